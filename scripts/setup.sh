@@ -1,0 +1,65 @@
+# shellcheck shell=bash
+# Shared by the scripts: installing Debian packages, and building. All of it writes to standard
+# error, which leaves standard output to mochila.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+# shellcheck disable=SC2034 # the scripts that source this file use them
+{
+    build_packages=(build-essential cmake ninja-build pkg-config libopenmpi-dev openmpi-bin
+        libhwloc-dev librandom123-dev libjson-c-dev)
+    test_packages=(libcmocka-dev python3-pytest)
+}
+
+is_installed() {
+    # The second form finds a package that another one provides, as pkgconf does pkg-config.
+    dpkg-query -W -f '${db:Status-Status}\n' "$1" 2>/dev/null | grep -qx installed ||
+        dpkg-query -W -f '${db:Status-Status} ${Provides},\n' | grep -Eq "^installed.* $1[ ,]"
+}
+
+install_packages() {
+    if ! command -v apt-get >/dev/null; then
+        echo "Not a Debian or Ubuntu machine: assuming the equivalents of $*" >&2
+        return
+    fi
+    local package missing=() as_root=()
+    for package in "$@"; do
+        is_installed "$package" || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    echo "Installing ${missing[*]}" >&2
+    if ((EUID != 0)); then
+        if ! command -v sudo >/dev/null; then
+            echo "That needs root or sudo; docs/building.md shows how to build without." >&2
+            return 1
+        fi
+        as_root=(sudo)
+    fi
+    "${as_root[@]}" apt-get update -qq </dev/null >&2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq -y --no-install-recommends "${missing[@]}" </dev/null >&2
+}
+
+# quietly COMMAND...: shows its output only if it fails.
+quietly() {
+    local output
+    output=$("$@" </dev/null 2>&1) || {
+        echo "$output" >&2
+        return 1
+    }
+}
+
+# build PRESET TARGET [CMAKE_OPTION]...
+build() {
+    local preset=$1 target=$2 folder=$root/build/$1
+    shift 2
+    [[ -x $folder/mochila ]] || echo "Building in build/$preset" >&2
+    if (($#)) || [[ ! -f $folder/build.ninja ]]; then
+        quietly cmake -S "$root" --preset "$preset" "$@"
+    fi
+    if [[ $preset == release && ! -x $folder/mochila ]] &&
+        ! grep -q '^CMAKE_CUDA_COMPILER' "$folder/CMakeCache.txt"; then
+        echo "No nvcc 12.0 or later was found: building for the CPU only" >&2
+    fi
+    quietly cmake --build "$folder" --target "$target"
+}

@@ -1,0 +1,51 @@
+add_compile_options("$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-Wconversion;-Wshadow>"
+                    "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra>")
+if(MOCHILA_WERROR)
+  add_compile_options("$<$<COMPILE_LANGUAGE:C>:-Werror>"
+                      "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings;-Xcompiler=-Werror>")
+endif()
+
+add_library(headers INTERFACE)
+target_include_directories(headers INTERFACE . ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(headers SYSTEM INTERFACE ${RANDOM123_INCLUDE_DIR})
+
+file(GLOB sources CONFIGURE_DEPENDS backends/*.c comm/*.c core/*.c exact/*.c io/*.c master/*.c
+     search/*.c search/*/*.c worker/*.c)
+list(FILTER sources EXCLUDE REGEX "/(mpi|batch)\\.c$")
+add_library(engine STATIC ${sources})
+target_link_libraries(engine PUBLIC headers PkgConfig::hwloc Threads::Threads m)
+
+# Compiles a hot loop once more, as `function`, for an instruction set that is chosen at run time.
+function(add_variant source function)
+  add_library(${function} OBJECT ${source})
+  target_link_libraries(${function} PRIVATE headers)
+  target_compile_definitions(${function} PRIVATE VARIANT=${function})
+  # Packing neighbouring scalars into vectors only adds shuffles to these loops.
+  target_compile_options(${function} PRIVATE -fno-tree-slp-vectorize ${ARGN})
+  target_sources(engine PRIVATE $<TARGET_OBJECTS:${function}>)
+endfunction()
+
+add_variant(search/classic/batch.c classic_batch_portable)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
+  add_variant(search/classic/batch.c classic_batch_avx2 ${avx2})
+  add_variant(search/classic/batch.c classic_batch_avx2_pdep ${avx2} -DUSE_PDEP)
+endif()
+
+if(WITH_MPI)
+  target_sources(engine PRIVATE comm/mpi.c)
+  target_compile_definitions(engine PUBLIC MOCHILA_MPI)
+  target_link_libraries(engine PRIVATE MPI::MPI_C)
+endif()
+
+if(WITH_CUDA)
+  file(GLOB cuda_sources CONFIGURE_DEPENDS */cuda/*.c */cuda/*.cu)
+  target_sources(engine PRIVATE ${cuda_sources})
+  target_compile_definitions(engine PUBLIC MOCHILA_CUDA)
+  # The static runtime lets one binary run on machines that have no CUDA at all.
+  target_link_libraries(engine PRIVATE CUDA::cudart_static)
+endif()
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
+add_executable(mochila ${cli_sources})
+target_link_libraries(mochila PRIVATE engine PkgConfig::json_c)

@@ -1,0 +1,39 @@
+#include "backends/backend.h"
+#include "backends/cuda/checked.h"
+
+#include <stdio.h>
+#include <string.h>
+
+bool gpu_list(struct gpu gpus[MAX_GPUS], uint32_t *count, struct error *error) {
+    int visible = 0, driver = 0;
+    *count = 0;
+    if (!CUDA_OK(cudaDriverGetVersion(&driver)))
+        return false;
+    if (driver == 0)
+        return FAIL(error, ERROR_INPUT, "no NVIDIA driver is installed");
+    cudaError_t status = cudaGetDeviceCount(&visible);
+    if (status != cudaSuccess || visible == 0)
+        return FAIL(error, ERROR_INPUT, "%s",
+                    cudaGetErrorString(status == cudaSuccess ? cudaErrorNoDevice : status));
+    for (int device = 0; device < visible && device < MAX_GPUS; device++) {
+        struct cudaDeviceProp properties;
+        struct gpu *gpu = &gpus[device];
+        if (!CUDA_OK(cudaGetDeviceProperties(&properties, device)))
+            return false;
+        memcpy(gpu->uuid, properties.uuid.bytes, sizeof gpu->uuid);
+        snprintf(gpu->name, sizeof gpu->name, "%.90s", properties.name);
+        snprintf(gpu->pci, sizeof gpu->pci, "%04x:%02x:%02x.0", (unsigned)properties.pciDomainID,
+                 (uint8_t)properties.pciBusID, (uint8_t)properties.pciDeviceID);
+        ++*count;
+    }
+    return true;
+}
+
+bool gpu_select(int device, uint32_t *multiprocessors, struct error *error) {
+    int count = 0;
+    bool ok = CUDA_OK(cudaSetDevice(device)) &&
+              CUDA_OK(cudaSetDeviceFlags(cudaDeviceScheduleBlockingSync)) &&
+              CUDA_OK(cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, device));
+    *multiprocessors = (uint32_t)count;
+    return ok;
+}

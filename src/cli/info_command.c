@@ -1,0 +1,85 @@
+#include "cli/commands.h"
+#include "cli/json.h"
+#include "core/text.h"
+#include "master/advice.h"
+#include "mochila/version.h"
+
+#include <stdlib.h>
+
+#ifdef MOCHILA_MPI
+static const bool has_mpi = true;
+#else
+static const bool has_mpi = false;
+#endif
+
+static bool has_cuda(void) {
+    return gpu_backend(SEARCH_CLASSIC) != NULL;
+}
+
+static void print_table(struct rank_summary *ranks, uint32_t count) {
+    printf("mochila %s, built %s MPI and %s CUDA\n", MOCHILA_VERSION, has_mpi ? "with" : "without",
+           has_cuda() ? "with" : "without");
+    printf("%4s  %-20s %5s %7s  %-12s %s\n", "rank", "host", "cores", "threads", "cpus", "device");
+    for (uint32_t i = 0; i < count; i++) {
+        struct rank_summary *rank = &ranks[i];
+        printf("%4u  %-20s %5u %7u  %-12s ", i, text_make_printable(rank->host), rank->cores,
+               rank->threads, rank->cpus);
+        if (*rank->gpu.name)
+            printf("%s (%s)\n", rank->gpu.name, rank->gpu.pci);
+        else
+            printf("none%s%s\n", *rank->gpu_trouble ? ": " : "", rank->gpu_trouble);
+    }
+}
+
+static void print_document(const struct rank_summary *ranks, uint32_t count) {
+    json_object *document = new_object();
+    put(document, "version", new_text(MOCHILA_VERSION));
+    put(document, "mpi", json_object_new_boolean(has_mpi));
+    put(document, "cuda", json_object_new_boolean(has_cuda()));
+    json_object *list = put(document, "ranks", new_array());
+    for (const struct rank_summary *rank = ranks; rank < ranks + count; rank++) {
+        json_object *entry = append(list, new_object());
+        put(entry, "host", new_text(rank->host));
+        put(entry, "cores", new_count(rank->cores));
+        put(entry, "threads", new_count(rank->threads));
+        put(entry, "cpus", new_text(rank->cpus));
+        put(entry, "device", *rank->gpu.name ? new_text(rank->gpu.name) : NULL);
+        put(entry, "pci", *rank->gpu.name ? new_text(rank->gpu.pci) : NULL);
+    }
+    print_json(stdout, document);
+}
+
+static bool survey(struct station *station, const struct arguments *arguments,
+                   struct error *error) {
+    struct comm *comm = station->comm;
+    enum backend_kind backend = station->options.backend;
+    if (backend == BACKEND_AUTO || backend == BACKEND_CUDA) {
+        finder_begin(&station->finder);
+        finder_advance(&station->finder, true);
+        station_note_gpu(station);
+    }
+    struct rank_summary *ranks = calloc(comm->rank == MASTER ? comm->size : 1, sizeof *ranks);
+    bool ok = comm_agree(comm, ranks || out_of_memory(error), error);
+    if (ok)
+        comm_gather(comm, &station->summary, sizeof *ranks, ranks);
+    if (ok && comm->rank == MASTER) {
+        struct warnings warnings = warnings_for(arguments);
+        advise_on_placement(ranks, comm->size, station->options, &warnings);
+        if (arguments->options[OPTION_JSON].given)
+            print_document(ranks, comm->size);
+        else
+            print_table(ranks, comm->size);
+    }
+    free(ranks);
+    return ok && comm_agree(comm, finish_output(error), error);
+}
+
+bool run_info(const struct arguments *arguments, struct comm *comm, struct error *error) {
+    struct hardware_options options;
+    if (!comm_agree(comm, hardware_options_from(arguments, &options, error), error))
+        return false;
+    struct station station;
+    bool ok = station_open(&station, comm, options, error) && survey(&station, arguments, error);
+    station_close(&station);
+    return ok;
+}

@@ -1,0 +1,26 @@
+/* Building JSON with json-c. Running out of memory here ends the program with a message, as a
+ * document with a piece missing must never be printed. */
+#pragma once
+
+#include "core/instance.h"
+
+#include <json-c/json.h>
+#include <stdio.h>
+
+json_object *new_object(void);
+json_object *new_array(void);
+json_object *new_count(uint64_t count);
+json_object *new_real(double number);
+/** Exact: scaled / 10^places. */
+json_object *new_decimal(int64_t scaled, int places);
+/** Always valid UTF-8. */
+json_object *new_text(const char *text);
+/** Item numbers from 1. It borrows the selection and makes no object for each item. */
+json_object *new_item_list(const struct selection *selection);
+
+/** These take over `value`, where NULL is JSON's null, and return it. */
+json_object *put(json_object *object, const char *key, json_object *value);
+json_object *append(json_object *array, json_object *value);
+
+/** Prints the document on one line, and frees it. */
+void print_json(FILE *file, json_object *document);

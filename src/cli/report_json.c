@@ -1,0 +1,114 @@
+/* The result format of docs/formats.md. Keys may be added, never changed or removed. */
+#include "cli/json.h"
+#include "cli/report.h"
+#include "mochila/version.h"
+#include "search/classic/plan.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+const char *format_hash(const struct instance *instance, char text[HASH_TEXT_SIZE]) {
+    snprintf(text, HASH_TEXT_SIZE, "%016" PRIx64, instance_hash(instance));
+    return text;
+}
+
+static json_object *new_rounded_places(struct scale scale) {
+    return scale.rounded ? new_count((uint64_t)scale.places) : NULL;
+}
+
+static json_object *new_rounding(const struct instance *instance) {
+    bool any = instance->value_scale.rounded;
+    for (uint32_t row = 0; row < instance->constraint_count; row++)
+        any |= instance->constraints[row].scale.rounded;
+    if (!any)
+        return NULL;
+    json_object *rounding = new_object();
+    put(rounding, "values", new_rounded_places(instance->value_scale));
+    json_object *weights = put(rounding, "weights", new_array());
+    for (uint32_t row = 0; row < instance->constraint_count; row++)
+        append(weights, new_rounded_places(instance->constraints[row].scale));
+    return rounding;
+}
+
+static void describe_instance(json_object *object, const struct report *report) {
+    const struct instance *instance = &report->input->instance;
+    char hash[HASH_TEXT_SIZE];
+    put(object, "file", new_text(report->path));
+    put(object, "index", new_count(report->input->index));
+    put(object, "format", new_text(report->input->format));
+    put(object, "items", new_count(instance->items));
+    put(object, "constraints", new_count(instance->constraint_count));
+    put(object, "hash", new_text(format_hash(instance, hash)));
+    put(object, "rounding", new_rounding(instance));
+    json_object *options = put(object, "options", new_object());
+    if (report->input_options->capacity)
+        put(options, "capacity", new_text(report->input_options->capacity));
+    if (report->input_options->decimals != AUTOMATIC_DECIMALS)
+        put(options, "decimals", new_count((uint64_t)report->input_options->decimals));
+}
+
+static void describe_solution(json_object *object, const struct instance *instance,
+                              const struct result *result) {
+    put(object, "status", new_text(result_status(result)));
+    put(object, "stop", new_text(stop_names[result->stop]));
+    put(object, "value", new_decimal(result->value, instance->value_scale.places));
+    put(object, "bound", new_decimal(result->bound, instance->value_scale.places));
+    put(object, "gap", new_real(result_gap(result)));
+    put(object, "items", new_item_list(&result->selection));
+    json_object *weights = put(object, "weight", new_array());
+    json_object *capacities = put(object, "capacity", new_array());
+    for (uint32_t row = 0; row < instance->constraint_count; row++) {
+        const struct constraint *constraint = &instance->constraints[row];
+        append(weights, new_decimal(result->weights[row], constraint->scale.places));
+        append(capacities, new_decimal(constraint->capacity, constraint->scale.places));
+    }
+}
+
+static void describe_method(json_object *object, const struct report *report) {
+    const struct request *request = report->request;
+    put(object, "method", new_text(method_names[report->result->method]));
+    put(object, "revision", new_count(report->result->revision));
+    put(object, "seed", new_count(request->seed));
+    json_object *settings = put(object, "settings", new_object());
+    if (request->rcl)
+        put(settings, "rcl", new_count(request->rcl));
+    else
+        put(settings, "alpha", new_decimal(request->alpha, ALPHA_PLACES));
+}
+
+static json_object *new_seconds(double seconds) {
+    return new_real(round(seconds * 1e6) / 1e6);
+}
+
+static void describe_run(json_object *object, const struct report *report) {
+    const struct result *result = report->result;
+    put(object, "iterations", new_count(result->iterations));
+    put(object, "best_iteration",
+        result->best_iteration == NO_ITERATION ? NULL : new_count(result->best_iteration));
+    json_object *seconds = put(object, "seconds", new_object());
+    put(seconds, "read", new_seconds(report->read_seconds));
+    put(seconds, "prepare", new_seconds(result->prepare_seconds));
+    put(seconds, "search", new_seconds(result->search_seconds));
+    put(seconds, "total", new_seconds(report->total_seconds));
+    json_object *ranks = put(object, "ranks", new_array());
+    for (uint32_t i = 0; i < result->rank_count; i++) {
+        const struct rank_summary *summary = &result->ranks[i];
+        json_object *rank = append(ranks, new_object());
+        put(rank, "host", new_text(summary->host));
+        put(rank, "backend", new_text(backend_names[summary->backend]));
+        put(rank, "threads", new_count(summary->threads));
+        put(rank, "device", summary->backend == BACKEND_CUDA ? new_text(summary->gpu.name) : NULL);
+        put(rank, "iterations", new_count(summary->iterations));
+    }
+}
+
+void report_json(FILE *file, const struct report *report) {
+    json_object *document = new_object();
+    put(document, "format", new_count(RESULT_FORMAT));
+    put(document, "version", new_text(MOCHILA_VERSION));
+    describe_solution(document, &report->input->instance, report->result);
+    describe_method(document, report);
+    describe_instance(put(document, "instance", new_object()), report);
+    describe_run(document, report);
+    print_json(file, document);
+}

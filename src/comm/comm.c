@@ -1,0 +1,116 @@
+#include "comm/launcher.h"
+#include "comm/transport.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+bool comm_open(struct comm *comm, struct error *error) {
+    struct launcher launcher = launcher_detect();
+    *comm = (struct comm){.rank = launcher.rank, .size = 1, .node_size = 1};
+    if (!launcher.speaks_mpi && launcher.size <= 1)
+        return true;
+#ifdef MOCHILA_MPI
+    if (!launcher.speaks_mpi)
+        return FAIL(error, ERROR_INPUT,
+                    "srun started %u tasks with no MPI plugin, so each would run alone; use "
+                    "srun --mpi=pmix, or mpirun",
+                    launcher.size);
+    if (!mpi_join(comm, error))
+        return false;
+    if (comm->size > 1 || launcher.size <= 1)
+        return true;
+    comm->rank = launcher.rank;
+    return FAIL(error, ERROR_INPUT,
+                "%u processes were launched but each is alone: the launcher belongs to another MPI "
+                "library; use the mpirun of the one that mochila was built with",
+                launcher.size);
+#else
+    return launcher.size <= 1 ||
+           FAIL(error, ERROR_INPUT,
+                "this mochila was built without MPI, so each of the %u processes would run alone",
+                launcher.size);
+#endif
+}
+
+void comm_close(struct comm *comm) {
+    if (comm->transport)
+        comm->transport->close(comm->link);
+    comm->transport = NULL;
+    for (struct message *message; (message = comm_receive(comm)) != NULL;)
+        free(message);
+}
+
+void comm_broadcast(struct comm *comm, void *bytes, size_t size) {
+    if (comm->transport)
+        comm->transport->broadcast(comm->link, MASTER, bytes, size);
+}
+
+void comm_gather(struct comm *comm, const void *mine, size_t size, void *all) {
+    if (comm->transport)
+        comm->transport->gather(comm->link, mine, size, all);
+    else
+        memcpy(all, mine, size);
+}
+
+struct best comm_reduce_best(struct comm *comm, struct best mine) {
+    return comm->transport ? comm->transport->reduce_best(comm->link, mine) : mine;
+}
+
+static void name_rank(const struct comm *comm, struct error *error) {
+    char host[64] = "";
+    gethostname(host, sizeof host - 1);
+    struct error plain = *error;
+    error_set(error, plain.kind, "%s (rank %u on %s)", plain.message, comm->rank, host);
+}
+
+bool comm_all_ok(struct comm *comm, bool ok, struct error *error) {
+    if (!comm->transport)
+        return ok;
+    uint32_t failed = comm->transport->least(comm->link, ok ? comm->size : comm->rank);
+    if (failed == comm->size)
+        return true;
+    if (failed == comm->rank && failed != MASTER)
+        name_rank(comm, error);
+    comm->transport->broadcast(comm->link, failed, error, sizeof *error);
+    return false;
+}
+
+void comm_node_share(struct comm *comm, const void *mine, size_t size, void *all) {
+    if (comm->transport)
+        comm->transport->node_share(comm->link, mine, size, all);
+    else
+        memcpy(all, mine, size);
+}
+
+bool comm_node_shared(struct comm *comm, bool wait) {
+    return !comm->transport || comm->transport->node_shared(comm->link, wait);
+}
+
+struct message *message_create(uint32_t from, int tag, size_t size) {
+    struct message *message = malloc(sizeof *message + size);
+    if (!message)
+        abort();
+    *message = (struct message){.from = from, .tag = tag, .size = size};
+    return message;
+}
+
+void comm_send(struct comm *comm, uint32_t to, int tag, const void *body, size_t size) {
+    struct message *message = message_create(comm->rank, tag, size);
+    if (size > 0)
+        memcpy(message->body, body, size);
+    if (to != comm->rank) {
+        comm->transport->send(comm->link, to, message);
+        return;
+    }
+    *(comm->first_own ? &comm->last_own->next : &comm->first_own) = message;
+    comm->last_own = message;
+}
+
+struct message *comm_receive(struct comm *comm) {
+    struct message *message = comm->first_own;
+    if (!message)
+        return comm->transport ? comm->transport->receive(comm->link) : NULL;
+    comm->first_own = message->next;
+    return message;
+}

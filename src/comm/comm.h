@@ -1,0 +1,56 @@
+/* The ranks of a run. mpi.c holds every MPI call; with no launcher there is one rank and MPI is
+ * never started. Only the thread that opened a comm may use it. */
+#pragma once
+
+#include "core/error.h"
+#include "search/outcome.h"
+
+enum { MASTER = 0 };
+
+/** Its receiver frees it. */
+struct message {
+    struct message *next;
+    uint32_t from;
+    int tag;
+    size_t size;
+    max_align_t body[];
+};
+
+struct comm {
+    uint32_t rank, size;
+    uint32_t node_rank, node_size;
+    const struct transport *transport; /* NULL for one process */
+    struct link *link;
+    struct message *first_own, *last_own; /* those that a rank sends to itself */
+};
+
+/** Joins the launcher's job, if a launcher started this process. After a failure comm->rank still
+ * tells whether this is the process to report it, and comm_close is still due. */
+bool comm_open(struct comm *comm, struct error *error);
+void comm_close(struct comm *comm);
+
+/* Collective calls. A rank that arrives early sleeps. */
+
+void comm_broadcast(struct comm *comm, void *bytes, size_t size);
+/** `all`, with room for every rank's, is needed on the master only. */
+void comm_gather(struct comm *comm, const void *mine, size_t size, void *all);
+/** The winner over all ranks, on the master. */
+struct best comm_reduce_best(struct comm *comm, struct best mine);
+/** True if `ok` on every rank. Otherwise all get the error of the lowest rank that failed. */
+bool comm_all_ok(struct comm *comm, bool ok, struct error *error);
+/** The same, in a form that lets a static analyser see that true implies `ok`. */
+static inline bool comm_agree(struct comm *comm, bool ok, struct error *error) {
+    return comm_all_ok(comm, ok, error) && ok;
+}
+
+/** Starts giving every rank of this node every other's bytes; one such exchange at a time. */
+void comm_node_share(struct comm *comm, const void *mine, size_t size, void *all);
+/** True once the exchange is over. With `wait` it sleeps until then. */
+bool comm_node_shared(struct comm *comm, bool wait);
+
+/* Messages between two ranks arrive in the order in which they were sent. Neither call blocks.
+ * With no memory left for a message, nothing can be reported either, and the job is aborted. */
+
+void comm_send(struct comm *comm, uint32_t to, int tag, const void *body, size_t size);
+/** The next message for this rank, or NULL. */
+struct message *comm_receive(struct comm *comm);

@@ -1,0 +1,175 @@
+/* Every MPI call. MPI's default error handler ends the job on any failure, so none is checked.
+ * Blocking calls spin a whole core: they are made only once all ranks are known to be there. */
+#include "comm/transport.h"
+#include "core/clock.h"
+
+#include <mpi.h>
+#include <stdlib.h>
+
+static const double SPIN_SECONDS = 5e-5, LONGEST_PAUSE = 2e-3;
+
+struct sending {
+    struct sending *next;
+    struct message *message;
+    MPI_Request request;
+};
+
+struct link {
+    MPI_Comm world, node;
+    MPI_Request node_exchange;
+    struct sending *sendings;
+};
+
+static bool is_complete(MPI_Request *request) {
+    int complete;
+    MPI_Test(request, &complete, MPI_STATUS_IGNORE);
+    return complete;
+}
+
+static void sleep_until(MPI_Request *request) {
+    for (double start = clock_seconds(); !is_complete(request);) {
+        double waited = clock_seconds() - start;
+        struct timespec pause = to_timespec(polling_pause(waited, LONGEST_PAUSE));
+        if (waited > SPIN_SECONDS)
+            nanosleep(&pause, NULL);
+    }
+}
+
+static void meet(struct link *link) {
+    MPI_Request request;
+    MPI_Ibarrier(link->world, &request);
+    sleep_until(&request);
+}
+
+static void broadcast(struct link *link, uint32_t root, void *bytes, size_t size) {
+    const size_t most = 1 << 30; /* counts are ints */
+    meet(link);
+    for (size_t done = 0; done < size; done += most)
+        MPI_Bcast((char *)bytes + done, (int)min_u64(size - done, most), MPI_BYTE, (int)root,
+                  link->world);
+}
+
+static void gather(struct link *link, const void *mine, size_t size, void *all) {
+    MPI_Request request;
+    MPI_Igather(mine, (int)size, MPI_BYTE, all, (int)size, MPI_BYTE, MASTER, link->world, &request);
+    sleep_until(&request);
+}
+
+static void keep_better(void *from, void *into, int *count, MPI_Datatype *type) {
+    (void)type;
+    struct best *offered = from, *kept = into;
+    for (int i = 0; i < *count; i++)
+        kept[i] = better_of(kept[i], offered[i]);
+}
+
+static struct best reduce_best(struct link *link, struct best mine) {
+    MPI_Datatype pair;
+    MPI_Op better;
+    MPI_Type_contiguous(2, MPI_UINT64_T, &pair);
+    MPI_Type_commit(&pair);
+    MPI_Op_create(keep_better, 1, &better);
+    struct best winner = no_best();
+    meet(link);
+    MPI_Reduce(&mine, &winner, 1, pair, better, MASTER, link->world);
+    MPI_Op_free(&better);
+    MPI_Type_free(&pair);
+    return winner;
+}
+
+static uint32_t least(struct link *link, uint32_t mine) {
+    uint32_t result;
+    MPI_Request request;
+    MPI_Iallreduce(&mine, &result, 1, MPI_UINT32_T, MPI_MIN, link->world, &request);
+    sleep_until(&request);
+    return result;
+}
+
+static void node_share(struct link *link, const void *mine, size_t size, void *all) {
+    MPI_Iallgather(mine, (int)size, MPI_BYTE, all, (int)size, MPI_BYTE, link->node,
+                   &link->node_exchange);
+}
+
+static bool node_shared(struct link *link, bool wait) {
+    if (wait)
+        sleep_until(&link->node_exchange);
+    return is_complete(&link->node_exchange);
+}
+
+static void release_sent(struct link *link, bool wait) {
+    for (struct sending **at = &link->sendings; *at;) {
+        struct sending *sending = *at;
+        if (wait)
+            sleep_until(&sending->request);
+        if (is_complete(&sending->request)) {
+            *at = sending->next;
+            free(sending->message);
+            free(sending);
+        } else {
+            at = &sending->next;
+        }
+    }
+}
+
+static void send_message(struct link *link, uint32_t to, struct message *message) {
+    struct sending *sending = malloc(sizeof *sending);
+    if (!sending)
+        abort();
+    *sending = (struct sending){.next = link->sendings, .message = message};
+    link->sendings = sending;
+    MPI_Isend(message->body, (int)message->size, MPI_BYTE, (int)to, message->tag, link->world,
+              &sending->request);
+}
+
+static struct message *receive_message(struct link *link) {
+    release_sent(link, false);
+    int found = 0, size;
+    MPI_Status status;
+    /* Open MPI looks first and makes progress afterwards, so a first probe can miss a message. */
+    for (int probe = 0; probe < 2 && !found; probe++)
+        MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, link->world, &found, &status);
+    if (!found)
+        return NULL;
+    MPI_Get_count(&status, MPI_BYTE, &size);
+    struct message *message =
+        message_create((uint32_t)status.MPI_SOURCE, status.MPI_TAG, (size_t)size);
+    MPI_Request request;
+    MPI_Irecv(message->body, size, MPI_BYTE, status.MPI_SOURCE, status.MPI_TAG, link->world,
+              &request);
+    sleep_until(&request);
+    return message;
+}
+
+static void close_link(struct link *link) {
+    release_sent(link, true);
+    meet(link);
+    MPI_Comm_free(&link->node);
+    MPI_Finalize();
+    free(link);
+}
+
+static void find_place(MPI_Comm ranks, uint32_t *rank, uint32_t *size) {
+    int number;
+    MPI_Comm_rank(ranks, &number);
+    *rank = (uint32_t)number;
+    MPI_Comm_size(ranks, &number);
+    *size = (uint32_t)number;
+}
+
+bool mpi_join(struct comm *comm, struct error *error) {
+    static const struct transport transport = {close_link,  broadcast,    gather,
+                                               reduce_best, least,        node_share,
+                                               node_shared, send_message, receive_message};
+    struct link *link = calloc(1, sizeof *link);
+    if (!link)
+        return out_of_memory(error);
+    int provided;
+    MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
+    link->world = MPI_COMM_WORLD;
+    MPI_Comm_split_type(link->world, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &link->node);
+    find_place(link->world, &comm->rank, &comm->size);
+    find_place(link->node, &comm->node_rank, &comm->node_size);
+    comm->transport = &transport;
+    comm->link = link;
+    return provided >= MPI_THREAD_FUNNELED ||
+           FAIL(error, ERROR_RUN, "this MPI library allows no threads (MPI_THREAD_FUNNELED)");
+}

@@ -1,0 +1,31 @@
+/* The library reports; only the command line prints or exits. */
+#pragma once
+
+#include "core/portable.h"
+
+/** The values are the program's exit statuses. */
+enum error_kind { ERROR_NONE = 0, ERROR_RUN = 1, ERROR_INPUT = 2 };
+
+struct error {
+    enum error_kind kind;
+    char message[1020];
+};
+
+C_LINKAGE __attribute__((format(printf, 3, 4))) void
+error_set(struct error *error, enum error_kind kind, const char *format, ...);
+
+/** Records an error and gives false: `return FAIL(error, ERROR_INPUT, "...", ...)`. */
+#define FAIL(...) (error_set(__VA_ARGS__), false)
+
+static inline bool out_of_memory(struct error *error) {
+    return FAIL(error, ERROR_RUN, "out of memory");
+}
+
+/** Where warnings go. With no `say` they are dropped. */
+struct warnings {
+    void (*say)(const char *message, void *context);
+    void *context;
+};
+
+C_LINKAGE __attribute__((format(printf, 2, 3))) void warn_user(const struct warnings *warnings,
+                                                               const char *format, ...);

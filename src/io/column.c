@@ -1,0 +1,189 @@
+#include "io/column.h"
+
+#include "core/decimal.h"
+
+#include <stdlib.h>
+
+/* Rounding to fewer places than this would change an instance too much to do unasked. */
+enum { FEWEST_AUTOMATIC_PLACES = 6 };
+
+static bool scan_field(const struct source *source, const char *field, const char *what,
+                       struct decimal *number, struct error *error) {
+    const char *end = decimal_scan(field, number);
+    if (end && ends_field(end))
+        return true;
+    const char *hint = end && *end == ',' ? ": write decimals with a point, use no thousands "
+                                            "separators, and put blanks between numbers"
+                                          : "";
+    return FAIL_AT(source, field, error, "the %s \"%.*s\" is not a number%s", what,
+                   shown_length(field), field, hint);
+}
+
+static bool scan_amount(const struct source *source, const char *field, const char *what,
+                        struct decimal *number, struct error *error) {
+    return scan_field(source, field, what, number, error) &&
+           (!number->negative || FAIL_AT(source, field, error, "the %s %.*s is negative", what,
+                                         shown_length(field), field));
+}
+
+static void note_places(struct column *column, const char *field, const struct decimal *number) {
+    int places = decimal_places(number);
+    if (places > column->places) {
+        column->places = places;
+        column->most_fine = field;
+    }
+}
+
+static bool append(struct column *column, const char *field, const struct decimal *number,
+                   struct error *error) {
+    if (column->count == column->room) {
+        size_t room = column->room ? 2 * column->room : 256;
+        const char **cells = realloc(column->cells, room * sizeof *cells);
+        if (!cells)
+            return out_of_memory(error);
+        column->cells = cells;
+        column->room = room;
+    }
+    column->cells[column->count++] = field;
+    note_places(column, field, number);
+    return true;
+}
+
+bool column_add_value(struct column *column, const struct source *source, const char *field,
+                      struct error *error) {
+    struct decimal number;
+    return scan_field(source, field, "value", &number, error) &&
+           append(column, field, &number, error);
+}
+
+bool column_add_weight(struct column *column, const struct source *source, const char *field,
+                       struct error *error) {
+    struct decimal number;
+    return scan_amount(source, field, "weight", &number, error) &&
+           append(column, field, &number, error);
+}
+
+bool column_set_capacity(struct column *column, const struct source *source, const char *field,
+                         const char *option, struct error *error) {
+    struct decimal number;
+    if (!scan_amount(source, field, "capacity", &number, error))
+        return false;
+    if (option && (!decimal_parse(option, &number) || number.negative))
+        return FAIL(error, ERROR_INPUT,
+                    "--capacity: %s has one constraint, so give one number, 0 or more, with a "
+                    "point for decimals, not \"%.40s\"",
+                    source->name, option);
+    column->capacity = option ? option : field;
+    column->capacity_is_option = option != NULL;
+    note_places(column, column->capacity, &number);
+    return true;
+}
+
+bool read_count(const struct source *source, const char *field, const char *what, uint32_t most,
+                uint32_t *count, struct error *error) {
+    struct decimal number;
+    int64_t whole;
+    if (!scan_amount(source, field, what, &number, error))
+        return false;
+    if (decimal_places(&number) > 0)
+        return FAIL_AT(source, field, error, "the %s %.*s is not a whole number", what,
+                       shown_length(field), field);
+    if (!decimal_scale(&number, 0, ROUND_NEAREST, &whole) || whole > most)
+        return FAIL_AT(source, field, error, "the %s %.*s is over the limit of %u", what,
+                       shown_length(field), field, most);
+    *count = (uint32_t)whole;
+    return true;
+}
+
+static bool scale_cell(const char *cell, int places, int64_t *scaled) {
+    struct decimal number;
+    return decimal_scan(cell, &number) && decimal_scale(&number, places, ROUND_NEAREST, scaled);
+}
+
+/* Returns the cell at which a number or the running sum passes 63 bits, or NULL. Numbers that no
+ * solution can hold (negative values, weights over the capacity) stay out of the sum. */
+static const char *scale_cells(const struct column *column, int places, int64_t *row,
+                               int64_t *capacity) {
+    *capacity = INT64_MAX;
+    if (column->capacity && !scale_cell(column->capacity, places, capacity))
+        return column->capacity;
+    int64_t sum = 0;
+    for (size_t i = 0; i < column->count; i++) {
+        if (!scale_cell(column->cells[i], places, &row[i]))
+            return column->cells[i];
+        if (row[i] > 0 && row[i] <= *capacity && __builtin_add_overflow(sum, row[i], &sum))
+            return column->cells[i];
+    }
+    return NULL;
+}
+
+static bool is_option(const struct column *column, const char *cell) {
+    return column->capacity_is_option && cell == column->capacity;
+}
+
+static const char *plural_name(const struct column *column) {
+    return column->capacity ? "weights" : "values";
+}
+
+static bool refuse_overflow(const struct column *column, const struct source *source,
+                            const char *cell, int places, struct error *error) {
+    const char *hint = places > 0 ? "; --decimals D rounds to fewer places" : "";
+    if (is_option(column, cell))
+        return FAIL(error, ERROR_INPUT, "--capacity: %.40s passes 64 bits at %d decimal places%s",
+                    cell, places, hint);
+    int64_t alone;
+    if (!scale_cell(cell, places, &alone))
+        return FAIL_AT(source, cell, error, "%.*s passes 64 bits at %d decimal places%s",
+                       shown_length(cell), cell, places, hint);
+    return FAIL_AT(source, cell, error, "the %s add up past 64 bits at %d decimal places%s",
+                   plural_name(column), places, hint);
+}
+
+static void warn_of_rounding(const struct column *column, const struct source *source, int places,
+                             const struct warnings *warnings) {
+    const char *cell = column->most_fine;
+    if (is_option(column, cell))
+        warn_user(warnings, "--capacity: %.40s has too many digits; rounding the %s to %d places",
+                  cell, plural_name(column), places);
+    else
+        warn_user(warnings, "%s:%zu: %.*s has too many digits; rounding the %s to %d places",
+                  source->name, source_line(source, cell), shown_length(cell), cell,
+                  plural_name(column), places);
+}
+
+static bool scale_column(const struct column *column, const struct source *source, int decimals,
+                         const struct warnings *warnings, struct constraint *row,
+                         struct error *error) {
+    bool automatic = decimals == AUTOMATIC_DECIMALS;
+    int places = (int)min_i64(column->places, automatic ? DECIMAL_MAX_PLACES : decimals);
+    for (const char *cell; (cell = scale_cells(column, places, row->weights, &row->capacity));) {
+        if (!automatic || places <= FEWEST_AUTOMATIC_PLACES)
+            return refuse_overflow(column, source, cell, places, error);
+        places--;
+    }
+    row->scale = (struct scale){places, places < column->places};
+    if (row->scale.rounded && automatic)
+        warn_of_rounding(column, source, places, warnings);
+    return true;
+}
+
+bool columns_to_instance(const struct column *columns, uint32_t constraints,
+                         const struct source *source, int decimals, const struct warnings *warnings,
+                         struct instance *instance, struct error *error) {
+    if (!instance_create(instance, (uint32_t)columns[0].count, constraints, error))
+        return false;
+    struct constraint values = {.weights = instance->values};
+    bool ok = scale_column(&columns[0], source, decimals, warnings, &values, error);
+    instance->value_scale = values.scale;
+    for (uint32_t row = 0; ok && row < constraints; row++)
+        ok = scale_column(&columns[row + 1], source, decimals, warnings,
+                          &instance->constraints[row], error);
+    if (!ok)
+        instance_free(instance);
+    return ok;
+}
+
+void column_free(struct column *column) {
+    free(column->cells);
+    *column = (struct column){0};
+}

@@ -1,0 +1,68 @@
+/* An input file in memory, and a cursor over its blank-separated fields. */
+#pragma once
+
+#include "core/error.h"
+
+/** UTF-8 or ASCII with no byte order mark, ended by its only NUL. */
+struct source {
+    const char *name;
+    char *text;
+    size_t size;
+};
+
+/** Reads `path`, or standard input for "-". UTF-16 with a byte order mark is converted. */
+bool source_load(struct source *source, const char *path, struct error *error);
+void source_free(struct source *source);
+
+/** The line of `at`, from 1. O(size): for messages only. */
+size_t source_line(const struct source *source, const char *at);
+
+__attribute__((format(printf, 4, 5))) void source_error(const struct source *source, const char *at,
+                                                        struct error *error, const char *format,
+                                                        ...);
+
+/** Records "FILE:LINE: message" as bad input and gives false. */
+#define FAIL_AT(...) (source_error(__VA_ARGS__), false)
+
+static inline bool ends_line(char c) {
+    return c == '\n' || c == '\r' || c == '\0';
+}
+
+/** Bytes in the blank at `at`, or 0. Text pasted from a page or a sheet has no-break spaces. */
+static inline size_t blank_length(const char *at) {
+    if (*at == ' ' || *at == '\t')
+        return 1;
+    return at[0] == '\xc2' && at[1] == '\xa0' ? 2 : 0;
+}
+
+static inline bool ends_field(const char *at) {
+    return ends_line(*at) || blank_length(at);
+}
+
+static inline const char *skip_blanks(const char *at) {
+    for (size_t length; (length = blank_length(at)) != 0;)
+        at += length;
+    return at;
+}
+
+static inline const char *field_end(const char *at) {
+    while (!ends_field(at))
+        at++;
+    return at;
+}
+
+/** The next field on this or a later line, or the final NUL. */
+static inline const char *next_field(const char *at) {
+    for (at = skip_blanks(at); *at && ends_line(*at);)
+        at = skip_blanks(at + 1);
+    return at;
+}
+
+/** How much of a field a message shows, for "%.*s". */
+static inline int shown_length(const char *field) {
+    return (int)min_i64(field_end(field) - field, 40);
+}
+
+/** Splits the line at *cursor, keeps up to `most` fields and returns how many there are. Leaves
+ * the cursor on the first field of a later line. */
+size_t split_line(const char **cursor, const char **fields, size_t most);

@@ -1,0 +1,12 @@
+/* A whole solve: prepare, broadcast, search, reduce, replay, check. */
+#pragma once
+
+#include "master/request.h"
+
+/** Gets the checked result on the master. It is called before threads and GPUs are released, which
+ * can take longer than a user or a batch system will wait. */
+typedef bool deliver_function(const struct result *result, void *context, struct error *error);
+
+/** Collective. Only the master needs the instance. On failure every rank has the same error. */
+bool solve(struct comm *comm, const struct instance *instance, const struct request *request,
+           deliver_function *deliver, void *context, struct error *error);

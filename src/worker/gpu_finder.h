@@ -1,0 +1,35 @@
+/* Finds this rank's GPU without blocking: a thread lists the cards, then the ranks of the node
+ * compare lists. Every rank of a node must take a finder to its end. */
+#pragma once
+
+#include "backends/cores.h"
+#include "backends/gpu_choice.h"
+#include "comm/comm.h"
+#include "worker/doorbell.h"
+
+#include <stdatomic.h>
+
+enum finder_state { FINDER_IDLE, FINDER_LISTING, FINDER_COMPARING, FINDER_DONE };
+
+struct gpu_finder {
+    struct comm *comm;
+    const struct core_share *cores;
+    struct doorbell *bell;
+    bool may_share;
+    struct gpu_sight *sights; /* room for every rank of the node */
+
+    enum finder_state state;
+    pthread_t thread;
+    atomic_bool listed;
+    struct gpu_sight sight;
+    struct gpu_choice choice;
+    struct error why_none; /* if this rank sees no card */
+};
+
+void finder_begin(struct gpu_finder *finder);
+
+/** Moves on as far as it can, or with `wait` to the end. True once `choice` is made. */
+bool finder_advance(struct gpu_finder *finder, bool wait);
+
+/** Ends a finder in any state; one that never began tells the node that it wants no card. */
+void finder_finish(struct gpu_finder *finder);

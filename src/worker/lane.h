@@ -1,0 +1,45 @@
+/* A pool of threads that runs ranges on one back end. Threads take chunks of a few milliseconds in
+ * rising order, so a stop is prompt and what has finished of a range is always its start. */
+#pragma once
+
+#include "backends/backend.h"
+#include "backends/cores.h"
+#include "worker/doorbell.h"
+#include "worker/protocol.h"
+
+struct lane_setup {
+    enum lane_kind kind;
+    const struct backend *backend;
+    const struct job *job;
+    struct launch launch;
+    uint32_t threads;
+    const struct core_share *cores;
+    struct doorbell *bell; /* rung when the state changes or a report is ready */
+};
+
+enum lane_state { LANE_OPENING, LANE_READY, LANE_FAILED };
+
+struct lane;
+
+/** Returns at once; the threads open the back end. */
+struct lane *lane_start(const struct lane_setup *setup, struct error *error);
+
+/** Fills `error` if the lane has failed. It then starts no more iterations. */
+enum lane_state lane_state(struct lane *lane, struct error *error);
+
+struct lane_pace lane_pace(struct lane *lane);
+
+/** The lane holds up to RANGES_AHEAD ranges, until they are collected. */
+void lane_add(struct lane *lane, const struct task *task);
+
+/** Starts no iteration from `cutoff` on. */
+void lane_cut(struct lane *lane, uint64_t cutoff);
+
+/** Gives one thread's core to other work. A lane of one thread finishes what it holds. */
+void lane_spare_a_core(struct lane *lane);
+
+/** True if a range was over, and is now in `report`. */
+bool lane_collect(struct lane *lane, struct range_report *report);
+
+/** Waits for the chunks in progress, and frees the lane. NULL is allowed. */
+void lane_stop(struct lane *lane);

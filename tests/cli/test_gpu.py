@@ -1,0 +1,48 @@
+import pytest
+from program import LARGE, answer, classic, generate, has_gpu, needs_mpi, parse, run
+
+pytestmark = pytest.mark.skipif(not has_gpu(), reason="no GPU")
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "--iterations 3e6",
+        "--iterations 1e5 --rcl 40",
+        "--iterations 2000 --alpha 0.2",
+        "--target 25150000000 --iterations 1e7",
+    ],
+)
+def test_the_gpu_gives_the_cpus_answer(options, tmp_path):
+    common = (generate(tmp_path / "a", 2, 1000, 10**8, 45), *options.split())
+    result = classic(*common, "--backend", "cuda")
+    assert answer(result) == answer(classic(*common, "--backend", "threads"))
+    assert result["ranks"][0]["backend"] == "cuda" and result["ranks"][0]["device"]
+
+
+def test_a_launch_shape_does_not_change_the_answer():
+    shaped = classic(LARGE, "--backend", "cuda", "--blocks", 5, "--block-size", 100)
+    assert answer(shaped) == answer(classic(LARGE))
+
+
+def test_auto_starts_the_gpu_only_for_a_long_run():
+    assert classic(LARGE)["ranks"][0]["backend"] == "threads"
+    assert classic(LARGE, "--target", 110625)["ranks"][0]["backend"] == "threads"
+    joined = classic(LARGE, "--target", 110626, "--iterations", "3e9")
+    assert (joined["ranks"][0]["backend"], joined["iterations"]) == ("cuda", 3 * 10**9)
+
+
+@needs_mpi
+def test_under_auto_a_card_serves_one_rank():
+    one_card = {"CUDA_VISIBLE_DEVICES": "0"}
+    result = classic(LARGE, "--iterations", "1e9", ranks=2, env=one_card)
+    assert sorted(rank["backend"] for rank in result["ranks"]) == ["cuda", "threads"]
+    assert answer(result) == answer(classic(LARGE, "--target", 110625))
+
+
+@needs_mpi
+def test_asking_for_cuda_shares_a_card_with_a_warning():
+    arguments = ("solve", LARGE, "--method", "classic", "--backend", "cuda", "--json")
+    done = run(*arguments, ranks=2, env={"CUDA_VISIBLE_DEVICES": "0"})
+    assert "share a GPU" in done.stderr
+    assert answer(parse(done.stdout)) == answer(classic(LARGE))

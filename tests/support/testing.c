@@ -1,0 +1,80 @@
+#include "support/testing.h"
+
+#include <stdlib.h>
+
+uint64_t roll_word(struct dice *dice) {
+    uint64_t word = dice->state += 0x9e3779b97f4a7c15U;
+    for (int round = 0; round < 3; round++)
+        word = (word ^ word >> 31) * 0xd6e8feb86659fd93U;
+    return word ^ word >> 32;
+}
+
+int64_t roll(struct dice *dice, int64_t least, int64_t most) {
+    return least + (int64_t)(roll_word(dice) % ((uint64_t)(most - least) + 1));
+}
+
+static void random_item(struct dice *dice, enum shape shape, int64_t largest, int64_t *value,
+                        int64_t *weight) {
+    int64_t size = roll(dice, 1, 1000);
+    *weight = size;
+    *value = roll(dice, 1, 1000);
+    if (shape == SHAPE_WIDE_RANGE) {
+        *value = roll(dice, 1, 10000000000), *weight = roll(dice, 1, 10000000000);
+    } else if (shape == SHAPE_TIES) {
+        *weight = roll(dice, 1, 4), *value = *weight * roll(dice, 1, 3);
+    } else if (shape == SHAPE_ZEROS_AND_NEGATIVES) {
+        *value = roll(dice, -3, 12), *weight = roll(dice, 0, 9);
+    } else if (shape == SHAPE_MANY_TINY && size <= 30) {
+        *weight = roll(dice, 1000, 20000), *value = *weight * 3;
+    } else if (shape == SHAPE_MANY_TINY) {
+        *value = roll(dice, 1, 20), *weight = roll(dice, 1, 30);
+    } else if (shape == SHAPE_FALLING_WEIGHTS) {
+        *value = size, *weight = size + 100;
+    } else if (shape == SHAPE_RISING_WEIGHTS) {
+        *value = size + 100;
+    } else if (shape == SHAPE_SUBSET_SUM) {
+        *value = size;
+    } else if (shape == SHAPE_NEAR_THE_LIMIT) {
+        *value = roll(dice, largest / 2, largest), *weight = roll(dice, largest / 2, largest);
+    } else if (shape == SHAPE_ALMOST_EQUAL_RATIOS) {
+        *weight = roll(dice, largest / 4, largest - 3), *value = *weight + roll(dice, -3, 3);
+    } else if (shape == SHAPE_EVERY_MAGNITUDE) {
+        *value = roll(dice, 1, max_i64(largest >> roll(dice, 0, 60), 1));
+        *weight = roll(dice, 1, max_i64(largest >> roll(dice, 0, 60), 1));
+    }
+}
+
+struct instance random_instance(struct dice *dice, enum shape shape, uint32_t items) {
+    struct instance instance;
+    struct error error;
+    assert_true(instance_create(&instance, items, 1, &error));
+    struct constraint *constraint = &instance.constraints[0];
+    int128 total = 0;
+    for (uint32_t i = 0; i < items; i++) {
+        random_item(dice, shape, INT64_MAX / items, &instance.values[i], &constraint->weights[i]);
+        total += constraint->weights[i];
+    }
+    int64_t percent = roll(dice, 0, 3) ? roll(dice, 0, 105) : roll(dice, 0, 8);
+    int128 capacity = total * percent / 100;
+    constraint->capacity = capacity > INT64_MAX ? INT64_MAX : (int64_t)capacity;
+    return instance;
+}
+
+int64_t brute_force(const struct instance *instance) {
+    int128 *loads = calloc(instance->constraint_count, sizeof *loads), value = 0, best = 0;
+    assert_non_null(loads);
+    /* A Gray code changes one item at each step. */
+    for (uint64_t step = 1; step < (uint64_t)1 << instance->items; step++) {
+        int item = __builtin_ctzll(step), sign = (step ^ step >> 1) >> item & 1 ? 1 : -1;
+        bool fits = true;
+        value += (int128)sign * instance->values[item];
+        for (uint32_t row = 0; row < instance->constraint_count; row++) {
+            loads[row] += (int128)sign * instance->constraints[row].weights[item];
+            fits &= loads[row] <= instance->constraints[row].capacity;
+        }
+        if (fits && value > best)
+            best = value;
+    }
+    free(loads);
+    return (int64_t)best;
+}

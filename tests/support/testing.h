@@ -1,0 +1,40 @@
+/* cmocka, and seeded random instances. */
+#pragma once
+
+#include "core/instance.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+
+#include <cmocka.h>
+
+enum { ALL_SKIPPED = 77 };
+
+struct dice {
+    uint64_t state;
+};
+
+uint64_t roll_word(struct dice *dice);
+/** From `least` to `most`, both included. */
+int64_t roll(struct dice *dice, int64_t least, int64_t most);
+
+enum shape {
+    SHAPE_UNCORRELATED,
+    SHAPE_WIDE_RANGE,
+    SHAPE_TIES,
+    SHAPE_ZEROS_AND_NEGATIVES,
+    SHAPE_MANY_TINY,
+    SHAPE_FALLING_WEIGHTS,
+    SHAPE_RISING_WEIGHTS,
+    SHAPE_SUBSET_SUM,
+    SHAPE_NEAR_THE_LIMIT,
+    SHAPE_ALMOST_EQUAL_RATIOS,
+    SHAPE_EVERY_MAGNITUDE,
+    SHAPE_COUNT
+};
+
+/** One constraint. */
+struct instance random_instance(struct dice *dice, enum shape shape, uint32_t items);
+
+/** The optimum, by trying every selection. */
+int64_t brute_force(const struct instance *instance);

@@ -1,0 +1,87 @@
+/* The dealer against simulated lanes, on a simulated clock. */
+#include "master/dealer.h"
+#include "support/testing.h"
+
+#include <stdlib.h>
+
+enum { MOST_LANES = 12 };
+
+struct simulation {
+    uint64_t done[MOST_LANES];
+    double seconds;
+};
+
+static struct simulation simulate(enum schedule schedule, const struct lane_pace *paces,
+                                  uint32_t lanes, uint64_t total) {
+    struct simulation run = {{0}, 0};
+    struct dealer dealer;
+    struct error error;
+    double ends[MOST_LANES][RANGES_AHEAD + 1] = {{0}};
+    uint8_t *dealt = calloc(total, 1);
+    assert_true(dealer_open(&dealer, schedule, paces, lanes, total, &error));
+    for (;;) {
+        for (uint32_t turn = 0; turn < lanes * RANGES_AHEAD; turn++) {
+            uint32_t lane = turn % lanes, held = dealer.lanes[lane].ranges_out;
+            struct span span = dealer_deal(&dealer, lane, run.seconds);
+            for (uint64_t i = span.first; i < span.end; i++)
+                assert_int_equal(dealt[i]++, 0);
+            run.done[lane] += span_size(span);
+            ends[lane][held] = (held ? ends[lane][held - 1] : run.seconds) +
+                               (double)span_size(span) / paces[lane].rate;
+        }
+        uint32_t next = lanes;
+        for (uint32_t lane = 0; lane < lanes; lane++)
+            if (dealer.lanes[lane].ranges_out && (next == lanes || ends[lane][0] < ends[next][0]))
+                next = lane;
+        if (next == lanes)
+            break;
+        run.seconds = ends[next][0];
+        ends[next][0] = ends[next][1];
+        dealer_take_back(&dealer, next);
+    }
+    for (uint64_t i = 0; i < total; i++)
+        assert_int_equal(dealt[i], 1);
+    free(dealt);
+    dealer_close(&dealer);
+    return run;
+}
+
+static void every_iteration_is_dealt_once_and_every_lane_works(void **state) {
+    struct dice dice = {1};
+    for (int round = 0; round < 600; round++) {
+        struct lane_pace paces[MOST_LANES];
+        uint32_t lanes = (uint32_t)roll(&dice, 1, MOST_LANES), working = 0;
+        for (uint32_t lane = 0; lane < lanes; lane++) {
+            paces[lane] = (struct lane_pace){(double)roll(&dice, 1, 99999), roll(&dice, 1, 200)};
+            if (lane > 0 && roll(&dice, 0, 2) == 0)
+                paces[lane] = (struct lane_pace){0, 0};
+            working += paces[lane].width > 0;
+        }
+        uint64_t total = (uint64_t)roll(&dice, 1, round % 4 < 2 ? 20 : 50000);
+        enum schedule schedule = round % 2 ? SCHEDULE_STATIC : SCHEDULE_DYNAMIC;
+        struct simulation run = simulate(schedule, paces, lanes, total);
+        assert_true(run.done[0] > 0);
+        for (uint32_t lane = 0; lane < lanes; lane++) {
+            if (paces[lane].width == 0)
+                assert_int_equal(run.done[lane], 0);
+            else if (schedule == SCHEDULE_STATIC)
+                assert_in_range(run.done[lane], total / working, divide_up(total, working));
+            else if (total >= working)
+                assert_true(run.done[lane] > 0);
+        }
+    }
+}
+
+static void unlike_lanes_finish_together(void **state) {
+    const struct lane_pace paces[] = {{1e6, 1000}, {1e3, 1}, {1e5, 128}, {2.5e4, 128}};
+    double ideal = 2e6 / (1e6 + 1e3 + 1e5 + 2.5e4);
+    assert_true(simulate(SCHEDULE_DYNAMIC, paces, 4, 2000000).seconds < 1.01 * ideal);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_iteration_is_dealt_once_and_every_lane_works),
+        cmocka_unit_test(unlike_lanes_finish_together),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

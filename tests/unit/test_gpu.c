@@ -1,0 +1,77 @@
+/* The GPU must give the CPU's outcome for any span, target and launch shape. */
+#include "backends/backend.h"
+#include "support/classic_case.h"
+
+#include <stdio.h>
+
+static void compare_backends(const struct job *job, struct launch launch, const struct task *tasks,
+                             size_t count) {
+    const struct backend *backends[] = {cpu_backend(job->kind), gpu_backend(job->kind)};
+    void *states[2];
+    struct error error;
+    uint64_t width;
+    for (int b = 0; b < 2; b++)
+        if (!(states[b] = backends[b]->open(job, launch, &width, &error)))
+            fail_msg("%s", error.message);
+    for (size_t i = 0; i < count; i++) {
+        struct outcome outcomes[2];
+        for (int b = 0; b < 2; b++) {
+            outcome_clear(&outcomes[b]);
+            if (!backends[b]->run(states[b], &tasks[i], &outcomes[b], &error))
+                fail_msg("%s", error.message);
+        }
+        assert_int_equal(outcomes[1].best.score, outcomes[0].best.score);
+        assert_int_equal(outcomes[1].best.iteration, outcomes[0].best.iteration);
+    }
+    for (int b = 0; b < 2; b++)
+        backends[b]->close(states[b]);
+}
+
+static void compare_classic(const struct classic_case *sample, struct launch launch,
+                            int64_t target) {
+    struct task tasks[12];
+    uint64_t first = sample->first, longest = has_wide_list(&sample->plan->settings) ? 20 : 300;
+    for (size_t i = 0; i < COUNT_OF(tasks); i++) { /* a span of one shows that iteration's value */
+        tasks[i] = (struct task){.span = {first, first + (i < 10 ? 1 : longest + i)}};
+        first = tasks[i].span.end;
+    }
+    struct job job = {.kind = SEARCH_CLASSIC, .target = target, .plan = sample->plan};
+    compare_backends(&job, launch, tasks, COUNT_OF(tasks));
+}
+
+static void classic_agrees_on_every_shape(void **state) {
+    static const struct launch launches[] = {{0, 0, 0}, {0, 7, 33}, {0, 1, 1024}, {0, 200, 1}};
+    for (uint64_t number = 0; number < 220; number++) {
+        struct classic_case sample = classic_case_open(number, 600);
+        compare_classic(&sample, launches[number % COUNT_OF(launches)],
+                        number % 5 ? NO_TARGET : sample.plan->window.start.value);
+        classic_case_close(&sample);
+    }
+}
+
+static void classic_grows_a_scratch_that_is_too_small(void **state) {
+    for (uint64_t number = 0; number < 40; number++) {
+        struct classic_case sample = classic_case_open(number, 600);
+        if (!has_wide_list(&sample.plan->settings)) {
+            sample.plan->window.words = 0;
+            sample.plan->usual_cells = sample.plan->settings.rcl + 2;
+            compare_classic(&sample, (struct launch){0, 3, 64}, NO_TARGET);
+        }
+        classic_case_close(&sample);
+    }
+}
+
+int main(void) {
+    struct gpu gpus[MAX_GPUS];
+    struct error error;
+    uint32_t count;
+    if (!gpu_list(gpus, &count, &error)) {
+        printf("skipped: no GPU: %s\n", error.message);
+        return ALL_SKIPPED;
+    }
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(classic_agrees_on_every_shape),
+        cmocka_unit_test(classic_grows_a_scratch_that_is_too_small),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
