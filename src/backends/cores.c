@@ -51,7 +51,7 @@ static void load_mask(hwloc_bitmap_t cpus, const struct cpu_mask *mask) {
 static bool divide_at(struct core_share *share, int depth, const struct cpu_mask *bindings,
                       uint32_t ranks, uint32_t me, bool *served, struct error *error) {
     uint32_t units = hwloc_get_nbobjs_by_depth(share->topology, depth);
-    uint8_t *reach = calloc(ranks, units);
+    uint8_t *reach = calloc((size_t)ranks * units + 1, 1);
     uint32_t *owners = calloc((size_t)units + ranks, sizeof *owners);
     bool ok = (reach && owners) || out_of_memory(error);
     for (uint32_t rank = 0; ok && rank < ranks; rank++) {

@@ -43,7 +43,7 @@ bool choose_gpu(const struct gpu_sight *sights, uint32_t ranks, uint32_t me, boo
     for (uint32_t device = 0; ok && device < sights[me].count; device++)
         if (card_number(&cards, &sights[me].gpus[device]) == chosen[me])
             choice->device = (int)device;
-    for (uint32_t rank = 0; choice->device != NO_DEVICE && rank < ranks; rank++)
+    for (uint32_t rank = 0; ok && choice->device != NO_DEVICE && rank < ranks; rank++)
         choice->shared |= rank != me && chosen[rank] == chosen[me];
     free(reach);
     free(chosen);

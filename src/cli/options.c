@@ -91,7 +91,8 @@ static bool add_option(struct arguments *arguments, int code, const char *word,
     if (code == ':')
         return FAIL(error, ERROR_INPUT, "%.60s needs a value", word);
     if (code == '?' && optopt >= FIRST_OPTION)
-        return FAIL(error, ERROR_INPUT, "--%s takes no value", option_name(optopt - FIRST_OPTION));
+        return FAIL(error, ERROR_INPUT, "--%s takes no value",
+                    option_specs[optopt - FIRST_OPTION].name);
     if (code == '?')
         return FAIL(error, ERROR_INPUT, "unknown option \"%.60s\"; see mochila --help", word);
     enum option_id option = code == 'h' ? OPTION_HELP : (enum option_id)(code - FIRST_OPTION);

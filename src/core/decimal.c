@@ -23,8 +23,21 @@ static const char *scan_exponent(const char *text, int64_t *exponent) {
     return at;
 }
 
+/* Nearly every number of a large file is a few plain digits. */
+static const char *scan_short_whole(const char *text, struct decimal *number) {
+    uint64_t digits = 0;
+    const char *at = text;
+    for (; is_digit(*at) && at - text < 18; at++)
+        digits = digits * 10 + (unsigned)(*at - '0');
+    *number = (struct decimal){.digits = digits};
+    return at > text && (unsigned char)*at <= ' ' ? at : NULL;
+}
+
 const char *decimal_scan(const char *text, struct decimal *number) {
-    const char *at = text + (*text == '-' || *text == '+');
+    const char *at = scan_short_whole(text, number);
+    if (at)
+        return at;
+    at = text + (*text == '-' || *text == '+');
     if (!is_digit(at[*at == '.']))
         return NULL;
     uint128 digits = 0;

@@ -21,7 +21,7 @@ bool instance_create(struct instance *instance, uint32_t items, uint32_t constra
 }
 
 void instance_free(struct instance *instance) {
-    for (uint32_t row = 0; row < instance->constraint_count; row++)
+    for (uint32_t row = 0; instance->constraints && row < instance->constraint_count; row++)
         free(instance->constraints[row].weights);
     free(instance->constraints);
     free(instance->values);

@@ -34,7 +34,7 @@ static void replays_give_the_oracles_items(void **state) {
 /* The value by the general path, which the test above ties to the oracle; -1 if `cells` is short.
  */
 static int64_t general_value(const struct classic_view *view, uint64_t iteration, size_t cells) {
-    struct scratch scratch = {malloc(cells * sizeof(uint32_t)), cells, 1};
+    struct scratch scratch = {calloc(cells, sizeof(uint32_t)), cells, 1};
     struct packing packing;
     bool finished = classic_iterate(view, iteration, scratch, &packing);
     free(scratch.cells);
@@ -43,7 +43,7 @@ static int64_t general_value(const struct classic_view *view, uint64_t iteration
 
 static unsigned count_escapes(const struct classic_view *view, uint64_t first) {
     batch_function *functions[3];
-    int64_t values[3][BATCH];
+    int64_t values[3][BATCH] = {{0}};
     size_t count = usable_batch_functions(functions);
     for (size_t f = 0; f < count; f++)
         functions[f](view, first, values[f]);

@@ -105,7 +105,7 @@ static void choose_window(struct classic_view *view, uint64_t *tables) {
 /* Twice the longest packing of a few trials, with a margin for deep holes and for refills. */
 static bool size_scratch(struct classic_view *view, struct error *error) {
     size_t ample = ample_cells(&view->plan), longest = 0, listed = 0;
-    struct scratch scratch = {malloc(ample * sizeof(uint32_t)), ample, 1};
+    struct scratch scratch = {calloc(ample, sizeof(uint32_t)), ample, 1};
     if (!scratch.cells)
         return out_of_memory(error);
     bool wide = has_wide_list(&view->plan.settings);

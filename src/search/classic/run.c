@@ -83,8 +83,11 @@ double classic_time_iteration(const struct classic_plan *plan) {
         return 2e-7 * (plan->count + 1);
     uint64_t done = 0, width = classic_width(plan);
     double start = clock_seconds(), elapsed = 0;
-    for (; elapsed < 1e-4; done += width, elapsed = clock_seconds() - start)
+    while (elapsed < 1e-4) {
         classic_run(runner, (struct span){done, done + width});
+        done += width;
+        elapsed = clock_seconds() - start;
+    }
     free(runner);
     return elapsed / (double)done;
 }

@@ -26,11 +26,11 @@ static void keep_lightest(int64_t *weights, uint32_t *count, uint32_t most, int6
  * False if they are too many, and the list was left incomplete. */
 static bool list_reachable(const struct classic_view *view, uint32_t near, uint32_t layers,
                            struct members *members) {
-    int64_t lightest[MAX_POSITIONS];
+    int64_t lightest[MAX_POSITIONS] = {0};
     uint32_t known = 0, fitting = view->plan.fitting;
     members->count = view->plan.window.depth;
     for (uint32_t item = fitting; item < view->plan.count; item++) {
-        int64_t limit = known < layers ? INT64_MAX : lightest[layers - 1] - 1;
+        int64_t limit = known == 0 || known < layers ? INT64_MAX : lightest[layers - 1] - 1;
         if (item - fitting >= near && (item = next_fit(view, item, limit)) == view->plan.count)
             break;
         if (members->count == members->most)
