@@ -11,6 +11,8 @@ function(require_library target module package)
 endfunction()
 
 require_library(hwloc "hwloc>=2.5" libhwloc-dev)
+require_library(clp clp coinor-libclp-dev)
+require_library(zlib zlib zlib1g-dev)
 require_library(json_c "json-c>=0.15" libjson-c-dev)
 
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h)

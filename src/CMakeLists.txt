@@ -9,11 +9,12 @@ add_library(headers INTERFACE)
 target_include_directories(headers INTERFACE . ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(headers SYSTEM INTERFACE ${RANDOM123_INCLUDE_DIR})
 
-file(GLOB sources CONFIGURE_DEPENDS backends/*.c comm/*.c core/*.c exact/*.c io/*.c master/*.c
+file(GLOB sources CONFIGURE_DEPENDS backends/*.c comm/*.c core/*.c exact/*.c exact/single/*.c io/*.c master/*.c
      search/*.c search/*/*.c worker/*.c)
-list(FILTER sources EXCLUDE REGEX "/(mpi|batch)\\.c$")
+list(FILTER sources EXCLUDE REGEX "/(mpi|batch|trajectory)\\.c$")
 add_library(engine STATIC ${sources})
 target_link_libraries(engine PUBLIC headers PkgConfig::hwloc Threads::Threads m)
+target_link_libraries(engine PRIVATE PkgConfig::clp PkgConfig::zlib)
 
 # Compiles a hot loop once more, as `function`, for an instruction set that is chosen at run time.
 function(add_variant source function)
@@ -26,10 +27,12 @@ function(add_variant source function)
 endfunction()
 
 add_variant(search/classic/batch.c classic_batch_portable)
+add_variant(search/tabu/trajectory.c tabu_trajectory_portable)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set(avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
   add_variant(search/classic/batch.c classic_batch_avx2 ${avx2})
   add_variant(search/classic/batch.c classic_batch_avx2_pdep ${avx2} -DUSE_PDEP)
+  add_variant(search/tabu/trajectory.c tabu_trajectory_avx2 ${avx2})
 endif()
 
 if(WITH_MPI)

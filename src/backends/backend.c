@@ -2,6 +2,7 @@
 #include "backends/backend.h"
 
 #include "search/classic/classic.h"
+#include "search/tabu/trajectory.h"
 
 #include <stdlib.h>
 
@@ -21,17 +22,32 @@ static bool run_classic(void *state, const struct task *task, struct outcome *ou
     return true;
 }
 
+static void *open_tabu(const struct job *job, struct launch launch, uint64_t *width, struct error *error) {
+    (void)launch, (void)error;
+    *width = 1;
+    return (void *)job; /* a trajectory keeps nothing from one iteration to the next */
+}
+
+static bool run_tabu(void *state, const struct task *task, struct outcome *outcome, struct error *error) {
+    (void)error;
+    const struct job *job = state;
+    tabu_run(job->plan, task->epoch, task->span, job->target, outcome);
+    return true;
+}
+
+static void close_tabu(void *state) { (void)state; }
+
 const struct backend *cpu_backend(enum search_kind kind) {
-    static const struct backend backends[] = {[SEARCH_CLASSIC] = {open_classic, run_classic, free}};
+    static const struct backend backends[] = {[SEARCH_CLASSIC] = {open_classic, run_classic, free}, [SEARCH_TABU] = {open_tabu, run_tabu, close_tabu}};
     return &backends[kind];
 }
 
 #ifdef MOCHILA_CUDA
 
-extern const struct backend classic_on_gpu;
+extern const struct backend classic_on_gpu, tabu_on_gpu;
 
 const struct backend *gpu_backend(enum search_kind kind) {
-    static const struct backend *const backends[] = {[SEARCH_CLASSIC] = &classic_on_gpu};
+    static const struct backend *const backends[] = {[SEARCH_CLASSIC] = &classic_on_gpu, [SEARCH_TABU] = &tabu_on_gpu};
     return backends[kind];
 }
 

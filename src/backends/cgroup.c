@@ -69,3 +69,26 @@ static double tightest_limit(const char *root, const char *controller,
 double cgroup_cpu_limit(const char *root) {
     return tightest_limit(root, "cpu", cpu_limit_in);
 }
+
+static double memory_limit_in(const char *folder) {
+    return fmin(fmin(read_field(folder, "memory.max", 0), read_field(folder, "memory.high", 0)),
+                read_field(folder, "memory.limit_in_bytes", 0));
+}
+
+static double available_memory(const char *root) {
+    static const char label[] = "MemAvailable:";
+    char line[PATH_MAX];
+    snprintf(line, sizeof line, "%s/proc/meminfo", root);
+    FILE *file = fopen(line, "r");
+    double bytes = INFINITY;
+    while (file && fgets(line, sizeof line, file))
+        if (strncmp(line, label, strlen(label)) == 0)
+            bytes = 1024 * strtod(line + strlen(label), NULL);
+    if (file)
+        fclose(file);
+    return bytes;
+}
+
+double usable_memory(const char *root) {
+    return fmin(tightest_limit(root, "memory", memory_limit_in), available_memory(root));
+}

@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 
+#include "cli/display.h"
 #include "core/text.h"
 
 #include <errno.h>
@@ -7,6 +8,7 @@
 
 void print_notice(const char *kind, const char *message) {
     char text[1024];
+    display_clear_bar();
     snprintf(text, sizeof text, "%s", message);
     fprintf(stderr, "mochila: %s: %s\n", kind, text_make_printable(text));
 }

@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/signals.h"
 #include "mochila/version.h"
 
 static bool run_on_master(const struct arguments *arguments, struct error *error) {
@@ -26,6 +27,7 @@ static bool run(int count, char **words, struct comm *comm, struct error *error)
 int main(int count, char **words) {
     struct comm comm;
     struct error error = {ERROR_NONE, ""};
+    catch_warning_signal();
     bool ok = comm_open(&comm, &error) && run(count, words, &comm, &error);
     /* Before MPI ends: a launcher kills every rank as soon as one exits with a failure. */
     if (!ok && comm.rank == MASTER)

@@ -8,6 +8,7 @@ enum option_type {
     TYPE_CHOICE,
     TYPE_WHOLE,
     TYPE_SECONDS,
+    TYPE_SIZE,
     TYPE_FRACTION,
     TYPE_DECIMAL
 };

@@ -1,7 +1,10 @@
 #include "cli/option_table.h"
 #include "core/decimal.h"
 
+#include <ctype.h>
 #include <getopt.h>
+#include <math.h>
+#include <strings.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -29,6 +32,20 @@ static bool parse_nanos(const char *text, enum rounding rounding, uint64_t *numb
     return ok;
 }
 
+/* Bytes, or a number and K, M, G or T, which are powers of 1,024 as in SLURM; "B" or "iB" may follow. */
+static bool parse_size(const char *text, uint64_t *bytes) {
+    static const char units[] = "KMGT";
+    struct decimal decimal;
+    const char *end = decimal_scan(text, &decimal);
+    const char *unit = end && *end ? strchr(units, toupper((unsigned char)*end)) : NULL;
+    if (!end || decimal.negative)
+        return false;
+    end += unit != NULL;
+    double size = ldexp((double)decimal.digits * pow(10, decimal.exponent), unit ? 10 * (int)(unit - units + 1) : 0);
+    *bytes = size < 0x1p63 ? (uint64_t)size : 0;
+    return *bytes > 0 && (!*end || strcasecmp(end, "B") == 0 || (unit && strcasecmp(end, "iB") == 0));
+}
+
 static bool parse_choice(const struct option_spec *spec, const char *text, uint64_t *number,
                          struct error *error) {
     for (*number = 0; spec->choices[*number]; ++*number)
@@ -54,6 +71,8 @@ static bool parse_value(const struct option_spec *spec, const char *text,
     if (spec->type == TYPE_FRACTION &&
         !(parse_nanos(text, ROUND_NEAREST, &value->number) && value->number <= NANO_ONE))
         needed = "a number from 0 to 1";
+    if (spec->type == TYPE_SIZE && !parse_size(text, &value->number))
+        needed = "a size such as 500M or 8G";
     if (spec->type == TYPE_DECIMAL && !decimal_parse(text, &decimal))
         needed = "a number";
     if (spec->type == TYPE_TEXT && !*text)

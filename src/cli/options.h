@@ -21,6 +21,7 @@ enum option_id {
     OPTION_BLOCKS,
     OPTION_BLOCK_SIZE,
     OPTION_SCHEDULE,
+    OPTION_MEMORY_LIMIT,
     OPTION_INSTANCE,
     OPTION_FORMAT,
     OPTION_CAPACITY,
@@ -30,8 +31,16 @@ enum option_id {
     OPTION_RANGE,
     OPTION_NUMBER,
     OPTION_SERIES,
+    OPTION_CONSTRAINTS,
+    OPTION_TIGHTNESS,
+    OPTION_GROUPS,
+    OPTION_FRACTION,
+    OPTION_EPSILON,
+    OPTION_NOISE,
     OPTION_JSON,
     OPTION_OUTPUT,
+    OPTION_CHECKPOINT,
+    OPTION_TRACE,
     OPTION_QUIET,
     OPTION_HELP,
     OPTION_VERSION,
@@ -43,7 +52,7 @@ enum { MAX_OPERANDS = 2, NANO_PLACES = 9 };
 struct option_value {
     bool given;
     const char *text; /* as given, or the default, or NULL */
-    /* A whole number; a choice's index; or seconds or a fraction, times 10^NANO_PLACES. */
+    /* A whole number; a choice's index; bytes; or seconds or a fraction, times 10^NANO_PLACES. */
     uint64_t number;
 };
 
@@ -55,6 +64,8 @@ struct arguments {
 
 /** With --help or --version it asks for no operands, nor even for a command. */
 bool parse_arguments(int count, char **words, struct arguments *arguments, struct error *error);
+
+static inline double option_real(struct option_value value) { return (double)value.number / 1e9; }
 
 const char *option_name(enum option_id option);
 

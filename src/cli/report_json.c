@@ -70,6 +70,8 @@ static void describe_method(json_object *object, const struct report *report) {
     put(object, "revision", new_count(report->result->revision));
     put(object, "seed", new_count(request->seed));
     json_object *settings = put(object, "settings", new_object());
+    if (report->result->method != METHOD_CLASSIC)
+        return;
     if (request->rcl)
         put(settings, "rcl", new_count(request->rcl));
     else

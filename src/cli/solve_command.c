@@ -1,12 +1,14 @@
 #include "cli/commands.h"
+#include "cli/display.h"
 #include "cli/report.h"
+#include "cli/signals.h"
 #include "core/clock.h"
 #include "core/decimal.h"
 #include "io/output.h"
 #include "master/solve.h"
 
 #include <math.h>
-#include <signal.h>
+#include <string.h>
 #include <sys/stat.h>
 
 struct solve_run {
@@ -17,23 +19,8 @@ struct solve_run {
     struct input input;
     struct request request;
     struct report report;
+    struct display display;
 };
-
-static atomic_bool interrupted;
-
-static void note_signal(int number) {
-    (void)number;
-    atomic_store(&interrupted, true);
-}
-
-/* A second Ctrl-C ends the process. The others can come twice from a launcher that means once. */
-static void catch_signals(void) {
-    struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
-    sigaction(SIGTERM, &action, NULL);
-    sigaction(SIGUSR1, &action, NULL);
-    action.sa_flags |= (int)SA_RESETHAND;
-    sigaction(SIGINT, &action, NULL);
-}
 
 static bool build_request(struct solve_run *run, struct error *error) {
     const struct option_value *options = run->arguments->options;
@@ -45,12 +32,14 @@ static bool build_request(struct solve_run *run, struct error *error) {
         .rcl = options[OPTION_ALPHA].given ? 0 : (uint32_t)options[OPTION_RCL].number,
         .alpha = (uint32_t)options[OPTION_ALPHA].number,
         .iterations = options[OPTION_ITERATIONS].number,
-        .deadline = options[OPTION_TIME_LIMIT].given
-                        ? run->start + (double)options[OPTION_TIME_LIMIT].number * 1e-9
-                        : (double)INFINITY,
+        .start = run->start,
+        .time_limit = options[OPTION_TIME_LIMIT].given ? option_real(options[OPTION_TIME_LIMIT]) : (double)INFINITY,
+        .memory_limit = options[OPTION_MEMORY_LIMIT].number,
+        .checkpoint = options[OPTION_CHECKPOINT].text,
         .target = NO_TARGET,
         .schedule = (enum schedule)options[OPTION_SCHEDULE].number,
-        .interrupted = &interrupted,
+        .interruption = caught_signals(),
+        .context = run,
         .warnings = &run->warnings,
     };
     return hardware_options_from(run->arguments, &run->request.hardware, error);
@@ -75,17 +64,42 @@ static bool is_same_file(const char *first, const char *second) {
            a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
+static bool check_outputs(const struct arguments *arguments, struct error *error) {
+    static const enum option_id outputs[] = {OPTION_OUTPUT, OPTION_CHECKPOINT, OPTION_TRACE};
+    for (size_t i = 0; i < COUNT_OF(outputs); i++) {
+        const char *path = arguments->options[outputs[i]].text, *name = option_name(outputs[i]);
+        if (path && is_same_file(path, arguments->operands[0]))
+            return FAIL(error, ERROR_INPUT, "--%s %s would overwrite the instance", name, path);
+        for (size_t j = 0; path && j < i; j++) {
+            const char *other = arguments->options[outputs[j]].text;
+            if (other && (strcmp(path, other) == 0 || is_same_file(path, other)))
+                return FAIL(error, ERROR_INPUT, "--%s and --%s name the same file", option_name(outputs[j]), name);
+        }
+        if (path && !output_check(path, error))
+            return false;
+    }
+    return true;
+}
+
 static bool open_files(struct solve_run *run, struct error *error) {
+    const struct option_value *options = run->arguments->options;
     const char *path = run->arguments->operands[0];
-    const char *output = run->arguments->options[OPTION_OUTPUT].text;
-    if (output && is_same_file(path, output))
-        return FAIL(error, ERROR_INPUT, "--output %s would overwrite the instance", output);
-    if ((output && !output_check(output, error)) ||
+    if (!check_outputs(run->arguments, error) ||
         !read_input(path, &run->input_options, &run->warnings, &run->input, error))
         return false;
+    bool classic_may_run = run->input.instance.constraint_count == 1 && run->request.method != METHOD_TABU;
+    if (!classic_may_run && run->request.method != METHOD_CLASSIC && (options[OPTION_RCL].given || options[OPTION_ALPHA].given))
+        return FAIL(error, ERROR_INPUT, "--rcl and --alpha belong to the classic method, which does not run here");
     run->report = (struct report){path, &run->input_options, &run->input, &run->request,
                                   .read_seconds = clock_seconds() - run->start};
+    run->display = (struct display){.places = run->input.instance.value_scale.places,
+                                    .quiet = options[OPTION_QUIET].given,
+                                    .trace_path = options[OPTION_TRACE].text};
     return scale_target(run, error);
+}
+
+static void observe(const struct progress *progress, void *context) {
+    display_progress(&((struct solve_run *)context)->display, progress);
 }
 
 static void write_json(FILE *file, const void *report) {
@@ -99,7 +113,8 @@ static bool deliver(const struct result *result, void *context, struct error *er
     run->report.result = result;
     run->report.total_seconds = clock_seconds() - run->start;
     const char *output = options[OPTION_OUTPUT].text;
-    bool saved = !output || output_write(output, write_json, &run->report, error);
+    bool saved = display_finish(&run->display, error);
+    saved &= !output || output_write(output, write_json, &run->report, error);
     (options[OPTION_JSON].given ? report_json : report_text)(stdout, &run->report);
     return finish_output(error) && saved;
 }
@@ -111,9 +126,12 @@ bool run_solve(const struct arguments *arguments, struct comm *comm, struct erro
                             .input_options = input_options_from(arguments)};
     bool ok = build_request(&run, error) && (comm->rank != MASTER || open_files(&run, error));
     if ((ok = comm_agree(comm, ok, error))) {
-        catch_signals();
-        ok = solve(comm, &run.input.instance, &run.request, deliver, &run, error);
+        catch_stop_signals();
+        run.request.observe = observe;
+        ok = solve(comm, &run.input.instance, &run.request, deliver, error);
     }
+    struct error ignored;
+    display_finish(&run.display, &ignored);
     instance_free(&run.input.instance);
     return ok;
 }

@@ -41,6 +41,12 @@ void comm_close(struct comm *comm) {
         free(message);
 }
 
+void comm_abandon(struct comm *comm) {
+    comm->transport = NULL;
+    comm->node_rank = 0;
+    comm->node_size = 1;
+}
+
 void comm_broadcast(struct comm *comm, void *bytes, size_t size) {
     if (comm->transport)
         comm->transport->broadcast(comm->link, MASTER, bytes, size);

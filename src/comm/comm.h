@@ -29,6 +29,10 @@ struct comm {
 bool comm_open(struct comm *comm, struct error *error);
 void comm_close(struct comm *comm);
 
+/** Gives up on ranks that may be dead. From then on every call acts as if this rank were alone, and
+ * MPI is never finalised, since that would wait for them. */
+void comm_abandon(struct comm *comm);
+
 /* Collective calls. A rank that arrives early sleeps. */
 
 void comm_broadcast(struct comm *comm, void *bytes, size_t size);
@@ -52,5 +56,6 @@ bool comm_node_shared(struct comm *comm, bool wait);
  * With no memory left for a message, nothing can be reported either, and the job is aborted. */
 
 void comm_send(struct comm *comm, uint32_t to, int tag, const void *body, size_t size);
+static inline bool comm_has_own_messages(const struct comm *comm) { return comm->first_own != NULL; }
 /** The next message for this rank, or NULL. */
 struct message *comm_receive(struct comm *comm);

@@ -6,6 +6,8 @@
 /** Item numbers are 32 bits wide; memory runs out first on most machines. */
 #define MAX_ITEMS 2000000000U
 
+enum { MAX_CONSTRAINTS = 256 };
+
 /** A row's integers stand for integer / 10^places. */
 struct scale {
     int places;

@@ -63,20 +63,33 @@ bool column_add_weight(struct column *column, const struct source *source, const
            append(column, field, &number, error);
 }
 
-bool column_set_capacity(struct column *column, const struct source *source, const char *field,
-                         const char *option, struct error *error) {
-    struct decimal number;
-    if (!scan_amount(source, field, "capacity", &number, error))
-        return false;
-    if (option && (!decimal_parse(option, &number) || number.negative))
-        return FAIL(error, ERROR_INPUT,
-                    "--capacity: %s has one constraint, so give one number, 0 or more, with a "
-                    "point for decimals, not \"%.40s\"",
-                    source->name, option);
-    column->capacity = option ? option : field;
-    column->capacity_is_option = option != NULL;
-    note_places(column, column->capacity, &number);
+bool columns_set_capacities(struct column *columns, uint32_t count, const struct source *source,
+                            const char *const *fields, const char *option, struct error *error) {
+    const char *at = option;
+    for (uint32_t row = 0; row < count; row++) {
+        struct decimal number;
+        if (!scan_amount(source, fields[row], "capacity", &number, error))
+            return false;
+        columns[row].capacity = option ? at : fields[row];
+        columns[row].capacity_is_option = option != NULL;
+        if (option && (!(at = decimal_scan(at, &number)) || number.negative ||
+                       *at++ != (row + 1 < count ? ',' : '\0')))
+            return FAIL(error, ERROR_INPUT,
+                        "--capacity: %s has %u constraint%s, so give a number of 0 or more for each, "
+                        "with a point for decimals and commas between, not \"%.40s\"",
+                        source->name, count, count == 1 ? "" : "s", option);
+        note_places(&columns[row], columns[row].capacity, &number);
+    }
     return true;
+}
+
+uint32_t peek_count(const char *field) {
+    struct decimal number;
+    int64_t whole;
+    const char *end = decimal_scan(field, &number);
+    bool counts = end && ends_field(end) && !number.negative && decimal_places(&number) == 0 &&
+                  decimal_scale(&number, 0, ROUND_NEAREST, &whole) && whole <= UINT32_MAX;
+    return counts ? (uint32_t)whole : 0;
 }
 
 bool read_count(const struct source *source, const char *field, const char *what, uint32_t most,

@@ -22,13 +22,17 @@ bool column_add_value(struct column *column, const struct source *source, const 
 bool column_add_weight(struct column *column, const struct source *source, const char *field,
                        struct error *error);
 
-/** Sets the capacity from the file's `field`, or from `option` (--capacity) where that is given. */
-bool column_set_capacity(struct column *column, const struct source *source, const char *field,
-                         const char *option, struct error *error);
+/** Sets the capacities of `count` columns from the file's `fields`, or from `option` where that is
+ * given: the text of --capacity, with commas between its numbers. */
+bool columns_set_capacities(struct column *columns, uint32_t count, const struct source *source,
+                            const char *const *fields, const char *option, struct error *error);
 
 /** Reads a field that counts something, such as a header's items. */
 bool read_count(const struct source *source, const char *field, const char *what, uint32_t most,
                 uint32_t *count, struct error *error);
+
+/** The field as a count, or 0 if it is none. */
+uint32_t peek_count(const char *field);
 
 /** Scales columns[0], the values, and `constraints` columns of weights into a new instance.
  * `decimals` is the most places to keep, or AUTOMATIC_DECIMALS for all that fit. */

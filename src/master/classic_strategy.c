@@ -1,15 +1,79 @@
+/* One constraint: the classic GRASP, and the dynamic programmes for proofs. */
 #include "exact/bound.h"
+#include "exact/single/prove.h"
 #include "master/strategy.h"
 #include "search/classic/classic.h"
 
 #include <stdlib.h>
 
+/* The proof starts from the best of a fixed prefix of the search's iterations. It runs them itself,
+ * in a millisecond or so, and so never waits for another rank. */
+enum { PREFIX_ITERATIONS = 2048, PREFIX_ITEM_VISITS = 20000000 };
+
 struct classic_state {
     const struct instance *instance;
+    struct classic_settings settings;
     struct ranking ranking;
     struct classic_plan *plan;
-    int64_t bound;
 };
+
+static void *open_classic(const struct instance *instance, const struct request *request,
+                          struct brake brake, struct error *error) {
+    (void)brake;
+    struct classic_state *classic = calloc(1, sizeof *classic);
+    if (!classic) {
+        out_of_memory(error);
+        return NULL;
+    }
+    classic->instance = instance;
+    classic->settings = (struct classic_settings){request->seed, request->rcl, request->alpha};
+    return classic;
+}
+
+static bool prepare(void *state, struct job *job, int64_t *bound, struct solution *start,
+                    struct error *error) {
+    struct classic_state *classic = state;
+    if (!ranking_create(&classic->ranking, classic->instance, error) ||
+        !(classic->plan = classic_prepare(&classic->ranking, classic->settings, error)))
+        return false;
+    *bound = upper_bound(&classic->ranking);
+    job->kind = SEARCH_CLASSIC;
+    job->plan = classic->plan;
+    job->plan_size = classic->plan->size;
+    job->iteration_seconds = classic_time_iteration(classic->plan);
+    return ranking_greedy(&classic->ranking, classic->instance, &start->selection, &start->value, error);
+}
+
+static bool replay(const void *state, const struct epoch *epoch, uint64_t iteration,
+                   struct solution *solution, struct error *error) {
+    (void)epoch;
+    const struct classic_state *classic = state;
+    return classic_replay(classic->plan, &classic->ranking, classic->instance, iteration,
+                          &solution->selection, &solution->value, error);
+}
+
+static bool search_prefix(const struct classic_state *classic, struct solution *best) {
+    const struct classic_plan *plan = classic->plan;
+    size_t visits = has_wide_list(&plan->settings) ? 100 * plan->usual_cells
+                                                   : plan->usual_cells * plan->settings.rcl;
+    uint64_t count = min_u64(PREFIX_ITERATIONS, PREFIX_ITEM_VISITS / visits);
+    if (count == 0)
+        return true;
+    struct error ignored;
+    struct classic_runner *runner = classic_open(plan, NO_TARGET, &ignored);
+    bool ok = runner && replay(classic, NULL, classic_run(runner, (struct span){0, count}).iteration,
+                               best, &ignored);
+    free(runner);
+    return ok;
+}
+
+static enum proof_end prove(const void *state, const struct proof *proof) {
+    const struct classic_state *classic = state;
+    struct solution start = {.value = -1};
+    if (proof->effort != EFFORT_QUICK && !search_prefix(classic, &start))
+        return PROOF_OUT_OF_MEMORY;
+    return prove_single(classic->instance, start, ALL_PROGRAMMES, proof);
+}
 
 static void close_classic(void *state) {
     struct classic_state *classic = state;
@@ -18,41 +82,4 @@ static void close_classic(void *state) {
     free(classic);
 }
 
-static void *prepare(const struct instance *instance, const struct request *request,
-                     struct job *job, struct error *error) {
-    struct classic_state *classic = calloc(1, sizeof *classic);
-    if (!classic) {
-        out_of_memory(error);
-        return NULL;
-    }
-    struct classic_settings settings = {request->seed, request->rcl, request->alpha};
-    if (!ranking_create(&classic->ranking, instance, error) ||
-        !(classic->plan = classic_prepare(&classic->ranking, settings, error))) {
-        close_classic(classic);
-        return NULL;
-    }
-    classic->instance = instance;
-    classic->bound = upper_bound(&classic->ranking);
-    job->kind = SEARCH_CLASSIC;
-    job->plan = classic->plan;
-    job->plan_size = classic->plan->size;
-    job->iteration_seconds = classic_time_iteration(classic->plan);
-    return classic;
-}
-
-static int64_t bound(const void *state) {
-    return ((const struct classic_state *)state)->bound;
-}
-
-static bool replay(void *state, uint64_t iteration, struct selection *selection, int64_t *value,
-                   struct error *error) {
-    const struct classic_state *classic = state;
-    if (iteration == NO_ITERATION)
-        return ranking_greedy(&classic->ranking, classic->instance, selection, value, error);
-    return classic_replay(classic->plan, &classic->ranking, classic->instance, iteration, selection,
-                          value, error);
-}
-
-const struct strategy classic_strategy = {
-    METHOD_CLASSIC, CLASSIC_REVISION, CLASSIC_DEFAULT_ITERATIONS, prepare, bound,
-    replay,         close_classic};
+const struct strategy classic_strategy = {METHOD_CLASSIC, CLASSIC_REVISION, SINGLE_PROOF_REVISION, open_classic, prepare, prove, replay, close_classic, NULL};

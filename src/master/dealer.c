@@ -3,30 +3,17 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* The shortest outlasts a round trip to the master. The longest is what a crash can lose. */
+/* The shortest outlasts a round trip to the master. The longest is what a crash can lose; it grows
+ * once there are so many lanes that their reports would keep the master busy. */
 static const double SHORTEST_RANGE_SECONDS = 0.004, LONGEST_RANGE_SECONDS = 0.05;
+static const double MOST_REPORTS_PER_SECOND = 20000;
 
-static uint64_t to_count(double iterations) {
-    return (uint64_t)fmin(iterations + 1, 0x1p60);
-}
-
-/* Equal stripes, a multiple of the lanes in number, each a range's worth for the fastest lane. */
-static void draw_stripes(struct dealer *dealer) {
-    double fastest = 0;
-    uint64_t place = 0;
-    for (uint32_t lane = 0; lane < dealer->lane_count; lane++) {
-        fastest = fmax(fastest, dealer->lanes[lane].pace.rate);
-        if (dealer->lanes[lane].pace.width)
-            dealer->lanes[lane].next_stripe = place++;
-    }
-    uint64_t stripes = divide_up(dealer->end, to_count(fastest * LONGEST_RANGE_SECONDS));
-    place = max_u64(place, 1);
-    dealer->stripes = max_u64(stripes / place, 1) * place;
-}
+static uint64_t to_count(double iterations) { return (uint64_t)fmin(iterations + 1, 0x1p60); }
 
 bool dealer_open(struct dealer *dealer, enum schedule schedule, const struct lane_pace *paces,
-                 uint32_t lane_count, uint64_t end, struct error *error) {
+                 uint32_t lane_count, uint64_t end, const struct span_set *done, struct error *error) {
     *dealer = (struct dealer){.schedule = schedule,
+                              .done = done,
                               .lane_count = lane_count,
                               .lanes = calloc(lane_count, sizeof *dealer->lanes),
                               .end = end,
@@ -36,8 +23,6 @@ bool dealer_open(struct dealer *dealer, enum schedule schedule, const struct lan
     for (uint32_t lane = 0; lane < lane_count; lane++)
         dealer_set_pace(dealer, lane, paces[lane]);
     dealer->first_deals_left = dealer->working_lanes;
-    if (schedule == SCHEDULE_STATIC)
-        draw_stripes(dealer);
     return true;
 }
 
@@ -48,55 +33,91 @@ void dealer_set_pace(struct dealer *dealer, uint32_t lane, struct lane_pace pace
     *known = pace;
 }
 
-/* Rounding up gives a remainder to the first stripes, and so iteration 0 to the master. */
-static uint64_t stripe_start(const struct dealer *dealer, uint64_t stripe) {
-    uint64_t size = dealer->end / dealer->stripes, remainder = dealer->end % dealer->stripes;
-    return stripe * size + min_u64(stripe, remainder);
-}
-
-static struct span deal_from_stripe(struct dealer *dealer, struct dealt_lane *lane, uint64_t size) {
-    if (span_size(lane->stripe) == 0 && lane->next_stripe < dealer->stripes) {
-        lane->stripe = (struct span){stripe_start(dealer, lane->next_stripe),
-                                     stripe_start(dealer, lane->next_stripe + 1)};
-        lane->next_stripe += dealer->working_lanes;
+/* A multiple of the lanes in number, each about a range's worth for the fastest lane.
+ */
+static void draw_stripes(struct dealer *dealer, size_t slot) {
+    struct deck *deck = &dealer->decks[slot];
+    double fastest = 0;
+    for (uint32_t lane = 0; lane < dealer->lane_count; lane++)
+        fastest = fmax(fastest, dealer->lanes[lane].pace.rate);
+    uint64_t lanes = max_u32(dealer->working_lanes, 1), place = 0;
+    deck->span.first = span_set_gap(dealer->done, deck->span).first;
+    deck->stripes = span_size(deck->span) / to_count(fastest * LONGEST_RANGE_SECONDS);
+    deck->stripes = max_u64(deck->stripes / lanes, 1) * lanes;
+    for (struct dealt_lane *lane = dealer->lanes; lane < dealer->lanes + dealer->lane_count; lane++) {
+        lane->stripes[slot].next = lane->pace.width ? place++ : deck->stripes;
+        lane->stripes[slot].rest = (struct span){0, 0};
     }
-    struct span span = lane->stripe;
-    if (span_size(span) > 2 * size)
-        span.end = span.first + size;
-    lane->stripe.first = span.end;
+}
+
+void dealer_add_deck(struct dealer *dealer, struct span span) {
+    size_t slot = dealer->deck_count++ % OPEN_EPOCHS;
+    span = (struct span){min_u64(span.first, dealer->end), min_u64(span.end, dealer->end)};
+    dealer->decks[slot] = (struct deck){span, span, 0};
+    if (dealer->schedule == SCHEDULE_STATIC)
+        draw_stripes(dealer, slot);
+}
+
+/* Cuts up to `size` unfinished iterations off the front of `rest`. */
+static struct span cut_from(const struct dealer *dealer, struct span *rest, uint64_t size) {
+    struct span span = span_set_gap(dealer->done, *rest);
+    span.end = span.first + min_u64(size, span_size(span));
+    rest->first = span.end;
     return span;
 }
 
-/* Towards the end ranges shrink, so that all lanes finish together. */
-static struct span deal_from_the_rest(struct dealer *dealer, const struct dealt_lane *lane,
-                                      uint64_t size) {
-    uint64_t left = dealer->end - dealer->next;
-    double share = (double)left * lane->pace.rate / fmax(dealer->total_rate, lane->pace.rate);
-    double shortest = lane->pace.rate * SHORTEST_RANGE_SECONDS;
-    size = min_u64(size, to_count(fmax(share / (RANGES_AHEAD + 1), shortest)));
+/* A remainder goes to the first stripes, and so iteration 0 to the master. */
+static uint64_t stripe_start(const struct deck *deck, uint64_t stripe) {
+    uint64_t total = span_size(deck->span);
+    return deck->span.first + stripe * (total / deck->stripes) + min_u64(stripe, total % deck->stripes);
+}
+
+static struct span deal_from_stripes(struct dealer *dealer, struct dealt_lane *lane, size_t slot,
+                                     uint64_t size) {
+    const struct deck *deck = &dealer->decks[slot];
+    struct span *rest = &lane->stripes[slot].rest;
+    for (uint64_t *next = &lane->stripes[slot].next;; *next += dealer->working_lanes) {
+        struct span span = cut_from(dealer, rest, span_size(*rest) > 2 * size ? size : 2 * size);
+        if (span_size(span) > 0 || *next >= deck->stripes)
+            return span;
+        *rest = (struct span){stripe_start(deck, *next), stripe_start(deck, *next + 1)};
+    }
+}
+
+/* No lane takes more than its share of a deck. Towards the end of the run ranges shrink, so that
+ * all lanes finish together. */
+static struct span deal_by_pace(struct dealer *dealer, const struct dealt_lane *lane,
+                                struct deck *deck, uint64_t size, double shortest_seconds) {
+    uint64_t left = span_size(deck->rest);
+    double share = lane->pace.rate / fmax(dealer->total_rate, lane->pace.rate);
+    double closing = (double)(dealer->end - deck->rest.first) * share / (RANGES_AHEAD + 1);
+    size = min_u64(size, to_count(fmax(closing, lane->pace.rate * shortest_seconds)));
+    size = min_u64(size, to_count((double)span_size(deck->span) * share));
     size = divide_up(size, lane->pace.width) * lane->pace.width;
-    if (dealer->first_deals_left > 0) /* even a short run has work for every rank */
+    if (dealer->first_deals_left > 0 && left > 0) /* even a short run has work for every rank */
         size = min_u64(size, divide_up(left, dealer->first_deals_left--));
-    struct span span = {dealer->next, dealer->next + min_u64(size, left)};
-    dealer->next = span.end;
-    return span;
+    return cut_from(dealer, &deck->rest, size);
 }
 
 struct span dealer_deal(struct dealer *dealer, uint32_t lane_number, double elapsed) {
     struct dealt_lane *lane = &dealer->lanes[lane_number];
-    struct span none = {0, 0};
-    if (lane->pace.width == 0 || lane->ranges_out == RANGES_AHEAD)
-        return none;
-    double seconds = fmin(fmax(elapsed / 8, SHORTEST_RANGE_SECONDS), LONGEST_RANGE_SECONDS);
+    double shortest = fmax(SHORTEST_RANGE_SECONDS, dealer->working_lanes / MOST_REPORTS_PER_SECOND);
+    double seconds = fmax(fmin(elapsed / 8, LONGEST_RANGE_SECONDS), shortest);
     uint64_t size = max_u64(to_count(lane->pace.rate * seconds), lane->pace.width);
-    struct span span = dealer->schedule == SCHEDULE_STATIC ? deal_from_stripe(dealer, lane, size)
-                                                           : deal_from_the_rest(dealer, lane, size);
-    span.end = min_u64(span.end, dealer->cutoff);
-    if (span.first >= span.end)
-        return none;
-    lane->ranges_out++;
-    dealer->ranges_out++;
-    return span;
+    uint64_t deck = dealer->deck_count - min_u64(dealer->deck_count, OPEN_EPOCHS);
+    for (; deck < dealer->deck_count && lane->pace.width && lane->ranges_out < RANGES_AHEAD; deck++) {
+        size_t slot = deck % OPEN_EPOCHS;
+        struct span span = dealer->schedule == SCHEDULE_STATIC
+                               ? deal_from_stripes(dealer, lane, slot, size)
+                               : deal_by_pace(dealer, lane, &dealer->decks[slot], size, shortest);
+        span.end = min_u64(span.end, dealer->cutoff);
+        if (span.first < span.end) {
+            lane->ranges_out++;
+            dealer->ranges_out++;
+            return span;
+        }
+    }
+    return (struct span){0, 0};
 }
 
 void dealer_take_back(struct dealer *dealer, uint32_t lane) {
@@ -104,6 +125,4 @@ void dealer_take_back(struct dealer *dealer, uint32_t lane) {
     dealer->ranges_out--;
 }
 
-void dealer_close(struct dealer *dealer) {
-    free(dealer->lanes);
-}
+void dealer_close(struct dealer *dealer) { free(dealer->lanes); }

@@ -1,34 +1,49 @@
 /* Splits iterations into ranges for the lanes of all ranks. It only counts, and sends nothing.
- * Lane number rank x LANES_PER_RANK + kind belongs to that rank. */
+ * Lane number rank x LANES_PER_RANK + kind belongs to that rank.
+ * Ranges come from decks: the whole run, or for a method that learns, its open epochs. */
 #pragma once
 
 #include "core/error.h"
+#include "master/span_set.h"
 #include "worker/protocol.h"
 
 enum schedule { SCHEDULE_DYNAMIC, SCHEDULE_STATIC };
 
+struct deck {
+    struct span span;
+    struct span rest; /* dynamic schedule: what is still to deal */
+    uint64_t stripes; /* static schedule: equal parts, which go to the lanes in turn */
+};
+
 struct dealt_lane {
     struct lane_pace pace;
     uint32_t ranges_out;
-    uint64_t next_stripe; /* static schedule: the next that is this lane's */
-    struct span stripe;   /* and what is left of the current one */
+    struct {
+        uint64_t next;    /* the lane's next stripe of the deck */
+        struct span rest; /* of its current one */
+    } stripes[OPEN_EPOCHS];
 };
 
 struct dealer {
     enum schedule schedule;
+    const struct span_set *done; /* never dealt again */
     uint32_t lane_count, working_lanes;
     struct dealt_lane *lanes;
     double total_rate;
-    uint64_t next, end; /* dynamic schedule: what is still to deal */
-    uint64_t cutoff;    /* nothing from here on is wanted */
-    uint64_t stripes;
+    uint64_t end;    /* MaxIter */
+    uint64_t cutoff; /* nothing from here on is wanted */
+    uint64_t deck_count;
+    struct deck decks[OPEN_EPOCHS];
     uint32_t first_deals_left;
     uint64_t ranges_out;
 };
 
-/** `paces` has an entry for each lane. Iterations 0 to end - 1 are to be run. */
+/** `paces` has an entry for each lane. */
 bool dealer_open(struct dealer *dealer, enum schedule schedule, const struct lane_pace *paces,
-                 uint32_t lane_count, uint64_t end, struct error *error);
+                 uint32_t lane_count, uint64_t end, const struct span_set *done, struct error *error);
+
+/** Follows the last deck, and replaces the oldest, which must be finished. */
+void dealer_add_deck(struct dealer *dealer, struct span span);
 
 /** The lane's next range, or an empty one if it should have none now. `elapsed` is the search's
  * age in seconds: ranges start short, while rates are guesses and a target may be near. */

@@ -1,38 +1,67 @@
 #include "master/master.h"
 
-#include "core/clock.h"
+#include <math.h>
 
-bool master_open(struct master *master, struct comm *comm, const struct request *request,
-                 uint64_t iterations, const struct lane_pace *paces, struct error *error) {
-    *master = (struct master){.comm = comm,
-                              .request = request,
-                              .wanted = iterations,
-                              .best = no_best(),
-                              .stop = STOP_ITERATIONS};
-    return dealer_open(&master->dealer, request->schedule, paces, comm->size * LANES_PER_RANK,
-                       iterations, error);
-}
+/* How long the answer waits for ranges in progress, after a time limit and after a signal. */
+static const double TIME_LIMIT_GRACE = 0.12, SIGNAL_GRACE = 2;
+
+static const double OBSERVATION_SECONDS = 0.1;
+
+/* Checkpoints come this often, unless that would take over a two-hundredth of the time. */
+static const double CHECKPOINT_SECONDS = 2, CHECKPOINT_REST = 200;
 
 static void tell_all(struct master *master, enum tag tag, const void *body, size_t size) {
     for (uint32_t rank = 0; rank < master->comm->size; rank++)
         comm_send(master->comm, rank, (int)tag, body, size);
 }
 
-static void cut_off(struct master *master, uint64_t cutoff, enum stop why) {
+static void cut_off(struct master *master, uint64_t cutoff) {
     if (cutoff >= master->dealer.cutoff || master->finishing)
         return;
     master->dealer.cutoff = cutoff;
-    master->stop = why;
     tell_all(master, TAG_CUTOFF, &cutoff, sizeof cutoff);
 }
 
+/* The first reason stands, and the shortest grace. */
+static void stop_now(struct master *master, enum stop why, double grace) {
+    if (!master->stopping && !master->finishing)
+        master->stop = why;
+    master->stopping = true;
+    master->answer_by = fmin(master->answer_by, clock_seconds() + grace);
+    prover_cancel(&master->prover);
+    cut_off(master, 0);
+}
+
+static void give_up(struct master *master, const struct error *error) {
+    if (master->error.kind == ERROR_NONE)
+        master->error = *error;
+    stop_now(master, STOP_SIGNAL, SIGNAL_GRACE);
+}
+
 static bool deal_one(struct master *master, uint32_t lane) {
-    struct range_order order = {.lane = lane % LANES_PER_RANK};
-    order.task.span = dealer_deal(&master->dealer, lane, clock_seconds() - master->start);
-    if (span_size(order.task.span) == 0)
+    uint32_t rank = lane / LANES_PER_RANK;
+    struct range_order order = {.lane = lane % LANES_PER_RANK, .epoch = NO_EPOCH};
+    order.span = dealer_deal(&master->dealer, lane, clock_seconds() - master->start);
+    if (span_size(order.span) == 0)
         return false;
-    comm_send(master->comm, lane / LANES_PER_RANK, TAG_RANGE, &order, sizeof order);
+    const struct open_epoch *epoch = ledger_epoch_of(&master->ledger, order.span.first);
+    if (epoch) {
+        order.epoch = epoch->plan->number;
+        uint64_t *sent = &master->epochs_sent[(size_t)rank * OPEN_EPOCHS + order.epoch % OPEN_EPOCHS];
+        if (*sent != order.epoch + 1)
+            comm_send(master->comm, rank, TAG_EPOCH, epoch->plan, epoch->plan->size);
+        *sent = order.epoch + 1;
+    }
+    comm_send(master->comm, rank, TAG_RANGE, &order, sizeof order);
     return true;
+}
+
+/* GPUs first: the small early epochs would otherwise never reach them. */
+static void supply_all(struct master *master) {
+    for (int round = 0; round < RANGES_AHEAD; round++)
+        for (uint32_t kind = LANES_PER_RANK; kind-- > 0;)
+            for (uint32_t rank = 0; rank < master->comm->size; rank++)
+                deal_one(master, rank * LANES_PER_RANK + kind);
 }
 
 static void supply(struct master *master, uint32_t lane, struct lane_pace pace) {
@@ -41,52 +70,161 @@ static void supply(struct master *master, uint32_t lane, struct lane_pace pace) 
         continue;
 }
 
-static void watch_clock(struct master *master) {
-    if (clock_seconds() >= master->request->deadline)
-        cut_off(master, 0, STOP_TIME);
+static bool reached_target(const struct master *master) {
+    return master->ledger.best.score >= master->ledger.target;
 }
 
-void master_begin(struct master *master) {
-    master->start = clock_seconds();
-    watch_clock(master);
-    for (int round = 0; round < RANGES_AHEAD; round++)
-        for (uint32_t lane = 0; lane < master->dealer.lane_count; lane++)
-            deal_one(master, lane);
+/* Returns true if it opened any. After a stop no time goes into planning. */
+static bool turn_epochs(struct master *master) {
+    struct ledger *ledger = &master->ledger;
+    struct error error;
+    bool any = false;
+    for (; !master->stopping && ledger_oldest_is_finished(ledger); any = true) {
+        uint64_t slot = ledger->oldest_epoch % OPEN_EPOCHS;
+        if (ledger_turn_epoch(ledger, &error))
+            dealer_add_deck(&master->dealer, ledger->epochs[slot].plan->span);
+        else
+            give_up(master, &error);
+    }
+    return any;
 }
 
-static void hear_report(struct master *master, uint32_t lane, const struct range_report *report) {
+static void watch_limits(struct master *master) {
+    struct ledger *ledger = &master->ledger;
+    if (master->prover.running)
+        prover_collect(&master->prover);
+    if (ledger->proved)
+        stop_now(master, STOP_PROOF, 0);
+    else if (!master->policy.searches && ledger->other.value >= ledger->target)
+        stop_now(master, STOP_TARGET, 0);
+    else if (clock_seconds() >= master->policy.deadline)
+        stop_now(master, STOP_TIME, TIME_LIMIT_GRACE);
+    if (reached_target(master)) {
+        prover_cancel(&master->prover);
+        cut_off(master, ledger->best.iteration);
+    }
+}
+
+bool master_begin(struct master *master, const struct lane_pace *paces, struct error *error) {
+    struct ledger *ledger = &master->ledger;
+    if (!dealer_open(&master->dealer, master->request->schedule, paces, master->comm->size * LANES_PER_RANK,
+                     master->policy.iterations, &ledger->done, error))
+        return false;
+    master->start = master->last_observation = clock_seconds();
+    master->next_checkpoint = master->start + CHECKPOINT_SECONDS;
+    if (!ledger->epochs[0].plan)
+        dealer_add_deck(&master->dealer, (struct span){0, master->policy.iterations});
+    for (uint64_t i = 0; ledger->epochs[0].plan && i < OPEN_EPOCHS; i++)
+        dealer_add_deck(&master->dealer, ledger->epochs[(ledger->oldest_epoch + i) % OPEN_EPOCHS].plan->span);
+    watch_limits(master);
+    turn_epochs(master);
+    supply_all(master);
+    return true;
+}
+
+static void hear_report(struct master *master, uint32_t rank, const struct range_report *report) {
+    uint32_t lane = rank * LANES_PER_RANK + report->lane;
+    struct error error;
     dealer_take_back(&master->dealer, lane);
-    master->finished += report->finished;
-    master->best = better_of(master->best, report->outcome.best);
-    if (master->best.score >= master->request->target)
-        cut_off(master, master->best.iteration, STOP_TARGET);
+    master->ranks[rank].iterations += span_size(report->finished);
+    if (!ledger_record(&master->ledger, report->finished, &report->outcome, &error))
+        give_up(master, &error);
+    if (reached_target(master))
+        cut_off(master, master->ledger.best.iteration);
     supply(master, lane, report->pace);
+    if (ledger_value(&master->ledger) > master->observed_value)
+        master_observe(master, true);
+    if (turn_epochs(master))
+        supply_all(master);
+}
+
+static void hear_news(struct master *master, uint32_t rank, const struct gpu_news *news) {
+    uint64_t iterations = master->ranks[rank].iterations;
+    master->ranks[rank] = news->summary;
+    master->ranks[rank].iterations = iterations;
+    supply(master, rank * LANES_PER_RANK + GPU_LANE, news->pace);
+}
+
+static void hear_halt(struct master *master, uint32_t rank, const struct halt *halt) {
+    struct error error;
+    if (halt->error.kind == ERROR_NONE) {
+        stop_now(master, STOP_SIGNAL, halt->urgent ? 0 : SIGNAL_GRACE);
+        return;
+    }
+    error_set(&error, halt->error.kind, "%s (rank %u on %s)", halt->error.message, rank, master->ranks[rank].host);
+    give_up(master, &error);
 }
 
 void master_handle(struct master *master, const struct message *message) {
-    uint32_t first_lane = message->from * LANES_PER_RANK;
     const void *body = message->body;
     if (message->tag == TAG_REPORT)
-        hear_report(master, first_lane + ((const struct range_report *)body)->lane, body);
-    else if (message->tag == TAG_JOIN)
-        supply(master, first_lane + GPU_LANE, *(const struct lane_pace *)body);
+        hear_report(master, message->from, body);
+    else if (message->tag == TAG_GPU_NEWS)
+        hear_news(master, message->from, body);
     else if (message->tag == TAG_HALT)
-        cut_off(master, 0, STOP_SIGNAL);
+        hear_halt(master, message->from, body);
     else
         master->byes++;
 }
 
-void master_poll(struct master *master) {
-    if (master->dealer.ranges_out > 0) {
-        watch_clock(master);
-    } else if (!master->finishing) {
-        master->finishing = true;
-        if (master->finished == master->wanted && master->stop != STOP_TARGET)
-            master->stop = STOP_ITERATIONS;
-        tell_all(master, TAG_FINISH, NULL, 0);
-    }
+void master_observe(struct master *master, bool now) {
+    const struct request *request = master->request;
+    const struct ledger *ledger = &master->ledger;
+    int64_t value = ledger_value(ledger);
+    double time = clock_seconds(), searched = time - master->start;
+    bool improved = value > master->observed_value;
+    if (!request->observe || !(now || improved || time >= master->last_observation + OBSERVATION_SECONDS))
+        return;
+    master->last_observation = time;
+    master->observed_value = value;
+    double rate = (double)(ledger->done.total - master->resumed_iterations) / fmax(searched, 1e-9);
+    double left = master->policy.deadline - time;
+    if (master->policy.iterations != UNLIMITED_ITERATIONS && !master->prover.running && rate > 0)
+        left = fmin(left, ((double)master->policy.iterations - (double)ledger->done.total) / rate);
+    bool by_search = value > ledger->other.value || value == ledger->best.score;
+    struct progress progress = {improved, value, max_i64(ledger->bound, value),
+                                by_search ? ledger->best.iteration : NO_ITERATION, ledger->done.total,
+                                rate, time - request->start, fmax(left, 0)};
+    request->observe(&progress, request->context);
 }
 
-void master_close(struct master *master) {
-    dealer_close(&master->dealer);
+bool master_save(struct master *master, struct error *error) {
+    const char *path = master->request->checkpoint;
+    return !path || (ledger_replay_best(&master->ledger, error) &&
+                     checkpoint_save(path, &master->ledger, master->identity, error));
+}
+
+/* A disk that is full now may have room later, and the search is worth more than its checkpoint. */
+static void save_in_time(struct master *master) {
+    double start = clock_seconds();
+    if (start < master->next_checkpoint || master->stopping)
+        return;
+    struct error error;
+    bool failed = !master_save(master, &error);
+    if (failed && !master->checkpoint_failed)
+        warn_user(master->request->warnings, "%s; going on, and trying again", error.message);
+    master->checkpoint_failed = failed;
+    double end = clock_seconds();
+    master->next_checkpoint = end + fmax(CHECKPOINT_SECONDS, fmin(CHECKPOINT_REST * (end - start), 60));
+}
+
+static enum stop natural_stop(const struct master *master) {
+    if (reached_target(master))
+        return STOP_TARGET;
+    return !master->policy.searches && master->prover.end == PROOF_OUT_OF_MEMORY ? STOP_MEMORY : STOP_ITERATIONS;
+}
+
+void master_poll(struct master *master) {
+    if (master->finishing)
+        return;
+    watch_limits(master);
+    master_observe(master, false);
+    if (master->dealer.ranges_out > 0 || master->prover.running) {
+        save_in_time(master);
+        return;
+    }
+    if (!master->stopping)
+        master->stop = natural_stop(master);
+    master->finishing = true;
+    tell_all(master, TAG_FINISH, NULL, 0);
 }

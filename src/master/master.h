@@ -1,34 +1,48 @@
-/* The master's side of a search: it deals out ranges, hears reports and decides when to stop. */
+/* The master's side of a run: it deals out ranges, hears reports, watches the proof and the clock,
+ * and decides when the run is over. */
 #pragma once
 
-#include "master/request.h"
+#include "master/checkpoint.h"
+#include "master/policy.h"
+#include "master/prover.h"
 
 struct master {
     struct comm *comm;
     const struct request *request;
+    struct policy policy;
+    struct ledger ledger;
+    struct prover prover;
+    struct solution fallback; /* for a classic run that ends before any iteration */
+    struct run_identity identity;
     struct dealer dealer;
-    double start;
-    uint64_t wanted, finished; /* iterations */
-    struct best best;          /* of the reports so far */
+    struct rank_summary *ranks;
+    uint64_t *epochs_sent; /* for each rank and slot, the epoch's number plus 1 */
+
+    double start, last_observation, next_checkpoint;
+    uint64_t resumed_iterations;
+    int64_t observed_value;
+    bool checkpoint_failed;
+
     enum stop stop;
-    bool finishing;
+    bool stopping, finishing;
+    double answer_by; /* when the answer must go out, even if ranks are still busy or dead */
     uint32_t byes;
+    struct error error; /* of kind ERROR_NONE unless the run has failed */
 };
 
-/** `paces` has an entry for each lane of each rank. Call master_close either way. */
-bool master_open(struct master *master, struct comm *comm, const struct request *request,
-                 uint64_t iterations, const struct lane_pace *paces, struct error *error);
-
-/** Deals the first ranges. */
-void master_begin(struct master *master);
+/** Deals the first ranges. `paces` has an entry for each lane of each rank. */
+bool master_begin(struct master *master, const struct lane_pace *paces, struct error *error);
 
 void master_handle(struct master *master, const struct message *message);
 
-/** Watches the clock, and ends the search once no range is out. */
 void master_poll(struct master *master);
+
+/** Tells the observer how things stand, if there is news or it is time. */
+void master_observe(struct master *master, bool now);
+
+/** Does nothing if the request names no checkpoint. */
+bool master_save(struct master *master, struct error *error);
 
 static inline bool master_is_done(const struct master *master) {
     return master->byes == master->comm->size;
 }
-
-void master_close(struct master *master);

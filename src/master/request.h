@@ -5,7 +5,9 @@
 #include "master/dealer.h"
 #include "worker/station.h"
 
-enum method { METHOD_AUTO, METHOD_CLASSIC };
+/** Checkpoints store these numbers. */
+enum method { METHOD_AUTO = 0, METHOD_CLASSIC = 1, METHOD_TABU = 2, METHOD_EXACT = 3 };
+
 enum stop { STOP_PROOF, STOP_ITERATIONS, STOP_TIME, STOP_TARGET, STOP_SIGNAL, STOP_MEMORY };
 
 /** In the order of their enumerations, then NULL. */
@@ -14,18 +16,37 @@ extern const char *const method_names[], *const stop_names[], *const schedule_na
 /** MaxIter when none is given: centuries of work for the largest machine. */
 #define UNLIMITED_ITERATIONS ((uint64_t)INT64_MAX)
 
-/** All but `hardware` and `interrupted` matter on the master alone. */
+/** Set from any thread or signal handler, on any rank, to end the run early. */
+struct interruption {
+    atomic_bool requested;
+    atomic_bool urgent; /* too: the process is about to be killed, and other ranks may be dead */
+};
+
+struct progress {
+    bool improved; /* since the last call */
+    int64_t value, bound; /* the value is -1 until there is a solution */
+    uint64_t best_iteration, iterations;
+    double rate, seconds, seconds_left; /* the last is INFINITY if it is not known */
+};
+
+/** All but `method`, `hardware` and `interruption` matter on the master alone. */
 struct request {
     enum method method;
     uint64_t seed;
     uint32_t rcl, alpha; /* as in classic_settings */
     uint64_t iterations; /* 0: not given */
-    double deadline;     /* on clock_seconds, or INFINITY */
+    double start;        /* on clock_seconds */
+    double time_limit;   /* from then, or INFINITY */
     int64_t target;      /* scaled like the values, or NO_TARGET */
+    size_t memory_limit; /* for the node; 0: a safe share of what it may use */
     enum schedule schedule;
+    const char *checkpoint; /* or NULL */
     struct hardware_options hardware;
-    const atomic_bool *interrupted; /* set to end the run early, from any thread; may be NULL */
+    const struct interruption *interruption;
     const struct warnings *warnings;
+    /** Called at each improvement and ten times a second; may be NULL. */
+    void (*observe)(const struct progress *progress, void *context);
+    void *context;
 };
 
 struct result {
@@ -34,11 +55,9 @@ struct result {
     enum stop stop;
     int64_t value, bound; /* optimal only if they are equal */
     struct selection selection;
-    int64_t *weights; /* one for each constraint */
+    const int64_t *weights; /* one for each constraint */
     uint64_t iterations, best_iteration;
     double prepare_seconds, search_seconds;
     uint32_t rank_count;
-    struct rank_summary *ranks;
+    const struct rank_summary *ranks;
 };
-
-void result_free(struct result *result);

@@ -3,10 +3,11 @@
 
 #include "master/request.h"
 
-/** Gets the checked result on the master. It is called before threads and GPUs are released, which
- * can take longer than a user or a batch system will wait. */
+/** Gets the checked result on the master, with the request's context. It is called before threads
+ * and GPUs are released, which can take longer than a user or a batch system will wait. */
 typedef bool deliver_function(const struct result *result, void *context, struct error *error);
 
-/** Collective. Only the master needs the instance. On failure every rank has the same error. */
+/** Collective. Only the master needs the instance. On failure every rank has the same error.
+ * If ranks stop answering, it delivers what it has and leaves `comm` abandoned. */
 bool solve(struct comm *comm, const struct instance *instance, const struct request *request,
-           deliver_function *deliver, void *context, struct error *error);
+           deliver_function *deliver, struct error *error);

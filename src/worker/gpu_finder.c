@@ -40,8 +40,10 @@ bool finder_advance(struct gpu_finder *finder, bool wait) {
     return finder->state == FINDER_DONE;
 }
 
+void finder_decline(struct gpu_finder *finder) { compare_lists(finder); }
+
 void finder_finish(struct gpu_finder *finder) {
     if (finder->state == FINDER_IDLE)
-        compare_lists(finder);
+        finder_decline(finder);
     finder_advance(finder, true);
 }

@@ -31,5 +31,8 @@ void finder_begin(struct gpu_finder *finder);
 /** Moves on as far as it can, or with `wait` to the end. True once `choice` is made. */
 bool finder_advance(struct gpu_finder *finder, bool wait);
 
-/** Ends a finder in any state; one that never began tells the node that it wants no card. */
+/** Tells the node, in place of finder_begin, that this rank wants no card. */
+void finder_decline(struct gpu_finder *finder);
+
+/** Ends a finder in any state; one that never began declines. */
 void finder_finish(struct gpu_finder *finder);

@@ -4,6 +4,9 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 /* A chunk is long beside the cost of starting one, and short beside a prompt stop. */
 static const double CHUNK_SECONDS[LANES_PER_RANK] = {[CPU_LANE] = 0.002, [GPU_LANE] = 0.025};
@@ -12,6 +15,8 @@ static const double CHUNK_SECONDS[LANES_PER_RANK] = {[CPU_LANE] = 0.002, [GPU_LA
 static const double GPU_THREAD_SLOWDOWN = 100;
 
 static const double MEMORY_OF_PACE = 0.8; /* the share of older chunks that a rate keeps */
+
+enum { HUMBLE_NICENESS = 12 }; /* about a fifteenth of a busy core */
 
 struct range {
     bool held;
@@ -84,7 +89,7 @@ static void run_chunk(struct runner *runner, void *state, struct range *range) {
     pthread_mutex_unlock(&lane->lock);
     struct outcome outcome;
     struct error error;
-    outcome_clear(&outcome);
+    outcome_clear(&outcome, chunk.epoch);
     double start = clock_seconds();
     bool ok = lane->setup.backend->run(state, &chunk, &outcome, &error);
     double seconds = clock_seconds() - start;
@@ -107,6 +112,8 @@ static void *run_thread(void *argument) {
     struct lane *lane = runner->lane;
     const struct lane_setup *setup = &lane->setup;
     core_share_pin(setup->cores, runner->index, setup->threads);
+    if (setup->humble) /* on Linux each thread has its own niceness */
+        setpriority(PRIO_PROCESS, (id_t)gettid(), getpriority(PRIO_PROCESS, 0) + HUMBLE_NICENESS);
     struct error error;
     uint64_t width = 1;
     void *state = setup->backend->open(setup->job, setup->launch, &width, &error);
@@ -192,7 +199,7 @@ void lane_add(struct lane *lane, const struct task *task) {
     range->held = true;
     range->task = *task;
     range->next = task->span.first;
-    outcome_clear(&range->outcome);
+    outcome_clear(&range->outcome, task->epoch);
     pthread_cond_broadcast(&lane->work_arrived);
     pthread_mutex_unlock(&lane->lock);
 }
@@ -217,11 +224,11 @@ bool lane_collect(struct lane *lane, struct range_report *report) {
     if (range < end) {
         range->held = false;
         report->lane = lane->setup.kind;
-        report->span = range->task.span;
         /* After a failure there is no telling which chunks ran. */
-        report->finished = lane->error.kind == ERROR_NONE ? range->next - report->span.first : 0;
+        uint64_t first = range->task.span.first;
+        report->finished = (struct span){first, lane->error.kind == ERROR_NONE ? range->next : first};
         report->pace = current_pace(lane);
-        report->outcome = range->outcome;
+        memcpy(&report->outcome, &range->outcome, outcome_size(&range->outcome));
     }
     pthread_mutex_unlock(&lane->lock);
     return range < end;

@@ -13,6 +13,7 @@ struct lane_setup {
     const struct job *job;
     struct launch launch;
     uint32_t threads;
+    bool humble; /* its threads yield to a proof on the same cores */
     const struct core_share *cores;
     struct doorbell *bell; /* rung when the state changes or a report is ready */
 };

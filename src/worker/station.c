@@ -6,11 +6,17 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+struct rank_summary idle_rank_summary(void) {
+    struct rank_summary summary = {.backend = BACKEND_SERIAL, .threads = 1};
+    gethostname(summary.host, sizeof summary.host - 1);
+    return summary;
+}
+
 static void summarise(struct station *station) {
     const struct core_share *cores = &station->cores;
     struct hardware_options options = station->options;
     struct rank_summary *summary = &station->summary;
-    gethostname(summary->host, sizeof summary->host - 1);
+    *summary = idle_rank_summary();
     hwloc_bitmap_list_snprintf(summary->cpus, sizeof summary->cpus, cores->cpus);
     bool serial = options.backend == BACKEND_SERIAL;
     summary->backend = serial ? BACKEND_SERIAL : BACKEND_THREADS;
@@ -22,7 +28,7 @@ static void summarise(struct station *station) {
     summary->bound_to_one_core = cores->bound_to_one_core && station->comm->transport;
 }
 
-bool station_open(struct station *station, struct comm *comm, struct hardware_options options,
+bool station_open(struct station *station, struct comm *comm, struct hardware_options options, bool idle,
                   struct error *error) {
     *station = (struct station){.comm = comm, .options = options};
     doorbell_open(&station->bell);
@@ -38,6 +44,8 @@ bool station_open(struct station *station, struct comm *comm, struct hardware_op
               core_share_open(&station->cores, &mine, error);
     if ((ok = comm_agree(comm, ok, error))) {
         finder->state = FINDER_IDLE;
+        if (idle)
+            mine = (struct cpu_mask){{0}};
         comm_node_share(comm, &mine, sizeof mine, bindings);
         comm_node_shared(comm, true);
         ok = comm_agree(comm,

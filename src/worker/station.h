@@ -21,6 +21,9 @@ struct rank_summary {
     uint64_t iterations;
 };
 
+/** Of a rank that had no work. */
+struct rank_summary idle_rank_summary(void);
+
 struct station {
     struct comm *comm;
     struct hardware_options options;
@@ -30,8 +33,9 @@ struct station {
     struct rank_summary summary;
 };
 
-/** Collective. Divides each node's cores; looks for no GPU yet. Call station_close either way. */
-bool station_open(struct station *station, struct comm *comm, struct hardware_options options,
+/** Collective. Divides each node's cores among the ranks that are not `idle`; looks for no GPU yet.
+ * Call station_close either way. */
+bool station_open(struct station *station, struct comm *comm, struct hardware_options options, bool idle,
                   struct error *error);
 
 /** Copies the finder's choice into the summary; true if the rank has a card. */

@@ -3,6 +3,7 @@
 #include "core/clock.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 static bool start_lane(struct worker *worker, enum lane_kind kind, struct error *error) {
     struct station *station = worker->station;
@@ -14,6 +15,7 @@ static bool start_lane(struct worker *worker, enum lane_kind kind, struct error 
         .launch = {station->finder.choice.device, station->options.blocks,
                    station->options.block_size},
         .threads = gpu ? 1 : station->summary.threads,
+        .humble = worker->lends_gpu,
         .cores = &station->cores,
         .bell = &station->bell,
     };
@@ -34,6 +36,7 @@ static void give_up_gpu(struct worker *worker, const struct error *error) {
     struct rank_summary *summary = &worker->station->summary;
     snprintf(summary->gpu_trouble, sizeof summary->gpu_trouble, "%.150s", error->message);
     summary->gpu_failed = true;
+    summary->backend = BACKEND_THREADS;
     lane_stop(worker->lanes[GPU_LANE]);
     worker->lanes[GPU_LANE] = NULL;
     worker->gpu_settled = true;
@@ -56,7 +59,13 @@ static bool open_gpu_first(struct worker *worker, struct error *error) {
     struct station *station = worker->station;
     finder_begin(&station->finder);
     finder_advance(&station->finder, true);
-    if (station_note_gpu(station) && !open_lane(worker, GPU_LANE, error))
+    bool found = station_note_gpu(station);
+    if (found && (worker->lends_gpu || !worker->orders.searches)) {
+        station->summary.backend = BACKEND_CUDA;
+        worker->gpu_settled = !worker->orders.searches || worker->orders.one_lane_only;
+        return true;
+    }
+    if (found && !open_lane(worker, GPU_LANE, error))
         give_up_gpu(worker, error);
     if (worker->lanes[GPU_LANE] || station->options.backend != BACKEND_CUDA)
         return true;
@@ -71,13 +80,19 @@ bool worker_open(struct worker *worker, struct station *station, const struct jo
                               .job = job,
                               .orders = orders,
                               .gpu_settled = orders.gpu_timing != GPU_DURING_SEARCH,
+                              .lends_gpu = orders.master_proves && station->comm->rank == MASTER,
                               .cutoff = NO_ITERATION,
                               .best = no_best()};
-    if (orders.gpu_timing == GPU_BEFORE_SEARCH && !open_gpu_first(worker, error))
+    if (!orders.searches && station->comm->rank != MASTER) {
+        finder_decline(&station->finder);
+        station->summary = idle_rank_summary();
+        worker->gpu_settled = true;
+    } else if (orders.gpu_timing == GPU_BEFORE_SEARCH && !open_gpu_first(worker, error)) {
         return false;
+    }
     bool gpu_alone = orders.one_lane_only ||
                      (station->options.backend == BACKEND_CUDA && station->options.threads == 0);
-    if (!(worker->lanes[GPU_LANE] && gpu_alone) && !open_lane(worker, CPU_LANE, error))
+    if (orders.searches && !(worker->lanes[GPU_LANE] && gpu_alone) && !open_lane(worker, CPU_LANE, error))
         return false;
     if (worker->lanes[GPU_LANE])
         welcome_gpu(worker);
@@ -94,64 +109,93 @@ static void cut_lanes(struct worker *worker, uint64_t cutoff) {
             lane_cut(worker->lanes[kind], cutoff);
 }
 
-void worker_handle(struct worker *worker, const struct message *message) {
+static void take_range(struct worker *worker, const struct range_order *order) {
+    struct task task = {order->span, NULL};
+    if (order->epoch != NO_EPOCH)
+        task.epoch = (const void *)worker->epochs[order->epoch % OPEN_EPOCHS]->body;
+    lane_add(worker->lanes[order->lane], &task);
+    worker->ranges_held++;
+}
+
+void worker_handle(struct worker *worker, struct message *message) {
     const void *body = message->body;
+    if (message->tag == TAG_EPOCH) {
+        /* The epoch that it replaces is finished, or this one could not have been planned. */
+        struct message **slot = &worker->epochs[((const struct epoch *)body)->number % OPEN_EPOCHS];
+        free(*slot);
+        *slot = message;
+        return;
+    }
     if (message->tag == TAG_RANGE) {
-        const struct range_order *order = body;
-        lane_add(worker->lanes[order->lane], &order->task);
-        worker->ranges_held++;
+        take_range(worker, body);
     } else if (message->tag == TAG_CUTOFF) {
         cut_lanes(worker, *(const uint64_t *)body);
     } else {
         comm_send(worker->station->comm, MASTER, TAG_BYE, NULL, 0);
         worker->finished = true;
     }
+    free(message);
 }
 
-void worker_halt(struct worker *worker) {
-    if (worker->halted || worker->finished)
-        return;
-    worker->halted = true;
-    comm_send(worker->station->comm, MASTER, TAG_HALT, NULL, 0);
+static void halt(struct worker *worker, const struct halt *why) {
+    comm_send(worker->station->comm, MASTER, TAG_HALT, why, sizeof *why);
     cut_lanes(worker, 0);
 }
 
-static void advance_gpu_start(struct worker *worker) {
+void worker_interrupt(struct worker *worker, bool urgent) {
+    if (worker->finished || (worker->interrupted && worker->urged == urgent))
+        return;
+    worker->interrupted = true;
+    worker->urged = urgent;
+    halt(worker, &(struct halt){.urgent = urgent});
+}
+
+int worker_lent_device(const struct worker *worker) {
+    bool lent = worker->lends_gpu && worker->station->summary.backend == BACKEND_CUDA;
+    return lent ? worker->station->finder.choice.device : NO_DEVICE;
+}
+
+/* Returns true if the rank's summary has changed. */
+static bool advance_gpu_start(struct worker *worker) {
     struct station *station = worker->station;
     struct error error;
     if (station->finder.state == FINDER_IDLE) {
         if (clock_seconds() - worker->search_start >= worker->orders.gpu_delay)
             finder_begin(&station->finder);
-    } else if (!worker->lanes[GPU_LANE]) {
-        if (!finder_advance(&station->finder, false))
-            return;
-        if (!station_note_gpu(station))
-            worker->gpu_settled = true;
-        else if (!start_lane(worker, GPU_LANE, &error))
-            give_up_gpu(worker, &error);
-    } else {
+        return false;
+    }
+    if (worker->lanes[GPU_LANE]) {
         enum lane_state state = lane_state(worker->lanes[GPU_LANE], &error);
         if (state == LANE_FAILED)
             give_up_gpu(worker, &error);
-        if (state != LANE_READY)
-            return;
-        welcome_gpu(worker);
-        struct lane_pace pace = lane_pace(worker->lanes[GPU_LANE]);
-        comm_send(station->comm, MASTER, TAG_JOIN, &pace, sizeof pace);
+        else if (state == LANE_READY)
+            welcome_gpu(worker);
+        return state != LANE_OPENING;
     }
+    if (!finder_advance(&station->finder, false) || worker_lent_device(worker) != NO_DEVICE)
+        return false;
+    if (!station_note_gpu(station) || !(worker->lends_gpu || worker->orders.searches))
+        worker->gpu_settled = true;
+    else if (worker->lends_gpu)
+        station->summary.backend = BACKEND_CUDA;
+    else if (!start_lane(worker, GPU_LANE, &error))
+        give_up_gpu(worker, &error);
+    return worker->lends_gpu || worker->gpu_settled;
 }
 
 static bool report_ranges(struct worker *worker, struct lane *lane) {
     struct range_report report;
+    struct halt failure = {0};
     bool any = false;
     for (; lane_collect(lane, &report); any = true) {
-        /* The halt goes first, so that the master never takes a failed range for a finished one. */
-        if (lane_state(lane, &worker->error) == LANE_FAILED)
-            worker_halt(worker);
+        /* The halt goes first, so that the master never takes a failed range for the run's end. */
+        if (lane_state(lane, &failure.error) == LANE_FAILED)
+            halt(worker, &failure);
         worker->ranges_held--;
-        worker->station->summary.iterations += report.finished;
-        worker->best = better_of(worker->best, report.outcome.best);
-        comm_send(worker->station->comm, MASTER, TAG_REPORT, &report, sizeof report);
+        if (span_size(report.finished) > 0)
+            worker->best = better_of(worker->best, report.outcome.best);
+        comm_send(worker->station->comm, MASTER, TAG_REPORT, &report,
+                  offsetof(struct range_report, outcome) + outcome_size(&report.outcome));
     }
     return any;
 }
@@ -159,9 +203,13 @@ static bool report_ranges(struct worker *worker, struct lane *lane) {
 bool worker_poll(struct worker *worker) {
     if (worker->finished)
         return false;
-    if (!worker->gpu_settled && worker->cutoff == NO_ITERATION)
-        advance_gpu_start(worker);
-    bool any = false;
+    bool any = !worker->gpu_settled && worker->cutoff == NO_ITERATION && advance_gpu_start(worker);
+    if (any) {
+        struct gpu_news news = {.summary = worker->station->summary};
+        if (worker->lanes[GPU_LANE])
+            news.pace = lane_pace(worker->lanes[GPU_LANE]);
+        comm_send(worker->station->comm, MASTER, TAG_GPU_NEWS, &news, sizeof news);
+    }
     for (int kind = 0; kind < LANES_PER_RANK; kind++)
         any |= worker->lanes[kind] && report_ranges(worker, worker->lanes[kind]);
     return any;
@@ -170,4 +218,6 @@ bool worker_poll(struct worker *worker) {
 void worker_close(struct worker *worker) {
     for (int kind = 0; kind < LANES_PER_RANK; kind++)
         lane_stop(worker->lanes[kind]);
+    for (int slot = 0; slot < OPEN_EPOCHS; slot++)
+        free(worker->epochs[slot]);
 }

@@ -11,6 +11,8 @@ struct worker_orders {
     enum gpu_timing gpu_timing;
     double gpu_delay;   /* seconds of search before a GPU is started during it */
     bool one_lane_only; /* the static schedule gives each rank one share */
+    bool searches;      /* if not, there is only a proof */
+    bool master_proves; /* with its cores and its GPU */
 };
 
 struct worker {
@@ -18,13 +20,14 @@ struct worker {
     const struct job *job;
     struct worker_orders orders;
     struct lane *lanes[LANES_PER_RANK];
+    struct message *epochs[OPEN_EPOCHS];
     bool gpu_settled; /* it has joined, or never will */
+    bool lends_gpu;   /* to the proof */
     double search_start;
     uint32_t ranges_held;
     uint64_t cutoff;
     struct best best;
-    bool halted, finished;
-    struct error error; /* of kind ERROR_NONE unless a lane failed */
+    bool interrupted, urged, finished;
 };
 
 /** Opens the lanes that the search starts with, and gives their paces. Collective where the GPU
@@ -33,12 +36,19 @@ bool worker_open(struct worker *worker, struct station *station, const struct jo
                  struct worker_orders orders, struct lane_pace paces[LANES_PER_RANK],
                  struct error *error);
 
-void worker_handle(struct worker *worker, const struct message *message);
+/** Takes over the message. */
+void worker_handle(struct worker *worker, struct message *message);
 
 /** Reports finished ranges and attends to the GPU's start. True if anything happened. */
 bool worker_poll(struct worker *worker);
 
-/** Asks the master, once, to stop the run. */
-void worker_halt(struct worker *worker);
+/** Asks the master to stop the run. Calls that say nothing new are ignored. */
+void worker_interrupt(struct worker *worker, bool urgent);
+
+/** The card that the proof may use, or NO_DEVICE. */
+int worker_lent_device(const struct worker *worker);
+
+/** The proof is over, and the card may join the search. */
+static inline void worker_reclaim_device(struct worker *worker) { worker->lends_gpu = false; }
 
 void worker_close(struct worker *worker);

@@ -16,7 +16,7 @@ static void compare_backends(const struct job *job, struct launch launch, const 
     for (size_t i = 0; i < count; i++) {
         struct outcome outcomes[2];
         for (int b = 0; b < 2; b++) {
-            outcome_clear(&outcomes[b]);
+            outcome_clear(&outcomes[b], tasks[i].epoch);
             if (!backends[b]->run(states[b], &tasks[i], &outcomes[b], &error))
                 fail_msg("%s", error.message);
         }

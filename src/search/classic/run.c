@@ -1,4 +1,5 @@
 #include "core/clock.h"
+#include "core/cpu.h"
 #include "search/classic/batch.h"
 #include "search/classic/classic.h"
 #include "search/classic/iterate.h"
@@ -16,8 +17,7 @@ struct classic_runner {
 size_t usable_batch_functions(batch_function *functions[3]) {
     size_t count = 0;
 #ifdef __x86_64__
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-        __builtin_cpu_supports("bmi2")) {
+    if (cpu_has_avx2()) {
         /* Before Zen 3, AMD's PDEP is a loop in microcode. */
         if (!__builtin_cpu_is("amdfam15h") && !__builtin_cpu_is("amdfam17h"))
             functions[count++] = classic_batch_avx2_pdep;

@@ -1,0 +1,97 @@
+#include "cli/display.h"
+
+#include "core/decimal.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+/* In seconds. A short run shows nothing, and a long one does not flood its log. */
+static const double BAR_DELAY = 0.3, BAR_INTERVAL = 0.09;
+static const double IMPROVEMENT_INTERVAL = 1, LOG_INTERVAL = 30;
+
+enum { BAR_CELLS = 12, LINE_SIZE = 256 };
+
+static bool bar_is_shown;
+
+void display_clear_bar(void) {
+    if (bar_is_shown)
+        fputs("\r\033[K", stderr);
+    bar_is_shown = false;
+}
+
+static void describe(const struct display *display, const struct progress *progress,
+                     char line[LINE_SIZE]) {
+    char value[DECIMAL_TEXT_SIZE] = "none", left[32] = "";
+    double gap = progress->bound > 0 ? 1 - (double)max_i64(progress->value, 0) / (double)progress->bound : 0;
+    if (progress->value >= 0)
+        decimal_format(progress->value, display->places, value);
+    if (isfinite(progress->seconds_left))
+        snprintf(left, sizeof left, ", %.0f s left", fmin(progress->seconds_left, 1e12));
+    snprintf(line, LINE_SIZE, "%.3g iterations, %.3g/s, best %s, gap %.2g%%%s",
+             (double)progress->iterations, progress->rate, value, 100 * gap, left);
+}
+
+static void draw_bar(const struct progress *progress, const char *description) {
+    char line[LINE_SIZE + 32], cells[BAR_CELLS + 1] = "";
+    double share = progress->seconds / (progress->seconds + progress->seconds_left);
+    for (int cell = 0; cell < BAR_CELLS; cell++)
+        cells[cell] = cell + 0.5 < share * BAR_CELLS ? '#' : '-';
+    if (isfinite(progress->seconds_left))
+        snprintf(line, sizeof line, "[%s] %s", cells, description);
+    else
+        snprintf(line, sizeof line, "%.0f s: %s", fmin(progress->seconds, 1e12), description);
+    struct winsize size;
+    int width = ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+    fprintf(stderr, "\r%.*s\033[K", width - 1, line); /* a line that wrapped could not be redrawn */
+    bar_is_shown = true;
+}
+
+/* Each row is flushed, so that a killed run keeps its trace. */
+static void trace(struct display *display, const struct progress *progress) {
+    if (!display->trace && (display->trace = fopen(display->trace_path, "w")) != NULL)
+        fputs("seconds,iteration,value\n", display->trace);
+    char value[DECIMAL_TEXT_SIZE], iteration[24] = "";
+    if (progress->best_iteration != NO_ITERATION)
+        snprintf(iteration, sizeof iteration, "%" PRIu64, progress->best_iteration);
+    if (display->trace && progress->improved)
+        fprintf(display->trace, "%.6f,%s,%s\n", progress->seconds, iteration,
+                decimal_format(progress->value, display->places, value));
+    if (!display->trace || fflush(display->trace) != 0)
+        display->trace_errno = errno;
+}
+
+void display_progress(struct display *display, const struct progress *progress) {
+    if (display->finished)
+        return;
+    if (display->trace_path && !display->trace_errno)
+        trace(display, progress);
+    display->unshown_improvement |= progress->improved;
+    if (display->quiet || progress->seconds < BAR_DELAY)
+        return;
+    bool terminal = isatty(STDERR_FILENO);
+    double interval = terminal ? BAR_INTERVAL : display->unshown_improvement ? IMPROVEMENT_INTERVAL : LOG_INTERVAL;
+    if (progress->seconds < display->last_shown + interval)
+        return;
+    display->last_shown = progress->seconds;
+    display->unshown_improvement = false;
+    char description[LINE_SIZE];
+    describe(display, progress, description);
+    if (terminal)
+        draw_bar(progress, description);
+    else
+        fprintf(stderr, "mochila: %.1f s: %s\n", progress->seconds, description);
+}
+
+bool display_finish(struct display *display, struct error *error) {
+    display_clear_bar();
+    display->finished = true;
+    if (display->trace && fclose(display->trace) != 0)
+        display->trace_errno = errno;
+    display->trace = NULL;
+    return !display->trace_errno || FAIL(error, ERROR_RUN, "%s: cannot write: %s", display->trace_path,
+                                         strerror(display->trace_errno));
+}

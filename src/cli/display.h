@@ -1,0 +1,25 @@
+/* A run's progress: a bar on a terminal, lines in a log, and the --trace file. */
+#pragma once
+
+#include "master/request.h"
+
+#include <stdio.h>
+
+struct display {
+    int places; /* of the values */
+    bool quiet;
+    const char *trace_path; /* or NULL */
+
+    FILE *trace;
+    int trace_errno;
+    bool unshown_improvement, finished;
+    double last_shown;
+};
+
+void display_progress(struct display *display, const struct progress *progress);
+
+/** Makes room for a message on the terminal. */
+void display_clear_bar(void);
+
+/** Ends the display; later progress is dropped. Fails if the trace could not be written. */
+bool display_finish(struct display *display, struct error *error);

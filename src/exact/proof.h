@@ -1,0 +1,37 @@
+/* What every proof is given, and how it tells what it finds while it runs. A proof counts its work
+ * and never looks at the clock but to stop, so a finished one always gives the same items. */
+#pragma once
+
+#include "core/brake.h"
+#include "core/instance.h"
+
+enum proof_end { PROOF_COMPLETE, PROOF_GAVE_UP, PROOF_STOPPED, PROOF_OUT_OF_MEMORY };
+
+enum effort {
+    EFFORT_QUICK,  /* milliseconds: worth trying before anything else is started */
+    EFFORT_MODEST, /* beside a search; it may give up where a proof looks hopeless */
+    EFFORT_FULL,
+};
+
+struct solution {
+    int64_t value; /* -1 for none */
+    struct selection selection;
+};
+
+/** What a proof may use at the moment. It never changes the result. */
+struct proof_hardware {
+    uint32_t threads;
+    int device; /* or -1 */
+};
+
+struct proof {
+    enum effort effort;
+    struct brake brake;
+    size_t memory_limit; /* bytes */
+    void *context;
+    /** Takes over a solution that is better than any before it. */
+    void (*found)(void *context, struct solution solution);
+    /** No solution is worth more than the greater of `bound` and the best found. */
+    void (*bounded)(void *context, int64_t bound);
+    struct proof_hardware (*hardware)(void *context);
+};

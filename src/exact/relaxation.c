@@ -1,0 +1,171 @@
+/* A large matrix is solved by sifting: prices from a sample of its items, then rounds that solve for
+ * the doubtful items while the rest stay as they are. */
+#include "exact/relaxation.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { FEWEST_COLUMNS = 2000, COLUMNS_PER_ROW = 12, MOST_ROUNDS = 30 };
+
+static const int64_t BUDGET = 4000000000; /* two or three seconds */
+static const double WHOLE = 1 - 1e-9;
+
+struct sifting {
+    const struct matrix *matrix;
+    struct relaxation *best;
+    struct brake brake;
+    int64_t budget;
+    uint32_t columns;
+    uint32_t *order;
+    double *scores;
+    struct prices prices; /* the latest, to which best->profits belong until the end */
+};
+
+static void try_prices(struct sifting *sifting) {
+    struct relaxation *best = sifting->best;
+    sifting->prices.count = 0;
+    int64_t bound = price_bound(sifting->matrix, &sifting->prices, 0, best->profits);
+    sifting->budget -= (int64_t)sifting->matrix->items * (sifting->matrix->rows + 100);
+    if (bound <= best->bound) {
+        best->bound = bound;
+        best->prices = sifting->prices;
+    }
+}
+
+static void sort_all(uint32_t *order, uint32_t count, const double *scores) {
+    for (uint32_t item = 0; item < count; item++)
+        order[item] = item;
+    sort_by_score(order, count, scores);
+}
+
+/* Takes items by their share and then by value over price, while they fit. */
+static void round_shares(struct sifting *sifting) {
+    const struct matrix *matrix = sifting->matrix;
+    struct relaxation *best = sifting->best;
+    int64_t room[MAX_CONSTRAINTS];
+    for (uint32_t item = 0; item < matrix->items; item++) {
+        double value = (double)matrix->values[item];
+        double efficiency = value / (2 * value - best->profits[item]); /* rises with the ratio */
+        sifting->scores[item] = best->shares[item] > 1e-9 ? 1 + best->shares[item] : efficiency;
+    }
+    sort_all(sifting->order, matrix->items, sifting->scores);
+    memcpy(room, matrix->capacities, sizeof room);
+    best->value = 0;
+    for (uint32_t i = 0; i < matrix->items; i++) {
+        uint32_t item = sifting->order[i];
+        if ((best->taken[item] = fits_in(matrix, item, room))) {
+            take_room(matrix, item, 1, room);
+            best->value += matrix->values[item];
+        }
+    }
+}
+
+/* Prices that need no solver: every row's room is worth the same. */
+static void guess_prices(struct sifting *sifting) {
+    const struct matrix *matrix = sifting->matrix;
+    for (uint32_t item = 0; item < matrix->items; item++)
+        sifting->best->bound += matrix->values[item];
+    double total = (double)sifting->best->bound;
+    for (uint32_t row = 0; row < matrix->rows; row++)
+        sifting->prices.rows[row] = total / 4 / matrix->rows / (double)matrix->capacities[row];
+    try_prices(sifting);
+}
+
+/* Solves for the first columns of the order. False if that did not get to the end. */
+static bool solve_columns(struct sifting *sifting, const int64_t *room, bool keep_shares) {
+    struct lp *lp = lp_open(sifting->matrix, sifting->order, sifting->columns, room);
+    struct prices prices;
+    bool solved = lp && lp_solve(lp, &sifting->budget, sifting->brake, &prices);
+    for (uint32_t column = 0; solved && keep_shares && column < sifting->columns; column++)
+        sifting->best->shares[sifting->order[column]] = fmin(fmax(lp_shares(lp)[column], 0), 1);
+    if (lp) {
+        sifting->prices = prices;
+        try_prices(sifting);
+    }
+    lp_close(lp);
+    return solved;
+}
+
+static void solve_sample(struct sifting *sifting) {
+    const struct matrix *matrix = sifting->matrix;
+    int64_t room[MAX_CONSTRAINTS];
+    for (uint64_t column = 0; column < sifting->columns; column++)
+        sifting->order[column] = (uint32_t)(column * matrix->items / sifting->columns);
+    for (uint32_t row = 0; row < matrix->rows; row++)
+        room[row] = (int64_t)((int128)matrix->capacities[row] * sifting->columns / matrix->items);
+    solve_columns(sifting, room, sifting->columns == matrix->items);
+}
+
+static double doubt(const struct matrix *matrix, uint32_t item, double profit, bool in) {
+    return (in ? -profit : profit) / (double)matrix->values[item];
+}
+
+/* False once the solution is optimal or the work must end. */
+static bool sift(struct sifting *sifting) {
+    const struct matrix *matrix = sifting->matrix;
+    const double *shares = sifting->best->shares;
+    bool improvable = false;
+    for (uint32_t item = 0; item < matrix->items; item++) {
+        bool partial = shares[item] > 1 - WHOLE && shares[item] < WHOLE;
+        double score = doubt(matrix, item, sifting->best->profits[item], shares[item] >= WHOLE);
+        improvable |= !partial && score > 1e-6;
+        sifting->scores[item] = partial ? (double)INFINITY : score;
+    }
+    if (!improvable || sifting->budget <= 0 || must_stop(sifting->brake))
+        return false;
+    sort_all(sifting->order, matrix->items, sifting->scores);
+    int64_t room[MAX_CONSTRAINTS];
+    memcpy(room, matrix->capacities, sizeof room);
+    for (uint32_t i = sifting->columns; i < matrix->items; i++)
+        if (shares[sifting->order[i]] >= WHOLE)
+            take_room(matrix, sifting->order[i], 1, room);
+    for (uint32_t row = 0; row < matrix->rows; row++)
+        room[row] = max_i64(room[row], 0);
+    return solve_columns(sifting, room, true);
+}
+
+bool relaxation_solve(struct relaxation *relaxation, const struct matrix *matrix, struct brake brake,
+                      struct error *error) {
+    size_t count = (size_t)matrix->items + 1;
+    *relaxation = (struct relaxation){.profits = calloc(count, sizeof *relaxation->profits),
+                                      .shares = calloc(count, sizeof *relaxation->shares),
+                                      .taken = calloc(count, sizeof *relaxation->taken)};
+    struct sifting sifting = {
+        matrix, relaxation, brake, BUDGET,
+        .columns = min_u32(matrix->items, max_u32(FEWEST_COLUMNS, COLUMNS_PER_ROW * matrix->rows)),
+        .order = calloc(count, sizeof *sifting.order),
+        .scores = calloc(count, sizeof *sifting.scores)};
+    bool ok = relaxation->profits && relaxation->shares && relaxation->taken && sifting.order &&
+              sifting.scores;
+    if (ok && matrix->items > 0) {
+        guess_prices(&sifting);
+        solve_sample(&sifting);
+        if (sifting.columns < matrix->items) {
+            round_shares(&sifting);
+            for (uint32_t item = 0; item < matrix->items; item++)
+                relaxation->shares[item] = relaxation->taken[item];
+            for (int round = 0; round < MOST_ROUNDS && sift(&sifting); round++)
+                continue;
+        }
+        price_bound(matrix, &relaxation->prices, 0, relaxation->profits);
+        round_shares(&sifting);
+    }
+    free(sifting.order);
+    free(sifting.scores);
+    return ok || out_of_memory(error);
+}
+
+void relaxation_free(struct relaxation *relaxation) {
+    free(relaxation->profits);
+    free(relaxation->shares);
+    free(relaxation->taken);
+    *relaxation = (struct relaxation){0};
+}
+
+void order_by_doubt(const struct relaxation *relaxation, const struct matrix *matrix,
+                    uint32_t *order, double *scores) {
+    for (uint32_t item = 0; item < matrix->items; item++)
+        scores[item] = (relaxation->taken[item] ? -1 : 1) * relaxation->profits[item];
+    sort_all(order, matrix->items, scores);
+}

@@ -1,0 +1,35 @@
+/* The layouts that an instance file can have. */
+#pragma once
+
+#include "io/read.h"
+
+/** How a file's fields fall into lines, which is most of what tells layouts apart. */
+struct survey {
+    size_t fields, lines;
+    size_t first_lines[3], last_line; /* fields on them */
+};
+
+enum fit { FIT_NONE, FIT_RESEMBLES, FIT_EXACTLY };
+
+struct reading {
+    struct source *source;
+    const struct input_options *options;
+    const struct warnings *warnings;
+    struct input *input;
+};
+
+struct format {
+    const char *name;
+    /** FIT_RESEMBLES is for a file that starts right but has the wrong length: reading it as this
+     * format gives the most helpful message. */
+    enum fit (*fit)(const struct format *format, const struct source *source,
+                    const struct survey *survey);
+    bool (*read)(const struct format *format, const struct reading *reading, struct error *error);
+    const void *layout;
+};
+
+extern const struct format plain_format, jooken_format, kplib_format, pisinger_format;
+extern const struct format orlib_format, gk_format, sac94_format, gk_short_format, fepss_format;
+
+/** Settles input->index for a file of `count` instances. */
+bool choose_instance(const struct reading *reading, uint32_t count, struct error *error);

@@ -1,0 +1,184 @@
+/* The layouts of one constraint, which all have a line for each item. docs/formats.md shows them. */
+#include "io/format.h"
+
+#include <string.h>
+
+enum { VALUES, WEIGHTS, MOST_FIELDS = 4 };
+
+struct cursor {
+    const struct reading *reading;
+    const char *at, *line; /* the next line, and the last one read */
+    const char *fields[MOST_FIELDS];
+    uint32_t items;
+    struct column columns[2];
+};
+
+struct line_layout {
+    bool (*parse)(struct cursor *cursor, struct error *error);
+};
+
+static bool read_line(struct cursor *cursor, size_t fields, const char *what, struct error *error) {
+    const struct source *source = cursor->reading->source;
+    if (!*cursor->at)
+        return FAIL_AT(source, cursor->line, error, "the file ends before %s", what);
+    const char *line = cursor->line = cursor->at;
+    size_t count = split_line(&cursor->at, cursor->fields, MOST_FIELDS);
+    return count == fields ||
+           FAIL_AT(source, line, error, "expected %s, but found %zu field%s, starting \"%.*s\"", what,
+                   count, count == 1 ? "" : "s", shown_length(line), line);
+}
+
+static bool take_count(struct cursor *cursor, size_t field, struct error *error) {
+    return read_count(cursor->reading->source, cursor->fields[field], "item count", MAX_ITEMS,
+                      &cursor->items, error);
+}
+
+static bool take_capacity(struct cursor *cursor, size_t field, struct error *error) {
+    return columns_set_capacities(&cursor->columns[WEIGHTS], 1, cursor->reading->source,
+                                  &cursor->fields[field], cursor->reading->options->capacity, error);
+}
+
+/* Lines of `fields` fields, of which the value and then the weight start at `first`. */
+static bool read_items(struct cursor *cursor, size_t fields, size_t first, const char *what,
+                       struct error *error) {
+    const struct source *source = cursor->reading->source;
+    for (uint32_t item = 0; item < cursor->items; item++) {
+        if (!*cursor->at)
+            return FAIL_AT(source, cursor->line, error,
+                           "the file ends after %u of the %u items that its header promises", item,
+                           cursor->items);
+        const char *line = cursor->line = cursor->at;
+        size_t count = split_line(&cursor->at, cursor->fields, MOST_FIELDS);
+        if (count != fields)
+            return FAIL_AT(source, line, error,
+                           "expected %s of item %u of %u, but found %zu field%s, starting \"%.*s\"",
+                           what, item + 1, cursor->items, count, count == 1 ? "" : "s",
+                           shown_length(line), line);
+        if (!column_add_value(&cursor->columns[VALUES], source, cursor->fields[first], error) ||
+            !column_add_weight(&cursor->columns[WEIGHTS], source, cursor->fields[first + 1], error))
+            return false;
+    }
+    return true;
+}
+
+static bool refuse_more(const struct cursor *cursor, struct error *error) {
+    return FAIL_AT(cursor->reading->source, cursor->at, error,
+                   "more lines than the %u items that the header promises", cursor->items);
+}
+
+static bool expect_end(const struct cursor *cursor, struct error *error) {
+    return (!*cursor->at || refuse_more(cursor, error)) && choose_instance(cursor->reading, 1, error);
+}
+
+/* Pisinger's instances are distributed with a known solution at the end. */
+static bool is_solution_line(const char *at, uint32_t items) {
+    size_t count = 0;
+    for (; (*at == '0' || *at == '1') && ends_field(at + 1); at = skip_blanks(at + 1))
+        count++;
+    return count == items && ends_line(*at);
+}
+
+static bool parse_plain(struct cursor *cursor, struct error *error) {
+    if (!read_line(cursor, 2, "the item count and the capacity, with a blank between them", error) ||
+        !take_count(cursor, 0, error) || !take_capacity(cursor, 1, error) ||
+        !read_items(cursor, 2, 0, "the value and the weight", error))
+        return false;
+    if (is_solution_line(cursor->at, cursor->items))
+        split_line(&cursor->at, NULL, 0);
+    return expect_end(cursor, error);
+}
+
+static bool parse_jooken(struct cursor *cursor, struct error *error) {
+    return read_line(cursor, 1, "the item count", error) && take_count(cursor, 0, error) &&
+           read_items(cursor, 3, 1, "the number, value and weight", error) &&
+           read_line(cursor, 1, "the capacity, after the last item", error) &&
+           take_capacity(cursor, 0, error) && expect_end(cursor, error);
+}
+
+static bool parse_kplib(struct cursor *cursor, struct error *error) {
+    return read_line(cursor, 1, "the item count", error) && take_count(cursor, 0, error) &&
+           read_line(cursor, 1, "the capacity", error) && take_capacity(cursor, 0, error) &&
+           read_items(cursor, 2, 0, "the value and the weight", error) && expect_end(cursor, error);
+}
+
+static bool is_labelled(const char *line, const char *label) {
+    return strncmp(line, label, strlen(label)) == 0 && blank_length(line + strlen(label));
+}
+
+static bool read_labelled(struct cursor *cursor, const char *label, const char *what,
+                          struct error *error) {
+    return read_line(cursor, 2, what, error) &&
+           (is_labelled(cursor->line, label) ||
+            FAIL_AT(cursor->reading->source, cursor->line, error, "expected %s", what));
+}
+
+/* Counts Pisinger's blocks by their "n" lines, and moves to the chosen one's. */
+static bool find_block(struct cursor *cursor, struct error *error) {
+    uint32_t count = 0, wanted = max_u32(cursor->reading->options->index, 1);
+    for (const char *at = cursor->at; *at; split_line(&at, NULL, 0))
+        if (is_labelled(at, "n") && ++count == wanted)
+            cursor->at = at;
+    return choose_instance(cursor->reading, max_u32(count, 1), error);
+}
+
+static bool parse_pisinger(struct cursor *cursor, struct error *error) {
+    /* With blanks for commas, an empty cell shows as a line that is a field short. */
+    for (char *at = cursor->reading->source->text; (at = strchr(at, ',')) != NULL;)
+        *at = ' ';
+    if (!find_block(cursor, error) || !read_labelled(cursor, "n", "\"n ITEMS\"", error) ||
+        !take_count(cursor, 1, error) || !read_labelled(cursor, "c", "\"c CAPACITY\"", error) ||
+        !take_capacity(cursor, 1, error))
+        return false;
+    while (is_labelled(cursor->at, "z") || is_labelled(cursor->at, "time"))
+        split_line(&cursor->at, NULL, 0);
+    return read_items(cursor, 4, 1, "the number, value, weight and 0 or 1", error) &&
+           (*cursor->at < '0' || *cursor->at > '9' || refuse_more(cursor, error));
+}
+
+static bool read_lines(const struct format *format, const struct reading *reading,
+                       struct error *error) {
+    const struct line_layout *layout = format->layout;
+    const char *start = next_field(reading->source->text);
+    struct cursor cursor = {reading, start, .line = start};
+    bool ok = layout->parse(&cursor, error) &&
+              columns_to_instance(cursor.columns, 1, reading->source, reading->options->decimals,
+                                  reading->warnings, &reading->input->instance, error);
+    column_free(&cursor.columns[VALUES]);
+    column_free(&cursor.columns[WEIGHTS]);
+    return ok;
+}
+
+static enum fit fit_lines(const struct format *format, const struct source *source,
+                          const struct survey *survey) {
+    const char *at = next_field(source->text);
+    size_t items = peek_count(at), first = survey->first_lines[0], second = survey->first_lines[1];
+    if (format == &pisinger_format) {
+        split_line(&at, NULL, 0);
+        return is_labelled(at, "n") ? FIT_EXACTLY : FIT_NONE;
+    }
+    bool resembles, exactly;
+    if (format == &plain_format) {
+        resembles = first == 2 && (second == 2 || survey->lines == 1);
+        exactly = items <= 1 && survey->lines <= items + 2 && survey->fields <= 2 + 3 * items;
+    } else if (format == &jooken_format) {
+        /* OR-Library's files start with the same shape, but not with item numbers in a column. */
+        split_line(&at, NULL, 0);
+        uint32_t number = peek_count(at);
+        split_line(&at, NULL, 0);
+        exactly = survey->lines == items + 2 && survey->fields == 3 * items + 2;
+        resembles = first == 1 && second == 3 &&
+                    (exactly || (survey->first_lines[2] == 3 && peek_count(at) == number + 1));
+    } else {
+        exactly = survey->lines == items + 2 && survey->fields == 2 * items + 2;
+        resembles = first == 1 && second == 1 && (exactly || survey->first_lines[2] == 2);
+    }
+    return !resembles ? FIT_NONE : exactly ? FIT_EXACTLY : FIT_RESEMBLES;
+}
+
+static const struct line_layout plain = {parse_plain}, jooken = {parse_jooken},
+                                kplib = {parse_kplib}, pisinger = {parse_pisinger};
+
+const struct format plain_format = {"plain", fit_lines, read_lines, &plain};
+const struct format jooken_format = {"jooken", fit_lines, read_lines, &jooken};
+const struct format kplib_format = {"kplib", fit_lines, read_lines, &kplib};
+const struct format pisinger_format = {"pisinger", fit_lines, read_lines, &pisinger};

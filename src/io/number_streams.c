@@ -1,0 +1,226 @@
+/* The layouts of several constraints: streams of numbers that differ in their order.
+ * docs/formats.md shows them. */
+#include "io/format.h"
+
+#include <string.h>
+
+struct matrix_layout {
+    bool counted;           /* the file starts with its number of instances */
+    bool constraints_first; /* in the header, before the items */
+    bool optimum_in_header, optimum_last;
+    bool capacities_first; /* before the weights */
+};
+
+/* One instance's place in the file. */
+struct block {
+    uint32_t items, constraints;
+    const char *values, *weights, *capacities;
+};
+
+static const char *field_after(const char *at) { return next_field(field_end(at)); }
+
+/* In SAC-94's collection an instance lies between rules of plus signs. */
+static bool is_rule(const char *at) { return at[0] == '+' && at[1] == '+'; }
+
+static bool ends_numbers(const char *at) { return !*at || is_rule(at); }
+
+struct walk {
+    const struct source *source;
+    const char *at, *last;
+    uint32_t instance;
+};
+
+static bool pass(struct walk *walk, size_t count, const char *what, uint32_t row,
+                 struct error *error) {
+    for (size_t passed = 0; passed < count; passed++) {
+        if (ends_numbers(walk->at) && row)
+            return FAIL_AT(walk->source, walk->last, error,
+                           "instance %u ends after %zu of the %zu %s of constraint %u",
+                           walk->instance, passed, count, what, row);
+        if (ends_numbers(walk->at))
+            return FAIL_AT(walk->source, walk->last, error,
+                           "instance %u ends after %zu of its %zu %s", walk->instance, passed, count,
+                           what);
+        walk->last = walk->at;
+        walk->at = field_after(walk->at);
+    }
+    return true;
+}
+
+static bool starts_line(const struct source *source, const char *at) {
+    while (at > source->text && (at[-1] == ' ' || at[-1] == '\t'))
+        at--;
+    return at == source->text || ends_line(at[-1]);
+}
+
+/* Line breaks carry no meaning, but where the values and most rows take a line each, a row of
+ * another length is a mistake, even if a second mistake makes up the total. */
+static bool check_rows(const struct source *source, const struct block *block, struct error *error) {
+    const char *at = block->values, *ragged = NULL;
+    if (!starts_line(source, at) || split_line(&at, NULL, 0) != block->items ||
+        !starts_line(source, block->weights))
+        return true;
+    size_t length = 0, longest = 0;
+    uint32_t even = 0, ragged_row = 0;
+    at = block->weights;
+    for (uint32_t row = 1; row <= block->constraints && !ends_numbers(at); row++) {
+        const char *line = at;
+        size_t count = split_line(&at, NULL, 0);
+        even += count == block->items;
+        longest = max_u64(longest, count);
+        if (count != block->items && !ragged)
+            ragged = line, length = count, ragged_row = row;
+    }
+    bool wrapped_or_joined = even == 0 && (longest < block->items || longest >= 2 * (size_t)block->items);
+    return !ragged || wrapped_or_joined ||
+           FAIL_AT(source, ragged, error, "constraint %u has %zu weights for %u items", ragged_row,
+                   length, block->items);
+}
+
+static bool walk_header(const struct matrix_layout *layout, struct walk *walk, struct block *block,
+                        struct error *error) {
+    const char *first = walk->at;
+    if (!pass(walk, layout->optimum_in_header ? 3 : 2, "header numbers", 0, error))
+        return false;
+    const char *second = field_after(first);
+    return read_count(walk->source, layout->constraints_first ? second : first, "item count",
+                      MAX_ITEMS, &block->items, error) &&
+           read_count(walk->source, layout->constraints_first ? first : second, "constraint count",
+                      MAX_CONSTRAINTS, &block->constraints, error) &&
+           (block->constraints > 0 || FAIL_AT(walk->source, first, error, "there is no constraint"));
+}
+
+static bool pass_capacities(struct walk *walk, struct block *block, struct error *error) {
+    block->capacities = walk->at;
+    return pass(walk, block->constraints, "capacities", 0, error);
+}
+
+static bool walk_block(const struct matrix_layout *layout, struct walk *walk, struct block *block,
+                       struct error *error) {
+    if (!walk_header(layout, walk, block, error))
+        return false;
+    block->values = walk->at;
+    if (!pass(walk, block->items, "values", 0, error) ||
+        (layout->capacities_first && !pass_capacities(walk, block, error)))
+        return false;
+    block->weights = walk->at;
+    bool ok = check_rows(walk->source, block, error);
+    for (uint32_t row = 1; ok && row <= block->constraints; row++)
+        ok = pass(walk, block->items, "weights", row, error);
+    return ok && (layout->capacities_first || pass_capacities(walk, block, error)) &&
+           pass(walk, layout->optimum_last, "known optimum", 0, error);
+}
+
+/* The first number after the next "problem NAME" line that has a rule under it, or NULL. */
+static const char *next_problem(const char *at) {
+    while (*at) {
+        bool titled = strncmp(at, "problem", 7) == 0 && blank_length(at + 7);
+        size_t fields = split_line(&at, NULL, 0);
+        if (titled && fields == 2 && is_rule(at)) {
+            split_line(&at, NULL, 0);
+            return at;
+        }
+    }
+    return NULL;
+}
+
+/* Walks every instance, since a fault in one shifts all that follow, and keeps number `wanted`. */
+static bool walk_file(const struct matrix_layout *layout, const struct source *source,
+                      uint32_t wanted, struct block *chosen, uint32_t *count, struct error *error) {
+    struct walk walk = {source, next_field(source->text), next_field(source->text), 1};
+    const char *problem = layout->optimum_last ? next_problem(walk.at) : NULL;
+    bool titled = problem != NULL;
+    *count = 1;
+    if (layout->counted) {
+        if (!read_count(source, walk.at, "instance count", UINT32_MAX - 1, count, error))
+            return false;
+        walk.at = field_after(walk.at);
+    }
+    for (; walk.instance <= *count; walk.instance++) {
+        struct block block;
+        walk.at = titled ? problem : walk.at;
+        if (!walk_block(layout, &walk, &block, error))
+            return false;
+        if (walk.instance == wanted)
+            *chosen = block;
+        if (titled ? !ends_numbers(walk.at) : walk.instance == *count && *walk.at)
+            return FAIL_AT(source, walk.at, error,
+                           "more numbers than the %u items and %u constraints of instance %u need",
+                           block.items, block.constraints, walk.instance);
+        *count += titled && (problem = next_problem(walk.at)) != NULL;
+    }
+    return *count > 0 || FAIL_AT(source, walk.last, error, "the file holds no instance");
+}
+
+static bool fill_columns(const struct reading *reading, const struct block *block,
+                         struct column *columns, struct error *error) {
+    const char *at = block->values, *capacities[MAX_CONSTRAINTS];
+    for (uint32_t i = 0; i < block->items; i++, at = field_after(at))
+        if (!column_add_value(&columns[0], reading->source, at, error))
+            return false;
+    at = block->weights;
+    for (uint32_t row = 1; row <= block->constraints; row++)
+        for (uint32_t i = 0; i < block->items; i++, at = field_after(at))
+            if (!column_add_weight(&columns[row], reading->source, at, error))
+                return false;
+    at = block->capacities;
+    for (uint32_t row = 0; row < block->constraints; row++, at = field_after(at))
+        capacities[row] = at;
+    return columns_set_capacities(columns + 1, block->constraints, reading->source, capacities,
+                                  reading->options->capacity, error);
+}
+
+static bool read_matrix(const struct format *format, const struct reading *reading,
+                        struct error *error) {
+    struct block block = {0};
+    uint32_t count;
+    if (!walk_file(format->layout, reading->source, max_u32(reading->options->index, 1), &block,
+                   &count, error) ||
+        !choose_instance(reading, count, error))
+        return false;
+    struct column columns[MAX_CONSTRAINTS + 1] = {0};
+    bool ok = fill_columns(reading, &block, columns, error) &&
+              columns_to_instance(columns, block.constraints, reading->source,
+                                  reading->options->decimals, reading->warnings,
+                                  &reading->input->instance, error);
+    for (uint32_t i = 0; i <= block.constraints; i++)
+        column_free(&columns[i]);
+    return ok;
+}
+
+/* A lone instance has as many numbers in the gk layout as in sac94's. Only the lines can tell. */
+static enum fit fit_matrix(const struct format *format, const struct source *source,
+                           const struct survey *survey) {
+    const struct matrix_layout *layout = format->layout;
+    const char *start = next_field(source->text);
+    if (layout->optimum_last && next_problem(start))
+        return FIT_EXACTLY;
+    size_t first = survey->first_lines[0];
+    bool like_gk = first == 3 && survey->first_lines[1] != 3;
+    bool like_sac94 = first == 2 && survey->last_line == 1;
+    struct error ignored;
+    struct block block;
+    uint32_t count;
+    if (walk_file(layout, source, 1, &block, &count, &ignored)) {
+        bool outranked = (format == &gk_format && like_sac94 && block.constraints > 1) ||
+                         (format == &sac94_format && like_gk);
+        return outranked ? FIT_NONE : FIT_EXACTLY;
+    }
+    bool resembles = layout->counted             ? first == 1
+                     : layout->optimum_in_header ? first == 3
+                                                 : first == 2 && survey->first_lines[1] > 3;
+    return resembles && peek_count(start) ? FIT_RESEMBLES : FIT_NONE;
+}
+
+static const struct matrix_layout orlib = {.counted = true, .optimum_in_header = true},
+                                  gk = {.optimum_in_header = true}, gk_short = {0},
+                                  fepss = {.capacities_first = true},
+                                  sac94 = {.constraints_first = true,
+                                           .optimum_last = true,
+                                           .capacities_first = true};
+
+const struct format orlib_format = {"orlib", fit_matrix, read_matrix, &orlib};
+const struct format gk_format = {"gk", fit_matrix, read_matrix, &gk};
+const struct format sac94_format = {"sac94", fit_matrix, read_matrix, &sac94};
+const struct format gk_short_format = {"gk-short", fit_matrix, read_matrix, &gk_short};
+const struct format fepss_format = {"fepss", fit_matrix, read_matrix, &fepss};

@@ -1,0 +1,30 @@
+/* What a request comes to, once the instance is known: which method runs, with which limits, and
+ * on what. */
+#pragma once
+
+#include "master/strategy.h"
+#include "worker/worker.h"
+
+struct policy {
+    const struct strategy *strategy;
+    bool searches;
+    bool tries_quick_proof, proves;
+    enum effort effort;
+    uint64_t iterations;
+    double deadline;
+};
+
+bool policy_choose(struct policy *policy, const struct instance *instance,
+                   const struct request *request, struct error *error);
+
+/** Refuses a run that only an unreachable target could end. */
+bool policy_check_target(const struct policy *policy, const struct instance *instance,
+                         const struct request *request, int64_t bound, struct error *error);
+
+/** When ranks should start their GPUs. `threads` is over all ranks. */
+struct worker_orders policy_orders(const struct policy *policy, const struct request *request,
+                                   const struct job *job, double threads);
+
+/** What a proof may allocate: the node's limit, less what its ranks hold already. */
+size_t policy_proof_memory(const struct request *request, const struct instance *instance,
+                           uint32_t node_ranks);

@@ -1,0 +1,105 @@
+#include "master/prover.h"
+
+#include <math.h>
+
+static void note_solution(void *context, struct solution solution) {
+    struct prover *prover = context;
+    pthread_mutex_lock(&prover->lock);
+    selection_free(&prover->found.selection);
+    prover->found = solution;
+    prover->best = solution.value;
+    pthread_mutex_unlock(&prover->lock);
+}
+
+static void note_bound(void *context, int64_t bound) {
+    struct prover *prover = context;
+    pthread_mutex_lock(&prover->lock);
+    prover->bound = min_i64(prover->bound, max_i64(bound, prover->best));
+    pthread_mutex_unlock(&prover->lock);
+}
+
+static struct proof_hardware current_hardware(void *context) {
+    struct prover *prover = context;
+    return (struct proof_hardware){prover->threads, atomic_load(&prover->device)};
+}
+
+void prover_open(struct prover *prover, struct ledger *ledger) {
+    *prover = (struct prover){.ledger = ledger, .threads = 1, .device = NO_DEVICE, .end = PROOF_GAVE_UP,
+                              .found.value = -1, .best = -1, .bound = INT64_MAX};
+    prover->proof = (struct proof){.context = prover, .found = note_solution,
+                                   .bounded = note_bound, .hardware = current_hardware};
+    pthread_mutex_init(&prover->lock, NULL);
+}
+
+static void *prove(void *argument) {
+    struct prover *prover = argument;
+    if (prover->cores) /* the threads that the proof starts inherit this */
+        core_share_pin(prover->cores, 0, 1);
+    enum proof_end end = prover->ledger->strategy->prove(prover->ledger->method, &prover->proof);
+    pthread_mutex_lock(&prover->lock);
+    prover->end = end;
+    prover->over = true;
+    pthread_mutex_unlock(&prover->lock);
+    if (prover->bell)
+        doorbell_ring(prover->bell);
+    return NULL;
+}
+
+void prover_try(struct prover *prover, struct brake brake, size_t memory_limit) {
+    prover->proof.memory_limit = memory_limit;
+    prover->proof.effort = EFFORT_QUICK;
+    prover->proof.brake = brake;
+    prove(prover);
+    prover_collect(prover);
+}
+
+bool prover_start(struct prover *prover, enum effort effort, size_t memory_limit, struct station *station,
+                  struct error *error) {
+    prover->proof.effort = effort;
+    prover->proof.memory_limit = memory_limit;
+    prover->proof.brake = (struct brake){INFINITY, &prover->cancelled};
+    prover->bell = &station->bell;
+    prover->cores = &station->cores;
+    prover->threads = station->options.threads ? station->options.threads
+                      : station->options.backend == BACKEND_SERIAL ? 1 : station->cores.threads;
+    prover->best = -1;
+    prover->over = false;
+    prover->running = start_thread(&prover->thread, prove, prover);
+    return prover->running || FAIL(error, ERROR_RUN, "cannot start a thread for the proof");
+}
+
+void prover_collect(struct prover *prover) {
+    struct ledger *ledger = prover->ledger;
+    pthread_mutex_lock(&prover->lock);
+    struct solution found = prover->found;
+    prover->found = (struct solution){.value = -1};
+    ledger->bound = min_i64(ledger->bound, prover->bound);
+    bool over = prover->over;
+    pthread_mutex_unlock(&prover->lock);
+    /* On a tie the proof's own solution must win, or a resumed run could end with other items. */
+    if (found.value >= 0 && found.value == ledger->other.value)
+        ledger->other.value = -1;
+    ledger_offer(ledger, found);
+    if (over && prover->running)
+        pthread_join(prover->thread, NULL);
+    prover->running &= !over;
+    if (over && prover->end == PROOF_COMPLETE) {
+        ledger->proved = true;
+        ledger->bound = prover->best;
+    }
+}
+
+void prover_cancel(struct prover *prover) { atomic_store(&prover->cancelled, true); }
+
+void prover_stop(struct prover *prover) {
+    prover_cancel(prover);
+    if (prover->running)
+        pthread_join(prover->thread, NULL);
+    prover->running = false;
+}
+
+void prover_close(struct prover *prover) {
+    prover_stop(prover);
+    selection_free(&prover->found.selection);
+    pthread_mutex_destroy(&prover->lock);
+}

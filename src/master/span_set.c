@@ -1,0 +1,53 @@
+#include "master/span_set.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The first span that ends after `iteration`. */
+static size_t first_ending_after(const struct span_set *set, uint64_t iteration) {
+    size_t low = 0, high = set->count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (set->spans[middle].end > iteration)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
+bool span_set_add(struct span_set *set, struct span span) {
+    if (span_size(span) == 0)
+        return true;
+    if (set->count == set->room) {
+        struct span *spans = realloc(set->spans, (2 * set->room + 8) * sizeof *spans);
+        if (!spans)
+            return false;
+        set->spans = spans;
+        set->room = 2 * set->room + 8;
+    }
+    set->total += span_size(span);
+    size_t first = first_ending_after(set, span.first), end = first;
+    if (first > 0 && set->spans[first - 1].end == span.first)
+        span.first = set->spans[--first].first;
+    if (end < set->count && set->spans[end].first == span.end)
+        span.end = set->spans[end++].end;
+    memmove(&set->spans[first + 1], &set->spans[end], (set->count - end) * sizeof span);
+    set->spans[first] = span;
+    set->count = set->count + 1 - (end - first);
+    return true;
+}
+
+struct span span_set_gap(const struct span_set *set, struct span within) {
+    size_t next = first_ending_after(set, within.first);
+    if (next < set->count && set->spans[next].first <= within.first)
+        within.first = min_u64(set->spans[next++].end, within.end);
+    if (next < set->count)
+        within.end = min_u64(within.end, set->spans[next].first);
+    return within;
+}
+
+void span_set_free(struct span_set *set) {
+    free(set->spans);
+    *set = (struct span_set){0};
+}

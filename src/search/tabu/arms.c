@@ -1,0 +1,260 @@
+/* Draws the arms of an epoch: for each a start, a core around it and a penalty. */
+#include "core/bits.h"
+#include "search/tabu/planner.h"
+#include "search/tabu/rules.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static double knob(const char *name, double otherwise) { return getenv(name) ? atof(getenv(name)) : otherwise; }
+
+/* Epochs double quickly until they fill a GPU, and then slowly until they fill dozens. */
+enum { FIRST_EPOCH = 16, QUICK_EPOCHS = 40, QUICK_DOUBLING = 4, SLOW_DOUBLING = 64, LAST_GROWTH = QUICK_EPOCHS + 4 * SLOW_DOUBLING };
+
+static uint64_t epoch_size(uint64_t number) {
+    uint64_t quick = min_u64(number, QUICK_EPOCHS), slow = min_u64(number, LAST_GROWTH) - quick;
+    uint64_t doubled = (uint64_t)FIRST_EPOCH << (quick / QUICK_DOUBLING + slow / SLOW_DOUBLING);
+    return doubled + doubled * (quick % QUICK_DOUBLING) / QUICK_DOUBLING;
+}
+
+struct span tabu_epoch_span(uint64_t number) {
+    uint64_t growing = min_u64(number, LAST_GROWTH);
+    uint64_t first = (number - growing) * epoch_size(number);
+    for (uint64_t earlier = 0; earlier < growing; earlier++)
+        first += epoch_size(earlier);
+    return (struct span){first, first + epoch_size(number)};
+}
+
+struct sketch {
+    const struct planner *planner;
+    const struct memory *memory;
+    uint64_t iteration; /* the arm's first, which keys its random numbers */
+    uint32_t drawn;
+    philox4x32_ctr_t block;
+    const struct plane *plane;
+    uint32_t order[MOST_POOL_ITEMS];
+};
+
+/* In [0, 1). */
+static double uniform(struct sketch *sketch) {
+    if (sketch->drawn % 4 == 0)
+        sketch->block = random_block(sketch->planner->pool->seed, sketch->iteration, STREAM_PLANNING,
+                                     sketch->drawn / 4);
+    return sketch->block.v[sketch->drawn++ % 4] * 0x1p-32;
+}
+
+/* Centred on 0, mostly within 1, with tails that reach 9. */
+static double noise(struct sketch *sketch) {
+    double signed_share = 2 * uniform(sketch) - 1;
+    return 0.45 * signed_share / (1 - 0.95 * fabs(signed_share));
+}
+
+static uint32_t set_size(const struct pool_set *set) {
+    uint32_t size = 0;
+    for (size_t word = 0; word < COUNT_OF(set->bits); word++)
+        size += count_bits(set->bits[word]);
+    return size;
+}
+
+static const struct elite *draw_elite(struct sketch *sketch) {
+    double share = uniform(sketch);
+    return &sketch->memory->elites[(size_t)(share * share * (double)sketch->memory->elite_count)];
+}
+
+static const struct plane *plane_near(const struct planner *planner, uint32_t count) {
+    uint32_t index = count - min_u32(count, planner->planes[0].count);
+    return &planner->planes[min_u32(index, planner->plane_count - 1)];
+}
+
+/* An item count near `count`, avoiding those whose bound shows that they cannot improve. */
+static uint32_t vary_count(struct sketch *sketch, uint32_t count, double boldness) {
+    const struct planner *planner = sketch->planner;
+    for (int attempt = 0; attempt < 8; attempt++) {
+        int64_t varied = count;
+        while (uniform(sketch) < boldness)
+            varied += uniform(sketch) < 0.5 ? 1 : -1;
+        varied = max_i64(1, min_i64(varied, planner->pool->items));
+        const struct plane *plane = plane_near(planner, (uint32_t)varied);
+        if (plane->count != varied || plane->bound > sketch->memory->elites[0].value)
+            return (uint32_t)min_i64(varied, planner->pool->items);
+        boldness = fmax(boldness, 0.5);
+    }
+    return count;
+}
+
+/* Orders the pool by its appeal in the sketch's plane, blurred. The master does this for every arm
+ * while ranks wait, hence a radix sort of the floats' leading bits with the item in the rest. */
+static void rank_items(struct sketch *sketch, double blur) {
+    uint32_t items = sketch->planner->pool->items, spare[MOST_POOL_ITEMS];
+    uint32_t *from = spare, *to = sketch->order;
+    for (uint32_t item = 0; item < items; item++) {
+        float score = (float)(sketch->plane->appeal[item] + blur * noise(sketch));
+        uint32_t bits;
+        memcpy(&bits, &score, sizeof bits);
+        from[item] = (bits >> 31 ? bits : bits ^ INT32_MAX) / MOST_POOL_ITEMS * MOST_POOL_ITEMS + item;
+    }
+    for (unsigned shift = 8; shift < 32; shift += 8) {
+        uint32_t starts[257] = {0}, *sorted = to;
+        for (uint32_t i = 0; i < items; i++)
+            starts[(from[i] >> shift & 255) + 1]++;
+        for (unsigned digit = 1; digit < 256; digit++)
+            starts[digit] += starts[digit - 1];
+        for (uint32_t i = 0; i < items; i++)
+            to[starts[from[i] >> shift & 255]++] = from[i];
+        to = from;
+        from = sorted;
+    }
+    for (uint32_t i = 0; i < items; i++)
+        sketch->order[i] %= MOST_POOL_ITEMS;
+}
+
+/* Adds the most appealing items that are out, or drops the least appealing, to reach `count`. */
+static void resize(const struct sketch *sketch, struct pool_set *start, uint32_t count) {
+    uint32_t items = sketch->planner->pool->items, size = set_size(start);
+    for (uint32_t i = 0; i < items && size != count; i++) {
+        bool adding = size < count;
+        uint32_t item = sketch->order[adding ? i : items - 1 - i];
+        if (in_set(start, item) != adding) {
+            put_in_set(start, item, adding);
+            size = adding ? size + 1 : size - 1;
+        }
+    }
+}
+
+/* Frees the `side` least appealing items that are in and the most appealing that are out. Items on
+ * which `guide` disagrees come first, so that the core holds the path between the two. */
+static void choose_core(const struct sketch *sketch, const struct pool_set *start,
+                        const struct pool_set *guide, uint32_t side, struct arm *arm) {
+    uint32_t items = sketch->planner->pool->items;
+    for (int agreed = 0; agreed < 2; agreed++) {
+        uint32_t most = agreed ? side : side / 2;
+        struct pool_set freed = {{0}};
+        for (uint32_t i = 0; i < CORE; i++)
+            if (i % SIDE < (i < SIDE ? arm->inside : arm->outside))
+                put_in_set(&freed, arm->items[i], true);
+        for (uint32_t i = 0; i < items; i++) {
+            uint32_t low = sketch->order[items - 1 - i], high = sketch->order[i];
+            if (arm->inside < most && in_set(start, low) && !in_set(&freed, low) && (agreed || !in_set(guide, low)))
+                arm->items[arm->inside++] = (uint16_t)low;
+            if (arm->outside < most && !in_set(start, high) && !in_set(&freed, high) && (agreed || in_set(guide, high)))
+                arm->items[SIDE + arm->outside++] = (uint16_t)high;
+        }
+    }
+}
+
+static bool is_seated(const struct arm *arm, uint32_t position) {
+    return position % SIDE < (position < SIDE ? arm->inside : arm->outside);
+}
+
+static void load_start(const struct planner *planner, const struct pool_set *start, struct arm *arm) {
+    const struct pool *pool = planner->pool;
+    struct arm_row *rows = (struct arm_row *)arm_rows(arm);
+    arm->value = planner->base_value;
+    for (uint32_t row = 0; row < pool->rows; row++)
+        rows[row].excess = -planner->room[row];
+    for (uint32_t i = 0; i < pool->items; i++) {
+        const int64_t *item = pool_item(pool, pool->rows, i);
+        arm->value += in_set(start, i) ? item[0] : 0;
+        for (uint32_t row = 0; in_set(start, i) && row < pool->rows; row++)
+            rows[row].excess += item[1 + row];
+    }
+}
+
+/* Scales each row so that the core's heaviest item weighs about 255. Returns the price of one such
+ * unit, as a mean over the rows that weights the dear ones. */
+static double scale_rows(const struct sketch *sketch, struct arm *arm) {
+    const struct pool *pool = sketch->planner->pool;
+    struct arm_row *rows = (struct arm_row *)arm_rows(arm);
+    double dearest = 0;
+    for (uint32_t row = 0; row < pool->rows; row++) {
+        int64_t heaviest = 1;
+        for (uint32_t position = 0; position < CORE; position++)
+            if (is_seated(arm, position))
+                heaviest = max_i64(heaviest, pool_item(pool, pool->rows, arm->items[position])[1 + row]);
+        uint32_t shift = highest_bit((uint64_t)heaviest) - min_u32(highest_bit((uint64_t)heaviest), 15);
+        int64_t narrowed = heaviest >> shift;
+        /* A whole factor keeps small weights exact. */
+        int64_t multiplier = narrowed <= 255 ? 255 / narrowed << MULTIPLIER_BITS
+                                             : ((int64_t)255 << MULTIPLIER_BITS) / narrowed;
+        rows[row].shift = shift;
+        rows[row].multiplier = (uint32_t)multiplier;
+        double unit = ldexp(1, MULTIPLIER_BITS + (int)shift) / (double)multiplier;
+        dearest = fmax(dearest, sketch->plane->prices.rows[row] * unit);
+    }
+    return dearest;
+}
+
+static void set_worths(const struct pool *pool, double price, int32_t level, struct arm *arm) {
+    int64_t least = INT64_MAX, most = 0;
+    for (uint32_t position = 0; position < CORE; position++) {
+        if (is_seated(arm, position)) {
+            least = min_i64(least, *pool_item(pool, pool->rows, arm->items[position]));
+            most = max_i64(most, *pool_item(pool, pool->rows, arm->items[position]));
+        }
+    }
+    double range = (double)max_i64(most - least, 1);
+    for (uint32_t position = 0; position < CORE; position++)
+        if (is_seated(arm, position))
+            arm->worths[position] = (uint32_t)((double)(*pool_item(pool, pool->rows, arm->items[position]) - least) / range * MOST_MERIT);
+    /* Below the dearest row's price, overloading would pay; twice that is a fair first penalty. */
+    double penalty = price > 0 ? 2 * price : range / 255;
+    double greed = range * OVERLOAD_COST / penalty / MOST_MERIT * (1 << GREED_BITS);
+    for (int32_t step = 0; step < abs(level); step++)
+        greed *= level > 0 ? 17.0 / 16 : 16.0 / 17;
+    arm->greed = (uint32_t)fmin(greed + 1, 1 << GREED_BITS);
+    arm->level = level;
+}
+
+/* The mean difference in bytes between two items of the core, in a typical row. */
+static double typical_step(const struct pool *pool, const struct arm *arm) {
+    uint32_t pairs = min_u32(arm->inside, arm->outside);
+    double sum = 0;
+    for (uint32_t slot = 0; slot < pairs; slot++) {
+        const int64_t *in = pool_item(pool, pool->rows, arm->items[slot]) + 1;
+        const int64_t *out = pool_item(pool, pool->rows, arm->items[SIDE + slot]) + 1;
+        for (uint32_t row = 0; row < pool->rows; row++)
+            sum += abs(to_byte_scale(in[row] - out[row], arm_rows(arm)[row].shift, arm_rows(arm)[row].multiplier));
+    }
+    return sum / max_u32(pairs * pool->rows, 1);
+}
+
+static void draw_arm(struct sketch *sketch, uint64_t epoch, struct pool_set *start, struct arm *arm) {
+    const struct planner *planner = sketch->planner;
+    const struct pool *pool = planner->pool;
+    bool fresh = epoch < 2 || uniform(sketch) < knob("FRESH", 0.25);
+    const struct elite *elite = draw_elite(sketch), *guide = draw_elite(sketch);
+    double width = uniform(sketch);
+    uint32_t side = (uint32_t)(width < knob("P64", 0.05) ? 64 : width > 0.5 ? knob("SIDE", 32) : knob("SIDE2", 24));
+    uint32_t count = epoch < 2 ? planner->planes[min_u32(PLANES / 2, planner->plane_count - 1)].count : set_size(&elite->taken);
+    count = vary_count(sketch, count, epoch < 2 ? 0.7 : knob("BOLD", 0.25));
+    sketch->plane = plane_near(planner, count);
+    double wildness = uniform(sketch);
+    rank_items(sketch, knob("NOISE", 0.5) * wildness * wildness * sketch->plane->spread * side);
+    *start = fresh ? (struct pool_set){{0}} : elite->taken;
+    resize(sketch, start, count);
+    choose_core(sketch, start, fresh || knob("NOGUIDE",0) ? start : &guide->taken, side, arm);
+    load_start(planner, start, arm);
+    set_worths(pool, scale_rows(sketch, arm), (int32_t)sketch->memory->penalty_level, arm);
+    arm->overload = (uint32_t)(knob("OVER", 1.25) * typical_step(pool, arm) * sqrt(sqrt(pool->rows)));
+    bool movable = arm->inside > 0 && arm->outside > 0;
+    arm->kicks = movable ? (uint32_t)(fresh ? knob("KICK", 6) : knob("EKICK", 3)) : 0;
+    arm->moves = movable ? (uint32_t)(epoch < 20 ? 256 : epoch < 32 ? 512 : knob("MOVES", 1024)) : 0;
+}
+
+struct epoch *planner_plan(const struct planner *planner, const struct memory *memory,
+                           uint64_t number) {
+    uint32_t rows = planner->pool->rows;
+    struct span span = tabu_epoch_span(number);
+    uint32_t arms = (uint32_t)min_u64(max_u64(span_size(span) / 2, FIRST_EPOCH), MAX_ARMS);
+    size_t shared = sizeof(struct epoch) + arms * arm_size(rows);
+    struct epoch *epoch = calloc(1, shared + arms * sizeof(struct pool_set));
+    if (!epoch)
+        return NULL;
+    *epoch = (struct epoch){shared, number, span, arms};
+    for (uint32_t arm = 0; arm < arms; arm++) {
+        struct sketch sketch = {planner, memory, .iteration = span.first + arm};
+        draw_arm(&sketch, number, &arm_starts(epoch, rows)[arm], (struct arm *)epoch_arm(epoch, rows, arm));
+    }
+    return epoch;
+}
