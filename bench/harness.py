@@ -1,6 +1,7 @@
 """What the benchmarks share: running mochila, and printing Markdown tables."""
 
 import argparse
+import csv
 import json
 import os
 import subprocess
@@ -15,9 +16,15 @@ Result = dict[str, Any]
 Benchmark = Callable[[argparse.Namespace], None]
 
 
-def output_of(*words: object) -> str:
+def output_of(*words: object, timeout: float | None = None) -> str:
     command = [str(word) for word in words]
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+    done = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, timeout=timeout)
+    return done.stdout
+
+
+def read_table(path: Path) -> list[dict[str, str]]:
+    with path.open(newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
 def solve(*arguments: object, launcher: Sequence[object] = ()) -> Result:

@@ -1,6 +1,7 @@
 /* The tables of back ends, and the only place that asks whether CUDA was built. */
 #include "backends/backend.h"
 
+#include "exact/single/device_list.h"
 #include "search/classic/classic.h"
 #include "search/tabu/trajectory.h"
 
@@ -45,13 +46,18 @@ const struct backend *cpu_backend(enum search_kind kind) {
 #ifdef MOCHILA_CUDA
 
 extern const struct backend classic_on_gpu, tabu_on_gpu;
+extern const struct device_lists lists_on_gpu;
 
 const struct backend *gpu_backend(enum search_kind kind) {
     static const struct backend *const backends[] = {[SEARCH_CLASSIC] = &classic_on_gpu, [SEARCH_TABU] = &tabu_on_gpu};
     return backends[kind];
 }
 
+const struct device_lists *gpu_lists(void) { return &lists_on_gpu; }
+
 #else
+
+const struct device_lists *gpu_lists(void) { return NULL; }
 
 const struct backend *gpu_backend(enum search_kind kind) {
     (void)kind;

@@ -29,6 +29,9 @@ const struct backend *cpu_backend(enum search_kind kind);
 /** Only for a device that gpu_list has given. */
 const struct backend *gpu_backend(enum search_kind kind);
 
+/** Likewise, for the lists of a proof. */
+const struct device_lists *gpu_lists(void);
+
 enum { MAX_GPUS = 16 };
 
 /** CUDA_VISIBLE_DEVICES renumbers cards for each process, so they are told apart by UUID. */

@@ -87,6 +87,8 @@ static void describe_run(json_object *object, const struct report *report) {
     put(object, "iterations", new_count(result->iterations));
     put(object, "best_iteration",
         result->best_iteration == NO_ITERATION ? NULL : new_count(result->best_iteration));
+    if (result->method == METHOD_TABU)
+        put(object, "moves", new_count(result->moves));
     json_object *seconds = put(object, "seconds", new_object());
     put(seconds, "read", new_seconds(report->read_seconds));
     put(seconds, "prepare", new_seconds(result->prepare_seconds));

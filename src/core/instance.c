@@ -59,8 +59,8 @@ bool selection_from_flags(struct selection *selection, const bool *taken, uint32
     if (!selection->items)
         return out_of_memory(error);
     for (uint32_t i = 0; i < items; i++)
-        if (taken[i])
-            selection->items[selection->count++] = i;
+    {   selection->items[selection->count] = i;
+        selection->count += taken[i]; }
     return true;
 }
 

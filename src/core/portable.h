@@ -52,3 +52,12 @@ SHARED_INLINE int64_t max_i64(int64_t a, int64_t b) {
 SHARED_INLINE uint64_t divide_up(uint64_t a, uint64_t b) {
     return a / b + (a % b != 0);
 }
+
+SHARED_INLINE int64_t common_divisor(int64_t a, int64_t b) {
+    while (a != 1 && b != 0) {
+        int64_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}

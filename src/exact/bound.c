@@ -1,14 +1,5 @@
 #include "exact/bound.h"
 
-static int64_t common_divisor(int64_t a, int64_t b) {
-    while (a != 1 && b != 0) {
-        int64_t rest = a % b;
-        a = b;
-        b = rest;
-    }
-    return a;
-}
-
 /* The relaxation over every item but `skipped`, rounded down. */
 static int64_t relax_without(const struct ranking *ranking, uint32_t skipped, int64_t room) {
     int64_t value = 0;

@@ -21,7 +21,8 @@ struct solution {
 /** What a proof may use at the moment. It never changes the result. */
 struct proof_hardware {
     uint32_t threads;
-    int device; /* or -1 */
+    const struct device_lists *gpu; /* or NULL */
+    int device;
 };
 
 struct proof {

@@ -84,6 +84,8 @@ bool ledger_record(struct ledger *ledger, struct span finished, const struct out
     struct open_epoch *epoch = ledger_epoch_of(ledger, finished.first);
     if (epoch)
         outcome_merge(&epoch->outcome, outcome);
+    for (uint64_t arm = 0; arm < outcome->arm_count; arm++)
+        ledger->moves += outcome->arms[arm].moves;
     ledger->best = better_of(ledger->best, outcome->best);
     return true;
 }

@@ -16,6 +16,7 @@ struct ledger {
     int64_t target;
 
     struct span_set done;
+    uint64_t moves;           /* of the tabu search, in this run */
     struct best best;         /* of the finished iterations */
     struct solution searched; /* the items of iteration `replayed`, which may lag behind the best */
     uint64_t replayed;

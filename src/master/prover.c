@@ -20,7 +20,8 @@ static void note_bound(void *context, int64_t bound) {
 
 static struct proof_hardware current_hardware(void *context) {
     struct prover *prover = context;
-    return (struct proof_hardware){prover->threads, atomic_load(&prover->device)};
+    int device = atomic_load(&prover->device);
+    return (struct proof_hardware){prover->threads, device == NO_DEVICE ? NULL : gpu_lists(), device};
 }
 
 void prover_open(struct prover *prover, struct ledger *ledger) {

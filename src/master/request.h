@@ -57,6 +57,7 @@ struct result {
     struct selection selection;
     const int64_t *weights; /* one for each constraint */
     uint64_t iterations, best_iteration;
+    uint64_t moves; /* of the tabu search, in this run */
     double prepare_seconds, search_seconds;
     uint32_t rank_count;
     const struct rank_summary *ranks;

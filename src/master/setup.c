@@ -113,6 +113,7 @@ bool master_conclude(struct master *master, int64_t weights[MAX_CONSTRAINTS], st
     result->weights = weights;
     result->iterations = ledger->done.total;
     result->best_iteration = answer == &ledger->searched ? ledger->replayed : NO_ITERATION;
+    result->moves = ledger->moves;
     result->rank_count = master->comm->size;
     result->ranks = master->ranks;
     struct error fault;

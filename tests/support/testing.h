@@ -36,5 +36,8 @@ enum shape {
 /** One constraint. */
 struct instance random_instance(struct dice *dice, enum shape shape, uint32_t items);
 
+/** Rows of unlike scales, some sparse, some tight and some loose, with numbers up to 63 bits. */
+struct instance random_matrix(struct dice *dice, uint32_t items, uint32_t rows);
+
 /** The optimum, by trying every selection. */
 int64_t brute_force(const struct instance *instance);

@@ -1,6 +1,8 @@
 /* The GPU must give the CPU's outcome for any span, target and launch shape. */
 #include "backends/backend.h"
 #include "support/classic_case.h"
+#include "support/proofs.h"
+#include "support/tabu_case.h"
 
 #include <stdio.h>
 
@@ -22,6 +24,7 @@ static void compare_backends(const struct job *job, struct launch launch, const 
         }
         assert_int_equal(outcomes[1].best.score, outcomes[0].best.score);
         assert_int_equal(outcomes[1].best.iteration, outcomes[0].best.iteration);
+        assert_memory_equal(&outcomes[1], &outcomes[0], outcome_size(&outcomes[0]));
     }
     for (int b = 0; b < 2; b++)
         backends[b]->close(states[b]);
@@ -61,6 +64,27 @@ static void classic_grows_a_scratch_that_is_too_small(void **state) {
     }
 }
 
+static void tabu_agrees_for_every_row_count(void **state) {
+    static const struct launch launches[] = {{0, 0, 0}, {0, 3, 33}, {0, 1, 1024}};
+    for (uint64_t number = 0; number < 90; number++) {
+        struct tabu_case sample = tabu_case_open(number);
+        uint64_t first = sample.epoch->span.first;
+        struct task tasks[] = {{{first, first + 5}, sample.epoch}, {{first + 5, first + 16}, sample.epoch}};
+        struct job job = {.kind = SEARCH_TABU, .target = NO_TARGET, .plan = sample.planner->pool};
+        compare_backends(&job, launches[number % COUNT_OF(launches)], tasks, COUNT_OF(tasks));
+        tabu_case_close(&sample);
+    }
+}
+
+static void proofs_give_the_same_items(void **state) {
+    struct dice dice = {1};
+    for (unsigned round = 0; round < 44; round++) {
+        struct instance instance = random_instance(&dice, round % SHAPE_COUNT, (uint32_t)roll(&dice, 0, 28));
+        assert_same_proof(&instance, (struct proof_hardware){1, gpu_lists(), 0});
+        instance_free(&instance);
+    }
+}
+
 int main(void) {
     struct gpu gpus[MAX_GPUS];
     struct error error;
@@ -72,6 +96,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(classic_agrees_on_every_shape),
         cmocka_unit_test(classic_grows_a_scratch_that_is_too_small),
+        cmocka_unit_test(tabu_agrees_for_every_row_count),
+        cmocka_unit_test(proofs_give_the_same_items),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,2 +1,186 @@
+/* A short try of the core settles ordinary instances. The rest are reduced, and then the two
+ * programmes take turns, by counts of work, until one of them finishes. */
 #include "exact/single/prove.h"
-enum proof_end prove_single(const struct instance *instance, struct solution start, unsigned programmes, const struct proof *proof){(void)instance;(void)start;(void)programmes;(void)proof;return PROOF_GAVE_UP;}
+
+#include "exact/single/cardinality.h"
+#include "exact/single/core.h"
+#include "exact/single/reduction.h"
+#include "exact/single/two_lists.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    FIRST_TRY_WORK = 30000, /* and as many states again for each item: */
+    FIRST_TRY_ITEM_WORK = 20,
+    QUICK_WORK = 4000000,
+    QUICK_ITEMS = 100000,  /* the most that a quick proof sorts */
+    HEAD_START = 1000000,  /* of the core, which is the better on all but the hardest instances */
+    LEAST_SHARE = 12,      /* neither programme gets less than one part in this many */
+    BRAKE_WORK = 20000,
+};
+
+struct run_state {
+    const struct proof *proof;
+    unsigned programmes;
+    struct workshop shop;
+    struct reduction reduction;
+    struct standing standing; /* without the fixed value */
+    int64_t reported;         /* the best whole value that the caller has */
+    uint64_t next_brake, next_report;
+    struct core core;
+    struct two_lists lists;
+    bool core_lives, lists_live;
+};
+
+static enum proof_end failure(const struct run_state *run) {
+    return must_stop(run->proof->brake) ? PROOF_STOPPED : PROOF_OUT_OF_MEMORY;
+}
+
+static bool report_taken(struct run_state *run) {
+    struct solution solution;
+    if (!reduction_expand(&run->reduction, &solution))
+        return false;
+    run->reported = solution.value;
+    run->proof->found(run->proof->context, solution);
+    return true;
+}
+
+static bool report_core(struct run_state *run) {
+    int64_t fixed = run->reduction.fixed_value, found = run->core.found.value;
+    bool ok = !run->core_lives || found < 0 || fixed + found <= run->reported ||
+              (core_solution(&run->core, reduction_blank(&run->reduction)) && report_taken(run));
+    int64_t bound = max_i64(run->standing.bound, run->standing.best);
+    if (bound <= INT64_MAX - fixed)
+        run->proof->bounded(run->proof->context, fixed + bound);
+    return ok;
+}
+
+/* Its best solution is traced first, as the other programme builds on that value. */
+static bool retire_core(struct run_state *run) {
+    bool ok = report_core(run);
+    if (run->core_lives)
+        core_close(&run->core);
+    run->core_lives = false;
+    return ok;
+}
+
+static void retire_lists(struct run_state *run) {
+    if (run->lists_live)
+        two_lists_close(&run->lists);
+    run->lists_live = false;
+}
+
+/* The turn goes to the programme that looks cheaper in all. */
+static bool is_cores_turn(const struct run_state *run) {
+    if (!run->core_lives || !run->lists_live)
+        return run->core_lives;
+    uint64_t core = run->core.work + run->core.list.count, lists = run->lists.work;
+    if (core < (run->shop.eager ? 0 : HEAD_START) + lists / LEAST_SHARE)
+        return true;
+    return lists > core / LEAST_SHARE &&
+           (double)core + core_work_left(&run->core) < (double)lists + two_lists_work_left(&run->lists);
+}
+
+static bool step_lists(struct run_state *run) {
+    int64_t wanted = next_value(&run->reduction.problem, run->standing.best), value;
+    if (!two_lists_are_complete(&run->lists))
+        return two_lists_step(&run->lists, wanted);
+    if (!retire_core(run) || !two_lists_finish(&run->lists, wanted, reduction_blank(&run->reduction), &value) ||
+        (value >= 0 && !report_taken(run)))
+        return false;
+    run->standing.bound = run->standing.best = max_i64(run->standing.best, value);
+    return true;
+}
+
+/* When memory runs out for one programme, the other gets all of it. */
+static enum proof_end take_turns(struct run_state *run, uint64_t budget) {
+    struct workshop *shop = &run->shop;
+    while (!is_settled(&run->reduction.problem, run->standing)) {
+        if (!run->core_lives && !run->lists_live)
+            return failure(run);
+        if (shop->work >= budget)
+            return PROOF_GAVE_UP;
+        if (shop->work >= run->next_brake) {
+            run->next_brake = shop->work + BRAKE_WORK;
+            if (must_stop(run->proof->brake))
+                return PROOF_STOPPED;
+        }
+        if (is_cores_turn(run)) {
+            if (!core_step(&run->core) && !retire_core(run))
+                return failure(run);
+        } else if (!step_lists(run)) {
+            retire_lists(run);
+        }
+        if (run->core_lives && run->core.work >= run->next_report) {
+            run->next_report = 3 * run->core.work;
+            if (!report_core(run))
+                return failure(run);
+        }
+    }
+    return PROOF_COMPLETE;
+}
+
+static enum proof_end run_programmes(struct run_state *run, unsigned programmes, uint64_t budget) {
+    struct problem *problem = &run->reduction.problem, copy = *problem;
+    size_t size = (size_t)problem->count * sizeof *problem->pieces;
+    run->core_lives = programmes & USE_CORE;
+    run->next_report = QUICK_WORK;
+    if (run->core_lives && !core_open(&run->core, &run->shop, problem, &run->standing))
+        retire_core(run);
+    copy.pieces = programmes & USE_TWO_LISTS ? malloc(size + 1) : NULL;
+    if ((run->lists_live = copy.pieces != NULL)) {
+        memcpy(copy.pieces, problem->pieces, size);
+        if (!two_lists_open(&run->lists, &run->shop, copy))
+            retire_lists(run);
+    }
+    enum proof_end end = take_turns(run, budget);
+    retire_lists(run);
+    free(copy.pieces);
+    if (!retire_core(run) || (end == PROOF_COMPLETE && run->reported < run->reduction.fixed_value + run->standing.best))
+        return failure(run);
+    return end;
+}
+
+static bool reduce(struct run_state *run) {
+    struct reduction *reduction = &run->reduction;
+    struct standing *standing = &run->standing;
+    int64_t fixed = reduction->fixed_value;
+    if (!reduction_decide(reduction, run->reported))
+        return false;
+    standing->best = max_i64(run->reported - reduction->fixed_value, -1);
+    /* Bundles hide how many items a solution has, so that bound comes first. */
+    struct split split = split_pieces(&reduction->problem, NULL);
+    standing->bound = min_i64(standing->bound - (reduction->fixed_value - fixed), split.bound);
+    standing->bound = min_i64(standing->bound, cardinality_bound(&run->shop, &reduction->problem, &split, standing->best));
+    return reduction_bundle(reduction);
+}
+
+static enum proof_end run_stages(struct run_state *run) {
+    uint64_t count = run->reduction.problem.count;
+    bool quick = run->proof->effort == EFFORT_QUICK;
+    if (run->programmes & USE_CORE && !run->shop.eager) {
+        enum proof_end end = run_programmes(run, USE_CORE, FIRST_TRY_WORK + FIRST_TRY_ITEM_WORK * count);
+        if (end == PROOF_COMPLETE || end == PROOF_STOPPED || (quick && count > QUICK_ITEMS))
+            return end;
+    }
+    if (run->programmes & USE_REDUCTIONS && !reduce(run))
+        return PROOF_OUT_OF_MEMORY;
+    return run_programmes(run, run->programmes, quick ? run->shop.work + QUICK_WORK : UINT64_MAX);
+}
+
+enum proof_end prove_single(const struct instance *instance, struct solution start,
+                            unsigned programmes, const struct proof *proof) {
+    struct run_state run = {proof, programmes, {proof, programmes & USE_EAGERLY, .memory_left = proof->memory_limit},
+                            .reported = start.value};
+    if (start.value >= 0)
+        proof->found(proof->context, start);
+    enum proof_end end = PROOF_OUT_OF_MEMORY;
+    if (reduction_open(&run.reduction, instance)) {
+        run.standing = (struct standing){max_i64(start.value - run.reduction.fixed_value, -1), run.reduction.problem.total_value};
+        end = run_stages(&run);
+    }
+    reduction_close(&run.reduction);
+    workshop_close(&run.shop);
+    return end;
+}

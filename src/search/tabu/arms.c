@@ -222,10 +222,10 @@ static double typical_step(const struct pool *pool, const struct arm *arm) {
 static void draw_arm(struct sketch *sketch, uint64_t epoch, struct pool_set *start, struct arm *arm) {
     const struct planner *planner = sketch->planner;
     const struct pool *pool = planner->pool;
-    bool fresh = epoch < 2 || uniform(sketch) < knob("FRESH", 0.25);
+    bool fresh = epoch < 2 || uniform(sketch) < knob("FRESH", 0.1);
     const struct elite *elite = draw_elite(sketch), *guide = draw_elite(sketch);
     double width = uniform(sketch);
-    uint32_t side = (uint32_t)(width < knob("P64", 0.05) ? 64 : width > 0.5 ? knob("SIDE", 32) : knob("SIDE2", 24));
+    uint32_t side = (uint32_t)(width < knob("P64", 0.1) ? 64 : width > 0.5 ? knob("SIDE", 32) : knob("SIDE2", 24));
     uint32_t count = epoch < 2 ? planner->planes[min_u32(PLANES / 2, planner->plane_count - 1)].count : set_size(&elite->taken);
     count = vary_count(sketch, count, epoch < 2 ? 0.7 : knob("BOLD", 0.25));
     sketch->plane = plane_near(planner, count);
@@ -238,7 +238,7 @@ static void draw_arm(struct sketch *sketch, uint64_t epoch, struct pool_set *sta
     set_worths(pool, scale_rows(sketch, arm), (int32_t)sketch->memory->penalty_level, arm);
     arm->overload = (uint32_t)(knob("OVER", 1.25) * typical_step(pool, arm) * sqrt(sqrt(pool->rows)));
     bool movable = arm->inside > 0 && arm->outside > 0;
-    arm->kicks = movable ? (uint32_t)(fresh ? knob("KICK", 6) : knob("EKICK", 3)) : 0;
+    arm->kicks = movable ? (uint32_t)(fresh ? knob("KICK", 6) : knob("EKICK", 2)) : 0;
     arm->moves = movable ? (uint32_t)(epoch < 20 ? 256 : epoch < 32 ? 512 : knob("MOVES", 1024)) : 0;
 }
 

@@ -45,7 +45,7 @@ static uint32_t distance(const struct pool_set *a, const struct pool_set *b) {
 
 /* Of solutions that are near each other only the best is kept, so that the elites stay varied. */
 static void admit(struct memory *memory, const struct elite *newcomer) {
-    uint32_t nearest = (uint32_t)knob("DIST", 10);
+    uint32_t nearest = (uint32_t)knob("DIST", 12);
     struct elite *elites = memory->elites;
     size_t place = 0, kept;
     for (; place < memory->elite_count && elites[place].value >= newcomer->value; place++)

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "exact/single/state_list.h"
+#include "exact/single/problem.h"
+
+/** Bounds the solutions that beat `best`. The relaxation takes a fraction of the break piece, but a
+ * solution takes either no more pieces than fit before it or more; each case is relaxed alone. This
+ * is what settles instances whose values follow their weights. A few passes of O(n). */
+int64_t cardinality_bound(struct workshop *shop, const struct problem *problem,
+                          const struct split *split, int64_t best);

@@ -1,0 +1,27 @@
+/* Extending lists on a GPU. Any failure, a full card above all, leaves the list as it was. */
+#pragma once
+
+#include "exact/single/extension.h"
+
+struct marked {
+    size_t count; /* of the states up to the mark */
+    struct state last;
+};
+
+struct buffer {
+    struct state *states;
+    size_t room;
+};
+
+struct device_workshop;
+
+struct device_lists {
+    struct device_workshop *(*open)(int device);
+    bool (*upload)(struct buffer *to, size_t first, const struct state *states, size_t count);
+    bool (*download)(struct state *to, const struct state *states, size_t count);
+    /** The new list starts at the beginning of the buffer, which may be another one. */
+    bool (*extend)(struct device_workshop *shop, struct buffer *list, size_t first, size_t *count,
+                   const struct extension *extension, int64_t mark, struct marked *marked);
+    void (*release)(struct buffer *buffer);
+    void (*close)(struct device_workshop *shop);
+};

@@ -1,0 +1,46 @@
+/* Lists of states, on the host or on a GPU, and the memory and work that a proof has left. */
+#pragma once
+
+#include "exact/proof.h"
+#include "exact/single/device_list.h"
+
+/** What one proof shares among its parts. */
+struct workshop {
+    const struct proof *proof;
+    bool eager; /* see USE_EAGERLY */
+    size_t memory_left;
+    uint64_t work; /* states merged */
+    struct buffer spare;
+    const struct device_lists *gpu;
+    struct device_workshop *device;
+    bool device_failed;
+};
+
+/** Counts the block against the limit; NULL if that, or the system, has no room for it. */
+void *workshop_resize(struct workshop *shop, void *block, size_t old_size, size_t new_size);
+void workshop_release(struct workshop *shop, void *block, size_t size);
+void workshop_close(struct workshop *shop);
+
+struct state_list {
+    size_t first, count;
+    struct buffer host, device;
+    bool on_host, on_device; /* where it is up to date; it may be both */
+};
+
+/** These are false if memory runs out. The brake can also end an extension, leaving the list as it
+ * was. */
+bool list_open(struct workshop *shop, struct state_list *list, struct state only);
+
+/** Also finds the last state that weighs at most `mark`. */
+bool list_extend(struct workshop *shop, struct state_list *list, const struct extension *extension,
+                 int64_t mark, struct marked *marked);
+
+/** The states in host memory, or NULL if there is no room for them. */
+const struct state *list_states(struct workshop *shop, struct state_list *list);
+
+static inline void list_drop_front(struct state_list *list, size_t count) {
+    list->first += count;
+    list->count -= count;
+}
+
+void list_close(struct workshop *shop, struct state_list *list);

@@ -1,0 +1,75 @@
+#include "support/proofs.h"
+
+#include "core/check.h"
+#include "exact/single/prove.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static void count_call(struct witness *witness) {
+    if (witness->calls_left > 0 && --witness->calls_left == 0)
+        atomic_store(&witness->pulled, true);
+}
+
+static void found(void *context, struct solution solution) {
+    struct witness *witness = context;
+    struct error error;
+    int64_t weights[MAX_CONSTRAINTS];
+    if (!check_selection(witness->instance, &solution.selection, solution.value, weights, &error))
+        fail_msg("%s", error.message);
+    assert_true(solution.value > witness->best.value);
+    selection_free(&witness->best.selection);
+    witness->best = solution;
+    count_call(witness);
+}
+
+static void bounded(void *context, int64_t bound) {
+    struct witness *witness = context;
+    witness->bound = min_i64(witness->bound, max_i64(bound, witness->best.value));
+}
+
+static struct proof_hardware hardware(void *context) {
+    count_call(context);
+    return ((struct witness *)context)->hardware;
+}
+
+void witness_open(struct witness *witness, const struct instance *instance, size_t memory_limit) {
+    *witness = (struct witness){instance, {.threads = 1}, .best.value = -1, .bound = INT64_MAX};
+    witness->proof = (struct proof){EFFORT_FULL, {INFINITY, &witness->pulled}, memory_limit, witness, found, bounded, hardware};
+}
+
+void witness_judge(struct witness *witness, enum proof_end end, int64_t optimum) {
+    if (end == PROOF_COMPLETE)
+        assert_int_equal(witness->best.value, optimum);
+    assert_true(witness->best.value <= optimum && optimum <= witness->bound);
+    selection_free(&witness->best.selection);
+}
+
+int64_t table_optimum(const struct instance *instance) {
+    const struct constraint *constraint = &instance->constraints[0];
+    int64_t *best = calloc((size_t)constraint->capacity + 1, sizeof *best);
+    assert_non_null(best);
+    for (uint32_t i = 0; i < instance->items; i++)
+        for (int64_t room = constraint->capacity; room >= constraint->weights[i]; room--)
+            best[room] = max_i64(best[room], best[room - constraint->weights[i]] + instance->values[i]);
+    int64_t optimum = best[constraint->capacity];
+    free(best);
+    return optimum;
+}
+
+void assert_same_proof(const struct instance *instance, struct proof_hardware other) {
+    for (unsigned programme = USE_CORE; programme <= USE_TWO_LISTS; programme++) {
+        struct witness witnesses[2];
+        for (int i = 0; i < 2; i++) {
+            witness_open(&witnesses[i], instance, (size_t)1 << 32);
+            if (i == 1)
+                witnesses[i].hardware = other;
+            assert_int_equal(prove_single(instance, (struct solution){.value = -1}, programme | USE_EAGERLY, &witnesses[i].proof), PROOF_COMPLETE);
+        }
+        struct selection a = witnesses[0].best.selection, b = witnesses[1].best.selection;
+        assert_int_equal(a.count, b.count);
+        assert_memory_equal(a.items, b.items, a.count * sizeof *a.items);
+        selection_free(&a);
+        selection_free(&b);
+    }
+}

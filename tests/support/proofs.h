@@ -1,0 +1,26 @@
+/* Running a proof in a test, with every solution and bound that it reports checked on the way. */
+#pragma once
+
+#include "exact/proof.h"
+#include "support/testing.h"
+
+struct witness {
+    const struct instance *instance;
+    struct proof_hardware hardware;
+    struct solution best;
+    int64_t bound;
+    unsigned calls_left; /* then it pulls the brake; 0 for never */
+    atomic_bool pulled;
+    struct proof proof;
+};
+
+void witness_open(struct witness *witness, const struct instance *instance, size_t memory_limit);
+
+/** A finished proof must have found the optimum, and any other must bracket it. Frees the best. */
+void witness_judge(struct witness *witness, enum proof_end end, int64_t optimum);
+
+/** The optimum of one constraint, by a table over the capacity. */
+int64_t table_optimum(const struct instance *instance);
+
+/** Each programme must give the same items on `other` as on one thread. */
+void assert_same_proof(const struct instance *instance, struct proof_hardware other);
