@@ -28,11 +28,8 @@ def judge(result: Result, optimum: str, name: str) -> bool:
     return bool(result["status"] == "optimal")
 
 
-def peer_seconds(path: Path, options: argparse.Namespace, limit: float) -> float | None:
-    try:
-        return float(output_of(options.peer, path, timeout=limit).split()[-1])
-    except (subprocess.TimeoutExpired, subprocess.CalledProcessError):
-        return None
+def peer_seconds(path: Path, options: argparse.Namespace, limit: float | None = None) -> float:
+    return float(output_of(options.peer, path, timeout=limit).split()[-1])
 
 
 def summarise(
@@ -85,11 +82,19 @@ def jooken(options: argparse.Namespace) -> None:
 
 
 def jooken_peer(options: argparse.Namespace) -> None:
+    def attempt(path: Path) -> str:
+        try:
+            peer_seconds(path, options, options.seconds)
+        except subprocess.TimeoutExpired:
+            return "late"
+        except subprocess.CalledProcessError:
+            return "failed"
+        return "proved"
+
     with ThreadPoolExecutor(options.jobs) as pool:
-        paths = sorted(options.data.glob("jooken/*"))
-        times = list(pool.map(lambda path: peer_seconds(path, options, options.seconds), paths))
-    header("Set", "Proved by the peer")
-    row("Jooken's", f"{len(times) - times.count(None)} of {len(times)}")
+        ends = list(pool.map(attempt, sorted(options.data.glob("jooken/*"))))
+    header("Set", "Proved by the peer", "Out of time", "Failed")
+    row("Jooken's", *(ends.count(end) for end in ("proved", "late", "failed")))
 
 
 def classes(options: argparse.Namespace) -> None:
@@ -102,7 +107,7 @@ def classes(options: argparse.Namespace) -> None:
             runs = range(5 if kind <= 3 else 1)
             ours.append(median(proof_seconds(prove(path, options, 60)) for _ in runs))
             if options.peer:
-                theirs.append(median(peer_seconds(path, options, 60) or 60 for _ in runs))
+                theirs.append(median(peer_seconds(path, options) for _ in runs))
         peer = (1000 * mean(theirs), mean(theirs) / mean(ours)) if theirs else ("", "")
         row(kind, 1000 * mean(ours), *peer)
 

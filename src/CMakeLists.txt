@@ -16,6 +16,8 @@ add_library(engine STATIC ${sources})
 target_link_libraries(engine PUBLIC headers PkgConfig::hwloc Threads::Threads m)
 target_link_libraries(engine PRIVATE PkgConfig::clp PkgConfig::zlib)
 
+set_source_files_properties(exact/single/state_list.c PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+
 # Compiles a hot loop once more, as `function`, for an instruction set that is chosen at run time.
 function(add_variant source function)
   add_library(${function} OBJECT ${source})

@@ -148,3 +148,15 @@ int64_t cardinality_bound(struct workshop *shop, const struct problem *problem,
     shop->work += 4 * (uint64_t)part.count;
     return bound < 0 ? best : bound < 0x1p62 && (int64_t)bound <= INT64_MAX - decided ? decided + (int64_t)bound : INT64_MAX;
 }
+
+int64_t surplus_bound(const struct problem *problem, const struct split *split) {
+    /* Only then is the relaxation of the surplus alone the same as that of the value. */
+    if (split->fitting == problem->count || problem->pieces[split->fitting].value < problem->pieces[split->fitting].weight)
+        return split->bound;
+    int64_t step = 0;
+    for (uint32_t i = 0; i < problem->count; i++) {
+        int64_t surplus = problem->pieces[i].value - problem->pieces[i].weight;
+        step = common_divisor(step, surplus < 0 ? -surplus : surplus);
+    }
+    return split->bound - (split->bound - problem->capacity) % max_i64(step, 1);
+}

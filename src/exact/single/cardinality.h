@@ -8,3 +8,7 @@
  * is what settles instances whose values follow their weights. A few passes of O(n). */
 int64_t cardinality_bound(struct workshop *shop, const struct problem *problem,
                           const struct split *split, int64_t best);
+
+/** Where each value is its weight plus a multiple of some step, a solution is worth at most the
+ * capacity plus as many whole steps as the relaxation collects. Otherwise the relaxation's bound. */
+int64_t surplus_bound(const struct problem *problem, const struct split *split);

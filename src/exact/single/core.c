@@ -114,8 +114,7 @@ static void pair_with_outsiders(struct core *core, const struct state *states) {
         if (piece.in_core || loss_if_flipped(&core->split, piece) > allowed)
             continue;
         int64_t sign = i < core->split.fitting ? -1 : 1;
-        int128 room = (int128)problem->capacity - sign * piece.weight;
-        size_t count = count_within(states, core->list.count, room > INT64_MAX ? INT64_MAX : (int64_t)room);
+        size_t count = count_within(states, core->list.count, less_by(problem->capacity, sign * piece.weight));
         if (count > 0)
             note_solution(core, states[count - 1].value + sign * piece.value, states[count - 1], piece.id);
     }

@@ -25,13 +25,21 @@ struct extension {
 };
 
 /* A fused multiply-add would round differently, and the lists must be the same everywhere. */
-SHARED_INLINE double prospect(const struct promise *promise, struct state state) {
-    double room = (double)(promise->pivot - state.weight);
+SHARED_INLINE double prospect_at(int64_t pivot, double slope, struct state state) {
 #ifdef __CUDA_ARCH__
-    return __dadd_rn((double)state.value, __dmul_rn(room, room < 0 ? promise->slope_over : promise->slope_under));
+    return __dadd_rn((double)state.value, __dmul_rn((double)(pivot - state.weight), slope));
 #else
-    return (double)state.value + room * (room < 0 ? promise->slope_over : promise->slope_under);
+    return (double)state.value + (double)(pivot - state.weight) * slope;
 #endif
+}
+
+SHARED_INLINE double prospect(const struct promise *promise, struct state state) {
+    return prospect_at(promise->pivot, state.weight > promise->pivot ? promise->slope_over : promise->slope_under, state);
+}
+
+/** limit - weight, or INT64_MAX if it is more. */
+SHARED_INLINE int64_t less_by(int64_t limit, int64_t weight) {
+    return weight < 0 && limit > INT64_MAX + weight ? INT64_MAX : limit - weight;
 }
 
 /** How many of the states weigh at most `weight`. */
@@ -53,9 +61,8 @@ struct cut {
 
 SHARED_INLINE struct cut merge_end(const struct state *states, size_t count,
                                    const struct extension *extension) {
-    int128 limit = (int128)extension->heaviest - extension->item.weight;
     struct cut end = {count_within(states, count, extension->heaviest),
-                      limit > INT64_MAX ? count : count_within(states, count, (int64_t)limit)};
+                      count_within(states, count, less_by(extension->heaviest, extension->item.weight))};
     return end;
 }
 
@@ -84,35 +91,57 @@ SHARED_INLINE struct cut cut_merge(const struct state *states, struct state item
     return cut;
 }
 
+/* What a merge carries from one state to the next. */
+struct sieve {
+    int64_t pivot, best;
+    double slope, threshold;
+    size_t count;
+};
+
+SHARED_INLINE void sift(struct sieve *sieve, struct state state, struct state *out) {
+    if (out)
+        out[sieve->count] = state;
+    double promised = prospect_at(sieve->pivot, sieve->slope, state);
+    sieve->count += (size_t)(state.value > sieve->best) & (size_t)(promised >= sieve->threshold);
+    sieve->best = max_i64(sieve->best, state.value);
+}
+
+/* Which copy comes next is a coin toss, so nothing here may branch on it. */
+SHARED_INLINE void merge_run(const struct state *states, struct state item, struct cut from,
+                             struct cut to, struct sieve *sieve, struct state *out, size_t most) {
+    const struct state *kept = states + from.kept, *moved = states + from.moved;
+    const struct state *kept_end = states + to.kept, *moved_end = states + to.moved;
+    for (size_t sure; (sure = min_u64(min_u64((size_t)(kept_end - kept), (size_t)(moved_end - moved)), most - sieve->count)) > 0;) {
+        for (; sure > 0; sure--) {
+            struct state a = *kept, b = moved_by(*moved, item);
+            size_t takes_kept = a.weight <= b.weight, takes_moved = b.weight <= a.weight;
+            struct state next = {min_i64(a.weight, b.weight),
+                                 max_i64(a.value & -(int64_t)takes_kept, b.value & -(int64_t)takes_moved)};
+            kept += takes_kept;
+            moved += takes_moved;
+            sift(sieve, next, out);
+        }
+    }
+    for (; kept < kept_end && sieve->count < most; kept++)
+        sift(sieve, *kept, out);
+    for (; moved < moved_end && sieve->count < most; moved++)
+        sift(sieve, moved_by(*moved, item), out);
+}
+
 /** Merges from one point to another, and returns how many states survive. With `out` it writes
  * them, and stops after `most`. */
 SHARED_INLINE size_t merge_part(const struct state *states, struct extension extension,
                                 struct cut from, struct cut to, struct state *out, size_t most) {
     struct state item = extension.item;
-    int64_t best = max_i64(from.kept ? states[from.kept - 1].value : -1,
-                           from.moved ? states[from.moved - 1].value + item.value : -1);
-    size_t count = 0;
-#define EMIT(state) \
-    if (out) \
-        out[count] = (state); \
-    count += ((state).value > best) & (prospect(&extension.promise, state) >= extension.promise.threshold); \
-    best = max_i64(best, (state).value)
-    while (from.kept < to.kept && from.moved < to.moved && count < most) {
-        struct state kept = states[from.kept], moved = moved_by(states[from.moved], item);
-        int64_t first = -(int64_t)goes_first(kept, moved);
-        struct state next = {min_i64(kept.weight, moved.weight), moved.value ^ ((kept.value ^ moved.value) & first)};
-        from.kept -= (size_t)first;
-        from.moved += (size_t)(first + 1);
-        EMIT(next);
-    }
-    for (; from.kept < to.kept && count < most; from.kept++) {
-        struct state next = states[from.kept];
-        EMIT(next);
-    }
-    for (; from.moved < to.moved && count < most; from.moved++) {
-        struct state next = moved_by(states[from.moved], item);
-        EMIT(next);
-    }
-#undef EMIT
-    return count;
+    struct promise promise = extension.promise;
+    struct sieve sieve = {promise.pivot,
+                          max_i64(from.kept ? states[from.kept - 1].value : -1,
+                                  from.moved ? states[from.moved - 1].value + item.value : -1),
+                          promise.slope_under, promise.threshold, 0};
+    struct cut turn = {from.kept + count_within(states + from.kept, to.kept - from.kept, promise.pivot),
+                       from.moved + count_within(states + from.moved, to.moved - from.moved, less_by(promise.pivot, item.weight))};
+    merge_run(states, item, from, turn, &sieve, out, most);
+    sieve.slope = promise.slope_over;
+    merge_run(states, item, turn, to, &sieve, out, most);
+    return sieve.count;
 }

@@ -13,7 +13,7 @@
 enum {
     FIRST_TRY_WORK = 30000, /* and as many states again for each item: */
     FIRST_TRY_ITEM_WORK = 20,
-    QUICK_WORK = 4000000,
+    QUICK_WORK = 2500000,
     QUICK_ITEMS = 100000,  /* the most that a quick proof sorts */
     HEAD_START = 1000000,  /* of the core, which is the better on all but the hardest instances */
     LEAST_SHARE = 12,      /* neither programme gets less than one part in this many */
@@ -151,7 +151,7 @@ static bool reduce(struct run_state *run) {
     standing->best = max_i64(run->reported - reduction->fixed_value, -1);
     /* Bundles hide how many items a solution has, so that bound comes first. */
     struct split split = split_pieces(&reduction->problem, NULL);
-    standing->bound = min_i64(standing->bound - (reduction->fixed_value - fixed), split.bound);
+    standing->bound = min_i64(standing->bound - (reduction->fixed_value - fixed), surplus_bound(&reduction->problem, &split));
     standing->bound = min_i64(standing->bound, cardinality_bound(&run->shop, &reduction->problem, &split, standing->best));
     return reduction_bundle(reduction);
 }
