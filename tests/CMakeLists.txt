@@ -33,5 +33,6 @@ foreach(source ${cli_tests})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "${environment}")
 endforeach()
 
-set_tests_properties(cli.solve cli.stopping PROPERTIES LABELS threads)
+set_tests_properties(cli.solve cli.stopping cli.tabu cli.exact PROPERTIES LABELS threads)
+set_tests_properties(cli.mpi cli.checkpoint PROPERTIES LABELS mpi)
 set_tests_properties(unit.gpu cli.gpu PROPERTIES LABELS gpu)

@@ -13,7 +13,7 @@
 static const double BAR_DELAY = 0.3, BAR_INTERVAL = 0.09;
 static const double IMPROVEMENT_INTERVAL = 1, LOG_INTERVAL = 30;
 
-enum { BAR_CELLS = 12, LINE_SIZE = 256 };
+enum { BAR_CELLS = 10, LINE_SIZE = 256 };
 
 static bool bar_is_shown;
 
@@ -23,16 +23,25 @@ void display_clear_bar(void) {
     bar_is_shown = false;
 }
 
+/* Such as 452k: the line must fit 80 columns. */
+static const char *abbreviate(double count, char text[16]) {
+    const char *prefix = " kMGTPE";
+    for (; count >= 999.5 && prefix[1]; prefix++)
+        count /= 1000;
+    snprintf(text, 16, "%.3g%.*s", count, *prefix != ' ', prefix);
+    return text;
+}
+
 static void describe(const struct display *display, const struct progress *progress,
                      char line[LINE_SIZE]) {
-    char value[DECIMAL_TEXT_SIZE] = "none", left[32] = "";
+    char value[DECIMAL_TEXT_SIZE] = "none", left[32] = "", done[16], rate[16];
     double gap = progress->bound > 0 ? 1 - (double)max_i64(progress->value, 0) / (double)progress->bound : 0;
     if (progress->value >= 0)
         decimal_format(progress->value, display->places, value);
     if (isfinite(progress->seconds_left))
         snprintf(left, sizeof left, ", %.0f s left", fmin(progress->seconds_left, 1e12));
-    snprintf(line, LINE_SIZE, "%.3g iterations, %.3g/s, best %s, gap %.2g%%%s",
-             (double)progress->iterations, progress->rate, value, 100 * gap, left);
+    snprintf(line, LINE_SIZE, "%s iterations, %s/s, best %s, gap %.2g%%%s",
+             abbreviate((double)progress->iterations, done), abbreviate(progress->rate, rate), value, 100 * gap, left);
 }
 
 static void draw_bar(const struct progress *progress, const char *description) {

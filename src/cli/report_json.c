@@ -94,6 +94,9 @@ static void describe_run(json_object *object, const struct report *report) {
     put(seconds, "prepare", new_seconds(result->prepare_seconds));
     put(seconds, "search", new_seconds(result->search_seconds));
     put(seconds, "total", new_seconds(report->total_seconds));
+    json_object *master = put(object, "master", new_object());
+    put(master, "reports", new_count(result->reports));
+    put(master, "seconds", new_seconds(result->master_seconds));
     json_object *ranks = put(object, "ranks", new_array());
     for (uint32_t i = 0; i < result->rank_count; i++) {
         const struct rank_summary *summary = &result->ranks[i];

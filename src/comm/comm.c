@@ -1,4 +1,3 @@
-#include "comm/launcher.h"
 #include "comm/transport.h"
 
 #include <stdlib.h>
@@ -8,14 +7,14 @@
 bool comm_open(struct comm *comm, struct error *error) {
     struct launcher launcher = launcher_detect();
     *comm = (struct comm){.rank = launcher.rank, .size = 1, .node_size = 1};
-    if (!launcher.speaks_mpi && launcher.size <= 1)
-        return true;
 #ifdef MOCHILA_MPI
-    if (!launcher.speaks_mpi)
-        return FAIL(error, ERROR_INPUT,
-                    "srun started %u tasks with no MPI plugin, so each would run alone; use "
-                    "srun --mpi=pmix, or mpirun",
-                    launcher.size);
+    const char *advice = getenv("MOCHILA_TRUST_LAUNCHER") ? NULL : mpi_launch_advice(launcher.wiring);
+    if (advice)
+        return launcher.size <= 1 ||
+               FAIL(error, ERROR_INPUT,
+                    "the %u processes were launched in a way that this mochila's MPI library cannot "
+                    "use; launch with %s (or set MOCHILA_TRUST_LAUNCHER=1 if the library was built for this)",
+                    launcher.size, advice);
     if (!mpi_join(comm, error))
         return false;
     if (comm->size > 1 || launcher.size <= 1)

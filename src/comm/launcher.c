@@ -10,12 +10,12 @@ static uint32_t variable(const char *name, uint32_t otherwise) {
 /* SLURM_PROCID and SLURM_NTASKS prove nothing: a plain batch script has them too. */
 struct launcher launcher_detect(void) {
     if (getenv("OMPI_COMM_WORLD_SIZE"))
-        return (struct launcher){true, variable("OMPI_COMM_WORLD_RANK", 0),
+        return (struct launcher){WIRING_OPEN_MPI, variable("OMPI_COMM_WORLD_RANK", 0),
                                  variable("OMPI_COMM_WORLD_SIZE", 1)};
     if (getenv("PMI_RANK"))
-        return (struct launcher){true, variable("PMI_RANK", 0), variable("PMI_SIZE", 1)};
+        return (struct launcher){WIRING_PMI, variable("PMI_RANK", 0), variable("PMI_SIZE", 1)};
     uint32_t tasks = variable("SLURM_STEP_NUM_TASKS", 1);
     if (getenv("PMIX_RANK"))
-        return (struct launcher){true, variable("PMIX_RANK", 0), tasks};
-    return (struct launcher){false, tasks > 1 ? variable("SLURM_PROCID", 0) : 0, tasks};
+        return (struct launcher){WIRING_PMIX, variable("PMIX_RANK", 0), tasks};
+    return (struct launcher){WIRING_NONE, tasks > 1 ? variable("SLURM_PROCID", 0) : 0, tasks};
 }

@@ -3,8 +3,11 @@
 
 #include "core/portable.h"
 
+/** How a launcher lets ranks find each other. */
+enum wiring { WIRING_NONE, WIRING_OPEN_MPI, WIRING_PMI, WIRING_PMIX };
+
 struct launcher {
-    bool speaks_mpi; /* MPI_Init will find the other ranks */
+    enum wiring wiring;
     uint32_t rank, size;
 };
 

@@ -155,6 +155,15 @@ static void find_place(MPI_Comm ranks, uint32_t *rank, uint32_t *size) {
     *size = (uint32_t)number;
 }
 
+/* Under the wrong wiring MPI_Init aborts, or leaves each rank alone. */
+const char *mpi_launch_advice(enum wiring wiring) {
+#ifdef OPEN_MPI
+    return wiring == WIRING_NONE || wiring == WIRING_PMI ? "srun --mpi=pmix, or Open MPI's mpirun" : NULL;
+#else
+    return wiring == WIRING_NONE || wiring == WIRING_OPEN_MPI ? "srun --mpi=pmi2, or the mpiexec of its MPI library" : NULL;
+#endif
+}
+
 bool mpi_join(struct comm *comm, struct error *error) {
     static const struct transport transport = {close_link,  broadcast,    gather,
                                                reduce_best, least,        node_share,

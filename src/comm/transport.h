@@ -2,6 +2,7 @@
 #pragma once
 
 #include "comm/comm.h"
+#include "comm/launcher.h"
 
 struct transport {
     void (*close)(struct link *link);
@@ -17,6 +18,9 @@ struct transport {
 };
 
 struct message *message_create(uint32_t from, int tag, size_t size);
+
+/** NULL if this MPI library can be expected to start under that wiring; otherwise what to use. */
+const char *mpi_launch_advice(enum wiring wiring);
 
 /** Starts MPI and fills in `comm`. */
 bool mpi_join(struct comm *comm, struct error *error);

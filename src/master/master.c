@@ -126,6 +126,7 @@ static void hear_report(struct master *master, uint32_t rank, const struct range
     uint32_t lane = rank * LANES_PER_RANK + report->lane;
     struct error error;
     dealer_take_back(&master->dealer, lane);
+    master->reports++;
     master->ranks[rank].iterations += span_size(report->finished);
     if (!ledger_record(&master->ledger, report->finished, &report->outcome, &error))
         give_up(master, &error);
@@ -200,7 +201,9 @@ static void save_in_time(struct master *master) {
     if (start < master->next_checkpoint || master->stopping)
         return;
     struct error error;
+    double used = thread_seconds();
     bool failed = !master_save(master, &error);
+    master->busy_seconds += thread_seconds() - used;
     if (failed && !master->checkpoint_failed)
         warn_user(master->request->warnings, "%s; going on, and trying again", error.message);
     master->checkpoint_failed = failed;

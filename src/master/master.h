@@ -19,7 +19,8 @@ struct master {
     uint64_t *epochs_sent; /* for each rank and slot, the epoch's number plus 1 */
 
     double start, last_observation, next_checkpoint;
-    uint64_t resumed_iterations;
+    uint64_t resumed_iterations, reports;
+    double busy_seconds; /* of processor time */
     int64_t observed_value;
     bool checkpoint_failed;
 

@@ -59,6 +59,8 @@ struct result {
     uint64_t iterations, best_iteration;
     uint64_t moves; /* of the tabu search, in this run */
     double prepare_seconds, search_seconds;
+    uint64_t reports;      /* that the master heard */
+    double master_seconds; /* of processor time, spent on them and on checkpoints */
     uint32_t rank_count;
     const struct rank_summary *ranks;
 };

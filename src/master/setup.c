@@ -114,6 +114,8 @@ bool master_conclude(struct master *master, int64_t weights[MAX_CONSTRAINTS], st
     result->iterations = ledger->done.total;
     result->best_iteration = answer == &ledger->searched ? ledger->replayed : NO_ITERATION;
     result->moves = ledger->moves;
+    result->reports = master->reports;
+    result->master_seconds = master->busy_seconds;
     result->rank_count = master->comm->size;
     result->ranks = master->ranks;
     struct error fault;

@@ -100,6 +100,7 @@ static bool begin_search(struct session *session, struct error *error) {
 
 static bool handle_messages(struct session *session) {
     bool any = false;
+    double used = thread_seconds();
     /* A flood of reports must not keep the master from its clock and its own lanes. */
     struct message *message;
     for (int i = 0; i < 64 && (message = comm_receive(session->comm)) != NULL; i++, any = true) {
@@ -110,6 +111,8 @@ static bool handle_messages(struct session *session) {
             free(message);
         }
     }
+    if (any)
+        session->master.busy_seconds += thread_seconds() - used;
     return any;
 }
 

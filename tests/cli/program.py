@@ -17,6 +17,7 @@ DATA = ROOT / "tests/data"
 PUBLIC = ROOT.parent / "shared/data"
 SMALL = ROOT / "instances/knapPI_1_100_1000_1"
 LARGE = ROOT / "instances/knapPI_1_2000_1000_1"
+MATRIX = ROOT / "instances/chu-beasley_10_500"
 
 MPI_ENVIRONMENT = {
     "OMPI_ALLOW_RUN_AS_ROOT": "1",
@@ -85,6 +86,14 @@ def assert_refused(done, *phrases, status=2):
 def generate(path, kind, items, size=1000, number=1):
     recipe = ("--class", kind, "--items", items, "--range", size, "--number", number)
     assert run("generate", "pisinger", *recipe, "--output", path).returncode == 0
+    return path
+
+
+def hard_instance(folder):
+    """One whose proof takes minutes."""
+    path = folder / "hard"
+    recipe = ("--items", 2000, "--capacity", "1e12", "--groups", 18, "--noise", 1000)
+    assert run("generate", "jooken", *recipe, "--output", path).returncode == 0
     return path
 
 

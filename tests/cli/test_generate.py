@@ -35,7 +35,9 @@ def test_the_shipped_instances_come_from_the_generator(items, tmp_path):
     ("arguments", "cause"),
     [
         ("pisinger --class 7 --items 5", "the classes are"),
-        ("pisinger --class 1", "needs --class and --items"),
+        ("pisinger --class 1", "needs --items"),
+        ("pisinger --items 5", "needs --class"),
+        ("jooken --items 5 --class 1", "not an option of the jooken recipe"),
         ("pisinger --class 9 --items 5 --range 9", "10 or more"),
         ("pisinger --class 1 --items 5 --number 101", "--series"),
         ("random --class 1 --items 5", "is not one of"),

@@ -1,5 +1,5 @@
 import pytest
-from program import LARGE, answer, classic, generate, has_gpu, needs_mpi, parse, run
+from program import MATRIX, solve, LARGE, answer, classic, generate, has_gpu, needs_mpi, parse, run
 
 pytestmark = pytest.mark.skipif(not has_gpu(), reason="no GPU")
 
@@ -18,6 +18,21 @@ def test_the_gpu_gives_the_cpus_answer(options, tmp_path):
     result = classic(*common, "--backend", "cuda")
     assert answer(result) == answer(classic(*common, "--backend", "threads"))
     assert result["ranks"][0]["backend"] == "cuda" and result["ranks"][0]["device"]
+
+
+def test_tabu_gives_the_cpus_answer():
+    common = (MATRIX, "--method", "tabu", "--iterations", 6000)
+    result, expected = solve(*common, "--backend", "cuda"), solve(*common, "--backend", "threads")
+    assert (answer(result), result["moves"]) == (answer(expected), expected["moves"])
+
+
+def test_a_proof_gives_the_cpus_items(tmp_path):
+    recipe = ("--items", 600, "--capacity", "1e10", "--groups", 10, "--epsilon", "0.001")
+    run("generate", "jooken", *recipe, "--output", tmp_path / "a")
+    expected = solve(tmp_path / "a", "--method", "exact", "--backend", "threads")
+    for options in (("--method", "exact", "--backend", "cuda"), ("--time-limit", 100)):
+        result = solve(tmp_path / "a", *options)
+        assert (answer(result), result["ranks"][0]["backend"]) == (answer(expected), "cuda")
 
 
 def test_a_launch_shape_does_not_change_the_answer():

@@ -113,6 +113,7 @@ def test_any_file_name_gives_valid_json(tmp_path):
         (("solve", SMALL, "--alpha", "1.01"), "from 0 to 1"),
         (("solve", SMALL, "--alpha", 0, "--rcl", 2), "give one of them"),
         (("solve", SMALL, "--time-limit", "nan"), "seconds"),
+        (("solve", SMALL, "--memory-limit", "8 gigs"), "a size such as"),
         (("solve", SMALL, "--target", "high"), "--target needs a number"),
         (("solve", SMALL, "--backend", "gpu"), "auto, serial, threads, cuda"),
         (("solve", SMALL, "--backend", "serial", "--threads", 2), "one thread"),

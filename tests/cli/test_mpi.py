@@ -1,6 +1,5 @@
 import os
 import shutil
-import subprocess
 
 import pytest
 from program import (
@@ -20,6 +19,7 @@ from program import (
 )
 
 pytestmark = needs_mpi
+needs_open_mpi = pytest.mark.skipif("mpich" in str(MPIEXEC), reason="uses settings of Open MPI")
 
 
 @pytest.mark.parametrize(("ranks", "schedule"), [(1, "dynamic"), (2, "static"), (3, "dynamic")])
@@ -99,12 +99,14 @@ def test_serial_commands_print_once(arguments):
 
 
 @pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="needs two cores")
+@needs_open_mpi
 def test_unbound_ranks_take_separate_cores():
     ranks = run_json("info", ranks=2, launcher=("--bind-to", "none"))["ranks"]
     assert ranks[0]["cpus"] != ranks[1]["cpus"]
     assert sum(rank["threads"] for rank in ranks) == run_json("info")["ranks"][0]["threads"]
 
 
+@needs_open_mpi
 def test_binding_to_one_core_is_pointed_out():
     if run_json("info")["ranks"][0]["cores"] < 2:
         pytest.skip("needs two cores")
@@ -112,10 +114,8 @@ def test_binding_to_one_core_is_pointed_out():
     assert "single core" in done.stderr and "--bind-to none" in done.stderr
 
 
+@needs_open_mpi
 def test_mpi_is_not_started_without_a_launcher():
-    version = subprocess.run([MPIEXEC, "--version"], capture_output=True, text=True).stdout
-    if "open-mpi" not in version:
-        pytest.skip("needs a setting of Open MPI")
     breaks_mpi_init = {"OMPI_MCA_pml": "absent"}
     assert run("solve", SMALL, ranks=1, env=breaks_mpi_init).returncode != 0
     batch_script = {"SLURM_PROCID": "0", "SLURM_NTASKS": "4"}
@@ -124,6 +124,6 @@ def test_mpi_is_not_started_without_a_launcher():
 
 def test_tasks_that_would_each_run_alone_are_refused():
     srun = {"SLURM_STEP_NUM_TASKS": "4", "SLURM_PROCID": "0"}
-    assert_refused(run("solve", SMALL, env=srun), "--mpi=pmix")
+    assert_refused(run("solve", SMALL, env=srun), "--mpi=pmi")
     other = run("solve", SMALL, env={**srun, "SLURM_PROCID": "1"})
     assert (other.returncode, other.stderr) == (2, "")

@@ -10,6 +10,9 @@ if not PUBLIC.is_dir():
 
 OPTIMA = read_table(PUBLIC / "kp/optima.tsv")
 PLAIN = [row for row in OPTIMA if row["file"].startswith(("large_scale", "low-dimensional"))]
+SMALL_FILES = [r for r in OPTIMA if "jooken" not in r["file"] or r["capacity"] == "1000000"]
+GENERATED = [r for r in read_table(PUBLIC / "kp/pisinger_generated_optima.tsv")[::11] if r["instance"].split("_")[3] == "1000"][::3]
+MATRICES = [r for r in read_table(PUBLIC / "mkp/best-known.tsv") if r["file"].startswith(("mknap1", "mknap2")) or r["index"] == "0"]
 
 
 @pytest.mark.parametrize("row", PLAIN, ids=lambda row: row["instance"])
@@ -23,3 +26,27 @@ def test_distributed_files_are_read_and_bracketed(row):
 def test_the_generator_rebuilds_the_distributed_files(path, tmp_path):
     rebuilt = generate(tmp_path / "a", *path.name.split("_")[1:])
     assert solve(rebuilt)["instance"]["hash"] == solve(path)["instance"]["hash"]
+
+
+@pytest.mark.parametrize("row", SMALL_FILES, ids=lambda row: row["instance"])
+def test_stored_optima_are_proved(row):
+    index = row["instance"].split("_")[-1] if row["file"].endswith(".csv") else 1
+    result = solve(PUBLIC / "kp" / row["file"], "--instance", index, "--method", "exact")
+    assert (result["value"], result["status"]) == (Decimal(row["value"]), "optimal")
+
+
+@pytest.mark.parametrize("row", GENERATED, ids=lambda row: row["instance"])
+def test_generated_optima_are_proved(row, tmp_path):
+    result = solve(generate(tmp_path / "a", *row["instance"].split("_")[1:]), "--method", "exact")
+    assert (result["value"], result["status"]) == (int(row["optimum"]), "optimal")
+
+
+@pytest.mark.parametrize("row", MATRICES, ids=lambda row: row["name"])
+def test_matrices_are_read_and_the_small_ones_proved(row):
+    small = row["file"].startswith(("mknap1", "mknap2"))
+    limit = ("--time-limit", 100) if small else ("--method", "tabu", "--iterations", 16)
+    result = solve(PUBLIC / "mkp" / row["file"], "--instance", int(row["index"]) + 1, *limit)
+    known = Decimal(row["best_known"])
+    assert (result["instance"]["items"], len(result["weight"])) == (int(row["n"]), int(row["m"]))
+    assert known * Decimal("0.98") <= result["value"] <= known <= result["bound"]
+    assert (result["status"] == "optimal") == small

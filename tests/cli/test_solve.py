@@ -86,7 +86,7 @@ def test_optimal_needs_the_bound_and_does_not_stop_the_search():
 
 
 def test_text_is_short():
-    done = run("solve", LARGE)
+    done = run("solve", LARGE, "--method", "classic")
     lines = done.stdout.splitlines()
     assert re.match(r"value +110\d\d\d \((feasible|optimal)\)", lines[0])
     assert len(lines) < 10 and max(map(len, lines)) <= 110
@@ -115,7 +115,7 @@ def test_threads_follow_taskset():
 
 
 def test_too_many_threads_get_a_warning_unless_quiet():
-    arguments = ("solve", SMALL, "--threads", len(os.sched_getaffinity(0)) + 1)
+    arguments = ("solve", SMALL, "--method=classic", "--threads", len(os.sched_getaffinity(0)) + 1)
     assert "threads share" in run(*arguments).stderr
     assert run(*arguments, "--quiet").stderr == ""
 

@@ -4,6 +4,7 @@
 #include "support/testing.h"
 
 #include <math.h>
+#include <stdio.h>
 
 /* Two sockets of four cores; core c has hardware threads 2c and 2c + 1. */
 static const char TWO_SOCKETS[] = "package:2 core:4 pu:2";
@@ -133,6 +134,33 @@ static void asking_for_cuda_shares_cards_evenly(void **state) {
     assert_cards((const char *[]){"Ab", "aB", "aB", ""}, true, "aBB-");
 }
 
+/* The sample is two sockets of four cores, with four GPUs on each socket's PCI bus. */
+static void eight_ranks_get_the_gpus_of_their_own_socket(void **state) {
+    enum { RANKS = 8 };
+    struct gpu_sight sights[RANKS] = {0};
+    for (uint32_t rank = 0; rank < RANKS; rank++) {
+        struct core_share share = {.cpus = hwloc_bitmap_alloc()};
+        assert_int_equal(hwloc_topology_init(&share.topology), 0);
+        assert_int_equal(hwloc_topology_set_xml(share.topology, "data/two-sockets-eight-gpus.xml"), 0);
+        hwloc_topology_set_io_types_filter(share.topology, HWLOC_TYPE_FILTER_KEEP_ALL);
+        assert_int_equal(hwloc_topology_load(share.topology), 0);
+        hwloc_bitmap_only(share.cpus, rank % 2 * 4 + rank / 2); /* as mpirun maps by socket */
+        for (uint32_t device = 0; device < 8; device++, sights[rank].count++) {
+            char pci[16];
+            snprintf(pci, sizeof pci, "0000:%02x:%02x.0", device / 4 * 0x80, device % 4);
+            sights[rank].gpus[device].uuid[0] = (unsigned char)device;
+            sights[rank].near[device] = core_share_is_near(&share, pci);
+        }
+        core_share_close(&share);
+    }
+    for (uint32_t rank = 0; rank < RANKS; rank++) {
+        struct gpu_choice choice;
+        struct error error;
+        assert_true(choose_gpu(sights, RANKS, rank, false, &choice, &error));
+        assert_int_equal(choice.device, rank % 2 * 4 + rank / 2);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(unbound_ranks_get_runs_of_whole_cores),
@@ -144,6 +172,7 @@ int main(void) {
         cmocka_unit_test(each_card_serves_one_near_rank),
         cmocka_unit_test(cards_are_matched_however_they_are_numbered),
         cmocka_unit_test(asking_for_cuda_shares_cards_evenly),
+        cmocka_unit_test(eight_ranks_get_the_gpus_of_their_own_socket),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,6 +7,7 @@
 #include "exact/single/reduction.h"
 #include "exact/single/two_lists.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,6 +31,7 @@ struct run_state {
     uint64_t next_brake, next_report;
     struct core core;
     struct two_lists lists;
+    int64_t scouting_aim;
     bool core_lives, lists_live;
 };
 
@@ -82,15 +84,34 @@ static bool is_cores_turn(const struct run_state *run) {
            (double)core + core_work_left(&run->core) < (double)lists + two_lists_work_left(&run->lists);
 }
 
+/* Where the gap is many times what a typical piece can lose, a first round keeps only states within
+ * one such loss of the relaxation. It is cheap, and its join often finds the optimum, against which
+ * the full round then prunes far more. Returns the value that it aims at, or -1 for no such round. */
+static int64_t scouting_aim(struct problem *problem, int64_t best) {
+    struct split split = split_pieces(problem, NULL);
+    double loss = 0;
+    for (uint32_t i = 0; i < problem->count; i++)
+        loss += fmax(loss_if_flipped(&split, problem->pieces[i]), 0) / problem->count;
+    return (double)split.bound - (double)best > 4 * loss + 4 ? split.bound - (int64_t)loss : -1;
+}
+
 static bool step_lists(struct run_state *run) {
-    int64_t wanted = next_value(&run->reduction.problem, run->standing.best), value;
+    struct standing *standing = &run->standing;
+    int64_t improvement = next_value(&run->reduction.problem, standing->best);
+    int64_t wanted = max_i64(improvement, run->scouting_aim), value;
     if (!two_lists_are_complete(&run->lists))
         return two_lists_step(&run->lists, wanted);
-    if (!retire_core(run) || !two_lists_finish(&run->lists, wanted, reduction_blank(&run->reduction), &value) ||
+    if (!(wanted > improvement ? report_core(run) : retire_core(run)) ||
+        !two_lists_finish(&run->lists, improvement, reduction_blank(&run->reduction), &value) ||
         (value >= 0 && !report_taken(run)))
         return false;
-    run->standing.bound = run->standing.best = max_i64(run->standing.best, value);
-    return true;
+    standing->best = max_i64(standing->best, run->reported - run->reduction.fixed_value);
+    standing->bound = min_i64(standing->bound, max_i64(standing->best, wanted - 1));
+    run->scouting_aim = -1;
+    uint64_t work = run->lists.work;
+    bool ok = two_lists_open(&run->lists, &run->shop, run->lists.problem);
+    run->lists.work = work;
+    return ok;
 }
 
 /* When memory runs out for one programme, the other gets all of it. */
@@ -131,6 +152,7 @@ static enum proof_end run_programmes(struct run_state *run, unsigned programmes,
     copy.pieces = programmes & USE_TWO_LISTS ? malloc(size + 1) : NULL;
     if ((run->lists_live = copy.pieces != NULL)) {
         memcpy(copy.pieces, problem->pieces, size);
+        run->scouting_aim = scouting_aim(&copy, run->standing.best);
         if (!two_lists_open(&run->lists, &run->shop, copy))
             retire_lists(run);
     }

@@ -1,0 +1,22 @@
+#!/bin/bash
+# A run longer than one job. It resumes from its checkpoint after a time limit, preemption or the
+# loss of a node, and ends with the result of a run that was never interrupted.
+#   sbatch slurm/requeue.sbatch FILE --iterations N [OPTION]...
+#SBATCH --job-name=mochila
+#SBATCH --nodes=3
+#SBATCH --ntasks-per-node=1
+#SBATCH --exclusive
+#SBATCH --time=04:00:00
+#SBATCH --signal=USR1@120
+#SBATCH --requeue
+#SBATCH --open-mode=append
+
+# A requeued job keeps its number. The folder must be one that every node can see.
+name=mochila-$SLURM_JOB_ID
+
+srun --mpi=pmix --kill-on-bad-exit --cpu-bind=none \
+    "${MOCHILA:-mochila}" solve "$@" --checkpoint "$name.checkpoint" --output "$name.json" || exit
+
+if grep -q '"stop": "signal"' "$name.json"; then
+    scontrol requeue "$SLURM_JOB_ID"
+fi

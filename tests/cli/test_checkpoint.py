@@ -1,0 +1,226 @@
+import os
+import random
+import shutil
+import signal
+import subprocess
+import time
+import zlib
+from pathlib import Path
+
+import pytest
+from program import (
+    DATA,
+    LARGE,
+    MATRIX,
+    MOCHILA,
+    SANITIZED,
+    SMALL,
+    answer,
+    assert_refused,
+    classic,
+    command,
+    environment,
+    hard_instance,
+    needs_mpi,
+    parse,
+    run,
+    solve,
+)
+
+CLASSIC = (LARGE, "--method", "classic", "--seed", 4)
+TABU = (MATRIX, "--method", "tabu", "--seed", 4)
+
+
+@pytest.fixture
+def file(tmp_path):
+    return tmp_path / "run.checkpoint"
+
+
+@pytest.mark.parametrize(
+    ("method", "steps"), [(CLASSIC, (1, 700, 30001)), (TABU, (1, 16, 21, 90, 300))]
+)
+def test_a_run_in_steps_ends_like_one_in_a_go(method, steps, file):
+    before = 0
+    for number, iterations in enumerate(steps):
+        how = ("--threads", 1 + number % 3, "--schedule", ("dynamic", "static")[number % 2])
+        result = solve(*method, *how, "--iterations", iterations, "--checkpoint", file)
+        assert result["ranks"][0]["iterations"] == iterations - before
+        before = iterations
+    whole = file.with_name("whole")
+    assert answer(result) == answer(solve(*method, "--iterations", before, "--checkpoint", whole))
+    again = solve(*method, "--iterations", before, "--checkpoint", file)
+    assert (answer(again), again["iterations"]) == (answer(result), before)
+    assert file.read_bytes() == whole.read_bytes()
+
+
+def test_runs_cut_by_time_leave_gaps_that_a_resume_fills(file):
+    for _ in range(3):
+        solve(*TABU, "--iterations", 600, "--time-limit", "0.06", "--checkpoint", file)
+    result = solve(*TABU, "--iterations", 600, "--checkpoint", file)
+    assert (answer(result), result["iterations"]) == (answer(solve(*TABU, "--iterations", 600)), 600)
+
+
+def test_a_proof_keeps_its_incumbent_and_bound(file, tmp_path):
+    common = (hard_instance(tmp_path), "--method", "exact", "--checkpoint", file)
+    first, second = solve(*common, "--time-limit", "0.5"), solve(*common, "--time-limit", "1e-9")
+    assert second["value"] >= first["value"] and second["bound"] <= first["bound"]
+
+
+def test_a_finished_proof_is_returned_at_once(file):
+    first = solve(LARGE, "--checkpoint", file)
+    second = solve(LARGE, "--checkpoint", file, "--time-limit", "1e-9")
+    assert (answer(second), second["stop"]) == (answer(first), "proof")
+
+
+def test_a_target_may_change_until_one_is_passed(file):
+    solve(*CLASSIC, "--iterations", 10, "--checkpoint", file)
+    for target in (110600, 110625, 110500):
+        result = solve(*CLASSIC, "--target", target, "--checkpoint", file)
+        assert answer(result) == answer(solve(*CLASSIC, "--target", target))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ((SMALL, *CLASSIC[1:]), "another instance"),
+        ((*CLASSIC, "--capacity", 5000), "another instance"),
+        ((*CLASSIC, "--seed", 5), "--seed 4"),
+        ((*CLASSIC, "--alpha", 0), "--rcl 10"),
+        ((*CLASSIC, "--method", "exact"), "--method classic"),
+    ],
+)
+def test_a_foreign_checkpoint_is_refused_and_left(arguments, cause, file):
+    solve(*CLASSIC, "--checkpoint", file)
+    before = file.read_bytes()
+    assert_refused(run("solve", *arguments, "--checkpoint", file), file, cause)
+    assert file.read_bytes() == before
+
+
+def with_word(content, index, word):
+    body = content[: 16 + 8 * index] + word.to_bytes(8, "little") + content[24 + 8 * index : -8]
+    return body + zlib.crc32(body).to_bytes(8, "little")
+
+
+def test_a_damaged_checkpoint_is_refused_and_left(file):
+    solve(*CLASSIC, "--checkpoint", file)
+    good = file.read_bytes()
+    cases = [
+        (b"", "not a checkpoint"),
+        (SMALL.read_bytes(), "not a checkpoint"),
+        (good[:-3], "cut short"),
+        (good[:-8], "checksum"),
+        (good[:200] + bytes([good[200] ^ 1]) + good[201:], "checksum"),
+        (with_word(good, 0, 2), "format 2 is unknown"),
+        (with_word(good, 6, 99), "later revision"),
+        (with_word(good, 13, 110626), "fails the check"),
+    ]
+    for content, cause in cases:
+        file.write_bytes(content)
+        assert_refused(run("solve", *CLASSIC, "--checkpoint", file), cause)
+        assert file.read_bytes() == content
+
+
+def test_an_earlier_revision_keeps_its_solution_and_counts_again(file):
+    old = solve(*CLASSIC, "--iterations", 50000, "--checkpoint", file)
+    file.write_bytes(with_word(file.read_bytes(), 6, 0))
+    done = run("solve", *CLASSIC, "--iterations", 3, "--checkpoint", file, "--json")
+    result = parse(done.stdout)
+    assert "earlier revision" in done.stderr
+    assert (answer(result), result["iterations"]) == ((old["value"], old["items"], None), 3)
+
+
+@pytest.mark.parametrize(("method", "name"), [(CLASSIC, "classic"), (TABU, "tabu")])
+def test_a_checkpoint_of_every_released_format_still_opens(method, name, file):
+    """Each sample holds 40 iterations."""
+    shutil.copy(DATA / f"stored/{name}-format-1.checkpoint", file)
+    done = run("solve", *method, "--iterations", 50, "--checkpoint", file, "--json")
+    result = parse(done.stdout)
+    if "linear relaxation" in done.stderr:
+        pytest.skip("this build of Clp rounds differently from the one that wrote the sample")
+    assert result["ranks"][0]["iterations"] == 10
+    assert answer(result) == answer(solve(*method, "--iterations", 50))
+
+
+def test_paths_are_checked_before_the_search(file):
+    forever = ("solve", *CLASSIC, "--iterations", "1e18")
+    assert_refused(run(*forever, "--checkpoint", "/missing/c"), "cannot write")
+    assert_refused(run(*forever, "--trace", "/missing/t"), "cannot write")
+    assert_refused(run(*forever, "--checkpoint", file, "--output", file), "same file")
+
+
+def test_a_full_disk_keeps_the_old_checkpoint_and_prints_the_result(file):
+    solve(*CLASSIC, "--iterations", 5, "--checkpoint", file)
+    before = file.read_bytes()
+    done = run("solve", *CLASSIC, "--checkpoint", file, "--json", launcher=("prlimit", "--fsize=9"))
+    assert (done.returncode, parse(done.stdout)["iterations"]) == (1, 1024)
+    assert file.read_bytes() == before and len(list(file.parent.iterdir())) == 1
+
+
+def ranks_under(pid):
+    """The launcher's descendants that run mochila, by rank."""
+    found = {}
+    for task in Path(f"/proc/{pid}/task").iterdir():
+        for child in map(int, (task / "children").read_text().split()):
+            if os.path.realpath(f"/proc/{child}/exe") != os.path.realpath(MOCHILA):
+                found |= ranks_under(child)
+                continue
+            for entry in Path(f"/proc/{child}/environ").read_bytes().split(b"\0"):
+                if entry.startswith((b"OMPI_COMM_WORLD_RANK=", b"PMI_RANK=")):
+                    found[int(entry.split(b"=")[1])] = child
+    return found
+
+
+def start_and_await(method, file, ranks):
+    """Starts an endless run, and returns once it has written a new checkpoint."""
+    before = file.read_bytes() if file.exists() else None
+    endless = ("--iterations", "1e15", "--backend", "threads", "--json", "--quiet")
+    words = command("solve", *method, *endless, "--checkpoint", file, ranks=ranks)
+    process = subprocess.Popen(
+        words, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=environment(words)
+    )
+    while process.poll() is None and (not file.exists() or file.read_bytes() == before):
+        time.sleep(0.02)
+    return process
+
+
+@needs_mpi
+@pytest.mark.skipif(SANITIZED, reason="runs in the optimised build")
+@pytest.mark.parametrize(("method", "more"), [(CLASSIC, 10**7), (TABU, 5000)])
+def test_killed_ranks_lose_nothing(method, more, file):
+    dice = random.Random(more)
+    for ranks in (3, 2):
+        with start_and_await(method, file, ranks) as process:
+            time.sleep(dice.uniform(0, 0.5))
+            os.kill(ranks_under(process.pid)[dice.randrange(ranks)], signal.SIGKILL)
+            assert process.wait(60) != 0
+    so_far = solve(*method, "--checkpoint", file, "--time-limit", "1e-9")["iterations"]
+    total = ("--iterations", so_far + more)
+    result = solve(*method, *total, "--checkpoint", file, ranks=4)
+    assert sum(rank["iterations"] for rank in result["ranks"]) == more < result["iterations"]
+    whole = file.with_name("whole")
+    assert answer(result) == answer(solve(*method, *total, "--checkpoint", whole))
+    assert file.read_bytes() == whole.read_bytes()
+
+
+@needs_mpi
+@pytest.mark.parametrize(("number", "rank"), [(signal.SIGUSR1, 2), (signal.SIGINT, 0)])
+def test_a_signal_to_one_rank_drains_them_all(number, rank, file):
+    with start_and_await(CLASSIC, file, 3) as process:
+        os.kill(ranks_under(process.pid)[rank], number)
+        result = parse(process.communicate(timeout=60)[0])
+    assert (process.returncode, result["stop"]) == (0, "signal")
+    assert classic(*CLASSIC, "--checkpoint", file, "--time-limit", "1e-9")["iterations"] == result["iterations"]
+
+
+@needs_mpi
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGUSR1])
+def test_the_master_answers_even_if_another_rank_never_does(number, file):
+    with start_and_await(CLASSIC, file, 2) as process:
+        ranks = ranks_under(process.pid)
+        os.kill(ranks[1], signal.SIGSTOP)
+        os.kill(ranks[0], number)
+        result = parse(process.stdout.readline())
+        os.kill(ranks[1], signal.SIGCONT)
+        process.communicate(timeout=60)
+    assert result["stop"] == "signal"
+    assert classic(*CLASSIC, "--checkpoint", file, "--time-limit", "1e-9")["iterations"] == result["iterations"]

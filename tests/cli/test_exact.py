@@ -1,0 +1,64 @@
+import pytest
+from program import LARGE, answer, generate, hard_instance, needs_mpi, parse, run, solve
+
+
+def middling_instance(folder):
+    """Too hard for the quick proof, and done in under a second."""
+    path = folder / "middling"
+    recipe = ("--items", 300, "--capacity", "1e8", "--groups", 10, "--epsilon", "0.001")
+    assert run("generate", "jooken", *recipe, "--noise", 30, "--output", path).returncode == 0
+    return path
+
+
+def test_an_easy_instance_is_proved_with_no_search():
+    result = solve(LARGE)
+    assert (result["value"], result["bound"], result["status"]) == (110625, 110625, "optimal")
+    assert (result["stop"], result["method"]) == ("proof", "exact")
+    assert (result["iterations"], result["best_iteration"]) == (0, None)
+
+
+@pytest.mark.parametrize(
+    ("kind", "optimum"),
+    [(2, 1514), (3, 2397), (4, 997), (5, 2295), (6, 997), (9, 995), (13, 1989), (16, 4400)],
+)
+def test_published_optima(kind, optimum, tmp_path):
+    result = solve(generate(tmp_path / "a", kind, 100), "--method", "exact")
+    assert (result["value"], result["status"]) == (optimum, "optimal")
+
+
+def test_a_long_proof_has_the_same_items_however_it_runs(tmp_path):
+    path = middling_instance(tmp_path)
+    expected = solve(path, "--method", "exact", "--backend", "serial")
+    beside_a_search = solve(path, "--iterations", 100, "--threads", 4)
+    assert (beside_a_search["stop"], beside_a_search["iterations"]) == ("proof", 100)
+    assert answer(beside_a_search) == answer(expected)
+
+
+@needs_mpi
+@pytest.mark.parametrize("method", ["auto", "exact"])
+def test_and_on_any_number_of_ranks(method, tmp_path):
+    for path in (LARGE, middling_instance(tmp_path)):
+        result = solve(path, "--method", method, "--time-limit", 100, ranks=3)
+        assert (answer(result), len(result["ranks"])) == (answer(solve(path, "--iterations", 1)), 3)
+
+
+@pytest.mark.parametrize("method", ["auto", "exact"])
+@pytest.mark.parametrize("seconds", ["1e-9", "0.5"])
+def test_a_time_limit_gives_a_solution_and_a_bound(method, seconds, tmp_path):
+    result = solve(hard_instance(tmp_path), "--method", method, "--time-limit", seconds)
+    assert (result["status"], result["stop"]) == ("feasible", "time")
+    assert 0 < result["value"] < result["bound"]
+
+
+def test_out_of_memory_exact_stops_and_auto_searches_on(tmp_path):
+    common = (hard_instance(tmp_path), "--memory-limit", "20M")
+    result = solve(*common, "--method", "exact")
+    assert (result["status"], result["stop"]) == ("feasible", "memory")
+    done = run("solve", *common, "--iterations", 5000, "--json")
+    assert (parse(done.stdout)["stop"], parse(done.stdout)["iterations"]) == ("iterations", 5000)
+    assert "--memory-limit" in done.stderr
+
+
+def test_slurms_grant_is_the_default_limit(tmp_path):
+    result = solve(hard_instance(tmp_path), "--method", "exact", env={"SLURM_MEM_PER_NODE": "30"})
+    assert result["stop"] == "memory"

@@ -1,0 +1,40 @@
+import contextlib
+import csv
+import os
+import pty
+import subprocess
+
+from program import LARGE, classic, command, parse, run
+
+
+def test_the_trace_has_each_improvement(tmp_path):
+    result = classic(LARGE, "--iterations", "1e5", "--threads", 1, "--trace", tmp_path / "t.csv")
+    with open(tmp_path / "t.csv", newline="") as file:
+        rows = list(csv.DictReader(file))
+    values, times = [int(row["value"]) for row in rows], [float(row["seconds"]) for row in rows]
+    assert values == sorted(set(values)) and times == sorted(times)
+    assert (values[-1], int(rows[-1]["iteration"])) == (result["value"], result["best_iteration"])
+
+
+def test_a_trace_that_cannot_be_written_still_leaves_the_result():
+    done = run("solve", LARGE, "--trace", "/dev/full", "--json")
+    assert (done.returncode, parse(done.stdout)["value"]) == (1, 110625)
+
+
+def test_a_log_gets_plain_lines_unless_quiet():
+    arguments = ("solve", LARGE, "--method", "classic", "--time-limit", "1.3")
+    log = run(*arguments).stderr
+    assert "iterations" in log and "best 110" in log and "\r" not in log
+    assert run(*arguments, "--quiet").stderr == ""
+
+
+def test_a_terminal_gets_a_bar_that_is_cleared():
+    ours, theirs = pty.openpty()
+    words = command("solve", LARGE, "--method", "classic", "--time-limit", "0.8")
+    shown = b""
+    with subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=theirs):
+        os.close(theirs)
+        with contextlib.suppress(OSError):  # how a terminal says that it is closed
+            while chunk := os.read(ours, 4096):
+                shown += chunk
+    assert b"\r[#" in shown and b"s left" in shown and shown.endswith(b"\r\x1b[K")

@@ -1,0 +1,125 @@
+"""The scripts of slurm/ on a real three-node SLURM, which each test starts for itself."""
+
+import os
+import shutil
+import subprocess
+
+import pytest
+from program import LARGE, MOCHILA, MPIEXEC, ROOT, SANITIZED, SMALL, answer, classic, parse
+
+pytestmark = [
+    pytest.mark.skipif(os.geteuid() != 0, reason="starting a cluster needs root"),
+    pytest.mark.skipif(not shutil.which("slurmctld"), reason="SLURM is not installed"),
+    pytest.mark.skipif(not MPIEXEC or "mpich" in MPIEXEC, reason="needs Open MPI"),
+    pytest.mark.skipif(SANITIZED, reason="runs in the optimised build"),
+]
+
+HELPERS = """
+set -e
+await() { for _ in $(seq 900); do eval "$1" && return; sleep 0.1; done; exit 9; }
+state() { squeue --noheader --jobs "$job" --format %T; }
+"""
+
+
+def on_cluster(folder, script):
+    variables = {"MOCHILA": MOCHILA, "S": str(ROOT / "slurm"), "F": str(LARGE)}
+    words = [ROOT / "tests/support/with-slurm", "-n", "3", "bash", "-c", HELPERS + script]
+    environment = {**os.environ, **variables, "OMPI_MCA_pml": "ob1"}
+    done = subprocess.run(
+        words, cwd=folder, env=environment, capture_output=True, text=True, timeout=200
+    )
+    if done.returncode == 125 and "namespaces" in done.stderr:
+        pytest.skip("this machine allows no namespaces")
+    logs = "".join(path.read_text() for path in folder.glob("slurm-*.out"))
+    assert done.returncode == 0, done.stderr + logs
+    return done.stdout + done.stderr + logs
+
+
+def saved(folder, name="mochila-1.json"):
+    return parse((folder / name).read_text())
+
+
+def test_cpu_nodes_with_a_file_that_only_the_first_can_see(tmp_path):
+    private = "/dev/shm/instance"
+    on_cluster(
+        tmp_path,
+        f"""$WITH_SLURM_RSH node1 cp $F {private}
+        $WITH_SLURM_RSH node2 test ! -e {private}
+        sbatch --wait $S/cpu.sbatch {private} --method classic --iterations 1e6""",
+    )
+    result = saved(tmp_path)
+    assert answer(result) == answer(classic(LARGE, "--iterations", "1e6"))
+    assert [rank["host"] for rank in result["ranks"]] == ["node1", "node2", "node3"]
+
+
+def test_gpu_nodes_give_each_rank_a_card_of_its_own(tmp_path):
+    """SLURM's cards are fakes, so a wrapper notes what each rank was shown."""
+    wrapper = tmp_path / "wrapper"
+    wrapper.write_text(
+        f'#!/bin/sh\necho "$(hostname) $CUDA_VISIBLE_DEVICES" > card-$SLURM_PROCID\n'
+        f'exec {MOCHILA} "$@"\n'
+    )
+    wrapper.chmod(0o755)
+    on_cluster(tmp_path, "MOCHILA=./wrapper sbatch --wait $S/gpu.sbatch $F --method classic")
+    cards = [(tmp_path / f"card-{rank}").read_text().split() for rank in range(6)]
+    assert cards == [[f"node{node}", card] for node in (1, 2, 3) for card in "01"]
+    assert answer(saved(tmp_path)) == answer(classic(LARGE))
+
+
+def test_an_array_solves_each_line(tmp_path):
+    (tmp_path / "list").write_bytes(f"{SMALL}\r\n{LARGE}\r\n{SMALL} --capacity 0".encode())
+    on_cluster(tmp_path, "sbatch --wait --array=1-3 $S/array.sbatch list")
+    values = [saved(tmp_path, f"mochila-1-{task}.json")["value"] for task in (1, 2, 3)]
+    assert values == [9147, 110625, 0]
+
+
+def test_scancel_leaves_a_result_and_a_checkpoint(tmp_path):
+    on_cluster(
+        tmp_path,
+        """job=$(sbatch --parsable $S/requeue.sbatch $F --method classic --iterations 1e15)
+        await 'test -e mochila-1.checkpoint'
+        scancel $job
+        await 'test -z "$(state)"'""",
+    )
+    result = saved(tmp_path)
+    resumed = classic(
+        LARGE, "--checkpoint", tmp_path / "mochila-1.checkpoint", "--time-limit", "1e-9"
+    )
+    assert result["stop"] == "signal" and result["iterations"] > 0
+    assert (answer(resumed), resumed["iterations"]) == (answer(result), result["iterations"])
+
+
+def test_the_warning_before_a_time_limit_requeues_and_the_job_resumes(tmp_path):
+    """The second job is given a limit that it can reach, by way of a file of options."""
+    wrapper = tmp_path / "wrapper"
+    wrapper.write_text(f'#!/bin/sh\nexec {MOCHILA} "$@" $(cat limit)\n')
+    wrapper.chmod(0o755)
+    on_cluster(
+        tmp_path,
+        r"""echo --iterations 1e15 > limit
+        job=$(MOCHILA=./wrapper sbatch --parsable $S/requeue.sbatch $F --method classic)
+        await 'test -e mochila-1.checkpoint'
+        scancel --signal=USR1 $job
+        await 'test "$(state)" = PENDING'
+        cp mochila-1.json first.json
+        so_far=$(grep -o '"iterations": [0-9]*' first.json | head -1 | tr -cd 0-9)
+        echo --iterations $((so_far + 3000000)) > limit
+        scontrol update jobid=$job StartTime=now
+        await 'test -z "$(state)"'""",
+    )
+    first, result = saved(tmp_path, "first.json"), saved(tmp_path)
+    assert (first["stop"], result["stop"]) == ("signal", "iterations")
+    assert sum(rank["iterations"] for rank in result["ranks"]) == 3000000
+    assert answer(result) == answer(classic(LARGE, "--target", 110625))
+
+
+def test_a_launch_with_the_wrong_plugin_names_the_fix(tmp_path):
+    output = on_cluster(
+        tmp_path,
+        """for plugin in none pmi2; do
+            srun -N3 --mpi=$plugin $MOCHILA solve $F || echo "status $?"
+        done
+        srun -N1 --mpi=none $MOCHILA solve $F""",
+    )
+    assert output.count("status 2") == output.count("--mpi=pmix") == 2
+    assert output.count("110625 (optimal)") == 1

@@ -1,0 +1,81 @@
+import itertools
+import random
+
+import pytest
+from program import MATRIX, SMALL, answer, assert_refused, needs_mpi, run, solve
+
+TABU = (MATRIX, "--method", "tabu", "--iterations", 150)
+
+
+def write_matrix(path, values, rows, capacities):
+    lines = [[1], [len(values), len(rows), 0], values, *rows, capacities]
+    path.write_text("".join(" ".join(map(str, line)) + "\n" for line in lines))
+    return path
+
+
+def test_threads_do_not_change_the_answer():
+    expected = solve(*TABU, "--backend", "serial")
+    assert expected["best_iteration"] >= 32, "the answer should come of learning"
+    for more in (("--threads", 3), ("--schedule", "static")):
+        result = solve(*TABU, *more)
+        assert (answer(result), result["moves"]) == (answer(expected), expected["moves"])
+
+
+@needs_mpi
+@pytest.mark.parametrize("schedule", ["dynamic", "static"])
+def test_ranks_do_not_change_the_answer(schedule):
+    result = solve(*TABU, "--schedule", schedule, ranks=3)
+    assert (answer(result), result["iterations"]) == (answer(solve(*TABU)), 150)
+
+
+def test_a_seed_keeps_its_result_within_a_revision():
+    """If this changes, so must the revision, unless Clp rounds differently here."""
+    result = solve(*TABU)
+    assert (result["revision"], result["value"], result["best_iteration"]) == (1, 120683, 119)
+
+
+def test_a_target_gives_the_first_iteration_to_reach_it():
+    whole = solve(*TABU)
+    result = solve(MATRIX, "--target", whole["value"], "--threads", 3)
+    assert (answer(result), result["stop"], result["method"]) == (answer(whole), "target", "tabu")
+
+
+def test_one_constraint_is_accepted():
+    assert solve(SMALL, "--method", "tabu", "--iterations", 200)["value"] == 9147
+
+
+def test_classic_and_its_options_are_refused():
+    assert_refused(run("solve", MATRIX, "--method", "classic"), "one constraint", "has 10")
+    assert_refused(run("solve", MATRIX, "--rcl", 5), "classic method")
+
+
+@pytest.mark.parametrize("method", ["auto", "tabu", "exact"])
+def test_a_small_instance_is_proved(method, tmp_path):
+    dice = random.Random(1)
+    values, *rows = ([dice.randint(1, 10**17) for _ in range(11)] for _ in range(4))
+    capacities = [sum(row) // 2 for row in rows]
+    optimum = max(
+        sum(itertools.compress(values, taken))
+        for taken in itertools.product((0, 1), repeat=11)
+        if all(sum(itertools.compress(r, taken)) <= c for r, c in zip(rows, capacities, strict=True))
+    )
+    result = solve(write_matrix(tmp_path / "a", values, rows, capacities), "--method", method)
+    assert (result["value"], result["status"], result["stop"]) == (optimum, "optimal", "proof")
+
+
+def test_the_scale_of_a_row_does_not_matter(tmp_path):
+    _, _, values, *rows, capacities = (
+        [int(word) for word in line.split()] for line in MATRIX.read_text().splitlines()
+    )
+    exponents = [-6, -3, 0, 0, 1, 3, 6, 9, 12, 13]
+    rows = [[f"{weight}e{e}" for weight in row] for row, e in zip(rows, exponents, strict=True)]
+    capacities = [f"{c}e{e}" for c, e in zip(capacities, exponents, strict=True)]
+    result = solve(write_matrix(tmp_path / "a", values, rows, capacities), *TABU[1:])
+    assert result["value"] == pytest.approx(solve(*TABU)["value"], rel=0.002)
+
+
+@pytest.mark.parametrize("method", ["auto", "exact"])
+def test_no_time_for_the_relaxation_still_gives_an_answer(method):
+    result = solve(MATRIX, "--method", method, "--time-limit", "1e-9")
+    assert result["stop"] == "time"
+    assert 0 < result["value"] <= solve(*TABU)["value"] <= result["bound"]
