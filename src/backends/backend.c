@@ -23,23 +23,28 @@ static bool run_classic(void *state, const struct task *task, struct outcome *ou
     return true;
 }
 
-static void *open_tabu(const struct job *job, struct launch launch, uint64_t *width, struct error *error) {
+static void *open_tabu(const struct job *job, struct launch launch, uint64_t *width,
+                       struct error *error) {
     (void)launch, (void)error;
     *width = 1;
     return (void *)job; /* a trajectory keeps nothing from one iteration to the next */
 }
 
-static bool run_tabu(void *state, const struct task *task, struct outcome *outcome, struct error *error) {
+static bool run_tabu(void *state, const struct task *task, struct outcome *outcome,
+                     struct error *error) {
     (void)error;
     const struct job *job = state;
     tabu_run(job->plan, task->epoch, task->span, job->target, outcome);
     return true;
 }
 
-static void close_tabu(void *state) { (void)state; }
+static void close_tabu(void *state) {
+    (void)state;
+}
 
 const struct backend *cpu_backend(enum search_kind kind) {
-    static const struct backend backends[] = {[SEARCH_CLASSIC] = {open_classic, run_classic, free}, [SEARCH_TABU] = {open_tabu, run_tabu, close_tabu}};
+    static const struct backend backends[] = {[SEARCH_CLASSIC] = {open_classic, run_classic, free},
+                                              [SEARCH_TABU] = {open_tabu, run_tabu, close_tabu}};
     return &backends[kind];
 }
 
@@ -49,15 +54,20 @@ extern const struct backend classic_on_gpu, tabu_on_gpu;
 extern const struct device_lists lists_on_gpu;
 
 const struct backend *gpu_backend(enum search_kind kind) {
-    static const struct backend *const backends[] = {[SEARCH_CLASSIC] = &classic_on_gpu, [SEARCH_TABU] = &tabu_on_gpu};
+    static const struct backend *const backends[] = {
+        [SEARCH_CLASSIC] = &classic_on_gpu, [SEARCH_TABU] = &tabu_on_gpu};
     return backends[kind];
 }
 
-const struct device_lists *gpu_lists(void) { return &lists_on_gpu; }
+const struct device_lists *gpu_lists(void) {
+    return &lists_on_gpu;
+}
 
 #else
 
-const struct device_lists *gpu_lists(void) { return NULL; }
+const struct device_lists *gpu_lists(void) {
+    return NULL;
+}
 
 const struct backend *gpu_backend(enum search_kind kind) {
     (void)kind;

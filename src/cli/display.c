@@ -35,13 +35,15 @@ static const char *abbreviate(double count, char text[16]) {
 static void describe(const struct display *display, const struct progress *progress,
                      char line[LINE_SIZE]) {
     char value[DECIMAL_TEXT_SIZE] = "none", left[32] = "", done[16], rate[16];
-    double gap = progress->bound > 0 ? 1 - (double)max_i64(progress->value, 0) / (double)progress->bound : 0;
+    double gap =
+        progress->bound > 0 ? 1 - (double)max_i64(progress->value, 0) / (double)progress->bound : 0;
     if (progress->value >= 0)
         decimal_format(progress->value, display->places, value);
     if (isfinite(progress->seconds_left))
         snprintf(left, sizeof left, ", %.0f s left", fmin(progress->seconds_left, 1e12));
     snprintf(line, LINE_SIZE, "%s iterations, %s/s, best %s, gap %.2g%%%s",
-             abbreviate((double)progress->iterations, done), abbreviate(progress->rate, rate), value, 100 * gap, left);
+             abbreviate((double)progress->iterations, done), abbreviate(progress->rate, rate),
+             value, 100 * gap, left);
 }
 
 static void draw_bar(const struct progress *progress, const char *description) {
@@ -82,7 +84,9 @@ void display_progress(struct display *display, const struct progress *progress) 
     if (display->quiet || progress->seconds < BAR_DELAY)
         return;
     bool terminal = isatty(STDERR_FILENO);
-    double interval = terminal ? BAR_INTERVAL : display->unshown_improvement ? IMPROVEMENT_INTERVAL : LOG_INTERVAL;
+    double interval = terminal                       ? BAR_INTERVAL
+                      : display->unshown_improvement ? IMPROVEMENT_INTERVAL
+                                                     : LOG_INTERVAL;
     if (progress->seconds < display->last_shown + interval)
         return;
     display->last_shown = progress->seconds;
@@ -101,6 +105,6 @@ bool display_finish(struct display *display, struct error *error) {
     if (display->trace && fclose(display->trace) != 0)
         display->trace_errno = errno;
     display->trace = NULL;
-    return !display->trace_errno || FAIL(error, ERROR_RUN, "%s: cannot write: %s", display->trace_path,
-                                         strerror(display->trace_errno));
+    return !display->trace_errno || FAIL(error, ERROR_RUN, "%s: cannot write: %s",
+                                         display->trace_path, strerror(display->trace_errno));
 }

@@ -56,7 +56,8 @@ static const struct recipe {
     {"pisinger", make_pisinger, TAKES(CLASS) | TAKES(RANGE) | TAKES(NUMBER) | TAKES(SERIES)},
     {"chu-beasley", make_chu_beasley, TAKES(CONSTRAINTS) | TAKES(TIGHTNESS) | TAKES(SEED)},
     {"jooken", make_jooken,
-     TAKES(CAPACITY) | TAKES(GROUPS) | TAKES(FRACTION) | TAKES(EPSILON) | TAKES(NOISE) | TAKES(SEED)},
+     TAKES(CAPACITY) | TAKES(GROUPS) | TAKES(FRACTION) | TAKES(EPSILON) | TAKES(NOISE) |
+         TAKES(SEED)},
 };
 
 static bool make_instance(const struct arguments *arguments, struct instance *instance,
@@ -78,7 +79,9 @@ static bool make_instance(const struct arguments *arguments, struct instance *in
            recipe->make(arguments->options, instance, error);
 }
 
-static void write_instance(FILE *file, const void *instance) { instance_write(instance, file); }
+static void write_instance(FILE *file, const void *instance) {
+    instance_write(instance, file);
+}
 
 bool run_generate(const struct arguments *arguments, struct error *error) {
     const char *output = arguments->options[OPTION_OUTPUT].text;

@@ -79,7 +79,8 @@ bool run_info(const struct arguments *arguments, struct comm *comm, struct error
     if (!comm_agree(comm, hardware_options_from(arguments, &options, error), error))
         return false;
     struct station station;
-    bool ok = station_open(&station, comm, options, false, error) && survey(&station, arguments, error);
+    bool ok =
+        station_open(&station, comm, options, false, error) && survey(&station, arguments, error);
     station_close(&station);
     return ok;
 }

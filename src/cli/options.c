@@ -3,10 +3,10 @@
 
 #include <ctype.h>
 #include <getopt.h>
-#include <math.h>
-#include <strings.h>
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
+#include <strings.h>
 
 enum { OPERAND = 1, FIRST_OPTION = 256, NANO_ONE = 1000000000 };
 
@@ -32,7 +32,8 @@ static bool parse_nanos(const char *text, enum rounding rounding, uint64_t *numb
     return ok;
 }
 
-/* Bytes, or a number and K, M, G or T, which are powers of 1,024 as in SLURM; "B" or "iB" may follow. */
+/* Bytes, or a number and K, M, G or T, which are powers of 1,024 as in SLURM; "B" or "iB" may
+ * follow. */
 static bool parse_size(const char *text, uint64_t *bytes) {
     static const char units[] = "KMGT";
     struct decimal decimal;
@@ -41,9 +42,11 @@ static bool parse_size(const char *text, uint64_t *bytes) {
     if (!end || decimal.negative)
         return false;
     end += unit != NULL;
-    double size = ldexp((double)decimal.digits * pow(10, decimal.exponent), unit ? 10 * (int)(unit - units + 1) : 0);
+    double size = ldexp((double)decimal.digits * pow(10, decimal.exponent),
+                        unit ? 10 * (int)(unit - units + 1) : 0);
     *bytes = size < 0x1p63 ? (uint64_t)size : 0;
-    return *bytes > 0 && (!*end || strcasecmp(end, "B") == 0 || (unit && strcasecmp(end, "iB") == 0));
+    return *bytes > 0 &&
+           (!*end || strcasecmp(end, "B") == 0 || (unit && strcasecmp(end, "iB") == 0));
 }
 
 static bool parse_choice(const struct option_spec *spec, const char *text, uint64_t *number,

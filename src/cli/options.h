@@ -65,7 +65,9 @@ struct arguments {
 /** With --help or --version it asks for no operands, nor even for a command. */
 bool parse_arguments(int count, char **words, struct arguments *arguments, struct error *error);
 
-static inline double option_real(struct option_value value) { return (double)value.number / 1e9; }
+static inline double option_real(struct option_value value) {
+    return (double)value.number / 1e9;
+}
 
 const char *option_name(enum option_id option);
 

@@ -26,4 +26,6 @@ void catch_stop_signals(void) {
     catch_signal(SIGINT, (int)SA_RESETHAND);
 }
 
-const struct interruption *caught_signals(void) { return &interruption; }
+const struct interruption *caught_signals(void) {
+    return &interruption;
+}

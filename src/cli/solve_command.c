@@ -33,7 +33,8 @@ static bool build_request(struct solve_run *run, struct error *error) {
         .alpha = (uint32_t)options[OPTION_ALPHA].number,
         .iterations = options[OPTION_ITERATIONS].number,
         .start = run->start,
-        .time_limit = options[OPTION_TIME_LIMIT].given ? option_real(options[OPTION_TIME_LIMIT]) : (double)INFINITY,
+        .time_limit = options[OPTION_TIME_LIMIT].given ? option_real(options[OPTION_TIME_LIMIT])
+                                                       : (double)INFINITY,
         .memory_limit = options[OPTION_MEMORY_LIMIT].number,
         .checkpoint = options[OPTION_CHECKPOINT].text,
         .target = NO_TARGET,
@@ -73,7 +74,8 @@ static bool check_outputs(const struct arguments *arguments, struct error *error
         for (size_t j = 0; path && j < i; j++) {
             const char *other = arguments->options[outputs[j]].text;
             if (other && (strcmp(path, other) == 0 || is_same_file(path, other)))
-                return FAIL(error, ERROR_INPUT, "--%s and --%s name the same file", option_name(outputs[j]), name);
+                return FAIL(error, ERROR_INPUT, "--%s and --%s name the same file",
+                            option_name(outputs[j]), name);
         }
         if (path && !output_check(path, error))
             return false;
@@ -87,9 +89,12 @@ static bool open_files(struct solve_run *run, struct error *error) {
     if (!check_outputs(run->arguments, error) ||
         !read_input(path, &run->input_options, &run->warnings, &run->input, error))
         return false;
-    bool classic_may_run = run->input.instance.constraint_count == 1 && run->request.method != METHOD_TABU;
-    if (!classic_may_run && run->request.method != METHOD_CLASSIC && (options[OPTION_RCL].given || options[OPTION_ALPHA].given))
-        return FAIL(error, ERROR_INPUT, "--rcl and --alpha belong to the classic method, which does not run here");
+    bool classic_may_run =
+        run->input.instance.constraint_count == 1 && run->request.method != METHOD_TABU;
+    if (!classic_may_run && run->request.method != METHOD_CLASSIC &&
+        (options[OPTION_RCL].given || options[OPTION_ALPHA].given))
+        return FAIL(error, ERROR_INPUT,
+                    "--rcl and --alpha belong to the classic method, which does not run here");
     run->report = (struct report){path, &run->input_options, &run->input, &run->request,
                                   .read_seconds = clock_seconds() - run->start};
     run->display = (struct display){.places = run->input.instance.value_scale.places,

@@ -56,6 +56,8 @@ bool comm_node_shared(struct comm *comm, bool wait);
  * With no memory left for a message, nothing can be reported either, and the job is aborted. */
 
 void comm_send(struct comm *comm, uint32_t to, int tag, const void *body, size_t size);
-static inline bool comm_has_own_messages(const struct comm *comm) { return comm->first_own != NULL; }
+static inline bool comm_has_own_messages(const struct comm *comm) {
+    return comm->first_own != NULL;
+}
 /** The next message for this rank, or NULL. */
 struct message *comm_receive(struct comm *comm);

@@ -158,9 +158,12 @@ static void find_place(MPI_Comm ranks, uint32_t *rank, uint32_t *size) {
 /* Under the wrong wiring MPI_Init aborts, or leaves each rank alone. */
 const char *mpi_launch_advice(enum wiring wiring) {
 #ifdef OPEN_MPI
-    return wiring == WIRING_NONE || wiring == WIRING_PMI ? "srun --mpi=pmix, or Open MPI's mpirun" : NULL;
+    return wiring == WIRING_NONE || wiring == WIRING_PMI ? "srun --mpi=pmix, or Open MPI's mpirun"
+                                                         : NULL;
 #else
-    return wiring == WIRING_NONE || wiring == WIRING_OPEN_MPI ? "srun --mpi=pmi2, or the mpiexec of its MPI library" : NULL;
+    return wiring == WIRING_NONE || wiring == WIRING_OPEN_MPI
+               ? "srun --mpi=pmi2, or the mpiexec of its MPI library"
+               : NULL;
 #endif
 }
 

@@ -11,7 +11,9 @@ struct brake {
     const atomic_bool *pulled; /* or NULL */
 };
 
-static inline bool is_pulled(struct brake brake) { return brake.pulled && atomic_load(brake.pulled); }
+static inline bool is_pulled(struct brake brake) {
+    return brake.pulled && atomic_load(brake.pulled);
+}
 
 static inline bool must_stop(struct brake brake) {
     return is_pulled(brake) || clock_seconds() >= brake.deadline;

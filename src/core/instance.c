@@ -58,9 +58,10 @@ bool selection_from_flags(struct selection *selection, const bool *taken, uint32
     *selection = (struct selection){malloc((count + 1) * sizeof *selection->items), 0};
     if (!selection->items)
         return out_of_memory(error);
-    for (uint32_t i = 0; i < items; i++)
-    {   selection->items[selection->count] = i;
-        selection->count += taken[i]; }
+    for (uint32_t i = 0; i < items; i++) {
+        selection->items[selection->count] = i;
+        selection->count += taken[i];
+    }
     return true;
 }
 

@@ -5,12 +5,13 @@
 #include <string.h>
 
 enum {
-    LISTED_ITEMS = 16,     /* the most that are listed without the solver */
-    HOPEFUL_ITEMS = 110,   /* with more left after the first fixing, only a full effort goes on */
+    LISTED_ITEMS = 16,   /* the most that are listed without the solver */
+    HOPEFUL_ITEMS = 110, /* with more left after the first fixing, only a full effort goes on */
 };
 
 /* In coefficients visited: about 20 ms, and 3 s. */
-static const int64_t BUDGETS[] = {[EFFORT_QUICK] = 30000000, [EFFORT_MODEST] = 4000000000, [EFFORT_FULL] = INT64_MAX};
+static const int64_t BUDGETS[] = {
+    [EFFORT_QUICK] = 30000000, [EFFORT_MODEST] = 4000000000, [EFFORT_FULL] = INT64_MAX};
 
 /* A node on the path from the root. */
 struct level {
@@ -152,7 +153,8 @@ static uint32_t choose_column(struct tree *tree) {
 static bool visit(struct tree *tree, struct level *level) {
     keep_if_better(tree);
     for (uint32_t column = 0; column < tree->columns; column++)
-        if (tree->decisions[column] == UNDECIDED && !fits_in(tree->matrix, tree->items[column], tree->room))
+        if (tree->decisions[column] == UNDECIDED &&
+            !fits_in(tree->matrix, tree->items[column], tree->room))
             decide(tree, column, LEFT_OUT);
     struct prices prices;
     lp_decide(tree->lp, tree->decisions);
@@ -163,7 +165,8 @@ static bool visit(struct tree *tree, struct level *level) {
     if (allowed < 0 || !fix_by_profit(tree, allowed))
         return false;
     if (tree->open_count > LISTED_ITEMS) {
-        int64_t bound = listing.value + min_i64(safe_floor(listing.gain), INT64_MAX - listing.value);
+        int64_t bound =
+            listing.value + min_i64(safe_floor(listing.gain), INT64_MAX - listing.value);
         *level = (struct level){tree->trail_size, choose_column(tree), false, bound};
         return true;
     }
@@ -239,7 +242,11 @@ enum proof_end prove_by_branching(const struct instance *instance, const struct 
                                   const struct relaxation *relaxation, const bool *start,
                                   const struct proof *proof) {
     size_t room = (size_t)matrix->items + 1;
-    struct tree tree = {instance, matrix, proof, .budget = BUDGETS[proof->effort], .best = -1,
+    struct tree tree = {instance,
+                        matrix,
+                        proof,
+                        .budget = BUDGETS[proof->effort],
+                        .best = -1,
                         .taken = calloc(room, sizeof *tree.taken),
                         .columns = matrix->items,
                         .items = calloc(3 * room, sizeof *tree.items),

@@ -1,5 +1,6 @@
-/* Proofs for several constraints: depth-first branch and bound. The relaxation prices each node, its
- * reduced costs fix items, and once few are left their combinations are listed without the solver. */
+/* Proofs for several constraints: depth-first branch and bound. The relaxation prices each node,
+ * its reduced costs fix items, and once few are left their combinations are listed without the
+ * solver. */
 #pragma once
 
 #include "exact/proof.h"

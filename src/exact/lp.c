@@ -56,8 +56,8 @@ static bool load_model(struct lp *lp, const struct matrix *matrix, const uint32_
         lp->most[column] = is_item ? 1 : (double)columns;
     }
     if (ok)
-        Clp_loadProblem(lp->model, (int)columns, (int)lp->rows + 1, starts, rows, entries, lp->least,
-                        lp->most, costs, lp->row_least, lp->row_most);
+        Clp_loadProblem(lp->model, (int)columns, (int)lp->rows + 1, starts, rows, entries,
+                        lp->least, lp->most, costs, lp->row_least, lp->row_most);
     lp->pivot_work = filled + PIVOT_OVERHEAD;
     free(starts);
     free(rows);
@@ -113,7 +113,9 @@ void lp_decide(struct lp *lp, const uint8_t *decisions) {
     Clp_chgColumnUpper(lp->model, lp->most);
 }
 
-static double sane(double price) { return fabs(price) < 1e30 ? price : 0; }
+static double sane(double price) {
+    return fabs(price) < 1e30 ? price : 0;
+}
 
 /* Clp_initialSolve would take over SIGINT, and a limit on Clp's clock would make runs differ. */
 bool lp_solve(struct lp *lp, int64_t *budget, struct brake brake, struct prices *prices) {
@@ -131,4 +133,6 @@ bool lp_solve(struct lp *lp, int64_t *budget, struct brake brake, struct prices 
     return status == SOLVED;
 }
 
-const double *lp_shares(struct lp *lp) { return Clp_getColSolution(lp->model); }
+const double *lp_shares(struct lp *lp) {
+    return Clp_getColSolution(lp->model);
+}

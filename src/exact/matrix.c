@@ -9,7 +9,8 @@ static void mark_useful(const struct instance *instance, bool *useful) {
         useful[i] = instance->values[i] > 0;
     for (uint32_t row = 0; row < instance->constraint_count; row++)
         for (uint32_t i = 0; i < instance->items; i++)
-            useful[i] &= instance->constraints[row].weights[i] <= instance->constraints[row].capacity;
+            useful[i] &=
+                instance->constraints[row].weights[i] <= instance->constraints[row].capacity;
 }
 
 static uint32_t list_binding(const struct instance *instance, const bool *useful,

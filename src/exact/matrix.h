@@ -10,8 +10,8 @@ struct matrix {
     int64_t *values;
     int64_t *weights; /* all of an item's together */
     int64_t capacities[MAX_CONSTRAINTS];
-    uint32_t *origins; /* each item's place in the instance */
-    bool *always;      /* for each item of the instance: every solution takes it */
+    uint32_t *origins;  /* each item's place in the instance */
+    bool *always;       /* for each item of the instance: every solution takes it */
     int64_t free_value; /* of those */
 };
 

@@ -1,6 +1,6 @@
-/* Lagrangian bounds. Charge a price for each unit of each row and for each item; then no solution is
- * worth more than the price of the room plus every positive profit, or reduced cost. That holds for
- * any prices, so only the rounding of this one sum needs care. */
+/* Lagrangian bounds. Charge a price for each unit of each row and for each item; then no solution
+ * is worth more than the price of the room plus every positive profit, or reduced cost. That holds
+ * for any prices, so only the rounding of this one sum needs care. */
 #pragma once
 
 #include "exact/matrix.h"

@@ -1,5 +1,5 @@
-/* A large matrix is solved by sifting: prices from a sample of its items, then rounds that solve for
- * the doubtful items while the rest stay as they are. */
+/* A large matrix is solved by sifting: prices from a sample of its items, then rounds that solve
+ * for the doubtful items while the rest stay as they are. */
 #include "exact/relaxation.h"
 
 #include <math.h>
@@ -125,14 +125,17 @@ static bool sift(struct sifting *sifting) {
     return solve_columns(sifting, room, true);
 }
 
-bool relaxation_solve(struct relaxation *relaxation, const struct matrix *matrix, struct brake brake,
-                      struct error *error) {
+bool relaxation_solve(struct relaxation *relaxation, const struct matrix *matrix,
+                      struct brake brake, struct error *error) {
     size_t count = (size_t)matrix->items + 1;
     *relaxation = (struct relaxation){.profits = calloc(count, sizeof *relaxation->profits),
                                       .shares = calloc(count, sizeof *relaxation->shares),
                                       .taken = calloc(count, sizeof *relaxation->taken)};
     struct sifting sifting = {
-        matrix, relaxation, brake, BUDGET,
+        matrix,
+        relaxation,
+        brake,
+        BUDGET,
         .columns = min_u32(matrix->items, max_u32(FEWEST_COLUMNS, COLUMNS_PER_ROW * matrix->rows)),
         .order = calloc(count, sizeof *sifting.order),
         .scores = calloc(count, sizeof *sifting.scores)};

@@ -74,10 +74,11 @@ bool columns_set_capacities(struct column *columns, uint32_t count, const struct
         columns[row].capacity_is_option = option != NULL;
         if (option && (!(at = decimal_scan(at, &number)) || number.negative ||
                        *at++ != (row + 1 < count ? ',' : '\0')))
-            return FAIL(error, ERROR_INPUT,
-                        "--capacity: %s has %u constraint%s, so give a number of 0 or more for each, "
-                        "with a point for decimals and commas between, not \"%.40s\"",
-                        source->name, count, count == 1 ? "" : "s", option);
+            return FAIL(
+                error, ERROR_INPUT,
+                "--capacity: %s has %u constraint%s, so give a number of 0 or more for each, "
+                "with a point for decimals and commas between, not \"%.40s\"",
+                source->name, count, count == 1 ? "" : "s", option);
         note_places(&columns[row], columns[row].capacity, &number);
     }
     return true;

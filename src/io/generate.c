@@ -25,7 +25,8 @@ bool chu_beasley_generate(const struct chu_beasley_recipe *recipe, struct instan
         constraint->capacity = (int64_t)(recipe->tightness * (double)total);
     }
     for (uint32_t i = 0; i < recipe->items; i++)
-        instance->values[i] = instance->values[i] / recipe->constraints + draw(recipe->seed, i, 0, 501);
+        instance->values[i] =
+            instance->values[i] / recipe->constraints + draw(recipe->seed, i, 0, 501);
     return true;
 }
 

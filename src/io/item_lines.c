@@ -1,4 +1,5 @@
-/* The layouts of one constraint, which all have a line for each item. docs/formats.md shows them. */
+/* The layouts of one constraint, which all have a line for each item. docs/formats.md shows them.
+ */
 #include "io/format.h"
 
 #include <string.h>
@@ -24,8 +25,8 @@ static bool read_line(struct cursor *cursor, size_t fields, const char *what, st
     const char *line = cursor->line = cursor->at;
     size_t count = split_line(&cursor->at, cursor->fields, MOST_FIELDS);
     return count == fields ||
-           FAIL_AT(source, line, error, "expected %s, but found %zu field%s, starting \"%.*s\"", what,
-                   count, count == 1 ? "" : "s", shown_length(line), line);
+           FAIL_AT(source, line, error, "expected %s, but found %zu field%s, starting \"%.*s\"",
+                   what, count, count == 1 ? "" : "s", shown_length(line), line);
 }
 
 static bool take_count(struct cursor *cursor, size_t field, struct error *error) {
@@ -35,7 +36,8 @@ static bool take_count(struct cursor *cursor, size_t field, struct error *error)
 
 static bool take_capacity(struct cursor *cursor, size_t field, struct error *error) {
     return columns_set_capacities(&cursor->columns[WEIGHTS], 1, cursor->reading->source,
-                                  &cursor->fields[field], cursor->reading->options->capacity, error);
+                                  &cursor->fields[field], cursor->reading->options->capacity,
+                                  error);
 }
 
 /* Lines of `fields` fields, of which the value and then the weight start at `first`. */
@@ -67,7 +69,8 @@ static bool refuse_more(const struct cursor *cursor, struct error *error) {
 }
 
 static bool expect_end(const struct cursor *cursor, struct error *error) {
-    return (!*cursor->at || refuse_more(cursor, error)) && choose_instance(cursor->reading, 1, error);
+    return (!*cursor->at || refuse_more(cursor, error)) &&
+           choose_instance(cursor->reading, 1, error);
 }
 
 /* Pisinger's instances are distributed with a known solution at the end. */
@@ -79,7 +82,8 @@ static bool is_solution_line(const char *at, uint32_t items) {
 }
 
 static bool parse_plain(struct cursor *cursor, struct error *error) {
-    if (!read_line(cursor, 2, "the item count and the capacity, with a blank between them", error) ||
+    if (!read_line(cursor, 2, "the item count and the capacity, with a blank between them",
+                   error) ||
         !take_count(cursor, 0, error) || !take_capacity(cursor, 1, error) ||
         !read_items(cursor, 2, 0, "the value and the weight", error))
         return false;

@@ -17,12 +17,18 @@ struct block {
     const char *values, *weights, *capacities;
 };
 
-static const char *field_after(const char *at) { return next_field(field_end(at)); }
+static const char *field_after(const char *at) {
+    return next_field(field_end(at));
+}
 
 /* In SAC-94's collection an instance lies between rules of plus signs. */
-static bool is_rule(const char *at) { return at[0] == '+' && at[1] == '+'; }
+static bool is_rule(const char *at) {
+    return at[0] == '+' && at[1] == '+';
+}
 
-static bool ends_numbers(const char *at) { return !*at || is_rule(at); }
+static bool ends_numbers(const char *at) {
+    return !*at || is_rule(at);
+}
 
 struct walk {
     const struct source *source;
@@ -39,8 +45,8 @@ static bool pass(struct walk *walk, size_t count, const char *what, uint32_t row
                            walk->instance, passed, count, what, row);
         if (ends_numbers(walk->at))
             return FAIL_AT(walk->source, walk->last, error,
-                           "instance %u ends after %zu of its %zu %s", walk->instance, passed, count,
-                           what);
+                           "instance %u ends after %zu of its %zu %s", walk->instance, passed,
+                           count, what);
         walk->last = walk->at;
         walk->at = field_after(walk->at);
     }
@@ -55,7 +61,8 @@ static bool starts_line(const struct source *source, const char *at) {
 
 /* Line breaks carry no meaning, but where the values and most rows take a line each, a row of
  * another length is a mistake, even if a second mistake makes up the total. */
-static bool check_rows(const struct source *source, const struct block *block, struct error *error) {
+static bool check_rows(const struct source *source, const struct block *block,
+                       struct error *error) {
     const char *at = block->values, *ragged = NULL;
     if (!starts_line(source, at) || split_line(&at, NULL, 0) != block->items ||
         !starts_line(source, block->weights))
@@ -71,7 +78,8 @@ static bool check_rows(const struct source *source, const struct block *block, s
         if (count != block->items && !ragged)
             ragged = line, length = count, ragged_row = row;
     }
-    bool wrapped_or_joined = even == 0 && (longest < block->items || longest >= 2 * (size_t)block->items);
+    bool wrapped_or_joined =
+        even == 0 && (longest < block->items || longest >= 2 * (size_t)block->items);
     return !ragged || wrapped_or_joined ||
            FAIL_AT(source, ragged, error, "constraint %u has %zu weights for %u items", ragged_row,
                    length, block->items);
@@ -87,7 +95,8 @@ static bool walk_header(const struct matrix_layout *layout, struct walk *walk, s
                       MAX_ITEMS, &block->items, error) &&
            read_count(walk->source, layout->constraints_first ? first : second, "constraint count",
                       MAX_CONSTRAINTS, &block->constraints, error) &&
-           (block->constraints > 0 || FAIL_AT(walk->source, first, error, "there is no constraint"));
+           (block->constraints > 0 ||
+            FAIL_AT(walk->source, first, error, "there is no constraint"));
 }
 
 static bool pass_capacities(struct walk *walk, struct block *block, struct error *error) {
@@ -179,10 +188,10 @@ static bool read_matrix(const struct format *format, const struct reading *readi
         !choose_instance(reading, count, error))
         return false;
     struct column columns[MAX_CONSTRAINTS + 1] = {0};
-    bool ok = fill_columns(reading, &block, columns, error) &&
-              columns_to_instance(columns, block.constraints, reading->source,
-                                  reading->options->decimals, reading->warnings,
-                                  &reading->input->instance, error);
+    bool ok =
+        fill_columns(reading, &block, columns, error) &&
+        columns_to_instance(columns, block.constraints, reading->source, reading->options->decimals,
+                            reading->warnings, &reading->input->instance, error);
     for (uint32_t i = 0; i <= block.constraints; i++)
         column_free(&columns[i]);
     return ok;

@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <string.h>
 
-static const struct format *const formats[] = {
-    &plain_format, &pisinger_format, &jooken_format,   &kplib_format, &orlib_format,
-    &gk_format,    &sac94_format,    &gk_short_format, &fepss_format};
+static const struct format *const formats[] = {&plain_format, &pisinger_format, &jooken_format,
+                                               &kplib_format, &orlib_format,    &gk_format,
+                                               &sac94_format, &gk_short_format, &fepss_format};
 
 enum { NAMES_SIZE = 128 };
 
@@ -27,7 +27,8 @@ static const struct format *format_named(const char *name, struct error *error) 
 
 /* Three lines of two fields open only the plain layout, which spares huge files a whole pass. */
 static bool is_surely_plain(const struct survey *survey) {
-    return survey->first_lines[0] == 2 && survey->first_lines[1] == 2 && survey->first_lines[2] == 2;
+    return survey->first_lines[0] == 2 && survey->first_lines[1] == 2 &&
+           survey->first_lines[2] == 2;
 }
 
 static struct survey survey_lines(const struct source *source) {
@@ -68,8 +69,8 @@ bool choose_instance(const struct reading *reading, uint32_t count, struct error
     const char *name = reading->source->name;
     reading->input->index = max_u32(index, 1);
     if (index == 0 && count > 1)
-        return FAIL(error, ERROR_INPUT, "%s holds %u instances; choose with --instance 1 to %u", name,
-                    count, count);
+        return FAIL(error, ERROR_INPUT, "%s holds %u instances; choose with --instance 1 to %u",
+                    name, count, count);
     if (count == 1 && index > 1)
         return FAIL(error, ERROR_INPUT, "--instance %u: %s holds one instance", index, name);
     return reading->input->index <= count ||
@@ -85,9 +86,10 @@ bool read_input(const char *path, const struct input_options *options,
         !source_load(&source, path, error))
         return false;
     struct reading reading = {&source, options, warnings, input};
-    bool ok = (*next_field(source.text) || FAIL_AT(&source, source.text, error, "the file is empty")) &&
-              (format || (format = detect_format(&source, error))) &&
-              format->read(format, &reading, error);
+    bool ok =
+        (*next_field(source.text) || FAIL_AT(&source, source.text, error, "the file is empty")) &&
+        (format || (format = detect_format(&source, error))) &&
+        format->read(format, &reading, error);
     input->format = ok ? format->name : NULL;
     source_free(&source);
     return ok;

@@ -30,7 +30,9 @@ void write_words(struct word_writer *out, const uint64_t *words, size_t count) {
         write_word(out, words[i]);
 }
 
-void words_end(struct word_writer *out) { write_word(out, out->checksum); }
+void words_end(struct word_writer *out) {
+    write_word(out, out->checksum);
+}
 
 static uint64_t word_at(const unsigned char *bytes) {
     uint64_t word;
@@ -38,10 +40,11 @@ static uint64_t word_at(const unsigned char *bytes) {
     return le64toh(word);
 }
 
-static bool load(struct word_reader *in, FILE *file, size_t size, const char *magic, const char *kind,
-                 struct error *error) {
+static bool load(struct word_reader *in, FILE *file, size_t size, const char *magic,
+                 const char *kind, struct error *error) {
     char start[WORDS_MAGIC_SIZE];
-    if (fread(start, 1, sizeof start, file) != sizeof start || memcmp(start, magic, sizeof start) != 0)
+    if (fread(start, 1, sizeof start, file) != sizeof start ||
+        memcmp(start, magic, sizeof start) != 0)
         return FAIL(error, ERROR_INPUT, "this is not a %s of mochila", kind);
     if (size < sizeof start + WORD || size % WORD != 0)
         return FAIL(error, ERROR_INPUT, "the %s is damaged: it is cut short", kind);
@@ -75,6 +78,10 @@ uint64_t read_word(struct word_reader *in) {
     return in->next <= in->size ? word_at(in->bytes + in->next - WORD) : 0;
 }
 
-bool words_are_over(const struct word_reader *in) { return in->next == in->size; }
+bool words_are_over(const struct word_reader *in) {
+    return in->next == in->size;
+}
 
-void words_close(struct word_reader *in) { free(in->bytes); }
+void words_close(struct word_reader *in) {
+    free(in->bytes);
+}

@@ -16,7 +16,8 @@ struct saving {
     struct run_identity identity;
 };
 
-static void write_solution(struct word_writer *out, const struct solution *solution, uint32_t items) {
+static void write_solution(struct word_writer *out, const struct solution *solution,
+                           uint32_t items) {
     const struct selection *selection = &solution->selection;
     write_word(out, (uint64_t)solution->value);
     for (uint64_t first = 0, next = 0; first < items; first += 64) {
@@ -32,8 +33,9 @@ static void write_epoch(struct word_writer *out, const struct open_epoch *epoch)
     write_word(out, epoch->outcome.arm_count);
     for (uint64_t arm = 0; arm < epoch->outcome.arm_count; arm++) {
         const struct finding *found = &epoch->outcome.arms[arm];
-        const uint64_t words[FINDING_WORDS] = {(uint64_t)found->value, found->iteration, found->taken[0],
-                                               found->taken[1], found->moves, (uint64_t)found->level};
+        const uint64_t words[FINDING_WORDS] = {(uint64_t)found->value, found->iteration,
+                                               found->taken[0],        found->taken[1],
+                                               found->moves,           (uint64_t)found->level};
         write_words(out, words, FINDING_WORDS);
     }
 }
@@ -43,9 +45,19 @@ static void write_checkpoint(FILE *file, const void *content) {
     const struct ledger *ledger = saving->ledger;
     struct run_identity id = saving->identity;
     struct word_writer out = words_begin(file, MAGIC);
-    const uint64_t head[] = {CHECKPOINT_FORMAT, instance_hash(ledger->instance), id.method, id.seed, id.rcl, id.alpha,
-                             id.revision, id.proof_revision, id.plan_hash, (uint64_t)ledger->target,
-                             (uint64_t)ledger->bound, ledger->proved, ledger->replayed};
+    const uint64_t head[] = {CHECKPOINT_FORMAT,
+                             instance_hash(ledger->instance),
+                             id.method,
+                             id.seed,
+                             id.rcl,
+                             id.alpha,
+                             id.revision,
+                             id.proof_revision,
+                             id.plan_hash,
+                             (uint64_t)ledger->target,
+                             (uint64_t)ledger->bound,
+                             ledger->proved,
+                             ledger->replayed};
     write_words(&out, head, COUNT_OF(head));
     write_solution(&out, &ledger->searched, ledger->instance->items);
     write_solution(&out, &ledger->other, ledger->instance->items);
@@ -72,14 +84,18 @@ static bool damaged(struct error *fault, const char *what) {
 }
 
 static bool read_identity(struct word_reader *in, const struct ledger *ledger,
-                          struct run_identity ours, struct run_identity *theirs, struct error *fault) {
+                          struct run_identity ours, struct run_identity *theirs,
+                          struct error *fault) {
     uint64_t format = read_word(in);
     if (format != CHECKPOINT_FORMAT)
-        return FAIL(fault, ERROR_INPUT, "checkpoint format %" PRIu64 " is unknown; this version reads %d", format, CHECKPOINT_FORMAT);
+        return FAIL(fault, ERROR_INPUT,
+                    "checkpoint format %" PRIu64 " is unknown; this version reads %d", format,
+                    CHECKPOINT_FORMAT);
     if (read_word(in) != instance_hash(ledger->instance))
         return FAIL(fault, ERROR_INPUT, "the checkpoint is of another instance");
-    uint64_t *const fields[] = {&theirs->method, &theirs->seed, &theirs->rcl, &theirs->alpha,
-                                &theirs->revision, &theirs->proof_revision, &theirs->plan_hash};
+    uint64_t *const fields[] = {&theirs->method,   &theirs->seed,     &theirs->rcl,
+                                &theirs->alpha,    &theirs->revision, &theirs->proof_revision,
+                                &theirs->plan_hash};
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         *fields[i] = read_word(in);
     if (theirs->method != ours.method)
@@ -90,7 +106,8 @@ static bool read_identity(struct word_reader *in, const struct ledger *ledger,
     if (theirs->rcl != ours.rcl && theirs->rcl)
         return FAIL(fault, ERROR_INPUT, "the checkpoint is of --rcl %" PRIu64, theirs->rcl);
     if (theirs->rcl != ours.rcl || theirs->alpha != ours.alpha)
-        return FAIL(fault, ERROR_INPUT, "the checkpoint is of --alpha %.9g", (double)theirs->alpha / 1e9);
+        return FAIL(fault, ERROR_INPUT, "the checkpoint is of --alpha %.9g",
+                    (double)theirs->alpha / 1e9);
     return (theirs->revision <= ours.revision && theirs->proof_revision <= ours.proof_revision) ||
            FAIL(fault, ERROR_INPUT, "the checkpoint is of a later revision of the method");
 }
@@ -109,9 +126,10 @@ static bool read_solution(struct word_reader *in, const struct instance *instanc
     bool ok = selection_from_flags(&solution->selection, taken, instance->items, fault);
     free(taken);
     int64_t weights[MAX_CONSTRAINTS];
-    return ok && (solution->value == -1 ||
-                  check_selection(instance, &solution->selection, solution->value, weights, fault) ||
-                  damaged(fault, "its solution fails the check"));
+    return ok &&
+           (solution->value == -1 ||
+            check_selection(instance, &solution->selection, solution->value, weights, fault) ||
+            damaged(fault, "its solution fails the check"));
 }
 
 static bool read_spans(struct word_reader *in, struct span_set *done, struct error *fault) {
@@ -129,8 +147,8 @@ static bool read_spans(struct word_reader *in, struct span_set *done, struct err
     return true;
 }
 
-static bool read_epoch(struct word_reader *in, const struct ledger *ledger, struct open_epoch *epoch,
-                       struct error *fault) {
+static bool read_epoch(struct word_reader *in, const struct ledger *ledger,
+                       struct open_epoch *epoch, struct error *fault) {
     for (size_t i = 0; i < MEMORY_WORDS; i++)
         epoch->memory[i] = read_word(in);
     epoch->outcome.best = no_best();
@@ -142,7 +160,8 @@ static bool read_epoch(struct word_reader *in, const struct ledger *ledger, stru
         uint64_t words[FINDING_WORDS];
         for (size_t i = 0; i < FINDING_WORDS; i++)
             words[i] = read_word(in);
-        epoch->outcome.arms[arm] = (struct finding){(int64_t)words[0], words[1], {words[2], words[3]}, words[4], (int64_t)words[5]};
+        epoch->outcome.arms[arm] = (struct finding){
+            (int64_t)words[0], words[1], {words[2], words[3]}, words[4], (int64_t)words[5]};
     }
     return true;
 }
@@ -156,7 +175,8 @@ static bool read_iterations(struct word_reader *in, struct ledger *ledger, bool 
     if (epochs != 0 && epochs != OPEN_EPOCHS)
         return damaged(fault, "its epochs make no sense");
     for (uint64_t i = 0; i < epochs; i++)
-        if (!read_epoch(in, ledger, &ledger->epochs[(ledger->oldest_epoch + i) % OPEN_EPOCHS], fault))
+        if (!read_epoch(in, ledger, &ledger->epochs[(ledger->oldest_epoch + i) % OPEN_EPOCHS],
+                        fault))
             return false;
     *resumed = epochs > 0 || ledger->done.total > 0;
     return words_are_over(in) || damaged(fault, "its length is wrong");
@@ -174,7 +194,8 @@ static bool read_checkpoint(struct word_reader *in, struct ledger *ledger, struc
         !read_solution(in, ledger->instance, &ledger->other, fault))
         return false;
     if (ledger->searched.value >= 0)
-        ledger->best = (struct best){min_i64(ledger->searched.value, ledger->target), ledger->replayed};
+        ledger->best =
+            (struct best){min_i64(ledger->searched.value, ledger->target), ledger->replayed};
     if (bound < ledger_value(ledger) || (proved && bound != ledger->other.value) ||
         (ledger->searched.value < 0) != (ledger->replayed == NO_ITERATION))
         return damaged(fault, "its figures contradict each other");
@@ -204,7 +225,8 @@ bool checkpoint_load(const char *path, struct ledger *ledger, struct run_identit
     if (!ok)
         return FAIL(error, fault.kind, "%s: %s; it was left untouched", path, fault.message);
     if (restart) {
-        warn_user(warnings, "%s %s: keeping its solution, and counting iterations from 0", path, restart);
+        warn_user(warnings, "%s %s: keeping its solution, and counting iterations from 0", path,
+                  restart);
         ledger_restart(ledger);
     }
     return true;

@@ -41,7 +41,8 @@ static bool prepare(void *state, struct job *job, int64_t *bound, struct solutio
     job->plan = classic->plan;
     job->plan_size = classic->plan->size;
     job->iteration_seconds = classic_time_iteration(classic->plan);
-    return ranking_greedy(&classic->ranking, classic->instance, &start->selection, &start->value, error);
+    return ranking_greedy(&classic->ranking, classic->instance, &start->selection, &start->value,
+                          error);
 }
 
 static bool replay(const void *state, const struct epoch *epoch, uint64_t iteration,
@@ -61,8 +62,9 @@ static bool search_prefix(const struct classic_state *classic, struct solution *
         return true;
     struct error ignored;
     struct classic_runner *runner = classic_open(plan, NO_TARGET, &ignored);
-    bool ok = runner && replay(classic, NULL, classic_run(runner, (struct span){0, count}).iteration,
-                               best, &ignored);
+    bool ok =
+        runner && replay(classic, NULL, classic_run(runner, (struct span){0, count}).iteration,
+                         best, &ignored);
     free(runner);
     return ok;
 }
@@ -82,4 +84,6 @@ static void close_classic(void *state) {
     free(classic);
 }
 
-const struct strategy classic_strategy = {METHOD_CLASSIC, CLASSIC_REVISION, SINGLE_PROOF_REVISION, open_classic, prepare, prove, replay, close_classic, NULL};
+const struct strategy classic_strategy = {METHOD_CLASSIC, CLASSIC_REVISION, SINGLE_PROOF_REVISION,
+                                          open_classic,   prepare,          prove,
+                                          replay,         close_classic,    NULL};

@@ -8,10 +8,13 @@
 static const double SHORTEST_RANGE_SECONDS = 0.004, LONGEST_RANGE_SECONDS = 0.05;
 static const double MOST_REPORTS_PER_SECOND = 20000;
 
-static uint64_t to_count(double iterations) { return (uint64_t)fmin(iterations + 1, 0x1p60); }
+static uint64_t to_count(double iterations) {
+    return (uint64_t)fmin(iterations + 1, 0x1p60);
+}
 
 bool dealer_open(struct dealer *dealer, enum schedule schedule, const struct lane_pace *paces,
-                 uint32_t lane_count, uint64_t end, const struct span_set *done, struct error *error) {
+                 uint32_t lane_count, uint64_t end, const struct span_set *done,
+                 struct error *error) {
     *dealer = (struct dealer){.schedule = schedule,
                               .done = done,
                               .lane_count = lane_count,
@@ -44,7 +47,8 @@ static void draw_stripes(struct dealer *dealer, size_t slot) {
     deck->span.first = span_set_gap(dealer->done, deck->span).first;
     deck->stripes = span_size(deck->span) / to_count(fastest * LONGEST_RANGE_SECONDS);
     deck->stripes = max_u64(deck->stripes / lanes, 1) * lanes;
-    for (struct dealt_lane *lane = dealer->lanes; lane < dealer->lanes + dealer->lane_count; lane++) {
+    for (struct dealt_lane *lane = dealer->lanes; lane < dealer->lanes + dealer->lane_count;
+         lane++) {
         lane->stripes[slot].next = lane->pace.width ? place++ : deck->stripes;
         lane->stripes[slot].rest = (struct span){0, 0};
     }
@@ -69,7 +73,8 @@ static struct span cut_from(const struct dealer *dealer, struct span *rest, uint
 /* A remainder goes to the first stripes, and so iteration 0 to the master. */
 static uint64_t stripe_start(const struct deck *deck, uint64_t stripe) {
     uint64_t total = span_size(deck->span);
-    return deck->span.first + stripe * (total / deck->stripes) + min_u64(stripe, total % deck->stripes);
+    return deck->span.first + stripe * (total / deck->stripes) +
+           min_u64(stripe, total % deck->stripes);
 }
 
 static struct span deal_from_stripes(struct dealer *dealer, struct dealt_lane *lane, size_t slot,
@@ -105,7 +110,8 @@ struct span dealer_deal(struct dealer *dealer, uint32_t lane_number, double elap
     double seconds = fmax(fmin(elapsed / 8, LONGEST_RANGE_SECONDS), shortest);
     uint64_t size = max_u64(to_count(lane->pace.rate * seconds), lane->pace.width);
     uint64_t deck = dealer->deck_count - min_u64(dealer->deck_count, OPEN_EPOCHS);
-    for (; deck < dealer->deck_count && lane->pace.width && lane->ranges_out < RANGES_AHEAD; deck++) {
+    for (; deck < dealer->deck_count && lane->pace.width && lane->ranges_out < RANGES_AHEAD;
+         deck++) {
         size_t slot = deck % OPEN_EPOCHS;
         struct span span = dealer->schedule == SCHEDULE_STATIC
                                ? deal_from_stripes(dealer, lane, slot, size)
@@ -125,4 +131,6 @@ void dealer_take_back(struct dealer *dealer, uint32_t lane) {
     dealer->ranges_out--;
 }
 
-void dealer_close(struct dealer *dealer) { free(dealer->lanes); }
+void dealer_close(struct dealer *dealer) {
+    free(dealer->lanes);
+}

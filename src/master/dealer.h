@@ -40,7 +40,8 @@ struct dealer {
 
 /** `paces` has an entry for each lane. */
 bool dealer_open(struct dealer *dealer, enum schedule schedule, const struct lane_pace *paces,
-                 uint32_t lane_count, uint64_t end, const struct span_set *done, struct error *error);
+                 uint32_t lane_count, uint64_t end, const struct span_set *done,
+                 struct error *error);
 
 /** Follows the last deck, and replaces the oldest, which must be finished. */
 void dealer_add_deck(struct dealer *dealer, struct span span);

@@ -70,7 +70,8 @@ bool ledger_plan_epochs(struct ledger *ledger, bool resumed, struct error *error
 
 struct open_epoch *ledger_epoch_of(struct ledger *ledger, uint64_t iteration) {
     for (struct open_epoch *epoch = ledger->epochs; epoch < ledger->epochs + OPEN_EPOCHS; epoch++)
-        if (epoch->plan && iteration >= epoch->plan->span.first && iteration < epoch->plan->span.end)
+        if (epoch->plan && iteration >= epoch->plan->span.first &&
+            iteration < epoch->plan->span.end)
             return epoch;
     return NULL;
 }
@@ -97,12 +98,14 @@ bool ledger_oldest_is_finished(const struct ledger *ledger) {
 
 bool ledger_turn_epoch(struct ledger *ledger, struct error *error) {
     struct open_epoch *oldest = &ledger->epochs[ledger->oldest_epoch % OPEN_EPOCHS];
-    const struct open_epoch *newest = &ledger->epochs[(ledger->oldest_epoch + OPEN_EPOCHS - 1) % OPEN_EPOCHS];
+    const struct open_epoch *newest =
+        &ledger->epochs[(ledger->oldest_epoch + OPEN_EPOCHS - 1) % OPEN_EPOCHS];
     /* Its plan is about to go, and with it the means to replay its iterations. */
     if (ledger->best.iteration < oldest->plan->span.end && !ledger_replay_best(ledger, error))
         return false;
     memcpy(oldest->memory, newest->memory, sizeof oldest->memory);
-    ledger->strategy->learning->learn(ledger->method, oldest->memory, oldest->plan, &oldest->outcome);
+    ledger->strategy->learning->learn(ledger->method, oldest->memory, oldest->plan,
+                                      &oldest->outcome);
     return plan_epoch(ledger, ledger->oldest_epoch++ + OPEN_EPOCHS, false, error);
 }
 
@@ -112,7 +115,8 @@ bool ledger_replay_best(struct ledger *ledger, struct error *error) {
         return true;
     const struct open_epoch *epoch = ledger_epoch_of(ledger, iteration);
     struct solution solution;
-    if (!ledger->strategy->replay(ledger->method, epoch ? epoch->plan : NULL, iteration, &solution, error))
+    if (!ledger->strategy->replay(ledger->method, epoch ? epoch->plan : NULL, iteration, &solution,
+                                  error))
         return false;
     selection_free(&ledger->searched.selection);
     ledger->searched = solution;

@@ -20,11 +20,12 @@ struct ledger {
     struct best best;         /* of the finished iterations */
     struct solution searched; /* the items of iteration `replayed`, which may lag behind the best */
     uint64_t replayed;
-    struct solution other; /* the best that no iteration gave: a proof's, or an earlier revision's */
+    struct solution
+        other; /* the best that no iteration gave: a proof's, or an earlier revision's */
     int64_t bound;
     bool proved; /* `other` is the answer of a finished proof */
 
-    uint64_t oldest_epoch; /* the first that is not finished */
+    uint64_t oldest_epoch;                 /* the first that is not finished */
     struct open_epoch epochs[OPEN_EPOCHS]; /* by number, modulo their count */
 };
 

@@ -47,7 +47,8 @@ static bool deal_one(struct master *master, uint32_t lane) {
     const struct open_epoch *epoch = ledger_epoch_of(&master->ledger, order.span.first);
     if (epoch) {
         order.epoch = epoch->plan->number;
-        uint64_t *sent = &master->epochs_sent[(size_t)rank * OPEN_EPOCHS + order.epoch % OPEN_EPOCHS];
+        uint64_t *sent =
+            &master->epochs_sent[(size_t)rank * OPEN_EPOCHS + order.epoch % OPEN_EPOCHS];
         if (*sent != order.epoch + 1)
             comm_send(master->comm, rank, TAG_EPOCH, epoch->plan, epoch->plan->size);
         *sent = order.epoch + 1;
@@ -107,15 +108,17 @@ static void watch_limits(struct master *master) {
 
 bool master_begin(struct master *master, const struct lane_pace *paces, struct error *error) {
     struct ledger *ledger = &master->ledger;
-    if (!dealer_open(&master->dealer, master->request->schedule, paces, master->comm->size * LANES_PER_RANK,
-                     master->policy.iterations, &ledger->done, error))
+    if (!dealer_open(&master->dealer, master->request->schedule, paces,
+                     master->comm->size * LANES_PER_RANK, master->policy.iterations, &ledger->done,
+                     error))
         return false;
     master->start = master->last_observation = clock_seconds();
     master->next_checkpoint = master->start + CHECKPOINT_SECONDS;
     if (!ledger->epochs[0].plan)
         dealer_add_deck(&master->dealer, (struct span){0, master->policy.iterations});
     for (uint64_t i = 0; ledger->epochs[0].plan && i < OPEN_EPOCHS; i++)
-        dealer_add_deck(&master->dealer, ledger->epochs[(ledger->oldest_epoch + i) % OPEN_EPOCHS].plan->span);
+        dealer_add_deck(&master->dealer,
+                        ledger->epochs[(ledger->oldest_epoch + i) % OPEN_EPOCHS].plan->span);
     watch_limits(master);
     turn_epochs(master);
     supply_all(master);
@@ -152,7 +155,8 @@ static void hear_halt(struct master *master, uint32_t rank, const struct halt *h
         stop_now(master, STOP_SIGNAL, halt->urgent ? 0 : SIGNAL_GRACE);
         return;
     }
-    error_set(&error, halt->error.kind, "%s (rank %u on %s)", halt->error.message, rank, master->ranks[rank].host);
+    error_set(&error, halt->error.kind, "%s (rank %u on %s)", halt->error.message, rank,
+              master->ranks[rank].host);
     give_up(master, &error);
 }
 
@@ -174,7 +178,8 @@ void master_observe(struct master *master, bool now) {
     int64_t value = ledger_value(ledger);
     double time = clock_seconds(), searched = time - master->start;
     bool improved = value > master->observed_value;
-    if (!request->observe || !(now || improved || time >= master->last_observation + OBSERVATION_SECONDS))
+    if (!request->observe ||
+        !(now || improved || time >= master->last_observation + OBSERVATION_SECONDS))
         return;
     master->last_observation = time;
     master->observed_value = value;
@@ -183,9 +188,14 @@ void master_observe(struct master *master, bool now) {
     if (master->policy.iterations != UNLIMITED_ITERATIONS && !master->prover.running && rate > 0)
         left = fmin(left, ((double)master->policy.iterations - (double)ledger->done.total) / rate);
     bool by_search = value > ledger->other.value || value == ledger->best.score;
-    struct progress progress = {improved, value, max_i64(ledger->bound, value),
-                                by_search ? ledger->best.iteration : NO_ITERATION, ledger->done.total,
-                                rate, time - request->start, fmax(left, 0)};
+    struct progress progress = {improved,
+                                value,
+                                max_i64(ledger->bound, value),
+                                by_search ? ledger->best.iteration : NO_ITERATION,
+                                ledger->done.total,
+                                rate,
+                                time - request->start,
+                                fmax(left, 0)};
     request->observe(&progress, request->context);
 }
 
@@ -208,13 +218,15 @@ static void save_in_time(struct master *master) {
         warn_user(master->request->warnings, "%s; going on, and trying again", error.message);
     master->checkpoint_failed = failed;
     double end = clock_seconds();
-    master->next_checkpoint = end + fmax(CHECKPOINT_SECONDS, fmin(CHECKPOINT_REST * (end - start), 60));
+    master->next_checkpoint =
+        end + fmax(CHECKPOINT_SECONDS, fmin(CHECKPOINT_REST * (end - start), 60));
 }
 
 static enum stop natural_stop(const struct master *master) {
     if (reached_target(master))
         return STOP_TARGET;
-    return !master->policy.searches && master->prover.end == PROOF_OUT_OF_MEMORY ? STOP_MEMORY : STOP_ITERATIONS;
+    return !master->policy.searches && master->prover.end == PROOF_OUT_OF_MEMORY ? STOP_MEMORY
+                                                                                 : STOP_ITERATIONS;
 }
 
 void master_poll(struct master *master) {

@@ -23,14 +23,17 @@ bool policy_choose(struct policy *policy, const struct instance *instance,
     enum method method = request->method;
     bool several = instance->constraint_count > 1, has_target = request->target != NO_TARGET;
     if (several && method == METHOD_CLASSIC)
-        return FAIL(error, ERROR_INPUT,
-                    "--method classic is for one constraint, and this instance has %u; use tabu or auto",
-                    instance->constraint_count);
+        return FAIL(
+            error, ERROR_INPUT,
+            "--method classic is for one constraint, and this instance has %u; use tabu or auto",
+            instance->constraint_count);
     *policy = (struct policy){
         .strategy = several || method == METHOD_TABU ? &tabu_strategy : &classic_strategy,
         .searches = method != METHOD_EXACT,
-        /* A count or a target asks tabu for a search that repeats, which a proof would cut short. */
-        .tries_quick_proof = method != METHOD_CLASSIC && !(method == METHOD_TABU && (request->iterations || has_target)),
+        /* A count or a target asks tabu for a search that repeats, which a proof would cut short.
+         */
+        .tries_quick_proof = method != METHOD_CLASSIC &&
+                             !(method == METHOD_TABU && (request->iterations || has_target)),
         .effort = method == METHOD_EXACT ? EFFORT_FULL : EFFORT_MODEST,
         .iterations = request->iterations ? request->iterations : UNLIMITED_ITERATIONS,
         .deadline = request->start + request->time_limit,
@@ -55,7 +58,8 @@ bool policy_check_target(const struct policy *policy, const struct instance *ins
                     "--target can never be reached, as no solution is worth more than %s; lower "
                     "it, or add --iterations or --time-limit",
                     text);
-    warn_user(request->warnings, "--target cannot be reached: no solution is worth more than %s", text);
+    warn_user(request->warnings, "--target cannot be reached: no solution is worth more than %s",
+              text);
     return true;
 }
 
@@ -71,13 +75,17 @@ struct worker_orders policy_orders(const struct policy *policy, const struct req
     if (request->hardware.backend != BACKEND_AUTO || !(policy->searches || proof_uses_hardware))
         return orders;
     double time_left = policy->deadline - clock_seconds();
-    double on_cpus = proof_uses_hardware ? (double)INFINITY : (double)policy->iterations * job->iteration_seconds / threads;
+    double on_cpus = proof_uses_hardware
+                         ? (double)INFINITY
+                         : (double)policy->iterations * job->iteration_seconds / threads;
     bool may_end_early = request->target != NO_TARGET || policy->proves;
     if (fmin(on_cpus, time_left) < CUDA_START_SECONDS / 2)
         return orders;
-    /* The first epochs of a method that learns are too small for a GPU, so CPUs run them meanwhile. */
+    /* The first epochs of a method that learns are too small for a GPU, so CPUs run them meanwhile.
+     */
     bool worth_waiting = !may_end_early && !policy->strategy->learning;
-    if ((worth_waiting || (orders.one_lane_only && !proof_uses_hardware)) && time_left > 3 * CUDA_START_SECONDS)
+    if ((worth_waiting || (orders.one_lane_only && !proof_uses_hardware)) &&
+        time_left > 3 * CUDA_START_SECONDS)
         orders.gpu_timing = GPU_BEFORE_SEARCH;
     else if (!orders.one_lane_only)
         orders.gpu_timing = GPU_DURING_SEARCH;
@@ -100,9 +108,11 @@ static double granted_memory(void) {
 
 size_t policy_proof_memory(const struct request *request, const struct instance *instance,
                            uint32_t node_ranks) {
-    double limit = request->memory_limit ? (double)request->memory_limit : SAFE_MEMORY_SHARE * granted_memory();
-    double item_bytes = MASTER_ITEM_BYTES + 16.0 * (instance->constraint_count - 1) +
-                        (request->method == METHOD_EXACT ? 0 : WORKER_ITEM_BYTES * (node_ranks - 1));
+    double limit = request->memory_limit ? (double)request->memory_limit
+                                         : SAFE_MEMORY_SHARE * granted_memory();
+    double item_bytes =
+        MASTER_ITEM_BYTES + 16.0 * (instance->constraint_count - 1) +
+        (request->method == METHOD_EXACT ? 0 : WORKER_ITEM_BYTES * (node_ranks - 1));
     double held = instance->items * item_bytes + RANK_BYTES * node_ranks;
     return (size_t)fmin(fmax(limit - held, 0), 0x1p62);
 }

@@ -21,14 +21,22 @@ static void note_bound(void *context, int64_t bound) {
 static struct proof_hardware current_hardware(void *context) {
     struct prover *prover = context;
     int device = atomic_load(&prover->device);
-    return (struct proof_hardware){prover->threads, device == NO_DEVICE ? NULL : gpu_lists(), device};
+    return (struct proof_hardware){prover->threads, device == NO_DEVICE ? NULL : gpu_lists(),
+                                   device};
 }
 
 void prover_open(struct prover *prover, struct ledger *ledger) {
-    *prover = (struct prover){.ledger = ledger, .threads = 1, .device = NO_DEVICE, .end = PROOF_GAVE_UP,
-                              .found.value = -1, .best = -1, .bound = INT64_MAX};
-    prover->proof = (struct proof){.context = prover, .found = note_solution,
-                                   .bounded = note_bound, .hardware = current_hardware};
+    *prover = (struct prover){.ledger = ledger,
+                              .threads = 1,
+                              .device = NO_DEVICE,
+                              .end = PROOF_GAVE_UP,
+                              .found.value = -1,
+                              .best = -1,
+                              .bound = INT64_MAX};
+    prover->proof = (struct proof){.context = prover,
+                                   .found = note_solution,
+                                   .bounded = note_bound,
+                                   .hardware = current_hardware};
     pthread_mutex_init(&prover->lock, NULL);
 }
 
@@ -54,15 +62,16 @@ void prover_try(struct prover *prover, struct brake brake, size_t memory_limit) 
     prover_collect(prover);
 }
 
-bool prover_start(struct prover *prover, enum effort effort, size_t memory_limit, struct station *station,
-                  struct error *error) {
+bool prover_start(struct prover *prover, enum effort effort, size_t memory_limit,
+                  struct station *station, struct error *error) {
     prover->proof.effort = effort;
     prover->proof.memory_limit = memory_limit;
     prover->proof.brake = (struct brake){INFINITY, &prover->cancelled};
     prover->bell = &station->bell;
     prover->cores = &station->cores;
-    prover->threads = station->options.threads ? station->options.threads
-                      : station->options.backend == BACKEND_SERIAL ? 1 : station->cores.threads;
+    prover->threads = station->options.threads                     ? station->options.threads
+                      : station->options.backend == BACKEND_SERIAL ? 1
+                                                                   : station->cores.threads;
     prover->best = -1;
     prover->over = false;
     prover->running = start_thread(&prover->thread, prove, prover);
@@ -90,7 +99,9 @@ void prover_collect(struct prover *prover) {
     }
 }
 
-void prover_cancel(struct prover *prover) { atomic_store(&prover->cancelled, true); }
+void prover_cancel(struct prover *prover) {
+    atomic_store(&prover->cancelled, true);
+}
 
 void prover_stop(struct prover *prover) {
     prover_cancel(prover);

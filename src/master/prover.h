@@ -15,7 +15,7 @@ struct prover {
     enum proof_end end;
     pthread_t thread;
 
-    pthread_mutex_t lock; /* over what follows */
+    pthread_mutex_t lock;  /* over what follows */
     struct solution found; /* since the last collection */
     int64_t best;          /* the value of the last that it found */
     int64_t bound;
@@ -27,8 +27,8 @@ void prover_open(struct prover *prover, struct ledger *ledger);
 /** Tries a quick proof, to its end. */
 void prover_try(struct prover *prover, struct brake brake, size_t memory_limit);
 
-bool prover_start(struct prover *prover, enum effort effort, size_t memory_limit, struct station *station,
-                  struct error *error);
+bool prover_start(struct prover *prover, enum effort effort, size_t memory_limit,
+                  struct station *station, struct error *error);
 
 /** Moves solutions, the bound and perhaps the proof itself into the ledger. */
 void prover_collect(struct prover *prover);

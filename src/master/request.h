@@ -23,7 +23,7 @@ struct interruption {
 };
 
 struct progress {
-    bool improved; /* since the last call */
+    bool improved;        /* since the last call */
     int64_t value, bound; /* the value is -1 until there is a solution */
     uint64_t best_iteration, iterations;
     double rate, seconds, seconds_left; /* the last is INFINITY if it is not known */

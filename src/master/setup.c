@@ -13,7 +13,8 @@ static bool hash_first_plan(struct master *master, struct error *error) {
     if (!ledger_plan_epochs(ledger, false, error))
         return false;
     const struct epoch *plan = ledger->epochs[0].plan;
-    master->identity.plan_hash = plan ? crc32_z(0, (const void *)(plan + 1), plan->size - sizeof *plan) : 0;
+    master->identity.plan_hash =
+        plan ? crc32_z(0, (const void *)(plan + 1), plan->size - sizeof *plan) : 0;
     return true;
 }
 
@@ -21,19 +22,25 @@ static bool resume(struct master *master, struct error *error) {
     const struct request *request = master->request;
     struct ledger *ledger = &master->ledger;
     const struct strategy *strategy = ledger->strategy;
-    master->identity = (struct run_identity){request->method, request->seed, request->rcl, request->alpha,
-                                             strategy->revision, strategy->proof_revision, 0};
+    master->identity = (struct run_identity){request->method,
+                                             request->seed,
+                                             request->rcl,
+                                             request->alpha,
+                                             strategy->revision,
+                                             strategy->proof_revision,
+                                             0};
     if (!hash_first_plan(master, error))
         return false;
     bool resumed = false;
-    if (request->checkpoint &&
-        (!checkpoint_load(request->checkpoint, ledger, master->identity, request->warnings, &resumed, error) ||
-         !ledger_plan_epochs(ledger, resumed, error)))
+    if (request->checkpoint && (!checkpoint_load(request->checkpoint, ledger, master->identity,
+                                                 request->warnings, &resumed, error) ||
+                                !ledger_plan_epochs(ledger, resumed, error)))
         return false;
     const struct span_set *done = &ledger->done;
     master->resumed_iterations = done->total;
     if (done->count > 0 && done->spans[done->count - 1].end > master->policy.iterations)
-        warn_user(request->warnings, "%s has iterations past the %" PRIu64 " asked for; they count too",
+        warn_user(request->warnings,
+                  "%s has iterations past the %" PRIu64 " asked for; they count too",
                   request->checkpoint, master->policy.iterations);
     return true;
 }
@@ -50,18 +57,20 @@ static bool prepare_job(struct master *master, struct job *job, struct error *er
         ledger_offer(ledger, master->fallback);
         master->fallback = (struct solution){.value = -1};
     }
-    return ledger->proved || policy_check_target(&master->policy, ledger->instance, master->request, ledger->bound, error);
+    return ledger->proved || policy_check_target(&master->policy, ledger->instance, master->request,
+                                                 ledger->bound, error);
 }
 
 bool master_open(struct master *master, struct comm *comm, const struct instance *instance,
                  const struct request *request, struct job *job, struct error *error) {
-    *master = (struct master){.comm = comm,
-                              .request = request,
-                              .ranks = calloc(comm->size, sizeof *master->ranks),
-                              .epochs_sent = calloc((size_t)comm->size * OPEN_EPOCHS, sizeof(uint64_t)),
-                              .fallback.value = -1,
-                              .observed_value = -1,
-                              .answer_by = INFINITY};
+    *master =
+        (struct master){.comm = comm,
+                        .request = request,
+                        .ranks = calloc(comm->size, sizeof *master->ranks),
+                        .epochs_sent = calloc((size_t)comm->size * OPEN_EPOCHS, sizeof(uint64_t)),
+                        .fallback.value = -1,
+                        .observed_value = -1,
+                        .answer_by = INFINITY};
     struct ledger *ledger = &master->ledger;
     ledger_open(ledger, instance, request->target);
     prover_open(&master->prover, ledger);
@@ -72,11 +81,14 @@ bool master_open(struct master *master, struct comm *comm, const struct instance
     struct brake brake = {master->policy.deadline, &request->interruption->requested};
     ledger->strategy = master->policy.strategy;
     /* A checkpoint's epochs need the relaxation to repeat, so then nothing may cut it short. */
-    ledger->method = ledger->strategy->open(instance, request, request->checkpoint ? (struct brake){INFINITY, NULL} : brake, error);
+    ledger->method = ledger->strategy->open(
+        instance, request, request->checkpoint ? (struct brake){INFINITY, NULL} : brake, error);
     if (!ledger->method || !resume(master, error))
         return false;
     if (master->policy.tries_quick_proof && !ledger->proved)
-        prover_try(&master->prover, brake, request->memory_limit ? policy_proof_memory(request, instance, comm->node_size) : SIZE_MAX);
+        prover_try(&master->prover, brake,
+                   request->memory_limit ? policy_proof_memory(request, instance, comm->node_size)
+                                         : SIZE_MAX);
     /* Someone who asks for a GPU should hear that there is none, however easy the instance. */
     bool settled = ledger->proved || (ledger->other.value >= 0 && must_stop(brake));
     if (!settled || request->hardware.backend == BACKEND_CUDA || ledger->bound == INT64_MAX)
@@ -120,7 +132,8 @@ bool master_conclude(struct master *master, int64_t weights[MAX_CONSTRAINTS], st
     result->ranks = master->ranks;
     struct error fault;
     if (!check_selection(ledger->instance, &answer->selection, answer->value, weights, &fault))
-        return FAIL(error, ERROR_RUN, "internal error: the answer fails its check: %s", fault.message);
+        return FAIL(error, ERROR_RUN, "internal error: the answer fails its check: %s",
+                    fault.message);
     return ledger_value(ledger) <= ledger->bound ||
            FAIL(error, ERROR_RUN, "internal error: a solution is above the bound");
 }

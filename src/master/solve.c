@@ -32,7 +32,9 @@ struct session {
     struct error answer_error;
 };
 
-static bool is_master(const struct session *session) { return session->comm->rank == MASTER; }
+static bool is_master(const struct session *session) {
+    return session->comm->rank == MASTER;
+}
 
 /* The checkpoint comes first and the result follows, even if the checkpoint cannot be written. */
 static void answer(struct session *session) {
@@ -51,7 +53,8 @@ static void answer(struct session *session) {
     if (master->error.kind != ERROR_NONE)
         *error = master->error;
     else
-        session->answered_well = session->deliver(&result, session->request->context, error) && saved;
+        session->answered_well =
+            session->deliver(&result, session->request->context, error) && saved;
 }
 
 static bool broadcast_job(struct session *session, struct error *error) {
@@ -71,15 +74,18 @@ static bool broadcast_job(struct session *session, struct error *error) {
     return true;
 }
 
-static bool begin_on_master(struct session *session, const struct lane_pace *paces, struct error *error) {
+static bool begin_on_master(struct session *session, const struct lane_pace *paces,
+                            struct error *error) {
     struct master *master = &session->master;
     const struct request *request = session->request;
     if (master->policy.searches)
-        advise_on_placement(master->ranks, session->comm->size, request->hardware, request->warnings);
+        advise_on_placement(master->ranks, session->comm->size, request->hardware,
+                            request->warnings);
     session->search_start = clock_seconds();
     size_t memory = policy_proof_memory(request, master->ledger.instance, session->comm->node_size);
     return (!master->policy.proves || master->ledger.proved ||
-            prover_start(&master->prover, master->policy.effort, memory, &session->station, error)) &&
+            prover_start(&master->prover, master->policy.effort, memory, &session->station,
+                         error)) &&
            master_begin(master, paces, error);
 }
 
@@ -91,7 +97,8 @@ static bool begin_search(struct session *session, struct error *error) {
                           session->briefing.orders, mine, error);
     if ((ok = comm_agree(comm, ok && (paces || out_of_memory(error)), error))) {
         comm_gather(comm, mine, sizeof mine, paces);
-        comm_gather(comm, &session->station.summary, sizeof session->station.summary, session->master.ranks);
+        comm_gather(comm, &session->station.summary, sizeof session->station.summary,
+                    session->master.ranks);
         ok = comm_agree(comm, !is_master(session) || begin_on_master(session, paces, error), error);
     }
     free(paces);
@@ -126,7 +133,8 @@ static void attend_to_master(struct session *session) {
     if (!session->answered && clock_seconds() >= master->answer_by) {
         answer(session);
         if (master->stop != STOP_PROOF && session->comm->size > 1)
-            session->abandon_at = fmin(session->abandon_at, clock_seconds() + 10 * PATIENCE_SECONDS);
+            session->abandon_at =
+                fmin(session->abandon_at, clock_seconds() + 10 * PATIENCE_SECONDS);
     }
 }
 
@@ -200,12 +208,17 @@ static bool finish_unsearched(struct session *session, struct error *error) {
 
 bool solve(struct comm *comm, const struct instance *instance, const struct request *request,
            deliver_function *deliver, struct error *error) {
-    struct session session = {comm, request, .start = clock_seconds(), .abandon_at = INFINITY, .deliver = deliver};
+    struct session session = {comm, request, .start = clock_seconds(), .abandon_at = INFINITY,
+                              .deliver = deliver};
     struct job *job = &session.briefing.job;
-    bool ok = comm_agree(comm, !is_master(&session) || master_open(&session.master, comm, instance, request, job, error), error);
+    bool ok = comm_agree(comm,
+                         !is_master(&session) ||
+                             master_open(&session.master, comm, instance, request, job, error),
+                         error);
     if (ok) {
         comm_broadcast(comm, &job->plan_size, sizeof job->plan_size);
-        ok = job->plan_size ? search_and_finish(&session, error) : finish_unsearched(&session, error);
+        ok = job->plan_size ? search_and_finish(&session, error)
+                            : finish_unsearched(&session, error);
     }
     if (comm->rank == MASTER)
         master_close(&session.master);

@@ -23,8 +23,8 @@ struct strategy {
     uint32_t revision, proof_revision;
 
     /** Returns the method's state, or NULL. */
-    void *(*open)(const struct instance *instance, const struct request *request, struct brake brake,
-                  struct error *error);
+    void *(*open)(const struct instance *instance, const struct request *request,
+                  struct brake brake, struct error *error);
     /** Fills in the job's kind, plan and speed, and gives a bound and a solution that needs no
      * search. */
     bool (*prepare)(void *state, struct job *job, int64_t *bound, struct solution *start,

@@ -7,10 +7,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-_Static_assert(sizeof(struct memory) == MEMORY_WORDS * sizeof(uint64_t), "see the checkpoint format");
+_Static_assert(sizeof(struct memory) == MEMORY_WORDS * sizeof(uint64_t),
+               "see the checkpoint format");
 
 /* The proof starts from the best of the search's first epochs, which it runs itself. */
-static const uint64_t PREFIX_EPOCHS[] = {[EFFORT_QUICK] = 0, [EFFORT_MODEST] = 2, [EFFORT_FULL] = 10};
+static const uint64_t PREFIX_EPOCHS[] = {
+    [EFFORT_QUICK] = 0, [EFFORT_MODEST] = 2, [EFFORT_FULL] = 10};
 
 struct tabu_state {
     const struct instance *instance;
@@ -37,13 +39,15 @@ static void *open_tabu(const struct instance *instance, const struct request *re
     tabu->instance = instance;
     if (matrix_create(&tabu->matrix, instance, error) &&
         relaxation_solve(&tabu->relaxation, &tabu->matrix, brake, error) &&
-        (tabu->planner = planner_open(&tabu->matrix, &tabu->relaxation, request->seed, brake, error)))
+        (tabu->planner =
+             planner_open(&tabu->matrix, &tabu->relaxation, request->seed, brake, error)))
         return tabu;
     close_tabu(tabu);
     return NULL;
 }
 
-/* Flags for the matrix's items: the pool's as in `set`, and the others as the relaxation has them. */
+/* Flags for the matrix's items: the pool's as in `set`, and the others as the relaxation has them.
+ */
 static bool *flags_with(const struct tabu_state *tabu, const struct pool_set *set) {
     bool *taken = malloc((size_t)tabu->matrix.items + 1);
     if (!taken)
@@ -64,7 +68,8 @@ static bool prepare(void *state, struct job *job, int64_t *bound, struct solutio
     job->plan_size = pool->size;
     job->iteration_seconds = 5e-4 + 4e-5 * pool->rows;
     start->value = tabu->matrix.free_value + tabu->relaxation.value;
-    return matrix_select(&tabu->matrix, tabu->instance, tabu->relaxation.taken, &start->selection, error);
+    return matrix_select(&tabu->matrix, tabu->instance, tabu->relaxation.taken, &start->selection,
+                         error);
 }
 
 static bool replay(const void *state, const struct epoch *epoch, uint64_t iteration,
@@ -72,12 +77,14 @@ static bool replay(const void *state, const struct epoch *epoch, uint64_t iterat
     const struct tabu_state *tabu = state;
     const struct pool *pool = tabu->planner->pool;
     uint32_t arm = arm_of(epoch, iteration);
-    struct finding finding = best_trajectory_function()(pool, epoch_arm(epoch, pool->rows, arm), iteration);
+    struct finding finding =
+        best_trajectory_function()(pool, epoch_arm(epoch, pool->rows, arm), iteration);
     struct pool_set set = found_set(tabu->planner, epoch, arm, &finding);
     bool *taken = flags_with(tabu, &set);
     solution->value = finding.value;
-    bool ok = taken ? matrix_select(&tabu->matrix, tabu->instance, taken, &solution->selection, error)
-                    : out_of_memory(error);
+    bool ok = taken
+                  ? matrix_select(&tabu->matrix, tabu->instance, taken, &solution->selection, error)
+                  : out_of_memory(error);
     free(taken);
     return ok;
 }
@@ -122,7 +129,9 @@ static const struct planner *planner_of(const void *state) {
     return ((const struct tabu_state *)state)->planner;
 }
 
-static void begin(const void *state, void *memory) { memory_begin(memory, planner_of(state)); }
+static void begin(const void *state, void *memory) {
+    memory_begin(memory, planner_of(state));
+}
 
 static struct epoch *plan(const void *state, const void *memory, uint64_t number) {
     return planner_plan(planner_of(state), memory, number);
@@ -139,4 +148,6 @@ static bool is_sound(const void *state, const void *memory) {
 
 static const struct learning learning = {begin, plan, learn, is_sound};
 
-const struct strategy tabu_strategy = {METHOD_TABU, TABU_REVISION, TABU_REVISION, open_tabu, prepare, prove, replay, close_tabu, &learning};
+const struct strategy tabu_strategy = {METHOD_TABU, TABU_REVISION, TABU_REVISION,
+                                       open_tabu,   prepare,       prove,
+                                       replay,      close_tabu,    &learning};

@@ -44,7 +44,8 @@ static inline size_t outcome_size(const struct outcome *outcome) {
 static inline void finding_merge(struct finding *into, const struct finding *from) {
     uint64_t moves = into->moves + from->moves;
     int64_t level = into->level + from->level;
-    if (from->value > into->value || (from->value == into->value && from->iteration < into->iteration))
+    if (from->value > into->value ||
+        (from->value == into->value && from->iteration < into->iteration))
         *into = *from;
     into->moves = moves;
     into->level = level;

@@ -17,8 +17,8 @@ struct best {
     uint64_t iteration;
 };
 
-/** A method that learns plans its iterations an epoch at a time, as a number of arms: settings to be
- * tried. This heads a block of `size` bytes that describes them. */
+/** A method that learns plans its iterations an epoch at a time, as a number of arms: settings to
+ * be tried. This heads a block of `size` bytes that describes them. */
 struct epoch {
     uint64_t size, number;
     struct span span;
@@ -29,7 +29,7 @@ struct epoch {
 struct finding {
     int64_t value; /* -1 if it met no feasible solution */
     uint64_t iteration;
-    uint64_t taken[2];        /* the solution, by position in the arm's core */
+    uint64_t taken[2]; /* the solution, by position in the arm's core */
     uint64_t moves;
     int64_t level; /* where its steering left the penalty */
 };

@@ -40,7 +40,9 @@ bool finder_advance(struct gpu_finder *finder, bool wait) {
     return finder->state == FINDER_DONE;
 }
 
-void finder_decline(struct gpu_finder *finder) { compare_lists(finder); }
+void finder_decline(struct gpu_finder *finder) {
+    compare_lists(finder);
+}
 
 void finder_finish(struct gpu_finder *finder) {
     if (finder->state == FINDER_IDLE)

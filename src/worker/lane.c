@@ -226,7 +226,8 @@ bool lane_collect(struct lane *lane, struct range_report *report) {
         report->lane = lane->setup.kind;
         /* After a failure there is no telling which chunks ran. */
         uint64_t first = range->task.span.first;
-        report->finished = (struct span){first, lane->error.kind == ERROR_NONE ? range->next : first};
+        report->finished =
+            (struct span){first, lane->error.kind == ERROR_NONE ? range->next : first};
         report->pace = current_pace(lane);
         memcpy(&report->outcome, &range->outcome, outcome_size(&range->outcome));
     }

@@ -28,8 +28,8 @@ static void summarise(struct station *station) {
     summary->bound_to_one_core = cores->bound_to_one_core && station->comm->transport;
 }
 
-bool station_open(struct station *station, struct comm *comm, struct hardware_options options, bool idle,
-                  struct error *error) {
+bool station_open(struct station *station, struct comm *comm, struct hardware_options options,
+                  bool idle, struct error *error) {
     *station = (struct station){.comm = comm, .options = options};
     doorbell_open(&station->bell);
     struct gpu_finder *finder = &station->finder;

@@ -35,8 +35,8 @@ struct station {
 
 /** Collective. Divides each node's cores among the ranks that are not `idle`; looks for no GPU yet.
  * Call station_close either way. */
-bool station_open(struct station *station, struct comm *comm, struct hardware_options options, bool idle,
-                  struct error *error);
+bool station_open(struct station *station, struct comm *comm, struct hardware_options options,
+                  bool idle, struct error *error);
 
 /** Copies the finder's choice into the summary; true if the rank has a card. */
 bool station_note_gpu(struct station *station);

@@ -92,7 +92,8 @@ bool worker_open(struct worker *worker, struct station *station, const struct jo
     }
     bool gpu_alone = orders.one_lane_only ||
                      (station->options.backend == BACKEND_CUDA && station->options.threads == 0);
-    if (orders.searches && !(worker->lanes[GPU_LANE] && gpu_alone) && !open_lane(worker, CPU_LANE, error))
+    if (orders.searches && !(worker->lanes[GPU_LANE] && gpu_alone) &&
+        !open_lane(worker, CPU_LANE, error))
         return false;
     if (worker->lanes[GPU_LANE])
         welcome_gpu(worker);

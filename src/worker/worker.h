@@ -49,6 +49,8 @@ void worker_interrupt(struct worker *worker, bool urgent);
 int worker_lent_device(const struct worker *worker);
 
 /** The proof is over, and the card may join the search. */
-static inline void worker_reclaim_device(struct worker *worker) { worker->lends_gpu = false; }
+static inline void worker_reclaim_device(struct worker *worker) {
+    worker->lends_gpu = false;
+}
 
 void worker_close(struct worker *worker);

@@ -57,7 +57,10 @@ def test_runs_cut_by_time_leave_gaps_that_a_resume_fills(file):
     for _ in range(3):
         solve(*TABU, "--iterations", 600, "--time-limit", "0.06", "--checkpoint", file)
     result = solve(*TABU, "--iterations", 600, "--checkpoint", file)
-    assert (answer(result), result["iterations"]) == (answer(solve(*TABU, "--iterations", 600)), 600)
+    assert (answer(result), result["iterations"]) == (
+        answer(solve(*TABU, "--iterations", 600)),
+        600,
+    )
 
 
 def test_a_proof_keeps_its_incumbent_and_bound(file, tmp_path):
@@ -209,7 +212,10 @@ def test_a_signal_to_one_rank_drains_them_all(number, rank, file):
         os.kill(ranks_under(process.pid)[rank], number)
         result = parse(process.communicate(timeout=60)[0])
     assert (process.returncode, result["stop"]) == (0, "signal")
-    assert classic(*CLASSIC, "--checkpoint", file, "--time-limit", "1e-9")["iterations"] == result["iterations"]
+    assert (
+        classic(*CLASSIC, "--checkpoint", file, "--time-limit", "1e-9")["iterations"]
+        == result["iterations"]
+    )
 
 
 @needs_mpi
@@ -223,4 +229,7 @@ def test_the_master_answers_even_if_another_rank_never_does(number, file):
         os.kill(ranks[1], signal.SIGCONT)
         process.communicate(timeout=60)
     assert result["stop"] == "signal"
-    assert classic(*CLASSIC, "--checkpoint", file, "--time-limit", "1e-9")["iterations"] == result["iterations"]
+    assert (
+        classic(*CLASSIC, "--checkpoint", file, "--time-limit", "1e-9")["iterations"]
+        == result["iterations"]
+    )

@@ -1,5 +1,5 @@
 import pytest
-from program import MATRIX, solve, LARGE, answer, classic, generate, has_gpu, needs_mpi, parse, run
+from program import LARGE, MATRIX, answer, classic, generate, has_gpu, needs_mpi, parse, run, solve
 
 pytestmark = pytest.mark.skipif(not has_gpu(), reason="no GPU")
 

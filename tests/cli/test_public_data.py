@@ -11,8 +11,16 @@ if not PUBLIC.is_dir():
 OPTIMA = read_table(PUBLIC / "kp/optima.tsv")
 PLAIN = [row for row in OPTIMA if row["file"].startswith(("large_scale", "low-dimensional"))]
 SMALL_FILES = [r for r in OPTIMA if "jooken" not in r["file"] or r["capacity"] == "1000000"]
-GENERATED = [r for r in read_table(PUBLIC / "kp/pisinger_generated_optima.tsv")[::11] if r["instance"].split("_")[3] == "1000"][::3]
-MATRICES = [r for r in read_table(PUBLIC / "mkp/best-known.tsv") if r["file"].startswith(("mknap1", "mknap2")) or r["index"] == "0"]
+GENERATED = [
+    r
+    for r in read_table(PUBLIC / "kp/pisinger_generated_optima.tsv")[::11]
+    if r["instance"].split("_")[3] == "1000"
+][::3]
+MATRICES = [
+    r
+    for r in read_table(PUBLIC / "mkp/best-known.tsv")
+    if r["file"].startswith(("mknap1", "mknap2")) or r["index"] == "0"
+]
 
 
 @pytest.mark.parametrize("row", PLAIN, ids=lambda row: row["instance"])

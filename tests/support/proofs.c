@@ -35,7 +35,8 @@ static struct proof_hardware hardware(void *context) {
 
 void witness_open(struct witness *witness, const struct instance *instance, size_t memory_limit) {
     *witness = (struct witness){instance, {.threads = 1}, .best.value = -1, .bound = INT64_MAX};
-    witness->proof = (struct proof){EFFORT_FULL, {INFINITY, &witness->pulled}, memory_limit, witness, found, bounded, hardware};
+    witness->proof = (struct proof){
+        EFFORT_FULL, {INFINITY, &witness->pulled}, memory_limit, witness, found, bounded, hardware};
 }
 
 void witness_judge(struct witness *witness, enum proof_end end, int64_t optimum) {
@@ -51,7 +52,8 @@ int64_t table_optimum(const struct instance *instance) {
     assert_non_null(best);
     for (uint32_t i = 0; i < instance->items; i++)
         for (int64_t room = constraint->capacity; room >= constraint->weights[i]; room--)
-            best[room] = max_i64(best[room], best[room - constraint->weights[i]] + instance->values[i]);
+            best[room] =
+                max_i64(best[room], best[room - constraint->weights[i]] + instance->values[i]);
     int64_t optimum = best[constraint->capacity];
     free(best);
     return optimum;
@@ -64,7 +66,9 @@ void assert_same_proof(const struct instance *instance, struct proof_hardware ot
             witness_open(&witnesses[i], instance, (size_t)1 << 32);
             if (i == 1)
                 witnesses[i].hardware = other;
-            assert_int_equal(prove_single(instance, (struct solution){.value = -1}, programme | USE_EAGERLY, &witnesses[i].proof), PROOF_COMPLETE);
+            assert_int_equal(prove_single(instance, (struct solution){.value = -1},
+                                          programme | USE_EAGERLY, &witnesses[i].proof),
+                             PROOF_COMPLETE);
         }
         struct selection a = witnesses[0].best.selection, b = witnesses[1].best.selection;
         assert_int_equal(a.count, b.count);

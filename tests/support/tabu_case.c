@@ -13,7 +13,8 @@ struct tabu_case tabu_case_open(uint64_t number) {
     struct memory memory;
     assert_true(matrix_create(&sample.matrix, &sample.instance, &error));
     assert_true(relaxation_solve(&sample.relaxation, &sample.matrix, none, &error));
-    sample.planner = planner_open(&sample.matrix, &sample.relaxation, roll_word(&dice), none, &error);
+    sample.planner =
+        planner_open(&sample.matrix, &sample.relaxation, roll_word(&dice), none, &error);
     assert_non_null(sample.planner);
     memory_begin(&memory, sample.planner);
     memory.penalty_level = roll(&dice, 0, 3) ? 0 : roll(&dice, -120, 120);

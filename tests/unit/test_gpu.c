@@ -69,7 +69,8 @@ static void tabu_agrees_for_every_row_count(void **state) {
     for (uint64_t number = 0; number < 90; number++) {
         struct tabu_case sample = tabu_case_open(number);
         uint64_t first = sample.epoch->span.first;
-        struct task tasks[] = {{{first, first + 5}, sample.epoch}, {{first + 5, first + 16}, sample.epoch}};
+        struct task tasks[] = {{{first, first + 5}, sample.epoch},
+                               {{first + 5, first + 16}, sample.epoch}};
         struct job job = {.kind = SEARCH_TABU, .target = NO_TARGET, .plan = sample.planner->pool};
         compare_backends(&job, launches[number % COUNT_OF(launches)], tasks, COUNT_OF(tasks));
         tabu_case_close(&sample);
@@ -79,7 +80,8 @@ static void tabu_agrees_for_every_row_count(void **state) {
 static void proofs_give_the_same_items(void **state) {
     struct dice dice = {1};
     for (unsigned round = 0; round < 44; round++) {
-        struct instance instance = random_instance(&dice, round % SHAPE_COUNT, (uint32_t)roll(&dice, 0, 28));
+        struct instance instance =
+            random_instance(&dice, round % SHAPE_COUNT, (uint32_t)roll(&dice, 0, 28));
         assert_same_proof(&instance, (struct proof_hardware){1, gpu_lists(), 0});
         instance_free(&instance);
     }

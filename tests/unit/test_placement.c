@@ -141,7 +141,8 @@ static void eight_ranks_get_the_gpus_of_their_own_socket(void **state) {
     for (uint32_t rank = 0; rank < RANKS; rank++) {
         struct core_share share = {.cpus = hwloc_bitmap_alloc()};
         assert_int_equal(hwloc_topology_init(&share.topology), 0);
-        assert_int_equal(hwloc_topology_set_xml(share.topology, "data/two-sockets-eight-gpus.xml"), 0);
+        assert_int_equal(hwloc_topology_set_xml(share.topology, "data/two-sockets-eight-gpus.xml"),
+                         0);
         hwloc_topology_set_io_types_filter(share.topology, HWLOC_TYPE_FILTER_KEEP_ALL);
         assert_int_equal(hwloc_topology_load(share.topology), 0);
         hwloc_bitmap_only(share.cpus, rank % 2 * 4 + rank / 2); /* as mpirun maps by socket */

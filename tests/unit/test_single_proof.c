@@ -28,11 +28,13 @@ static struct solution greedy(const struct instance *instance) {
     return solution;
 }
 
-static void assert_every_mix_finds(const struct instance *instance, int64_t optimum, bool with_start) {
+static void assert_every_mix_finds(const struct instance *instance, int64_t optimum,
+                                   bool with_start) {
     for (size_t i = 0; i < COUNT_OF(MIXES); i++) {
         struct witness witness;
         witness_open(&witness, instance, (size_t)1 << 32);
-        enum proof_end end = prove_single(instance, with_start ? greedy(instance) : NONE, MIXES[i], &witness.proof);
+        enum proof_end end =
+            prove_single(instance, with_start ? greedy(instance) : NONE, MIXES[i], &witness.proof);
         assert_int_equal(end, PROOF_COMPLETE);
         witness_judge(&witness, end, optimum);
     }
@@ -41,7 +43,8 @@ static void assert_every_mix_finds(const struct instance *instance, int64_t opti
 static void every_programme_agrees_with_brute_force(void **state) {
     struct dice dice = {1};
     for (unsigned round = 0; round < 12000; round++) {
-        struct instance instance = random_instance(&dice, round % SHAPE_COUNT, (uint32_t)roll(&dice, 0, 13));
+        struct instance instance =
+            random_instance(&dice, round % SHAPE_COUNT, (uint32_t)roll(&dice, 0, 13));
         assert_every_mix_finds(&instance, brute_force(&instance), round % 2);
         instance_free(&instance);
     }
@@ -51,11 +54,14 @@ static void every_programme_agrees_with_brute_force(void **state) {
 static struct instance published_kind(struct dice *dice, unsigned round) {
     static const uint32_t kinds[] = {1, 2, 3, 4, 5, 6, 9, 11, 12, 13, 14, 15, 16, 0};
     uint32_t kind = kinds[round % COUNT_OF(kinds)], items = (uint32_t)roll(dice, 10, 70);
-    struct pisinger_recipe pisinger = {kind, items, kind == 9 ? 10 : (uint32_t)roll(dice, 10, 600), (uint32_t)roll(dice, 1, 1000), 1000};
-    struct jooken_recipe jooken = {items, (uint32_t)roll(dice, 2, 8), 20, roll(dice, 100, 30000), 0.2, 0.001, round};
+    struct pisinger_recipe pisinger = {kind, items, kind == 9 ? 10 : (uint32_t)roll(dice, 10, 600),
+                                       (uint32_t)roll(dice, 1, 1000), 1000};
+    struct jooken_recipe jooken = {
+        items, (uint32_t)roll(dice, 2, 8), 20, roll(dice, 100, 30000), 0.2, 0.001, round};
     struct instance instance;
     struct error error;
-    assert_true(kind ? pisinger_generate(&pisinger, &instance, &error) : jooken_generate(&jooken, &instance, &error));
+    assert_true(kind ? pisinger_generate(&pisinger, &instance, &error)
+                     : jooken_generate(&jooken, &instance, &error));
     return instance;
 }
 
@@ -108,8 +114,12 @@ static void an_early_stop_brackets_the_optimum(void **state) {
 static size_t card_states;
 static unsigned card_extensions;
 
-static struct device_workshop *open_card(int device) { return malloc(1); }
-static void close_card(struct device_workshop *shop) { free(shop); }
+static struct device_workshop *open_card(int device) {
+    return malloc(1);
+}
+static void close_card(struct device_workshop *shop) {
+    free(shop);
+}
 
 static void release_on_card(struct buffer *buffer) {
     free(buffer->states);
@@ -126,13 +136,15 @@ static bool upload(struct buffer *to, size_t first, const struct state *states, 
     return download(to->states + first, states, count);
 }
 
-static bool extend_on_card(struct device_workshop *shop, struct buffer *list, size_t first, size_t *count,
-                           const struct extension *extension, int64_t mark, struct marked *marked) {
+static bool extend_on_card(struct device_workshop *shop, struct buffer *list, size_t first,
+                           size_t *count, const struct extension *extension, int64_t mark,
+                           struct marked *marked) {
     if (*count > card_states)
         return false;
     const struct state *states = list->states + first;
     struct state *out = calloc(2 * *count + 1, sizeof *out);
-    *count = merge_part(states, *extension, (struct cut){0, 0}, merge_end(states, *count, extension), out, SIZE_MAX);
+    *count = merge_part(states, *extension, (struct cut){0, 0},
+                        merge_end(states, *count, extension), out, SIZE_MAX);
     release_on_card(list);
     list->states = out;
     marked->count = count_within(out, *count, mark);
@@ -142,7 +154,8 @@ static bool extend_on_card(struct device_workshop *shop, struct buffer *list, si
 }
 
 static void threads_and_a_card_that_fills_give_the_same_items(void **state) {
-    static const struct device_lists card = {open_card, upload, download, extend_on_card, release_on_card, close_card};
+    static const struct device_lists card = {open_card,      upload,          download,
+                                             extend_on_card, release_on_card, close_card};
     struct dice dice = {4};
     for (unsigned round = 0; round < 56; round++) {
         struct instance instance = published_kind(&dice, round);

@@ -47,8 +47,10 @@ static int64_t swap_cost(const struct plain *run, struct swap swap, uint32_t gre
     uint32_t dropped = run->slots[swap.drop], added = run->slots[SIDE + swap.add];
     int64_t overload = 0;
     for (uint32_t row = 0; row < run->pool->rows; row++)
-        overload += max_i64(0, run->scaled[row] + run->bytes[added][row] - run->bytes[dropped][row]);
-    return OVERLOAD_COST * overload + merit_of(run->arm->worths[dropped], greed) - merit_of(run->arm->worths[added], greed);
+        overload +=
+            max_i64(0, run->scaled[row] + run->bytes[added][row] - run->bytes[dropped][row]);
+    return OVERLOAD_COST * overload + merit_of(run->arm->worths[dropped], greed) -
+           merit_of(run->arm->worths[added], greed);
 }
 
 static bool plain_move(struct plain *run, uint32_t greed) {
@@ -73,7 +75,8 @@ static bool plain_move(struct plain *run, uint32_t greed) {
     return least < INT64_MAX;
 }
 
-static struct finding plain_trajectory(const struct pool *pool, const struct arm *arm, uint64_t iteration) {
+static struct finding plain_trajectory(const struct pool *pool, const struct arm *arm,
+                                       uint64_t iteration) {
     static struct plain run;
     const struct arm_row *rows = arm_rows(arm);
     run = (struct plain){pool, arm, .value = arm->value, .best = {-1, iteration}};
@@ -82,7 +85,8 @@ static struct finding plain_trajectory(const struct pool *pool, const struct arm
         run.slots[position] = position;
         run.tags[position] = position_tags(pool->seed, iteration, position / 4).v[position % 4];
         for (uint32_t row = 0; row < pool->rows; row++) {
-            run.bytes[position][row] = to_byte_scale(item_at(&run, position)[1 + row], rows[row].shift, rows[row].multiplier);
+            run.bytes[position][row] = to_byte_scale(item_at(&run, position)[1 + row],
+                                                     rows[row].shift, rows[row].multiplier);
             run.excess[row] = rows[row].excess;
         }
     }
@@ -115,7 +119,8 @@ static void tuned_trajectories_are_the_plain_one(void **state) {
         for (uint32_t i = 0; i < (pool->rows > 40 ? 1 : 6); i++) {
             const struct arm *arm = epoch_arm(sample.epoch, pool->rows, i);
             struct finding expected = plain_trajectory(pool, arm, i);
-            struct finding found[] = {tabu_trajectory_portable(pool, arm, i), best_trajectory_function()(pool, arm, i)};
+            struct finding found[] = {tabu_trajectory_portable(pool, arm, i),
+                                      best_trajectory_function()(pool, arm, i)};
             assert_memory_equal(&found[0], &expected, sizeof expected);
             assert_memory_equal(&found[1], &expected, sizeof expected);
             moves += expected.moves;

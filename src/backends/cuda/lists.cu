@@ -16,13 +16,14 @@ struct summary {
 struct device_workshop {
     struct buffer spare;
     struct summary *summary;
-    /* For each part: where it starts in the list, and where its survivors go. Then CUB's scratch. */
+    /* For each part: where it starts in the list, and where its survivors go. Then CUB's scratch.
+     */
     char *tables;
     size_t table_bytes;
 };
 
-static __global__ void find_end(const struct state *states, size_t count, struct extension extension,
-                                struct summary *summary) {
+static __global__ void find_end(const struct state *states, size_t count,
+                                struct extension extension, struct summary *summary) {
     summary->end = merge_end(states, count, &extension);
 }
 
@@ -36,19 +37,22 @@ static __global__ void cut_parts(const struct state *states, struct state item, 
     size_t part = (size_t)blockIdx.x * BLOCK_SIZE + threadIdx.x;
     struct cut end = summary->end;
     if (part <= parts)
-        starts[part] = (uint32_t)cut_merge(states, item, end, min_u64(part * PART, end.kept + end.moved)).kept;
+        starts[part] =
+            (uint32_t)cut_merge(states, item, end, min_u64(part * PART, end.kept + end.moved)).kept;
 }
 
 /* With no `out` it writes the counts to `places`; with one it reads their sums from there. */
-static __global__ void merge_parts(const struct state *states, struct extension extension, size_t parts,
-                                   const struct summary *summary, const uint32_t *starts,
-                                   uint32_t *places, struct state *out) {
+static __global__ void merge_parts(const struct state *states, struct extension extension,
+                                   size_t parts, const struct summary *summary,
+                                   const uint32_t *starts, uint32_t *places, struct state *out) {
     size_t part = (size_t)blockIdx.x * BLOCK_SIZE + threadIdx.x;
     if (part >= parts)
         return;
-    struct cut from = part_start(starts, part, summary->end), to = part_start(starts, part + 1, summary->end);
+    struct cut from = part_start(starts, part, summary->end),
+               to = part_start(starts, part + 1, summary->end);
     if (out)
-        merge_part(states, extension, from, to, out + places[part], places[part + 1] - places[part]);
+        merge_part(states, extension, from, to, out + places[part],
+                   places[part + 1] - places[part]);
     else
         places[part] = (uint32_t)merge_part(states, extension, from, to, NULL, PART);
 }
@@ -70,14 +74,16 @@ template <class T> static bool make_room(T **block, size_t *room, size_t wanted)
     gpu_release(*block);
     *block = NULL;
     *room = wanted + wanted / 2;
-    if (!worked(cudaMalloc(block, *room * sizeof(T))) && !worked(cudaMalloc(block, (*room = wanted) * sizeof(T))))
+    if (!worked(cudaMalloc(block, *room * sizeof(T))) &&
+        !worked(cudaMalloc(block, (*room = wanted) * sizeof(T))))
         *room = 0;
     return *room > 0;
 }
 
 static bool upload(struct buffer *to, size_t first, const struct state *states, size_t count) {
     return make_room(&to->states, &to->room, first + count) &&
-           worked(cudaMemcpy(to->states + first, states, count * sizeof *states, cudaMemcpyHostToDevice));
+           worked(cudaMemcpy(to->states + first, states, count * sizeof *states,
+                             cudaMemcpyHostToDevice));
 }
 
 static bool download(struct state *to, const struct state *states, size_t count) {
@@ -87,24 +93,30 @@ static bool download(struct state *to, const struct state *states, size_t count)
 static bool extend(struct device_workshop *shop, struct buffer *list, size_t first, size_t *count,
                    const struct extension *extension, int64_t mark, struct marked *marked) {
     const struct state *states = list->states + first;
-    size_t parts = divide_up(2 * *count, PART), table = divide_up(parts + 1, 64) * 64 * sizeof(uint32_t);
+    size_t parts = divide_up(2 * *count, PART),
+           table = divide_up(parts + 1, 64) * 64 * sizeof(uint32_t);
     size_t scan_bytes = 0;
     if (*count > INT32_MAX ||
-        !worked(cub::DeviceScan::ExclusiveSum(NULL, scan_bytes, (uint32_t *)NULL, (int)parts + 1)) ||
+        !worked(
+            cub::DeviceScan::ExclusiveSum(NULL, scan_bytes, (uint32_t *)NULL, (int)parts + 1)) ||
         !make_room(&shop->tables, &shop->table_bytes, 2 * table + scan_bytes))
         return false;
-    uint32_t *starts = (uint32_t *)shop->tables, *places = (uint32_t *)(shop->tables + table), total;
+    uint32_t *starts = (uint32_t *)shop->tables, *places = (uint32_t *)(shop->tables + table),
+             total;
     uint32_t blocks = (uint32_t)divide_up(parts + 1, BLOCK_SIZE);
     find_end<<<1, 1>>>(states, *count, *extension, shop->summary);
     cut_parts<<<blocks, BLOCK_SIZE>>>(states, extension->item, parts, shop->summary, starts);
-    merge_parts<<<blocks, BLOCK_SIZE>>>(states, *extension, parts, shop->summary, starts, places, NULL);
+    merge_parts<<<blocks, BLOCK_SIZE>>>(states, *extension, parts, shop->summary, starts, places,
+                                        NULL);
     if (!worked(cudaMemsetAsync(places + parts, 0, sizeof *places)) ||
-        !worked(cub::DeviceScan::ExclusiveSum(shop->tables + 2 * table, scan_bytes, places, (int)parts + 1)) ||
+        !worked(cub::DeviceScan::ExclusiveSum(shop->tables + 2 * table, scan_bytes, places,
+                                              (int)parts + 1)) ||
         !worked(cudaMemcpy(&total, places + parts, sizeof total, cudaMemcpyDeviceToHost)) ||
         !make_room(&shop->spare.states, &shop->spare.room, (size_t)total + 1))
         return false;
     struct buffer out = shop->spare;
-    merge_parts<<<blocks, BLOCK_SIZE>>>(states, *extension, parts, shop->summary, starts, places, out.states);
+    merge_parts<<<blocks, BLOCK_SIZE>>>(states, *extension, parts, shop->summary, starts, places,
+                                        out.states);
     find_mark<<<1, 1>>>(out.states, total, mark, shop->summary);
     if (!worked(cudaMemcpy(marked, &shop->summary->marked, sizeof *marked, cudaMemcpyDeviceToHost)))
         return false;
@@ -130,10 +142,12 @@ static struct device_workshop *open_lists(int device) {
     struct device_workshop *shop = (struct device_workshop *)calloc(1, sizeof *shop);
     struct error ignored;
     uint32_t multiprocessors;
-    if (shop && gpu_select(device, &multiprocessors, &ignored) && worked(cudaMalloc(&shop->summary, sizeof *shop->summary)))
+    if (shop && gpu_select(device, &multiprocessors, &ignored) &&
+        worked(cudaMalloc(&shop->summary, sizeof *shop->summary)))
         return shop;
     free(shop);
     return NULL;
 }
 
-extern "C" const struct device_lists lists_on_gpu = {open_lists, upload, download, extend, release, close_lists};
+extern "C" const struct device_lists lists_on_gpu = {open_lists, upload,  download,
+                                                     extend,     release, close_lists};

@@ -187,7 +187,8 @@ template <uint32_t WORDS> struct Trajectory {
             uint32_t low = __viaddmax_s16x2(__byte_perm(bytes, 0, 0x4140), start.x, 0);
             uint32_t high = __viaddmax_s16x2(__byte_perm(bytes, 0, 0x4342), start.y, 0);
             pairs += low + high; /* 128 loads of up to 510 fit each half */
-            loads[word] = __byte_perm(__vmins2(low, 0x00ff00ff), __vmins2(high, 0x00ff00ff), 0x6420);
+            loads[word] =
+                __byte_perm(__vmins2(low, 0x00ff00ff), __vmins2(high, 0x00ff00ff), 0x6420);
             clamped = __dp4a(loads[word], 0x01010101U, clamped);
         }
         return (int32_t)(__dp2a_lo(pairs, 0x0202U, 0U) - clamped);
@@ -200,7 +201,8 @@ template <uint32_t WORDS> struct Trajectory {
 #pragma unroll 1
         for (uint32_t first = 0; first < inside; first += AT_ONCE) {
             auto dropped = (const uint32_t *)__builtin_assume_aligned(board.drops[first], 16);
-            auto drop_keys = (const int32_t *)__builtin_assume_aligned(&board.drop_keys[first], AT_ONCE < 4 ? 8 : 16);
+            auto drop_keys = (const int32_t *)__builtin_assume_aligned(&board.drop_keys[first],
+                                                                       AT_ONCE < 4 ? 8 : 16);
             UNROLLED
             for (uint32_t drop = 0; drop < AT_ONCE; drop += 2) {
                 UNROLLED
@@ -208,9 +210,11 @@ template <uint32_t WORDS> struct Trajectory {
                     uint32_t sums[2] = {0, 0};
                     UNROLLED
                     for (uint32_t i = 0; i < 2 * WORDS; i++)
-                        sums[i / WORDS] = add_differences(loads[add][i % WORDS], dropped[drop * WORDS + i], sums[i / WORDS]);
-                    keys[add] = __vimin3_s32(keys[add], (int32_t)sums[0] * DIFFERENCE_KEY + drop_keys[drop],
-                                             (int32_t)sums[1] * DIFFERENCE_KEY + drop_keys[drop + 1]);
+                        sums[i / WORDS] = add_differences(
+                            loads[add][i % WORDS], dropped[drop * WORDS + i], sums[i / WORDS]);
+                    keys[add] =
+                        __vimin3_s32(keys[add], (int32_t)sums[0] * DIFFERENCE_KEY + drop_keys[drop],
+                                     (int32_t)sums[1] * DIFFERENCE_KEY + drop_keys[drop + 1]);
                 }
             }
         }
@@ -220,7 +224,8 @@ template <uint32_t WORDS> struct Trajectory {
     __device__ void record_those_that_fit(uint32_t lanes, uint32_t first_add, uint32_t my_drop) {
         for (; lanes; lanes &= lanes - 1) {
             uint32_t owner = __ffs(lanes) - 1, drop = __shfl_sync(ALL_LANES, my_drop, owner);
-            uint32_t dropped = board.positions[drop], added = board.positions[SIDE + first_add + owner];
+            uint32_t dropped = board.positions[drop],
+                     added = board.positions[SIDE + first_add + owner];
             int64_t worth = value + (board.values[added] - board.values[dropped]);
             bool fits = worth > best;
             UNROLLED
@@ -314,9 +319,20 @@ static __global__ void __launch_bounds__(MAX_BLOCK_SIZE)
     uint32_t warp = threadIdx.x / WARP, warps = blockDim.x / WARP;
     for (uint32_t i = blockIdx.x * warps + warp; i < count; i += gridDim.x * warps) {
         const struct arm *arm = epoch_arm(epoch, pool->rows, arm_of(epoch, first + i));
-        Trajectory<WORDS> trajectory = {((Board<WORDS> *)boards)[warp], pool, arm, threadIdx.x % WARP,
-                                        pool->rows, arm->inside, arm->outside, arm->value,
-                                        -1, 0, {}, {}, {}, &findings[i]};
+        Trajectory<WORDS> trajectory = {((Board<WORDS> *)boards)[warp],
+                                        pool,
+                                        arm,
+                                        threadIdx.x % WARP,
+                                        pool->rows,
+                                        arm->inside,
+                                        arm->outside,
+                                        arm->value,
+                                        -1,
+                                        0,
+                                        {},
+                                        {},
+                                        {},
+                                        &findings[i]};
         trajectory.run(first + i);
     }
 }

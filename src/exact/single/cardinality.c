@@ -37,7 +37,8 @@ struct band {
     double weight;
 };
 
-/* Moves entries whose profit is over `ratio` times their weight to the front of first to end - 1. */
+/* Moves entries whose profit is over `ratio` times their weight to the front of first to end - 1.
+ */
 static struct band gather_above(struct entry *entries, uint32_t first, uint32_t end, double price,
                                 double ratio) {
     struct band band = {first, 0};
@@ -88,7 +89,8 @@ static struct sample relax(const struct open_part *part, double price, double co
         size += cost;
     }
     size += ratio * part->capacity + fabs(price) * (part->count + count);
-    double error = (part->margin + 16 * DBL_EPSILON * size) * (1 + part->count * (double)(LDBL_EPSILON / DBL_EPSILON));
+    double error = (part->margin + 16 * DBL_EPSILON * size) *
+                   (1 + part->count * (double)(LDBL_EPSILON / DBL_EPSILON));
     return (struct sample){price, (double)bound + error, count - taken};
 }
 
@@ -102,7 +104,8 @@ static double bound_one_case(const struct open_part *part, struct sample near, d
     for (int pass = 0; pass < MOST_PASSES && least >= enough && near.slope * sign < 0; pass++) {
         double price = far.price * 8;
         if (far.slope * sign >= 0) {
-            price = (far.bound - near.bound + near.slope * near.price - far.slope * far.price) / (near.slope - far.slope);
+            price = (far.bound - near.bound + near.slope * near.price - far.slope * far.price) /
+                    (near.slope - far.slope);
             if (floor(near.bound + near.slope * (price - near.price)) >= floor(least))
                 break;
         }
@@ -123,7 +126,8 @@ static double bound_one_case(const struct open_part *part, struct sample near, d
 int64_t cardinality_bound(struct workshop *shop, const struct problem *problem,
                           const struct split *split, int64_t best) {
     size_t size = ((size_t)problem->count + 1) * sizeof(struct entry);
-    struct open_part part = {workshop_resize(shop, NULL, 0, size), .margin = rounding_margin(problem)};
+    struct open_part part = {workshop_resize(shop, NULL, 0, size),
+                             .margin = rounding_margin(problem)};
     if (!part.entries)
         return INT64_MAX;
     int64_t room = problem->capacity, decided = 0;
@@ -146,12 +150,15 @@ int64_t cardinality_bound(struct workshop *shop, const struct problem *problem,
                         bound_one_case(&part, unpriced, -1, part.fitting + 1.0, enough));
     workshop_release(shop, part.entries, size);
     shop->work += 4 * (uint64_t)part.count;
-    return bound < 0 ? best : bound < 0x1p62 && (int64_t)bound <= INT64_MAX - decided ? decided + (int64_t)bound : INT64_MAX;
+    return bound < 0                                                 ? best
+           : bound < 0x1p62 && (int64_t)bound <= INT64_MAX - decided ? decided + (int64_t)bound
+                                                                     : INT64_MAX;
 }
 
 int64_t surplus_bound(const struct problem *problem, const struct split *split) {
     /* Only then is the relaxation of the surplus alone the same as that of the value. */
-    if (split->fitting == problem->count || problem->pieces[split->fitting].value < problem->pieces[split->fitting].weight)
+    if (split->fitting == problem->count ||
+        problem->pieces[split->fitting].value < problem->pieces[split->fitting].weight)
         return split->bound;
     int64_t step = 0;
     for (uint32_t i = 0; i < problem->count; i++) {

@@ -2,7 +2,6 @@
 
 #include "exact/single/cardinality.h"
 
-
 enum { LEFT, RIGHT, SHORT_RUN = 12, REVIEW_GROWTH = 3 };
 
 static const uint32_t NO_PARTNER = UINT32_MAX;
@@ -20,9 +19,12 @@ bool core_open(struct core *core, struct workshop *shop, struct problem *problem
                struct standing *standing) {
     struct runs runs[2];
     struct split split = split_pieces(problem, runs);
-    *core = (struct core){shop, problem, standing, split,
+    *core = (struct core){shop,
+                          problem,
+                          standing,
+                          split,
                           {{.unsorted = runs[LEFT]}, {.unsorted = runs[RIGHT]}},
-.counted_at = -1,
+                          .counted_at = -1,
                           .next_review = shop->eager ? 0 : 1000 + problem->count,
                           .found.value = -1};
     for (uint32_t i = 0; i < problem->count; i++)
@@ -50,7 +52,8 @@ static struct run sift_run(const struct core *core, struct run run, bool left, d
     for (uint32_t i = 0; i < run.end - run.first; i++) {
         struct piece *piece = &pieces[left ? run.end - 1 - i : run.first + i];
         if (loss_if_flipped(&core->split, *piece) <= allowed) {
-            struct piece *place = &pieces[left ? run.end - 1 - kept : run.first + kept], moved = *place;
+            struct piece *place = &pieces[left ? run.end - 1 - kept : run.first + kept],
+                         moved = *place;
             *place = *piece;
             *piece = moved;
             kept++;
@@ -84,7 +87,8 @@ static struct piece *peek(struct core *core, int which) {
             sort_further(core, which, allowed);
             continue;
         }
-        struct piece *piece = &core->problem->pieces[which == LEFT ? side->sorted.end - 1 : side->sorted.first];
+        struct piece *piece =
+            &core->problem->pieces[which == LEFT ? side->sorted.end - 1 : side->sorted.first];
         if (!piece->in_core && loss_if_flipped(&core->split, *piece) <= allowed)
             return piece;
         if (which == LEFT)
@@ -95,17 +99,20 @@ static struct piece *peek(struct core *core, int which) {
     return NULL;
 }
 
-/* Spare room can be filled at the next outside ratio at best, and excess shed at the next inside. */
+/* Spare room can be filled at the next outside ratio at best, and excess shed at the next inside.
+ */
 static struct extension plan_extension(struct core *core, struct state change) {
     const struct problem *problem = core->problem;
     const struct piece *inside = peek(core, LEFT), *outside = peek(core, RIGHT);
     double threshold = (double)next_value(problem, core->standing->best) - rounding_margin(problem);
-    return (struct extension){change, inside ? INT64_MAX : problem->capacity,
-                              {problem->capacity, outside ? ratio_of(*outside) : 0, inside ? ratio_of(*inside) : 0, threshold}};
+    return (struct extension){change,
+                              inside ? INT64_MAX : problem->capacity,
+                              {problem->capacity, outside ? ratio_of(*outside) : 0,
+                               inside ? ratio_of(*inside) : 0, threshold}};
 }
 
-/* Pairs each piece outside the core with its best state. That often fills the capacity exactly, long
- * before the core alone would. */
+/* Pairs each piece outside the core with its best state. That often fills the capacity exactly,
+ * long before the core alone would. */
 static void pair_with_outsiders(struct core *core, const struct state *states) {
     const struct problem *problem = core->problem;
     double allowed = allowed_loss(problem, &core->split, core->standing->best);
@@ -114,9 +121,11 @@ static void pair_with_outsiders(struct core *core, const struct state *states) {
         if (piece.in_core || loss_if_flipped(&core->split, piece) > allowed)
             continue;
         int64_t sign = i < core->split.fitting ? -1 : 1;
-        size_t count = count_within(states, core->list.count, less_by(problem->capacity, sign * piece.weight));
+        size_t count =
+            count_within(states, core->list.count, less_by(problem->capacity, sign * piece.weight));
         if (count > 0)
-            note_solution(core, states[count - 1].value + sign * piece.value, states[count - 1], piece.id);
+            note_solution(core, states[count - 1].value + sign * piece.value, states[count - 1],
+                          piece.id);
     }
 }
 
@@ -126,7 +135,10 @@ static bool review(struct core *core, const struct promise *promise) {
     const struct state *states = list_states(core->shop, &core->list);
     if (!states)
         return false;
-    core->next_review = core->shop->eager ? 0 : min_u64(core->work * REVIEW_GROWTH, core->work + 64 * (core->list.count + core->problem->count));
+    core->next_review = core->shop->eager
+                            ? 0
+                            : min_u64(core->work * REVIEW_GROWTH,
+                                      core->work + 64 * (core->list.count + core->problem->count));
     double most = -1;
     for (size_t i = 0; i < core->list.count; i++) {
         double bound = prospect(promise, states[i]);
@@ -136,8 +148,12 @@ static bool review(struct core *core, const struct promise *promise) {
     if (most < 0x1p62)
         standing->bound = min_i64(standing->bound, max_i64((int64_t)most, standing->best));
     pair_with_outsiders(core, states);
-    if (!is_settled(core->problem, *standing) && standing->best > core->counted_at && core->work >= core->next_count) {
-        standing->bound = min_i64(standing->bound, max_i64(standing->best, cardinality_bound(core->shop, core->problem, &core->split, standing->best)));
+    if (!is_settled(core->problem, *standing) && standing->best > core->counted_at &&
+        core->work >= core->next_count) {
+        standing->bound =
+            min_i64(standing->bound,
+                    max_i64(standing->best, cardinality_bound(core->shop, core->problem,
+                                                              &core->split, standing->best)));
         core->counted_at = standing->best;
         core->next_count = core->shop->eager ? 0 : 30 * core->work;
     }
@@ -172,7 +188,8 @@ bool core_solution(const struct core *core, bool *taken) {
         uint32_t id = core->problem->pieces[i].id;
         taken[id] = (i < core->split.fitting) != (id == core->found.partner);
     }
-    return history_trace(&core->history, core->found.flips, core->found.state, core->shop->proof->brake, taken);
+    return history_trace(&core->history, core->found.flips, core->found.state,
+                         core->shop->proof->brake, taken);
 }
 
 double core_work_left(const struct core *core) {

@@ -34,7 +34,9 @@ SHARED_INLINE double prospect_at(int64_t pivot, double slope, struct state state
 }
 
 SHARED_INLINE double prospect(const struct promise *promise, struct state state) {
-    return prospect_at(promise->pivot, state.weight > promise->pivot ? promise->slope_over : promise->slope_under, state);
+    return prospect_at(promise->pivot,
+                       state.weight > promise->pivot ? promise->slope_over : promise->slope_under,
+                       state);
 }
 
 /** limit - weight, or INT64_MAX if it is more. */
@@ -61,8 +63,9 @@ struct cut {
 
 SHARED_INLINE struct cut merge_end(const struct state *states, size_t count,
                                    const struct extension *extension) {
-    struct cut end = {count_within(states, count, extension->heaviest),
-                      count_within(states, count, less_by(extension->heaviest, extension->item.weight))};
+    struct cut end = {
+        count_within(states, count, extension->heaviest),
+        count_within(states, count, less_by(extension->heaviest, extension->item.weight))};
     return end;
 }
 
@@ -111,12 +114,15 @@ SHARED_INLINE void merge_run(const struct state *states, struct state item, stru
                              struct cut to, struct sieve *sieve, struct state *out, size_t most) {
     const struct state *kept = states + from.kept, *moved = states + from.moved;
     const struct state *kept_end = states + to.kept, *moved_end = states + to.moved;
-    for (size_t sure; (sure = min_u64(min_u64((size_t)(kept_end - kept), (size_t)(moved_end - moved)), most - sieve->count)) > 0;) {
+    for (size_t sure;
+         (sure = min_u64(min_u64((size_t)(kept_end - kept), (size_t)(moved_end - moved)),
+                         most - sieve->count)) > 0;) {
         for (; sure > 0; sure--) {
             struct state a = *kept, b = moved_by(*moved, item);
             size_t takes_kept = a.weight <= b.weight, takes_moved = b.weight <= a.weight;
-            struct state next = {min_i64(a.weight, b.weight),
-                                 max_i64(a.value & -(int64_t)takes_kept, b.value & -(int64_t)takes_moved)};
+            struct state next = {
+                min_i64(a.weight, b.weight),
+                max_i64(a.value & -(int64_t)takes_kept, b.value & -(int64_t)takes_moved)};
             kept += takes_kept;
             moved += takes_moved;
             sift(sieve, next, out);
@@ -138,8 +144,10 @@ SHARED_INLINE size_t merge_part(const struct state *states, struct extension ext
                           max_i64(from.kept ? states[from.kept - 1].value : -1,
                                   from.moved ? states[from.moved - 1].value + item.value : -1),
                           promise.slope_under, promise.threshold, 0};
-    struct cut turn = {from.kept + count_within(states + from.kept, to.kept - from.kept, promise.pivot),
-                       from.moved + count_within(states + from.moved, to.moved - from.moved, less_by(promise.pivot, item.weight))};
+    struct cut turn = {from.kept +
+                           count_within(states + from.kept, to.kept - from.kept, promise.pivot),
+                       from.moved + count_within(states + from.moved, to.moved - from.moved,
+                                                 less_by(promise.pivot, item.weight))};
     merge_run(states, item, from, turn, &sieve, out, most);
     sieve.slope = promise.slope_over;
     merge_run(states, item, turn, to, &sieve, out, most);

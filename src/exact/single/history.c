@@ -11,7 +11,8 @@ bool history_add(struct workshop *shop, struct history *history, struct state_li
                  struct state change, uint32_t id) {
     if (history->count == history->room) {
         uint32_t room = 2 * history->room + 64;
-        struct flip *flips = workshop_resize(shop, history->flips, history->room * sizeof *flips, room * sizeof *flips);
+        struct flip *flips = workshop_resize(shop, history->flips, history->room * sizeof *flips,
+                                             room * sizeof *flips);
         if (!flips)
             return false;
         history->flips = flips;
@@ -24,7 +25,8 @@ bool history_add(struct workshop *shop, struct history *history, struct state_li
             return false;
         memcpy(flip.before, states, flip.count * sizeof *states);
         uint32_t magnitude = highest_bit(flip.count | 1);
-        history->next_copy += magnitude > GAP_BELOW_SIZE ? min_u32(magnitude - GAP_BELOW_SIZE, WIDEST_GAP) : 1;
+        history->next_copy +=
+            magnitude > GAP_BELOW_SIZE ? min_u32(magnitude - GAP_BELOW_SIZE, WIDEST_GAP) : 1;
     }
     history->flips[history->count++] = flip;
     return true;
@@ -32,7 +34,8 @@ bool history_add(struct workshop *shop, struct history *history, struct state_li
 
 static bool was_listed(const struct flip *copy, struct state state) {
     size_t count = count_within(copy->before, copy->count, state.weight);
-    return count > 0 && copy->before[count - 1].weight == state.weight && copy->before[count - 1].value == state.value;
+    return count > 0 && copy->before[count - 1].weight == state.weight &&
+           copy->before[count - 1].value == state.value;
 }
 
 /* Wrong guesses can wrap, so the sums are unsigned. */
@@ -65,7 +68,8 @@ bool history_trace(const struct history *history, uint32_t flips, struct state s
 
 void history_close(struct workshop *shop, struct history *history) {
     for (uint32_t i = 0; i < history->count; i++)
-        workshop_release(shop, history->flips[i].before, history->flips[i].count * sizeof(struct state));
+        workshop_release(shop, history->flips[i].before,
+                         history->flips[i].count * sizeof(struct state));
     workshop_release(shop, history->flips, history->room * sizeof *history->flips);
     *history = (struct history){0};
 }

@@ -68,7 +68,8 @@ struct split split_pieces(struct problem *problem, struct runs runs[2]) {
     if (split.fitting < problem->count) {
         struct piece next = pieces[split.fitting];
         split.ratio = ratio_of(next);
-        split.bound += (int64_t)((int128)next.value * (problem->capacity - split.weight) / next.weight);
+        split.bound +=
+            (int64_t)((int128)next.value * (problem->capacity - split.weight) / next.weight);
     }
     return split;
 }

@@ -29,7 +29,9 @@ struct standing {
 
 /** The least value that would be an improvement. */
 static inline int64_t next_value(const struct problem *problem, int64_t best) {
-    return best < 0 ? 0 : best - best % problem->value_step + min_i64(problem->value_step, INT64_MAX - best);
+    return best < 0
+               ? 0
+               : best - best % problem->value_step + min_i64(problem->value_step, INT64_MAX - best);
 }
 
 static inline bool is_settled(const struct problem *problem, struct standing standing) {
@@ -42,7 +44,9 @@ static inline bool ranks_before(struct piece a, struct piece b) {
     return left + (a.id < b.id) > right;
 }
 
-static inline double ratio_of(struct piece piece) { return (double)piece.value / (double)piece.weight; }
+static inline double ratio_of(struct piece piece) {
+    return (double)piece.value / (double)piece.weight;
+}
 
 /** More than a few roundings can cost in sums of the size of the problem's values. */
 static inline double rounding_margin(const struct problem *problem) {
@@ -84,7 +88,8 @@ static inline double loss_if_flipped(const struct split *split, struct piece pie
 }
 
 /** How far the relaxation may fall with an improvement still possible, rounded up. */
-static inline double allowed_loss(const struct problem *problem, const struct split *split, int64_t best) {
+static inline double allowed_loss(const struct problem *problem, const struct split *split,
+                                  int64_t best) {
     double slack = split->ratio * (double)(problem->capacity - split->weight);
     return (double)(split->value - next_value(problem, best)) + slack + rounding_margin(problem);
 }

@@ -15,9 +15,9 @@ enum {
     FIRST_TRY_WORK = 30000, /* and as many states again for each item: */
     FIRST_TRY_ITEM_WORK = 20,
     QUICK_WORK = 2500000,
-    QUICK_ITEMS = 100000,  /* the most that a quick proof sorts */
-    HEAD_START = 1000000,  /* of the core, which is the better on all but the hardest instances */
-    LEAST_SHARE = 12,      /* neither programme gets less than one part in this many */
+    QUICK_ITEMS = 100000, /* the most that a quick proof sorts */
+    HEAD_START = 1000000, /* of the core, which is the better on all but the hardest instances */
+    LEAST_SHARE = 12,     /* neither programme gets less than one part in this many */
     BRAKE_WORK = 20000,
 };
 
@@ -80,13 +80,14 @@ static bool is_cores_turn(const struct run_state *run) {
     uint64_t core = run->core.work + run->core.list.count, lists = run->lists.work;
     if (core < (run->shop.eager ? 0 : HEAD_START) + lists / LEAST_SHARE)
         return true;
-    return lists > core / LEAST_SHARE &&
-           (double)core + core_work_left(&run->core) < (double)lists + two_lists_work_left(&run->lists);
+    return lists > core / LEAST_SHARE && (double)core + core_work_left(&run->core) <
+                                             (double)lists + two_lists_work_left(&run->lists);
 }
 
 /* Where the gap is many times what a typical piece can lose, a first round keeps only states within
  * one such loss of the relaxation. It is cheap, and its join often finds the optimum, against which
- * the full round then prunes far more. Returns the value that it aims at, or -1 for no such round. */
+ * the full round then prunes far more. Returns the value that it aims at, or -1 for no such round.
+ */
 static int64_t scouting_aim(struct problem *problem, int64_t best) {
     struct split split = split_pieces(problem, NULL);
     double loss = 0;
@@ -159,7 +160,8 @@ static enum proof_end run_programmes(struct run_state *run, unsigned programmes,
     enum proof_end end = take_turns(run, budget);
     retire_lists(run);
     free(copy.pieces);
-    if (!retire_core(run) || (end == PROOF_COMPLETE && run->reported < run->reduction.fixed_value + run->standing.best))
+    if (!retire_core(run) ||
+        (end == PROOF_COMPLETE && run->reported < run->reduction.fixed_value + run->standing.best))
         return failure(run);
     return end;
 }
@@ -173,8 +175,10 @@ static bool reduce(struct run_state *run) {
     standing->best = max_i64(run->reported - reduction->fixed_value, -1);
     /* Bundles hide how many items a solution has, so that bound comes first. */
     struct split split = split_pieces(&reduction->problem, NULL);
-    standing->bound = min_i64(standing->bound - (reduction->fixed_value - fixed), surplus_bound(&reduction->problem, &split));
-    standing->bound = min_i64(standing->bound, cardinality_bound(&run->shop, &reduction->problem, &split, standing->best));
+    standing->bound = min_i64(standing->bound - (reduction->fixed_value - fixed),
+                              surplus_bound(&reduction->problem, &split));
+    standing->bound = min_i64(standing->bound, cardinality_bound(&run->shop, &reduction->problem,
+                                                                 &split, standing->best));
     return reduction_bundle(reduction);
 }
 
@@ -182,7 +186,8 @@ static enum proof_end run_stages(struct run_state *run) {
     uint64_t count = run->reduction.problem.count;
     bool quick = run->proof->effort == EFFORT_QUICK;
     if (run->programmes & USE_CORE && !run->shop.eager) {
-        enum proof_end end = run_programmes(run, USE_CORE, FIRST_TRY_WORK + FIRST_TRY_ITEM_WORK * count);
+        enum proof_end end =
+            run_programmes(run, USE_CORE, FIRST_TRY_WORK + FIRST_TRY_ITEM_WORK * count);
         if (end == PROOF_COMPLETE || end == PROOF_STOPPED || (quick && count > QUICK_ITEMS))
             return end;
     }
@@ -193,13 +198,16 @@ static enum proof_end run_stages(struct run_state *run) {
 
 enum proof_end prove_single(const struct instance *instance, struct solution start,
                             unsigned programmes, const struct proof *proof) {
-    struct run_state run = {proof, programmes, {proof, programmes & USE_EAGERLY, .memory_left = proof->memory_limit},
+    struct run_state run = {proof,
+                            programmes,
+                            {proof, programmes & USE_EAGERLY, .memory_left = proof->memory_limit},
                             .reported = start.value};
     if (start.value >= 0)
         proof->found(proof->context, start);
     enum proof_end end = PROOF_OUT_OF_MEMORY;
     if (reduction_open(&run.reduction, instance)) {
-        run.standing = (struct standing){max_i64(start.value - run.reduction.fixed_value, -1), run.reduction.problem.total_value};
+        run.standing = (struct standing){max_i64(start.value - run.reduction.fixed_value, -1),
+                                         run.reduction.problem.total_value};
         end = run_stages(&run);
     }
     reduction_close(&run.reduction);

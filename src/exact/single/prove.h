@@ -7,7 +7,7 @@ enum { SINGLE_PROOF_REVISION = 1 };
 
 /** Tests force each part on in turn; all give the same optimum. */
 enum programmes {
-    USE_CORE = 1,       /* the expanding core */
+    USE_CORE = 1, /* the expanding core */
     USE_TWO_LISTS = 2,
     USE_REDUCTIONS = 4, /* before either */
     USE_EAGERLY = 8,    /* bounds, threads and the GPU from the first step, however small */

@@ -8,9 +8,11 @@
 bool reduction_open(struct reduction *reduction, const struct instance *instance) {
     const struct constraint *constraint = &instance->constraints[0];
     size_t room = (size_t)instance->items + 1;
-    *reduction = (struct reduction){instance, {malloc(room * sizeof(struct piece)), .value_step = 1},
+    *reduction = (struct reduction){instance,
+                                    {malloc(room * sizeof(struct piece)), .value_step = 1},
                                     .fixed = calloc(2 * room, sizeof(bool)),
-                                    .taken = malloc(2 * room * sizeof(bool)), .ids = instance->items};
+                                    .taken = malloc(2 * room * sizeof(bool)),
+                                    .ids = instance->items};
     struct problem problem = reduction->problem;
     if (!problem.pieces || !reduction->fixed || !reduction->taken)
         return false;
@@ -64,7 +66,8 @@ static int lighter_first(const void *left, const void *right) {
     const struct piece *a = left, *b = right;
     if (a->weight != b->weight)
         return a->weight > b->weight ? 1 : -1;
-    return a->value != b->value ? (a->value < b->value ? 1 : -1) : (a->id > b->id) - (a->id < b->id);
+    return a->value != b->value ? (a->value < b->value ? 1 : -1)
+                                : (a->id > b->id) - (a->id < b->id);
 }
 
 static int higher_first(const void *left, const void *right) {
@@ -129,8 +132,9 @@ struct bundling {
 };
 
 static struct piece *first_waiting(struct bundling *waiting, bool take) {
-    bool queued = waiting->queue < waiting->queue_end &&
-                  (waiting->next == waiting->end || by_ratio_then_lighter(waiting->queue, waiting->next) < 0);
+    bool queued =
+        waiting->queue < waiting->queue_end &&
+        (waiting->next == waiting->end || by_ratio_then_lighter(waiting->queue, waiting->next) < 0);
     if (!queued && waiting->next == waiting->end)
         return NULL;
     struct piece **from = queued ? &waiting->queue : &waiting->next;
@@ -140,7 +144,8 @@ static struct piece *first_waiting(struct bundling *waiting, bool take) {
 bool reduction_bundle(struct reduction *reduction) {
     struct problem *problem = &reduction->problem;
     uint32_t items = reduction->instance->items, count = 0;
-    struct piece *queue = calloc(2 * (size_t)problem->count + 1, sizeof *queue), *kept = queue + problem->count;
+    struct piece *queue = calloc(2 * (size_t)problem->count + 1, sizeof *queue),
+                 *kept = queue + problem->count;
     reduction->bundles = calloc((size_t)problem->count + 1, sizeof *reduction->bundles);
     if (!queue || !reduction->bundles) {
         free(queue);
@@ -153,7 +158,8 @@ bool reduction_bundle(struct reduction *reduction) {
         if (twin && twin->weight == piece->weight && twin->value == piece->value) {
             reduction->bundles[reduction->ids - items][0] = kept[--count].id;
             reduction->bundles[reduction->ids - items][1] = piece->id;
-            *waiting.queue_end++ = (struct piece){2 * piece->value, 2 * piece->weight, reduction->ids++, false};
+            *waiting.queue_end++ =
+                (struct piece){2 * piece->value, 2 * piece->weight, reduction->ids++, false};
         } else {
             kept[count++] = *piece;
         }

@@ -4,15 +4,16 @@
 #include <stdlib.h>
 
 enum {
-    THREAD_STATES = 1 << 17, /* the fewest that pay for a thread */
-    GPU_STATES = 1 << 16,    /* and for a launch */
+    THREAD_STATES = 1 << 17,  /* the fewest that pay for a thread */
+    GPU_STATES = 1 << 16,     /* and for a launch */
     GPU_START_WORK = 1 << 26, /* and the work after which starting CUDA is worth it */
-    BRAKE_STATES = 1 << 22,  /* between two looks at the brake */
+    BRAKE_STATES = 1 << 22,   /* between two looks at the brake */
     MOST_THREADS = 128,
 };
 
 void *workshop_resize(struct workshop *shop, void *block, size_t old_size, size_t new_size) {
-    void *resized = new_size <= shop->memory_left + old_size ? realloc(block, max_u64(new_size, 1)) : NULL;
+    void *resized =
+        new_size <= shop->memory_left + old_size ? realloc(block, max_u64(new_size, 1)) : NULL;
     if (resized)
         shop->memory_left = shop->memory_left + old_size - new_size;
     return resized;
@@ -59,9 +60,10 @@ void list_close(struct workshop *shop, struct state_list *list) {
 }
 
 const struct state *list_states(struct workshop *shop, struct state_list *list) {
-    list->on_host = list->on_host ||
-                    (make_room(shop, &list->host, list->first + list->count + 1) &&
-                     shop->gpu->download(list->host.states + list->first, list->device.states + list->first, list->count));
+    list->on_host =
+        list->on_host || (make_room(shop, &list->host, list->first + list->count + 1) &&
+                          shop->gpu->download(list->host.states + list->first,
+                                              list->device.states + list->first, list->count));
     return list->on_host ? list->host.states + list->first : NULL;
 }
 
@@ -86,8 +88,10 @@ static void *merge_share(void *argument) {
     for (size_t at = share->first; at < share->last && !share->braked;) {
         at = min_u64(at + BRAKE_STATES, share->last);
         struct cut to = cut_merge(share->states, item, share->end, at);
-        count += share->out ? merge_part(share->states, *share->extension, from, to, share->out + count, most - count)
-                            : merge_part(share->states, *share->extension, from, to, NULL, SIZE_MAX);
+        count += share->out
+                     ? merge_part(share->states, *share->extension, from, to, share->out + count,
+                                  most - count)
+                     : merge_part(share->states, *share->extension, from, to, NULL, SIZE_MAX);
         from = to;
         share->braked = at < share->last && must_stop(share->brake);
     }
@@ -111,9 +115,11 @@ static bool merge_shares(struct share *shares, size_t count) {
 }
 
 /* One thread with room for every state writes at once. Otherwise a first pass counts. */
-static bool merge_into_spare(struct workshop *shop, struct share whole, uint32_t threads, size_t *count) {
+static bool merge_into_spare(struct workshop *shop, struct share whole, uint32_t threads,
+                             size_t *count) {
     struct share shares[MOST_THREADS];
-    size_t total = whole.last, parts = min_u64(min_u32(threads, MOST_THREADS), total / (shop->eager ? 2 : THREAD_STATES));
+    size_t total = whole.last, parts = min_u64(min_u32(threads, MOST_THREADS),
+                                               total / (shop->eager ? 2 : THREAD_STATES));
     parts = parts < 3 ? 1 : parts; /* two threads would only make up for the second pass */
     for (size_t i = 0; i < parts; i++) {
         shares[i] = whole;
@@ -136,14 +142,16 @@ static bool merge_into_spare(struct workshop *shop, struct share whole, uint32_t
     return finished;
 }
 
-static bool extend_on_host(struct workshop *shop, struct state_list *list, const struct extension *extension,
-                           uint32_t threads, int64_t mark, struct marked *marked) {
+static bool extend_on_host(struct workshop *shop, struct state_list *list,
+                           const struct extension *extension, uint32_t threads, int64_t mark,
+                           struct marked *marked) {
     const struct state *states = list_states(shop, list);
     if (!states)
         return false;
     struct cut end = merge_end(states, list->count, extension);
     size_t total = end.kept + end.moved, count;
-    struct share whole = {states, extension, shop->proof->brake, end, .last = total, .count = total};
+    struct share whole = {states, extension,     shop->proof->brake,
+                          end,    .last = total, .count = total};
     if (!merge_into_spare(shop, whole, threads, &count))
         return false;
     struct buffer merged = shop->spare;
@@ -154,16 +162,20 @@ static bool extend_on_host(struct workshop *shop, struct state_list *list, const
     return true;
 }
 
-static bool extend_on_device(struct workshop *shop, struct state_list *list, const struct extension *extension,
-                             struct proof_hardware hardware, int64_t mark, struct marked *marked) {
+static bool extend_on_device(struct workshop *shop, struct state_list *list,
+                             const struct extension *extension, struct proof_hardware hardware,
+                             int64_t mark, struct marked *marked) {
     if (!shop->device) {
         shop->gpu = hardware.gpu;
         shop->device = shop->gpu->open(hardware.device);
     }
-    list->on_device = list->on_device ||
-                      (shop->device && shop->gpu->upload(&list->device, list->first, list->host.states + list->first, list->count));
-    shop->device_failed = !list->on_device ||
-                          !shop->gpu->extend(shop->device, &list->device, list->first, &list->count, extension, mark, marked);
+    list->on_device =
+        list->on_device ||
+        (shop->device && shop->gpu->upload(&list->device, list->first,
+                                           list->host.states + list->first, list->count));
+    shop->device_failed =
+        !list->on_device || !shop->gpu->extend(shop->device, &list->device, list->first,
+                                               &list->count, extension, mark, marked);
     if (shop->device_failed)
         return false;
     list->first = 0;

@@ -9,7 +9,8 @@ static int heavier_first(const void *left, const void *right) {
     const struct piece *a = left, *b = right;
     if (a->weight != b->weight)
         return a->weight < b->weight ? 1 : -1;
-    return a->value != b->value ? (a->value < b->value ? 1 : -1) : (a->id > b->id) - (a->id < b->id);
+    return a->value != b->value ? (a->value < b->value ? 1 : -1)
+                                : (a->id > b->id) - (a->id < b->id);
 }
 
 static double profit_of(const struct two_lists *lists, struct piece piece) {
@@ -17,7 +18,8 @@ static double profit_of(const struct two_lists *lists, struct piece piece) {
 }
 
 bool two_lists_open(struct two_lists *lists, struct workshop *shop, struct problem problem) {
-    *lists = (struct two_lists){shop, problem, split_pieces(&problem, NULL).ratio, .left = {0, problem.count}};
+    *lists = (struct two_lists){shop, problem, split_pieces(&problem, NULL).ratio,
+                                .left = {0, problem.count}};
     qsort(problem.pieces, problem.count, sizeof *problem.pieces, heavier_first);
     struct half *heavy = &lists->halves[HEAVY];
     for (uint32_t i = 0; i < problem.count; i++) {
@@ -25,22 +27,25 @@ bool two_lists_open(struct two_lists *lists, struct workshop *shop, struct probl
         heavy->other_profit += profit_of(lists, problem.pieces[i]);
     }
     lists->halves[LIGHT] = *heavy;
-    lists->profit_error = 2 * (long double)rounding_margin(&problem) * (1 + problem.count * LDBL_EPSILON / DBL_EPSILON);
+    lists->profit_error = 2 * (long double)rounding_margin(&problem) *
+                          (1 + problem.count * LDBL_EPSILON / DBL_EPSILON);
     return list_open(shop, &heavy->list, (struct state){0, 0}) &&
            list_open(shop, &lists->halves[LIGHT].list, (struct state){0, 0});
 }
 
 bool two_lists_step(struct two_lists *lists, int64_t wanted) {
     /* The first two steps give each list a piece, so that recovery always gets smaller problems. */
-    bool light = lists->left.first > 0 && (lists->left.end == lists->problem.count ||
-                                           lists->halves[LIGHT].list.count < lists->halves[HEAVY].list.count);
+    bool light = lists->left.first > 0 &&
+                 (lists->left.end == lists->problem.count ||
+                  lists->halves[LIGHT].list.count < lists->halves[HEAVY].list.count);
     struct half *half = &lists->halves[light];
     struct piece piece = lists->problem.pieces[light ? --lists->left.end : lists->left.first++];
     int64_t capacity = lists->problem.capacity;
     half->other_weight -= piece.weight;
     half->other_profit -= profit_of(lists, piece);
     double threshold = (double)((long double)wanted - half->other_profit - lists->profit_error);
-    struct extension extension = {{piece.weight, piece.value}, capacity, {capacity, lists->ratio, lists->ratio, threshold}};
+    struct extension extension = {
+        {piece.weight, piece.value}, capacity, {capacity, lists->ratio, lists->ratio, threshold}};
     struct marked roomy;
     lists->work += half->list.count + 8;
     if (!list_extend(lists->shop, &half->list, &extension, capacity - half->other_weight, &roomy))
@@ -53,7 +58,8 @@ bool two_lists_step(struct two_lists *lists, int64_t wanted) {
 /* The best pair, with values of -1 if there is none. */
 static bool join(struct two_lists *lists, struct state best[2]) {
     struct state_list *heavy = &lists->halves[HEAVY].list, *light = &lists->halves[LIGHT].list;
-    const struct state *first = list_states(lists->shop, heavy), *second = list_states(lists->shop, light);
+    const struct state *first = list_states(lists->shop, heavy),
+                       *second = list_states(lists->shop, light);
     best[HEAVY] = best[LIGHT] = (struct state){0, -1};
     for (size_t a = 0, b = light->count; first && second && a < heavy->count; a++) {
         while (b > 0 && second[b - 1].weight > lists->problem.capacity - first[a].weight)
@@ -66,14 +72,17 @@ static bool join(struct two_lists *lists, struct state best[2]) {
 
 /* States carry no record of their pieces. A state's own weight and value make a new problem of its
  * half, whose two lists are far shorter than the one that they stand for. */
-static bool recover(struct workshop *shop, struct piece *pieces, uint32_t count, struct state goal, bool *taken) {
+static bool recover(struct workshop *shop, struct piece *pieces, uint32_t count, struct state goal,
+                    bool *taken) {
     struct problem part = {pieces, .capacity = goal.weight, .value_step = 1};
     int64_t weight = 0;
     for (uint32_t i = 0; i < count; i++) {
         if (pieces[i].weight <= goal.weight) {
             part.total_value += pieces[i].value;
             weight += pieces[i].weight;
-            pieces[part.count++] = pieces[i];
+            struct piece piece = pieces[i];
+            pieces[i] = pieces[part.count];
+            pieces[part.count++] = piece;
         }
     }
     if (weight <= goal.weight) {
@@ -85,7 +94,8 @@ static bool recover(struct workshop *shop, struct piece *pieces, uint32_t count,
     int64_t value = -1;
     bool ok = two_lists_open(&lists, shop, part);
     while (ok && !two_lists_are_complete(&lists))
-        ok = two_lists_step(&lists, goal.value) && (lists.work < 100000 || !must_stop(shop->proof->brake));
+        ok = two_lists_step(&lists, goal.value) &&
+             (lists.work < 100000 || !must_stop(shop->proof->brake));
     ok = ok && two_lists_finish(&lists, goal.value, taken, &value);
     two_lists_close(&lists);
     return ok && value >= goal.value;

@@ -1,6 +1,6 @@
-/* Two lists of undominated states, one grown from the heaviest pieces and one from the lightest, and
- * joined at the end (after Horowitz and Sahni 1974). It needs no good bound, and so wins where the
- * relaxation says little. */
+/* Two lists of undominated states, one grown from the heaviest pieces and one from the lightest,
+ * and joined at the end (after Horowitz and Sahni 1974). It needs no good bound, and so wins where
+ * the relaxation says little. */
 #pragma once
 
 #include "exact/single/problem.h"
@@ -13,7 +13,7 @@ struct two_lists {
     struct run left;        /* the pieces that are in neither list yet */
     struct half {
         struct state_list list;
-        int64_t other_weight; /* of the pieces that are not in this list */
+        int64_t other_weight;     /* of the pieces that are not in this list */
         long double other_profit; /* and their positive profits at that price */
     } halves[2];
     long double profit_error;
@@ -24,7 +24,8 @@ struct two_lists {
 bool two_lists_open(struct two_lists *lists, struct workshop *shop, struct problem problem);
 
 static inline bool two_lists_are_complete(const struct two_lists *lists) {
-    return lists->left.first == lists->left.end || !lists->halves[0].list.count || !lists->halves[1].list.count;
+    return lists->left.first == lists->left.end || !lists->halves[0].list.count ||
+           !lists->halves[1].list.count;
 }
 
 /** Adds a piece to the shorter list, keeping what could lead to a value of `wanted` or more.

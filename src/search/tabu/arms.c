@@ -7,10 +7,23 @@
 #include <stdlib.h>
 #include <string.h>
 
-static double knob(const char *name, double otherwise) { return getenv(name) ? atof(getenv(name)) : otherwise; }
+/* These were tuned on every fifth instance of Chu and Beasley's sets, and the optima are flat. */
+static const double FRESH_SHARE = 0.1; /* of arms that start from the relaxation, not an elite */
+static const double WIDE_SHARE = 0.1;  /* of cores that free SIDE items of each side */
+static const double COUNT_BOLDNESS = 0.25, FIRST_COUNT_BOLDNESS = 0.7; /* chance of each step */
+static const double MOST_BLUR = 0.5; /* of the appeal, as a share of the core's range of it */
+static const double OVERLOAD_STEPS = 1.25;
+
+enum { NARROW_SIDE = 24, USUAL_SIDE = 32, FRESH_KICKS = 6, ELITE_KICKS = 2 };
 
 /* Epochs double quickly until they fill a GPU, and then slowly until they fill dozens. */
-enum { FIRST_EPOCH = 16, QUICK_EPOCHS = 40, QUICK_DOUBLING = 4, SLOW_DOUBLING = 64, LAST_GROWTH = QUICK_EPOCHS + 4 * SLOW_DOUBLING };
+enum {
+    FIRST_EPOCH = 16,
+    QUICK_EPOCHS = 40,
+    QUICK_DOUBLING = 4,
+    SLOW_DOUBLING = 64,
+    LAST_GROWTH = QUICK_EPOCHS + 4 * SLOW_DOUBLING
+};
 
 static uint64_t epoch_size(uint64_t number) {
     uint64_t quick = min_u64(number, QUICK_EPOCHS), slow = min_u64(number, LAST_GROWTH) - quick;
@@ -39,8 +52,8 @@ struct sketch {
 /* In [0, 1). */
 static double uniform(struct sketch *sketch) {
     if (sketch->drawn % 4 == 0)
-        sketch->block = random_block(sketch->planner->pool->seed, sketch->iteration, STREAM_PLANNING,
-                                     sketch->drawn / 4);
+        sketch->block = random_block(sketch->planner->pool->seed, sketch->iteration,
+                                     STREAM_PLANNING, sketch->drawn / 4);
     return sketch->block.v[sketch->drawn++ % 4] * 0x1p-32;
 }
 
@@ -92,7 +105,8 @@ static void rank_items(struct sketch *sketch, double blur) {
         float score = (float)(sketch->plane->appeal[item] + blur * noise(sketch));
         uint32_t bits;
         memcpy(&bits, &score, sizeof bits);
-        from[item] = (bits >> 31 ? bits : bits ^ INT32_MAX) / MOST_POOL_ITEMS * MOST_POOL_ITEMS + item;
+        from[item] =
+            (bits >> 31 ? bits : bits ^ INT32_MAX) / MOST_POOL_ITEMS * MOST_POOL_ITEMS + item;
     }
     for (unsigned shift = 8; shift < 32; shift += 8) {
         uint32_t starts[257] = {0}, *sorted = to;
@@ -122,32 +136,38 @@ static void resize(const struct sketch *sketch, struct pool_set *start, uint32_t
     }
 }
 
-/* Frees the `side` least appealing items that are in and the most appealing that are out. Items on
- * which `guide` disagrees come first, so that the core holds the path between the two. */
+/* Seats the side's most doubtful items, up to `most`: those on which `guide` agrees with the start,
+ * or those on which it does not. */
+static void seat_items(const struct sketch *sketch, const struct pool_set *start,
+                       const struct pool_set *guide, bool agreed, uint32_t most, struct arm *arm) {
+    uint32_t items = sketch->planner->pool->items;
+    for (uint32_t i = 0; i < items && (arm->inside < most || arm->outside < most); i++) {
+        uint32_t low = sketch->order[items - 1 - i], high = sketch->order[i];
+        if (arm->inside < most && in_set(start, low) && in_set(guide, low) == agreed)
+            arm->items[arm->inside++] = (uint16_t)low;
+        if (arm->outside < most && !in_set(start, high) && in_set(guide, high) != agreed)
+            arm->items[SIDE + arm->outside++] = (uint16_t)high;
+    }
+}
+
+/* Up to half of the core is the path from the start to `guide`, as in path relinking. */
 static void choose_core(const struct sketch *sketch, const struct pool_set *start,
                         const struct pool_set *guide, uint32_t side, struct arm *arm) {
-    uint32_t items = sketch->planner->pool->items;
-    for (int agreed = 0; agreed < 2; agreed++) {
-        uint32_t most = agreed ? side : side / 2;
-        struct pool_set freed = {{0}};
-        for (uint32_t i = 0; i < CORE; i++)
-            if (i % SIDE < (i < SIDE ? arm->inside : arm->outside))
-                put_in_set(&freed, arm->items[i], true);
-        for (uint32_t i = 0; i < items; i++) {
-            uint32_t low = sketch->order[items - 1 - i], high = sketch->order[i];
-            if (arm->inside < most && in_set(start, low) && !in_set(&freed, low) && (agreed || !in_set(guide, low)))
-                arm->items[arm->inside++] = (uint16_t)low;
-            if (arm->outside < most && !in_set(start, high) && !in_set(&freed, high) && (agreed || in_set(guide, high)))
-                arm->items[SIDE + arm->outside++] = (uint16_t)high;
-        }
-    }
+    seat_items(sketch, start, guide, false, side / 2, arm);
+    struct pool_set unseated = *start;
+    for (uint32_t slot = 0; slot < arm->inside; slot++)
+        put_in_set(&unseated, arm->items[slot], false);
+    for (uint32_t slot = 0; slot < arm->outside; slot++)
+        put_in_set(&unseated, arm->items[SIDE + slot], true);
+    seat_items(sketch, start, &unseated, true, side, arm);
 }
 
 static bool is_seated(const struct arm *arm, uint32_t position) {
     return position % SIDE < (position < SIDE ? arm->inside : arm->outside);
 }
 
-static void load_start(const struct planner *planner, const struct pool_set *start, struct arm *arm) {
+static void load_start(const struct planner *planner, const struct pool_set *start,
+                       struct arm *arm) {
     const struct pool *pool = planner->pool;
     struct arm_row *rows = (struct arm_row *)arm_rows(arm);
     arm->value = planner->base_value;
@@ -162,7 +182,7 @@ static void load_start(const struct planner *planner, const struct pool_set *sta
 }
 
 /* Scales each row so that the core's heaviest item weighs about 255. Returns the price of one such
- * unit, as a mean over the rows that weights the dear ones. */
+ * unit in the dearest row. */
 static double scale_rows(const struct sketch *sketch, struct arm *arm) {
     const struct pool *pool = sketch->planner->pool;
     struct arm_row *rows = (struct arm_row *)arm_rows(arm);
@@ -171,8 +191,10 @@ static double scale_rows(const struct sketch *sketch, struct arm *arm) {
         int64_t heaviest = 1;
         for (uint32_t position = 0; position < CORE; position++)
             if (is_seated(arm, position))
-                heaviest = max_i64(heaviest, pool_item(pool, pool->rows, arm->items[position])[1 + row]);
-        uint32_t shift = highest_bit((uint64_t)heaviest) - min_u32(highest_bit((uint64_t)heaviest), 15);
+                heaviest =
+                    max_i64(heaviest, pool_item(pool, pool->rows, arm->items[position])[1 + row]);
+        uint32_t shift =
+            highest_bit((uint64_t)heaviest) - min_u32(highest_bit((uint64_t)heaviest), 15);
         int64_t narrowed = heaviest >> shift;
         /* A whole factor keeps small weights exact. */
         int64_t multiplier = narrowed <= 255 ? 255 / narrowed << MULTIPLIER_BITS
@@ -196,7 +218,9 @@ static void set_worths(const struct pool *pool, double price, int32_t level, str
     double range = (double)max_i64(most - least, 1);
     for (uint32_t position = 0; position < CORE; position++)
         if (is_seated(arm, position))
-            arm->worths[position] = (uint32_t)((double)(*pool_item(pool, pool->rows, arm->items[position]) - least) / range * MOST_MERIT);
+            arm->worths[position] =
+                (uint32_t)((double)(*pool_item(pool, pool->rows, arm->items[position]) - least) /
+                           range * MOST_MERIT);
     /* Below the dearest row's price, overloading would pay; twice that is a fair first penalty. */
     double penalty = price > 0 ? 2 * price : range / 255;
     double greed = range * OVERLOAD_COST / penalty / MOST_MERIT * (1 << GREED_BITS);
@@ -214,32 +238,40 @@ static double typical_step(const struct pool *pool, const struct arm *arm) {
         const int64_t *in = pool_item(pool, pool->rows, arm->items[slot]) + 1;
         const int64_t *out = pool_item(pool, pool->rows, arm->items[SIDE + slot]) + 1;
         for (uint32_t row = 0; row < pool->rows; row++)
-            sum += abs(to_byte_scale(in[row] - out[row], arm_rows(arm)[row].shift, arm_rows(arm)[row].multiplier));
+            sum += abs(to_byte_scale(in[row] - out[row], arm_rows(arm)[row].shift,
+                                     arm_rows(arm)[row].multiplier));
     }
     return sum / max_u32(pairs * pool->rows, 1);
 }
 
-static void draw_arm(struct sketch *sketch, uint64_t epoch, struct pool_set *start, struct arm *arm) {
+/* Short trajectories learn sooner, which matters most while only a core or two are at work. */
+static uint32_t moves_in(uint64_t epoch) {
+    return epoch < 20 ? 256 : epoch < 32 ? 512 : 1024;
+}
+
+static void draw_arm(struct sketch *sketch, uint64_t epoch, struct pool_set *start,
+                     struct arm *arm) {
     const struct planner *planner = sketch->planner;
     const struct pool *pool = planner->pool;
-    bool fresh = epoch < 2 || uniform(sketch) < knob("FRESH", 0.1);
-    const struct elite *elite = draw_elite(sketch), *guide = draw_elite(sketch);
-    double width = uniform(sketch);
-    uint32_t side = (uint32_t)(width < knob("P64", 0.1) ? 64 : width > 0.5 ? knob("SIDE", 32) : knob("SIDE2", 24));
-    uint32_t count = epoch < 2 ? planner->planes[min_u32(PLANES / 2, planner->plane_count - 1)].count : set_size(&elite->taken);
-    count = vary_count(sketch, count, epoch < 2 ? 0.7 : knob("BOLD", 0.25));
+    bool unlearnt = epoch < OPEN_EPOCHS, fresh = unlearnt || uniform(sketch) < FRESH_SHARE;
+    const struct elite *elite = draw_elite(sketch);
+    const struct elite *guide = draw_elite(sketch);
+    double width = uniform(sketch), wildness = uniform(sketch);
+    uint32_t side = width < WIDE_SHARE ? SIDE : width < 0.5 ? NARROW_SIDE : USUAL_SIDE;
+    uint32_t count = unlearnt ? vary_count(sketch, planner->middle_count, FIRST_COUNT_BOLDNESS)
+                              : vary_count(sketch, set_size(&elite->taken), COUNT_BOLDNESS);
     sketch->plane = plane_near(planner, count);
-    double wildness = uniform(sketch);
-    rank_items(sketch, knob("NOISE", 0.5) * wildness * wildness * sketch->plane->spread * side);
+    rank_items(sketch, MOST_BLUR * wildness * wildness * sketch->plane->spread * side);
     *start = fresh ? (struct pool_set){{0}} : elite->taken;
     resize(sketch, start, count);
-    choose_core(sketch, start, fresh || knob("NOGUIDE",0) ? start : &guide->taken, side, arm);
+    choose_core(sketch, start, fresh ? start : &guide->taken, side, arm);
     load_start(planner, start, arm);
     set_worths(pool, scale_rows(sketch, arm), (int32_t)sketch->memory->penalty_level, arm);
-    arm->overload = (uint32_t)(knob("OVER", 1.25) * typical_step(pool, arm) * sqrt(sqrt(pool->rows)));
-    bool movable = arm->inside > 0 && arm->outside > 0;
-    arm->kicks = movable ? (uint32_t)(fresh ? knob("KICK", 6) : knob("EKICK", 2)) : 0;
-    arm->moves = movable ? (uint32_t)(epoch < 20 ? 256 : epoch < 32 ? 512 : knob("MOVES", 1024)) : 0;
+    arm->overload = (uint32_t)(OVERLOAD_STEPS * typical_step(pool, arm) * sqrt(sqrt(pool->rows)));
+    if (arm->inside > 0 && arm->outside > 0) {
+        arm->kicks = fresh ? FRESH_KICKS : ELITE_KICKS;
+        arm->moves = moves_in(epoch);
+    }
 }
 
 struct epoch *planner_plan(const struct planner *planner, const struct memory *memory,
@@ -254,7 +286,8 @@ struct epoch *planner_plan(const struct planner *planner, const struct memory *m
     *epoch = (struct epoch){shared, number, span, arms};
     for (uint32_t arm = 0; arm < arms; arm++) {
         struct sketch sketch = {planner, memory, .iteration = span.first + arm};
-        draw_arm(&sketch, number, &arm_starts(epoch, rows)[arm], (struct arm *)epoch_arm(epoch, rows, arm));
+        draw_arm(&sketch, number, &arm_starts(epoch, rows)[arm],
+                 (struct arm *)epoch_arm(epoch, rows, arm));
     }
     return epoch;
 }

@@ -3,10 +3,8 @@
 #include "search/tabu/planner.h"
 
 #include <string.h>
-#include <stdlib.h>
 
-static double knob(const char *name, double otherwise) { return getenv(name) ? atof(getenv(name)) : otherwise; }
-
+enum { NEAREST = 12 };         /* items in which two elites must differ */
 enum { FARTHEST_LEVEL = 120 }; /* a factor of over a thousand either way */
 
 void memory_begin(struct memory *memory, const struct planner *planner) {
@@ -18,7 +16,8 @@ void memory_begin(struct memory *memory, const struct planner *planner) {
 
 bool memory_is_sound(const struct memory *memory, const struct planner *planner) {
     bool sound = memory->elite_count >= 1 && memory->elite_count <= ELITES &&
-                 memory->penalty_level >= -FARTHEST_LEVEL && memory->penalty_level <= FARTHEST_LEVEL;
+                 memory->penalty_level >= -FARTHEST_LEVEL &&
+                 memory->penalty_level <= FARTHEST_LEVEL;
     for (size_t i = 0; sound && i < memory->elite_count; i++)
         for (uint32_t item = planner->pool->items; item < MOST_POOL_ITEMS; item++)
             sound &= !in_set(&memory->elites[i].taken, item);
@@ -45,17 +44,16 @@ static uint32_t distance(const struct pool_set *a, const struct pool_set *b) {
 
 /* Of solutions that are near each other only the best is kept, so that the elites stay varied. */
 static void admit(struct memory *memory, const struct elite *newcomer) {
-    uint32_t nearest = (uint32_t)knob("DIST", 12);
     struct elite *elites = memory->elites;
-    size_t place = 0, kept;
+    size_t place = 0;
     for (; place < memory->elite_count && elites[place].value >= newcomer->value; place++)
-        if (distance(&elites[place].taken, &newcomer->taken) < nearest)
+        if (distance(&elites[place].taken, &newcomer->taken) < NEAREST)
             return;
     if (place == ELITES)
         return;
-    kept = place;
+    size_t kept = place;
     for (size_t i = place; i < memory->elite_count && kept < ELITES - 1; i++)
-        if (distance(&elites[i].taken, &newcomer->taken) >= nearest)
+        if (distance(&elites[i].taken, &newcomer->taken) >= NEAREST)
             elites[kept++] = elites[i];
     memmove(&elites[place + 1], &elites[place], (kept - place) * sizeof *elites);
     elites[place] = *newcomer;
@@ -71,5 +69,6 @@ void memory_learn(struct memory *memory, const struct planner *planner, const st
         if (finding->value >= 0)
             admit(memory, &(struct elite){finding->value, found_set(planner, epoch, arm, finding)});
     }
-    memory->penalty_level = max_i64(-FARTHEST_LEVEL, min_i64(levels / (int64_t)span_size(epoch->span), FARTHEST_LEVEL));
+    memory->penalty_level =
+        max_i64(-FARTHEST_LEVEL, min_i64(levels / (int64_t)span_size(epoch->span), FARTHEST_LEVEL));
 }

@@ -22,7 +22,9 @@ struct neighbourhood {
 #ifdef __AVX2__
 #include <immintrin.h>
 
-SHARED_INLINE __m256i splat(uint64_t word) { return _mm256_set1_epi64x((long long)word); }
+SHARED_INLINE __m256i splat(uint64_t word) {
+    return _mm256_set1_epi64x((long long)word);
+}
 
 /* Two vectors of four sums become eight 32-bit lanes, in the order 0 4 1 5 2 6 3 7. */
 SHARED_INLINE __m256i interleave(__m256i first, __m256i second, int shift) {
@@ -61,7 +63,8 @@ SHARED_INLINE void scan_eight(struct neighbourhood *hood, uint32_t groups, uint3
             sums[1] += _mm256_sad_epu8(loads[1][group], dropped);
         }
         __m256i keys = interleave(sums[0], sums[1], __builtin_ctz(DIFFERENCE_KEY));
-        least = _mm256_min_epi32(least, _mm256_add_epi32(keys, _mm256_set1_epi32(hood->drop_keys[drop])));
+        least = _mm256_min_epi32(least,
+                                 _mm256_add_epi32(keys, _mm256_set1_epi32(hood->drop_keys[drop])));
     }
     store_in_order(&hood->keys[first], least);
 }

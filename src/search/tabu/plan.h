@@ -27,8 +27,8 @@ struct arm_row {
     uint32_t shift, multiplier;
 };
 
-/** A subproblem and its settings, followed by an arm_row for each row. On either side, items come in
- * order of doubt. */
+/** A subproblem and its settings, followed by an arm_row for each row. On either side, items come
+ * in order of doubt. */
 struct arm {
     int64_t value; /* at the start */
     uint32_t inside, outside;
@@ -44,7 +44,9 @@ SHARED_INLINE const struct arm_row *arm_rows(const struct arm *arm) {
     return (const struct arm_row *)(arm + 1);
 }
 
-SHARED_INLINE size_t arm_size(uint32_t rows) { return sizeof(struct arm) + rows * sizeof(struct arm_row); }
+SHARED_INLINE size_t arm_size(uint32_t rows) {
+    return sizeof(struct arm) + rows * sizeof(struct arm_row);
+}
 
 /** Iteration first + i runs arm i modulo the count. The arms follow. */
 SHARED_INLINE const struct arm *epoch_arm(const struct epoch *epoch, uint32_t rows, size_t arm) {

@@ -57,7 +57,8 @@ static double appeal_spread(const struct plane *plane, uint32_t items) {
     for (uint32_t i = 0; i < items; i++)
         order[i] = i;
     sort_by_score(order, items, plane->appeal);
-    uint32_t first = plane->count - min_u32(plane->count, SIDE), end = min_u32(plane->count + SIDE, items);
+    uint32_t first = plane->count - min_u32(plane->count, SIDE),
+             end = min_u32(plane->count + SIDE, items);
     if (end < first + 2)
         return 0;
     return (plane->appeal[order[first]] - plane->appeal[order[end - 1]]) / (end - 1 - first);
@@ -105,6 +106,7 @@ static void solve_planes(struct planner *planner, const struct matrix *matrix,
     for (uint32_t i = 0; i < items; i++)
         total += relaxation->shares[planner->members[i]];
     uint32_t middle = min_u32((uint32_t)total, items), first = middle - min_u32(middle, PLANES / 2);
+    planner->middle_count = middle;
     planner->plane_count = min_u32(PLANES, items + 1 - first);
     struct lp *lp = items ? lp_open(matrix, planner->members, items, planner->room) : NULL;
     int64_t budget = PLANE_BUDGET;

@@ -31,10 +31,11 @@ struct plane {
 
 struct planner {
     struct pool *pool;
-    uint32_t members[MOST_POOL_ITEMS]; /* each pool item's place in the matrix */
+    uint32_t members[MOST_POOL_ITEMS];         /* each pool item's place in the matrix */
     int64_t base_value, room[MAX_CONSTRAINTS]; /* with the pool's items all out */
     struct pool_set start;                     /* the relaxation's whole solution */
     int64_t bound;                             /* on the whole instance */
+    uint32_t middle_count; /* of the pool's items in the relaxation, rounded down */
     uint32_t plane_count;
     struct plane planes[PLANES]; /* by rising count */
 };

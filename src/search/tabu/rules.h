@@ -3,8 +3,9 @@
  * With the excess E of a row and the weights A and D of the items added and dropped, all as bytes,
  * a swap's overload is the sum over rows of max(0, E + A - D). Its cost is
  *     OVERLOAD_COST x overload + merit dropped - merit added.
- * Since 2 max(0, x) = |x| + x, the overload comes from a sum of absolute differences, which CPUs and
- * GPUs compute for four or more bytes in one instruction; the rest depends on one item alone. */
+ * Since 2 max(0, x) = |x| + x, the overload comes from a sum of absolute differences, which CPUs
+ * and GPUs compute for four or more bytes in one instruction; the rest depends on one item alone.
+ */
 #pragma once
 
 #include "core/random.h"
@@ -46,7 +47,8 @@ struct steering {
 SHARED_INLINE void steer(struct steering *steering, uint32_t wanted) {
     uint32_t greed = steering->greed;
     bool drifting = steering->overload > wanted * MOVES_PER_STEERING;
-    steering->greed = drifting ? greed - greed / 17 : min_u32(greed + greed / 16 + 1, 1 << GREED_BITS);
+    steering->greed =
+        drifting ? greed - greed / 17 : min_u32(greed + greed / 16 + 1, 1 << GREED_BITS);
     steering->level += drifting ? -1 : 1;
     steering->overload = 0;
 }

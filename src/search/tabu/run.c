@@ -9,7 +9,8 @@ trajectory_function *best_trajectory_function(void) {
     return tabu_trajectory_portable;
 }
 
-void tabu_run(const struct pool *pool, const struct epoch *epoch, struct span span, int64_t target, struct outcome *outcome) {
+void tabu_run(const struct pool *pool, const struct epoch *epoch, struct span span, int64_t target,
+              struct outcome *outcome) {
     trajectory_function *run = best_trajectory_function();
     for (uint64_t iteration = span.first; iteration < span.end; iteration++) {
         uint32_t arm = arm_of(epoch, iteration);

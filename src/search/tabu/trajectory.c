@@ -22,14 +22,16 @@ struct trajectory {
 };
 
 SHARED_INLINE int32_t drop_key(const struct member *member, uint32_t slot) {
-    return (member->merit - member->byte_sum * (OVERLOAD_COST / 2)) * (1 << SLOT_BITS) + (int32_t)slot;
+    return (member->merit - member->byte_sum * (OVERLOAD_COST / 2)) * (1 << SLOT_BITS) +
+           (int32_t)slot;
 }
 
 SHARED_INLINE void seat(struct trajectory *run, const struct pool *pool, uint32_t groups,
                         uint32_t position, uint32_t tag) {
     const struct arm_row *rows = arm_rows(run->arm);
     const int64_t *item = pool_item(pool, run->rows, run->arm->items[position]);
-    struct member member = {item, item[0], merit_of(run->arm->worths[position], run->arm->greed), 0, tag, position};
+    struct member member = {item, item[0], merit_of(run->arm->worths[position], run->arm->greed),
+                            0,    tag,     position};
     uint8_t bytes[POOL_ROWS];
     memset(bytes, 0, (size_t)groups * GROUP_ROWS);
     for (uint32_t row = 0; row < run->rows; row++) {
@@ -38,7 +40,8 @@ SHARED_INLINE void seat(struct trajectory *run, const struct pool *pool, uint32_
     }
     uint32_t slot = position % SIDE;
     for (size_t group = 0; group < groups; group++)
-        memcpy(position < SIDE ? &run->hood.drops[slot * groups + group] : &run->hood.adds[group][slot],
+        memcpy(position < SIDE ? &run->hood.drops[slot * groups + group]
+                               : &run->hood.adds[group][slot],
                bytes + group * GROUP_ROWS, GROUP_ROWS);
     if (position < SIDE) {
         run->hood.drop_keys[slot] = drop_key(&member, slot);
@@ -94,7 +97,8 @@ SHARED_INLINE void scale_excess(struct trajectory *run) {
 }
 
 SHARED_INLINE void record_if_it_fits(struct trajectory *run, struct swap swap, int64_t value) {
-    const int64_t *dropped = run->inside[swap.drop].item + 1, *added = run->outside[swap.add].item + 1;
+    const int64_t *dropped = run->inside[swap.drop].item + 1,
+                  *added = run->outside[swap.add].item + 1;
     for (uint32_t row = 0; row < run->rows; row++)
         if (run->excess[row] + added[row] > dropped[row])
             return;

@@ -16,4 +16,5 @@ trajectory_function tabu_trajectory_avx2;
 trajectory_function *best_trajectory_function(void);
 
 /** Adds a span of the epoch to `outcome`. */
-void tabu_run(const struct pool *pool, const struct epoch *epoch, struct span span, int64_t target, struct outcome *outcome);
+void tabu_run(const struct pool *pool, const struct epoch *epoch, struct span span, int64_t target,
+              struct outcome *outcome);
