@@ -8,7 +8,7 @@
 enum { SOLVED = 0, PIVOT_LIMIT = 3 };
 
 /* Work between two looks at the brake, and what Clp spends on each call beside its pivots. */
-static const int64_t SLICE_WORK = 40000000, CALL_PIVOTS = 20, PIVOT_OVERHEAD = 2000;
+static const int64_t SLICE_WORK = 20000000, CALL_PIVOTS = 20, PIVOT_OVERHEAD = 2000;
 
 /* An item short of the count costs this many times the best value, so no count is infeasible. */
 static const double SHORTFALL_COST = 1000;
@@ -121,7 +121,7 @@ static double sane(double price) {
 bool lp_solve(struct lp *lp, int64_t *budget, struct brake brake, struct prices *prices) {
     int status = PIVOT_LIMIT;
     while (status == PIVOT_LIMIT && *budget > 0 && !must_stop(brake)) {
-        Clp_setMaximumIterations(lp->model, (int)max_i64(SLICE_WORK / lp->pivot_work, 100));
+        Clp_setMaximumIterations(lp->model, (int)max_i64(SLICE_WORK / lp->pivot_work, 50));
         Clp_dual(lp->model, 0);
         status = Clp_status(lp->model);
         *budget -= (Clp_numberIterations(lp->model) + CALL_PIVOTS) * lp->pivot_work;

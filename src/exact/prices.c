@@ -9,8 +9,7 @@ static long double rounding_error(const struct matrix *matrix, double size) {
     return (long double)size * ((matrix->rows + 4) * DBL_EPSILON + matrix->items * LDBL_EPSILON);
 }
 
-static double charge(const struct matrix *matrix, const struct prices *prices,
-                     const int64_t *amounts) {
+double charge(const struct matrix *matrix, const struct prices *prices, const int64_t *amounts) {
     double sum = 0;
     for (uint32_t row = 0; row < matrix->rows; row++)
         sum += prices->rows[row] * (double)amounts[row];

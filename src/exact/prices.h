@@ -15,6 +15,9 @@ struct estimate {
     long double sum, error;
 };
 
+/** The price of an amount of each row. */
+double charge(const struct matrix *matrix, const struct prices *prices, const int64_t *amounts);
+
 /** The price of `room` and of `count` items. */
 struct estimate price_room(const struct matrix *matrix, const struct prices *prices,
                            const int64_t *room, uint32_t count);

@@ -1,6 +1,8 @@
-/* A large matrix is solved by sifting: prices from a sample of its items, then rounds that solve
+/* A large matrix is solved by sifting: rough prices from descent.c, then rounds that solve
  * for the doubtful items while the rest stay as they are. */
 #include "exact/relaxation.h"
+
+#include "exact/descent.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -8,7 +10,7 @@
 
 enum { FEWEST_COLUMNS = 2000, COLUMNS_PER_ROW = 12, MOST_ROUNDS = 30 };
 
-static const int64_t BUDGET = 4000000000; /* two or three seconds */
+static const int64_t BUDGET = 1500000000; /* two or three seconds */
 static const double WHOLE = 1 - 1e-9;
 
 struct sifting {
@@ -73,11 +75,11 @@ static void guess_prices(struct sifting *sifting) {
 }
 
 /* Solves for the first columns of the order. False if that did not get to the end. */
-static bool solve_columns(struct sifting *sifting, const int64_t *room, bool keep_shares) {
+static bool solve_columns(struct sifting *sifting, const int64_t *room) {
     struct lp *lp = lp_open(sifting->matrix, sifting->order, sifting->columns, room);
     struct prices prices;
     bool solved = lp && lp_solve(lp, &sifting->budget, sifting->brake, &prices);
-    for (uint32_t column = 0; solved && keep_shares && column < sifting->columns; column++)
+    for (uint32_t column = 0; solved && column < sifting->columns; column++)
         sifting->best->shares[sifting->order[column]] = fmin(fmax(lp_shares(lp)[column], 0), 1);
     if (lp) {
         sifting->prices = prices;
@@ -87,14 +89,10 @@ static bool solve_columns(struct sifting *sifting, const int64_t *room, bool kee
     return solved;
 }
 
-static void solve_sample(struct sifting *sifting) {
-    const struct matrix *matrix = sifting->matrix;
-    int64_t room[MAX_CONSTRAINTS];
-    for (uint64_t column = 0; column < sifting->columns; column++)
-        sifting->order[column] = (uint32_t)(column * matrix->items / sifting->columns);
-    for (uint32_t row = 0; row < matrix->rows; row++)
-        room[row] = (int64_t)((int128)matrix->capacities[row] * sifting->columns / matrix->items);
-    solve_columns(sifting, room, sifting->columns == matrix->items);
+static void solve_whole(struct sifting *sifting) {
+    for (uint32_t column = 0; column < sifting->columns; column++)
+        sifting->order[column] = column;
+    solve_columns(sifting, sifting->matrix->capacities);
 }
 
 static double doubt(const struct matrix *matrix, uint32_t item, double profit, bool in) {
@@ -122,7 +120,17 @@ static bool sift(struct sifting *sifting) {
             take_room(matrix, sifting->order[i], 1, room);
     for (uint32_t row = 0; row < matrix->rows; row++)
         room[row] = max_i64(room[row], 0);
-    return solve_columns(sifting, room, true);
+    return solve_columns(sifting, room);
+}
+
+static void solve_by_sifting(struct sifting *sifting) {
+    descend_prices(sifting->matrix, &sifting->prices, sifting->scores, sifting->brake);
+    try_prices(sifting);
+    round_shares(sifting);
+    for (uint32_t item = 0; item < sifting->matrix->items; item++)
+        sifting->best->shares[item] = sifting->best->taken[item];
+    for (int round = 0; round < MOST_ROUNDS && sift(sifting); round++)
+        continue;
 }
 
 bool relaxation_solve(struct relaxation *relaxation, const struct matrix *matrix,
@@ -143,14 +151,7 @@ bool relaxation_solve(struct relaxation *relaxation, const struct matrix *matrix
               sifting.scores;
     if (ok && matrix->items > 0) {
         guess_prices(&sifting);
-        solve_sample(&sifting);
-        if (sifting.columns < matrix->items) {
-            round_shares(&sifting);
-            for (uint32_t item = 0; item < matrix->items; item++)
-                relaxation->shares[item] = relaxation->taken[item];
-            for (int round = 0; round < MOST_ROUNDS && sift(&sifting); round++)
-                continue;
-        }
+        (sifting.columns < matrix->items ? solve_by_sifting : solve_whole)(&sifting);
         price_bound(matrix, &relaxation->prices, 0, relaxation->profits);
         round_shares(&sifting);
     }

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const int64_t PLANE_BUDGET = 1000000000;
+static const int64_t PLANE_BUDGET = 400000000;
 
 /* The most doubtful items, with both sides of the whole solution well represented. */
 static bool choose_members(struct planner *planner, const struct matrix *matrix,
