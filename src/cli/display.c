@@ -63,7 +63,9 @@ static void draw_bar(const struct progress *progress, const char *description) {
 
 /* Each row is flushed, so that a killed run keeps its trace. */
 static void trace(struct display *display, const struct progress *progress) {
-    if (!display->trace && (display->trace = fopen(display->trace_path, "w")) != NULL)
+    if (!display->trace &&
+        (display->trace = fopen(display->trace_path, display->resumes ? "a" : "w")) != NULL &&
+        ftell(display->trace) <= 0)
         fputs("seconds,iteration,value\n", display->trace);
     char value[DECIMAL_TEXT_SIZE], iteration[24] = "";
     if (progress->best_iteration != NO_ITERATION)

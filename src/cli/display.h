@@ -9,6 +9,7 @@ struct display {
     int places; /* of the values */
     bool quiet;
     const char *trace_path; /* or NULL */
+    bool resumes;           /* so the trace goes on too */
 
     FILE *trace;
     int trace_errno;

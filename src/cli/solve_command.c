@@ -10,6 +10,7 @@
 #include <math.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 struct solve_run {
     const struct arguments *arguments;
@@ -85,7 +86,7 @@ static bool check_outputs(const struct arguments *arguments, struct error *error
 
 static bool open_files(struct solve_run *run, struct error *error) {
     const struct option_value *options = run->arguments->options;
-    const char *path = run->arguments->operands[0];
+    const char *path = run->arguments->operands[0], *checkpoint = options[OPTION_CHECKPOINT].text;
     if (!check_outputs(run->arguments, error) ||
         !read_input(path, &run->input_options, &run->warnings, &run->input, error))
         return false;
@@ -99,7 +100,8 @@ static bool open_files(struct solve_run *run, struct error *error) {
                                   .read_seconds = clock_seconds() - run->start};
     run->display = (struct display){.places = run->input.instance.value_scale.places,
                                     .quiet = options[OPTION_QUIET].given,
-                                    .trace_path = options[OPTION_TRACE].text};
+                                    .trace_path = options[OPTION_TRACE].text,
+                                    .resumes = checkpoint && access(checkpoint, F_OK) == 0};
     return scale_target(run, error);
 }
 

@@ -26,7 +26,7 @@ bool chu_beasley_generate(const struct chu_beasley_recipe *recipe, struct instan
     }
     for (uint32_t i = 0; i < recipe->items; i++)
         instance->values[i] =
-            instance->values[i] / recipe->constraints + draw(recipe->seed, i, 0, 501);
+            instance->values[i] / max_u32(recipe->constraints, 1) + draw(recipe->seed, i, 0, 501);
     return true;
 }
 

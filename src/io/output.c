@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -51,6 +52,15 @@ static FILE *open_destination(struct destination *destination) {
     return file;
 }
 
+/* Makes the rename outlast a loss of power. Some file systems cannot, and that is no failure. */
+static void sync_folder(char *path) {
+    int folder = open(dirname(path), O_RDONLY | O_DIRECTORY);
+    if (folder >= 0) {
+        fsync(folder);
+        close(folder);
+    }
+}
+
 static bool cannot_write(const char *path, enum error_kind kind, int cause, struct error *error) {
     return FAIL(error, kind, "%s: cannot write: %s", path, strerror(cause));
 }
@@ -87,5 +97,7 @@ bool output_write(const char *path, void (*write)(FILE *file, const void *conten
     }
     if (!ok && !destination.in_place)
         unlink(destination.temporary);
+    else if (!destination.in_place)
+        sync_folder(destination.path);
     return ok || cannot_write(path, ERROR_RUN, cause, error);
 }

@@ -16,6 +16,15 @@ def test_the_trace_has_each_improvement(tmp_path):
     assert (values[-1], int(rows[-1]["iteration"])) == (result["value"], result["best_iteration"])
 
 
+def test_a_resumed_run_adds_to_its_trace(tmp_path):
+    files = ("--trace", tmp_path / "t.csv", "--checkpoint", tmp_path / "c")
+    classic(LARGE, "--iterations", 5, *files)
+    before = (tmp_path / "t.csv").read_text()
+    classic(LARGE, "--iterations", "1e5", *files)
+    after = (tmp_path / "t.csv").read_text()
+    assert after.startswith(before) and after.count("seconds") == 1 and "110625" in after
+
+
 def test_a_trace_that_cannot_be_written_still_leaves_the_result():
     done = run("solve", LARGE, "--trace", "/dev/full", "--json")
     assert (done.returncode, parse(done.stdout)["value"]) == (1, 110625)

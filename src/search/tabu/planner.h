@@ -72,8 +72,8 @@ struct epoch *planner_plan(const struct planner *planner, const struct memory *m
 void memory_learn(struct memory *memory, const struct planner *planner, const struct epoch *epoch,
                   const struct outcome *outcome);
 
-/** The pool's items in a solution that an arm found. */
-struct pool_set found_set(const struct planner *planner, const struct epoch *epoch, uint32_t arm,
+/** The pool's items in a solution that arm `number` found. */
+struct pool_set found_set(const struct planner *planner, const struct epoch *epoch, uint32_t number,
                           const struct finding *finding);
 
 /** An epoch ends with each arm's start, which only the master reads. */
