@@ -8,11 +8,18 @@
 #include <string.h>
 
 /* These were tuned on every fifth instance of Chu and Beasley's sets, and the optima are flat. */
-static const double FRESH_SHARE = 0.1; /* of arms that start from the relaxation, not an elite */
-static const double WIDE_SHARE = 0.1;  /* of cores that free SIDE items of each side */
 static const double COUNT_BOLDNESS = 0.25, FIRST_COUNT_BOLDNESS = 0.7; /* chance of each step */
 static const double MOST_BLUR = 0.5; /* of the appeal, as a share of the core's range of it */
 static const double OVERLOAD_STEPS = 1.25;
+
+/* Short trajectories around the elites learn soonest, which is what a core or two need. A run that
+ * gets to the late epochs has exhausted those, and can afford to look further. */
+static const struct stage {
+    uint64_t first_epoch;
+    uint32_t moves;
+    double fresh_share; /* of arms that start from the relaxation, not from an elite */
+    double wide_share;  /* of cores that free SIDE items of each side */
+} STAGES[] = {{0, 256, 0.1, 0.1}, {20, 512, 0.1, 0.1}, {32, 1024, 0.1, 0.1}, {44, 1024, 0.35, 0.2}};
 
 enum { NARROW_SIDE = 24, USUAL_SIDE = 32, FRESH_KICKS = 6, ELITE_KICKS = 2 };
 
@@ -244,20 +251,18 @@ static double typical_step(const struct pool *pool, const struct arm *arm) {
     return sum / max_u32(pairs * pool->rows, 1);
 }
 
-/* Short trajectories learn sooner, which matters most while only a core or two are at work. */
-static uint32_t moves_in(uint64_t epoch) {
-    return epoch < 20 ? 256 : epoch < 32 ? 512 : 1024;
-}
-
 static void draw_arm(struct sketch *sketch, uint64_t epoch, struct pool_set *start,
                      struct arm *arm) {
     const struct planner *planner = sketch->planner;
     const struct pool *pool = planner->pool;
-    bool unlearnt = epoch < OPEN_EPOCHS, fresh = unlearnt || uniform(sketch) < FRESH_SHARE;
+    const struct stage *stage = &STAGES[COUNT_OF(STAGES) - 1];
+    while (stage->first_epoch > epoch)
+        stage--;
+    bool unlearnt = epoch < OPEN_EPOCHS, fresh = unlearnt || uniform(sketch) < stage->fresh_share;
     const struct elite *elite = draw_elite(sketch);
     const struct elite *guide = draw_elite(sketch);
     double width = uniform(sketch), wildness = uniform(sketch);
-    uint32_t side = width < WIDE_SHARE ? SIDE : width < 0.5 ? NARROW_SIDE : USUAL_SIDE;
+    uint32_t side = width < stage->wide_share ? SIDE : width < 0.5 ? NARROW_SIDE : USUAL_SIDE;
     uint32_t count = unlearnt ? vary_count(sketch, planner->middle_count, FIRST_COUNT_BOLDNESS)
                               : vary_count(sketch, set_size(&elite->taken), COUNT_BOLDNESS);
     sketch->plane = plane_near(planner, count);
@@ -270,7 +275,7 @@ static void draw_arm(struct sketch *sketch, uint64_t epoch, struct pool_set *sta
     arm->overload = (uint32_t)(OVERLOAD_STEPS * typical_step(pool, arm) * sqrt(sqrt(pool->rows)));
     if (arm->inside > 0 && arm->outside > 0) {
         arm->kicks = fresh ? FRESH_KICKS : ELITE_KICKS;
-        arm->moves = moves_in(epoch);
+        arm->moves = stage->moves;
     }
 }
 
