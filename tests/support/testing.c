@@ -64,11 +64,13 @@ struct instance random_matrix(struct dice *dice, uint32_t items, uint32_t rows) 
     struct instance instance;
     struct error error;
     assert_true(instance_create(&instance, items, rows, &error));
+    int64_t skew = roll(dice, 0, 3) ? 0 : 8;
     const int64_t sizes[] = {3, 20, 1000, 1000, 10000000, INT64_MAX / (items + 1)};
     int64_t most_value = sizes[roll(dice, 0, 5)],
             tightness = roll(dice, 0, 5) ? roll(dice, 15, 85) : roll(dice, 0, 100);
     for (uint32_t i = 0; i < items; i++)
-        instance.values[i] = roll(dice, 0, 20) ? roll(dice, most_value / 3, most_value) : -1;
+        instance.values[i] =
+            roll(dice, 0, 20) ? roll(dice, most_value / 3, most_value) >> roll(dice, 0, skew) : -1;
     for (struct constraint *row = instance.constraints; row < instance.constraints + rows; row++) {
         int64_t most = sizes[roll(dice, 0, 5)], total = 0, sparseness = roll(dice, 0, 3) ? 0 : 4;
         for (uint32_t i = 0; i < items; i++)

@@ -9,7 +9,8 @@
 
 /* These were tuned on every fifth instance of Chu and Beasley's sets, and the optima are flat. */
 static const double COUNT_BOLDNESS = 0.25, FIRST_COUNT_BOLDNESS = 0.7; /* chance of each step */
-static const double MOST_BLUR = 0.5; /* of the appeal, as a share of the core's range of it */
+static const double MOST_BLUR = 0.5;     /* of the appeal, as a share of the core's range of it */
+static const double REBUILT_SHARE = 0.7; /* of arms, where sizes differ widely */
 static const double OVERLOAD_STEPS = 1.25;
 
 /* Short trajectories around the elites learn soonest, which is what a core or two need. A run that
@@ -103,13 +104,13 @@ static uint32_t vary_count(struct sketch *sketch, uint32_t count, double boldnes
     return count;
 }
 
-/* Orders the pool by its appeal in the sketch's plane, blurred. The master does this for every arm
+/* Orders the pool by a measure of appeal, blurred. The master does this for every arm
  * while ranks wait, hence a radix sort of the floats' leading bits with the item in the rest. */
-static void rank_items(struct sketch *sketch, double blur) {
+static void rank_items(struct sketch *sketch, const double *appeal, double blur) {
     uint32_t items = sketch->planner->pool->items, spare[MOST_POOL_ITEMS];
     uint32_t *from = spare, *to = sketch->order;
     for (uint32_t item = 0; item < items; item++) {
-        float score = (float)(sketch->plane->appeal[item] + blur * noise(sketch));
+        float score = (float)(appeal[item] + blur * noise(sketch));
         uint32_t bits;
         memcpy(&bits, &score, sizeof bits);
         from[item] =
@@ -141,6 +142,55 @@ static void resize(const struct sketch *sketch, struct pool_set *start, uint32_t
             size = adding ? size + 1 : size - 1;
         }
     }
+}
+
+static void put_item(const struct pool *pool, struct pool_set *set, uint32_t item, bool in,
+                     int64_t *room) {
+    const int64_t *weights = pool_item(pool, pool->rows, item) + 1;
+    for (uint32_t row = 0; in != in_set(set, item) && row < pool->rows; row++)
+        room[row] += in ? -weights[row] : weights[row];
+    put_in_set(set, item, in);
+}
+
+static bool overflows(const struct pool *pool, const int64_t *room) {
+    bool any = false;
+    for (uint32_t row = 0; row < pool->rows; row++)
+        any |= room[row] < 0;
+    return any;
+}
+
+/* An item with a chance in proportion to its value. */
+static uint32_t draw_by_value(struct sketch *sketch) {
+    const struct pool *pool = sketch->planner->pool;
+    double ball = uniform(sketch) * sketch->planner->pool_value;
+    uint32_t item = 0;
+    while (item + 1 < pool->items && (ball -= (double)*pool_item(pool, pool->rows, item)) >= 0)
+        item++;
+    return item;
+}
+
+/* One large item trades against many small ones, which no swap can do. So this flips a few, mostly
+ * large, and then drops and adds others greedily, whatever count comes of it. */
+static void rebuild(struct sketch *sketch, struct pool_set *start) {
+    const struct pool *pool = sketch->planner->pool;
+    struct pool_set built = {{0}}, flipped = {{0}};
+    int64_t room[MAX_CONSTRAINTS];
+    memcpy(room, sketch->planner->room, sizeof room);
+    for (uint32_t flips = (uint32_t)(uniform(sketch) * 4); flips > 0; flips--)
+        put_in_set(&flipped, draw_by_value(sketch), true);
+    for (uint32_t item = 0; item < pool->items; item++)
+        put_item(pool, &built, item, in_set(start, item) != in_set(&flipped, item), room);
+    for (uint32_t i = pool->items; i-- > 0 && overflows(pool, room);)
+        if (!in_set(&flipped, sketch->order[i]))
+            put_item(pool, &built, sketch->order[i], false, room);
+    for (const uint32_t *item = sketch->order; item < sketch->order + pool->items; item++) {
+        if (in_set(&built, *item) || in_set(&flipped, *item))
+            continue;
+        put_item(pool, &built, *item, true, room);
+        if (overflows(pool, room))
+            put_item(pool, &built, *item, false, room);
+    }
+    *start = built;
 }
 
 /* Seats the side's most doubtful items, up to `most`: those on which `guide` agrees with the start,
@@ -263,12 +313,20 @@ static void draw_arm(struct sketch *sketch, uint64_t epoch, struct pool_set *sta
     const struct elite *guide = draw_elite(sketch);
     double width = uniform(sketch), wildness = uniform(sketch);
     uint32_t side = width < stage->wide_share ? SIDE : width < 0.5 ? NARROW_SIDE : USUAL_SIDE;
-    uint32_t count = unlearnt ? vary_count(sketch, planner->middle_count, FIRST_COUNT_BOLDNESS)
-                              : vary_count(sketch, set_size(&elite->taken), COUNT_BOLDNESS);
-    sketch->plane = plane_near(planner, count);
-    rank_items(sketch, MOST_BLUR * wildness * wildness * sketch->plane->spread * side);
     *start = fresh ? (struct pool_set){{0}} : elite->taken;
-    resize(sketch, start, count);
+    if (planner->sizes_differ && uniform(sketch) < REBUILT_SHARE) {
+        rank_items(sketch, planner->yields,
+                   wildness * wildness * planner->yield_spread * pool->items / 8);
+        rebuild(sketch, start);
+        sketch->plane = plane_near(planner, planner->middle_count);
+    } else {
+        uint32_t count = unlearnt ? vary_count(sketch, planner->middle_count, FIRST_COUNT_BOLDNESS)
+                                  : vary_count(sketch, set_size(&elite->taken), COUNT_BOLDNESS);
+        sketch->plane = plane_near(planner, count);
+        rank_items(sketch, sketch->plane->appeal,
+                   MOST_BLUR * wildness * wildness * sketch->plane->spread * side);
+        resize(sketch, start, count);
+    }
     choose_core(sketch, start, fresh ? start : &guide->taken, side, arm);
     load_start(planner, start, arm);
     set_worths(pool, scale_rows(sketch, arm), (int32_t)sketch->memory->penalty_level, arm);

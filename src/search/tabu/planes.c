@@ -52,16 +52,15 @@ static struct pool *gather_pool(const struct planner *planner, const struct matr
     return pool;
 }
 
-static double appeal_spread(const struct plane *plane, uint32_t items) {
+static double spread_around(const double *appeal, uint32_t items, uint32_t count) {
     uint32_t order[MOST_POOL_ITEMS];
     for (uint32_t i = 0; i < items; i++)
         order[i] = i;
-    sort_by_score(order, items, plane->appeal);
-    uint32_t first = plane->count - min_u32(plane->count, SIDE),
-             end = min_u32(plane->count + SIDE, items);
+    sort_by_score(order, items, appeal);
+    uint32_t first = count - min_u32(count, SIDE), end = min_u32(count + SIDE, items);
     if (end < first + 2)
         return 0;
-    return (plane->appeal[order[first]] - plane->appeal[order[end - 1]]) / (end - 1 - first);
+    return (appeal[order[first]] - appeal[order[end - 1]]) / (end - 1 - first);
 }
 
 static void price_plane(struct plane *plane, const struct planner *planner,
@@ -73,7 +72,7 @@ static void price_plane(struct plane *plane, const struct planner *planner,
         if (shares && shares[i] > 0 && shares[i] < 1)
             plane->appeal[i] += (shares[i] - 0.5) * 1e-3 * (double)matrix->values[item];
     }
-    plane->spread = appeal_spread(plane, planner->pool->items);
+    plane->spread = spread_around(plane->appeal, planner->pool->items, plane->count);
     int64_t pool_bound = safe_floor(bound);
     plane->bound = planner->base_value + min_i64(pool_bound, planner->bound - planner->base_value);
 }
@@ -129,6 +128,21 @@ static void solve_planes(struct planner *planner, const struct matrix *matrix,
             matrix->free_value + min_i64(relaxation->bound, split_bound(matrix, lower, lower + 1));
 }
 
+static void measure_sizes(struct planner *planner, const struct matrix *matrix,
+                          const struct relaxation *relaxation) {
+    uint32_t items = planner->pool->items;
+    double squares = 0;
+    for (uint32_t i = 0; i < items; i++) {
+        double value = (double)matrix->values[planner->members[i]];
+        planner->yields[i] = relaxation->profits[planner->members[i]] / value;
+        planner->pool_value += value;
+        squares += value * value;
+    }
+    /* The values deviate by more than their mean. */
+    planner->sizes_differ = squares * items > 2 * planner->pool_value * planner->pool_value;
+    planner->yield_spread = spread_around(planner->yields, items, planner->middle_count);
+}
+
 struct planner *planner_open(const struct matrix *matrix, const struct relaxation *relaxation,
                              uint64_t seed, struct brake brake, struct error *error) {
     struct planner *planner = calloc(1, sizeof *planner);
@@ -141,6 +155,7 @@ struct planner *planner_open(const struct matrix *matrix, const struct relaxatio
     }
     planner->bound = matrix->free_value + relaxation->bound;
     solve_planes(planner, matrix, relaxation, brake);
+    measure_sizes(planner, matrix, relaxation);
     return planner;
 }
 

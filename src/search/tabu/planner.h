@@ -35,7 +35,11 @@ struct planner {
     int64_t base_value, room[MAX_CONSTRAINTS]; /* with the pool's items all out */
     struct pool_set start;                     /* the relaxation's whole solution */
     int64_t bound;                             /* on the whole instance */
-    uint32_t middle_count; /* of the pool's items in the relaxation, rounded down */
+    double pool_value;
+    bool sizes_differ;              /* a few items hold much of that value */
+    double yields[MOST_POOL_ITEMS]; /* profit over value, at the relaxation's prices */
+    double yield_spread;            /* as a plane's */
+    uint32_t middle_count;          /* of the pool's items in the relaxation, rounded down */
     uint32_t plane_count;
     struct plane planes[PLANES]; /* by rising count */
 };
