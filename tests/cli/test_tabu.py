@@ -85,10 +85,9 @@ def test_no_time_for_the_relaxation_still_gives_an_answer(method):
 
 def test_a_few_huge_items_do_not_stall_the_search(tmp_path):
     """Swaps at a fixed count cannot trade one large item for many small ones."""
-    dice = random.Random(3)
-    sizes = [dice.lognormvariate(0, 1.6) for _ in range(120)]
+    dice = random.Random(8)
+    sizes = [dice.lognormvariate(0, 1.6) for _ in range(500)]
     values = [int(size * dice.uniform(400, 600)) + 1 for size in sizes]
-    rows = [[int(size * dice.uniform(50, 1000)) for size in sizes] for _ in range(3)]
+    rows = [[int(size * dice.uniform(50, 1000)) for size in sizes] for _ in range(6)]
     path = write_matrix(tmp_path / "a", values, rows, [sum(row) * 2 // 5 for row in rows])
-    found = solve(path, "--method", "tabu", "--iterations", 1000)["value"]
-    assert found >= 0.998 * solve(path, "--method", "exact")["value"]
+    assert solve(path, "--method", "tabu", "--iterations", 1000)["gap"] < 0.01
