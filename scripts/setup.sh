@@ -58,7 +58,7 @@ build() {
         quietly cmake -S "$root" --preset "$preset" "$@"
     fi
     if [[ $preset == release && ! -x $folder/mochila ]] &&
-        ! grep -q '^CMAKE_CUDA_COMPILER' "$folder/CMakeCache.txt"; then
+        ! grep -q -- -DMOCHILA_CUDA "$folder/compile_commands.json"; then
         echo "No nvcc 12.0 or later was found: building for the CPU only" >&2
     fi
     quietly cmake --build "$folder" --target "$target"
