@@ -69,9 +69,7 @@ bool prover_start(struct prover *prover, enum effort effort, size_t memory_limit
     prover->proof.brake = (struct brake){INFINITY, &prover->cancelled};
     prover->bell = &station->bell;
     prover->cores = &station->cores;
-    prover->threads = station->options.threads                     ? station->options.threads
-                      : station->options.backend == BACKEND_SERIAL ? 1
-                                                                   : station->cores.threads;
+    prover->threads = station->summary.threads;
     prover->best = -1;
     prover->over = false;
     prover->running = start_thread(&prover->thread, prove, prover);

@@ -1,7 +1,6 @@
 #include "master/setup.h"
 
 #include "core/check.h"
-#include "io/output.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -75,8 +74,7 @@ bool master_open(struct master *master, struct comm *comm, const struct instance
     ledger_open(ledger, instance, request->target);
     prover_open(&master->prover, ledger);
     if (!((master->ranks && master->epochs_sent) || out_of_memory(error)) ||
-        !policy_choose(&master->policy, instance, request, error) ||
-        (request->checkpoint && !output_check(request->checkpoint, error)))
+        !policy_choose(&master->policy, instance, request, error))
         return false;
     struct brake brake = {master->policy.deadline, &request->interruption->requested};
     ledger->strategy = master->policy.strategy;

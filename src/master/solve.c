@@ -107,7 +107,7 @@ static bool begin_search(struct session *session, struct error *error) {
 
 static bool handle_messages(struct session *session) {
     bool any = false;
-    double used = thread_seconds();
+    double used = is_master(session) ? thread_seconds() : 0;
     /* A flood of reports must not keep the master from its clock and its own lanes. */
     struct message *message;
     for (int i = 0; i < 64 && (message = comm_receive(session->comm)) != NULL; i++, any = true) {
@@ -118,7 +118,7 @@ static bool handle_messages(struct session *session) {
             free(message);
         }
     }
-    if (any)
+    if (any && is_master(session))
         session->master.busy_seconds += thread_seconds() - used;
     return any;
 }
