@@ -36,3 +36,5 @@ endforeach()
 set_tests_properties(cli.solve cli.stopping cli.tabu cli.exact PROPERTIES LABELS threads)
 set_tests_properties(cli.mpi cli.checkpoint PROPERTIES LABELS mpi)
 set_tests_properties(unit.gpu cli.gpu PROPERTIES LABELS gpu)
+# A whole cluster already shares this machine's cores, and under load its ranks can crash at launch.
+set_tests_properties(cli.slurm PROPERTIES RUN_SERIAL ON)
