@@ -8,6 +8,7 @@ set(MOCHILA_MPI AUTO CACHE STRING "Build with MPI: AUTO, ON or OFF")
 set(MOCHILA_CUDA AUTO CACHE STRING "Build with CUDA: AUTO, ON or OFF")
 set(MOCHILA_SANITIZE "" CACHE STRING "Sanitizers, as given to -fsanitize=")
 option(MOCHILA_WERROR "Treat warnings in the source as errors" OFF)
+option(MOCHILA_FUZZ "Build the libFuzzer targets; needs clang" OFF)
 option(BUILD_TESTING "Build the tests" ON)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -25,6 +26,10 @@ if(MOCHILA_SANITIZE)
   add_compile_options(-fsanitize=${MOCHILA_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${MOCHILA_SANITIZE})
+endif()
+
+if(MOCHILA_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
 add_subdirectory(src)

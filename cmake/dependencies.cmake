@@ -15,6 +15,16 @@ require_library(clp clp coinor-libclp-dev)
 require_library(zlib zlib zlib1g-dev)
 require_library(json_c "json-c>=0.15" libjson-c-dev)
 
+# libcsv has no pkg-config file.
+find_path(CSV_INCLUDE_DIR csv.h)
+find_library(CSV_LIBRARY csv)
+if(NOT CSV_INCLUDE_DIR OR NOT CSV_LIBRARY)
+  message(FATAL_ERROR "libcsv is missing: install libcsv-dev, or set CMAKE_PREFIX_PATH")
+endif()
+add_library(libcsv INTERFACE IMPORTED)
+target_include_directories(libcsv INTERFACE ${CSV_INCLUDE_DIR})
+target_link_libraries(libcsv INTERFACE ${CSV_LIBRARY})
+
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h)
 if(NOT RANDOM123_INCLUDE_DIR)
   message(FATAL_ERROR "Random123 is missing: install librandom123-dev, or set CMAKE_PREFIX_PATH")

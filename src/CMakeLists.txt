@@ -9,12 +9,12 @@ add_library(headers INTERFACE)
 target_include_directories(headers INTERFACE . ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(headers SYSTEM INTERFACE ${RANDOM123_INCLUDE_DIR})
 
-file(GLOB sources CONFIGURE_DEPENDS backends/*.c comm/*.c core/*.c exact/*.c exact/single/*.c io/*.c master/*.c
-     search/*.c search/*/*.c worker/*.c)
-list(FILTER sources EXCLUDE REGEX "/(mpi|batch|trajectory)\\.c$")
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c)
+list(FILTER sources EXCLUDE REGEX "^cli/|/cuda/")
+list(REMOVE_ITEM sources comm/mpi.c search/classic/batch.c search/tabu/trajectory.c)
 add_library(engine STATIC ${sources})
 target_link_libraries(engine PUBLIC headers PkgConfig::hwloc Threads::Threads m)
-target_link_libraries(engine PRIVATE PkgConfig::clp PkgConfig::zlib)
+target_link_libraries(engine PRIVATE PkgConfig::clp PkgConfig::zlib PkgConfig::json_c libcsv)
 
 set_source_files_properties(exact/single/state_list.c PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 

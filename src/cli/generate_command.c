@@ -4,20 +4,70 @@
 #include "io/pisinger.h"
 #include "io/write.h"
 
-#include "core/decimal.h"
-
 #include <string.h>
 
-static uint32_t whole(const struct option_value *options, enum option_id option) {
+enum recipe_option {
+    RECIPE_CLASS,
+    RECIPE_ITEMS,
+    RECIPE_RANGE,
+    RECIPE_NUMBER,
+    RECIPE_SERIES,
+    RECIPE_CONSTRAINTS,
+    RECIPE_TIGHTNESS,
+    RECIPE_GROUPS,
+    RECIPE_FRACTION,
+    RECIPE_EPSILON,
+    RECIPE_NOISE,
+    RECIPE_SEED,
+    RECIPE_CAPACITY,
+    RECIPE_OPTION_COUNT
+};
+
+static const struct option_spec recipe_options[RECIPE_OPTION_COUNT] = {
+    [RECIPE_CLASS] = {"class", "T", TYPE_WHOLE, .help = "pisinger: 1 to 6, 9, or 11 to 16",
+                      .least = 1, .most = 16},
+    [RECIPE_ITEMS] = {"items", "N", TYPE_WHOLE, .help = "how many items", .least = 1,
+                      .most = MAX_ITEMS},
+    [RECIPE_RANGE] = {"range", "R", TYPE_WHOLE,
+                      .help = "pisinger: coefficients are drawn from 1 to R", .initial = "1000",
+                      .least = 1, .most = PISINGER_MAX_RANGE},
+    [RECIPE_NUMBER] = {"number", "H", TYPE_WHOLE, .help = "pisinger: which instance of the series",
+                       .initial = "1", .least = 1, .most = UINT32_MAX},
+    [RECIPE_SERIES] = {"series", "S", TYPE_WHOLE,
+                       .help = "pisinger: the capacity is H / (S + 1) of the total weight",
+                       .initial = "100", .least = 1, .most = UINT32_MAX},
+    [RECIPE_CONSTRAINTS] = {"constraints", "M", TYPE_WHOLE,
+                            .help = "chu-beasley: how many constraints", .initial = "5", .least = 1,
+                            .most = MAX_CONSTRAINTS},
+    [RECIPE_TIGHTNESS] = {"tightness", "A", TYPE_FRACTION,
+                          .help = "chu-beasley: capacity over total weight", .initial = "0.25"},
+    [RECIPE_GROUPS] = {"groups", "G", TYPE_WHOLE, .help = "jooken: groups of items",
+                       .initial = "10", .least = 2, .most = 64},
+    [RECIPE_FRACTION] = {"fraction", "F", TYPE_FRACTION, .help = "jooken: the share of small items",
+                         .initial = "0.1"},
+    [RECIPE_EPSILON] = {"epsilon", "E", TYPE_FRACTION,
+                        .help = "jooken: added to each group's share of the capacity",
+                        .initial = "0.0001"},
+    [RECIPE_NOISE] = {"noise", "S", TYPE_WHOLE,
+                      .help = "jooken: items differ by up to S in a group", .initial = "100",
+                      .least = 1, .most = UINT32_MAX},
+    [RECIPE_SEED] = {"seed", "N", TYPE_WHOLE,
+                     .help = "chu-beasley and jooken: seed of the random numbers", .initial = "1",
+                     .most = UINT64_MAX},
+    [RECIPE_CAPACITY] = {"capacity", "C", TYPE_WHOLE, .help = "jooken: the capacity",
+                         .initial = "1e8", .most = INT64_MAX},
+};
+
+static uint32_t whole(const struct option_value *options, enum recipe_option option) {
     return (uint32_t)options[option].number;
 }
 
 static bool make_pisinger(const struct option_value *options, struct instance *instance,
                           struct error *error) {
-    struct pisinger_recipe recipe = {whole(options, OPTION_CLASS), whole(options, OPTION_ITEMS),
-                                     whole(options, OPTION_RANGE), whole(options, OPTION_NUMBER),
-                                     whole(options, OPTION_SERIES)};
-    return (options[OPTION_CLASS].given ||
+    struct pisinger_recipe recipe = {whole(options, RECIPE_CLASS), whole(options, RECIPE_ITEMS),
+                                     whole(options, RECIPE_RANGE), whole(options, RECIPE_NUMBER),
+                                     whole(options, RECIPE_SERIES)};
+    return (options[RECIPE_CLASS].given ||
             FAIL(error, ERROR_INPUT, "generate pisinger needs --class")) &&
            pisinger_generate(&recipe, instance, error);
 }
@@ -25,33 +75,29 @@ static bool make_pisinger(const struct option_value *options, struct instance *i
 static bool make_chu_beasley(const struct option_value *options, struct instance *instance,
                              struct error *error) {
     struct chu_beasley_recipe recipe = {
-        whole(options, OPTION_ITEMS), whole(options, OPTION_CONSTRAINTS),
-        option_real(options[OPTION_TIGHTNESS]), options[OPTION_SEED].number};
+        whole(options, RECIPE_ITEMS), whole(options, RECIPE_CONSTRAINTS),
+        option_real(options[RECIPE_TIGHTNESS]), options[RECIPE_SEED].number};
     return chu_beasley_generate(&recipe, instance, error);
 }
 
 static bool make_jooken(const struct option_value *options, struct instance *instance,
                         struct error *error) {
-    struct jooken_recipe recipe = {.items = whole(options, OPTION_ITEMS),
-                                   .groups = whole(options, OPTION_GROUPS),
-                                   .noise = whole(options, OPTION_NOISE),
-                                   .small_share = option_real(options[OPTION_FRACTION]),
-                                   .offset = option_real(options[OPTION_EPSILON]),
-                                   .seed = options[OPTION_SEED].number};
-    const char *text = options[OPTION_CAPACITY].given ? options[OPTION_CAPACITY].text : "1e8";
-    struct decimal capacity;
-    if (!decimal_parse(text, &capacity) || capacity.negative || decimal_places(&capacity) > 0 ||
-        !decimal_scale(&capacity, 0, ROUND_NEAREST, &recipe.capacity))
-        return FAIL(error, ERROR_INPUT, "--capacity needs a whole number, not \"%.40s\"", text);
+    struct jooken_recipe recipe = {.items = whole(options, RECIPE_ITEMS),
+                                   .groups = whole(options, RECIPE_GROUPS),
+                                   .noise = whole(options, RECIPE_NOISE),
+                                   .small_share = option_real(options[RECIPE_FRACTION]),
+                                   .offset = option_real(options[RECIPE_EPSILON]),
+                                   .capacity = (int64_t)options[RECIPE_CAPACITY].number,
+                                   .seed = options[RECIPE_SEED].number};
     return jooken_generate(&recipe, instance, error);
 }
 
-#define TAKES(option) ((uint64_t)1 << OPTION_##option)
+#define TAKES(option) ((uint64_t)1 << RECIPE_##option)
 
 static const struct recipe {
     const char *name;
     bool (*make)(const struct option_value *, struct instance *, struct error *);
-    uint64_t options; /* beside --items and --output */
+    uint64_t options; /* beside --items */
 } recipes[] = {
     {"pisinger", make_pisinger, TAKES(CLASS) | TAKES(RANGE) | TAKES(NUMBER) | TAKES(SERIES)},
     {"chu-beasley", make_chu_beasley, TAKES(CONSTRAINTS) | TAKES(TIGHTNESS) | TAKES(SEED)},
@@ -69,21 +115,21 @@ static bool make_instance(const struct arguments *arguments, struct instance *in
         return FAIL(error, ERROR_INPUT,
                     "generate: \"%.40s\" is not one of: pisinger, chu-beasley, jooken",
                     arguments->operands[0]);
-    uint64_t taken = recipe->options | TAKES(ITEMS) | TAKES(OUTPUT);
-    for (enum option_id option = 0; option < OPTION_COUNT; option++)
-        if (arguments->options[option].given && !(taken >> option & 1))
+    uint64_t taken = recipe->options | TAKES(ITEMS);
+    for (size_t option = 0; option < RECIPE_OPTION_COUNT; option++)
+        if (arguments->own[option].given && !(taken >> option & 1))
             return FAIL(error, ERROR_INPUT, "--%s is not an option of the %s recipe",
-                        option_name(option), recipe->name);
-    return (arguments->options[OPTION_ITEMS].given ||
+                        recipe_options[option].name, recipe->name);
+    return (arguments->own[RECIPE_ITEMS].given ||
             FAIL(error, ERROR_INPUT, "generate %s needs --items", recipe->name)) &&
-           recipe->make(arguments->options, instance, error);
+           recipe->make(arguments->own, instance, error);
 }
 
 static void write_instance(FILE *file, const void *instance) {
     instance_write(instance, file);
 }
 
-bool run_generate(const struct arguments *arguments, struct error *error) {
+static bool run_generate(const struct arguments *arguments, struct error *error) {
     const char *output = arguments->options[OPTION_OUTPUT].text;
     struct instance instance;
     if ((output && !output_check(output, error)) || !make_instance(arguments, &instance, error))
@@ -96,3 +142,15 @@ bool run_generate(const struct arguments *arguments, struct error *error) {
     instance_free(&instance);
     return ok;
 }
+
+const struct command generate_command = {
+    "generate",
+    "RECIPE",
+    "Write an instance: pisinger, chu-beasley or jooken",
+    .least_operands = 1,
+    .most_operands = 1,
+    .shared = SHARED(OUTPUT),
+    .own = recipe_options,
+    .own_count = RECIPE_OPTION_COUNT,
+    .run_on_master = run_generate,
+};

@@ -1,7 +1,7 @@
-#include "cli/option_table.h"
+#include "cli/options.h"
 
 static void print_option(FILE *file, const struct option_spec *spec) {
-    char usage[64], choices[128];
+    char usage[64], choices[CHOICES_TEXT_SIZE];
     snprintf(usage, sizeof usage, "--%s %s", spec->name, spec->argument ? spec->argument : "");
     fprintf(file, "  %-22s %s", usage, spec->help);
     if (spec->choices)
@@ -11,22 +11,21 @@ static void print_option(FILE *file, const struct option_spec *spec) {
     fputc('\n', file);
 }
 
-void print_help(FILE *file, enum command command) {
-    if (command == NO_COMMAND) {
+void print_help(FILE *file, const struct command *command) {
+    if (command) {
+        fprintf(file, "Usage: mochila %s %s%s[OPTION]...\n%s.\n", command->name, command->operands,
+                *command->operands ? " " : "", command->help);
+    } else {
         fputs("Usage: [mpirun -np N] mochila COMMAND [OPTION]...\n"
               "A knapsack solver for workstations, GPUs and clusters.\n\nCommands:\n",
               file);
-        for (const struct command_spec *spec = command_specs; spec < command_specs + NO_COMMAND;
-             spec++)
-            fprintf(file, "  %-8s %-17s %s\n", spec->name, spec->operands, spec->help);
+        for (size_t i = 0; commands[i]; i++)
+            fprintf(file, "  %-8s %-17s %s\n", commands[i]->name, commands[i]->operands,
+                    commands[i]->help);
         fputs("\n\"mochila COMMAND --help\" lists a command's options.\n", file);
-    } else {
-        const struct command_spec *spec = &command_specs[command];
-        fprintf(file, "Usage: mochila %s %s%s[OPTION]...\n%s.\n", spec->name, spec->operands,
-                spec->operand_count ? " " : "", spec->help);
     }
     fputs("\nOptions:\n", file);
-    for (size_t option = 0; option < OPTION_COUNT; option++)
-        if (option_specs[option].commands >> command & 1)
-            print_option(file, &option_specs[option]);
+    const struct option_spec *spec;
+    for (size_t i = 0; (spec = command_option(command, i)) != NULL; i++)
+        print_option(file, spec);
 }

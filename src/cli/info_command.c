@@ -74,9 +74,9 @@ static bool survey(struct station *station, const struct arguments *arguments,
     return ok && comm_agree(comm, finish_output(error), error);
 }
 
-bool run_info(const struct arguments *arguments, struct comm *comm, struct error *error) {
+static bool run_info(const struct arguments *arguments, struct comm *comm, struct error *error) {
     struct hardware_options options;
-    if (!comm_agree(comm, hardware_options_from(arguments, &options, error), error))
+    if (!comm_agree(comm, hardware_options_from(arguments->options, &options, error), error))
         return false;
     struct station station;
     bool ok =
@@ -84,3 +84,11 @@ bool run_info(const struct arguments *arguments, struct comm *comm, struct error
     station_close(&station);
     return ok;
 }
+
+const struct command info_command = {
+    "info",
+    "",
+    "Show each rank's host, cores and GPU",
+    .shared = SHARED(BACKEND) | SHARED(THREADS) | SHARED(JSON),
+    .run_on_all = run_info,
+};

@@ -2,26 +2,47 @@
 #include "cli/signals.h"
 #include "mochila/version.h"
 
+extern const struct command solve_command, verify_command, generate_command, info_command,
+    study_command, pareto_command, model_command;
+
+const struct command *const commands[] = {&solve_command,
+                                          &verify_command,
+                                          &generate_command,
+                                          &info_command,
+#if __has_include("cli/study_command.c")
+                                          &study_command,
+#endif
+#if __has_include("cli/pareto_command.c")
+                                          &pareto_command,
+#endif
+#if __has_include("cli/model_command.c")
+                                          &model_command,
+#endif
+                                          NULL};
+
 static bool run_on_master(const struct arguments *arguments, struct error *error) {
     if (arguments->options[OPTION_HELP].given)
         print_help(stdout, arguments->command);
     else if (arguments->options[OPTION_VERSION].given)
         puts("mochila " MOCHILA_VERSION);
-    else if (!(arguments->command == COMMAND_VERIFY ? run_verify : run_generate)(arguments, error))
+    else if (!arguments->command->run_on_master(arguments, error))
         return false;
     return finish_output(error);
 }
 
+static bool dispatch(const struct arguments *arguments, struct comm *comm, struct error *error) {
+    bool asks = arguments->options[OPTION_HELP].given || arguments->options[OPTION_VERSION].given;
+    if (!asks && arguments->command->run_on_all)
+        return arguments->command->run_on_all(arguments, comm, error);
+    return comm_agree(comm, comm->rank != MASTER || run_on_master(arguments, error), error);
+}
+
 static bool run(int count, char **words, struct comm *comm, struct error *error) {
     struct arguments arguments;
-    if (!comm_agree(comm, parse_arguments(count, words, &arguments, error), error))
-        return false;
-    bool asks = arguments.options[OPTION_HELP].given || arguments.options[OPTION_VERSION].given;
-    if (!asks && arguments.command == COMMAND_SOLVE)
-        return run_solve(&arguments, comm, error);
-    if (!asks && arguments.command == COMMAND_INFO)
-        return run_info(&arguments, comm, error);
-    return comm_agree(comm, comm->rank != MASTER || run_on_master(&arguments, error), error);
+    bool ok = comm_agree(comm, parse_arguments(count, words, &arguments, error), error) &&
+              dispatch(&arguments, comm, error);
+    arguments_free(&arguments);
+    return ok;
 }
 
 int main(int count, char **words) {

@@ -1,166 +1,138 @@
-#include "cli/option_table.h"
-#include "core/decimal.h"
+#include "cli/options.h"
 
-#include <ctype.h>
 #include <getopt.h>
-#include <inttypes.h>
-#include <math.h>
+#include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
-enum { OPERAND = 1, FIRST_OPTION = 256, NANO_ONE = 1000000000 };
+enum { OPERAND = 1, FIRST_OPTION = 256 };
 
-static bool parse_whole(const struct option_spec *spec, const char *text, uint64_t *number,
-                        struct error *error) {
-    struct decimal decimal = {0};
-    bool whole = decimal_parse(text, &decimal) && !decimal.negative && !decimal_places(&decimal);
-    for (; decimal.exponent > 0 && decimal.digits <= spec->most; decimal.exponent--)
-        decimal.digits *= 10;
-    *number = (uint64_t)decimal.digits;
-    return (whole && decimal.digits >= spec->least && decimal.digits <= spec->most) ||
-           FAIL(error, ERROR_INPUT,
-                "--%s needs a whole number from %" PRIu64 " to %" PRIu64 ", not \"%.40s\"",
-                spec->name, spec->least, spec->most, text);
+const struct option_spec *command_option(const struct command *command, size_t index) {
+    if (command && index < command->own_count)
+        return &command->own[index];
+    index -= command ? command->own_count : 0;
+    uint64_t shared = (command ? command->shared : 0) | SHARED(HELP) | SHARED(VERSION);
+    for (size_t option = 0; option < OPTION_COUNT; option++)
+        if (shared >> option & 1 && index-- == 0)
+            return &option_specs[option];
+    return NULL;
 }
 
-static bool parse_nanos(const char *text, enum rounding rounding, uint64_t *number) {
-    struct decimal decimal;
-    int64_t nanos = 0;
-    bool ok = decimal_parse(text, &decimal) && !decimal.negative &&
-              decimal_scale(&decimal, NANO_PLACES, rounding, &nanos);
-    *number = (uint64_t)nanos;
-    return ok;
+static const struct command *find_command(const char *word) {
+    for (size_t i = 0; commands[i]; i++)
+        if (strcmp(word, commands[i]->name) == 0)
+            return commands[i];
+    return NULL;
 }
 
-/* Bytes, or a number and K, M, G or T, which are powers of 1,024 as in SLURM; "B" or "iB" may
- * follow. */
-static bool parse_size(const char *text, uint64_t *bytes) {
-    static const char units[] = "KMGT";
-    struct decimal decimal;
-    const char *end = decimal_scan(text, &decimal);
-    const char *unit = end && *end ? strchr(units, toupper((unsigned char)*end)) : NULL;
-    if (!end || decimal.negative)
-        return false;
-    end += unit != NULL;
-    double size = ldexp((double)decimal.digits * pow(10, decimal.exponent),
-                        unit ? 10 * (int)(unit - units + 1) : 0);
-    *bytes = size < 0x1p63 ? (uint64_t)size : 0;
-    return *bytes > 0 &&
-           (!*end || strcasecmp(end, "B") == 0 || (unit && strcasecmp(end, "iB") == 0));
+static bool is_named(const struct option_spec *spec, const char *word) {
+    size_t length = strlen(spec->name);
+    return strncmp(word, "--", 2) == 0 && strcspn(word + 2, "=") == length &&
+           strncmp(word + 2, spec->name, length) == 0;
 }
 
-static bool parse_choice(const struct option_spec *spec, const char *text, uint64_t *number,
-                         struct error *error) {
-    for (*number = 0; spec->choices[*number]; ++*number)
-        if (strcmp(text, spec->choices[*number]) == 0)
-            return true;
-    char choices[128];
-    return FAIL(error, ERROR_INPUT, "--%s: \"%.40s\" is not one of: %s", spec->name, text,
-                join_choices(spec->choices, ", ", choices));
-}
-
-static bool parse_value(const struct option_spec *spec, const char *text,
-                        struct option_value *value, struct error *error) {
-    struct decimal decimal;
-    const char *needed = NULL;
-    value->text = text;
-    if (spec->type == TYPE_CHOICE)
-        return parse_choice(spec, text, &value->number, error);
-    if (spec->type == TYPE_WHOLE)
-        return parse_whole(spec, text, &value->number, error);
-    if (spec->type == TYPE_SECONDS &&
-        !(parse_nanos(text, ROUND_UP, &value->number) && value->number))
-        needed = "a number of seconds above 0 and under 9e9";
-    if (spec->type == TYPE_FRACTION &&
-        !(parse_nanos(text, ROUND_NEAREST, &value->number) && value->number <= NANO_ONE))
-        needed = "a number from 0 to 1";
-    if (spec->type == TYPE_SIZE && !parse_size(text, &value->number))
-        needed = "a size such as 500M or 8G";
-    if (spec->type == TYPE_DECIMAL && !decimal_parse(text, &decimal))
-        needed = "a number";
-    if (spec->type == TYPE_TEXT && !*text)
-        needed = "a value";
-    return !needed ||
-           FAIL(error, ERROR_INPUT, "--%s needs %s, not \"%.40s\"", spec->name, needed, text);
-}
-
-static bool add_operand(struct arguments *arguments, const char *word, int *count,
-                        struct error *error) {
-    if (arguments->command == NO_COMMAND) {
-        for (int command = 0; command < NO_COMMAND; command++)
-            if (strcmp(word, command_specs[command].name) == 0)
-                arguments->command = (enum command)command;
-        bool help = strcmp(word, "help") == 0;
-        arguments->options[OPTION_HELP].given |= help;
-        return help || arguments->command != NO_COMMAND ||
-               FAIL(error, ERROR_INPUT, "unknown command \"%.60s\"; see mochila --help", word);
-    }
-    const struct command_spec *spec = &command_specs[arguments->command];
-    if (*count == spec->operand_count)
-        return FAIL(error, ERROR_INPUT, "unexpected \"%.200s\"; usage: mochila %s %s", word,
-                    spec->name, spec->operands);
-    arguments->operands[(*count)++] = word;
-    return true;
-}
-
-/* getopt_long accepts any unique prefix, which an option added later could make ambiguous. */
-static bool is_spelled_out(const char *word, const char *name) {
-    return strcspn(word + 2, "=") == strlen(name);
+static bool refuse_option(const struct command *command, const char *word, struct error *error) {
+    const struct option_spec *spec;
+    for (size_t other = 0; commands[other]; other++)
+        for (size_t i = 0; (spec = command_option(commands[other], i)) != NULL; i++)
+            if (is_named(spec, word))
+                return command ? FAIL(error, ERROR_INPUT, "--%s is not an option of mochila %s",
+                                      spec->name, command->name)
+                               : FAIL(error, ERROR_INPUT, "the command comes first, then --%s",
+                                      spec->name);
+    return FAIL(error, ERROR_INPUT, "unknown option \"%.60s\"; see mochila --help", word);
 }
 
 static bool add_option(struct arguments *arguments, int code, const char *word,
                        struct error *error) {
-    if (code == ':')
-        return FAIL(error, ERROR_INPUT, "%.60s needs a value", word);
-    if (code == '?' && optopt >= FIRST_OPTION)
-        return FAIL(error, ERROR_INPUT, "--%s takes no value",
-                    option_specs[optopt - FIRST_OPTION].name);
-    if (code == '?')
-        return FAIL(error, ERROR_INPUT, "unknown option \"%.60s\"; see mochila --help", word);
-    enum option_id option = code == 'h' ? OPTION_HELP : (enum option_id)(code - FIRST_OPTION);
-    if (code != 'h' && !is_spelled_out(word, option_name(option)))
+    const struct command *command = arguments->command;
+    if (code == 'h')
+        return arguments->options[OPTION_HELP].given = true;
+    bool refused = code == ':' || code == '?';
+    if (refused && optopt < FIRST_OPTION)
+        return refuse_option(command, word, error);
+    size_t index = (size_t)((refused ? optopt : code) - FIRST_OPTION);
+    const struct option_spec *spec = command_option(command, index);
+    /* getopt_long accepts any unique prefix, which an option added later could make ambiguous. */
+    if (!is_named(spec, word))
         return FAIL(error, ERROR_INPUT, "unknown option \"%.60s\"; did you mean --%s?", word,
-                    option_name(option));
-    arguments->options[option].given = true;
-    return option_specs[option].type == TYPE_FLAG ||
-           parse_value(&option_specs[option], optarg, &arguments->options[option], error);
+                    spec->name);
+    if (refused)
+        return FAIL(error, ERROR_INPUT, "--%s %s", spec->name,
+                    code == ':' ? "needs a value" : "takes no value");
+    bool own = command && index < command->own_count;
+    return option_set(spec, spec->argument ? optarg : NULL,
+                      own ? &arguments->own[index] : &arguments->options[spec - option_specs],
+                      error);
 }
 
-static bool check_complete(const struct arguments *arguments, int operands, struct error *error) {
+static bool add_operand(struct arguments *arguments, const char *word, struct error *error) {
+    const struct command *command = arguments->command;
+    if (!command)
+        return (arguments->command = find_command(word)) != NULL ||
+               FAIL(error, ERROR_INPUT, "unknown command \"%.60s\"; see mochila --help", word);
+    if (arguments->operand_count == command->most_operands)
+        return FAIL(error, ERROR_INPUT, "unexpected \"%.200s\"; usage: mochila %s %s", word,
+                    command->name, command->operands);
+    arguments->operands[arguments->operand_count++] = word;
+    return true;
+}
+
+static bool check_complete(const struct arguments *arguments, struct error *error) {
+    const struct command *command = arguments->command;
     if (arguments->options[OPTION_HELP].given || arguments->options[OPTION_VERSION].given)
         return true;
-    if (arguments->command == NO_COMMAND)
+    if (!command)
         return FAIL(error, ERROR_INPUT, "no command; try mochila solve FILE, or mochila --help");
-    const struct command_spec *spec = &command_specs[arguments->command];
-    for (enum option_id option = 0; option < OPTION_COUNT; option++)
-        if (arguments->options[option].given &&
-            !(option_specs[option].commands >> arguments->command & 1))
-            return FAIL(error, ERROR_INPUT, "--%s is not an option of mochila %s",
-                        option_name(option), spec->name);
-    return operands == spec->operand_count ||
-           FAIL(error, ERROR_INPUT, "too few arguments; usage: mochila %s %s", spec->name,
-                spec->operands);
+    return arguments->operand_count >= command->least_operands ||
+           FAIL(error, ERROR_INPUT, "too few arguments; usage: mochila %s %s", command->name,
+                command->operands);
+}
+
+static bool parse_rest(int count, char **words, struct arguments *arguments, struct error *error) {
+    const struct command *command = arguments->command;
+    struct option table[MAX_OWN_OPTIONS + OPTION_COUNT + 1] = {{0}};
+    const struct option_spec *spec;
+    for (size_t i = 0; (spec = command_option(command, i)) != NULL; i++)
+        table[i] = (struct option){spec->name, spec->argument ? required_argument : no_argument,
+                                   NULL, FIRST_OPTION + (int)i};
+    for (int code, at = 1; (code = getopt_long(count, words, "-:h", table, NULL)) != -1;
+         at = optind) {
+        /* A command that follows --help was not known when the table was made. */
+        if (arguments->command != command)
+            return true;
+        if (!(code == OPERAND ? add_operand(arguments, optarg, error)
+                              : add_option(arguments, code, words[at], error)))
+            return false;
+    }
+    for (; optind < count; optind++) /* those after "--" */
+        if (!add_operand(arguments, words[optind], error))
+            return false;
+    return true;
 }
 
 bool parse_arguments(int count, char **words, struct arguments *arguments, struct error *error) {
-    *arguments = (struct arguments){.command = NO_COMMAND};
-    struct option table[OPTION_COUNT + 1] = {{0}};
-    for (int option = 0; option < OPTION_COUNT; option++) {
-        const struct option_spec *spec = &option_specs[option];
-        table[option] =
-            (struct option){spec->name, spec->argument ? required_argument : no_argument, NULL,
-                            FIRST_OPTION + option};
-        if (spec->initial && !parse_value(spec, spec->initial, &arguments->options[option], error))
-            return false;
+    *arguments =
+        (struct arguments){.operands = calloc((size_t)count + 1, sizeof(char *)), .words = words};
+    options_reset(option_specs, OPTION_COUNT, arguments->options);
+    if (!arguments->operands)
+        return out_of_memory(error);
+    int used = 0;
+    if (count > 1 && strcmp(words[1], "help") == 0) {
+        arguments->options[OPTION_HELP].given = true;
+        used++;
     }
-    int operands = 0;
-    for (int code, at = 1; (code = getopt_long(count, words, "-:h", table, NULL)) != -1;
-         at = optind)
-        if (!(code == OPERAND ? add_operand(arguments, optarg, &operands, error)
-                              : add_option(arguments, code, words[at], error)))
-            return false;
-    for (; optind < count; optind++) /* those after "--" */
-        if (!add_operand(arguments, words[optind], &operands, error))
-            return false;
-    return check_complete(arguments, operands, error);
+    if (count > used + 1 && strcmp(words[used + 1], "-h") != 0 &&
+        (strncmp(words[used + 1], "--", 2) != 0 || !words[used + 1][2]) &&
+        !add_operand(arguments, words[++used], error))
+        return false;
+    if (arguments->command)
+        options_reset(arguments->command->own, arguments->command->own_count, arguments->own);
+    return parse_rest(count - used, words + used, arguments, error) &&
+           check_complete(arguments, error);
+}
+
+void arguments_free(struct arguments *arguments) {
+    options_free(arguments->options, OPTION_COUNT);
+    options_free(arguments->own, MAX_OWN_OPTIONS);
+    free((void *)arguments->operands);
 }

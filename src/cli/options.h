@@ -1,74 +1,47 @@
-/* The command line. Each option is described once, in option_table.c; parsing, range checks and the
- * help all read that table. */
+/* The command line: `mochila COMMAND`, then operands and options in any order. */
 #pragma once
 
-#include "core/error.h"
+#include "api/option_table.h"
+#include "comm/comm.h"
 
 #include <stdio.h>
 
-enum command { COMMAND_SOLVE, COMMAND_VERIFY, COMMAND_GENERATE, COMMAND_INFO, NO_COMMAND };
+#define SHARED(option) ((uint64_t)1 << OPTION_##option)
 
-enum option_id {
-    OPTION_METHOD,
-    OPTION_SEED,
-    OPTION_RCL,
-    OPTION_ALPHA,
-    OPTION_ITERATIONS,
-    OPTION_TIME_LIMIT,
-    OPTION_TARGET,
-    OPTION_BACKEND,
-    OPTION_THREADS,
-    OPTION_BLOCKS,
-    OPTION_BLOCK_SIZE,
-    OPTION_SCHEDULE,
-    OPTION_MEMORY_LIMIT,
-    OPTION_INSTANCE,
-    OPTION_FORMAT,
-    OPTION_CAPACITY,
-    OPTION_DECIMALS,
-    OPTION_CLASS,
-    OPTION_ITEMS,
-    OPTION_RANGE,
-    OPTION_NUMBER,
-    OPTION_SERIES,
-    OPTION_CONSTRAINTS,
-    OPTION_TIGHTNESS,
-    OPTION_GROUPS,
-    OPTION_FRACTION,
-    OPTION_EPSILON,
-    OPTION_NOISE,
-    OPTION_JSON,
-    OPTION_OUTPUT,
-    OPTION_CHECKPOINT,
-    OPTION_TRACE,
-    OPTION_QUIET,
-    OPTION_HELP,
-    OPTION_VERSION,
-    OPTION_COUNT
-};
+/** Those that input_options_from reads. */
+#define INPUT_OPTIONS (SHARED(INSTANCE) | SHARED(FORMAT) | SHARED(CAPACITY) | SHARED(DECIMALS))
 
-enum { MAX_OPERANDS = 2, NANO_PLACES = 9 };
-
-struct option_value {
-    bool given;
-    const char *text; /* as given, or the default, or NULL */
-    /* A whole number; a choice's index; bytes; or seconds or a fraction, times 10^NANO_PLACES. */
-    uint64_t number;
-};
+enum { MAX_OWN_OPTIONS = 32 };
 
 struct arguments {
-    enum command command;
-    const char *operands[MAX_OPERANDS];
-    struct option_value options[OPTION_COUNT];
+    const struct command *command; /* NULL only with --help or --version */
+    const char **operands;
+    int operand_count;
+    struct option_value options[OPTION_COUNT]; /* the shared ones */
+    struct option_value own[MAX_OWN_OPTIONS];  /* in the order of the command's table */
+    char **words;                              /* the whole command line, then NULL */
 };
 
-/** With --help or --version it asks for no operands, nor even for a command. */
+struct command {
+    const char *name, *operands, *help;
+    int least_operands, most_operands;
+    uint64_t shared; /* SHARED(SEED) | ...; every command takes --help and --version */
+    /* Its other options. One may bear the name of a shared option that the command leaves out. */
+    const struct option_spec *own;
+    size_t own_count;
+    /* It has one of these two. The first is collective, and must fail on all ranks or on none. */
+    bool (*run_on_all)(const struct arguments *arguments, struct comm *comm, struct error *error);
+    bool (*run_on_master)(const struct arguments *arguments, struct error *error);
+};
+
+/** In the order of the help, then NULL. */
+extern const struct command *const commands[];
+
+/** Option `index` of a command, its own first, or NULL past the last. `command` may be NULL. */
+const struct option_spec *command_option(const struct command *command, size_t index);
+
+/** With --help or --version it asks for no operands. Call arguments_free either way. */
 bool parse_arguments(int count, char **words, struct arguments *arguments, struct error *error);
+void arguments_free(struct arguments *arguments);
 
-static inline double option_real(struct option_value value) {
-    return (double)value.number / 1e9;
-}
-
-const char *option_name(enum option_id option);
-
-void print_help(FILE *file, enum command command);
+void print_help(FILE *file, const struct command *command);

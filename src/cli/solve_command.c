@@ -3,11 +3,9 @@
 #include "cli/report.h"
 #include "cli/signals.h"
 #include "core/clock.h"
-#include "core/decimal.h"
 #include "io/output.h"
 #include "master/solve.h"
 
-#include <math.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -22,43 +20,6 @@ struct solve_run {
     struct report report;
     struct display display;
 };
-
-static bool build_request(struct solve_run *run, struct error *error) {
-    const struct option_value *options = run->arguments->options;
-    if (options[OPTION_RCL].given && options[OPTION_ALPHA].given)
-        return FAIL(error, ERROR_INPUT, "--rcl and --alpha both define the list; give one of them");
-    run->request = (struct request){
-        .method = (enum method)options[OPTION_METHOD].number,
-        .seed = options[OPTION_SEED].number,
-        .rcl = options[OPTION_ALPHA].given ? 0 : (uint32_t)options[OPTION_RCL].number,
-        .alpha = (uint32_t)options[OPTION_ALPHA].number,
-        .iterations = options[OPTION_ITERATIONS].number,
-        .start = run->start,
-        .time_limit = options[OPTION_TIME_LIMIT].given ? option_real(options[OPTION_TIME_LIMIT])
-                                                       : (double)INFINITY,
-        .memory_limit = options[OPTION_MEMORY_LIMIT].number,
-        .checkpoint = options[OPTION_CHECKPOINT].text,
-        .target = NO_TARGET,
-        .schedule = (enum schedule)options[OPTION_SCHEDULE].number,
-        .interruption = caught_signals(),
-        .context = run,
-        .warnings = &run->warnings,
-    };
-    return hardware_options_from(run->arguments, &run->request.hardware, error);
-}
-
-static bool scale_target(struct solve_run *run, struct error *error) {
-    const char *text = run->arguments->options[OPTION_TARGET].text;
-    struct decimal number;
-    int64_t *target = &run->request.target;
-    if (!text || !decimal_parse(text, &number))
-        return true;
-    if (number.negative) /* every solution reaches it */
-        number = (struct decimal){0};
-    return (decimal_scale(&number, run->input.instance.value_scale.places, ROUND_UP, target) &&
-            *target != NO_TARGET) ||
-           FAIL(error, ERROR_INPUT, "--target: %.40s passes 64 bits", text);
-}
 
 static bool is_same_file(const char *first, const char *second) {
     struct stat a, b;
@@ -90,19 +51,13 @@ static bool open_files(struct solve_run *run, struct error *error) {
     if (!check_outputs(run->arguments, error) ||
         !read_input(path, &run->input_options, &run->warnings, &run->input, error))
         return false;
-    bool classic_may_run =
-        run->input.instance.constraint_count == 1 && run->request.method != METHOD_TABU;
-    if (!classic_may_run && run->request.method != METHOD_CLASSIC &&
-        (options[OPTION_RCL].given || options[OPTION_ALPHA].given))
-        return FAIL(error, ERROR_INPUT,
-                    "--rcl and --alpha belong to the classic method, which does not run here");
     run->report = (struct report){path, &run->input_options, &run->input, &run->request,
                                   .read_seconds = clock_seconds() - run->start};
     run->display = (struct display){.places = run->input.instance.value_scale.places,
                                     .quiet = options[OPTION_QUIET].given,
                                     .trace_path = options[OPTION_TRACE].text,
                                     .resumes = checkpoint && access(checkpoint, F_OK) == 0};
-    return scale_target(run, error);
+    return request_fit(options, &run->input.instance, &run->request, error);
 }
 
 static void observe(const struct progress *progress, void *context) {
@@ -126,15 +81,20 @@ static bool deliver(const struct result *result, void *context, struct error *er
     return finish_output(error) && saved;
 }
 
-bool run_solve(const struct arguments *arguments, struct comm *comm, struct error *error) {
+static bool run_solve(const struct arguments *arguments, struct comm *comm, struct error *error) {
     struct solve_run run = {.arguments = arguments,
                             .start = clock_seconds(),
                             .warnings = warnings_for(arguments),
-                            .input_options = input_options_from(arguments)};
-    bool ok = build_request(&run, error) && (comm->rank != MASTER || open_files(&run, error));
+                            .input_options = input_options_from(arguments->options)};
+    bool ok = request_from(arguments->options, &run.request, error) &&
+              (comm->rank != MASTER || open_files(&run, error));
     if ((ok = comm_agree(comm, ok, error))) {
         catch_stop_signals();
+        run.request.start = run.start;
+        run.request.interruption = caught_signals();
+        run.request.warnings = &run.warnings;
         run.request.observe = observe;
+        run.request.context = &run;
         ok = solve(comm, &run.input.instance, &run.request, deliver, error);
     }
     struct error ignored;
@@ -142,3 +102,13 @@ bool run_solve(const struct arguments *arguments, struct comm *comm, struct erro
     instance_free(&run.input.instance);
     return ok;
 }
+
+const struct command solve_command = {
+    "solve",
+    "FILE",
+    "Solve an instance; FILE may be - for standard input",
+    .least_operands = 1,
+    .most_operands = 1,
+    .shared = SHARED(COUNT) - 1,
+    .run_on_all = run_solve,
+};

@@ -65,10 +65,10 @@ static bool verify(const struct saved_result *saved, const struct instance *inst
     return ok || FAIL(error, ERROR_RUN, "%s is wrong: %s", saved->path, fault.message);
 }
 
-bool run_verify(const struct arguments *arguments, struct error *error) {
+static bool run_verify(const struct arguments *arguments, struct error *error) {
     struct saved_result saved;
     struct input input = {0};
-    struct input_options options = input_options_from(arguments);
+    struct input_options options = input_options_from(arguments->options);
     struct warnings warnings = warnings_for(arguments);
     bool ok = saved_result_load(&saved, arguments->operands[1], error);
     if (ok)
@@ -79,3 +79,13 @@ bool run_verify(const struct arguments *arguments, struct error *error) {
     saved_result_free(&saved);
     return ok;
 }
+
+const struct command verify_command = {
+    "verify",
+    "FILE RESULT.json",
+    "Check a saved result against its instance",
+    .least_operands = 2,
+    .most_operands = 2,
+    .shared = INPUT_OPTIONS | SHARED(QUIET),
+    .run_on_master = run_verify,
+};

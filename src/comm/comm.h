@@ -24,6 +24,9 @@ struct comm {
     struct message *first_own, *last_own; /* those that a rank sends to itself */
 };
 
+/** One process by itself. */
+struct comm comm_alone(void);
+
 /** Joins the launcher's job, if a launcher started this process. After a failure comm->rank still
  * tells whether this is the process to report it, and comm_close is still due. */
 bool comm_open(struct comm *comm, struct error *error);

@@ -1,9 +1,9 @@
 /* Every MPI call. MPI's default error handler ends the job on any failure, so none is checked.
  * Blocking calls spin a whole core: they are made only once all ranks are known to be there. */
+#include "comm/attach.h"
 #include "comm/transport.h"
 #include "core/clock.h"
 
-#include <mpi.h>
 #include <stdlib.h>
 
 static const double SPIN_SECONDS = 5e-5, LONGEST_PAUSE = 2e-3;
@@ -18,6 +18,7 @@ struct link {
     MPI_Comm world, node;
     MPI_Request node_exchange;
     struct sending *sendings;
+    bool started_mpi;
 };
 
 static bool is_complete(MPI_Request *request) {
@@ -143,7 +144,10 @@ static void close_link(struct link *link) {
     release_sent(link, true);
     meet(link);
     MPI_Comm_free(&link->node);
-    MPI_Finalize();
+    if (link->started_mpi)
+        MPI_Finalize();
+    else
+        MPI_Comm_free(&link->world);
     free(link);
 }
 
@@ -167,21 +171,33 @@ const char *mpi_launch_advice(enum wiring wiring) {
 #endif
 }
 
-bool mpi_join(struct comm *comm, struct error *error) {
+static void open_link(struct comm *comm, MPI_Comm world, bool started_mpi) {
     static const struct transport transport = {close_link,  broadcast,    gather,
                                                reduce_best, least,        node_share,
                                                node_shared, send_message, receive_message};
-    struct link *link = calloc(1, sizeof *link);
+    struct link *link = malloc(sizeof *link);
     if (!link)
-        return out_of_memory(error);
+        abort();
+    *link = (struct link){.world = world, .started_mpi = started_mpi};
+    *comm = (struct comm){.transport = &transport, .link = link};
+    MPI_Comm_split_type(world, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &link->node);
+    find_place(world, &comm->rank, &comm->size);
+    find_place(link->node, &comm->node_rank, &comm->node_size);
+}
+
+void mpi_attach(struct comm *comm, MPI_Comm ranks) {
+    MPI_Comm copy;
+    MPI_Request request;
+    MPI_Comm_idup(ranks, &copy, &request);
+    sleep_until(&request);
+    MPI_Comm_set_errhandler(copy, MPI_ERRORS_ARE_FATAL);
+    open_link(comm, copy, false);
+}
+
+bool mpi_join(struct comm *comm, struct error *error) {
     int provided;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
-    link->world = MPI_COMM_WORLD;
-    MPI_Comm_split_type(link->world, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &link->node);
-    find_place(link->world, &comm->rank, &comm->size);
-    find_place(link->node, &comm->node_rank, &comm->node_size);
-    comm->transport = &transport;
-    comm->link = link;
+    open_link(comm, MPI_COMM_WORLD, true);
     return provided >= MPI_THREAD_FUNNELED ||
            FAIL(error, ERROR_RUN, "this MPI library allows no threads (MPI_THREAD_FUNNELED)");
 }

@@ -1,9 +1,7 @@
 #include "core/text.h"
 
-#include "core/portable.h"
-
-/* Length of the printable UTF-8 character at `at`, or 0. */
-static size_t printable_length(const unsigned char *at) {
+size_t text_printable_length(const char *text) {
+    const unsigned char *at = (const unsigned char *)text;
     static const uint32_t smallest[] = {0, 0, 0xa0, 0x800, 0x10000};
     if (*at < 0x80)
         return *at >= 0x20 && *at != 0x7f;
@@ -22,7 +20,7 @@ static size_t printable_length(const unsigned char *at) {
 
 char *text_make_printable(char *text) {
     for (char *at = text; *at;) {
-        size_t length = printable_length((const unsigned char *)at);
+        size_t length = text_printable_length(at);
         if (length)
             at += length;
         else

@@ -2,8 +2,6 @@
 
 #include "core/clock.h"
 
-#include <signal.h>
-
 void doorbell_open(struct doorbell *bell) {
     pthread_condattr_t attributes;
     pthread_condattr_init(&attributes);
@@ -33,13 +31,4 @@ void doorbell_wait(struct doorbell *bell, double seconds) {
 void doorbell_close(struct doorbell *bell) {
     pthread_cond_destroy(&bell->ringing);
     pthread_mutex_destroy(&bell->lock);
-}
-
-bool start_thread(pthread_t *thread, void *(*run)(void *), void *argument) {
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    bool started = pthread_create(thread, NULL, run, argument) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return started;
 }

@@ -1,9 +1,7 @@
 /* Lets other threads cut short the main thread's sleep. */
 #pragma once
 
-#include "core/portable.h"
-
-#include <pthread.h>
+#include "core/thread.h"
 
 struct doorbell {
     pthread_mutex_t lock;
@@ -16,6 +14,3 @@ void doorbell_ring(struct doorbell *bell);
 /** Sleeps for `seconds`, or until a ring; one since the last wait counts. */
 void doorbell_wait(struct doorbell *bell, double seconds);
 void doorbell_close(struct doorbell *bell);
-
-/** Starts a thread that takes no signals, so that they reach the thread that handles them. */
-bool start_thread(pthread_t *thread, void *(*run)(void *), void *argument);

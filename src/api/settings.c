@@ -1,0 +1,70 @@
+#include "api/settings.h"
+
+#include "core/decimal.h"
+
+#include <math.h>
+
+struct input_options input_options_from(const struct option_value *options) {
+    return (struct input_options){
+        .format = options[OPTION_FORMAT].text,
+        .index = (uint32_t)options[OPTION_INSTANCE].number,
+        .capacity = options[OPTION_CAPACITY].text,
+        .decimals = options[OPTION_DECIMALS].given ? (int)options[OPTION_DECIMALS].number
+                                                   : AUTOMATIC_DECIMALS,
+    };
+}
+
+bool hardware_options_from(const struct option_value *options, struct hardware_options *hardware,
+                           struct error *error) {
+    *hardware = (struct hardware_options){
+        (enum backend_kind)options[OPTION_BACKEND].number, (uint32_t)options[OPTION_THREADS].number,
+        (uint32_t)options[OPTION_BLOCKS].number, (uint32_t)options[OPTION_BLOCK_SIZE].number};
+    if (hardware->backend == BACKEND_SERIAL && hardware->threads > 1)
+        return FAIL(error, ERROR_INPUT, "--backend serial runs one thread; drop it or --threads");
+    bool cpu_only = hardware->backend == BACKEND_SERIAL || hardware->backend == BACKEND_THREADS;
+    if (cpu_only && (hardware->blocks || hardware->block_size))
+        return FAIL(error, ERROR_INPUT, "--blocks and --block-size are for a GPU, not --backend %s",
+                    backend_names[hardware->backend]);
+    return true;
+}
+
+bool request_from(const struct option_value *options, struct request *request,
+                  struct error *error) {
+    if (options[OPTION_RCL].given && options[OPTION_ALPHA].given)
+        return FAIL(error, ERROR_INPUT, "--rcl and --alpha both define the list; give one of them");
+    *request = (struct request){
+        .method = (enum method)options[OPTION_METHOD].number,
+        .seed = options[OPTION_SEED].number,
+        .rcl = options[OPTION_ALPHA].given ? 0 : (uint32_t)options[OPTION_RCL].number,
+        .alpha = (uint32_t)options[OPTION_ALPHA].number,
+        .iterations = options[OPTION_ITERATIONS].number,
+        .time_limit = options[OPTION_TIME_LIMIT].given ? option_real(options[OPTION_TIME_LIMIT])
+                                                       : (double)INFINITY,
+        .memory_limit = options[OPTION_MEMORY_LIMIT].number,
+        .checkpoint = options[OPTION_CHECKPOINT].text,
+        .target = NO_TARGET,
+        .schedule = (enum schedule)options[OPTION_SCHEDULE].number,
+    };
+    return hardware_options_from(options, &request->hardware, error);
+}
+
+static bool scale_target(const char *text, int places, int64_t *target, struct error *error) {
+    struct decimal number;
+    if (!text || !decimal_parse(text, &number))
+        return true;
+    if (number.negative) /* every solution reaches it */
+        number = (struct decimal){0};
+    return (decimal_scale(&number, places, ROUND_UP, target) && *target != NO_TARGET) ||
+           FAIL(error, ERROR_INPUT, "--target: %.40s passes 64 bits", text);
+}
+
+bool request_fit(const struct option_value *options, const struct instance *instance,
+                 struct request *request, struct error *error) {
+    bool classic_may_run = instance->constraint_count == 1 && request->method != METHOD_TABU;
+    if (!classic_may_run && request->method != METHOD_CLASSIC &&
+        (options[OPTION_RCL].given || options[OPTION_ALPHA].given))
+        return FAIL(error, ERROR_INPUT,
+                    "--rcl and --alpha belong to the classic method, which does not run here");
+    return scale_target(options[OPTION_TARGET].text, instance->value_scale.places, &request->target,
+                        error);
+}
