@@ -46,6 +46,25 @@ static void load_mask(hwloc_bitmap_t cpus, const struct cpu_mask *mask) {
     hwloc_bitmap_from_ulongs(cpus, COUNT_OF(mask->words), mask->words);
 }
 
+bool core_share_borrow(struct core_share *share, const struct core_share *whole,
+                       struct cpu_mask *binding, struct error *error) {
+    *share = (struct core_share){whole->topology, hwloc_bitmap_alloc(), .borrowed = true};
+    if (!share->cpus)
+        return out_of_memory(error);
+    /* A cgroup for each rank keeps it from the cores of the others. */
+    load_mask(share->cpus, &whole->node_binding);
+    hwloc_bitmap_and(share->cpus, share->cpus, hwloc_topology_get_allowed_cpuset(share->topology));
+    hwloc_bitmap_to_ulongs(share->cpus, COUNT_OF(binding->words), binding->words);
+    return true;
+}
+
+const char *core_share_model(const struct core_share *share) {
+    hwloc_obj_t package = hwloc_get_obj_by_type(share->topology, HWLOC_OBJ_PACKAGE, 0);
+    const char *model = hwloc_obj_get_info_by_name(
+        package ? package : hwloc_get_root_obj(share->topology), "CPUModel");
+    return model ? model : "";
+}
+
 /* Sets share->cpus to the objects of one depth that fall to `me`. `served` tells whether every rank
  * got some of its own; one that did not doubles up. */
 static bool divide_at(struct core_share *share, int depth, const struct cpu_mask *bindings,
@@ -88,8 +107,11 @@ bool core_share_divide(struct core_share *share, const struct cpu_mask *bindings
     for (uint32_t rank = 0; rank < ranks; rank++)
         for (size_t word = 0; word < COUNT_OF(used.words); word++)
             used.words[word] |= bindings[rank].words[word];
+    share->node_binding = used;
+    share->cpu_limit = cpu_limit;
     load_mask(share->cpus, &used);
-    share->idle_cores = node_cores - count_touched(share, share->cpus, cores);
+    share->node_cores = count_touched(share, share->cpus, cores);
+    share->idle_cores = node_cores - share->node_cores;
     share->node_cpus = (uint32_t)fmin(hwloc_bitmap_weight(share->cpus), ceil(cpu_limit));
     load_mask(share->cpus, &bindings[me]);
     share->bound_to_one_core = node_cores > 1 && count_touched(share, share->cpus, cores) == 1;
@@ -163,7 +185,7 @@ bool core_share_is_near(const struct core_share *share, const char *pci) {
 }
 
 void core_share_close(struct core_share *share) {
-    if (share->topology)
+    if (share->topology && !share->borrowed)
         hwloc_topology_destroy(share->topology);
     hwloc_bitmap_free(share->cpus);
     *share = (struct core_share){0};

@@ -16,12 +16,24 @@ struct core_share {
     uint32_t cores;      /* that `cpus` touches */
     uint32_t threads;    /* that it can keep busy */
     uint32_t node_cpus;  /* hardware threads that some rank of the node may use */
+    uint32_t node_cores; /* that those touch */
     bool bound_to_one_core;
-    uint32_t idle_cores; /* of the node, outside every rank's binding */
+    uint32_t idle_cores;          /* of the node, outside every rank's binding */
+    struct cpu_mask node_binding; /* those of all its ranks together */
+    double cpu_limit;
+    bool borrowed; /* the topology is another share's */
 };
 
 /** Loads this machine's topology and the binding left by taskset, a cgroup or the launcher. */
 bool core_share_open(struct core_share *share, struct cpu_mask *binding, struct error *error);
+
+/** In place of core_share_open, for a run on some of the ranks that divided `whole`: the binding is
+ * all that the node's ranks have. It borrows the topology, which takes milliseconds to load. */
+bool core_share_borrow(struct core_share *share, const struct core_share *whole,
+                       struct cpu_mask *binding, struct error *error);
+
+/** The processor's name, or an empty string. */
+const char *core_share_model(const struct core_share *share);
 
 /** Fills in the share of the node's rank `me`, given every local rank's binding and the cgroup's
  * limit on processor time. */

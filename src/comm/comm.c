@@ -22,6 +22,19 @@ void comm_abandon(struct comm *comm) {
     comm->node_size = 1;
 }
 
+void comm_library(const struct comm *comm, char name[LIBRARY_NAME_SIZE]) {
+    *name = '\0';
+    if (comm->transport)
+        comm->transport->library(name);
+}
+
+struct comm comm_split(struct comm *comm, bool member) {
+    struct comm part = comm_alone();
+    if (comm->transport)
+        comm->transport->split(comm->link, member, &part);
+    return part;
+}
+
 void comm_broadcast(struct comm *comm, void *bytes, size_t size) {
     if (comm->transport)
         comm->transport->broadcast(comm->link, MASTER, bytes, size);

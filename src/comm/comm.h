@@ -32,12 +32,20 @@ struct comm comm_alone(void);
 bool comm_open(struct comm *comm, struct error *error);
 void comm_close(struct comm *comm);
 
+enum { LIBRARY_NAME_SIZE = 160 };
+
+/** The MPI library's name and version, or nothing if MPI was not started. */
+void comm_library(const struct comm *comm, char name[LIBRARY_NAME_SIZE]);
+
 /** Gives up on ranks that may be dead. From then on every call acts as if this rank were alone, and
  * MPI is never finalised, since that would wait for them. */
 void comm_abandon(struct comm *comm);
 
 /* Collective calls. A rank that arrives early sleeps. */
 
+/** Gives the ranks that are `members` a comm of their own, in the same order, and the others one in
+ * which they are alone. Its members close it together, before `comm`. */
+struct comm comm_split(struct comm *comm, bool member);
 void comm_broadcast(struct comm *comm, void *bytes, size_t size);
 /** `all`, with room for every rank's, is needed on the master only. */
 void comm_gather(struct comm *comm, const void *mine, size_t size, void *all);

@@ -4,7 +4,9 @@
 #include "comm/transport.h"
 #include "core/clock.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const double SPIN_SECONDS = 5e-5, LONGEST_PAUSE = 2e-3;
 
@@ -171,10 +173,22 @@ const char *mpi_launch_advice(enum wiring wiring) {
 #endif
 }
 
+/* MPICH gives a page of text, of which the first line will do. */
+static void name_library(char name[LIBRARY_NAME_SIZE]) {
+    char text[MPI_MAX_LIBRARY_VERSION_STRING];
+    int length;
+    MPI_Get_library_version(text, &length);
+    snprintf(name, LIBRARY_NAME_SIZE, "%.*s", (int)strcspn(text, ",\n"), text);
+    for (char *tab; (tab = strchr(name, '\t')) != NULL;)
+        *tab = ' ';
+}
+
+static void split(struct link *link, bool member, struct comm *part);
+
 static void open_link(struct comm *comm, MPI_Comm world, bool started_mpi) {
-    static const struct transport transport = {close_link,  broadcast,    gather,
-                                               reduce_best, least,        node_share,
-                                               node_shared, send_message, receive_message};
+    static const struct transport transport = {
+        close_link,  broadcast,    gather,          reduce_best, least,       node_share,
+        node_shared, send_message, receive_message, split,       name_library};
     struct link *link = malloc(sizeof *link);
     if (!link)
         abort();
@@ -183,6 +197,14 @@ static void open_link(struct comm *comm, MPI_Comm world, bool started_mpi) {
     MPI_Comm_split_type(world, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &link->node);
     find_place(world, &comm->rank, &comm->size);
     find_place(link->node, &comm->node_rank, &comm->node_size);
+}
+
+static void split(struct link *link, bool member, struct comm *part) {
+    MPI_Comm members;
+    meet(link);
+    MPI_Comm_split(link->world, member ? 0 : MPI_UNDEFINED, 0, &members);
+    if (member)
+        open_link(part, members, false);
 }
 
 void mpi_attach(struct comm *comm, MPI_Comm ranks) {

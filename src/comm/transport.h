@@ -15,6 +15,9 @@ struct transport {
     /** Takes over the message. */
     void (*send)(struct link *link, uint32_t to, struct message *message);
     struct message *(*receive)(struct link *link);
+    /** Fills in `part` for a member only. */
+    void (*split)(struct link *link, bool member, struct comm *part);
+    void (*library)(char name[LIBRARY_NAME_SIZE]);
 };
 
 struct message *message_create(uint32_t from, int tag, size_t size);

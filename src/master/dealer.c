@@ -8,6 +8,10 @@
 static const double SHORTEST_RANGE_SECONDS = 0.004, LONGEST_RANGE_SECONDS = 0.05;
 static const double MOST_REPORTS_PER_SECOND = 20000;
 
+/* A range lasts at most this share of the search's age. A hit must wait for the ranges below it,
+ * which adds about half a range to the time to a target. */
+static const double AGE_SHARE = 1.0 / 8, AGE_SHARE_FOR_TARGET = 1.0 / 32;
+
 static uint64_t to_count(double iterations) {
     return (uint64_t)fmin(iterations + 1, 0x1p60);
 }
@@ -82,7 +86,8 @@ static struct span deal_from_stripes(struct dealer *dealer, struct dealt_lane *l
     const struct deck *deck = &dealer->decks[slot];
     struct span *rest = &lane->stripes[slot].rest;
     for (uint64_t *next = &lane->stripes[slot].next;; *next += dealer->working_lanes) {
-        struct span span = cut_from(dealer, rest, span_size(*rest) > 2 * size ? size : 2 * size);
+        uint64_t timely = span_size(*rest) > 2 * size ? size : 2 * size;
+        struct span span = cut_from(dealer, rest, dealer->fixed_size ? dealer->fixed_size : timely);
         if (span_size(span) > 0 || *next >= deck->stripes)
             return span;
         *rest = (struct span){stripe_start(deck, *next), stripe_start(deck, *next + 1)};
@@ -93,6 +98,8 @@ static struct span deal_from_stripes(struct dealer *dealer, struct dealt_lane *l
  * all lanes finish together. */
 static struct span deal_by_pace(struct dealer *dealer, const struct dealt_lane *lane,
                                 struct deck *deck, uint64_t size, double shortest_seconds) {
+    if (dealer->fixed_size)
+        return cut_from(dealer, &deck->rest, dealer->fixed_size);
     uint64_t left = span_size(deck->rest);
     double share = lane->pace.rate / fmax(dealer->total_rate, lane->pace.rate);
     double closing = (double)(dealer->end - deck->rest.first) * share / (RANGES_AHEAD + 1);
@@ -107,7 +114,8 @@ static struct span deal_by_pace(struct dealer *dealer, const struct dealt_lane *
 struct span dealer_deal(struct dealer *dealer, uint32_t lane_number, double elapsed) {
     struct dealt_lane *lane = &dealer->lanes[lane_number];
     double shortest = fmax(SHORTEST_RANGE_SECONDS, dealer->working_lanes / MOST_REPORTS_PER_SECOND);
-    double seconds = fmax(fmin(elapsed / 8, LONGEST_RANGE_SECONDS), shortest);
+    double aged = elapsed * (dealer->seeks_target ? AGE_SHARE_FOR_TARGET : AGE_SHARE);
+    double seconds = fmax(fmin(aged, LONGEST_RANGE_SECONDS), shortest);
     uint64_t size = max_u64(to_count(lane->pace.rate * seconds), lane->pace.width);
     uint64_t deck = dealer->deck_count - min_u64(dealer->deck_count, OPEN_EPOCHS);
     for (; deck < dealer->deck_count && lane->pace.width && lane->ranges_out < RANGES_AHEAD;

@@ -36,6 +36,9 @@ struct dealer {
     struct deck decks[OPEN_EPOCHS];
     uint32_t first_deals_left;
     uint64_t ranges_out;
+    /* The caller may set these two before the first deal. */
+    uint64_t fixed_size; /* of every range, if not 0 */
+    bool seeks_target;
 };
 
 /** `paces` has an entry for each lane. */

@@ -112,7 +112,12 @@ bool master_begin(struct master *master, const struct lane_pace *paces, struct e
                      master->comm->size * LANES_PER_RANK, master->policy.iterations, &ledger->done,
                      error))
         return false;
+    master->dealer.fixed_size = master->request->range_size;
+    master->dealer.seeks_target = ledger->target != NO_TARGET;
     master->start = master->last_observation = clock_seconds();
+    if (master->request->search_limit > 0)
+        master->policy.deadline =
+            fmin(master->policy.deadline, master->start + master->request->search_limit);
     master->next_checkpoint = master->start + CHECKPOINT_SECONDS;
     if (!ledger->epochs[0].plan)
         dealer_add_deck(&master->dealer, (struct span){0, master->policy.iterations});
@@ -130,6 +135,8 @@ static void hear_report(struct master *master, uint32_t rank, const struct range
     struct error error;
     dealer_take_back(&master->dealer, lane);
     master->reports++;
+    if (report->pace.rate > 0)
+        master->range_seconds += (double)span_size(report->finished) / report->pace.rate;
     master->ranks[rank].iterations += span_size(report->finished);
     if (!ledger_record(&master->ledger, report->finished, &report->outcome, &error))
         give_up(master, &error);

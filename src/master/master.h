@@ -21,6 +21,7 @@ struct master {
     double start, last_observation, next_checkpoint;
     uint64_t resumed_iterations, reports;
     double busy_seconds; /* of processor time */
+    double range_seconds;
     int64_t observed_value;
     bool checkpoint_failed;
 

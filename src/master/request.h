@@ -29,7 +29,7 @@ struct progress {
     double rate, seconds, seconds_left; /* the last is INFINITY if it is not known */
 };
 
-/** All but `method`, `hardware` and `interruption` matter on the master alone. */
+/** All but `method`, `hardware`, `whole_job` and `interruption` matter on the master alone. */
 struct request {
     enum method method;
     uint64_t seed;
@@ -47,6 +47,10 @@ struct request {
     /** Called at each improvement and ten times a second; may be NULL. */
     void (*observe)(const struct progress *progress, void *context);
     void *context;
+    /* For studies. */
+    const struct core_share *whole_job; /* if other ranks sleep and lend their cores; or NULL */
+    uint64_t range_size;                /* in iterations; 0: from each lane's pace */
+    double search_limit;                /* a time limit from the search's start; 0: none */
 };
 
 struct result {
@@ -61,6 +65,7 @@ struct result {
     double prepare_seconds, search_seconds;
     uint64_t reports;      /* that the master heard */
     double master_seconds; /* of processor time, spent on them and on checkpoints */
+    double range_seconds;  /* that lanes spent on the reported ranges, by their paces */
     uint32_t rank_count;
     const struct rank_summary *ranks;
 };

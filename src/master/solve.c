@@ -44,6 +44,7 @@ static void answer(struct session *session) {
                             .search_seconds = clock_seconds() - session->search_start};
     int64_t weights[MAX_CONSTRAINTS];
     session->answered = true;
+    result.range_seconds = master->range_seconds;
     advise_on_failed_gpus(master->ranks, session->comm->size, session->request->warnings);
     if (!master_conclude(master, weights, &result, error))
         return;
@@ -78,15 +79,17 @@ static bool begin_on_master(struct session *session, const struct lane_pace *pac
                             struct error *error) {
     struct master *master = &session->master;
     const struct request *request = session->request;
-    if (master->policy.searches)
+    if (master->policy.searches && !request->whole_job)
         advise_on_placement(master->ranks, session->comm->size, request->hardware,
                             request->warnings);
     session->search_start = clock_seconds();
-    size_t memory = policy_proof_memory(request, master->ledger.instance, session->comm->node_size);
-    return (!master->policy.proves || master->ledger.proved ||
-            prover_start(&master->prover, master->policy.effort, memory, &session->station,
-                         error)) &&
-           master_begin(master, paces, error);
+    if (master->policy.proves && !master->ledger.proved) {
+        size_t memory =
+            policy_proof_memory(request, master->ledger.instance, session->comm->node_size);
+        if (!prover_start(&master->prover, master->policy.effort, memory, &session->station, error))
+            return false;
+    }
+    return master_begin(master, paces, error);
 }
 
 static bool begin_search(struct session *session, struct error *error) {
@@ -182,7 +185,8 @@ static bool search_and_finish(struct session *session, struct error *error) {
     struct station *station = &session->station;
     /* Ranks that have no part in a proof leave their cores to it. */
     bool idle = session->request->method == METHOD_EXACT && !is_master(session);
-    bool ok = station_open(station, comm, session->request->hardware, idle, error) &&
+    bool ok = station_open_within(station, comm, session->request->whole_job,
+                                  session->request->hardware, idle, error) &&
               broadcast_job(session, error) && begin_search(session, error);
     if (ok && run_search(session)) {
         struct best winner = comm_reduce_best(comm, session->worker.best);

@@ -30,6 +30,11 @@ static void summarise(struct station *station) {
 
 bool station_open(struct station *station, struct comm *comm, struct hardware_options options,
                   bool idle, struct error *error) {
+    return station_open_within(station, comm, NULL, options, idle, error);
+}
+
+bool station_open_within(struct station *station, struct comm *comm, const struct core_share *whole,
+                         struct hardware_options options, bool idle, struct error *error) {
     *station = (struct station){.comm = comm, .options = options};
     doorbell_open(&station->bell);
     struct gpu_finder *finder = &station->finder;
@@ -41,16 +46,18 @@ bool station_open(struct station *station, struct comm *comm, struct hardware_op
     finder->state = FINDER_DONE; /* until every rank is known to have one */
     struct cpu_mask mine = {{0}}, *bindings = calloc(comm->node_size, sizeof *bindings);
     bool ok = ((bindings && finder->sights) || out_of_memory(error)) &&
-              core_share_open(&station->cores, &mine, error);
+              (whole ? core_share_borrow(&station->cores, whole, &mine, error)
+                     : core_share_open(&station->cores, &mine, error));
     if ((ok = comm_agree(comm, ok, error))) {
         finder->state = FINDER_IDLE;
         if (idle)
             mine = (struct cpu_mask){{0}};
         comm_node_share(comm, &mine, sizeof mine, bindings);
+        double cpu_limit = whole ? whole->cpu_limit : cgroup_cpu_limit(SYSTEM_ROOT);
         comm_node_shared(comm, true);
         ok = comm_agree(comm,
                         core_share_divide(&station->cores, bindings, comm->node_size,
-                                          comm->node_rank, cgroup_cpu_limit(SYSTEM_ROOT), error),
+                                          comm->node_rank, cpu_limit, error),
                         error);
     }
     free(bindings);

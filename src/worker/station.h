@@ -38,6 +38,11 @@ struct station {
 bool station_open(struct station *station, struct comm *comm, struct hardware_options options,
                   bool idle, struct error *error);
 
+/** The same on some of the ranks of a larger job. They divide the cores of all its ranks, whose
+ * share is `whole`; with NULL there is no larger job. */
+bool station_open_within(struct station *station, struct comm *comm, const struct core_share *whole,
+                         struct hardware_options options, bool idle, struct error *error);
+
 /** Copies the finder's choice into the summary; true if the rank has a card. */
 bool station_note_gpu(struct station *station);
 

@@ -1,0 +1,195 @@
+#include "cli/study_options.h"
+
+#include "api/settings.h"
+#include "study/thesis.h"
+
+#include <math.h>
+#include <string.h>
+
+const struct option_spec study_options[STUDY_OPTION_COUNT] = {
+    [STUDY_OUT] = {"out", "DIR", TYPE_FILE,
+                   .help = "the study's folder; the same command resumes it"},
+    [STUDY_PRESET] = {"preset", "NAME", TYPE_CHOICE,
+                      .help = "a published experiment in place of files",
+                      .choices = preset_names + 1},
+    [STUDY_REPEATS] = {"repeats", "R", TYPE_WHOLE,
+                       .help = "runs of each setting, each with the next seed", .initial = "10",
+                       .least = 1, .most = MAX_REPEATS},
+    [STUDY_WARM_UP] = {"warm-up", "SECONDS", TYPE_SECONDS,
+                       .help = "of unrecorded search for each setting", .initial = "0.02"},
+    [STUDY_METHOD] =
+        {"method", "LIST", TYPE_TEXT,
+         .help = "of classic, tabu, exact, auto (default: classic; tabu for several constraints)"},
+    [STUDY_BACKEND] = {"backend", "LIST", TYPE_TEXT,
+                       .help = "of serial, threads, cuda, auto (default: threads)"},
+    [STUDY_RANKS] = {"ranks", "LIST", TYPE_TEXT,
+                     .help = "such as 1,2,4 or 1-8 (default: powers of two, and all launched)"},
+    [STUDY_THREADS] = {"threads", "LIST", TYPE_TEXT,
+                       .help =
+                           "CPU threads of each rank (default: the cores of one launched rank)"},
+    [STUDY_BLOCKS] = {"blocks", "LIST", TYPE_TEXT, .help = "blocks of a GPU launch"},
+    [STUDY_BLOCK_SIZE] = {"block-size", "LIST", TYPE_TEXT, .help = "threads of a GPU block"},
+    [STUDY_SHAPES] = {"shapes", "LIST", TYPE_TEXT,
+                      .help = "those two in pairs, such as 32x32,64x16"},
+    [STUDY_INSTANCE] = {"instance", "LIST", TYPE_TEXT,
+                        .help = "which instances of each file, from 1"},
+    [STUDY_WEAK] = {"weak", NULL, TYPE_FLAG, .help = "weak scaling: --iterations is for each rank"},
+    [STUDY_TARGET] = {"target", "VALUE", TYPE_TEXT,
+                      .help = "time each run to this value, or to its \"" TARGET_OPTIMUM "\""},
+    [STUDY_PLACEMENT] = {"placement", "NAME", TYPE_CHOICE, .help = "of fewer ranks on the nodes",
+                         .initial = "pack", .choices = placement_names},
+    [STUDY_RANGE_SIZE] = {"range-size", "N", TYPE_WHOLE,
+                          .help = "deal ranges of just N iterations, to load the master",
+                          .least = 1, .most = UNLIMITED_ITERATIONS},
+    [STUDY_OPTIMA] = {"optima", "FILE", TYPE_FILE,
+                      .help = "a table of files and their known optima"},
+    [STUDY_REPORT] = {"report", "DIR", TYPE_FILE,
+                      .help = "run nothing, and make a study's report again"},
+};
+
+/* An entry is a name, a number or FIRST-LAST; a shape is BLOCKSxTHREADS. */
+static bool add_entry(const struct option_spec *spec, char *entry, struct number_list *list,
+                      struct error *error) {
+    bool shape = strcmp(spec->name, study_options[STUDY_SHAPES].name) == 0;
+    char *mark = spec->type == TYPE_WHOLE && *entry ? strpbrk(entry + 1, shape ? "xX" : "-") : NULL;
+    if (shape && !mark)
+        return FAIL(error, ERROR_INPUT, "--shapes needs BLOCKSxTHREADS, not \"%.40s\"", entry);
+    if (mark)
+        *mark = '\0';
+    uint64_t first, last;
+    struct option_spec second = shape ? option_specs[OPTION_BLOCK_SIZE] : *spec;
+    second.name = spec->name;
+    if (!option_parse(spec, entry, &first, error) ||
+        !option_parse(&second, mark ? mark + 1 : entry, &last, error))
+        return false;
+    if (shape)
+        first = last = shape_of(first, last);
+    if (last < first)
+        return FAIL(error, ERROR_INPUT, "--%s: the range from %s must rise", spec->name, entry);
+    for (uint64_t number = first; number <= last; number++)
+        if (!list_add(list, number))
+            return FAIL(error, ERROR_INPUT, "--%s has over %d entries", spec->name, LONGEST_LIST);
+    return true;
+}
+
+/* Each entry is checked as solve checks its option `like`. */
+static bool read_list(const struct arguments *arguments, enum study_option option,
+                      enum option_id like, struct number_list *list, struct error *error) {
+    struct option_spec spec = option_specs[like];
+    spec.name = study_options[option].name;
+    for (const char *at = arguments->own[option].text, *comma; at; at = comma ? comma + 1 : NULL) {
+        char entry[64];
+        comma = strchr(at, ',');
+        at += strspn(at, " ");
+        size_t length = strcspn(at, ",");
+        while (length > 0 && at[length - 1] == ' ')
+            length--;
+        snprintf(entry, sizeof entry, "%.*s", (int)min_u64(length, sizeof entry), at);
+        if (!add_entry(&spec, entry, list, error))
+            return false;
+    }
+    return true;
+}
+
+static bool read_shapes(const struct arguments *arguments, struct number_list *shapes,
+                        struct error *error) {
+    struct number_list blocks = {0}, sizes = {0};
+    if (!read_list(arguments, STUDY_SHAPES, OPTION_BLOCKS, shapes, error) ||
+        !read_list(arguments, STUDY_BLOCKS, OPTION_BLOCKS, &blocks, error) ||
+        !read_list(arguments, STUDY_BLOCK_SIZE, OPTION_BLOCK_SIZE, &sizes, error))
+        return false;
+    for (uint32_t i = 0; blocks.count + sizes.count > 0 && i < max_u32(blocks.count, 1); i++)
+        for (uint32_t k = 0; k < max_u32(sizes.count, 1); k++)
+            if (!list_add(shapes, shape_of(blocks.at[i], sizes.at[k])))
+                return FAIL(error, ERROR_INPUT, "the grid has over %d launch shapes", LONGEST_LIST);
+    return true;
+}
+
+static bool read_grid(const struct arguments *arguments, struct study_plan *plan,
+                      struct error *error) {
+    struct grid *grid = &plan->grid;
+    return read_list(arguments, STUDY_METHOD, OPTION_METHOD, &grid->methods, error) &&
+           read_list(arguments, STUDY_BACKEND, OPTION_BACKEND, &grid->backends, error) &&
+           read_list(arguments, STUDY_RANKS, OPTION_INSTANCE, &grid->ranks, error) &&
+           read_list(arguments, STUDY_THREADS, OPTION_THREADS, &grid->threads, error) &&
+           read_list(arguments, STUDY_INSTANCE, OPTION_INSTANCE, &plan->indexes, error) &&
+           read_shapes(arguments, &grid->shapes, error) && grid_check(grid, error);
+}
+
+/* The first that was given, of the study's own from `first` up to `end` and the shared ones. */
+static const char *first_given(const struct arguments *arguments, enum study_option first,
+                               enum study_option end, uint64_t shared) {
+    for (enum study_option option = first; option < end; option++)
+        if (arguments->own[option].given)
+            return study_options[option].name;
+    for (enum option_id option = 0; option < OPTION_COUNT; option++)
+        if (shared >> option & 1 && arguments->options[option].given)
+            return option_name(option);
+    return NULL;
+}
+
+bool refuse_run_options(const struct arguments *arguments, const char *option,
+                        struct error *error) {
+    const char *given =
+        first_given(arguments, 0, STUDY_OPTIMA, STUDY_SHARED_OPTIONS & ~SHARED(QUIET));
+    return !given ||
+           FAIL(error, ERROR_INPUT, "--%s runs nothing, so --%s has no effect", option, given);
+}
+
+static bool apply_preset(const struct arguments *arguments, struct study_plan *plan,
+                         struct error *error) {
+    const char *given = first_given(arguments, STUDY_METHOD, STUDY_REPORT,
+                                    STUDY_SHARED_OPTIONS & ~SHARED(QUIET) & ~SHARED(SEED));
+    if (given || plan->file_count > 0)
+        return FAIL(error, ERROR_INPUT, "--preset fixes the instances and the grid; drop %s%.200s",
+                    given ? "--" : "", given ? given : plan->files[0]);
+    plan->protocol.preset = PRESET_THESIS;
+    plan->protocol.iterations = THESIS_ITERATIONS;
+    plan->protocol.rcl = THESIS_RCL;
+    plan->repeats = arguments->own[STUDY_REPEATS].given ? plan->repeats : THESIS_REPEATS;
+    return true;
+}
+
+bool study_plan_from(const struct arguments *arguments, struct study_plan *plan,
+                     struct error *error) {
+    const struct option_value *own = arguments->own, *shared = arguments->options;
+    struct request request;
+    struct decimal number;
+    if (!request_from(shared, &request, error))
+        return false;
+    *plan = (struct study_plan){
+        .files = arguments->operands,
+        .file_count = (uint32_t)arguments->operand_count,
+        .input = input_options_from(shared),
+        .protocol = {.seed = request.seed,
+                     .rcl = request.rcl,
+                     .alpha = request.rcl ? (double)NAN : option_real(shared[OPTION_ALPHA]),
+                     .iterations = request.iterations,
+                     .time_limit = isfinite(request.time_limit) ? request.time_limit : (double)NAN,
+                     .memory_limit = request.memory_limit,
+                     .range_size = own[STUDY_RANGE_SIZE].number,
+                     .weak = own[STUDY_WEAK].given,
+                     .schedule = request.schedule,
+                     .placement = (enum placement)own[STUDY_PLACEMENT].number},
+        .sets_list = shared[OPTION_RCL].given || shared[OPTION_ALPHA].given,
+        .repeats = (uint32_t)own[STUDY_REPEATS].number,
+        .target = own[STUDY_TARGET].text,
+        .optima = own[STUDY_OPTIMA].text,
+        .folder = own[STUDY_OUT].text,
+        .warm_up = option_real(own[STUDY_WARM_UP]),
+        .words = arguments->words};
+    if (plan->file_count == 0 && !own[STUDY_PRESET].given)
+        return FAIL(error, ERROR_INPUT, "no instance; usage: mochila study FILE... --out DIR");
+    if (!plan->folder)
+        return FAIL(error, ERROR_INPUT, "a study needs a folder: add --out DIR");
+    if (own[STUDY_PRESET].given)
+        return apply_preset(arguments, plan, error);
+    if (plan->protocol.weak && !request.iterations)
+        return FAIL(error, ERROR_INPUT, "--weak needs --iterations, which are then for each rank");
+    if (plan->target && !decimal_parse(plan->target, &number) &&
+        strcmp(plan->target, TARGET_OPTIMUM) != 0)
+        return FAIL(error, ERROR_INPUT,
+                    "--target needs a number or \"" TARGET_OPTIMUM "\", not \"%.40s\"",
+                    plan->target);
+    return read_grid(arguments, plan, error);
+}

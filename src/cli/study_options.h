@@ -1,0 +1,42 @@
+/* From the options of `mochila study` to a plan. */
+#pragma once
+
+#include "cli/options.h"
+#include "study/run/plan.h"
+
+/** Those before STUDY_OPTIMA are for new runs alone. */
+enum study_option {
+    STUDY_OUT,
+    STUDY_PRESET,
+    STUDY_REPEATS,
+    STUDY_WARM_UP,
+    STUDY_METHOD, /* a preset fixes these, up to STUDY_OPTIMA */
+    STUDY_BACKEND,
+    STUDY_RANKS,
+    STUDY_THREADS,
+    STUDY_BLOCKS,
+    STUDY_BLOCK_SIZE,
+    STUDY_SHAPES,
+    STUDY_INSTANCE,
+    STUDY_WEAK,
+    STUDY_TARGET,
+    STUDY_PLACEMENT,
+    STUDY_RANGE_SIZE,
+    STUDY_OPTIMA,
+    STUDY_REPORT,
+    STUDY_OPTION_COUNT
+};
+
+#define STUDY_SHARED_OPTIONS                                                                \
+    (SHARED(SEED) | SHARED(RCL) | SHARED(ALPHA) | SHARED(ITERATIONS) | SHARED(TIME_LIMIT) | \
+     SHARED(SCHEDULE) | SHARED(MEMORY_LIMIT) | SHARED(FORMAT) | SHARED(CAPACITY) |          \
+     SHARED(DECIMALS) | SHARED(QUIET))
+
+extern const struct option_spec study_options[STUDY_OPTION_COUNT];
+
+/** The plan borrows from the arguments. */
+bool study_plan_from(const struct arguments *arguments, struct study_plan *plan,
+                     struct error *error);
+
+/** Refuses the options of new runs, for the sake of `option`, which works on a finished folder. */
+bool refuse_run_options(const struct arguments *arguments, const char *option, struct error *error);

@@ -1,0 +1,240 @@
+#include "study/analysis.h"
+
+#include "study/forecast.h"
+#include "study/statistics/estimates.h"
+
+#include <stdlib.h>
+
+enum { SAMPLES = 4 };
+
+static void observe(struct sample *sample, const struct run *run, double value, bool censored,
+                    double work) {
+    sample->at[sample->count++] = (struct observation){value, censored, run->repeat, work};
+}
+
+static void add_run(const struct subject *subject, const struct run *run, struct summary *summary) {
+    bool has_target = subject->target != NO_VALUE, hit = run->value >= subject_goal(subject);
+    double done = (double)run->iterations;
+    summary->runs++;
+    summary->nodes = max_u32(summary->nodes, run->nodes);
+    summary->oversubscribed |= run->oversubscribed;
+    summary->ran_out_time |= run->stop == STOP_TIME;
+    summary->counts_work &=
+        !has_target && done > 0 && (run->stop == STOP_ITERATIONS || run->stop == STOP_TIME);
+    summary->best = summary->runs > 1 ? max_i64(summary->best, run->value) : run->value;
+    observe(&summary->times, run, run->seconds, has_target && !hit, done);
+    observe(&summary->values, run, subject_units(subject, (double)run->value), false, done);
+    if (done > 0)
+        observe(&summary->paces, run, run->seconds / done, false, 1);
+    if (subject_goal(subject) == NO_VALUE)
+        return;
+    /* A run with no target goes on after it has met the optimum. */
+    bool went_on = hit && !has_target && run->best_seconds > 0;
+    observe(&summary->to_goal, run, went_on ? run->best_seconds : run->seconds, !hit,
+            hit && run->best_iteration != NO_ITERATION ? (double)run->best_iteration + 1 : done);
+}
+
+static double deviation(const struct subject *subject, double value) {
+    double optimum = subject_units(subject, (double)subject->optimum);
+    if (subject->optimum == NO_VALUE || isnan(value))
+        return NAN;
+    return value == optimum ? 0 : 100 * (optimum - value) / optimum;
+}
+
+static void summarise(struct analysis *analysis, uint32_t setting) {
+    const struct study *study = analysis->study;
+    const struct subject *subject = subject_of(study, setting);
+    struct summary *summary = &analysis->summaries[setting];
+    *summary =
+        (struct summary){.counts_work = true, .best = NO_VALUE, .p_time = NAN, .p_value = NAN};
+    struct sample *samples[SAMPLES] = {&summary->times, &summary->paces, &summary->values,
+                                       &summary->to_goal};
+    for (size_t i = 0; i < SAMPLES; i++)
+        samples[i]->at = analysis->observations + ((size_t)setting * SAMPLES + i) * study->repeats;
+    for (uint32_t repeat = 0; repeat < study->repeats; repeat++)
+        if (study_run(study, setting, repeat)->done)
+            add_run(subject, study_run(study, setting, repeat), summary);
+    for (size_t i = 0; i < SAMPLES; i++)
+        sample_sort(*samples[i]);
+    summary->median = median_estimate(summary->times, &summary->median_confidence);
+    summary->mean = mean_estimate(summary->times);
+    summary->mean.low = summary->mean.low < 0 ? 0 : summary->mean.low;
+    summary->rate = 1 / sample_median(summary->paces);
+    summary->mean_value = mean_estimate(summary->values);
+    summary->mean_deviation = deviation(subject, summary->mean_value.value);
+    summary->best_deviation =
+        summary->runs ? deviation(subject, subject_units(subject, (double)summary->best))
+                      : (double)NAN;
+    summary->success = share_estimate(sample_events(summary->to_goal), summary->to_goal.count);
+    summary->fit = exponential_fit(summary->to_goal);
+    summary->fit_distance = exponential_distance(summary->fit, summary->to_goal);
+}
+
+static bool is_plainer(const struct setting *a, const struct setting *b) {
+    if ((a->backend == BACKEND_CUDA) != (b->backend == BACKEND_CUDA))
+        return b->backend == BACKEND_CUDA;
+    if (setting_workers(a) != setting_workers(b))
+        return setting_workers(a) < setting_workers(b);
+    static const int order[] = {
+        [BACKEND_SERIAL] = 0, [BACKEND_THREADS] = 1, [BACKEND_AUTO] = 2, [BACKEND_CUDA] = 3};
+    return order[a->backend] < order[b->backend];
+}
+
+static void choose_references(const struct study *study, uint32_t index, struct summary *summary) {
+    const struct subject *subject = subject_of(study, index);
+    const struct setting *settings = study->settings, *setting = &settings[index];
+    summary->baseline = summary->peer = index;
+    for (uint32_t other = subject->first_setting + subject->setting_count;
+         other-- > subject->first_setting;) {
+        if (settings[other].method == setting->method &&
+            !is_plainer(&settings[summary->baseline], &settings[other]))
+            summary->baseline = other;
+        if (same_but_for_ranks(&settings[other], setting) &&
+            settings[other].ranks < settings[summary->peer].ranks)
+            summary->peer = other;
+    }
+    if (setting->backend == BACKEND_SERIAL || setting->backend == BACKEND_THREADS)
+        summary->peer = summary->baseline;
+}
+
+static double ratio_of_medians(struct sample first, struct sample second, const void *context) {
+    (void)context;
+    return sample_median(first) / sample_median(second);
+}
+
+static double ratio_of_means(struct sample first, struct sample second, const void *context) {
+    (void)context;
+    return sample_mean(first) / sample_mean(second);
+}
+
+/* Time for an iteration serves strong and weak scaling and time limits alike. */
+static bool speedup_over(const struct analysis *analysis, uint32_t base, uint32_t setting,
+                         struct estimate *speedup, struct error *error) {
+    const struct summary *theirs = &analysis->summaries[base],
+                         *ours = &analysis->summaries[setting];
+    if (base == setting) {
+        *speedup = (struct estimate){ours->runs ? 1 : (double)NAN, NAN, NAN};
+        return true;
+    }
+    if (subject_of(analysis->study, setting)->target != NO_VALUE)
+        return bootstrap(ratio_of_means, theirs->times, ours->times, NULL, speedup, error);
+    bool by_pace = theirs->counts_work && ours->counts_work;
+    return bootstrap(ratio_of_medians, by_pace ? theirs->paces : theirs->times,
+                     by_pace ? ours->paces : ours->times, NULL, speedup, error);
+}
+
+static bool scale(struct analysis *analysis, uint32_t setting, struct error *error) {
+    const struct study *study = analysis->study;
+    struct summary *summary = &analysis->summaries[setting];
+    choose_references(study, setting, summary);
+    if (!speedup_over(analysis, summary->baseline, setting, &summary->speedup, error))
+        return false;
+    struct estimate own = summary->speedup;
+    if (summary->peer != summary->baseline &&
+        !speedup_over(analysis, summary->peer, setting, &own, error))
+        return false;
+    double workers = setting_workers(&study->settings[setting]) /
+                     setting_workers(&study->settings[summary->peer]);
+    bool stands_alone = summary->peer == setting && summary->baseline != setting;
+    summary->efficiency = stands_alone ? no_estimate()
+                                       : (struct estimate){own.value / workers, own.low / workers,
+                                                           own.high / workers};
+    summary->serial_fraction =
+        study->protocol.weak
+            ? no_estimate()
+            : (struct estimate){karp_flatt(own.value, workers), karp_flatt(own.high, workers),
+                                karp_flatt(own.low, workers)};
+    return true;
+}
+
+static struct comparison compare(const struct analysis *analysis, uint32_t first, uint32_t second,
+                                 bool values) {
+    const struct summary *a = &analysis->summaries[first], *b = &analysis->summaries[second];
+    struct comparison comparison = {first, second, .measure = MEASURE_SECONDS};
+    if (values) {
+        comparison.measure = MEASURE_VALUE;
+        comparison.test = mann_whitney(a->values, b->values);
+    } else if (sample_events(a->times) + sample_events(b->times) < a->runs + b->runs) {
+        comparison.test = log_rank(a->times, b->times);
+    } else if (a->counts_work && b->counts_work && (a->ran_out_time || b->ran_out_time)) {
+        comparison.measure = MEASURE_PACE;
+        comparison.test = mann_whitney(a->paces, b->paces);
+    } else {
+        comparison.test = mann_whitney(a->times, b->times);
+    }
+    return comparison;
+}
+
+static void note_p(struct summary *summary, uint32_t other, bool values, double p) {
+    if (summary->baseline == other)
+        *(values ? &summary->p_value : &summary->p_time) = p;
+}
+
+static size_t pairs_of(const struct subject *subject) {
+    return (size_t)subject->setting_count * (subject->setting_count - 1) / 2;
+}
+
+static bool compare_all(struct analysis *analysis, const struct subject *subject, bool values,
+                        struct error *error) {
+    struct comparison *family = analysis->comparisons + analysis->comparison_count;
+    double *p = calloc(pairs_of(subject) + 1, sizeof *p);
+    if (!p)
+        return out_of_memory(error);
+    size_t count = 0;
+    uint32_t end = subject->first_setting + subject->setting_count;
+    for (uint32_t first = subject->first_setting; first < end; first++) {
+        for (uint32_t second = first + 1; second < end; second++, count++) {
+            family[count] = compare(analysis, first, second, values);
+            p[count] = family[count].test.p;
+        }
+    }
+    bool ok = holm_adjust(p, count, error);
+    for (size_t i = 0; i < count; i++) {
+        family[i].corrected = p[i];
+        note_p(&analysis->summaries[family[i].first], family[i].second, values, p[i]);
+        note_p(&analysis->summaries[family[i].second], family[i].first, values, p[i]);
+    }
+    analysis->comparison_count += count;
+    free(p);
+    return ok;
+}
+
+static double mean_overhead(const struct study *study) {
+    double sum = 0, count = 0;
+    for (const struct run *run = study->runs; run < study->runs + study_size(study); run++) {
+        if (run->done && !isnan(run->overhead_seconds)) {
+            sum += run->overhead_seconds;
+            count++;
+        }
+    }
+    return sum / count;
+}
+
+bool analyse(const struct study *study, struct analysis *analysis, struct error *error) {
+    size_t pairs = 0;
+    for (uint32_t i = 0; i < study->subject_count; i++)
+        pairs += pairs_of(&study->subjects[i]);
+    *analysis = (struct analysis){
+        .study = study,
+        .mean_overhead = mean_overhead(study),
+        .summaries = calloc(study->setting_count, sizeof *analysis->summaries),
+        .comparisons = calloc(2 * pairs + 1, sizeof *analysis->comparisons),
+        .observations = calloc(SAMPLES * study_size(study), sizeof *analysis->observations)};
+    bool ok = (analysis->summaries && analysis->comparisons && analysis->observations) ||
+              out_of_memory(error);
+    for (uint32_t i = 0; ok && i < study->setting_count; i++)
+        summarise(analysis, i);
+    for (uint32_t i = 0; ok && i < study->setting_count; i++)
+        ok = scale(analysis, i, error);
+    for (uint32_t i = 0; ok && i < study->subject_count; i++)
+        ok = compare_all(analysis, &study->subjects[i], false, error) &&
+             compare_all(analysis, &study->subjects[i], true, error);
+    return ok && forecast_all(analysis, error);
+}
+
+void analysis_free(struct analysis *analysis) {
+    free(analysis->summaries);
+    free(analysis->comparisons);
+    free(analysis->forecasts);
+    free(analysis->observations);
+}

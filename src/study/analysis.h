@@ -1,0 +1,72 @@
+/* What a study's runs say. docs/study.md defines each figure. */
+#pragma once
+
+#include "study/statistics/rank_tests.h"
+#include "study/statistics/survival.h"
+#include "study/study.h"
+
+/** Of one setting. */
+struct summary {
+    uint32_t runs, nodes;
+    bool oversubscribed;
+    bool counts_work;  /* every run did some iterations, and was stopped by a limit */
+    bool ran_out_time; /* some run was stopped by the time limit */
+    /* The samples: seconds, censored where a target was missed; seconds for an iteration; values in
+     * the instance's units; and seconds until the subject's goal, if it has one. */
+    struct sample times, paces, values, to_goal;
+
+    struct estimate median, mean; /* of `times` */
+    double median_confidence;
+    double rate;       /* iterations a second, at the median */
+    uint32_t baseline; /* the setting that the speed-up and the p-values refer to */
+    uint32_t peer;     /* and the efficiency: the same, but for a GPU its own fewest ranks */
+    struct estimate speedup, efficiency, serial_fraction;
+    double p_time, p_value; /* corrected */
+
+    int64_t best; /* or NO_VALUE */
+    struct estimate mean_value;
+    double best_deviation, mean_deviation; /* below the optimum, in per cent */
+    struct estimate success;
+    struct exponential fit; /* of `to_goal` */
+    double fit_distance;
+};
+
+enum measure { MEASURE_SECONDS, MEASURE_PACE, MEASURE_VALUE };
+
+/** Two settings of one subject. */
+struct comparison {
+    uint32_t first, second;
+    enum measure measure;
+    struct rank_test test;
+    double corrected; /* by Holm's method, over the subject's tests of time, or of value */
+};
+
+/** The mean time to the goal on more ranks than `basis` has, from that setting's runs. */
+struct forecast {
+    uint32_t basis, base; /* the speed-up is over `base`, the same setting on its fewest ranks */
+    uint32_t ranks;
+    struct exponential fit;
+    struct estimate seconds, speedup;
+    double measured_seconds; /* NAN unless the study also ran on those ranks */
+};
+
+struct analysis {
+    const struct study *study;
+    struct summary *summaries; /* one for each setting */
+    struct comparison *comparisons;
+    struct forecast *forecasts;
+    size_t comparison_count, forecast_count;
+    double mean_overhead;             /* seconds between runs */
+    struct observation *observations; /* of all samples */
+};
+
+/** It borrows the study. Call analysis_free either way. */
+bool analyse(const struct study *study, struct analysis *analysis, struct error *error);
+void analysis_free(struct analysis *analysis);
+
+/** Whether a setting's times to its goal are worth showing. The master hears of the optimum when a
+ * range ends, and the thesis's runs are one range long. */
+static inline bool has_times_to_goal(const struct analysis *analysis, uint32_t setting) {
+    return analysis->summaries[setting].to_goal.count > 0 &&
+           analysis->study->protocol.preset == PRESET_NONE;
+}

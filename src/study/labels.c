@@ -1,0 +1,102 @@
+#include "study/labels.h"
+
+#include "core/text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { LONGEST_NAME = 56 };
+
+const char *base_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+void label_add(char label[LABEL_SIZE], const char *format, ...) {
+    char part[LABEL_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(part, sizeof part, format, arguments);
+    va_end(arguments);
+    size_t length = strlen(label);
+    if (*part &&
+        snprintf(label + length, LABEL_SIZE - length, "%s%s", length ? ", " : "", part) > 0)
+        text_make_printable(label);
+}
+
+/* Folders are shown only where files of one name need them. The end of a long name tells most. */
+static void label_subject(const struct study *study, struct subject *subject) {
+    const char *name = base_name(subject->file);
+    bool has_namesake = false, has_sibling = subject->index > 1;
+    for (const struct subject *other = study->subjects;
+         other < study->subjects + study->subject_count; other++) {
+        if (other != subject && strcmp(base_name(other->file), name) == 0)
+            *(strcmp(other->file, subject->file) == 0 ? &has_sibling : &has_namesake) = true;
+    }
+    name = has_namesake ? subject->file : name;
+    const char *shown = name + (strlen(name) > LONGEST_NAME ? strlen(name) - LONGEST_NAME : 0);
+    while (shown > name && (*shown & 0xc0) == 0x80)
+        shown++;
+    char number[16] = "";
+    if (has_sibling)
+        snprintf(number, sizeof number, " #%u", subject->index);
+    *subject->label = '\0';
+    label_add(subject->label, "%s%s%s", shown > name ? "..." : "", shown, number);
+}
+
+struct variety {
+    bool methods, ranks, threads;
+};
+
+static struct variety variety_around(const struct study *study, const struct setting *setting) {
+    const struct subject *subject = &study->subjects[setting->subject];
+    const struct setting *first = &study->settings[subject->first_setting];
+    struct variety variety = {0};
+    for (const struct setting *other = first; other < first + subject->setting_count; other++) {
+        variety.methods |= other->method != first->method;
+        variety.ranks |= other->ranks > 1;
+        variety.threads |= other->threads > 1;
+    }
+    return variety;
+}
+
+static void add_threads(const struct setting *setting, char label[LABEL_SIZE]) {
+    if (setting->backend == BACKEND_THREADS || setting->backend == BACKEND_AUTO)
+        label_add(label, "%u thread%s", setting->threads, plural(setting->threads));
+}
+
+void label_family(const struct study *study, const struct setting *setting, bool with_threads,
+                  char label[LABEL_SIZE]) {
+    struct variety variety = variety_around(study, setting);
+    *label = '\0';
+    if (variety.methods)
+        label_add(label, "%s", method_names[setting->method]);
+    const char *backend = backend_names[setting->backend];
+    if (setting->blocks && setting->block_size)
+        label_add(label, "%s %ux%u", backend, setting->blocks, setting->block_size);
+    else if (setting->blocks)
+        label_add(label, "%s, %u block%s", backend, setting->blocks, plural(setting->blocks));
+    else if (setting->block_size)
+        label_add(label, "%s, blocks of %u", backend, setting->block_size);
+    else if (setting->backend != BACKEND_THREADS)
+        label_add(label, "%s", backend);
+    if (with_threads && variety.threads)
+        add_threads(setting, label);
+}
+
+static void label_setting(const struct study *study, struct setting *setting) {
+    struct variety variety = variety_around(study, setting);
+    label_family(study, setting, false, setting->label);
+    if (variety.ranks)
+        label_add(setting->label, "%u rank%s", setting->ranks, plural(setting->ranks));
+    if (variety.threads || !variety.ranks)
+        add_threads(setting, setting->label);
+}
+
+void label_study(struct study *study) {
+    for (uint32_t i = 0; i < study->subject_count; i++)
+        label_subject(study, &study->subjects[i]);
+    for (uint32_t i = 0; i < study->setting_count; i++)
+        label_setting(study, &study->settings[i]);
+}

@@ -1,0 +1,87 @@
+#include "study/notes.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { MOST_NAMED = 6 };
+
+/* False if it names none. */
+static bool name_settings(const struct study *study, const bool *chosen, bool on_gpu,
+                          char text[MOST_NAMED * (LABEL_SIZE + 8)]) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < study->subjects[0].setting_count; i++) {
+        if (!chosen[i] || (study->settings[i].backend == BACKEND_CUDA) != on_gpu)
+            continue;
+        if (count++ <= MOST_NAMED)
+            text += sprintf(text, "%s%s", count > 1 ? "; " : "",
+                            count > MOST_NAMED ? "and others" : study->settings[i].label);
+    }
+    return count > 0;
+}
+
+void note_crowding(const struct study *study, const bool *crowded,
+                   const struct warnings *warnings) {
+    char names[MOST_NAMED * (LABEL_SIZE + 8)];
+    if (name_settings(study, crowded, false, names))
+        warn_user(warnings,
+                  "oversubscribed: ranks or threads outnumber the cores, so speed-ups mean nothing "
+                  "for %s",
+                  names);
+    if (name_settings(study, crowded, true, names))
+        warn_user(warnings, "oversubscribed: ranks share a GPU, so speed-ups mean nothing for %s",
+                  names);
+}
+
+/* Where a run's setting stands among those of its subject. */
+static uint32_t place_in_grid(const struct study *study, const struct run *run) {
+    return run->setting - subject_of(study, run->setting)->first_setting;
+}
+
+void note_recorded_crowding(const struct study *study, const struct warnings *warnings) {
+    bool crowded[MAX_SETTINGS_PER_INSTANCE] = {0};
+    for (const struct run *run = study->runs; run < study->runs + study_size(study); run++)
+        crowded[place_in_grid(study, run)] |= run->oversubscribed;
+    note_crowding(study, crowded, warnings);
+}
+
+static bool same_conditions(const struct sitting *a, const struct sitting *b) {
+    return strcmp(a->version, b->version) == 0 && strcmp(a->mpi, b->mpi) == 0 &&
+           strcmp(a->nodes->cpu, b->nodes->cpu) == 0 && strcmp(a->nodes->gpu, b->nodes->gpu) == 0 &&
+           a->nodes->cores == b->nodes->cores && a->node_count == b->node_count;
+}
+
+void note_doubts(const struct study *study, const struct warnings *warnings) {
+    if (study->runs_done < study_size(study))
+        warn_user(warnings, "only %zu of the %zu runs are done; the same command resumes the study",
+                  study->runs_done, study_size(study));
+    bool changed = false, shares_cores[MAX_SETTINGS_PER_INSTANCE] = {0};
+    for (uint32_t i = 1; i < study->sitting_count; i++)
+        changed |= !same_conditions(study->sittings, &study->sittings[i]);
+    if (changed)
+        warn_user(warnings, "the study was resumed with other hardware or software, so its times "
+                            "may not be comparable");
+    size_t proved = 0;
+    const struct subject *beaten = NULL;
+    for (const struct run *run = study->runs; run < study->runs + study_size(study); run++) {
+        const struct setting *setting = &study->settings[run->setting];
+        proved += run->done && run->stop == STOP_PROOF && setting->method != METHOD_EXACT;
+        if (run->done && run->value > subject_of(study, run->setting)->optimum)
+            beaten = subject_of(study, run->setting);
+        shares_cores[place_in_grid(study, run)] |=
+            run->cores > 0 && !run->oversubscribed && setting_workers(setting) > run->cores;
+    }
+    char names[MOST_NAMED * (LABEL_SIZE + 8)];
+    if (name_settings(study, shares_cores, false, names))
+        warn_user(warnings,
+                  "threads outnumber the physical cores, and share them as hardware "
+                  "threads, so expect less speed-up for %s",
+                  names);
+    if (proved > 0)
+        warn_user(warnings,
+                  "%zu of the runs ended at a proof, which rank 0 makes alone; their "
+                  "times say nothing of how the search scales",
+                  proved);
+    if (beaten)
+        warn_user(warnings, "runs on %s are above its listed optimum; check that value",
+                  beaten->label);
+}

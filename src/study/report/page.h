@@ -1,0 +1,44 @@
+/* report.html while it is being written. Its plots are drawn at the end, by one run of gnuplot. */
+#pragma once
+
+#include "study/report/table.h"
+#include "study/study.h"
+
+#define PLOTS_FOLDER "plots"
+
+/** A section shows the plots of so many instances at most; the CSV files have all. */
+enum { MOST_PLOTTED_SUBJECTS = 24, PLOT_NAME_SIZE = 48 };
+
+struct figure {
+    size_t offset; /* in the body */
+    char name[PLOT_NAME_SIZE];
+    char *caption;
+};
+
+struct page {
+    const char *folder;
+    FILE *body; /* sections write their HTML here, and users' text through html_text */
+    char *text;
+    size_t size;
+    size_t notes_offset; /* where a note on missing plots belongs */
+    struct figure *figures;
+    size_t figure_count, table_count;
+    struct error error; /* the first failure; of kind ERROR_NONE until then */
+};
+
+bool page_open(struct page *page, const char *folder, struct error *error);
+
+/** A heading, and a paragraph of HTML unless that is NULL. */
+void page_section(struct page *page, const char *title, const char *introduction);
+
+/** Numbers the table, puts its caption, which is HTML, above it, and frees it. */
+void page_table(struct page *page, const char *caption, struct table table);
+
+/** Keeps a place for the plot whose script is PLOTS_FOLDER/NAME.gp. The caption is text. */
+void page_figure(struct page *page, const char *name, const char *caption);
+
+/** NULL stands for running out of memory. */
+void page_fail(struct page *page, const struct error *error);
+
+/** Draws the plots, writes report.html and frees the page. Without gnuplot it warns. */
+bool page_finish(struct page *page, const struct warnings *warnings, struct error *error);

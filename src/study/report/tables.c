@@ -1,0 +1,195 @@
+#include "study/report/tables.h"
+
+#include "study/labels.h"
+#include "study/thesis.h"
+
+#include <inttypes.h>
+
+struct time_unit time_unit_of(const struct analysis *analysis) {
+    double longest = 0;
+    for (uint32_t i = 0; i < analysis->study->setting_count; i++)
+        longest = fmax(longest, analysis->summaries[i].mean.value);
+    return longest < 1 ? (struct time_unit){true, 1000} : (struct time_unit){false, 1};
+}
+
+void head_subject(struct table *table, const struct subject *subject) {
+    char text[LABEL_SIZE + 3 * DECIMAL_TEXT_SIZE], number[DECIMAL_TEXT_SIZE];
+    char *end = text + sprintf(text, "%s: %u item%s", subject->label, subject->items,
+                               plural(subject->items));
+    if (subject->constraints > 1)
+        end += sprintf(end, ", %u constraints", subject->constraints);
+    if (subject->optimum != NO_VALUE)
+        end += sprintf(end, ", optimum %s",
+                       decimal_format(subject->optimum, (int)subject->places, number));
+    if (subject->target != NO_VALUE)
+        sprintf(end, ", target %s", decimal_format(subject->target, (int)subject->places, number));
+    table_heading(table, text);
+}
+
+void table_p(struct table *table, double p) {
+    if (isnan(p))
+        table_blank(table);
+    else if (p < 0.001)
+        table_cell(table, "<0.001");
+    else
+        table_cell(table, "%.3f", p);
+}
+
+static void begin_row(struct table *table, const struct analysis *analysis, uint32_t setting) {
+    const struct study *study = analysis->study;
+    if (subject_of(study, setting)->first_setting == setting)
+        head_subject(table, subject_of(study, setting));
+    table_cell(table, "%s%s", study->settings[setting].label,
+               analysis->summaries[setting].oversubscribed ? " *" : "");
+}
+
+static void add_fixed(struct table *table, double number, int places) {
+    if (isfinite(number))
+        table_cell(table, "%.*f", places, number);
+    else
+        table_blank(table);
+}
+
+static void add_value(struct table *table, const struct subject *subject, int64_t value) {
+    char text[DECIMAL_TEXT_SIZE];
+    table_cell(table, "%s",
+               value == NO_VALUE ? "" : decimal_format(value, (int)subject->places, text));
+}
+
+struct table time_table(const struct analysis *analysis) {
+    struct time_unit unit = time_unit_of(analysis);
+    struct table table = {
+        .titles = {"Setting", "Nodes", "Runs", unit.milliseconds ? "Median, ms" : "Median, s",
+                   unit.milliseconds ? "Mean, ms" : "Mean, s",
+                   analysis->study->protocol.weak ? "Scaled speed-up" : "Speed-up", "Efficiency",
+                   "Karp-Flatt", "p"}};
+    for (uint32_t i = 0; i < analysis->study->setting_count; i++) {
+        const struct summary *summary = &analysis->summaries[i];
+        begin_row(&table, analysis, i);
+        add_fixed(&table, summary->nodes ? summary->nodes : (double)NAN, 0);
+        table_cell(&table, "%u", summary->runs);
+        table_estimate(&table, summary->median, unit.factor);
+        table_estimate(&table, summary->mean, unit.factor);
+        table_estimate(&table, summary->speedup, 1);
+        add_fixed(&table, summary->efficiency.value, 2);
+        add_fixed(&table, summary->serial_fraction.value, 3);
+        table_p(&table, summary->p_time);
+    }
+    return table;
+}
+
+static void add_success(struct table *table, struct estimate success) {
+    if (isnan(success.value))
+        table_blank(table);
+    else
+        table_cell(table, "%.0f [%.0f, %.0f]", 100 * success.value, 100 * success.low,
+                   100 * success.high);
+}
+
+struct table quality_table(const struct analysis *analysis) {
+    struct table table = {.titles = {"Setting", "Iterations/s", "Best value", "Mean value",
+                                     "Best dev., %", "Mean dev., %", "Success, %", "p"}};
+    for (uint32_t i = 0; i < analysis->study->setting_count; i++) {
+        const struct summary *summary = &analysis->summaries[i];
+        const struct subject *subject = subject_of(analysis->study, i);
+        begin_row(&table, analysis, i);
+        table_number(&table, summary->rate);
+        add_value(&table, subject, summary->best);
+        add_fixed(&table, summary->mean_value.value, (int)subject->places + 1);
+        table_number(&table, summary->best_deviation);
+        table_number(&table, summary->mean_deviation);
+        add_success(&table, summary->success);
+        table_p(&table, summary->p_value);
+    }
+    return table;
+}
+
+struct table forecast_table(const struct analysis *analysis) {
+    const struct study *study = analysis->study;
+    struct time_unit unit = time_unit_of(analysis);
+    struct table table = {.titles = {"From the runs of", "Ranks",
+                                     unit.milliseconds ? "Predicted mean, ms" : "Predicted mean, s",
+                                     "Predicted speed-up",
+                                     unit.milliseconds ? "Measured mean, ms" : "Measured mean, s",
+                                     "Error, %"}};
+    for (size_t i = 0; i < analysis->forecast_count; i++) {
+        const struct forecast *forecast = &analysis->forecasts[i];
+        if (i == 0 || subject_of(study, forecast->basis) != subject_of(study, forecast[-1].basis))
+            head_subject(&table, subject_of(study, forecast->basis));
+        table_cell(&table, "%s", study->settings[forecast->basis].label);
+        table_cell(&table, "%u", forecast->ranks);
+        table_estimate(&table, forecast->seconds, unit.factor);
+        table_estimate(&table, forecast->speedup, 1);
+        table_number(&table, forecast->measured_seconds * unit.factor);
+        add_fixed(&table, 100 * (forecast->seconds.value / forecast->measured_seconds - 1), 1);
+    }
+    return table;
+}
+
+struct table thesis_table(const struct analysis *analysis) {
+    const struct study *study = analysis->study;
+    struct table table = {.titles = {"Setting", "Thesis: mean, ms", "Value", "Dev., %",
+                                     "Ours: mean, ms", "Best value", "Mean value", "Mean dev., %",
+                                     "Optimal, %"}};
+    for (uint32_t subject = 0; subject < min_u32(study->subject_count, THESIS_INSTANCES);
+         subject++) {
+        const struct subject *ours = &study->subjects[subject];
+        double optimum = (double)thesis_instances[subject].optimum;
+        head_subject(&table, ours);
+        for (const struct thesis_row *row = thesis_rows; row < thesis_rows + THESIS_ROWS; row++) {
+            uint32_t i = ours->first_setting, end = i + ours->setting_count;
+            while (i < end && thesis_row_of(&study->settings[i]) != row)
+                i++;
+            if (i < end)
+                table_cell(&table, "%s%s", study->settings[i].label,
+                           analysis->summaries[i].oversubscribed ? " *" : "");
+            else
+                table_cell(&table, "cuda %ux%u (not run)", row->blocks, row->block_size);
+            add_fixed(&table, 1000 * row->seconds[subject], 0);
+            table_cell(&table, "%" PRId64, row->values[subject]);
+            add_fixed(&table, 100 * (optimum - (double)row->values[subject]) / optimum, 3);
+            struct summary none = {.mean = no_estimate(),
+                                   .best = NO_VALUE,
+                                   .mean_value.value = NAN,
+                                   .mean_deviation = NAN,
+                                   .success.value = NAN};
+            const struct summary *summary = i < end ? &analysis->summaries[i] : &none;
+            table_number(&table, 1000 * summary->mean.value);
+            add_value(&table, ours, summary->best);
+            add_fixed(&table, summary->mean_value.value, 1);
+            add_fixed(&table, summary->mean_deviation, 3);
+            add_fixed(&table, 100 * summary->success.value, 0);
+        }
+    }
+    return table;
+}
+
+bool any_oversubscribed(const struct analysis *analysis) {
+    for (uint32_t i = 0; i < analysis->study->setting_count; i++)
+        if (analysis->summaries[i].oversubscribed)
+            return true;
+    return false;
+}
+
+static bool print_titled(FILE *file, const char *title, struct table table) {
+    fprintf(file, "%s\n", title);
+    bool whole = table_print(file, &table);
+    fputc('\n', file);
+    return whole;
+}
+
+bool print_tables(FILE *file, const struct analysis *analysis, struct error *error) {
+    bool ok = print_titled(file, "Time, with 95% intervals; p is against the baseline, corrected",
+                           time_table(analysis)) &&
+              print_titled(file, "Quality", quality_table(analysis));
+    if (ok && analysis->study->protocol.preset == PRESET_THESIS)
+        ok = print_titled(file, "Beside the thesis, which ran on " THESIS_HARDWARE,
+                          thesis_table(analysis));
+    /* Times to an optimum that no run was aiming at are a by-product, and left to the page. */
+    if (ok && analysis->forecast_count > 0 && analysis->study->subjects->target != NO_VALUE)
+        ok = print_titled(file, "Predicted time to target, for independent trajectories",
+                          forecast_table(analysis));
+    if (any_oversubscribed(analysis))
+        fputs(OVERSUBSCRIBED_NOTE "\n", file);
+    return ok || out_of_memory(error);
+}

@@ -1,0 +1,32 @@
+/* The tables that the terminal and the page share. */
+#pragma once
+
+#include "study/analysis.h"
+#include "study/report/table.h"
+
+/** Milliseconds or seconds, whichever suits a study's times. */
+struct time_unit {
+    bool milliseconds;
+    double factor; /* from seconds */
+};
+
+struct time_unit time_unit_of(const struct analysis *analysis);
+
+/** A row that heads those of a subject: its name, size, optimum and target. */
+void head_subject(struct table *table, const struct subject *subject);
+
+/** A corrected p-value. */
+void table_p(struct table *table, double p);
+
+struct table time_table(const struct analysis *analysis);
+struct table quality_table(const struct analysis *analysis);
+struct table forecast_table(const struct analysis *analysis);
+struct table thesis_table(const struct analysis *analysis);
+
+#define OVERSUBSCRIBED_NOTE "* Oversubscribed, so its speed-up means nothing."
+
+/** Whether some row has that star. */
+bool any_oversubscribed(const struct analysis *analysis);
+
+/** All that apply. */
+bool print_tables(FILE *file, const struct analysis *analysis, struct error *error);

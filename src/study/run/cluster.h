@@ -1,0 +1,54 @@
+/* The launched ranks. The master calls crews of them to each run, while the rest sleep. */
+#pragma once
+
+#include "master/solve.h"
+#include "study/run/placement.h"
+
+/** The ranks of the settings that are placed alike. */
+struct crew {
+    struct comm comm;
+    /* On the master. */
+    uint32_t ranks, threads;
+    bool *members;
+    struct seating seating;
+};
+
+struct cluster {
+    struct comm *world;
+    struct station station;
+    struct crew crews[MAX_SETTINGS_PER_INSTANCE];
+    uint32_t crew_count;
+    bool serving; /* the other ranks await orders */
+    /* On the master, for each rank. */
+    struct rank_facts *facts;
+    struct seat *seats;
+};
+
+/** Collective. Surveys the hardware; listing GPUs takes a good part of a second. Call cluster_close
+ * either way. */
+bool cluster_open(struct cluster *cluster, struct comm *world, bool list_gpus, struct error *error);
+
+/** On the other ranks: does what the master asks, until it closes the cluster. */
+void cluster_serve(struct cluster *cluster, const struct interruption *interruption);
+
+/** Collective. If a run had to give up on some ranks, the world is left abandoned. */
+void cluster_close(struct cluster *cluster);
+
+/* The rest is for the master. */
+
+/** The fewest cores that any rank has to itself, and at least 1. */
+uint32_t cluster_rank_cores(const struct cluster *cluster);
+
+/** Why rank 0 cannot use a GPU, or NULL if it can. */
+const char *cluster_gpu_trouble(const struct cluster *cluster);
+
+/** Fills in the sitting's nodes and MPI library. */
+bool cluster_describe(const struct cluster *cluster, struct sitting *sitting, struct error *error);
+
+/** The setting's crew, which the first call forms; NULL on failure. */
+struct crew *cluster_crew(struct cluster *cluster, const struct setting *setting,
+                          enum placement placement, struct error *error);
+
+/** Wakes the crew, sets the request's start once all are there, and solves. */
+bool cluster_solve(struct cluster *cluster, struct crew *crew, const struct instance *instance,
+                   struct request *request, deliver_function *deliver, struct error *error);

@@ -1,0 +1,260 @@
+#include "study/run/conduct.h"
+
+#include "core/clock.h"
+#include "core/random.h"
+#include "study/notes.h"
+#include "study/run/cluster.h"
+#include "study/store/folder.h"
+#include "study/thesis.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <zlib.h>
+
+enum { REMEMBERED_WARNINGS = 64 };
+
+struct conductor {
+    const struct study_plan *plan;
+    const struct study_hooks *hooks;
+    struct study *study;
+    const struct instance *instances;
+    struct cluster cluster;
+    struct folder folder;
+    double checkpoint_seconds, last_answer;
+    bool interrupted;
+    unsigned long warned[REMEMBERED_WARNINGS]; /* checksums */
+    size_t warned_count;
+    /* The run in progress. */
+    struct request request;
+    struct run run;
+    bool out_of_memory;
+};
+
+/* Every repeat would give the same warnings again. */
+static void warn_once(const char *message, void *context) {
+    struct conductor *conductor = context;
+    unsigned long checksum = crc32_z(0, (const void *)message, strlen(message));
+    for (size_t i = 0; i < conductor->warned_count; i++)
+        if (conductor->warned[i] == checksum)
+            return;
+    if (conductor->warned_count < REMEMBERED_WARNINGS) {
+        conductor->warned[conductor->warned_count++] = checksum;
+        warn_user(conductor->hooks->warnings, "%s", message);
+    }
+}
+
+static void note_progress(const struct progress *progress, void *context) {
+    struct conductor *conductor = context;
+    struct run *run = &conductor->run;
+    if (!progress->improved || run->done)
+        return;
+    if (run->value < conductor->request.target)
+        run->best_seconds = progress->seconds;
+    run->value = progress->value;
+    conductor->out_of_memory |= !study_add_improvement(
+        conductor->study, (struct improvement){run->setting, run->repeat, progress->seconds,
+                                               progress->best_iteration, progress->value});
+}
+
+static bool note_result(const struct result *result, void *context, struct error *error) {
+    struct conductor *conductor = context;
+    struct run *run = &conductor->run;
+    double now = clock_seconds(), reports = (double)result->reports;
+    run->done = true;
+    run->seconds = now - conductor->request.start;
+    run->overhead_seconds = conductor->request.start - conductor->last_answer;
+    conductor->last_answer = now;
+    if (min_i64(run->value, conductor->request.target) <
+        min_i64(result->value, conductor->request.target))
+        run->best_seconds = run->seconds;
+    run->value = result->value;
+    run->iterations = result->iterations;
+    run->best_iteration = result->best_iteration;
+    run->stop = result->stop;
+    run->prepare_seconds = result->prepare_seconds;
+    run->search_seconds = result->search_seconds;
+    run->reports = result->reports;
+    run->master_seconds = result->master_seconds;
+    run->range_iterations = reports > 0 ? (double)result->iterations / reports : (double)NAN;
+    run->range_seconds = reports > 0 ? result->range_seconds / reports : (double)NAN;
+    run->checkpoint_seconds = conductor->checkpoint_seconds;
+    return !conductor->out_of_memory || out_of_memory(error);
+}
+
+static struct request request_for(const struct study *study, uint32_t index, uint32_t repeat) {
+    const struct protocol *protocol = &study->protocol;
+    const struct setting *setting = &study->settings[index];
+    return (struct request){
+        .method = setting->method,
+        .seed = protocol->seed + repeat,
+        .rcl = protocol->rcl,
+        .alpha = isnan(protocol->alpha) ? 0 : (uint32_t)lround(protocol->alpha * 1e9),
+        .iterations = setting->iterations,
+        .time_limit = isnan(protocol->time_limit) ? (double)INFINITY : protocol->time_limit,
+        .target = subject_of(study, index)->target,
+        .memory_limit = protocol->memory_limit,
+        .schedule = protocol->schedule,
+        .hardware = {setting->backend, setting->threads, setting->blocks, setting->block_size},
+        .range_size = protocol->range_size,
+    };
+}
+
+/* Leaves the outcome in conductor->run, unless it is interrupted. */
+static bool solve_once(struct conductor *conductor, uint32_t index, uint32_t repeat, bool warm_up,
+                       struct error *error) {
+    const struct study *study = conductor->study;
+    const struct setting *setting = &study->settings[index];
+    struct crew *crew =
+        cluster_crew(&conductor->cluster, setting, study->protocol.placement, error);
+    if (!crew ||
+        (conductor->interrupted |= atomic_load(&conductor->hooks->interruption->requested)))
+        return crew != NULL;
+    struct warnings warnings = {warn_once, conductor};
+    struct request *request = &conductor->request;
+    *request = request_for(study, index, repeat);
+    request->interruption = conductor->hooks->interruption;
+    request->warnings = &warnings;
+    request->context = conductor;
+    request->observe = warm_up ? NULL : note_progress;
+    request->search_limit = warm_up ? conductor->plan->warm_up : 0;
+    conductor->run = (struct run){.number = (uint32_t)study->runs_done + 1,
+                                  .setting = index,
+                                  .repeat = repeat,
+                                  .nodes = crew->seating.nodes,
+                                  .cores = crew->seating.cores,
+                                  .oversubscribed = crew->seating.oversubscribed,
+                                  .value = -1};
+    struct error fault;
+    bool ok = cluster_solve(&conductor->cluster, crew, &conductor->instances[setting->subject],
+                            request, note_result, &fault);
+    request->warnings = NULL;
+    conductor->interrupted = conductor->run.stop == STOP_SIGNAL || !conductor->cluster.serving;
+    return ok || FAIL(error, fault.kind, "%s, %s: %.800s", subject_of(study, index)->label,
+                      setting->label, fault.message);
+}
+
+static bool has_runs_left(const struct study *study, uint32_t setting) {
+    for (uint32_t repeat = 0; repeat < study->repeats; repeat++)
+        if (!study_run(study, setting, repeat)->done)
+            return true;
+    return false;
+}
+
+/* It also meets whatever a setting cannot do, before anything is written. */
+static bool warm_up(struct conductor *conductor, struct error *error) {
+    const struct study *study = conductor->study;
+    for (uint32_t i = 0; i < study->setting_count && !conductor->interrupted; i++)
+        if (has_runs_left(study, i) && !solve_once(conductor, i, study->repeats, true, error))
+            return false;
+    return true;
+}
+
+void shuffle_settings(uint64_t seed, uint32_t repeat, uint32_t *order, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t draw = random_block(seed, repeat, UINT32_MAX, i).v[0];
+        uint32_t place = take_digit(&draw, i + 1);
+        order[i] = place < i ? order[place] : i;
+        order[place] = i;
+    }
+}
+
+static void tell_observer(const struct conductor *conductor) {
+    if (conductor->hooks->observe)
+        conductor->hooks->observe(conductor->study, conductor->hooks->context);
+}
+
+static bool record_run(struct conductor *conductor, uint32_t setting, uint32_t repeat,
+                       struct error *error) {
+    struct study *study = conductor->study;
+    size_t first_improvement = study->improvement_count;
+    bool ok = solve_once(conductor, setting, repeat, false, error);
+    if (!ok || conductor->interrupted) {
+        study->improvement_count = first_improvement;
+        return ok;
+    }
+    *study_run(study, setting, repeat) = conductor->run;
+    study->runs_done++;
+    ok = journal_add(&conductor->folder.journal, study, &conductor->run, first_improvement, error);
+    tell_observer(conductor);
+    return ok;
+}
+
+static bool run_the_rest(struct conductor *conductor, struct error *error) {
+    struct study *study = conductor->study;
+    uint32_t *order = calloc(study->setting_count, sizeof *order), most_items = 0;
+    bool ok = order || out_of_memory(error);
+    for (uint32_t i = 0; i < study->subject_count; i++)
+        most_items = max_u32(most_items, study->subjects[i].items);
+    conductor->checkpoint_seconds = folder_time_checkpoint(&conductor->folder, most_items);
+    tell_observer(conductor);
+    conductor->last_answer = clock_seconds();
+    for (uint32_t repeat = 0; ok && repeat < study->repeats && !conductor->interrupted; repeat++) {
+        shuffle_settings(study->protocol.seed, repeat, order, study->setting_count);
+        for (uint32_t i = 0; ok && i < study->setting_count && !conductor->interrupted; i++)
+            ok = study_run(study, order[i], repeat)->done ||
+                 record_run(conductor, order[i], repeat, error);
+    }
+    free(order);
+    return ok;
+}
+
+static bool expand_grid(struct conductor *conductor, struct error *error) {
+    const struct cluster *cluster = &conductor->cluster;
+    const char *no_gpu = cluster_gpu_trouble(cluster);
+    struct grid grid = conductor->plan->grid;
+    if (conductor->study->protocol.preset == PRESET_THESIS) {
+        thesis_grid(!no_gpu, &grid);
+        if (no_gpu)
+            warn_user(conductor->hooks->warnings, "the thesis's GPU rows are left out: %s", no_gpu);
+    }
+    if (no_gpu && list_has(&grid.backends, BACKEND_CUDA))
+        return FAIL(error, ERROR_INPUT, "--backend cuda: no usable GPU: %s", no_gpu);
+    return grid_expand(&grid, cluster->world->size, cluster_rank_cores(cluster), conductor->study,
+                       error);
+}
+
+static bool form_crews(struct conductor *conductor, struct error *error) {
+    const struct study *study = conductor->study;
+    bool crowded[MAX_SETTINGS_PER_INSTANCE] = {0};
+    for (uint32_t i = 0; i < study->subjects[0].setting_count; i++) { /* all are placed alike */
+        const struct crew *crew = cluster_crew(&conductor->cluster, &study->settings[i],
+                                               study->protocol.placement, error);
+        if (!crew)
+            return false;
+        crowded[i] = crew->seating.oversubscribed;
+    }
+    note_crowding(study, crowded, conductor->hooks->warnings);
+    return true;
+}
+
+static bool lead(struct conductor *conductor, struct error *error) {
+    struct study *study = conductor->study;
+    const struct warnings *warnings = conductor->hooks->warnings;
+    bool ok = cluster_describe(&conductor->cluster, study->sittings, error) &&
+              expand_grid(conductor, error) && plan_aim(conductor->plan, study, warnings, error) &&
+              folder_inspect(&conductor->folder, study, warnings, error);
+    /* A launch that has nothing to run is no part of the record. */
+    if (ok && study->runs_done == study_size(study))
+        sitting_free(&study->sittings[--study->sitting_count]);
+    ok = ok && form_crews(conductor, error) && warm_up(conductor, error) &&
+         folder_open(&conductor->folder, study, warnings, error) && run_the_rest(conductor, error);
+    folder_close(&conductor->folder);
+    return ok;
+}
+
+bool study_conduct(struct comm *world, const struct study_plan *plan,
+                   const struct study_hooks *hooks, struct study *study,
+                   const struct instance *instances, struct error *error) {
+    struct conductor conductor = {plan, hooks, study, instances, .folder.path = plan->folder};
+    bool wants_gpus = plan->protocol.preset == PRESET_THESIS ||
+                      list_has(&plan->grid.backends, BACKEND_CUDA) ||
+                      list_has(&plan->grid.backends, BACKEND_AUTO);
+    bool ok = cluster_open(&conductor.cluster, world, wants_gpus, error);
+    if (ok && world->rank == MASTER)
+        ok = lead(&conductor, error);
+    else if (ok)
+        cluster_serve(&conductor.cluster, hooks->interruption);
+    cluster_close(&conductor.cluster);
+    return comm_agree(world, ok, error);
+}

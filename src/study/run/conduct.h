@@ -1,0 +1,21 @@
+/* Running a study: check it, warm up, then every run that its folder lacks. */
+#pragma once
+
+#include "study/run/plan.h"
+
+struct study_hooks {
+    const struct interruption *interruption; /* ends the study, and drops the run in progress */
+    const struct warnings *warnings;
+    /** On the master, before the first run and after each; may be NULL. */
+    void (*observe)(const struct study *study, void *context);
+    void *context;
+};
+
+/** Collective; on failure every rank has the same error. The master gives the study and instances
+ * of plan_read, and the study gains its settings and runs. */
+bool study_conduct(struct comm *world, const struct study_plan *plan,
+                   const struct study_hooks *hooks, struct study *study,
+                   const struct instance *instances, struct error *error);
+
+/** The order of a repeat's `count` runs: a shuffle, so that drift favours no setting. */
+void shuffle_settings(uint64_t seed, uint32_t repeat, uint32_t *order, uint32_t count);

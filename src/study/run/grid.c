@@ -1,0 +1,131 @@
+#include "study/run/grid.h"
+
+#include <stdlib.h>
+
+bool list_has(const struct number_list *list, uint64_t number) {
+    for (uint32_t i = 0; i < list->count; i++)
+        if (list->at[i] == number)
+            return true;
+    return false;
+}
+
+bool list_add(struct number_list *list, uint64_t number) {
+    if (list_has(list, number))
+        return true;
+    if (list->count == LONGEST_LIST)
+        return false;
+    list->at[list->count++] = number;
+    return true;
+}
+
+static int compare_numbers(const void *first, const void *second) {
+    uint64_t a = *(const uint64_t *)first, b = *(const uint64_t *)second;
+    return (a > b) - (a < b);
+}
+
+bool grid_check(const struct grid *grid, struct error *error) {
+    const struct number_list *backends = &grid->backends;
+    bool automatic = list_has(backends, BACKEND_AUTO);
+    if (grid->shapes.count > 0 && !automatic && !list_has(backends, BACKEND_CUDA))
+        return FAIL(error, ERROR_INPUT, "launch shapes are for a GPU; add cuda to --backend");
+    bool uses_threads = automatic || backends->count == 0 || list_has(backends, BACKEND_THREADS);
+    return uses_threads || grid->threads.count <= (uint32_t)list_has(&grid->threads, 1) ||
+           FAIL(error, ERROR_INPUT,
+                "--threads is for the back ends threads and auto; add one to --backend");
+}
+
+static void fill_in_defaults(struct grid *grid, uint32_t launched_ranks, uint32_t rank_cores) {
+    if (grid->ranks.count == 0) {
+        for (uint64_t ranks = 1; ranks < launched_ranks; ranks *= 2)
+            list_add(&grid->ranks, ranks);
+        list_add(&grid->ranks, launched_ranks);
+    }
+    if (grid->backends.count == 0)
+        list_add(&grid->backends, BACKEND_THREADS);
+    if (grid->threads.count == 0)
+        list_add(&grid->threads, rank_cores);
+    if (grid->shapes.count == 0)
+        list_add(&grid->shapes, shape_of(0, 0));
+    qsort(grid->ranks.at, grid->ranks.count, sizeof(uint64_t), compare_numbers);
+    qsort(grid->threads.at, grid->threads.count, sizeof(uint64_t), compare_numbers);
+}
+
+/* Weak scaling gives each rank the stated iterations, and more where it has more threads. */
+static bool add_setting(const struct grid *grid, struct study *study, struct setting setting,
+                        uint32_t *of_subject, struct error *error) {
+    uint128 iterations = study->protocol.iterations;
+    bool threaded = setting.backend == BACKEND_THREADS || setting.backend == BACKEND_AUTO;
+    if (study->protocol.weak)
+        iterations = iterations * setting.ranks * (threaded ? setting.threads : 1) /
+                     (threaded ? grid->threads.at[0] : 1);
+    if (iterations > UNLIMITED_ITERATIONS)
+        return FAIL(error, ERROR_INPUT, "--weak: the iterations of %u ranks pass 63 bits",
+                    setting.ranks);
+    if (++*of_subject > MAX_SETTINGS_PER_INSTANCE || study->setting_count == MAX_SETTINGS)
+        return FAIL(error, ERROR_INPUT,
+                    "the grid is too large: the most is %d settings for an instance and %d in all",
+                    MAX_SETTINGS_PER_INSTANCE, MAX_SETTINGS);
+    setting.iterations = (uint64_t)iterations;
+    study->settings[study->setting_count++] = setting;
+    return true;
+}
+
+static bool add_backend(const struct grid *grid, struct study *study, struct setting setting,
+                        uint32_t *of_subject, struct error *error) {
+    bool gpu = setting.backend == BACKEND_CUDA || setting.backend == BACKEND_AUTO;
+    bool threaded = setting.backend == BACKEND_THREADS || setting.backend == BACKEND_AUTO;
+    for (uint32_t shape = 0; shape < (gpu ? grid->shapes.count : 1); shape++) {
+        setting.blocks = gpu ? (uint32_t)(grid->shapes.at[shape] >> 32) : 0;
+        setting.block_size = gpu ? (uint32_t)grid->shapes.at[shape] : 0;
+        for (uint32_t threads = 0; threads < (threaded ? grid->threads.count : 1); threads++) {
+            setting.threads = threaded ? (uint32_t)grid->threads.at[threads] : !gpu;
+            for (uint32_t ranks = 0; ranks < grid->ranks.count; ranks++) {
+                setting.ranks = (uint32_t)grid->ranks.at[ranks];
+                if (!add_setting(grid, study, setting, of_subject, error))
+                    return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool add_subject(const struct grid *grid, struct study *study, uint32_t index,
+                        struct error *error) {
+    const struct subject *subject = &study->subjects[index];
+    bool several = subject->constraints > 1;
+    uint32_t count = 0;
+    for (uint32_t method = 0; method < max_u32(grid->methods.count, 1); method++) {
+        struct setting setting = {index, .method = several ? METHOD_TABU : METHOD_CLASSIC};
+        if (grid->methods.count > 0)
+            setting.method = (enum method)grid->methods.at[method];
+        if (several && setting.method == METHOD_CLASSIC)
+            return FAIL(error, ERROR_INPUT,
+                        "--method classic is for one constraint, and %s has %u; use tabu or auto",
+                        subject->file, subject->constraints);
+        for (uint32_t backend = 0; backend < grid->backends.count; backend++) {
+            setting.backend = (enum backend_kind)grid->backends.at[backend];
+            if (!add_backend(grid, study, setting, &count, error))
+                return false;
+        }
+    }
+    return true;
+}
+
+bool grid_expand(const struct grid *grid, uint32_t launched_ranks, uint32_t rank_cores,
+                 struct study *study, struct error *error) {
+    struct grid full = *grid;
+    fill_in_defaults(&full, launched_ranks, rank_cores);
+    uint64_t most_ranks = full.ranks.at[full.ranks.count - 1];
+    if (most_ranks > launched_ranks)
+        return FAIL(error, ERROR_INPUT,
+                    "--ranks asks for %u ranks, and only %u %s launched; use mpirun -np %u",
+                    (uint32_t)most_ranks, launched_ranks, launched_ranks > 1 ? "were" : "was",
+                    (uint32_t)most_ranks);
+    size_t room = min_u64(MAX_SETTINGS, (size_t)study->subject_count * MAX_SETTINGS_PER_INSTANCE);
+    if (!(study->settings = calloc(room, sizeof *study->settings)))
+        return out_of_memory(error);
+    for (uint32_t subject = 0; subject < study->subject_count; subject++)
+        if (!add_subject(&full, study, subject, error))
+            return false;
+    return study_complete(study, error);
+}

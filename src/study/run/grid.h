@@ -1,0 +1,36 @@
+/* From lists of choices to a study's settings. */
+#pragma once
+
+#include "study/study.h"
+
+enum { LONGEST_LIST = 1024 };
+
+struct number_list {
+    uint64_t at[LONGEST_LIST];
+    uint32_t count;
+};
+
+/** Does nothing if the list has the number already. False if it is full. */
+bool list_add(struct number_list *list, uint64_t number);
+bool list_has(const struct number_list *list, uint64_t number);
+
+/** A GPU launch shape as one number. */
+static inline uint64_t shape_of(uint64_t blocks, uint64_t block_size) {
+    return blocks << 32 | block_size;
+}
+
+/** An empty list asks for the default. */
+struct grid {
+    struct number_list methods; /* default: the instance's GRASP, as a proof has nothing to share */
+    struct number_list backends; /* default: threads */
+    struct number_list ranks;    /* default: powers of two, and all that were launched */
+    struct number_list threads;  /* default: the cores of one launched rank */
+    struct number_list shapes;   /* default: the back end's choice */
+};
+
+/** Refuses choices that no setting would use. */
+bool grid_check(const struct grid *grid, struct error *error);
+
+/** Gives a study that has its protocol and subjects its settings, and completes it. */
+bool grid_expand(const struct grid *grid, uint32_t launched_ranks, uint32_t rank_cores,
+                 struct study *study, struct error *error);

@@ -1,0 +1,24 @@
+/* Which of the launched ranks run a setting. The facts come in as numbers, so that any cluster can
+ * be tested. */
+#pragma once
+
+#include "study/study.h"
+
+/** A launched rank. */
+struct seat {
+    uint32_t node;                  /* named by its lowest rank */
+    uint32_t node_cores, node_cpus; /* that its ranks have between them */
+    bool sees_gpu;
+    bool owns_gpu; /* when the node's ranks take one card each */
+};
+
+struct seating {
+    uint32_t nodes, cores;
+    bool oversubscribed; /* some node has more threads than hardware threads, or ranks than cards */
+};
+
+/** Sets `members` for the setting's ranks, rank 0 among them. Packing fills a node's cores or cards
+ * before it takes another node; spreading takes a rank of each node in turn. */
+bool place_ranks(const struct seat *seats, uint32_t count, const struct setting *setting,
+                 enum placement placement, bool *members, struct seating *seating,
+                 struct error *error);

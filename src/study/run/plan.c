@@ -1,0 +1,170 @@
+#include "study/run/plan.h"
+
+#include "mochila/version.h"
+#include "study/store/optima.h"
+#include "study/thesis.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+/* As a shell would take it back. */
+static void write_word(FILE *file, const char *word) {
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:";
+    bool quoted = !*word || word[strspn(word, plain)];
+    fputs(quoted ? " '" : " ", file);
+    for (; *word; word++) {
+        fputs(*word == '\'' ? "'\\'" : "", file);
+        fputc(*word, file);
+    }
+    fputs(quoted ? "'" : "", file);
+}
+
+static bool begin_sitting(const struct study_plan *plan, struct study *study) {
+    struct sitting *sitting = study->sittings = calloc(1, sizeof *sitting);
+    size_t size;
+    FILE *command = sitting ? open_memstream(&sitting->command, &size) : NULL;
+    if (!command)
+        return false;
+    study->sitting_count = 1;
+    fputs("mochila", command);
+    for (char *const *word = plan->words + 1; *word; word++)
+        write_word(command, *word);
+    char started[32];
+    time_t now = time(NULL);
+    struct tm parts;
+    strftime(started, sizeof started, "%FT%TZ", gmtime_r(&now, &parts));
+    sitting->started = strdup(started);
+    sitting->version = strdup(MOCHILA_VERSION);
+    return fclose(command) == 0 && sitting->started && sitting->version;
+}
+
+static bool add_subject(struct study *study, const char *file, uint32_t index,
+                        const struct instance *instance, struct error *error) {
+    char hash[24];
+    snprintf(hash, sizeof hash, "%016" PRIx64, instance_hash(instance));
+    struct subject *subject = &study->subjects[study->subject_count++];
+    *subject = (struct subject){.file = strdup(file),
+                                .hash = strdup(hash),
+                                .index = index,
+                                .items = instance->items,
+                                .constraints = instance->constraint_count,
+                                .places = (uint32_t)instance->value_scale.places,
+                                .target = NO_VALUE,
+                                .optimum = NO_VALUE};
+    return (subject->file && subject->hash) || out_of_memory(error);
+}
+
+static bool read_file(const struct study_plan *plan, uint32_t file, struct study *study,
+                      struct instance *instances, const struct warnings *warnings,
+                      struct error *error) {
+    const char *path = plan->files[file];
+    for (uint32_t earlier = 0; earlier < file; earlier++)
+        if (strcmp(path, plan->files[earlier]) == 0)
+            return FAIL(error, ERROR_INPUT, "%s is listed twice", path);
+    for (uint32_t i = 0; i < max_u32(plan->indexes.count, 1); i++) {
+        struct input_options options = plan->input;
+        struct input input = {0};
+        options.index = plan->indexes.count ? (uint32_t)plan->indexes.at[i] : 0;
+        if (!read_input(path, &options, warnings, &input, error)) {
+            instance_free(&input.instance);
+            return false;
+        }
+        instances[study->subject_count] = input.instance;
+        if (!add_subject(study, path, input.index, &input.instance, error))
+            return false;
+    }
+    return true;
+}
+
+static bool make_thesis_instances(struct study *study, struct instance *instances,
+                                  struct error *error) {
+    for (uint32_t i = 0; i < THESIS_INSTANCES; i++) {
+        if (!thesis_generate(i, &instances[i], error) ||
+            !add_subject(study, thesis_instances[i].name, 1, &instances[i], error))
+            return false;
+        study->subjects[i].optimum = thesis_instances[i].optimum;
+    }
+    return true;
+}
+
+/* A shell lists 1000 before 200. Instances of one size keep their order. */
+static void sort_by_size(struct study *study, struct instance *instances) {
+    for (uint32_t sorted = 1; sorted < study->subject_count; sorted++) {
+        struct subject subject = study->subjects[sorted];
+        struct instance instance = instances[sorted];
+        uint32_t place = sorted;
+        for (; place > 0 && instances[place - 1].items > instance.items; place--) {
+            study->subjects[place] = study->subjects[place - 1];
+            instances[place] = instances[place - 1];
+        }
+        study->subjects[place] = subject;
+        instances[place] = instance;
+    }
+}
+
+bool plan_read(const struct study_plan *plan, struct study *study, struct instance **instances,
+               const struct warnings *warnings, struct error *error) {
+    bool preset = plan->protocol.preset == PRESET_THESIS;
+    size_t count =
+        preset ? THESIS_INSTANCES : (size_t)plan->file_count * max_u32(plan->indexes.count, 1);
+    if (count > MAX_SETTINGS)
+        return FAIL(error, ERROR_INPUT, "the grid has %zu instances; the most is %d", count,
+                    MAX_SETTINGS);
+    study->protocol = plan->protocol;
+    study->repeats = plan->repeats;
+    study->subjects = calloc(count + 1, sizeof *study->subjects);
+    *instances = calloc(count + 1, sizeof **instances);
+    if (!study->subjects || !*instances || !begin_sitting(plan, study))
+        return out_of_memory(error);
+    bool ok = !preset || make_thesis_instances(study, *instances, error);
+    for (uint32_t file = 0; ok && file < plan->file_count; file++)
+        ok = read_file(plan, file, study, *instances, warnings, error);
+    sort_by_size(study, *instances);
+    return ok;
+}
+
+static bool set_target(const struct study_plan *plan, struct subject *subject,
+                       struct error *error) {
+    struct decimal number;
+    if (!decimal_parse(plan->target, &number)) {
+        subject->target = subject->optimum;
+        return subject->target != NO_VALUE ||
+               FAIL(error, ERROR_INPUT, "--target " TARGET_OPTIMUM ": --optima gives none for %s",
+                    subject->file);
+    }
+    if (number.negative) /* every solution reaches it */
+        number = (struct decimal){0};
+    if (!decimal_scale(&number, (int)subject->places, ROUND_UP, &subject->target) ||
+        subject->target == NO_VALUE)
+        return FAIL(error, ERROR_INPUT, "--target: %.40s passes 64 bits", plan->target);
+    bool limited = plan->protocol.iterations || !isnan(plan->protocol.time_limit);
+    return limited || subject->target <= subject->optimum ||
+           FAIL(error, ERROR_INPUT, "--target is above the optimum of %s, so no run would end",
+                subject->file);
+}
+
+bool plan_aim(const struct study_plan *plan, struct study *study, const struct warnings *warnings,
+              struct error *error) {
+    bool classic_may_run = false;
+    for (uint32_t i = 0; i < study->setting_count; i++)
+        classic_may_run |=
+            study->settings[i].method != METHOD_TABU && subject_of(study, i)->constraints == 1;
+    if (plan->sets_list && !classic_may_run)
+        return FAIL(error, ERROR_INPUT,
+                    "--rcl and --alpha belong to the classic method, which does not run here");
+    bool ok = !plan->optima || optima_read(plan->optima, study, warnings, error);
+    for (uint32_t i = 0; ok && plan->target && i < study->subject_count; i++)
+        ok = set_target(plan, &study->subjects[i], error);
+    return ok;
+}
+
+void instances_free(struct instance *instances, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        instance_free(&instances[i]);
+    free(instances);
+}

@@ -1,0 +1,36 @@
+/* What a caller asks of a study. */
+#pragma once
+
+#include "io/read.h"
+#include "study/run/grid.h"
+
+/** For `target`: each instance's known optimum. */
+#define TARGET_OPTIMUM "optimum"
+
+struct study_plan {
+    const char *const *files; /* none for a preset */
+    uint32_t file_count;
+    struct input_options input;
+    struct number_list indexes; /* the instances of each file; empty: its only one */
+    struct grid grid;
+    struct protocol protocol;
+    bool sets_list; /* --rcl or --alpha was given */
+    uint32_t repeats;
+    const char *target; /* a number, TARGET_OPTIMUM or NULL */
+    const char *optima; /* a file, or NULL */
+    const char *folder;
+    double warm_up;     /* seconds of search for each setting */
+    char *const *words; /* of the command, for the record; then NULL */
+};
+
+/** Gives an empty study its protocol, its subjects and a sitting, and makes `*instances`, one for
+ * each subject. Call study_free and instances_free either way. */
+bool plan_read(const struct study_plan *plan, struct study *study, struct instance **instances,
+               const struct warnings *warnings, struct error *error);
+
+/** Once the study has its settings: reads the optima, sets the targets, and refuses options that
+ * could have no effect or no end. */
+bool plan_aim(const struct study_plan *plan, struct study *study, const struct warnings *warnings,
+              struct error *error);
+
+void instances_free(struct instance *instances, uint32_t count);

@@ -1,0 +1,32 @@
+/* The centre of a sample, with intervals. Censored values are allowed everywhere. */
+#pragma once
+
+#include "study/statistics/sample.h"
+
+/** With censored values it is the mean of the fitted shifted exponential. */
+double sample_mean(struct sample sample);
+
+/** With censored values it is Kaplan and Meier's, and NAN if their curve stays above a half. */
+double sample_median(struct sample sample);
+
+/** Student's interval; with censored values, the chi-squared interval of the fit's scale. */
+struct estimate mean_estimate(struct sample sample);
+
+/** The interval between two order statistics that assumes no distribution; with censored values,
+ * Brookmeyer and Crowley's. Under six values even their whole range falls short of CONFIDENCE, so
+ * `confidence` gets the interval's own. */
+struct estimate median_estimate(struct sample sample, double *confidence);
+
+/** A share of successes, with Wilson's interval. */
+struct estimate share_estimate(size_t successes, size_t count);
+
+/** The serial fraction that would explain this speed-up on `workers` times the hardware. */
+double karp_flatt(double speedup, double workers);
+
+/** A number computed from two samples. */
+typedef double statistic(struct sample first, struct sample second, const void *context);
+
+/** The statistic, with a percentile interval from resampling whole blocks. The draws are seeded, so
+ * the same data always gives the same interval. There is none for under five values. */
+bool bootstrap(statistic *measure, struct sample first, struct sample second, const void *context,
+               struct estimate *estimate, struct error *error);

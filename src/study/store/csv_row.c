@@ -1,0 +1,68 @@
+#include "study/store/csv_row.h"
+
+#include "io/csv_text.h"
+
+#include <inttypes.h>
+
+/* True if the value is to follow. */
+static bool begin_cell(struct csv_row *row, const char *name) {
+    if (row->started)
+        fputc(',', row->file);
+    row->started = true;
+    if (row->header)
+        fputs(name, row->file);
+    return !row->header;
+}
+
+void put_text(struct csv_row *row, const char *name, const char *text) {
+    if (begin_cell(row, name))
+        csv_write_text(row->file, text);
+}
+
+void put_count(struct csv_row *row, const char *name, uint64_t count) {
+    if (begin_cell(row, name))
+        fprintf(row->file, "%" PRIu64, count);
+}
+
+void put_real(struct csv_row *row, const char *name, double number) {
+    if (begin_cell(row, name) && isfinite(number))
+        fprintf(row->file, "%.12g", number);
+}
+
+void put_value(struct csv_row *row, const char *name, int64_t scaled, uint32_t places) {
+    put_field(row, &(struct field){name, .type = FIELD_VALUE}, &scaled, places);
+}
+
+void put_estimate(struct csv_row *row, const char *name, struct estimate estimate) {
+    char end[64];
+    put_real(row, name, estimate.value);
+    snprintf(end, sizeof end, "%s_low", name);
+    put_real(row, end, estimate.low);
+    snprintf(end, sizeof end, "%s_high", name);
+    put_real(row, end, estimate.high);
+}
+
+void put_field(struct csv_row *row, const struct field *field, const void *record,
+               uint32_t places) {
+    char room[DECIMAL_TEXT_SIZE];
+    if (begin_cell(row, field->name))
+        fputs(field_format(field, record, places, room), row->file);
+}
+
+void put_setting(struct csv_row *row, const struct study *study, const struct setting *setting) {
+    const struct subject *subject = &study->subjects[setting->subject];
+    put_text(row, "instance", subject->file);
+    put_count(row, "index", subject->index);
+    put_count(row, "items", subject->items);
+    put_text(row, "method", method_names[setting->method]);
+    put_text(row, "backend", backend_names[setting->backend]);
+    put_count(row, "ranks", setting->ranks);
+    put_count(row, "threads", setting->threads);
+    put_count(row, "blocks", setting->blocks);
+    put_count(row, "block_size", setting->block_size);
+}
+
+void end_csv_row(struct csv_row *row) {
+    fputc('\n', row->file);
+    row->header = row->started = false;
+}

@@ -1,0 +1,131 @@
+#include "study/store/fields.h"
+
+#include "study/study.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+/* Reals are seconds or shares, and a nanosecond is the clock's own step. */
+enum { REAL_PLACES = 9 };
+static const double LARGEST_REAL = 1e19;
+
+static const char *format_whole(uint64_t number, char room[DECIMAL_TEXT_SIZE]) {
+    snprintf(room, DECIMAL_TEXT_SIZE, "%" PRIu64, number);
+    return room;
+}
+
+static const char *format_real(double number, char room[DECIMAL_TEXT_SIZE]) {
+    if (!isfinite(number))
+        return "";
+    int length = snprintf(room, DECIMAL_TEXT_SIZE, "%.*f", REAL_PLACES, number);
+    while (room[length - 1] == '0')
+        length--;
+    room[length - (room[length - 1] == '.')] = '\0';
+    return room;
+}
+
+const char *field_format(const struct field *field, const void *record, uint32_t places,
+                         char room[DECIMAL_TEXT_SIZE]) {
+    const void *at = (const char *)record + field->offset;
+    const uint32_t *small = at;
+    const uint64_t *large = at;
+    switch (field->type) {
+    case FIELD_COUNT:
+    case FIELD_INDEX:
+        return format_whole((uint64_t)*small + (field->type == FIELD_INDEX), room);
+    case FIELD_LARGE:
+        return format_whole(*large, room);
+    case FIELD_ITERATION:
+        return *large == NO_ITERATION ? "" : format_whole(*large, room);
+    case FIELD_REAL:
+        return format_real(*(const double *)at, room);
+    case FIELD_VALUE:
+        return *large == NO_VALUE ? "" : decimal_format((int64_t)*large, (int)places, room);
+    case FIELD_FLAG:
+        return *(const bool *)at ? "1" : "0";
+    case FIELD_CHOICE:
+        return field->choices[*small];
+    default:
+        return *(char *const *)at ? *(char *const *)at : "";
+    }
+}
+
+static bool parse_whole(const char *text, uint64_t most, uint64_t *number) {
+    struct decimal decimal;
+    if (!decimal_parse(text, &decimal) || decimal.negative || decimal_places(&decimal) != 0)
+        return false;
+    for (; decimal.exponent > 0 && decimal.digits && decimal.digits <= most; decimal.exponent--)
+        decimal.digits *= 10;
+    *number = (uint64_t)decimal.digits;
+    return decimal.digits <= most;
+}
+
+static const char *parse_small(const char *text, uint32_t first, uint32_t *at) {
+    uint64_t number = first;
+    if (*text && (!parse_whole(text, UINT32_MAX, &number) || number < first))
+        return first ? "a whole number from 1" : "a whole number";
+    *at = (uint32_t)number - first;
+    return NULL;
+}
+
+static const char *parse_real(const char *text, double *at) {
+    struct decimal decimal;
+    *at = *text ? strtod(text, NULL) : (double)NAN;
+    bool ok = !*text || (decimal_parse(text, &decimal) && *at >= 0 && *at < LARGEST_REAL);
+    return ok ? NULL : "a number that is not negative";
+}
+
+static const char *parse_value(const char *text, uint32_t places, int64_t *at) {
+    struct decimal decimal;
+    *at = NO_VALUE;
+    if (!*text)
+        return NULL;
+    if (!decimal_parse(text, &decimal) || decimal.negative)
+        return "a number that is not negative";
+    if (decimal_places(&decimal) > (int)places)
+        return "a number with no more decimal places than the instance's values";
+    return decimal_scale(&decimal, (int)places, ROUND_NEAREST, at) ? NULL : "a number of 63 bits";
+}
+
+static const char *parse_choice(const char *text, const char *const *choices, uint32_t *at) {
+    for (*at = 0; choices[*at]; ++*at)
+        if (strcasecmp(text, choices[*at]) == 0)
+            return NULL;
+    *at = 0;
+    return *text ? "one of its known names" : NULL;
+}
+
+const char *field_parse(const struct field *field, const char *text, uint32_t places,
+                        void *record) {
+    static const char *const flags[] = {"0", "1", "false", "true", "no", "yes", NULL};
+    void *at = (char *)record + field->offset;
+    uint32_t flag;
+    const char *needed;
+    if (field->required && !*text)
+        return "filled in";
+    switch (field->type) {
+    case FIELD_COUNT:
+    case FIELD_INDEX:
+        return parse_small(text, field->type == FIELD_INDEX, at);
+    case FIELD_LARGE:
+    case FIELD_ITERATION:
+        *(uint64_t *)at = field->type == FIELD_LARGE ? 0 : NO_ITERATION;
+        return !*text || parse_whole(text, UINT64_MAX, at) ? NULL : "a whole number";
+    case FIELD_REAL:
+        return parse_real(text, at);
+    case FIELD_VALUE:
+        return parse_value(text, places, at);
+    case FIELD_FLAG:
+        needed = parse_choice(text, flags, &flag) ? "0 or 1" : NULL;
+        *(bool *)at = flag % 2;
+        return needed;
+    case FIELD_CHOICE:
+        return parse_choice(text, field->choices, at);
+    default:
+        return (*(char **)at = strdup(text)) ? NULL : "small enough for the memory";
+    }
+}

@@ -1,0 +1,145 @@
+#include "study/store/folder.h"
+
+#include "core/clock.h"
+#include "io/output.h"
+#include "study/statistics/sample.h"
+#include "study/store/manifest.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define LOCK_NAME ".mochila-lock"
+
+enum { CHECKPOINT_HEAD_BYTES = 200, CHECKPOINT_TRIALS = 3 };
+
+static bool has_manifest(const char *folder) {
+    char path[PATH_MAX];
+    return access(path_in(folder, MANIFEST_NAME, path), F_OK) == 0;
+}
+
+bool study_load(const char *path, struct study *study, const struct warnings *warnings,
+                struct error *error) {
+    if (!has_manifest(path))
+        return FAIL(error, ERROR_INPUT, "%s is not a study's folder: %s: %s", path, MANIFEST_NAME,
+                    strerror(errno));
+    return manifest_read(path, study, error) &&
+           journal_read(&(struct journal){0}, path, study, warnings, error);
+}
+
+/* Some cluster file systems have no locks, and a study must run there too. */
+static bool take_lock(struct folder *folder, struct error *error) {
+    char path[PATH_MAX];
+    if ((folder->lock = fopen(path_in(folder->path, LOCK_NAME, path), "ae")) == NULL)
+        return FAIL(error, ERROR_INPUT, "%s: cannot write: %s", folder->path, strerror(errno));
+    return flock(fileno(folder->lock), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK ||
+           FAIL(error, ERROR_INPUT, "%s: another study is running in this folder", folder->path);
+}
+
+/* A study killed while it made the folder leaves only its lock and temporary files. */
+static bool check_unused(const char *path, struct error *error) {
+    DIR *entries = opendir(path);
+    if (!entries)
+        return errno == ENOENT || FAIL(error, ERROR_INPUT, "--out %s: %s", path, strerror(errno));
+    bool ok = true;
+    for (struct dirent *entry; ok && (entry = readdir(entries)) != NULL;)
+        ok = strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0 ||
+             strncmp(entry->d_name, ".mochila-", strlen(".mochila-")) == 0 ||
+             FAIL(error, ERROR_INPUT,
+                  "--out %s has files, such as %s, and is no study's folder; choose a new one",
+                  path, entry->d_name);
+    closedir(entries);
+    return ok;
+}
+
+static bool inherit(struct study *study, struct study *stored, struct error *error) {
+    struct sitting *all = realloc(stored->sittings, (stored->sitting_count + 1) * sizeof *all);
+    if (!all)
+        return out_of_memory(error);
+    all[stored->sitting_count] = study->sittings[0];
+    free(study->sittings);
+    study->sittings = all;
+    study->sitting_count = stored->sitting_count + 1;
+    stored->sittings = NULL;
+    stored->sitting_count = 0;
+    for (uint32_t i = 0; i < study->subject_count; i++) {
+        struct subject *ours = &study->subjects[i], *theirs = &stored->subjects[i];
+        if (ours->optimum == NO_VALUE)
+            ours->optimum = theirs->optimum;
+        free(ours->file); /* so that all rows have one name for it */
+        ours->file = theirs->file;
+        theirs->file = NULL;
+    }
+    study->repeats = max_u32(study->repeats, stored->repeats);
+    return study_complete(study, error);
+}
+
+bool folder_inspect(struct folder *folder, struct study *study, const struct warnings *warnings,
+                    struct error *error) {
+    if (!has_manifest(folder->path))
+        return check_unused(folder->path, error);
+    struct study stored = {0};
+    struct error difference;
+    bool ok = manifest_read(folder->path, &stored, error) &&
+              (manifest_match(&stored, study, &difference) ||
+               FAIL(error, ERROR_INPUT, "--out %s holds another study: %s; choose a new folder",
+                    folder->path, difference.message)) &&
+              take_lock(folder, error) && inherit(study, &stored, error) &&
+              journal_read(&folder->journal, folder->path, study, warnings, error);
+    study_free(&stored);
+    return ok;
+}
+
+static bool make_folders(const char *folder, struct error *error) {
+    char path[PATH_MAX];
+    path_in(folder, "", path);
+    for (char *slash = path; *path && (slash = strchr(slash + 1, '/')) != NULL; *slash = '/') {
+        *slash = '\0';
+        if (access(path, F_OK) != 0 && mkdir(path, 0777) != 0 && errno != EEXIST)
+            return FAIL(error, ERROR_INPUT, "--out %s: cannot make %s: %s", folder, path,
+                        strerror(errno));
+    }
+    return true;
+}
+
+bool folder_open(struct folder *folder, const struct study *study, const struct warnings *warnings,
+                 struct error *error) {
+    /* Another study may have taken a new folder since it was inspected. */
+    bool ours = folder->lock || (make_folders(folder->path, error) && take_lock(folder, error) &&
+                                 check_unused(folder->path, error));
+    return ours && manifest_write(folder->path, study, error) &&
+           journal_open(&folder->journal, folder->path, study, warnings, error);
+}
+
+/* A checkpoint is a short head and two solutions, at a bit for each item. */
+static void write_dummy(FILE *file, const void *items) {
+    for (uint32_t i = 0; i < CHECKPOINT_HEAD_BYTES + *(const uint32_t *)items / 4; i++)
+        putc_unlocked((int)(i * i >> 8), file);
+}
+
+double folder_time_checkpoint(const struct folder *folder, uint32_t items) {
+    char path[PATH_MAX];
+    struct error ignored;
+    double seconds[CHECKPOINT_TRIALS];
+    bool ok = true;
+    path_in(folder->path, ".mochila-checkpoint", path);
+    for (int trial = 0; trial < CHECKPOINT_TRIALS; trial++) {
+        double start = clock_seconds();
+        ok &= output_write(path, write_dummy, &items, &ignored);
+        seconds[trial] = clock_seconds() - start;
+    }
+    unlink(path);
+    sort_reals(seconds, CHECKPOINT_TRIALS);
+    return ok ? seconds[CHECKPOINT_TRIALS / 2] : (double)NAN;
+}
+
+void folder_close(struct folder *folder) {
+    journal_close(&folder->journal);
+    if (folder->lock)
+        fclose(folder->lock);
+    folder->lock = NULL;
+}

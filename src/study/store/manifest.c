@@ -1,0 +1,274 @@
+#include "study/store/manifest.h"
+
+#include "core/text.h"
+#include "io/output.h"
+#include "io/source.h"
+#include "study/store/fields.h"
+#include "study/store/sheet.h"
+
+#include <json-c/json.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { STUDY_FORMAT = 1, MOST_ENTRIES = 1 << 20, LARGEST_MANIFEST = 64 << 20 };
+
+struct head {
+    uint32_t format, repeats;
+};
+
+static const struct field head_fields[] = {
+    {FIELD(head, format), FIELD_COUNT, .required = true},
+    {FIELD(head, repeats), FIELD_COUNT, .required = true},
+    {0},
+};
+
+static const struct field protocol_fields[] = {
+    {FIELD(protocol, preset), FIELD_CHOICE, .choices = preset_names},
+    {FIELD(protocol, seed), FIELD_LARGE, .required = true},
+    {FIELD(protocol, rcl), .type = FIELD_COUNT},
+    {FIELD(protocol, alpha), .type = FIELD_REAL},
+    {FIELD(protocol, iterations), .type = FIELD_LARGE},
+    {FIELD(protocol, time_limit), .type = FIELD_REAL},
+    {FIELD(protocol, memory_limit), .type = FIELD_LARGE},
+    {FIELD(protocol, range_size), .type = FIELD_LARGE},
+    {FIELD(protocol, weak), .type = FIELD_FLAG},
+    {FIELD(protocol, schedule), FIELD_CHOICE, .choices = schedule_names},
+    {FIELD(protocol, placement), FIELD_CHOICE, .choices = placement_names},
+    {0},
+};
+
+/* `places` comes before the values that need it. From `hash` on they identify the study. */
+enum { SUBJECT_IDENTITY = 6 };
+static const struct field subject_fields[] = {
+    {FIELD(subject, file), FIELD_TEXT, .required = true},
+    {FIELD(subject, index), .type = FIELD_COUNT},
+    {FIELD(subject, items), FIELD_COUNT, .required = true},
+    {FIELD(subject, constraints), .type = FIELD_COUNT},
+    {FIELD(subject, places), .type = FIELD_COUNT},
+    {FIELD(subject, optimum), .type = FIELD_VALUE},
+    [SUBJECT_IDENTITY] = {FIELD(subject, hash), FIELD_TEXT, .required = true},
+    {FIELD(subject, target), .type = FIELD_VALUE},
+    {0},
+};
+
+static const struct field setting_fields[] = {
+    {"instance", offsetof(struct setting, subject), FIELD_INDEX, .required = true},
+    {FIELD(setting, method), FIELD_CHOICE, true, method_names},
+    {FIELD(setting, backend), FIELD_CHOICE, true, backend_names},
+    {FIELD(setting, ranks), FIELD_COUNT, .required = true},
+    {FIELD(setting, threads), .type = FIELD_COUNT},
+    {FIELD(setting, blocks), .type = FIELD_COUNT},
+    {FIELD(setting, block_size), .type = FIELD_COUNT},
+    {FIELD(setting, iterations), .type = FIELD_LARGE},
+    {0},
+};
+
+static const struct field sitting_fields[] = {
+    {FIELD(sitting, version), .type = FIELD_TEXT},
+    {FIELD(sitting, command), .type = FIELD_TEXT},
+    {FIELD(sitting, started), .type = FIELD_TEXT},
+    {FIELD(sitting, mpi), .type = FIELD_TEXT},
+    {0},
+};
+
+static const struct field node_fields[] = {
+    {FIELD(node, host), .type = FIELD_TEXT},  {FIELD(node, ranks), .type = FIELD_COUNT},
+    {FIELD(node, cpu), .type = FIELD_TEXT},   {FIELD(node, cores), .type = FIELD_COUNT},
+    {FIELD(node, cpus), .type = FIELD_COUNT}, {FIELD(node, gpu), .type = FIELD_TEXT},
+    {FIELD(node, gpus), .type = FIELD_COUNT}, {0},
+};
+
+static void write_text(FILE *file, const char *text) {
+    fputc('"', file);
+    for (size_t step; *text; text += step ? step : 1) {
+        step = text_printable_length(text);
+        if (*text == '"' || *text == '\\')
+            fputc('\\', file);
+        fwrite(step ? text : "?", 1, step ? step : 1, file);
+    }
+    fputc('"', file);
+}
+
+/* A record to a line, which json-c's printer cannot do. */
+static void write_fields(FILE *file, const struct field *fields, const void *record,
+                         uint32_t places) {
+    for (const struct field *field = fields; field->name; field++) {
+        char room[DECIMAL_TEXT_SIZE];
+        const char *text = field_format(field, record, places, room);
+        fprintf(file, "%s\"%s\": ", field > fields ? ", " : "{", field->name);
+        if (field->type == FIELD_FLAG)
+            fputs(*text == '1' ? "true" : "false", file);
+        else if (!*text || field_is_number(field))
+            fputs(*text ? text : "null", file);
+        else
+            write_text(file, text);
+    }
+}
+
+static void write_entry(FILE *file, uint32_t index, const struct field *fields, const void *record,
+                        uint32_t places) {
+    fputs(index ? "},\n  " : "[\n  ", file);
+    write_fields(file, fields, record, places);
+}
+
+static void write_manifest(FILE *file, const void *content) {
+    const struct study *study = content;
+    write_fields(file, head_fields, &(struct head){STUDY_FORMAT, study->repeats}, 0);
+    fputs(",\n \"options\": ", file);
+    write_fields(file, protocol_fields, &study->protocol, 0);
+    fputs("},\n \"instances\": ", file);
+    for (uint32_t i = 0; i < study->subject_count; i++)
+        write_entry(file, i, subject_fields, &study->subjects[i], study->subjects[i].places);
+    fputs("}],\n \"settings\": ", file);
+    for (uint32_t i = 0; i < study->setting_count; i++)
+        write_entry(file, i, setting_fields, &study->settings[i], 0);
+    fputs("}],\n \"launches\": ", file);
+    for (uint32_t i = 0; i < study->sitting_count; i++) {
+        const struct sitting *sitting = &study->sittings[i];
+        write_entry(file, i, sitting_fields, sitting, 0);
+        fputs(", \"nodes\": ", file);
+        for (uint32_t node = 0; node < sitting->node_count; node++)
+            write_entry(file, node, node_fields, &sitting->nodes[node], 0);
+        fputs("}]", file);
+    }
+    fputs("}]}\n", file);
+}
+
+bool manifest_write(const char *folder, const struct study *study, struct error *error) {
+    char path[PATH_MAX];
+    return output_write(path_in(folder, MANIFEST_NAME, path), write_manifest, study, error);
+}
+
+static bool read_fields(json_object *object, const char *part, const struct field *fields,
+                        void *record, const uint32_t *places, struct error *error) {
+    if (!json_object_is_type(object, json_type_object))
+        return FAIL(error, ERROR_INPUT, "%s: an object is missing", part);
+    for (const struct field *field = fields; field->name; field++) {
+        json_object *value = json_object_object_get(object, field->name);
+        const char *text = value ? json_object_get_string(value) : "";
+        if (places && *places > DECIMAL_MAX_PLACES)
+            return FAIL(error, ERROR_INPUT, "%s: too many places", part);
+        const char *needed = field_parse(field, text, places ? *places : 0, record);
+        if (needed)
+            return FAIL(error, ERROR_INPUT, "%s: \"%s\" must be %s, not \"%.40s\"", part,
+                        field->name, needed, text);
+    }
+    return true;
+}
+
+/* Returns zeroed room for the entries of a list, or NULL. */
+static void *open_list(json_object *object, const char *key, size_t entry_size, json_object **list,
+                       uint32_t *count, struct error *error) {
+    *list = json_object_object_get(object, key);
+    size_t length =
+        json_object_is_type(*list, json_type_array) ? json_object_array_length(*list) : 0;
+    if (length == 0 || length > MOST_ENTRIES) {
+        error_set(error, ERROR_INPUT, "\"%s\" must be a list of 1 to %d entries", key,
+                  MOST_ENTRIES);
+        return NULL;
+    }
+    void *entries = calloc(length, entry_size);
+    if (entries || out_of_memory(error))
+        *count = (uint32_t)length;
+    return entries;
+}
+
+static bool read_sitting(json_object *object, struct sitting *sitting, struct error *error) {
+    json_object *list;
+    bool ok = read_fields(object, "launches", sitting_fields, sitting, NULL, error) &&
+              (sitting->nodes = open_list(object, "nodes", sizeof *sitting->nodes, &list,
+                                          &sitting->node_count, error)) != NULL;
+    for (uint32_t i = 0; ok && i < sitting->node_count; i++)
+        ok = read_fields(json_object_array_get_idx(list, i), "nodes", node_fields,
+                         &sitting->nodes[i], NULL, error);
+    return ok;
+}
+
+static bool read_lists(json_object *document, struct study *study, struct error *error) {
+    json_object *list;
+    bool ok = (study->subjects = open_list(document, "instances", sizeof *study->subjects, &list,
+                                           &study->subject_count, error)) != NULL;
+    for (uint32_t i = 0; ok && i < study->subject_count; i++)
+        ok = read_fields(json_object_array_get_idx(list, i), "instances", subject_fields,
+                         &study->subjects[i], &study->subjects[i].places, error);
+    ok = ok && (study->settings = open_list(document, "settings", sizeof *study->settings, &list,
+                                            &study->setting_count, error)) != NULL;
+    for (uint32_t i = 0; ok && i < study->setting_count; i++)
+        ok = read_fields(json_object_array_get_idx(list, i), "settings", setting_fields,
+                         &study->settings[i], NULL, error) &&
+             (study->settings[i].ranks > 0 || FAIL(error, ERROR_INPUT, "a setting has no ranks"));
+    ok = ok && (study->sittings = open_list(document, "launches", sizeof *study->sittings, &list,
+                                            &study->sitting_count, error)) != NULL;
+    for (uint32_t i = 0; ok && i < study->sitting_count; i++)
+        ok = read_sitting(json_object_array_get_idx(list, i), &study->sittings[i], error);
+    return ok;
+}
+
+static bool read_document(json_object *document, struct study *study, struct error *error) {
+    struct head head = {0};
+    bool ok = read_fields(document, "not a study", head_fields, &head, NULL, error);
+    if (head.format > STUDY_FORMAT || (ok && head.format == 0))
+        return FAIL(error, ERROR_INPUT, "the study is of format %u, and this mochila reads %d",
+                    head.format, STUDY_FORMAT);
+    study->repeats = head.repeats;
+    return ok &&
+           ((head.repeats > 0 && head.repeats <= MAX_REPEATS) ||
+            FAIL(error, ERROR_INPUT, "\"repeats\" must be from 1 to %d", MAX_REPEATS)) &&
+           read_fields(json_object_object_get(document, "options"), "options", protocol_fields,
+                       &study->protocol, NULL, error) &&
+           read_lists(document, study, error) && study_complete(study, error);
+}
+
+bool manifest_read(const char *folder, struct study *study, struct error *error) {
+    char path[PATH_MAX];
+    struct source source;
+    if (!refuse_if_larger(path_in(folder, MANIFEST_NAME, path), LARGEST_MANIFEST, error) ||
+        !source_load(&source, path, error))
+        return false;
+    json_tokener *tokener = json_tokener_new();
+    json_object *document =
+        tokener ? json_tokener_parse_ex(tokener, source.text, (int)source.size + 1) : NULL;
+    struct error fault;
+    bool ok = tokener || out_of_memory(error);
+    if (ok && json_tokener_get_error(tokener) != json_tokener_success)
+        ok = FAIL_AT(&source,
+                     source.text + min_u64(json_tokener_get_parse_end(tokener), source.size), error,
+                     "not JSON: %s", json_tokener_error_desc(json_tokener_get_error(tokener)));
+    if (ok && !read_document(document, study, &fault))
+        ok = FAIL(error, fault.kind, "%s: %s", path, fault.message);
+    json_object_put(document);
+    if (tokener)
+        json_tokener_free(tokener);
+    source_free(&source);
+    return ok;
+}
+
+static bool match_fields(const char *part, const struct field *fields, const void *stored,
+                         const void *wanted, uint32_t places, struct error *error) {
+    for (const struct field *field = fields; field->name; field++) {
+        char rooms[2][DECIMAL_TEXT_SIZE];
+        const char *theirs = field_format(field, stored, places, rooms[0]);
+        const char *ours = field_format(field, wanted, places, rooms[1]);
+        if (strcmp(theirs, ours) != 0)
+            return FAIL(error, ERROR_INPUT, "%s%s is %.40s, not %.40s", part, field->name,
+                        *theirs ? theirs : "none", *ours ? ours : "none");
+    }
+    return true;
+}
+
+bool manifest_match(const struct study *stored, const struct study *wanted, struct error *error) {
+    bool ok = match_fields("its ", protocol_fields, &stored->protocol, &wanted->protocol, 0, error);
+    if (ok && stored->subject_count != wanted->subject_count)
+        return FAIL(error, ERROR_INPUT, "its instances number %u, not %u", stored->subject_count,
+                    wanted->subject_count);
+    for (uint32_t i = 0; ok && i < stored->subject_count; i++)
+        ok = match_fields("an instance's ", subject_fields + SUBJECT_IDENTITY, &stored->subjects[i],
+                          &wanted->subjects[i], stored->subjects[i].places, error);
+    if (ok && stored->setting_count != wanted->setting_count)
+        return FAIL(error, ERROR_INPUT, "its settings number %u, not %u", stored->setting_count,
+                    wanted->setting_count);
+    for (uint32_t i = 0; ok && i < stored->setting_count; i++)
+        ok = match_fields("a setting's ", setting_fields, &stored->settings[i],
+                          &wanted->settings[i], 0, error);
+    return ok;
+}

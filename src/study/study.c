@@ -1,0 +1,96 @@
+#include "study/study.h"
+
+#include "study/labels.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+const char *const placement_names[] = {"pack", "spread", NULL};
+const char *const preset_names[] = {"none", "thesis", NULL};
+
+static bool group_settings(struct study *study, struct error *error) {
+    uint32_t next = 0;
+    for (uint32_t i = 0; i < study->subject_count; i++) {
+        struct subject *subject = &study->subjects[i];
+        subject->first_setting = next;
+        while (next < study->setting_count && study->settings[next].subject == i)
+            next++;
+        subject->setting_count = next - subject->first_setting;
+        if (subject->setting_count == 0 || subject->setting_count > MAX_SETTINGS_PER_INSTANCE)
+            return FAIL(error, ERROR_INPUT, "instance %u has %u settings; 1 to %d are allowed",
+                        i + 1, subject->setting_count, MAX_SETTINGS_PER_INSTANCE);
+    }
+    return (next > 0 && next == study->setting_count) ||
+           FAIL(error, ERROR_INPUT, "setting %u is not in the order of the instances", next + 1);
+}
+
+bool study_complete(struct study *study, struct error *error) {
+    if (study->setting_count > MAX_SETTINGS || study_size(study) > MAX_RUNS)
+        return FAIL(error, ERROR_INPUT,
+                    "the grid has %u settings and %zu runs; the most are %d and %d",
+                    study->setting_count, study_size(study), MAX_SETTINGS, MAX_RUNS);
+    if (!group_settings(study, error))
+        return false;
+    label_study(study);
+    free(study->runs);
+    study->runs = calloc(study_size(study) + 1, sizeof *study->runs);
+    return study->runs || out_of_memory(error);
+}
+
+void sitting_free(struct sitting *sitting) {
+    for (uint32_t i = 0; i < sitting->node_count; i++) {
+        free(sitting->nodes[i].host);
+        free(sitting->nodes[i].cpu);
+        free(sitting->nodes[i].gpu);
+    }
+    free(sitting->nodes);
+    free(sitting->version);
+    free(sitting->command);
+    free(sitting->started);
+    free(sitting->mpi);
+    *sitting = (struct sitting){0};
+}
+
+void study_free(struct study *study) {
+    for (uint32_t i = 0; i < study->subject_count; i++) {
+        free(study->subjects[i].file);
+        free(study->subjects[i].hash);
+    }
+    for (uint32_t i = 0; i < study->sitting_count; i++)
+        sitting_free(&study->sittings[i]);
+    free(study->subjects);
+    free(study->settings);
+    free(study->sittings);
+    free(study->runs);
+    free(study->improvements);
+    *study = (struct study){0};
+}
+
+double subject_units(const struct subject *subject, double scaled) {
+    return scaled / pow(10, subject->places);
+}
+
+bool same_but_for_ranks(const struct setting *a, const struct setting *b) {
+    return a->subject == b->subject && a->method == b->method && a->backend == b->backend &&
+           a->threads == b->threads && a->blocks == b->blocks && a->block_size == b->block_size;
+}
+
+/* The array doubles whenever its count reaches a power of two. */
+bool study_add_improvement(struct study *study, struct improvement improvement) {
+    size_t count = study->improvement_count;
+    if ((count & (count - 1)) == 0) {
+        void *grown = realloc(study->improvements, (2 * count + 1) * sizeof improvement);
+        if (!grown)
+            return false;
+        study->improvements = grown;
+    }
+    study->improvements[study->improvement_count++] = improvement;
+    return true;
+}
+
+const char *path_in(const char *folder, const char *name, char path[PATH_MAX]) {
+    if (snprintf(path, PATH_MAX, "%s/%s", folder, name) >= PATH_MAX)
+        *path = '\0'; /* which names no file, where a path cut short might name another */
+    return path;
+}

@@ -1,0 +1,154 @@
+/* A study in memory: its grid, its runs so far, and where they ran. docs/study.md describes the
+ * folder that holds the same. */
+#pragma once
+
+#include "core/decimal.h"
+#include "master/request.h"
+
+#include <limits.h>
+
+enum {
+    MAX_REPEATS = 100000,
+    MAX_SETTINGS = 20000,
+    MAX_SETTINGS_PER_INSTANCE = 256,
+    MAX_RUNS = 1000000,
+    LABEL_SIZE = 96
+};
+
+/** For a target or an optimum that is not known. */
+#define NO_VALUE NO_TARGET
+
+enum placement { PLACEMENT_PACK, PLACEMENT_SPREAD };
+enum preset { PRESET_NONE, PRESET_THESIS };
+
+/** In the order of their enumerations, then NULL. */
+extern const char *const placement_names[], *const preset_names[];
+
+/** What all runs have in common. The fields are those of struct request. */
+struct protocol {
+    uint64_t seed; /* of the first repeat; each further one takes the next */
+    uint32_t rcl;
+    double alpha;        /* NAN if the list has a size */
+    uint64_t iterations; /* as given, before any weak scaling */
+    double time_limit;   /* NAN if there is none */
+    uint64_t memory_limit, range_size;
+    bool weak;
+    enum schedule schedule;
+    enum placement placement;
+    enum preset preset;
+};
+
+/** An instance under study. */
+struct subject {
+    char *file, *hash;
+    uint32_t index, items, constraints;
+    uint32_t places;         /* of its values */
+    int64_t target, optimum; /* scaled like them */
+    /* Derived. */
+    char label[LABEL_SIZE];
+    uint32_t first_setting, setting_count;
+};
+
+/** A cell of the grid. Those of one subject are neighbours. */
+struct setting {
+    uint32_t subject;
+    enum method method;
+    enum backend_kind backend;
+    uint32_t ranks;
+    uint32_t threads;            /* of each rank; 0 under cuda */
+    uint32_t blocks, block_size; /* 0: the back end's choice */
+    uint64_t iterations;         /* the limit; 0: none given */
+    char label[LABEL_SIZE];      /* derived; it tells the setting from the others of its subject */
+};
+
+struct run {
+    bool done;
+    uint32_t number;          /* in the order of running, from 1 */
+    uint32_t setting, repeat; /* from 0 */
+    uint32_t nodes, cores;    /* that it had, the second over all of the first */
+    bool oversubscribed;      /* on some node, threads or ranks had to take turns */
+    uint64_t iterations, best_iteration;
+    int64_t value;
+    enum stop stop;
+    double seconds;                         /* from the start of the solve to its checked answer */
+    double prepare_seconds, search_seconds; /* parts of that */
+    double best_seconds;                    /* until the master first knew of `value` */
+    double overhead_seconds;                /* since the last answer, outside `seconds` */
+    uint64_t reports;                       /* one for each range */
+    double master_seconds;                  /* of processor time, on all of them */
+    double range_iterations, range_seconds; /* the mean work of one range */
+    double checkpoint_seconds;              /* that writing one would take */
+};
+
+/** A new best value during a run. */
+struct improvement {
+    uint32_t setting, repeat;
+    double seconds;
+    uint64_t iteration;
+    int64_t value;
+};
+
+struct node {
+    char *host, *cpu, *gpu; /* `gpu` names the first card */
+    uint32_t ranks, cores, cpus, gpus;
+};
+
+/** One launch of the command. A study that was resumed has several. */
+struct sitting {
+    char *version, *command, *started, *mpi;
+    struct node *nodes;
+    uint32_t node_count;
+};
+
+/** It owns all that it points to. */
+struct study {
+    struct protocol protocol;
+    uint32_t repeats;
+    struct subject *subjects;
+    struct setting *settings;
+    struct sitting *sittings;
+    uint32_t subject_count, setting_count, sitting_count;
+    struct run *runs; /* a place for each repeat of each setting; see study_run */
+    size_t runs_done;
+    struct improvement *improvements;
+    size_t improvement_count;
+};
+
+/** Checks a grid that has been filled in, derives the rest, and makes room for the runs. */
+bool study_complete(struct study *study, struct error *error);
+
+void study_free(struct study *study);
+void sitting_free(struct sitting *sitting);
+
+static inline struct run *study_run(const struct study *study, uint32_t setting, uint32_t repeat) {
+    return &study->runs[(size_t)setting * study->repeats + repeat];
+}
+
+static inline size_t study_size(const struct study *study) {
+    return (size_t)study->setting_count * study->repeats;
+}
+
+static inline const struct subject *subject_of(const struct study *study, uint32_t setting) {
+    return &study->subjects[study->settings[setting].subject];
+}
+
+/** The value that counts as a success: the target, or else the optimum, or NO_VALUE. */
+static inline int64_t subject_goal(const struct subject *subject) {
+    return subject->target != NO_VALUE ? subject->target : subject->optimum;
+}
+
+/** A scaled value in the instance's own units. */
+double subject_units(const struct subject *subject, double scaled);
+
+/** Threads over all ranks, or under cuda the ranks. */
+static inline double setting_workers(const struct setting *setting) {
+    return (double)setting->ranks * max_u32(setting->threads, 1);
+}
+
+/** Whether two settings differ in nothing but their ranks. */
+bool same_but_for_ranks(const struct setting *a, const struct setting *b);
+
+bool study_add_improvement(struct study *study, struct improvement improvement);
+
+/** Writes FOLDER/NAME to `path` and returns it. */
+const char *path_in(const char *folder, const char *name, char path[PATH_MAX]);
