@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 import pytest
-from program import PUBLIC, classic, generate, read_table, solve
+from program import PUBLIC, ROOT, classic, generate, parse, read_table, run, solve
 
 if not PUBLIC.is_dir():
     pytest.skip("no copy of the public benchmark data", allow_module_level=True)
@@ -58,3 +58,13 @@ def test_matrices_are_read_and_the_small_ones_proved(row):
     assert (result["instance"]["items"], len(result["weight"])) == (int(row["n"]), int(row["m"]))
     assert known * Decimal("0.98") <= result["value"] <= known <= result["bound"]
     assert (result["status"] == "optimal") == small
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("bench/solutions/*")), ids=lambda p: p.name)
+def test_kept_solutions_are_valid_and_above_the_table(path):
+    kept = parse(path.read_text())
+    file, index = kept["instance"]["file"], str(kept["instance"]["index"] - 1)
+    table = read_table(PUBLIC / "mkp/best-known.tsv")
+    known = next(row["best_known"] for row in table if (row["file"], row["index"]) == (file, index))
+    assert run("verify", PUBLIC / "mkp" / file, path).returncode == 0
+    assert kept["value"] > int(known)

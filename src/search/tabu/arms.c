@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* These were tuned on every fifth instance of Chu and Beasley's sets, and the optima are flat. */
+/* docs/performance.md says what these were tuned on; the optima are flat. */
 static const double COUNT_BOLDNESS = 0.25, FIRST_COUNT_BOLDNESS = 0.7; /* chance of each step */
 static const double MOST_BLUR = 0.5;     /* of the appeal, as a share of the core's range of it */
 static const double REBUILT_SHARE = 0.7; /* of arms, where sizes differ widely */
@@ -20,7 +20,11 @@ static const struct stage {
     uint32_t moves;
     double fresh_share; /* of arms that start from the relaxation, not from an elite */
     double wide_share;  /* of cores that free SIDE items of each side */
-} STAGES[] = {{0, 256, 0.1, 0.1}, {20, 512, 0.1, 0.1}, {32, 1024, 0.1, 0.1}, {44, 1024, 0.35, 0.2}};
+} STAGES[] = {{0, 256, 0.1, 0.1},    {20, 512, 0.1, 0.1},  {32, 1024, 0.1, 0.1},
+              {44, 1024, 0.35, 0.2}, {60, 2048, 0.5, 0.5}, {64, 4096, 0.6, 0.8}};
+
+/* An iteration cannot be interrupted, so many rows get fewer moves. */
+enum { MOST_ROW_MOVES = 1 << 17, MOVES_FOR_ANY_ROWS = 1024 };
 
 enum { NARROW_SIDE = 24, USUAL_SIDE = 32, FRESH_KICKS = 6, ELITE_KICKS = 2 };
 
@@ -333,7 +337,8 @@ static void draw_arm(struct sketch *sketch, uint64_t epoch, struct pool_set *sta
     arm->overload = (uint32_t)(OVERLOAD_STEPS * typical_step(pool, arm) * sqrt(sqrt(pool->rows)));
     if (arm->inside > 0 && arm->outside > 0) {
         arm->kicks = fresh ? FRESH_KICKS : ELITE_KICKS;
-        arm->moves = stage->moves;
+        arm->moves = min_u32(stage->moves,
+                             max_u32(MOST_ROW_MOVES / max_u32(pool->rows, 1), MOVES_FOR_ANY_ROWS));
     }
 }
 
