@@ -1,7 +1,10 @@
 # Finds what the build needs, and names the Debian package of whatever is missing.
 
 find_package(Threads REQUIRED)
-find_package(PkgConfig REQUIRED)
+find_package(PkgConfig QUIET)
+if(NOT PKG_CONFIG_FOUND)
+  message(FATAL_ERROR "pkg-config is missing: install pkg-config")
+endif()
 
 function(require_library target module package)
   pkg_check_modules(${target} QUIET IMPORTED_TARGET GLOBAL ${module})

@@ -1,5 +1,9 @@
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-Wconversion;-Wshadow;-ffp-contract=off>"
-                    "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra>")
+                    "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra,-fno-gnu-unique>")
+# The libraries are made of these same objects, and export only what the headers mark.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_CUDA_VISIBILITY_PRESET hidden)
 if(MOCHILA_WERROR)
   add_compile_options("$<$<COMPILE_LANGUAGE:C>:-Werror>"
                       "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings;-Xcompiler=-Werror>")
@@ -10,7 +14,9 @@ target_include_directories(headers INTERFACE . ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(headers SYSTEM INTERFACE ${RANDOM123_INCLUDE_DIR})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c)
-list(FILTER sources EXCLUDE REGEX "^cli/|/cuda/")
+list(FILTER sources EXCLUDE REGEX "^(api|cli|manual)/|/cuda/")
+set(option_sources api/option_table.c api/option_values.c api/settings.c)
+list(APPEND sources ${option_sources})
 list(REMOVE_ITEM sources comm/mpi.c search/classic/batch.c search/tabu/trajectory.c)
 add_library(engine STATIC ${sources})
 target_link_libraries(engine PUBLIC headers PkgConfig::hwloc Threads::Threads m)
@@ -51,6 +57,22 @@ if(WITH_CUDA)
   target_link_libraries(engine PRIVATE CUDA::cudart_static)
 endif()
 
-file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
-add_executable(mochila ${cli_sources})
-target_link_libraries(mochila PRIVATE engine PkgConfig::json_c)
+file(GLOB api_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} api/*.c)
+list(REMOVE_ITEM api_sources ${option_sources} api/mpi_solving.c)
+add_library(api OBJECT ${api_sources})
+target_link_libraries(api PUBLIC engine)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli/*.c)
+list(REMOVE_ITEM cli_sources cli/main.c)
+add_library(cli STATIC ${cli_sources})
+target_link_libraries(cli PUBLIC api PkgConfig::json_c)
+add_executable(mochila cli/main.c)
+target_link_libraries(mochila PRIVATE cli)
+
+add_executable(write_manual manual/manual.c manual/man_page.c manual/completion.c)
+target_link_libraries(write_manual PRIVATE cli)
+add_custom_command(OUTPUT mochila.1 mochila.bash COMMAND write_manual mochila.1 mochila.bash
+                   DEPENDS write_manual)
+add_custom_target(manual ALL DEPENDS mochila.1 mochila.bash)
+
+include(${PROJECT_SOURCE_DIR}/cmake/libraries.cmake)

@@ -7,7 +7,7 @@ endif()
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(support STATIC ${support_sources})
 target_include_directories(support PUBLIC .)
-target_link_libraries(support PUBLIC engine PkgConfig::cmocka)
+target_link_libraries(support PUBLIC api PkgConfig::cmocka)
 
 # One program for each file. Status 77 means that every test in it was skipped.
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/test_*.c)

@@ -3,6 +3,10 @@
 #include "core/decimal.h"
 #include "master/request.h"
 
+/* In the order of their enumerations in io/read.h. */
+static const char *const delimiter_names[] = {"auto", "comma", "semicolon", "tab", "pipe", NULL};
+static const char *const mark_names[] = {"auto", "point", "comma", NULL};
+
 const struct option_spec option_specs[OPTION_COUNT] = {
     [OPTION_METHOD] = {"method", "NAME", TYPE_CHOICE, .help = "how to solve", .initial = "auto",
                        .choices = method_names},
@@ -39,9 +43,26 @@ const struct option_spec option_specs[OPTION_COUNT] = {
     [OPTION_FORMAT] = {"format", "NAME", TYPE_TEXT,
                        .help = "the file's layout (default: found by content)"},
     [OPTION_CAPACITY] = {"capacity", "C[,C...]", TYPE_TEXT,
-                         .help = "the capacities, in place of a file's"},
+                         .help = "the capacities; for a table also TITLE=C[,TITLE=C...]"},
     [OPTION_DECIMALS] = {"decimals", "D", TYPE_WHOLE, .help = "round the input to D decimal places",
                          .least = 0, .most = DECIMAL_MAX_PLACES},
+    [OPTION_ENCODING] = {"encoding", "NAME", TYPE_TEXT,
+                         .help = "of the file, such as MACINTOSH (default: found by content)"},
+    [OPTION_VALUE_COLUMN] = {"value-column", "TITLE", TYPE_TEXT,
+                             .help = "table: the values, by title or by number", .repeats = true},
+    [OPTION_WEIGHT_COLUMN] = {"weight-column", "TITLE", TYPE_TEXT,
+                              .help = "table: the weights; give it once for each constraint",
+                              .repeats = true},
+    [OPTION_QUANTITY_COLUMN] = {"quantity-column", "TITLE", TYPE_TEXT,
+                                .help = "table: how many of each item there are, or none"},
+    [OPTION_NAME_COLUMN] = {"name-column", "TITLE", TYPE_TEXT,
+                            .help = "table: the items' names, or none"},
+    [OPTION_DELIMITER] = {"delimiter", "NAME", TYPE_CHOICE, .help = "table: between cells",
+                          .initial = "auto", .choices = delimiter_names},
+    [OPTION_DECIMAL_MARK] = {"decimal-mark", "NAME", TYPE_CHOICE, .help = "table: before decimals",
+                             .initial = "auto", .choices = mark_names},
+    [OPTION_LINES] = {"lines", "FIRST-LAST", TYPE_TEXT,
+                      .help = "table: read these lines alone, the header among them"},
     [OPTION_JSON] = {"json", NULL, TYPE_FLAG, .help = "print JSON"},
     [OPTION_OUTPUT] = {"output", "FILE", TYPE_FILE, .help = "save the result in FILE"},
     [OPTION_CHECKPOINT] = {"checkpoint", "FILE", TYPE_FILE,

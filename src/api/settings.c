@@ -4,6 +4,10 @@
 
 #include <math.h>
 
+static struct column_choice columns_from(struct option_value value) {
+    return (struct column_choice){(const char *const *)value.uses, value.use_count};
+}
+
 struct input_options input_options_from(const struct option_value *options) {
     return (struct input_options){
         .format = options[OPTION_FORMAT].text,
@@ -11,6 +15,14 @@ struct input_options input_options_from(const struct option_value *options) {
         .capacity = options[OPTION_CAPACITY].text,
         .decimals = options[OPTION_DECIMALS].given ? (int)options[OPTION_DECIMALS].number
                                                    : AUTOMATIC_DECIMALS,
+        .encoding = options[OPTION_ENCODING].text,
+        .value_columns = columns_from(options[OPTION_VALUE_COLUMN]),
+        .weight_columns = columns_from(options[OPTION_WEIGHT_COLUMN]),
+        .name_column = options[OPTION_NAME_COLUMN].text,
+        .quantity_column = options[OPTION_QUANTITY_COLUMN].text,
+        .lines = options[OPTION_LINES].text,
+        .delimiter = (enum delimiter)options[OPTION_DELIMITER].number,
+        .decimal_mark = (enum decimal_mark)options[OPTION_DECIMAL_MARK].number,
     };
 }
 

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <string.h>
+#include <sys/stat.h>
 
 void print_notice(const char *kind, const char *message) {
     char text[1024];
@@ -20,6 +21,38 @@ static void print_warning(const char *message, void *context) {
 
 struct warnings warnings_for(const struct arguments *arguments) {
     return (struct warnings){arguments->options[OPTION_QUIET].given ? NULL : print_warning, NULL};
+}
+
+bool library_ok(const mochila_error *failure, struct error *error) {
+    return failure->status == MOCHILA_OK ||
+           FAIL(error, (enum error_kind)failure->status, "%s", failure->message);
+}
+
+bool library_options(const struct arguments *arguments, mochila_options **options,
+                     struct error *error) {
+    mochila_error failure;
+    mochila_options_create(options, &failure);
+    for (enum option_id option = 0; option < LIBRARY_OPTION_COUNT; option++) {
+        const struct option_value *value = &arguments->options[option];
+        for (uint32_t use = 0; failure.status == MOCHILA_OK && use < value->use_count; use++)
+            mochila_options_set(*options, option_name(option), value->uses[use], &failure);
+    }
+    if (failure.status == MOCHILA_OK)
+        mochila_options_on_warning(*options, warnings_for(arguments).say, NULL);
+    return library_ok(&failure, error);
+}
+
+bool read_instance(const char *path, const mochila_options *options, mochila_instance **instance,
+                   struct error *error) {
+    mochila_error failure;
+    mochila_instance_read(path, options, instance, &failure);
+    return library_ok(&failure, error);
+}
+
+bool is_same_file(const char *first, const char *second) {
+    struct stat a, b;
+    return stat(first, &a) == 0 && stat(second, &b) == 0 && S_ISREG(a.st_mode) &&
+           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
 bool finish_output(struct error *error) {

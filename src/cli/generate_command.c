@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 #include "io/generate.h"
-#include "io/output.h"
+#include "io/packed_output.h"
 #include "io/pisinger.h"
 #include "io/write.h"
 
@@ -136,7 +136,7 @@ static bool run_generate(const struct arguments *arguments, struct error *error)
         return false;
     bool ok = true;
     if (output)
-        ok = output_write(output, write_instance, &instance, error);
+        ok = output_write_packed(output, write_instance, &instance, error);
     else
         instance_write(&instance, stdout);
     instance_free(&instance);

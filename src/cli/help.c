@@ -3,7 +3,7 @@
 static void print_option(FILE *file, const struct option_spec *spec) {
     char usage[64], choices[CHOICES_TEXT_SIZE];
     snprintf(usage, sizeof usage, "--%s %s", spec->name, spec->argument ? spec->argument : "");
-    fprintf(file, "  %-22s %s", usage, spec->help);
+    fprintf(file, "  %-24s %s", usage, spec->help);
     if (spec->choices)
         fprintf(file, ": %s", join_choices(spec->choices, ", ", choices));
     if (spec->initial)

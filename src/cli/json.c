@@ -3,7 +3,9 @@
 #include "cli/commands.h"
 #include "core/decimal.h"
 #include "core/text.h"
+#include "io/json_text.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -61,6 +63,68 @@ static int print_item_list(json_object *list, struct printbuf *buffer, int level
 json_object *new_item_list(const struct selection *selection) {
     json_object *list = new_array();
     json_object_set_serializer(list, print_item_list, (void *)selection, NULL);
+    return list;
+}
+
+static int print_count_list(json_object *list, struct printbuf *buffer, int level, int flags) {
+    (void)level, (void)flags;
+    const struct choice *choice = json_object_get_userdata(list);
+    bool ok = sprintbuf(buffer, "[") >= 0;
+    for (uint32_t i = 0; ok && i < choice->selection.count; i++)
+        ok = sprintbuf(buffer, "%s %" PRId64, i ? "," : "", choice->counts[i]) >= 0;
+    return ok ? sprintbuf(buffer, " ]") : -1;
+}
+
+json_object *new_count_list(const struct choice *choice) {
+    json_object *list = new_array();
+    json_object_set_serializer(list, print_count_list, (void *)choice, NULL);
+    return list;
+}
+
+static bool print_piece(struct printbuf *buffer, const char *piece) {
+    return printbuf_memappend(buffer, piece, (int)strlen(piece)) >= 0;
+}
+
+static bool print_escaped(struct printbuf *buffer, const char *text) {
+    char piece[JSON_ESCAPE_SIZE];
+    bool ok = print_piece(buffer, "\"");
+    while (ok && *text)
+        ok = print_piece(buffer, json_escape_next(&text, piece));
+    return ok && print_piece(buffer, "\"");
+}
+
+static int print_name(json_object *name, struct printbuf *buffer, int level, int flags) {
+    (void)level, (void)flags;
+    return print_escaped(buffer, json_object_get_string(name)) ? 0 : -1;
+}
+
+json_object *new_name(const char *text) {
+    json_object *name = made(json_object_new_string(text));
+    json_object_set_serializer(name, print_name, NULL, NULL);
+    return name;
+}
+
+struct name_list {
+    const struct names *names;
+    const struct selection *selection;
+};
+
+static int print_name_list(json_object *list, struct printbuf *buffer, int level, int flags) {
+    (void)level, (void)flags;
+    const struct name_list *chosen = json_object_get_userdata(list);
+    bool ok = print_piece(buffer, "[");
+    for (uint32_t i = 0; ok && i < chosen->selection->count; i++)
+        ok = print_piece(buffer, i ? ", " : " ") &&
+             print_escaped(buffer, name_at(chosen->names, chosen->selection->items[i]));
+    return ok ? sprintbuf(buffer, " ]") : -1;
+}
+
+json_object *new_name_list(const struct names *names, const struct selection *selection) {
+    json_object *list = new_array();
+    struct name_list *chosen = malloc(sizeof *chosen);
+    insist(chosen != NULL);
+    *chosen = (struct name_list){names, selection};
+    json_object_set_serializer(list, print_name_list, chosen, json_object_free_userdata);
     return list;
 }
 

@@ -2,7 +2,7 @@
  * document with a piece missing must never be printed. */
 #pragma once
 
-#include "core/instance.h"
+#include "core/input.h"
 
 #include <json-c/json.h>
 #include <stdio.h>
@@ -13,10 +13,15 @@ json_object *new_count(uint64_t count);
 json_object *new_real(double number);
 /** Exact: scaled / 10^places. */
 json_object *new_decimal(int64_t scaled, int places);
-/** Always valid UTF-8. */
+/** Always valid UTF-8, with '?' for control characters. */
 json_object *new_text(const char *text);
-/** Item numbers from 1. It borrows the selection and makes no object for each item. */
+/** The same, but with those escaped. */
+json_object *new_name(const char *text);
+
+/* These borrow what they are given, and make no object for each item. Numbers count from 1. */
 json_object *new_item_list(const struct selection *selection);
+json_object *new_count_list(const struct choice *choice);
+json_object *new_name_list(const struct names *names, const struct selection *selection);
 
 /** These take over `value`, where NULL is JSON's null, and return it. */
 json_object *put(json_object *object, const char *key, json_object *value);

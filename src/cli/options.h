@@ -9,7 +9,7 @@
 #define SHARED(option) ((uint64_t)1 << OPTION_##option)
 
 /** Those that input_options_from reads. */
-#define INPUT_OPTIONS (SHARED(INSTANCE) | SHARED(FORMAT) | SHARED(CAPACITY) | SHARED(DECIMALS))
+#define INPUT_OPTIONS (((uint64_t)1 << LIBRARY_OPTION_COUNT) - SHARED(INSTANCE))
 
 enum { MAX_OWN_OPTIONS = 32 };
 

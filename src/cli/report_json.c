@@ -7,8 +7,8 @@
 #include <inttypes.h>
 #include <math.h>
 
-const char *format_hash(const struct instance *instance, char text[HASH_TEXT_SIZE]) {
-    snprintf(text, HASH_TEXT_SIZE, "%016" PRIx64, instance_hash(instance));
+const char *format_hash(const struct input *input, char text[HASH_TEXT_SIZE]) {
+    snprintf(text, HASH_TEXT_SIZE, "%016" PRIx64, input_hash(input));
     return text;
 }
 
@@ -30,31 +30,52 @@ static json_object *new_rounding(const struct instance *instance) {
     return rounding;
 }
 
+/* With these, verify can read the file as this run did. The index and format are stored anyway. */
+static void describe_input_options(json_object *object, const struct option_value *options) {
+    for (enum option_id option = OPTION_CAPACITY; option < LIBRARY_OPTION_COUNT; option++) {
+        const struct option_spec *spec = &option_specs[option];
+        const struct option_value *value = &options[option];
+        if (!value->given)
+            continue;
+        json_object *entry = put(object, spec->name,
+                                 spec->repeats              ? new_array()
+                                 : spec->type == TYPE_WHOLE ? new_count(value->number)
+                                                            : new_name(value->text));
+        for (uint32_t use = 0; spec->repeats && use < value->use_count; use++)
+            append(entry, new_name(value->uses[use]));
+    }
+}
+
 static void describe_instance(json_object *object, const struct report *report) {
-    const struct instance *instance = &report->input->instance;
+    const struct instance *instance = input_items(report->input);
     char hash[HASH_TEXT_SIZE];
     put(object, "file", new_text(report->path));
     put(object, "index", new_count(report->input->index));
     put(object, "format", new_text(report->input->format));
     put(object, "items", new_count(instance->items));
     put(object, "constraints", new_count(instance->constraint_count));
-    put(object, "hash", new_text(format_hash(instance, hash)));
+    put(object, "hash", new_text(format_hash(report->input, hash)));
     put(object, "rounding", new_rounding(instance));
-    json_object *options = put(object, "options", new_object());
-    if (report->input_options->capacity)
-        put(options, "capacity", new_text(report->input_options->capacity));
-    if (report->input_options->decimals != AUTOMATIC_DECIMALS)
-        put(options, "decimals", new_count((uint64_t)report->input_options->decimals));
+    json_object *names = report->input->constraint_names.count ? new_array() : NULL;
+    for (size_t row = 0; row < report->input->constraint_names.count; row++)
+        append(names, new_name(name_at(&report->input->constraint_names, row)));
+    put(object, "constraint_names", names);
+    describe_input_options(put(object, "options", new_object()), report->options);
 }
 
-static void describe_solution(json_object *object, const struct instance *instance,
-                              const struct result *result) {
+static void describe_solution(json_object *object, const struct report *report) {
+    const struct instance *instance = &report->input->instance;
+    const struct result *result = report->result;
     put(object, "status", new_text(result_status(result)));
     put(object, "stop", new_text(stop_names[result->stop]));
     put(object, "value", new_decimal(result->value, instance->value_scale.places));
     put(object, "bound", new_decimal(result->bound, instance->value_scale.places));
     put(object, "gap", new_real(result_gap(result)));
-    put(object, "items", new_item_list(&result->selection));
+    put(object, "items", new_item_list(&report->choice->selection));
+    if (report->choice->counts)
+        put(object, "counts", new_count_list(report->choice));
+    if (report->input->item_names.count)
+        put(object, "names", new_name_list(&report->input->item_names, &report->choice->selection));
     json_object *weights = put(object, "weight", new_array());
     json_object *capacities = put(object, "capacity", new_array());
     for (uint32_t row = 0; row < instance->constraint_count; row++) {
@@ -113,7 +134,7 @@ void report_json(FILE *file, const struct report *report) {
     json_object *document = new_object();
     put(document, "format", new_count(RESULT_FORMAT));
     put(document, "version", new_text(MOCHILA_VERSION));
-    describe_solution(document, &report->input->instance, report->result);
+    describe_solution(document, report);
     describe_method(document, report);
     describe_instance(put(document, "instance", new_object()), report);
     describe_run(document, report);

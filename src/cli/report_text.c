@@ -1,32 +1,64 @@
 #include "cli/report.h"
 #include "core/decimal.h"
+#include "core/text.h"
 
 #include <inttypes.h>
 
-enum { SHOWN_ITEMS = 16, SHOWN_CONSTRAINTS = 4 };
+enum { SHOWN_ITEMS = 16, LISTED_ITEMS = 40, SHOWN_CHARACTERS = 60, SHOWN_CONSTRAINTS = 4 };
 
 static const char *plural(uint64_t count) {
     return count == 1 ? "" : "s";
 }
 
-static void print_weights(FILE *file, const struct instance *instance, const int64_t *weights) {
+/* Line breaks and tabs show as spaces. */
+static void print_name(FILE *file, const char *name) {
+    size_t shown = 0;
+    for (size_t step; *name && shown < SHOWN_CHARACTERS; name += max_u64(step, 1), shown++) {
+        if ((step = text_printable_length(name)) != 0)
+            fwrite(name, 1, step, file);
+        else
+            fputc(*name == '\n' || *name == '\t' ? ' ' : '?', file);
+    }
+    fputs(*name ? "..." : "", file);
+}
+
+static void print_weights(FILE *file, const struct input *input, const int64_t *weights) {
+    const struct instance *instance = &input->instance;
     char load[DECIMAL_TEXT_SIZE], capacity[DECIMAL_TEXT_SIZE];
     fputs("weight   ", file);
     for (uint32_t row = 0; row < min_u32(instance->constraint_count, SHOWN_CONSTRAINTS); row++) {
         const struct constraint *constraint = &instance->constraints[row];
+        const char *name = name_at(&input->constraint_names, row);
         fprintf(file, "%s%s of %s", row ? ", " : "",
                 decimal_format(weights[row], constraint->scale.places, load),
                 decimal_format(constraint->capacity, constraint->scale.places, capacity));
+        if (name && *name && instance->constraint_count > 1) {
+            fputs(" (", file);
+            print_name(file, name);
+            fputc(')', file);
+        }
     }
     fputs(instance->constraint_count > SHOWN_CONSTRAINTS ? ", ...\n" : "\n", file);
 }
 
-static void print_items(FILE *file, const struct instance *instance, struct selection selection) {
-    fprintf(file, "items    %u of %u%s", selection.count, instance->items,
-            selection.count ? ":" : "");
-    for (uint32_t i = 0; i < min_u32(selection.count, SHOWN_ITEMS); i++)
-        fprintf(file, " %u", selection.items[i] + 1);
-    fputs(selection.count > SHOWN_ITEMS ? " ... (--json or --output lists all)\n" : "\n", file);
+/* Bare numbers share a line; with names or counts, each item has its own. */
+static void print_items(FILE *file, const struct input *input, const struct choice *choice) {
+    const struct selection *selection = &choice->selection;
+    bool listed = input->item_names.count || choice->counts;
+    uint32_t shown = min_u32(selection->count, listed ? LISTED_ITEMS : SHOWN_ITEMS);
+    fprintf(file, "items    %u of %u%s", selection->count, input_items(input)->items,
+            selection->count ? ":" : "");
+    for (uint32_t i = 0; i < shown; i++) {
+        const char *name = name_at(&input->item_names, selection->items[i]);
+        fprintf(file, listed ? "\n%10u" : " %u", selection->items[i] + 1);
+        fputs(name ? "  " : "", file);
+        print_name(file, name ? name : "");
+        if (choice->counts)
+            fprintf(file, "  x %" PRId64, choice->counts[i]);
+    }
+    if (shown < selection->count)
+        fprintf(file, "%s ... (--json or --output lists all)", listed ? "\n        " : "");
+    fputc('\n', file);
 }
 
 static void print_search(FILE *file, const struct report *report) {
@@ -71,8 +103,8 @@ void report_text(FILE *file, const struct report *report) {
             result_status(result));
     fprintf(file, "bound    %s (gap %.3g%%)\n", decimal_format(result->bound, places, number),
             100 * result_gap(result));
-    print_weights(file, instance, result->weights);
-    print_items(file, instance, result->selection);
+    print_weights(file, report->input, result->weights);
+    print_items(file, report->input, report->choice);
     print_search(file, report);
     print_time(file, report);
 }

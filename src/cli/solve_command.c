@@ -2,37 +2,38 @@
 #include "cli/display.h"
 #include "cli/report.h"
 #include "cli/signals.h"
+#include "cli/start.h"
 #include "core/clock.h"
-#include "io/output.h"
-#include "master/solve.h"
+#include "io/packed_output.h"
 
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
+
+enum { SOLVE_START, SOLVE_OPTION_COUNT };
+
+static const struct option_spec solve_options[SOLVE_OPTION_COUNT] = {
+    [SOLVE_START] = {"start", "RESULT.json", TYPE_FILE, .help = "a known solution to improve on"},
+};
 
 struct solve_run {
     const struct arguments *arguments;
     double start;
-    struct warnings warnings;
-    struct input_options input_options;
-    struct input input;
-    struct request request;
+    mochila_options *options;
+    mochila_instance *instance;
     struct report report;
     struct display display;
 };
 
-static bool is_same_file(const char *first, const char *second) {
-    struct stat a, b;
-    return stat(first, &a) == 0 && stat(second, &b) == 0 && S_ISREG(a.st_mode) &&
-           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
-}
-
 static bool check_outputs(const struct arguments *arguments, struct error *error) {
     static const enum option_id outputs[] = {OPTION_OUTPUT, OPTION_CHECKPOINT, OPTION_TRACE};
+    const char *start = arguments->own[SOLVE_START].text;
     for (size_t i = 0; i < COUNT_OF(outputs); i++) {
         const char *path = arguments->options[outputs[i]].text, *name = option_name(outputs[i]);
         if (path && is_same_file(path, arguments->operands[0]))
             return FAIL(error, ERROR_INPUT, "--%s %s would overwrite the instance", name, path);
+        /* A result may replace the one that it started from. */
+        if (path && start && outputs[i] != OPTION_OUTPUT && is_same_file(path, start))
+            return FAIL(error, ERROR_INPUT, "--%s and --start name the same file", name);
         for (size_t j = 0; path && j < i; j++) {
             const char *other = arguments->options[outputs[j]].text;
             if (other && (strcmp(path, other) == 0 || is_same_file(path, other)))
@@ -48,58 +49,63 @@ static bool check_outputs(const struct arguments *arguments, struct error *error
 static bool open_files(struct solve_run *run, struct error *error) {
     const struct option_value *options = run->arguments->options;
     const char *path = run->arguments->operands[0], *checkpoint = options[OPTION_CHECKPOINT].text;
+    const char *start = run->arguments->own[SOLVE_START].text;
     if (!check_outputs(run->arguments, error) ||
-        !read_input(path, &run->input_options, &run->warnings, &run->input, error))
+        !read_instance(path, run->options, &run->instance, error) ||
+        (start && !load_start(start, run->instance, run->options, error)))
         return false;
-    run->report = (struct report){path, &run->input_options, &run->input, &run->request,
+    run->report = (struct report){path, options, &run->instance->input,
                                   .read_seconds = clock_seconds() - run->start};
-    run->display = (struct display){.places = run->input.instance.value_scale.places,
+    run->display = (struct display){.places = mochila_instance_decimals(run->instance),
                                     .quiet = options[OPTION_QUIET].given,
                                     .trace_path = options[OPTION_TRACE].text,
                                     .resumes = checkpoint && access(checkpoint, F_OK) == 0};
-    return request_fit(options, &run->input.instance, &run->request, error);
+    return true;
 }
 
 static void observe(const struct progress *progress, void *context) {
     display_progress(&((struct solve_run *)context)->display, progress);
 }
 
-static void write_json(FILE *file, const void *report) {
-    report_json(file, report);
+static void write_output(FILE *file, const void *content) {
+    const struct report *report = content;
+    bool table = has_extension(report->options[OPTION_OUTPUT].text, ".csv");
+    (table ? report_csv : report_json)(file, report);
 }
 
 /* The file goes first, so that a closed pipe cannot cost it; a full disk still gets the print. */
-static bool deliver(const struct result *result, void *context, struct error *error) {
+static bool deliver(const struct request *request, const struct result *result,
+                    const struct choice *choice, void *context, struct error *error) {
     struct solve_run *run = context;
     const struct option_value *options = run->arguments->options;
+    run->report.request = request;
     run->report.result = result;
+    run->report.choice = choice;
     run->report.total_seconds = clock_seconds() - run->start;
     const char *output = options[OPTION_OUTPUT].text;
     bool saved = display_finish(&run->display, error);
-    saved &= !output || output_write(output, write_json, &run->report, error);
+    saved &= !output || output_write_packed(output, write_output, &run->report, error);
     (options[OPTION_JSON].given ? report_json : report_text)(stdout, &run->report);
     return finish_output(error) && saved;
 }
 
 static bool run_solve(const struct arguments *arguments, struct comm *comm, struct error *error) {
-    struct solve_run run = {.arguments = arguments,
-                            .start = clock_seconds(),
-                            .warnings = warnings_for(arguments),
-                            .input_options = input_options_from(arguments->options)};
-    bool ok = request_from(arguments->options, &run.request, error) &&
+    struct solve_run run = {.arguments = arguments, .start = clock_seconds()};
+    struct solve_hooks hooks = {run.start, caught_signals(), observe, deliver, &run};
+    struct request trial; /* so that options which clash are refused before a long read */
+    mochila_result *result = NULL;
+    bool ok = request_from(arguments->options, &trial, error) &&
+              library_options(arguments, &run.options, error) &&
               (comm->rank != MASTER || open_files(&run, error));
     if ((ok = comm_agree(comm, ok, error))) {
         catch_stop_signals();
-        run.request.start = run.start;
-        run.request.interruption = caught_signals();
-        run.request.warnings = &run.warnings;
-        run.request.observe = observe;
-        run.request.context = &run;
-        ok = solve(comm, &run.input.instance, &run.request, deliver, error);
+        ok = mochila_private_solve(comm, run.instance, run.options, &hooks, &result, error);
     }
     struct error ignored;
     display_finish(&run.display, &ignored);
-    instance_free(&run.input.instance);
+    mochila_result_free(result);
+    mochila_instance_free(run.instance);
+    mochila_options_free(run.options);
     return ok;
 }
 
@@ -110,5 +116,7 @@ const struct command solve_command = {
     .least_operands = 1,
     .most_operands = 1,
     .shared = SHARED(COUNT) - 1,
+    .own = solve_options,
+    .own_count = SOLVE_OPTION_COUNT,
     .run_on_all = run_solve,
 };

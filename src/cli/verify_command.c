@@ -1,17 +1,15 @@
 #include "cli/commands.h"
 #include "cli/report.h"
-#include "cli/saved_result.h"
 #include "core/check.h"
 #include "core/decimal.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-static bool check_identity(const struct saved_result *saved, const struct instance *instance,
+static bool check_identity(const struct saved_result *saved, const struct input *input,
                            struct error *fault) {
     const char *stored = json_object_get_string(saved_instance_member(saved, "hash"));
     char hash[HASH_TEXT_SIZE];
-    return !stored || strcmp(stored, format_hash(instance, hash)) == 0 ||
+    return !stored || strcmp(stored, format_hash(input, hash)) == 0 ||
            FAIL(fault, ERROR_RUN, "it is for another instance (hash %.20s, not %s)", stored, hash);
 }
 
@@ -35,47 +33,77 @@ static bool check_list(const struct saved_result *saved, const char *key,
     return true;
 }
 
-static bool check_result(const struct saved_result *saved, const struct instance *instance,
-                         int64_t *loads, struct error *fault) {
-    int64_t value;
+static bool check_result(const struct saved_result *saved, const struct input *input,
+                         struct error *fault) {
+    const struct instance *instance = &input->instance;
+    int64_t value, loads[MAX_CONSTRAINTS];
     json_object *stated = saved_member(saved, "value");
-    if (!check_identity(saved, instance, fault))
+    if (!check_identity(saved, input, fault))
         return false;
     if (!scale_json_number(stated, instance->value_scale.places, &value))
         return FAIL(fault, ERROR_RUN, "no selection can be worth exactly %.40s",
                     json_object_get_string(stated));
-    if (!check_selection(instance, &saved->selection, value, loads, fault) ||
+    if (!check_choice(input, &saved->choice, &value, loads, fault) ||
+        !saved_names_agree(saved, input, fault) ||
         !check_list(saved, "weight", instance, loads, fault) ||
         !check_list(saved, "capacity", instance, NULL, fault))
         return false;
     char text[DECIMAL_TEXT_SIZE];
-    printf("valid: the %u items fit and are worth %s\n", saved->selection.count,
+    printf("valid: the %u items fit and are worth %s\n", saved->choice.selection.count,
            decimal_format(value, instance->value_scale.places, text));
     return true;
 }
 
-static bool verify(const struct saved_result *saved, const struct instance *instance,
-                   struct error *error) {
-    int64_t *loads = calloc(instance->constraint_count, sizeof *loads);
-    if (!loads)
-        return out_of_memory(error);
-    struct error fault;
-    bool ok = check_result(saved, instance, loads, &fault);
-    free(loads);
-    return ok || FAIL(error, ERROR_RUN, "%s is wrong: %s", saved->path, fault.message);
+/* Gives an option that the user left out what the run that saved the result had: a text or number,
+ * or a list of them. */
+static bool inherit(mochila_options *options, enum option_id option, json_object *stored,
+                    const char *path, struct error *error) {
+    bool is_list = json_object_is_type(stored, json_type_array);
+    size_t uses = options->values[option].given ? 0
+                  : is_list                     ? json_object_array_length(stored)
+                                                : 1;
+    mochila_error failure;
+    for (size_t use = 0; use < uses; use++) {
+        const char *text =
+            json_object_get_string(is_list ? json_object_array_get_idx(stored, use) : stored);
+        if (text && mochila_options_set(options, option_name(option), text, &failure) != MOCHILA_OK)
+            return FAIL(error, ERROR_INPUT, "%s: %s", path, failure.message);
+    }
+    return true;
+}
+
+static bool inherit_all(mochila_options *options, const struct saved_result *saved,
+                        struct error *error) {
+    json_object *used = saved_instance_member(saved, "options");
+    bool ok = inherit(options, OPTION_FORMAT, saved_instance_member(saved, "format"), saved->path,
+                      error) &&
+              inherit(options, OPTION_INSTANCE, saved_instance_member(saved, "index"), saved->path,
+                      error);
+    for (enum option_id option = OPTION_CAPACITY; ok && option < LIBRARY_OPTION_COUNT; option++)
+        ok = inherit(options, option, json_object_object_get(used, option_name(option)),
+                     saved->path, error);
+    return ok;
+}
+
+static bool has_value(const struct saved_result *saved, struct error *error) {
+    json_type type = json_object_get_type(saved_member(saved, "value"));
+    return type == json_type_int || type == json_type_double ||
+           FAIL(error, ERROR_INPUT, "%s: a result needs a number \"value\"", saved->path);
 }
 
 static bool run_verify(const struct arguments *arguments, struct error *error) {
     struct saved_result saved;
-    struct input input = {0};
-    struct input_options options = input_options_from(arguments->options);
-    struct warnings warnings = warnings_for(arguments);
-    bool ok = saved_result_load(&saved, arguments->operands[1], error);
-    if (ok)
-        saved_result_default(&saved, &options);
-    ok = ok && read_input(arguments->operands[0], &options, &warnings, &input, error) &&
-         verify(&saved, &input.instance, error);
-    instance_free(&input.instance);
+    mochila_options *options = NULL;
+    mochila_instance *instance = NULL;
+    struct error fault;
+    bool ok = saved_result_load(&saved, arguments->operands[1], error) &&
+              has_value(&saved, error) && library_options(arguments, &options, error) &&
+              inherit_all(options, &saved, error) &&
+              read_instance(arguments->operands[0], options, &instance, error) &&
+              (check_result(&saved, &instance->input, &fault) ||
+               FAIL(error, ERROR_RUN, "%s is wrong: %s", saved.path, fault.message));
+    mochila_instance_free(instance);
+    mochila_options_free(options);
     saved_result_free(&saved);
     return ok;
 }

@@ -1,6 +1,7 @@
 #include "core/instance.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 bool instance_create(struct instance *instance, uint32_t items, uint32_t constraint_count,
                      struct error *error) {
@@ -28,23 +29,23 @@ void instance_free(struct instance *instance) {
     *instance = (struct instance){0};
 }
 
-static uint64_t absorb(uint64_t hash, int64_t number) {
+uint64_t hash_absorb(uint64_t hash, int64_t number) {
     hash = (hash ^ (uint64_t)number) * 0x9e3779b97f4a7c15U + 1;
     return hash ^ hash >> 29;
 }
 
 static uint64_t absorb_row(uint64_t hash, const int64_t *row, uint32_t count, struct scale scale) {
     for (uint32_t i = 0; i < count; i++)
-        hash = absorb(hash, row[i]);
-    return absorb(hash, scale.places);
+        hash = hash_absorb(hash, row[i]);
+    return hash_absorb(hash, scale.places);
 }
 
 uint64_t instance_hash(const struct instance *instance) {
-    uint64_t hash = absorb(absorb(0, instance->items), instance->constraint_count);
+    uint64_t hash = hash_absorb(hash_absorb(0, instance->items), instance->constraint_count);
     hash = absorb_row(hash, instance->values, instance->items, instance->value_scale);
     for (uint32_t row = 0; row < instance->constraint_count; row++) {
         const struct constraint *constraint = &instance->constraints[row];
-        hash = absorb(hash, constraint->capacity);
+        hash = hash_absorb(hash, constraint->capacity);
         hash = absorb_row(hash, constraint->weights, instance->items, constraint->scale);
     }
     return hash;
@@ -63,6 +64,14 @@ bool selection_from_flags(struct selection *selection, const bool *taken, uint32
         selection->count += taken[i];
     }
     return true;
+}
+
+bool selection_copy(struct selection *copy, const struct selection *original, struct error *error) {
+    size_t bytes = original->count * sizeof *copy->items;
+    *copy = (struct selection){malloc(bytes + 1), original->count};
+    if (copy->items)
+        memcpy(copy->items, original->items, bytes);
+    return copy->items || out_of_memory(error);
 }
 
 void selection_free(struct selection *selection) {

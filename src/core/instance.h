@@ -45,8 +45,10 @@ void instance_free(struct instance *instance);
 /** Tells instances apart by their numbers, whatever file they came from. Results store it, so it
  * must never change. It guards against mix-ups, not forgery. */
 uint64_t instance_hash(const struct instance *instance);
+uint64_t hash_absorb(uint64_t hash, int64_t number);
 
 /** The items whose entry of `taken` is set. */
 bool selection_from_flags(struct selection *selection, const bool *taken, uint32_t items,
                           struct error *error);
+bool selection_copy(struct selection *copy, const struct selection *original, struct error *error);
 void selection_free(struct selection *selection);

@@ -2,9 +2,13 @@
 
 #include "core/portable.h"
 
-/** The length of the printable UTF-8 character that `text` begins with, or 0. */
+/** The length of the UTF-8 character that `text` begins with; 0 for a NUL or a stray byte. */
+size_t text_character_length(const char *text);
+size_t text_decode(const char *text, uint32_t *code);
+
+/** The same, and 0 too for a character that controls a terminal or the direction of writing. */
 size_t text_printable_length(const char *text);
 
-/** Makes users' text safe for a terminal and for JSON, in place: every control character, and
- * every byte that is not part of valid UTF-8, becomes '?'. Returns `text`. */
+/** Makes users' text safe for a terminal, in place: every byte that is no part of a printable
+ * character becomes '?'. Returns `text`. */
 char *text_make_printable(char *text);

@@ -1,8 +1,9 @@
 #include "io/column.h"
 
 #include "core/decimal.h"
+#include "core/grow.h"
 
-#include <stdlib.h>
+#include <inttypes.h>
 
 /* Rounding to fewer places than this would change an instance too much to do unasked. */
 enum { FEWEST_AUTOMATIC_PLACES = 6 };
@@ -36,14 +37,8 @@ static void note_places(struct column *column, const char *field, const struct d
 
 static bool append(struct column *column, const char *field, const struct decimal *number,
                    struct error *error) {
-    if (column->count == column->room) {
-        size_t room = column->room ? 2 * column->room : 256;
-        const char **cells = realloc(column->cells, room * sizeof *cells);
-        if (!cells)
-            return out_of_memory(error);
-        column->cells = cells;
-        column->room = room;
-    }
+    if (!GROW(column->cells, column->room, column->count + 1))
+        return out_of_memory(error);
     column->cells[column->count++] = field;
     note_places(column, field, number);
     return true;
@@ -67,10 +62,10 @@ bool columns_set_capacities(struct column *columns, uint32_t count, const struct
                             const char *const *fields, const char *option, struct error *error) {
     const char *at = option;
     for (uint32_t row = 0; row < count; row++) {
-        struct decimal number;
-        if (!scan_amount(source, fields[row], "capacity", &number, error))
+        struct decimal number = {0};
+        if (fields && !scan_amount(source, fields[row], "capacity", &number, error))
             return false;
-        columns[row].capacity = option ? at : fields[row];
+        columns[row].capacity = option || !fields ? at : fields[row];
         columns[row].capacity_is_option = option != NULL;
         if (option && (!(at = decimal_scan(at, &number)) || number.negative ||
                        *at++ != (row + 1 < count ? ',' : '\0')))
@@ -93,25 +88,39 @@ uint32_t peek_count(const char *field) {
     return counts ? (uint32_t)whole : 0;
 }
 
-bool read_count(const struct source *source, const char *field, const char *what, uint32_t most,
-                uint32_t *count, struct error *error) {
+bool read_quantity(const struct source *source, const char *field, const char *what, int64_t most,
+                   int64_t *quantity, struct error *error) {
     struct decimal number;
-    int64_t whole;
     if (!scan_amount(source, field, what, &number, error))
         return false;
     if (decimal_places(&number) > 0)
         return FAIL_AT(source, field, error, "the %s %.*s is not a whole number", what,
                        shown_length(field), field);
-    if (!decimal_scale(&number, 0, ROUND_NEAREST, &whole) || whole > most)
-        return FAIL_AT(source, field, error, "the %s %.*s is over the limit of %u", what,
+    if (!decimal_scale(&number, 0, ROUND_NEAREST, quantity) || *quantity > most)
+        return FAIL_AT(source, field, error, "the %s %.*s is over the limit of %" PRId64, what,
                        shown_length(field), field, most);
-    *count = (uint32_t)whole;
     return true;
+}
+
+bool read_count(const struct source *source, const char *field, const char *what, uint32_t most,
+                uint32_t *count, struct error *error) {
+    int64_t whole = 0;
+    bool ok = read_quantity(source, field, what, most, &whole, error);
+    *count = (uint32_t)whole;
+    return ok;
 }
 
 static bool scale_cell(const char *cell, int places, int64_t *scaled) {
     struct decimal number;
     return decimal_scan(cell, &number) && decimal_scale(&number, places, ROUND_NEAREST, scaled);
+}
+
+static int64_t copies_within(const struct column *column, size_t item, int64_t each,
+                             int64_t capacity) {
+    if (!column->copies)
+        return each <= capacity;
+    return column->capacity && each > 0 ? min_i64(column->copies[item], capacity / each)
+                                        : column->copies[item];
 }
 
 /* Returns the cell at which a number or the running sum passes 63 bits, or NULL. Numbers that no
@@ -125,7 +134,10 @@ static const char *scale_cells(const struct column *column, int places, int64_t 
     for (size_t i = 0; i < column->count; i++) {
         if (!scale_cell(column->cells[i], places, &row[i]))
             return column->cells[i];
-        if (row[i] > 0 && row[i] <= *capacity && __builtin_add_overflow(sum, row[i], &sum))
+        int64_t total;
+        if (row[i] > 0 &&
+            (__builtin_mul_overflow(row[i], copies_within(column, i, row[i], *capacity), &total) ||
+             __builtin_add_overflow(sum, total, &sum)))
             return column->cells[i];
     }
     return NULL;
@@ -165,9 +177,8 @@ static void warn_of_rounding(const struct column *column, const struct source *s
                   plural_name(column), places);
 }
 
-static bool scale_column(const struct column *column, const struct source *source, int decimals,
-                         const struct warnings *warnings, struct constraint *row,
-                         struct error *error) {
+bool column_scale(const struct column *column, const struct source *source, int decimals,
+                  const struct warnings *warnings, struct constraint *row, struct error *error) {
     bool automatic = decimals == AUTOMATIC_DECIMALS;
     int places = (int)min_i64(column->places, automatic ? DECIMAL_MAX_PLACES : decimals);
     for (const char *cell; (cell = scale_cells(column, places, row->weights, &row->capacity));) {
@@ -175,6 +186,8 @@ static bool scale_column(const struct column *column, const struct source *sourc
             return refuse_overflow(column, source, cell, places, error);
         places--;
     }
+    for (size_t i = 0; column->copies && i < column->count; i++)
+        column->copies[i] = copies_within(column, i, row->weights[i], row->capacity);
     row->scale = (struct scale){places, places < column->places};
     if (row->scale.rounded && automatic)
         warn_of_rounding(column, source, places, warnings);
@@ -186,12 +199,14 @@ bool columns_to_instance(const struct column *columns, uint32_t constraints,
                          struct instance *instance, struct error *error) {
     if (!instance_create(instance, (uint32_t)columns[0].count, constraints, error))
         return false;
-    struct constraint values = {.weights = instance->values};
-    bool ok = scale_column(&columns[0], source, decimals, warnings, &values, error);
-    instance->value_scale = values.scale;
+    /* The weights go first, as they limit the copies whose values must add up. */
+    bool ok = true;
     for (uint32_t row = 0; ok && row < constraints; row++)
-        ok = scale_column(&columns[row + 1], source, decimals, warnings,
+        ok = column_scale(&columns[row + 1], source, decimals, warnings,
                           &instance->constraints[row], error);
+    struct constraint values = {.weights = instance->values};
+    ok = ok && column_scale(&columns[0], source, decimals, warnings, &values, error);
+    instance->value_scale = values.scale;
     if (!ok)
         instance_free(instance);
     return ok;

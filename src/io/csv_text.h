@@ -6,5 +6,8 @@
  * An apostrophe goes before text that a spreadsheet would take for a formula. */
 void csv_write_text(FILE *file, const char *text);
 
+/** The same, but keeping line breaks and tabs. */
+void csv_write_name(FILE *file, const char *text);
+
 /** The text that such a cell was written from: `cell` past that apostrophe, if it has one. */
 const char *csv_unguard(const char *cell);

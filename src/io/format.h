@@ -21,7 +21,7 @@ struct reading {
 struct format {
     const char *name;
     /** FIT_RESEMBLES is for a file that starts right but has the wrong length: reading it as this
-     * format gives the most helpful message. */
+     * format gives the most helpful message. NULL for formats that show in other ways. */
     enum fit (*fit)(const struct format *format, const struct source *source,
                     const struct survey *survey);
     bool (*read)(const struct format *format, const struct reading *reading, struct error *error);
@@ -30,6 +30,11 @@ struct format {
 
 extern const struct format plain_format, jooken_format, kplib_format, pisinger_format;
 extern const struct format orlib_format, gk_format, sac94_format, gk_short_format, fepss_format;
+extern const struct format csv_format, json_format;
 
 /** Settles input->index for a file of `count` instances. */
 bool choose_instance(const struct reading *reading, uint32_t count, struct error *error);
+
+/** As columns_to_instance, for an input that may have been given its quantities. */
+bool columns_to_input(struct column *columns, uint32_t constraints, const struct reading *reading,
+                      struct error *error);

@@ -126,9 +126,11 @@ static bool find_block(struct cursor *cursor, struct error *error) {
 }
 
 static bool parse_pisinger(struct cursor *cursor, struct error *error) {
-    /* With blanks for commas, an empty cell shows as a line that is a field short. */
-    for (char *at = cursor->reading->source->text; (at = strchr(at, ',')) != NULL;)
+    /* With blanks for a spreadsheet's marks, an empty cell shows as a line that is a field short.
+     */
+    for (char *at = cursor->reading->source->text; (at = strpbrk(at, ",;\"")) != NULL;)
         *at = ' ';
+    cursor->at = next_field(cursor->at);
     if (!find_block(cursor, error) || !read_labelled(cursor, "n", "\"n ITEMS\"", error) ||
         !take_count(cursor, 1, error) || !read_labelled(cursor, "c", "\"c CAPACITY\"", error) ||
         !take_capacity(cursor, 1, error))
@@ -157,7 +159,8 @@ static enum fit fit_lines(const struct format *format, const struct source *sour
     const char *at = next_field(source->text);
     size_t items = peek_count(at), first = survey->first_lines[0], second = survey->first_lines[1];
     if (format == &pisinger_format) {
-        split_line(&at, NULL, 0);
+        at += strcspn(at, "\r\n");
+        at += strspn(at, "\r\n\t ,;\"");
         return is_labelled(at, "n") ? FIT_EXACTLY : FIT_NONE;
     }
     bool resembles, exactly;

@@ -1,11 +1,14 @@
+#include "core/decimal.h"
 #include "io/format.h"
+#include "io/table/header.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-static const struct format *const formats[] = {&plain_format, &pisinger_format, &jooken_format,
-                                               &kplib_format, &orlib_format,    &gk_format,
-                                               &sac94_format, &gk_short_format, &fepss_format};
+static const struct format *const formats[] = {
+    &plain_format, &pisinger_format, &jooken_format, &kplib_format, &orlib_format, &gk_format,
+    &sac94_format, &gk_short_format, &fepss_format,  &csv_format,   &json_format};
 
 enum { NAMES_SIZE = 128 };
 
@@ -16,6 +19,8 @@ static void add_name(char names[NAMES_SIZE], const char *separator, const char *
 
 static const struct format *format_named(const char *name, struct error *error) {
     char names[NAMES_SIZE] = "";
+    if (strcmp(name, "tsv") == 0)
+        return &csv_format;
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         if (strcmp(name, formats[i]->name) == 0)
             return formats[i];
@@ -43,13 +48,27 @@ static struct survey survey_lines(const struct source *source) {
     return survey;
 }
 
-static const struct format *detect_format(const struct source *source, struct error *error) {
+/* With no header that we know, a table's reader still has the most helpful message. */
+static bool resembles_table(const char *start) {
+    struct decimal number;
+    const char *end = decimal_scan(start, &number);
+    return !(end && ends_field(end)) && strpbrk(start, ",;\t|");
+}
+
+static const struct format *detect_format(const struct source *source,
+                                          const struct input_options *options,
+                                          struct error *error) {
+    const char *start = next_field(source->text);
+    if (*start == '{' || (*start == '[' && strchr("[{", *next_field(start + 1))))
+        return &json_format;
+    if (has_table_options(options) || has_table_header(source, options))
+        return &csv_format;
     struct survey survey = survey_lines(source);
     const struct format *chosen = &plain_format;
     enum fit best = FIT_NONE;
     char names[NAMES_SIZE] = "";
     for (size_t i = 0; i < COUNT_OF(formats) && !is_surely_plain(&survey); i++) {
-        enum fit fit = formats[i]->fit(formats[i], source, &survey);
+        enum fit fit = formats[i]->fit ? formats[i]->fit(formats[i], source, &survey) : FIT_NONE;
         if (fit > best) {
             best = fit;
             chosen = formats[i];
@@ -57,9 +76,13 @@ static const struct format *detect_format(const struct source *source, struct er
         if (fit == FIT_EXACTLY)
             add_name(names, " or ", formats[i]->name);
     }
+    bool opens_with_words =
+        best == FIT_EXACTLY && (chosen == &pisinger_format || chosen == &sac94_format);
+    if (!opens_with_words && resembles_table(start))
+        return &csv_format;
     if (best < FIT_EXACTLY || chosen == &plain_format || strcmp(names, chosen->name) == 0)
         return chosen;
-    source_error(source, next_field(source->text), error,
+    source_error(source, start, error,
                  "the numbers fit more than one layout; choose with --format %s", names);
     return NULL;
 }
@@ -77,20 +100,52 @@ bool choose_instance(const struct reading *reading, uint32_t count, struct error
            FAIL(error, ERROR_INPUT, "--instance %u: %s holds %u instances", index, name, count);
 }
 
+bool columns_to_input(struct column *columns, uint32_t constraints, const struct reading *reading,
+                      struct error *error) {
+    struct input *input = reading->input;
+    size_t bytes = columns[0].count * sizeof(int64_t);
+    int64_t *copies = input->stock.quantities ? malloc(bytes + 1) : NULL;
+    if (input->stock.quantities && !copies)
+        return out_of_memory(error);
+    if (copies)
+        memcpy(copies, input->stock.quantities, bytes);
+    for (uint32_t i = 0; i <= constraints; i++)
+        columns[i].copies = copies;
+    bool ok = columns_to_instance(columns, constraints, reading->source, reading->options->decimals,
+                                  reading->warnings, &input->instance, error);
+    free(copies);
+    return ok && (!input->stock.quantities || input_bundle(input, error));
+}
+
+bool read_source(struct source *source, const struct input_options *options,
+                 const struct warnings *warnings, struct input *input, struct error *error) {
+    *input = (struct input){0};
+    if (!*next_field(source->text))
+        return FAIL_AT(source, source->text, error, "the file is empty");
+    const struct format *format = options->format ? format_named(options->format, error)
+                                                  : detect_format(source, options, error);
+    if (!format)
+        return false;
+    if (format != &csv_format && has_table_options(options))
+        return FAIL(error, ERROR_INPUT,
+                    "%s: options for a table's columns, marks and lines do not apply to %s",
+                    source->name, format->name);
+    struct reading reading = {source, options, warnings, input};
+    input->format = format->name;
+    bool ok = format->read(format, &reading, error);
+    if (!ok)
+        input_free(input);
+    return ok;
+}
+
 bool read_input(const char *path, const struct input_options *options,
                 const struct warnings *warnings, struct input *input, struct error *error) {
     *input = (struct input){0};
-    const struct format *format = NULL;
     struct source source;
-    if ((options->format && !(format = format_named(options->format, error))) ||
-        !source_load(&source, path, error))
+    if ((options->format && !format_named(options->format, error)) ||
+        !source_load_as(&source, path, options->encoding, error))
         return false;
-    struct reading reading = {&source, options, warnings, input};
-    bool ok =
-        (*next_field(source.text) || FAIL_AT(&source, source.text, error, "the file is empty")) &&
-        (format || (format = detect_format(&source, error))) &&
-        format->read(format, &reading, error);
-    input->format = ok ? format->name : NULL;
+    bool ok = read_source(&source, options, warnings, input, error);
     source_free(&source);
     return ok;
 }

@@ -3,15 +3,18 @@
 
 #include "core/error.h"
 
-/** UTF-8 or ASCII with no byte order mark, ended by its only NUL. */
+/** UTF-8 with no byte order mark, ended by its only NUL. */
 struct source {
     const char *name;
     char *text;
     size_t size;
 };
 
-/** Reads `path`, or standard input for "-". UTF-16 with a byte order mark is converted. */
+/** Reads `path`, or standard input for "-", unpacking gzip and finding the encoding. */
 bool source_load(struct source *source, const char *path, struct error *error);
+/** The same, with an encoding as iconv names it, or NULL. */
+bool source_load_as(struct source *source, const char *path, const char *encoding,
+                    struct error *error);
 void source_free(struct source *source);
 
 /** The line of `at`, from 1. O(size): for messages only. */

@@ -2,9 +2,13 @@
 
 #include "core/decimal.h"
 
-static void write_number(FILE *file, int64_t scaled, struct scale scale, bool ends_line) {
+void write_decimal(FILE *file, int64_t scaled, struct scale scale) {
     char text[DECIMAL_TEXT_SIZE];
     fputs(decimal_format(scaled, scale.places, text), file);
+}
+
+static void write_number(FILE *file, int64_t scaled, struct scale scale, bool ends_line) {
+    write_decimal(file, scaled, scale);
     fputc(ends_line ? '\n' : ' ', file);
 }
 

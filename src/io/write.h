@@ -1,9 +1,22 @@
+/* Writing instances. Write errors are left on the stream. */
 #pragma once
 
-#include "core/instance.h"
+#include "core/input.h"
 
 #include <stdio.h>
 
-/** Writes one constraint in the plain layout, and several in OR-Library's. Write errors are left
- * on the stream. */
+enum { JSON_INSTANCE_FORMAT = 1, TITLE_SIZE = 64 };
+
+/** One constraint in the plain layout, and several in OR-Library's. */
 void instance_write(const struct instance *instance, FILE *file);
+
+/** A table, and so without the capacities. */
+void write_csv_instance(const struct input *input, FILE *file);
+void write_json_instance(const struct input *input, FILE *file);
+/** The LP format of CPLEX, which most MIP solvers read. Item i is the variable xi. */
+void write_lp_instance(const struct input *input, FILE *file);
+
+/** The titles of a table's weight columns: the user's, if those are sure to be read back. */
+void weight_titles(const struct input *input, char titles[MAX_CONSTRAINTS][TITLE_SIZE]);
+
+void write_decimal(FILE *file, int64_t scaled, struct scale scale);

@@ -12,6 +12,7 @@ enum { PREFIX_ITERATIONS = 2048, PREFIX_ITEM_VISITS = 20000000 };
 
 struct classic_state {
     const struct instance *instance;
+    const struct solution *incumbent;
     struct classic_settings settings;
     struct ranking ranking;
     struct classic_plan *plan;
@@ -26,6 +27,7 @@ static void *open_classic(const struct instance *instance, const struct request 
         return NULL;
     }
     classic->instance = instance;
+    classic->incumbent = request->incumbent;
     classic->settings = (struct classic_settings){request->seed, request->rcl, request->alpha};
     return classic;
 }
@@ -74,6 +76,13 @@ static enum proof_end prove(const void *state, const struct proof *proof) {
     struct solution start = {.value = -1};
     if (proof->effort != EFFORT_QUICK && !search_prefix(classic, &start))
         return PROOF_OUT_OF_MEMORY;
+    if (classic->incumbent && classic->incumbent->value > start.value) {
+        struct error ignored;
+        selection_free(&start.selection);
+        start.value = classic->incumbent->value;
+        if (!selection_copy(&start.selection, &classic->incumbent->selection, &ignored))
+            return PROOF_OUT_OF_MEMORY;
+    }
     return prove_single(classic->instance, start, ALL_PROGRAMMES, proof);
 }
 

@@ -40,7 +40,8 @@ struct request {
     int64_t target;      /* scaled like the values, or NO_TARGET */
     size_t memory_limit; /* for the node; 0: a safe share of what it may use */
     enum schedule schedule;
-    const char *checkpoint; /* or NULL */
+    const char *checkpoint;           /* or NULL */
+    const struct solution *incumbent; /* feasible, with no item of no value; or NULL */
     struct hardware_options hardware;
     const struct interruption *interruption;
     const struct warnings *warnings;

@@ -44,6 +44,15 @@ static bool resume(struct master *master, struct error *error) {
     return true;
 }
 
+static bool offer_incumbent(struct ledger *ledger, const struct solution *incumbent,
+                            struct error *error) {
+    struct solution copy = {.value = incumbent->value};
+    if (!selection_copy(&copy.selection, &incumbent->selection, error))
+        return false;
+    ledger_offer(ledger, copy);
+    return true;
+}
+
 static bool prepare_job(struct master *master, struct job *job, struct error *error) {
     struct ledger *ledger = &master->ledger;
     int64_t bound;
@@ -81,12 +90,20 @@ bool master_open(struct master *master, struct comm *comm, const struct instance
     /* A checkpoint's epochs need the relaxation to repeat, so then nothing may cut it short. */
     ledger->method = ledger->strategy->open(
         instance, request, request->checkpoint ? (struct brake){INFINITY, NULL} : brake, error);
-    if (!ledger->method || !resume(master, error))
+    if (!ledger->method || !resume(master, error) ||
+        (request->incumbent && !offer_incumbent(ledger, request->incumbent, error)))
         return false;
     if (master->policy.tries_quick_proof && !ledger->proved)
         prover_try(&master->prover, brake,
                    request->memory_limit ? policy_proof_memory(request, instance, comm->node_size)
                                          : SIZE_MAX);
+    if (!ledger->proved && request->incumbent && request->incumbent->value >= request->target) {
+        /* It is prepared for its bound alone: no iteration may ever do as well. */
+        master->stop = STOP_TARGET;
+        bool ok = prepare_job(master, job, error);
+        job->plan_size = 0;
+        return ok;
+    }
     /* Someone who asks for a GPU should hear that there is none, however easy the instance. */
     bool settled = ledger->proved || (ledger->other.value >= 0 && must_stop(brake));
     if (!settled || request->hardware.backend == BACKEND_CUDA || ledger->bound == INT64_MAX)

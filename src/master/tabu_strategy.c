@@ -29,6 +29,33 @@ static void close_tabu(void *state) {
     free(tabu);
 }
 
+/* The incumbent becomes the first elite, if it is better and differs only within the pool. */
+static bool start_from(struct tabu_state *tabu, const struct solution *incumbent,
+                       struct error *error) {
+    const struct matrix *matrix = &tabu->matrix;
+    struct planner *planner = tabu->planner;
+    bool *taken = calloc((size_t)tabu->instance->items + 1, sizeof *taken);
+    if (!taken)
+        return out_of_memory(error);
+    for (uint32_t i = 0; i < incumbent->selection.count; i++)
+        taken[incumbent->selection.items[i]] = true;
+    struct pool_set set = {{0}};
+    size_t differences = 0;
+    int64_t value = 0;
+    for (uint32_t item = 0; item < matrix->items; item++) {
+        differences += taken[matrix->origins[item]] != tabu->relaxation.taken[item];
+        value += taken[matrix->origins[item]] ? matrix->values[item] : 0;
+    }
+    for (uint32_t item = 0; item < planner->pool->items; item++) {
+        put_in_set(&set, item, taken[matrix->origins[planner->members[item]]]);
+        differences -= in_set(&set, item) != tabu->relaxation.taken[planner->members[item]];
+    }
+    if (differences == 0 && value > tabu->relaxation.value)
+        planner->start = set;
+    free(taken);
+    return true;
+}
+
 static void *open_tabu(const struct instance *instance, const struct request *request,
                        struct brake brake, struct error *error) {
     struct tabu_state *tabu = calloc(1, sizeof *tabu);
@@ -40,7 +67,8 @@ static void *open_tabu(const struct instance *instance, const struct request *re
     if (matrix_create(&tabu->matrix, instance, error) &&
         relaxation_solve(&tabu->relaxation, &tabu->matrix, brake, error) &&
         (tabu->planner =
-             planner_open(&tabu->matrix, &tabu->relaxation, request->seed, brake, error)))
+             planner_open(&tabu->matrix, &tabu->relaxation, request->seed, brake, error)) &&
+        (!request->incumbent || start_from(tabu, request->incumbent, error)))
         return tabu;
     close_tabu(tabu);
     return NULL;

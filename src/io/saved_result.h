@@ -1,4 +1,4 @@
-/* Reading back what `solve --json` or --output wrote. Only "value" and "items" are required, so
+/* Reading back what `solve --json` or --output wrote. Only "items" is required, so
  * that another program's solution can be checked too. */
 #pragma once
 
@@ -6,22 +6,28 @@
 
 #include <json-c/json.h>
 
+enum { RESULT_FORMAT = 1, MAX_RESULT_DEPTH = 32 };
+
 struct saved_result {
     const char *path;
     json_object *document; /* owns every string taken from it */
-    struct selection selection;
+    struct choice choice;
 };
 
 /** Call saved_result_free either way. */
 bool saved_result_load(struct saved_result *saved, const char *path, struct error *error);
+/** The same for text that is loaded already. */
+bool saved_result_parse(struct saved_result *saved, const struct source *source,
+                        struct error *error);
 void saved_result_free(struct saved_result *saved);
 
 /** The member `key` of the document, or of its "instance"; NULL if it is absent or null. */
 json_object *saved_member(const struct saved_result *saved, const char *key);
 json_object *saved_instance_member(const struct saved_result *saved, const char *key);
 
-/** Fills the options that the user left out with those of the run that saved the result. */
-void saved_result_default(const struct saved_result *saved, struct input_options *options);
+/** Where both have names, each item must bear the same in both. The items must exist. */
+bool saved_names_agree(const struct saved_result *saved, const struct input *input,
+                       struct error *error);
 
 /** True if `number` is a JSON number that is a whole multiple of 10^-places, within 63 bits. */
 bool scale_json_number(json_object *number, int places, int64_t *scaled);

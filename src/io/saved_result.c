@@ -1,10 +1,10 @@
-#include "cli/saved_result.h"
+#include "io/saved_result.h"
 
-#include "cli/report.h"
 #include "core/decimal.h"
 
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 
 static json_object *member(json_object *object, const char *key) {
     json_object *value = NULL;
@@ -38,7 +38,7 @@ static bool parse_document(struct saved_result *saved, const struct source *sour
     if (source->size >= INT_MAX)
         return FAIL(error, ERROR_INPUT, "%s: a result of 2 GB or more cannot be read",
                     source->name);
-    json_tokener *tokener = json_tokener_new();
+    json_tokener *tokener = json_tokener_new_ex(MAX_RESULT_DEPTH);
     if (!tokener)
         return out_of_memory(error);
     json_tokener_set_flags(tokener, JSON_TOKENER_STRICT);
@@ -52,12 +52,11 @@ static bool parse_document(struct saved_result *saved, const struct source *sour
 
 static bool read_items(struct saved_result *saved, struct error *error) {
     json_object *items = saved_member(saved, "items");
-    if (!json_object_is_type(items, json_type_array) || !is_number(saved_member(saved, "value")))
-        return FAIL(error, ERROR_INPUT,
-                    "%s: a result needs a number \"value\" and a list \"items\"", saved->path);
+    if (!json_object_is_type(items, json_type_array))
+        return FAIL(error, ERROR_INPUT, "%s: a result needs a list \"items\"", saved->path);
     size_t count = json_object_array_length(items);
-    saved->selection.items = malloc((count + 1) * sizeof *saved->selection.items);
-    if (!saved->selection.items)
+    saved->choice.selection.items = malloc((count + 1) * sizeof *saved->choice.selection.items);
+    if (!saved->choice.selection.items)
         return out_of_memory(error);
     for (size_t i = 0; i < count; i++) {
         json_object *entry = json_object_array_get_idx(items, i);
@@ -68,45 +67,72 @@ static bool read_items(struct saved_result *saved, struct error *error) {
         if (item < 1 || item > MAX_ITEMS)
             return FAIL(error, ERROR_RUN, "%s is wrong: there is no item %s; items count from 1",
                         saved->path, json_object_get_string(entry));
-        saved->selection.items[saved->selection.count++] = (uint32_t)(item - 1);
+        saved->choice.selection.items[saved->choice.selection.count++] = (uint32_t)(item - 1);
     }
     return true;
+}
+
+static bool read_counts(struct saved_result *saved, struct error *error) {
+    json_object *list = saved_member(saved, "counts");
+    size_t length = saved->choice.selection.count;
+    if (!list)
+        return true;
+    if (!json_object_is_type(list, json_type_array) || json_object_array_length(list) != length)
+        return FAIL(error, ERROR_INPUT, "%s: \"counts\" must be a list as long as \"items\"",
+                    saved->path);
+    int64_t *counts = saved->choice.counts = calloc(length + 1, sizeof *counts);
+    if (!counts)
+        return out_of_memory(error);
+    for (size_t i = 0; i < length; i++)
+        if (!scale_json_number(json_object_array_get_idx(list, i), 0, &counts[i]))
+            return FAIL(error, ERROR_INPUT, "%s: entry %zu of \"counts\" is not a whole number",
+                        saved->path, i + 1);
+    return true;
+}
+
+bool saved_result_parse(struct saved_result *saved, const struct source *source,
+                        struct error *error) {
+    *saved = (struct saved_result){.path = source->name};
+    if (!parse_document(saved, source, error))
+        return false;
+    json_object *format = saved_member(saved, "format");
+    int64_t version = 0;
+    if (format &&
+        !(scale_json_number(format, 0, &version) && version >= 1 && version <= RESULT_FORMAT))
+        return FAIL(error, ERROR_INPUT, "%s: result format %.20s is unknown; this version reads %d",
+                    saved->path, json_object_get_string(format), RESULT_FORMAT);
+    return read_items(saved, error) && read_counts(saved, error);
 }
 
 bool saved_result_load(struct saved_result *saved, const char *path, struct error *error) {
     struct source source;
     *saved = (struct saved_result){0};
-    if (!source_load(&source, path, error))
-        return false;
-    saved->path = source.name;
-    bool ok = parse_document(saved, &source, error);
+    bool ok = source_load(&source, path, error) && saved_result_parse(saved, &source, error);
     source_free(&source);
-    json_object *format = saved_member(saved, "format");
-    int64_t version = 0;
-    if (ok && format &&
-        !(scale_json_number(format, 0, &version) && version >= 1 && version <= RESULT_FORMAT))
-        return FAIL(error, ERROR_INPUT, "%s: result format %.20s is unknown; this version reads %d",
-                    saved->path, json_object_get_string(format), RESULT_FORMAT);
-    return ok && read_items(saved, error);
+    return ok;
 }
 
 void saved_result_free(struct saved_result *saved) {
     json_object_put(saved->document);
-    selection_free(&saved->selection);
+    choice_free(&saved->choice);
 }
 
-void saved_result_default(const struct saved_result *saved, struct input_options *options) {
-    json_object *used = saved_instance_member(saved, "options");
-    int64_t number;
-    if (!options->format)
-        options->format = json_object_get_string(saved_instance_member(saved, "format"));
-    if (!options->index && scale_json_number(saved_instance_member(saved, "index"), 0, &number) &&
-        number > 0 && number <= UINT32_MAX)
-        options->index = (uint32_t)number;
-    if (!options->capacity)
-        options->capacity = json_object_get_string(member(used, "capacity"));
-    if (options->decimals == AUTOMATIC_DECIMALS &&
-        scale_json_number(member(used, "decimals"), 0, &number) && number >= 0 &&
-        number <= DECIMAL_MAX_PLACES)
-        options->decimals = (int)number;
+bool saved_names_agree(const struct saved_result *saved, const struct input *input,
+                       struct error *error) {
+    const struct selection *selection = &saved->choice.selection;
+    json_object *names = saved_member(saved, "names");
+    if (!names || input->item_names.count == 0)
+        return true;
+    if (!json_object_is_type(names, json_type_array) ||
+        json_object_array_length(names) != selection->count)
+        return FAIL(error, ERROR_RUN, "\"names\" is not a list as long as \"items\"");
+    for (uint32_t i = 0; i < selection->count; i++) {
+        const char *stated = json_object_get_string(json_object_array_get_idx(names, i));
+        const char *actual = name_at(&input->item_names, selection->items[i]);
+        if (!stated || strcmp(stated, actual) != 0)
+            return FAIL(error, ERROR_RUN,
+                        "item %u is \"%.40s\", not \"%.40s\"; have the rows been moved or renamed?",
+                        selection->items[i] + 1, actual, stated ? stated : "");
+    }
+    return true;
 }

@@ -1,0 +1,13 @@
+# Builds the examples against an installed mochila:  cmake -B build -DCMAKE_PREFIX_PATH=PREFIX
+cmake_minimum_required(VERSION 3.16)
+project(mochila_examples C)
+
+find_package(mochila REQUIRED OPTIONAL_COMPONENTS mpi)
+
+add_executable(solve solve.c)
+target_link_libraries(solve PRIVATE mochila::mochila)
+
+if(TARGET mochila::mpi)
+  add_executable(solve_mpi solve_mpi.c)
+  target_link_libraries(solve_mpi PRIVATE mochila::mpi)
+endif()

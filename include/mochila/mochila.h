@@ -1,0 +1,130 @@
+/* mochila: a knapsack solver. Link with -lmochila; it needs no MPI.
+ *
+ * Any number of threads may call it at once, and may share a handle that none of them changes or
+ * frees. It never prints, exits or installs signal handlers. Items count from 0 in arrays and
+ * arguments, and from 1 in messages. */
+#ifndef MOCHILA_H
+#define MOCHILA_H
+
+#include "version.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+#define MOCHILA_API extern "C" __attribute__((visibility("default")))
+#else
+#define MOCHILA_API __attribute__((visibility("default")))
+#endif
+
+/** That of the library in use, where MOCHILA_VERSION is that of this header. */
+MOCHILA_API const char *mochila_version(void);
+
+/** Later versions may add failures. A limit that stops a run is no failure. */
+typedef enum mochila_status {
+    MOCHILA_OK = 0,
+    MOCHILA_ERROR_RUN = 1,  /* such as no memory, or a checkpoint that cannot be written */
+    MOCHILA_ERROR_INPUT = 2 /* a bad argument, option or file */
+} mochila_status;
+
+/** Every function that can fail takes one of these last, or NULL, and fills it in. After a failure
+ * the handle that it was to make is NULL. Freeing NULL does nothing. */
+typedef struct mochila_error {
+    mochila_status status;
+    char message[1020]; /* printable UTF-8; empty after success */
+} mochila_error;
+
+/* Options. Where a function takes them, NULL stands for the defaults. */
+
+typedef struct mochila_options mochila_options;
+
+MOCHILA_API mochila_status mochila_options_create(mochila_options **options, mochila_error *error);
+MOCHILA_API void mochila_options_free(mochila_options *options);
+
+/** Takes the options of `mochila solve` that concern reading and solving, without their dashes:
+ * mochila_options_set(options, "time-limit", "2.5", &error). */
+MOCHILA_API mochila_status mochila_options_set(mochila_options *options, const char *name,
+                                               const char *value, mochila_error *error);
+
+/** Copies a known solution, a count for each item, to start from; NULL drops it. The solve fails
+ * if it is infeasible. */
+MOCHILA_API mochila_status mochila_options_set_start(mochila_options *options, size_t items,
+                                                     const int64_t *counts, mochila_error *error);
+
+/** Later versions may add members at the end. */
+typedef struct mochila_progress {
+    int64_t value, bound; /* as in a result; the value is -1 until there is a solution */
+    uint64_t iterations;
+    double seconds;
+} mochila_progress;
+
+/** Runs in the thread that called the solve, at each improvement and ten times a second. Anything
+ * but 0 cancels the run, which then gives its best result so far. */
+typedef int mochila_progress_callback(const mochila_progress *progress, void *context);
+MOCHILA_API void mochila_options_on_progress(mochila_options *options,
+                                             mochila_progress_callback *callback, void *context);
+
+/** Hears, for instance, that a file's numbers were rounded. Without one, warnings are dropped. */
+typedef void mochila_warning_callback(const char *message, void *context);
+MOCHILA_API void mochila_options_on_warning(mochila_options *options,
+                                            mochila_warning_callback *callback, void *context);
+
+/* Instances. */
+
+typedef struct mochila_instance mochila_instance;
+
+/** Copies the arrays. The weight of item i in constraint c is weights[c * items + i]. `quantities`
+ * is NULL where each item may be taken once. */
+MOCHILA_API mochila_status mochila_instance_create(size_t items, size_t constraints,
+                                                   const int64_t *values, const int64_t *weights,
+                                                   const int64_t *capacities,
+                                                   const int64_t *quantities,
+                                                   mochila_instance **instance,
+                                                   mochila_error *error);
+
+/** Reads a file of any format that `mochila solve` reads, or standard input for "-". */
+MOCHILA_API mochila_status mochila_instance_read(const char *path, const mochila_options *options,
+                                                 mochila_instance **instance, mochila_error *error);
+MOCHILA_API void mochila_instance_free(mochila_instance *instance);
+
+MOCHILA_API size_t mochila_instance_items(const mochila_instance *instance);
+
+/** UTF-8 that lasts as long as the instance, or NULL if the item has none. */
+MOCHILA_API const char *mochila_instance_item_name(const mochila_instance *instance, size_t item);
+
+/** Values and bounds are exact integers, in units of 10^-decimals. It is 0 for arrays. */
+MOCHILA_API int mochila_instance_decimals(const mochila_instance *instance);
+
+/* Solving. */
+
+typedef struct mochila_result mochila_result;
+
+/** The result has been checked against the instance, and does not depend on either handle. */
+MOCHILA_API mochila_status mochila_solve(const mochila_instance *instance,
+                                         const mochila_options *options, mochila_result **result,
+                                         mochila_error *error);
+MOCHILA_API void mochila_result_free(mochila_result *result);
+
+MOCHILA_API int64_t mochila_result_value(const mochila_result *result);
+
+/** No solution is worth more. The result is optimal exactly when this equals its value. */
+MOCHILA_API int64_t mochila_result_bound(const mochila_result *result);
+
+/** How many of the item are taken: 0 or 1, unless it has a quantity. */
+MOCHILA_API int64_t mochila_result_count(const mochila_result *result, size_t item);
+
+MOCHILA_API uint64_t mochila_result_iterations(const mochila_result *result);
+
+/** Later versions may add reasons. */
+typedef enum mochila_stop {
+    MOCHILA_STOP_PROOF = 0,
+    MOCHILA_STOP_ITERATIONS = 1,
+    MOCHILA_STOP_TIME = 2,
+    MOCHILA_STOP_TARGET = 3,
+    MOCHILA_STOP_CANCELLED = 4,
+    MOCHILA_STOP_MEMORY = 5
+} mochila_stop;
+
+MOCHILA_API mochila_stop mochila_result_stop(const mochila_result *result);
+
+#endif

@@ -1,0 +1,122 @@
+#include "api/handles.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct arrays {
+    size_t items, constraints;
+    const int64_t *values, *weights, *capacities, *quantities;
+};
+
+/* As in a file, numbers that no solution can hold stay out of the sum. */
+static bool sums_within_63_bits(const int64_t *row, size_t items, int64_t most) {
+    int64_t sum = 0;
+    for (size_t i = 0; i < items; i++)
+        if (row[i] > 0 && row[i] <= most && __builtin_add_overflow(sum, row[i], &sum))
+            return false;
+    return true;
+}
+
+static bool check_arrays(const struct arrays *given, struct error *error) {
+    if (given->items > MAX_ITEMS || given->constraints < 1 || given->constraints > MAX_CONSTRAINTS)
+        return FAIL(error, ERROR_INPUT, "an instance has up to %u items, and 1 to %d constraints",
+                    MAX_ITEMS, MAX_CONSTRAINTS);
+    for (size_t i = 0; given->quantities && i < given->items; i++)
+        if (given->quantities[i] < 0)
+            return FAIL(error, ERROR_INPUT, "the quantity of item %zu is negative", i + 1);
+    for (size_t row = 0; row < given->constraints; row++) {
+        if (given->capacities[row] < 0)
+            return FAIL(error, ERROR_INPUT, "the capacity of constraint %zu is negative", row + 1);
+        for (size_t i = 0; i < given->items; i++)
+            if (given->weights[row * given->items + i] < 0)
+                return FAIL(error, ERROR_INPUT,
+                            "the weight of item %zu in constraint %zu is negative", i + 1, row + 1);
+    }
+    return true;
+}
+
+static bool check_sums(const struct instance *instance, struct error *error) {
+    for (uint32_t row = 0; row < instance->constraint_count; row++)
+        if (!sums_within_63_bits(instance->constraints[row].weights, instance->items,
+                                 instance->constraints[row].capacity))
+            return FAIL(error, ERROR_INPUT, "the weights of constraint %u add up past 64 bits",
+                        row + 1);
+    return sums_within_63_bits(instance->values, instance->items, INT64_MAX) ||
+           FAIL(error, ERROR_INPUT, "the values add up past 64 bits");
+}
+
+static bool copy_arrays(const struct arrays *given, struct input *input, struct error *error) {
+    struct instance *instance = &input->instance;
+    size_t bytes = given->items * sizeof(int64_t);
+    if (!instance_create(instance, (uint32_t)given->items, (uint32_t)given->constraints, error))
+        return false;
+    for (size_t row = 0; row < given->constraints; row++)
+        instance->constraints[row].capacity = given->capacities[row];
+    if (given->items == 0)
+        return true;
+    memcpy(instance->values, given->values, bytes);
+    for (size_t row = 0; row < given->constraints; row++)
+        memcpy(instance->constraints[row].weights, given->weights + row * given->items, bytes);
+    if (!given->quantities)
+        return check_sums(instance, error);
+    if (!(input->stock.quantities = malloc(bytes)))
+        return out_of_memory(error);
+    memcpy(input->stock.quantities, given->quantities, bytes);
+    return input_bundle(input, error);
+}
+
+static bool make_handle(mochila_instance **instance, struct error *error) {
+    return (*instance = calloc(1, sizeof **instance)) != NULL || out_of_memory(error);
+}
+
+static mochila_status hand_over(bool ok, mochila_instance **instance, const struct error *fault,
+                                mochila_error *error) {
+    if (!ok && instance) {
+        mochila_instance_free(*instance);
+        *instance = NULL;
+    }
+    return api_status(ok, fault, error);
+}
+
+mochila_status mochila_instance_create(size_t items, size_t constraints, const int64_t *values,
+                                       const int64_t *weights, const int64_t *capacities,
+                                       const int64_t *quantities, mochila_instance **instance,
+                                       mochila_error *error) {
+    struct arrays given = {items, constraints, values, weights, capacities, quantities};
+    struct error fault;
+    bool ok = REQUIRE(instance, &fault) && make_handle(instance, &fault) &&
+              REQUIRE(capacities, &fault) &&
+              (items == 0 || (REQUIRE(values, &fault) && REQUIRE(weights, &fault))) &&
+              check_arrays(&given, &fault) && copy_arrays(&given, &(*instance)->input, &fault);
+    return hand_over(ok, instance, &fault, error);
+}
+
+mochila_status mochila_instance_read(const char *path, const mochila_options *options,
+                                     mochila_instance **instance, mochila_error *error) {
+    mochila_options defaults;
+    options = options_or_defaults(options, &defaults);
+    struct input_options wishes = input_options_from(options->values);
+    struct warnings warnings = warnings_of(options);
+    struct error fault;
+    bool ok = REQUIRE(instance, &fault) && make_handle(instance, &fault) && REQUIRE(path, &fault) &&
+              read_input(path, &wishes, &warnings, &(*instance)->input, &fault);
+    return hand_over(ok, instance, &fault, error);
+}
+
+void mochila_instance_free(mochila_instance *instance) {
+    if (instance)
+        input_free(&instance->input);
+    free(instance);
+}
+
+size_t mochila_instance_items(const mochila_instance *instance) {
+    return input_items(&instance->input)->items;
+}
+
+const char *mochila_instance_item_name(const mochila_instance *instance, size_t item) {
+    return name_at(&instance->input.item_names, item);
+}
+
+int mochila_instance_decimals(const mochila_instance *instance) {
+    return instance->input.instance.value_scale.places;
+}

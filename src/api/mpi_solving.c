@@ -1,0 +1,34 @@
+#include "api/handles.h"
+#include "comm/attach.h"
+#include "mochila/mochila_mpi.h"
+
+static bool mpi_can_attach(MPI_Comm ranks, struct error *error) {
+    int started, finished, level, two_sided;
+    MPI_Initialized(&started);
+    MPI_Finalized(&finished);
+    if (!started || finished)
+        return FAIL(error, ERROR_INPUT, "MPI is not running; call MPI_Init_thread first");
+    MPI_Query_thread(&level);
+    if (level < MPI_THREAD_FUNNELED)
+        return FAIL(error, ERROR_INPUT,
+                    "mochila uses threads; start MPI with MPI_Init_thread and MPI_THREAD_FUNNELED");
+    if (ranks != MPI_COMM_NULL)
+        MPI_Comm_test_inter(ranks, &two_sided);
+    return (ranks != MPI_COMM_NULL && !two_sided) ||
+           FAIL(error, ERROR_INPUT, "the communicator is null, or an intercommunicator");
+}
+
+mochila_status mochila_solve_mpi(MPI_Comm ranks, const mochila_instance *instance,
+                                 const mochila_options *options, mochila_result **result,
+                                 mochila_error *error) {
+    struct error fault;
+    if (result)
+        *result = NULL;
+    if (!mpi_can_attach(ranks, &fault))
+        return api_status(false, &fault, error);
+    struct comm comm;
+    mpi_attach(&comm, ranks);
+    bool ok = mochila_private_solve(&comm, instance, options, NULL, result, &fault);
+    comm_close(&comm);
+    return api_status(ok, &fault, error);
+}

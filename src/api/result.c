@@ -1,0 +1,43 @@
+#include "api/handles.h"
+
+#include <stdlib.h>
+
+void mochila_result_free(mochila_result *result) {
+    if (result)
+        choice_free(&result->choice);
+    free(result);
+}
+
+int64_t mochila_result_value(const mochila_result *result) {
+    return result->run.value;
+}
+
+int64_t mochila_result_bound(const mochila_result *result) {
+    return result->run.bound;
+}
+
+int64_t mochila_result_count(const mochila_result *result, size_t item) {
+    const struct selection *chosen = &result->choice.selection;
+    uint32_t low = 0;
+    for (uint32_t high = chosen->count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (chosen->items[middle] < item)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < chosen->count && chosen->items[low] == item ? choice_count(&result->choice, low)
+                                                             : 0;
+}
+
+uint64_t mochila_result_iterations(const mochila_result *result) {
+    return result->run.iterations;
+}
+
+mochila_stop mochila_result_stop(const mochila_result *result) {
+    static const mochila_stop stops[] = {
+        [STOP_PROOF] = MOCHILA_STOP_PROOF,      [STOP_ITERATIONS] = MOCHILA_STOP_ITERATIONS,
+        [STOP_TIME] = MOCHILA_STOP_TIME,        [STOP_TARGET] = MOCHILA_STOP_TARGET,
+        [STOP_SIGNAL] = MOCHILA_STOP_CANCELLED, [STOP_MEMORY] = MOCHILA_STOP_MEMORY};
+    return stops[result->run.stop];
+}

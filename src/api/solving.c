@@ -1,0 +1,123 @@
+#include "api/handles.h"
+#include "core/check.h"
+#include "core/clock.h"
+#include "exact/proof.h"
+#include "io/output.h"
+#include "master/solve.h"
+
+#include <stdlib.h>
+
+struct call {
+    const struct input *input;
+    const mochila_options *options;
+    const struct solve_hooks *hooks;
+    struct request request;
+    struct solution incumbent;
+    struct interruption cancellation;
+    mochila_result *result;
+};
+
+static bool choose_counts(const int64_t *counts, uint32_t items, struct choice *choice,
+                          struct error *error) {
+    *choice = (struct choice){{calloc((size_t)items + 1, sizeof(uint32_t)), 0},
+                              calloc((size_t)items + 1, sizeof(int64_t))};
+    if (!choice->selection.items || !choice->counts)
+        return out_of_memory(error);
+    for (uint32_t item = 0; item < items; item++) {
+        choice->selection.items[choice->selection.count] = item;
+        choice->counts[choice->selection.count] = counts[item];
+        choice->selection.count += counts[item] != 0;
+    }
+    return true;
+}
+
+static bool take_start(struct call *call, struct error *error) {
+    uint32_t items = input_items(call->input)->items;
+    if (call->options->start_items != items)
+        return FAIL(error, ERROR_INPUT, "the start has %zu items, and the instance %u",
+                    call->options->start_items, items);
+    struct choice choice;
+    struct error fault;
+    int64_t loads[MAX_CONSTRAINTS];
+    bool ok = choose_counts(call->options->start, items, &choice, error) &&
+              (check_choice(call->input, &choice, NULL, loads, &fault) ||
+               FAIL(error, ERROR_INPUT, "the start is infeasible: %s", fault.message)) &&
+              input_selection(call->input, &choice, &call->incumbent.selection,
+                              &call->incumbent.value, error);
+    choice_free(&choice);
+    call->request.incumbent = &call->incumbent;
+    return ok;
+}
+
+static bool prepare_master(struct call *call, const mochila_instance *instance,
+                           struct error *error) {
+    if (!instance)
+        return FAIL(error, ERROR_INPUT, "the instance to solve is NULL");
+    call->input = &instance->input;
+    return request_fit(call->options->values, &call->input->instance, &call->request, error) &&
+           (!call->request.checkpoint || output_check(call->request.checkpoint, error)) &&
+           (!call->options->start || take_start(call, error));
+}
+
+static void observe(const struct progress *progress, void *context) {
+    struct call *call = context;
+    const mochila_options *options = call->options;
+    mochila_progress shown = {progress->value, progress->bound, progress->iterations,
+                              progress->seconds};
+    if (call->hooks)
+        call->hooks->observe(progress, call->hooks->context);
+    if (options->on_progress && !atomic_load(&call->cancellation.requested) &&
+        options->on_progress(&shown, options->progress_context) != 0)
+        atomic_store(&call->cancellation.requested, true);
+}
+
+/* The engine has checked the bundles; this checks the user's own items. */
+static bool deliver(const struct result *run, void *context, struct error *error) {
+    struct call *call = context;
+    mochila_result *result = call->result = calloc(1, sizeof *result);
+    if (!result)
+        return out_of_memory(error);
+    result->run = *run;
+    struct error fault;
+    int64_t loads[MAX_CONSTRAINTS];
+    return input_choice(call->input, &run->selection, &result->choice, error) &&
+           (check_choice(call->input, &result->choice, &run->value, loads, &fault) ||
+            FAIL(error, ERROR_RUN, "internal error: the answer fails its check: %s",
+                 fault.message)) &&
+           (!call->hooks || call->hooks->deliver(&call->request, run, &result->choice,
+                                                 call->hooks->context, error));
+}
+
+bool mochila_private_solve(struct comm *comm, const mochila_instance *instance,
+                           const mochila_options *options, const struct solve_hooks *hooks,
+                           mochila_result **result, struct error *error) {
+    mochila_options defaults;
+    struct call call = {.options = options_or_defaults(options, &defaults), .hooks = hooks};
+    struct warnings warnings = warnings_of(call.options);
+    struct request *request = &call.request;
+    bool ok = (result || FAIL(error, ERROR_INPUT, "the place for the result is NULL")) &&
+              request_from(call.options->values, request, error) &&
+              (comm->rank != MASTER || prepare_master(&call, instance, error));
+    request->start = hooks ? hooks->start : clock_seconds();
+    request->interruption = hooks ? hooks->interruption : &call.cancellation;
+    request->warnings = &warnings;
+    request->observe = observe;
+    request->context = &call;
+    ok = comm_agree(comm, ok, error) &&
+         solve(comm, call.input ? &call.input->instance : NULL, request, deliver, error);
+    selection_free(&call.incumbent.selection);
+    if (!ok)
+        mochila_result_free(call.result);
+    if (result)
+        *result = ok ? call.result : NULL;
+    return ok;
+}
+
+mochila_status mochila_solve(const mochila_instance *instance, const mochila_options *options,
+                             mochila_result **result, mochila_error *error) {
+    struct comm comm = comm_alone();
+    struct error fault;
+    bool ok = mochila_private_solve(&comm, instance, options, NULL, result, &fault);
+    comm_close(&comm);
+    return api_status(ok, &fault, error);
+}

@@ -1,0 +1,65 @@
+/* A problem as its user gave it: with names, and perhaps with quantities. */
+#pragma once
+
+#include "core/instance.h"
+#include "core/names.h"
+
+/** A bounded knapsack. Its items are solved as bundles of 1, 2, 4, ... copies and the rest, of
+ * which every count is a sum. Checkpoints depend on that split, so it must never change. */
+struct stock {
+    struct instance units; /* one copy of each item */
+    int64_t *quantities;   /* NULL if the problem has none */
+    uint32_t *owners;      /* for each bundle, its item */
+    int64_t *sizes;
+};
+
+struct objective {
+    int64_t *values;
+    struct scale scale;
+};
+
+struct input {
+    struct instance instance; /* what is solved: the items, or with quantities their bundles */
+    struct stock stock;
+    struct names item_names, constraint_names, objective_names; /* each empty or complete */
+    struct objective *more_objectives;                          /* after the instance's values */
+    uint32_t more_objective_count;
+    const char *format;
+    uint32_t index;
+};
+
+/** Items of the user's, from 0 and rising. */
+struct choice {
+    struct selection selection;
+    int64_t *counts; /* parallel to it, or NULL for one of each */
+};
+
+static inline const struct instance *input_items(const struct input *input) {
+    return input->stock.quantities ? &input->stock.units : &input->instance;
+}
+
+static inline int64_t input_quantity(const struct input *input, uint32_t item) {
+    return input->stock.quantities ? input->stock.quantities[item] : 1;
+}
+
+static inline int64_t choice_count(const struct choice *choice, uint32_t place) {
+    return choice->counts ? choice->counts[place] : 1;
+}
+
+/** Turns input->instance into bundles, given input->stock.quantities. Fails if the copies that fit
+ * add up past 63 bits. */
+bool input_bundle(struct input *input, struct error *error);
+
+/** As instance_hash, of the user's items and their quantities. */
+uint64_t input_hash(const struct input *input);
+
+/** From a solution of input->instance to the user's items. */
+bool input_choice(const struct input *input, const struct selection *solved, struct choice *choice,
+                  struct error *error);
+
+/** And back, for a feasible choice. Items of no positive value are left out. */
+bool input_selection(const struct input *input, const struct choice *choice,
+                     struct selection *solved, int64_t *value, struct error *error);
+
+void choice_free(struct choice *choice);
+void input_free(struct input *input);

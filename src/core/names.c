@@ -1,0 +1,26 @@
+#include "core/names.h"
+
+#include "core/grow.h"
+#include "core/text.h"
+
+#include <string.h>
+
+bool names_add(struct names *names, const char *text, size_t length, struct error *error) {
+    if (!GROW(names->text, names->text_room, names->size + length + 1) ||
+        !GROW(names->starts, names->room, names->count + 1))
+        return out_of_memory(error);
+    char *copy = memcpy(names->text + names->size, text, length);
+    copy[length] = '\0';
+    for (size_t at = 0, step; at < length; at += step ? step : 1)
+        if ((step = text_character_length(copy + at)) == 0)
+            copy[at] = '?';
+    names->starts[names->count++] = names->size;
+    names->size += length + 1;
+    return true;
+}
+
+void names_free(struct names *names) {
+    free(names->text);
+    free(names->starts);
+    *names = (struct names){0};
+}

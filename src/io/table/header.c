@@ -1,0 +1,145 @@
+#include "io/table/header.h"
+
+#include "io/table/roles.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+/* How far down titles and notes may push the header. */
+enum { SEARCHED_LINES = 1000, SEARCHED_BYTES = 1 << 18, ALL_ROLES = 2 };
+
+/* By enum delimiter. A row with several splits at the first that suits, so the comma, which is also
+ * found in names and numbers, is tried last. */
+static const char DELIMITERS[] = {0, ',', ';', '\t', '|'}, TRIED_DELIMITERS[] = "\t;|,";
+
+bool has_table_options(const struct input_options *options) {
+    return options->value_columns.count || options->weight_columns.count || options->name_column ||
+           options->quantity_column || options->lines || options->delimiter ||
+           options->decimal_mark;
+}
+
+static bool parse_lines(const char *text, size_t *first, size_t *last, struct error *error) {
+    *first = 1;
+    *last = SIZE_MAX;
+    if (!text)
+        return true;
+    char *end;
+    *first = strtoul(text, &end, 10);
+    bool sound = *text >= '1' && *text <= '9' && *end++ == '-';
+    if (sound && *end >= '1' && *end <= '9')
+        *last = strtoul(end, &end, 10);
+    return (sound && !*end && *first <= *last) ||
+           FAIL(error, ERROR_INPUT, "--lines needs FIRST-LAST or FIRST-, from 1, not \"%.40s\"",
+                text);
+}
+
+/* Excel's way to declare the delimiter, which a spreadsheet may have quoted in turn. */
+static char declared_delimiter(const char *text) {
+    text += *text == '"';
+    if (strncasecmp(text, "sep=", 4) != 0 || ends_line(text[4]) || (unsigned char)text[4] >= 0x80)
+        return '\0';
+    return text[4];
+}
+
+/* The row that is most like a header: the one that meets most roles, and of those the first. */
+struct candidate {
+    int roles;
+    char delimiter;
+    struct place place;
+};
+
+static void search_with(const struct wishes *wishes, struct place from, size_t last_line,
+                        char delimiter, struct candidate *best) {
+    struct rows rows;
+    struct error ignored;
+    rows_open(&rows, wishes->source, from, delimiter);
+    while (rows.next.line <= min_u64(last_line, from.line + SEARCHED_LINES) &&
+           rows.next.at - from.at < SEARCHED_BYTES &&
+           (best->roles < ALL_ROLES || rows.next.line < best->place.line)) {
+        enum row_status status = rows_next(&rows, &ignored);
+        if (status == ROWS_OVER)
+            break;
+        int roles = status == ROW_READ ? roles_met(wishes, &rows) : -1;
+        if (roles < ALL_ROLES && row_extent(&rows) < 2)
+            continue;
+        if (roles > best->roles || (roles == best->roles && rows.place.line < best->place.line))
+            *best = (struct candidate){roles, delimiter, rows.place};
+    }
+    rows_close(&rows);
+}
+
+static struct candidate search(const struct wishes *wishes, size_t first_line, size_t last_line) {
+    struct place from = {wishes->source->text, 1};
+    char declared = declared_delimiter(from.at);
+    while (*from.at && from.line < max_u64(first_line, declared ? 2 : 1))
+        from = next_line(from);
+    if (wishes->options->delimiter)
+        declared = DELIMITERS[wishes->options->delimiter];
+    struct candidate best = {-1, ',', from};
+    for (const char *tried = declared ? (char[]){declared, '\0'} : TRIED_DELIMITERS; *tried;
+         tried++)
+        search_with(wishes, from, last_line, *tried, &best);
+    return best;
+}
+
+bool has_table_header(const struct source *source, const struct input_options *options) {
+    size_t searched = min_u64(source->size, SEARCHED_BYTES / 16), numeric = 0;
+    while (numeric < searched && source->text[numeric] <= '9')
+        numeric++;
+    if (numeric == searched) /* no letters, and so no titles */
+        return false;
+    struct named_capacities capacities;
+    struct error ignored;
+    if (!capacities_parse(&capacities, options->capacity, &ignored))
+        capacities.count = 0;
+    bool found =
+        search(&(struct wishes){source, options, &capacities}, 1, SIZE_MAX).roles == ALL_ROLES;
+    free(capacities.text);
+    return found;
+}
+
+static bool number_columns(struct names *cells, size_t count, struct error *error) {
+    bool ok = true;
+    for (size_t column = 1; ok && column <= count; column++) {
+        char title[32];
+        int length = snprintf(title, sizeof title, "column %zu", column);
+        ok = names_add(cells, title, (size_t)length, error);
+    }
+    return ok;
+}
+
+static bool take_header(const struct wishes *wishes, struct candidate found, struct header *header,
+                        struct error *error) {
+    struct rows rows;
+    rows_open(&rows, wishes->source, found.place, found.delimiter);
+    bool ok = rows_next(&rows, error) != ROW_BAD;
+    header->delimiter = found.delimiter;
+    header->place = found.place;
+    header->body = rows.next;
+    if (ok && is_first_item(wishes, &rows)) {
+        header->body = found.place;
+        ok = number_columns(&header->cells, rows.cells.count, error);
+    } else if (ok && found.roles < 0) {
+        ok = FAIL_AT(wishes->source, found.place.at, error,
+                     "no header such as name,value,weight was found%s",
+                     wishes->options->lines ? "; --lines must include it" : "");
+    } else {
+        header->cells = rows.cells;
+        rows.cells = (struct names){0};
+    }
+    rows_close(&rows);
+    return ok;
+}
+
+bool header_find(struct header *header, const struct source *source,
+                 const struct input_options *options, const struct named_capacities *capacities,
+                 struct error *error) {
+    struct wishes wishes = {source, options, capacities};
+    size_t first_line;
+    *header = (struct header){0};
+    return parse_lines(options->lines, &first_line, &header->last_line, error) &&
+           take_header(&wishes, search(&wishes, first_line, header->last_line), header, error) &&
+           roles_assign(&wishes, header, error);
+}

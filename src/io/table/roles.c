@@ -1,0 +1,216 @@
+#include "io/table/roles.h"
+
+#include "io/table/numeral.h"
+#include "io/table/titles.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LIST_SIZE = 200, MOST_NUMBER_DIGITS = 3 /* so that a year is a title */ };
+
+static const char *const ROLE_NAMES[NO_ROLE] = {"value", "weight", "quantity", "name"};
+
+static size_t column_by_number(const char *typed) {
+    size_t digits = strspn(typed, "0123456789");
+    bool is_number = digits > 0 && digits <= MOST_NUMBER_DIGITS && !typed[digits];
+    return is_number ? strtoul(typed, NULL, 10) - 1 : NO_COLUMN;
+}
+
+/* The best column for what was typed, and in `rival` another that is just as good. */
+static size_t column_named(const struct names *cells, const char *typed, size_t *rival) {
+    size_t found = column_by_number(typed);
+    *rival = NO_COLUMN;
+    if (found != NO_COLUMN)
+        return found < cells->count ? found : NO_COLUMN;
+    enum likeness best = UNLIKE;
+    for (size_t column = 0; column < cells->count; column++) {
+        enum likeness likeness = title_likeness(name_at(cells, column), typed);
+        if (likeness > best)
+            best = likeness, found = column, *rival = NO_COLUMN;
+        else if (likeness == best && best != UNLIKE)
+            *rival = column;
+    }
+    return found;
+}
+
+static struct column_choice typed_weights(const struct wishes *wishes) {
+    const struct named_capacities *capacities = wishes->capacities;
+    return wishes->options->weight_columns.count
+               ? wishes->options->weight_columns
+               : (struct column_choice){capacities->names, capacities->count};
+}
+
+static bool could_meet(const struct rows *row, struct column_choice typed, enum role role) {
+    size_t unused;
+    if (typed.count > 0)
+        return *row_cell(row, column_named(&row->cells, typed.names[0], &unused));
+    for (size_t column = 0; column < row->cells.count; column++)
+        if (title_role(row_cell(row, column), &unused) == role)
+            return true;
+    return false;
+}
+
+int roles_met(const struct wishes *wishes, const struct rows *row) {
+    return could_meet(row, wishes->options->value_columns, ROLE_VALUE) +
+           could_meet(row, typed_weights(wishes), ROLE_WEIGHT);
+}
+
+static bool holds_number(const struct rows *row, struct column_choice typed) {
+    struct numeral numeral;
+    return typed.count > 0 &&
+           numeral_parse(row_cell(row, column_by_number(typed.names[0])), &numeral);
+}
+
+bool is_first_item(const struct wishes *wishes, const struct rows *row) {
+    return holds_number(row, wishes->options->value_columns) ||
+           holds_number(row, typed_weights(wishes));
+}
+
+struct assignment {
+    const struct wishes *wishes;
+    struct header *header;
+    struct error *error;
+};
+
+#define REFUSE(job, ...) \
+    FAIL_AT((job)->wishes->source, (job)->header->place.at, (job)->error, __VA_ARGS__)
+
+static const char *list_titles(const struct names *cells, char list[LIST_SIZE]) {
+    size_t length = 0;
+    *list = '\0';
+    for (size_t i = 0; i < cells->count && length < LIST_SIZE; i++)
+        if (*name_at(cells, i))
+            length += (size_t)snprintf(list + length, LIST_SIZE - length, "%s\"%.30s\"",
+                                       length ? ", " : "", name_at(cells, i));
+    return list;
+}
+
+static bool refuse_rivals(const struct assignment *job, size_t first, size_t second,
+                          const char *what, const char *option) {
+    const struct names *cells = &job->header->cells;
+    return REFUSE(job,
+                  "both column %zu, \"%.40s\", and column %zu, \"%.40s\", could be the %.40s; "
+                  "choose by title or number with %s",
+                  first + 1, name_at(cells, first), second + 1, name_at(cells, second), what,
+                  option);
+}
+
+static bool find_typed(const struct assignment *job, const char *typed, const char *option,
+                       size_t *column) {
+    char list[LIST_SIZE];
+    size_t rival;
+    *column = column_named(&job->header->cells, typed, &rival);
+    if (*column == NO_COLUMN)
+        return REFUSE(job, "%s: there is no column \"%.40s\" among %s", option, typed,
+                      list_titles(&job->header->cells, list));
+    return rival == NO_COLUMN || refuse_rivals(job, *column, rival, typed, option);
+}
+
+static bool is_taken(const struct header *header, size_t column) {
+    for (uint32_t i = 0; i < header->numeric_count; i++)
+        if (header->numeric[i] == column)
+            return true;
+    return false;
+}
+
+/* Among titles that could be the name the best one serves, as no result depends on it. */
+static bool find_by_role(const struct assignment *job, enum role role, size_t *found) {
+    const struct names *cells = &job->header->cells;
+    char option[32], list[LIST_SIZE];
+    snprintf(option, sizeof option, "--%s-column", ROLE_NAMES[role]);
+    *found = NO_COLUMN;
+    for (size_t column = 0, best = SIZE_MAX, rank; column < cells->count; column++) {
+        if (title_role(name_at(cells, column), &rank) != role || is_taken(job->header, column))
+            continue;
+        if (*found != NO_COLUMN && role != ROLE_NAME)
+            return refuse_rivals(job, *found, column, ROLE_NAMES[role], option);
+        if (rank < best)
+            best = rank, *found = column;
+    }
+    return *found != NO_COLUMN || role > ROLE_WEIGHT ||
+           REFUSE(job, "there is no %s column among %s; name it with %s", ROLE_NAMES[role],
+                  list_titles(cells, list), option);
+}
+
+static bool find_optional(const struct assignment *job, enum role role, const char *typed,
+                          const char *option, size_t *column) {
+    *column = NO_COLUMN;
+    if (!typed)
+        return find_by_role(job, role, column);
+    return strcmp(typed, "none") == 0 || find_typed(job, typed, option, column);
+}
+
+/* Fills the slots from `first` on. With nothing typed, the one slot is left for find_by_role. */
+static bool take_typed(const struct assignment *job, struct column_choice typed, const char *option,
+                       uint32_t first) {
+    size_t *columns = job->header->numeric + first;
+    *columns = NO_COLUMN;
+    for (uint32_t i = 0; i < typed.count; i++) {
+        if (!find_typed(job, typed.names[i], option, &columns[i]))
+            return false;
+        for (uint32_t earlier = 0; earlier < i; earlier++)
+            if (columns[earlier] == columns[i])
+                return REFUSE(job, "%s names column %zu twice", option, columns[i] + 1);
+    }
+    return true;
+}
+
+static bool match_capacities(const struct assignment *job) {
+    const struct named_capacities *capacities = job->wishes->capacities;
+    struct header *header = job->header;
+    for (uint32_t i = 0; i < capacities->count; i++) {
+        size_t column, row = 0;
+        if (!find_typed(job, capacities->names[i], "--capacity", &column))
+            return false;
+        while (row < header->weight_count && header->numeric[row] != column)
+            row++;
+        if (row == header->weight_count || header->capacities[row])
+            return REFUSE(job, "--capacity must name each --weight-column once, and no other");
+        header->capacities[row] = capacities->numbers[i];
+    }
+    return capacities->count == 0 || capacities->count == header->weight_count ||
+           REFUSE(job, "--capacity names %u of the %u weight columns", capacities->count,
+                  header->weight_count);
+}
+
+static bool check_counts(const struct assignment *job) {
+    const struct header *header = job->header;
+    if (header->weight_count > MAX_CONSTRAINTS || header->value_count > MAX_OBJECTIVES_OF_TABLE)
+        return REFUSE(job, "over the limit of %d weight columns or %d value columns",
+                      MAX_CONSTRAINTS, MAX_OBJECTIVES_OF_TABLE);
+    return header->value_count == 1 || job->wishes->options->several_objectives ||
+           REFUSE(job, "several --value-column make several objectives; use mochila pareto");
+}
+
+bool roles_assign(const struct wishes *wishes, struct header *header, struct error *error) {
+    const struct input_options *options = wishes->options;
+    struct assignment job = {wishes, header, error};
+    struct column_choice weights = typed_weights(wishes), values = options->value_columns;
+    header->weight_count = max_u32(weights.count, 1);
+    header->value_count = max_u32(values.count, 1);
+    if (!check_counts(&job))
+        return false;
+    header->numeric_count = header->weight_count + header->value_count;
+    size_t value = NO_COLUMN, weight = NO_COLUMN, quantity;
+    if (!take_typed(&job, weights, options->weight_columns.count ? "--weight-column" : "--capacity",
+                    0) ||
+        !take_typed(&job, values, "--value-column", header->weight_count) ||
+        (!values.count && !find_by_role(&job, ROLE_VALUE, &value)) ||
+        (!weights.count && !find_by_role(&job, ROLE_WEIGHT, &weight)) ||
+        !find_optional(&job, ROLE_QUANTITY, options->quantity_column, "--quantity-column",
+                       &quantity) ||
+        !find_optional(&job, ROLE_NAME, options->name_column, "--name-column",
+                       &header->name_column))
+        return false;
+    if (!values.count)
+        header->numeric[header->weight_count] = value;
+    if (!weights.count)
+        header->numeric[0] = weight;
+    if (quantity != NO_COLUMN && options->several_objectives)
+        return REFUSE(&job, "quantities cannot go with several objectives; give "
+                            "--quantity-column none to take each item at most once");
+    if (quantity != NO_COLUMN)
+        header->numeric[header->numeric_count++] = quantity;
+    return match_capacities(&job);
+}

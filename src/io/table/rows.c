@@ -1,0 +1,122 @@
+#include "io/table/rows.h"
+
+#include <string.h>
+
+/* Blanks, no-break and zero-width spaces, and the byte order marks of files that were joined. */
+static size_t padding_length(const char *at, size_t left) {
+    static const char *const wide[] = {"\xc2\xa0", "\xe2\x80\xaf", "\xe2\x80\x8b", "\xef\xbb\xbf"};
+    if (left > 0 && (unsigned char)*at < 0x80)
+        return *at == ' ' || *at == '\t' || *at == '\n';
+    for (size_t i = 0; i < COUNT_OF(wide); i++)
+        if (strlen(wide[i]) <= left && memcmp(at, wide[i], strlen(wide[i])) == 0)
+            return strlen(wide[i]);
+    return 0;
+}
+
+static void take_cell(void *bytes, size_t length, void *context) {
+    struct rows *rows = context;
+    const char *text = bytes ? bytes : "";
+    for (size_t step; (step = padding_length(text, length)) != 0; length -= step)
+        text += step;
+    for (size_t step = 1; step <= min_u64(length, 3); step++) {
+        if (padding_length(text + length - step, step) == step) {
+            length -= step;
+            step = 0;
+        }
+    }
+    struct error ignored;
+    rows->out_of_memory |= !names_add(&rows->cells, text, length, &ignored);
+}
+
+static void take_end(int terminator, void *context) {
+    (void)terminator;
+    ((struct rows *)context)->ended = true;
+}
+
+static int is_plain_space(unsigned char c) {
+    return c == ' ';
+}
+
+static void start_parser(struct rows *rows, bool strict) {
+    csv_init(&rows->parser, CSV_REPALL_NL | (strict ? CSV_STRICT : 0));
+    csv_set_delim(&rows->parser, (unsigned char)rows->delimiter);
+    csv_set_blk_size(&rows->parser, 1 << 12);
+    if (rows->delimiter == '\t')
+        csv_set_space_func(&rows->parser, is_plain_space);
+    rows->cells.count = rows->cells.size = 0;
+}
+
+static void restart_parser(struct rows *rows, bool strict) {
+    csv_free(&rows->parser);
+    start_parser(rows, strict);
+}
+
+void rows_open(struct rows *rows, const struct source *source, struct place from, char delimiter) {
+    *rows = (struct rows){.source = source, .delimiter = delimiter, .place = from, .next = from};
+    start_parser(rows, true);
+}
+
+void rows_close(struct rows *rows) {
+    csv_free(&rows->parser);
+    names_free(&rows->cells);
+}
+
+static struct place past_line_end(const char *end, size_t line) {
+    return (struct place){end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n'), line + 1};
+}
+
+struct place next_line(struct place place) {
+    return past_line_end(place.at + strcspn(place.at, "\r\n"), place.line);
+}
+
+/* Every kind of line end goes in as a line feed, so that names do not depend on it. */
+static bool feed_line(struct rows *rows, const char *line, size_t length) {
+    return csv_parse(&rows->parser, line, length, take_cell, take_end, rows) == length &&
+           csv_parse(&rows->parser, "\n", 1, take_cell, take_end, rows) == 1;
+}
+
+/* A quote in the middle of a cell, as in 15" screen, is kept. That is allowed on one line only:
+ * across lines it would let a quote that is never closed swallow rows unnoticed. */
+static bool reread_leniently(struct rows *rows, size_t length) {
+    restart_parser(rows, false);
+    bool whole = feed_line(rows, rows->place.at, length) && rows->ended;
+    csv_set_opts(&rows->parser, CSV_REPALL_NL | CSV_STRICT);
+    return whole;
+}
+
+enum row_status rows_next(struct rows *rows, struct error *error) {
+    rows->place = rows->next;
+    rows->cells.count = rows->cells.size = 0;
+    rows->ended = false;
+    if (!*rows->place.at)
+        return ROWS_OVER;
+    bool sound = true, too_long = false;
+    while (sound && !rows->ended && *rows->next.at) {
+        const char *line = rows->next.at;
+        size_t length = strcspn(line, "\r\n");
+        rows->next = past_line_end(line + length, rows->next.line);
+        too_long = (size_t)(line - rows->place.at) + length > MAX_ROW_BYTES;
+        sound = !too_long && (feed_line(rows, line, length) ||
+                              (line == rows->place.at && reread_leniently(rows, length)));
+    }
+    if (rows->out_of_memory || csv_error(&rows->parser) == CSV_ENOMEM)
+        out_of_memory(error);
+    else if (sound && rows->ended)
+        return ROW_READ;
+    else if (too_long && rows->next.line == rows->place.line + 1)
+        source_error(rows->source, rows->place.at, error, "the line is over the limit of %d MiB",
+                     MAX_ROW_BYTES >> 20);
+    else
+        source_error(rows->source, rows->place.at, error,
+                     "a quote that opens a cell does not close it; write a quote within as \"\"");
+    restart_parser(rows, true);
+    rows->next = next_line(rows->place);
+    return ROW_BAD;
+}
+
+size_t row_extent(const struct rows *rows) {
+    size_t extent = rows->cells.count;
+    while (extent > 0 && !*row_cell(rows, extent - 1))
+        extent--;
+    return extent;
+}

@@ -1,0 +1,42 @@
+/* The rows of delimited text, one at a time, through libcsv. */
+#pragma once
+
+#include "core/names.h"
+#include "io/source.h"
+
+#include <csv.h>
+
+enum { MAX_ROW_BYTES = 1 << 20 };
+
+enum row_status { ROW_READ, ROWS_OVER, ROW_BAD };
+
+/** Where a row begins. */
+struct place {
+    const char *at;
+    size_t line;
+};
+
+struct rows {
+    const struct source *source;
+    char delimiter;
+    struct place place, next; /* of the row read, and of the one after it */
+    struct names cells;       /* without their quotes and padding */
+    struct csv_parser parser;
+    bool ended, out_of_memory;
+};
+
+void rows_open(struct rows *rows, const struct source *source, struct place from, char delimiter);
+/** After ROW_BAD it can go on, from the next line. */
+enum row_status rows_next(struct rows *rows, struct error *error);
+void rows_close(struct rows *rows);
+
+/** An empty text past the row's end. */
+static inline const char *row_cell(const struct rows *rows, size_t column) {
+    return column < rows->cells.count ? name_at(&rows->cells, column) : "";
+}
+
+/** The count of cells up to the last that is not empty. */
+size_t row_extent(const struct rows *rows);
+
+/** Where the line after the one at `place` begins. */
+struct place next_line(struct place place);

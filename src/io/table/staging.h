@@ -1,0 +1,33 @@
+/* The first pass over a table's body. What 1,234 means is known only when all cells have been seen,
+ * so they are set aside as they are. */
+#pragma once
+
+#include "io/format.h"
+#include "io/table/marks.h"
+
+/** The first character of a staged row. */
+enum row_kind {
+    KIND_ITEM = 'i',
+    KIND_SET_APART = 'a', /* by an empty row above it */
+    KIND_NAMELESS = 'n',  /* unlike all above it */
+    KIND_MENTIONS_TOTAL = 'm',
+    KIND_SAYS_TOTAL = 't',
+};
+
+enum { CELL_END = '\t' };
+
+struct staging {
+    /* Each row on the line that it has in the file, so that messages can name it: its kind, and
+     * then each numeric cell with a CELL_END after it. */
+    struct source cells;
+    size_t room, line, row_count;
+    struct names names; /* one for each row, if there is a column of them */
+    struct evidence evidence[MAX_NUMERIC_COLUMNS];
+};
+
+/** `staging` starts as zeros. Free its cells and names either way. */
+bool stage_rows(const struct reading *reading, const struct header *header, struct staging *staging,
+                struct error *error);
+
+/** What a message adds where a row may be no item at all. */
+extern const char LINES_HINT[];

@@ -1,0 +1,107 @@
+#include "io/table/titles.h"
+
+#include <string.h>
+
+enum { FOLDED_SIZE = 256 };
+
+/* Each list ends with NULL. */
+static const char *const *const ROLE_WORDS[NO_ROLE] = {
+    [ROLE_VALUE] = (const char *const[]){"value", "values", "profit", "profits", "valor", "valores",
+                                         "lucro", NULL},
+    [ROLE_WEIGHT] =
+        (const char *const[]){"weight", "weights", "cost", "costs", "peso", "pesos", "custo", NULL},
+    [ROLE_QUANTITY] =
+        (const char *const[]){"quantity", "quantities", "qty", "quantidade", "qtd", "qtde", NULL},
+    [ROLE_NAME] = (const char *const[]){"name", "nome", "names", "item name", "project name",
+                                        "item", "items", "project", "projeto", "product", "produto",
+                                        "description", "descricao", NULL},
+};
+static const char *const UNITS[] = {"kg",           "g",        "t",   "lb",  "lbs", "oz",
+                                    "usd",          "eur",      "brl", "gbp", "$",   "r$",
+                                    "\xe2\x82\xac", "\xc2\xa3", NULL};
+static const char *const TOTALS[] = {"total", "totals", "totais", "subtotal", "sum", "soma", NULL};
+static const char *const SUMMARIES[] = {"grand total", "total geral", "average", NULL};
+
+static bool find_word(const char *const *words, const char *word, size_t *place) {
+    for (*place = 0; words[*place]; ++*place)
+        if (strcmp(words[*place], word) == 0)
+            return true;
+    return false;
+}
+
+static bool is_among(const char *const *words, const char *word) {
+    size_t place;
+    return find_word(words, word, &place);
+}
+
+/* Small letters with no accents, and one space for any run of blanks and light punctuation. */
+static void fold(const char *title, char folded[FOLDED_SIZE]) {
+    static const char latin[] = "aaaaaaaceeeeiiiidnooooo*ouuuuyps"; /* from U+C0, and from U+E0 */
+    size_t length = 0;
+    for (const unsigned char *at = (const unsigned char *)title; *at && length < FOLDED_SIZE - 1;
+         at++) {
+        char c = (char)(*at >= 'A' && *at <= 'Z' ? *at - 'A' + 'a' : *at);
+        if (at[0] == 0xcc && at[1]) { /* an accent stored apart from its letter */
+            at++;
+            continue;
+        }
+        if (at[0] == 0xc3 && at[1])
+            c = latin[*++at % 32];
+        else if (at[0] == 0xc2 && at[1] == 0xa0)
+            at++, c = ' ';
+        if (!strchr(" \t\n_:*#.", c))
+            folded[length++] = c;
+        else if (length > 0 && folded[length - 1] != ' ')
+            folded[length++] = ' ';
+    }
+    folded[length - (length > 0 && folded[length - 1] == ' ')] = '\0';
+}
+
+/* As in "weight (kg)", "value [eur]" or "weight_kg". */
+static void drop_unit(char *folded) {
+    char *unit = strpbrk(folded, "(["), *last = strrchr(folded, ' ');
+    if (unit && unit > folded && strchr(")]", folded[strlen(folded) - 1]))
+        unit[-(unit[-1] == ' ')] = '\0';
+    else if (last && is_among(UNITS, last + 1))
+        *last = '\0';
+}
+
+enum role title_role(const char *title, size_t *rank) {
+    char folded[FOLDED_SIZE];
+    fold(title, folded);
+    drop_unit(folded);
+    enum role role = 0;
+    while (role < NO_ROLE && !find_word(ROLE_WORDS[role], folded, rank))
+        role++;
+    return role;
+}
+
+enum likeness title_likeness(const char *title, const char *typed) {
+    char folded[FOLDED_SIZE], wanted[FOLDED_SIZE];
+    if (strcmp(title, typed) == 0)
+        return SAME;
+    fold(title, folded);
+    fold(typed, wanted);
+    if (*wanted && strcmp(folded, wanted) == 0)
+        return SAME_BUT_FOR_CASE;
+    drop_unit(folded);
+    if (*wanted && strcmp(folded, wanted) == 0)
+        return SAME_BUT_FOR_UNIT;
+    /* Only a role's own name stands for its other words: "cost" never means "weight". */
+    size_t rank;
+    enum role role = title_role(title, &rank);
+    return role != NO_ROLE && strcmp(wanted, ROLE_WORDS[role][0]) == 0 ? SAME_ROLE : UNLIKE;
+}
+
+enum label summary_label(const char *cell) {
+    char folded[FOLDED_SIZE];
+    if (!strpbrk(cell, "sStTvV")) /* every one of the words has one of these */
+        return NO_LABEL;
+    fold(cell, folded);
+    if (is_among(TOTALS, folded) || is_among(SUMMARIES, folded))
+        return SAYS_TOTAL;
+    for (char *rest = folded; rest;)
+        if (is_among(TOTALS, strsep(&rest, " -(")))
+            return MENTIONS_TOTAL;
+    return NO_LABEL;
+}

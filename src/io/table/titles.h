@@ -1,0 +1,20 @@
+/* What the words at the top of a column, or at the start of a row, stand for. */
+#pragma once
+
+#include "core/portable.h"
+
+enum role { ROLE_VALUE, ROLE_WEIGHT, ROLE_QUANTITY, ROLE_NAME, NO_ROLE };
+
+/** From worst to best. */
+enum likeness { UNLIKE, SAME_ROLE, SAME_BUT_FOR_UNIT, SAME_BUT_FOR_CASE, SAME };
+
+/** With the title's place among the role's words, of which earlier ones suit it better. */
+enum role title_role(const char *title, size_t *rank);
+
+/** How well a header's title matches what a user typed. */
+enum likeness title_likeness(const char *title, const char *typed);
+
+enum label { NO_LABEL, MENTIONS_TOTAL, SAYS_TOTAL };
+
+/** Whether a cell marks its row as a summary of others. */
+enum label summary_label(const char *cell);

@@ -1,0 +1,59 @@
+#include "io/csv_text.h"
+#include "io/table/titles.h"
+#include "io/write.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static bool can_title_weights(const char *name) {
+    /* Anything else might need quoting in a shell, a table or --capacity. */
+    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_";
+    size_t rank;
+    if (!name || strlen(name) >= TITLE_SIZE || name[strspn(name, letters)])
+        return false;
+    enum role role = title_role(name, &rank);
+    return *name && (role == ROLE_WEIGHT || role == NO_ROLE) && strcmp(name, "count") != 0;
+}
+
+void weight_titles(const struct input *input, char titles[MAX_CONSTRAINTS][TITLE_SIZE]) {
+    const struct names *names = &input->constraint_names;
+    uint32_t count = input->instance.constraint_count;
+    bool usable = true;
+    for (uint32_t row = 0; usable && row < count; row++) {
+        usable = can_title_weights(name_at(names, row));
+        for (uint32_t earlier = 0; usable && earlier < row; earlier++)
+            usable = strcmp(name_at(names, earlier), name_at(names, row)) != 0;
+    }
+    for (uint32_t row = 0; row < count; row++) {
+        const char *name = count == 1 ? "weight" : usable ? name_at(names, row) : NULL;
+        if (name)
+            snprintf(titles[row], TITLE_SIZE, "%s", name);
+        else
+            snprintf(titles[row], TITLE_SIZE, "weight%u", row + 1);
+    }
+}
+
+void write_csv_instance(const struct input *input, FILE *file) {
+    const struct instance *items = input_items(input);
+    char titles[MAX_CONSTRAINTS][TITLE_SIZE];
+    weight_titles(input, titles);
+    fputs(input->item_names.count ? "name,value" : "value", file);
+    for (uint32_t row = 0; row < items->constraint_count; row++)
+        fprintf(file, ",%s", titles[row]);
+    fputs(input->stock.quantities ? ",quantity\n" : "\n", file);
+    for (uint32_t item = 0; item < items->items; item++) {
+        if (input->item_names.count) {
+            csv_write_name(file, name_at(&input->item_names, item));
+            fputc(',', file);
+        }
+        write_decimal(file, items->values[item], items->value_scale);
+        for (uint32_t row = 0; row < items->constraint_count; row++) {
+            fputc(',', file);
+            write_decimal(file, items->constraints[row].weights[item],
+                          items->constraints[row].scale);
+        }
+        if (input->stock.quantities)
+            fprintf(file, ",%" PRId64, input->stock.quantities[item]);
+        fputc('\n', file);
+    }
+}

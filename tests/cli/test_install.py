@@ -1,0 +1,142 @@
+"""The installed product, used from outside the checkout."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from program import MOCHILA, MPIEXEC, ROOT, SANITIZED, execute, needs_mpi, parse
+
+pytestmark = pytest.mark.skipif(SANITIZED, reason="a sanitized build is not for installing")
+
+BUILD = Path(MOCHILA).parent
+PACKED_BAG = "127 (optimal)\n0 x tent\n1 x stove\n1 x rope\n4 x water\n"
+SAMPLE = "share/mochila/instances/knapPI_1_100_1000_1"
+
+
+def output(*words, cwd=None, **variables):
+    environment = {**os.environ, **{name: str(value) for name, value in variables.items()}}
+    done = subprocess.run(
+        [str(word) for word in words], capture_output=True, text=True, cwd=cwd, env=environment
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def assert_solves(prefix):
+    text = output(prefix / "bin/mochila", "solve", prefix / SAMPLE, "--json", cwd=prefix)
+    assert parse(text)["value"] == 9147
+
+
+@pytest.fixture(scope="module")
+def prefix(tmp_path_factory):
+    """The tarball, unpacked somewhere that it was not made for."""
+    folder = tmp_path_factory.mktemp("tarball")
+    output("cpack", "-G", "TGZ", "--config", BUILD / "CPackConfig.cmake", "-B", folder)
+    (archive,) = folder.glob("*.tar.gz")
+    (folder / "moved").mkdir()
+    output("tar", "xf", archive, "--strip-components=1", "-C", folder / "moved")
+    return folder / "moved"
+
+
+def library_folder(prefix):
+    return next(prefix.glob("lib*/**/libmochila.so")).parent
+
+
+def test_the_tarball_runs_and_names_no_path_of_the_build(prefix):
+    assert_solves(prefix)
+    assert (prefix / "share/mochila/slurm/cpu.sbatch").is_file()
+    for path in library_folder(prefix).glob("*/**/*.*"):
+        assert str(ROOT) not in path.read_text()
+
+
+def test_the_libraries_export_only_their_own_names(prefix):
+    for path in library_folder(prefix).glob("libmochila*"):
+        table = "--extern-only" if path.suffix == ".a" else "--dynamic"
+        names = output("nm", table, "--defined-only", "--format=just-symbols", path).split()
+        assert names and all(name.startswith("mochila_") for name in names), path
+    dynamic = output("readelf", "-d", library_folder(prefix) / "libmochila.so")
+    assert "[libmochila.so.0]" in dynamic and "libmpi" not in dynamic
+
+
+def test_the_examples_build_with_cmake(prefix, tmp_path):
+    output(
+        "cmake", prefix / "share/mochila/examples", f"-DCMAKE_PREFIX_PATH={prefix}", cwd=tmp_path
+    )
+    output("cmake", "--build", tmp_path)
+    assert output(tmp_path / "solve") == PACKED_BAG
+    assert (tmp_path / "solve_mpi").exists() == bool(MPIEXEC)
+
+
+def build_with_pkg_config(prefix, compiler, example, module, program, static=False):
+    asked = ("pkg-config", "--cflags", "--libs", module, *(["--static"] if static else []))
+    flags = output(*asked, PKG_CONFIG_PATH=library_folder(prefix) / "pkgconfig").split()
+    if static:
+        flags = [f"-l:lib{flag[2:]}.a" if flag.startswith("-lmochila") else flag for flag in flags]
+    else:
+        flags.append(f"-Wl,-rpath,{library_folder(prefix)}")
+    source = prefix / "share/mochila/examples" / example
+    output(*compiler, "-Wall", "-Wextra", "-Werror", source, *flags, "-o", program)
+    assert ("libmochila" in output("readelf", "-d", program)) != static
+
+
+@pytest.mark.parametrize(("compiler", "static"), [("cc", False), ("cc", True), ("c++", False)])
+def test_the_example_builds_with_pkg_config(prefix, compiler, static, tmp_path):
+    build_with_pkg_config(prefix, [compiler], "solve.c", "mochila", tmp_path / "a", static)
+    assert output(tmp_path / "a") == PACKED_BAG
+
+
+@needs_mpi
+@pytest.mark.parametrize("static", [False, True])
+def test_the_mpi_example_runs_on_three_ranks(prefix, static, tmp_path):
+    compiler = Path(MPIEXEC).with_name(Path(MPIEXEC).name.replace("mpiexec", "mpicc"))
+    build_with_pkg_config(prefix, [compiler], "solve_mpi.c", "mochila_mpi", tmp_path / "a", static)
+    done = execute([MPIEXEC, "-np", "3", str(tmp_path / "a"), str(prefix / SAMPLE)])
+    assert done.stdout == "9147 after 100000 iterations\n", done.stderr
+
+
+def test_the_manual_page_and_the_completion(prefix):
+    page = (prefix / "share/man/man1/mochila.1").read_text()
+    assert ".SS mochila convert" in page and "\\-\\-time\\-limit \\fISECONDS" in page
+
+    def offered(*words):
+        script = 'source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _mochila; '
+        completion = prefix / "share/bash-completion/completions/mochila"
+        return output(
+            "bash", "-c", script + 'echo "${COMPREPLY[@]}"', completion, "mochila", *words
+        ).split()
+
+    assert offered("ver") == ["verify"]
+    assert offered("solve", "a", "--ti") == ["--time-limit"]
+    assert offered("solve", "--method", "t") == offered("solve", "--method", "=", "t") == ["tabu"]
+    assert offered("solve", "") == []
+
+
+@pytest.mark.skipif(not shutil.which("dpkg-shlibdeps"), reason="no dpkg-shlibdeps")
+def test_the_debian_package(tmp_path):
+    output("cpack", "-G", "DEB", "--config", BUILD / "CPackConfig.cmake", "-B", tmp_path)
+    (package,) = tmp_path.glob("*.deb")
+    depends = output("dpkg-deb", "--field", package, "Depends")
+    for name in ("libhwloc", "libjson-c", "libcsv", "coinor-libclp", "zlib1g"):
+        assert name in depends
+    assert ("mpi" in depends) == bool(MPIEXEC)
+    output("dpkg-deb", "--extract", package, tmp_path / "root")
+    assert_solves(tmp_path / "root/usr")
+
+
+@pytest.mark.skipif(not (ROOT / ".git").exists(), reason="not a git checkout")
+def test_a_clone_builds_and_installs_without_root(tmp_path):
+    output("git", "clone", "--quiet", "--depth=1", ROOT.as_uri(), tmp_path / "clone")
+    settings = ("-DBUILD_TESTING=OFF", "-DCMAKE_BUILD_TYPE=None")  # unoptimised, to be quick
+    output("cmake", "--preset", "cpu", *settings, cwd=tmp_path / "clone")
+    output("cmake", "--build", tmp_path / "clone/build/cpu")
+    output("cmake", "--install", tmp_path / "clone/build/cpu", "--prefix", tmp_path / "home")
+    shutil.rmtree(tmp_path / "clone")
+    assert_solves(tmp_path / "home")
+
+
+def test_a_missing_dependency_is_named(tmp_path):
+    hidden = {"PKG_CONFIG_LIBDIR": str(tmp_path), "PKG_CONFIG_PATH": ""}
+    done = execute(["cmake", "-S", str(ROOT), "-B", str(tmp_path)], env=hidden)
+    assert done.returncode != 0 and "libhwloc-dev" in done.stderr

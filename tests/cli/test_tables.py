@@ -1,0 +1,233 @@
+import gzip
+import itertools
+import random
+from decimal import Decimal
+
+import pytest
+from program import ROOT, assert_refused, parse, run, solve
+
+CLEAN = "name,value,weight\nCafé,1200.5,6.5\nPão,950,5\nrope,1047.25,6\nlamp,99.9,1.5\n"
+ROWS = [line.split(",") for line in CLEAN.splitlines()]
+SEMICOLONS = CLEAN.replace(",", ";").replace(".", ",")
+PROJECTS = ROOT / "instances/projects.csv"
+
+
+def as_bytes(saved):
+    return saved.encode() if isinstance(saved, str) else saved
+
+
+def read(saved, *options, capacity=12.5):
+    return solve("-", "--capacity", capacity, *options, stdin=as_bytes(saved))
+
+
+def attempt(saved, *options, capacity=12.5):
+    return run("solve", "-", "--json", "--capacity", capacity, *options, stdin=as_bytes(saved))
+
+
+def joined(delimiter, cell="{}", end="\n"):
+    return "".join(delimiter.join(cell.format(text) for text in row) + end for row in ROWS)
+
+
+def with_values(*cells, delimiter=","):
+    rows = "".join(f'"{cell}"{delimiter}1\n' for cell in cells)
+    return f"value{delimiter}weight\n{rows}"
+
+
+SAVED = {
+    "marked": CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
+    "old mac": CLEAN.replace("\n", "\r").rstrip(),
+    "windows-1252": SEMICOLONS.encode("cp1252"),
+    "unicode text": joined("\t", end="\r\n").encode("utf-16"),
+    "utf-16 with no mark": CLEAN.encode("utf-16-le"),
+    "gzip": gzip.compress(SEMICOLONS.encode("utf-16")),
+    "two gzip members": gzip.compress(CLEAN[:30].encode()) + gzip.compress(CLEAN[30:].encode()),
+    "declared": "sep=:\r\n" + joined(":"),
+    "pipes": joined(" | "),
+    "quoted": joined(",", '"{}"'),
+    "padded": joined(",", ' "\u00a0{} " '),
+    "trailing delimiters": joined(",", end=",,\n"),
+    "indented": "".join(f",{line}\n" for line in CLEAN.splitlines()),
+    "titles": 'Costs, values and "more\n2026,5\n,,\n' + CLEAN.replace("\n", "\n,,\n\n"),
+    "units": CLEAN.replace("name,value,weight", 'ITEM,Profit (R$),"Weight\n[kg]"'),
+    "portuguese": SEMICOLONS.replace("name;value;weight", "Descrição;VALOR;peso_kg"),
+    "grouped": CLEAN.replace("1200.5", '"1,200.50"').replace("1047.25", '"1,047.25"'),
+    "grouped by points": SEMICOLONS.replace("1200", "1.200").replace("1047", "1.047"),
+    "grouped by spaces": SEMICOLONS.replace("1200", "1\u202f200").replace("1047", "1 047"),
+    "swiss": CLEAN.replace("1200", "1'200"),
+    "money": SEMICOLONS.replace("1200,5", "R$ 1.200,50").replace("950", "R$950,00"),
+    "quoted decimal commas": joined(",", '"{}"').replace(".", ","),
+    "exponent": SEMICOLONS.replace("1200,5", "1,2005E+03"),
+    "kept as text": CLEAN.replace("950", "'950").replace("99.9", '"=""99.9"""'),
+    "total": CLEAN + "Total,3297.65,19\n",
+    "nameless total": CLEAN + ",3297.65,19\n",
+    "subtotals": CLEAN.replace("rope", "Food total,2150.5,\nrope") + "Grand Total,3297.65,19\n",
+    "notes": CLEAN.replace("rope", "# gear\nrope") + "\nSource: stores,as of May\n",
+    "header repeated": CLEAN.replace("rope", "name,value,weight\nrope"),
+}
+
+
+@pytest.mark.parametrize("kind", SAVED)
+def test_a_saved_table_gives_the_clean_ones_result(kind):
+    result = read(SAVED[kind])
+    assert (result["value"], result["names"]) == (Decimal("2247.75"), ["Café", "rope"])
+    assert result["instance"]["hash"] == read(CLEAN)["instance"]["hash"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "delimiter", "total"),
+    [
+        (("1.234", "2"), ",", "3.234"),
+        (("1,234", "2"), ";", "3.234"),
+        (("1.234", "2"), "\t", "3.234"),
+        (("1,234", "2.5"), ";", "1236.5"),
+        (("1.234", "2,5"), ",", "1236.5"),
+        (("1,234", "1,000,000"), ";", "1001234"),
+        (("1,200", "950"), ",", "2150"),
+        (("$1,234", "$ -"), ",", "1234"),
+        (("0,125", "1,234"), ",", "1.359"),
+        (("12,34,567", "(5)", "\u22127", "-$3"), ",", "1234567"),
+    ],
+)
+def test_marks_are_told_from_the_cells(cells, delimiter, total):
+    assert read(with_values(*cells, delimiter=delimiter))["value"] == Decimal(total)
+
+
+@pytest.mark.parametrize(
+    ("cells", "delimiter"),
+    [
+        (("1,234", "2"), ","),
+        (("1.234", "2"), ";"),
+        (("1.234", "950"), "\t"),
+        (("1.200", "950"), ","),
+    ],
+)
+def test_a_doubtful_mark_is_asked_about(cells, delimiter):
+    text = with_values(*cells, delimiter=delimiter)
+    assert_refused(attempt(text), "standard input:2:", cells[0], "--decimal-mark")
+    values = {read(text, "--decimal-mark", mark)["value"] for mark in ("point", "comma")}
+    digits = int(cells[0][0] + cells[0][2:])
+    assert values == {int(cells[1]) + digits, int(cells[1]) + Decimal(digits) / 1000}
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "cause"),
+    [
+        (CLEAN.replace("950", ""), 3, '"value" is empty'),
+        (CLEAN.replace("950,5", ","), 3, "no number"),
+        (CLEAN + "map", 6, "no number"),
+        (CLEAN.replace("950", "1,200"), 3, "4 cells"),
+        ("value,weight,notes\n1,2,\n1,200,5,\n", 3, "4 cells"),
+        (CLEAN.replace("Pão", '"Pão').replace("lamp", '"lamp"'), 3, "does not close"),
+        (CLEAN.replace("950", "#N/A"), 3, '"#N/A" in column "value"'),
+        (CLEAN.replace("950", "95%"), 3, "percentage"),
+        (CLEAN.replace(",5\n", ",5 kg\n"), 3, "not a number"),
+        (CLEAN.replace(",5\n", ",-5\n"), 3, "negative"),
+        (CLEAN.replace("950", '"9,5"'), 3, "other way round"),
+        (CLEAN.replace("950", '"9,50,0"'), 3, "not a number"),
+        (CLEAN.replace("950", "€950").replace("99.9", "$99"), 5, "another currency"),
+        ('name,value,weight\n"a\nb",1,2\nc,x,2\n', 4, "not a number"),
+        (CLEAN + "Total,5000,3\n", 6, "--lines"),
+        ("value,weight\n1,1\n2,2\n\n3,3\n", 5, "--lines"),
+        ("value,weight,cost\n1,2,3\n", 1, "--weight-column"),
+        ("value,Value,weight\n1,2,3\n", 1, "--value-column"),
+        ("name,value,mass\na,1,2\n", 1, '"mass"; name it with --weight-column'),
+        ("value,weight,qty\n1,2,1.5\n", 2, "not a whole number"),
+        ("value,weight,qty\n5e18,0,2\n", 2, "add up past 64 bits"),
+        ("value,weight\n1,2," + "x" * 2**20, 2, "limit of 1 MiB"),
+    ],
+    ids=lambda value: str(value)[-30:],
+)
+def test_a_bad_table_names_the_line_and_the_cause(text, line, cause):
+    assert_refused(attempt(text), f"standard input:{line}:", cause)
+
+
+def test_rows_that_only_resemble_totals_are_items():
+    assert read("value,weight\n1,1\n2,2\n3,3\n")["value"] == 6
+    assert read("name,value,weight\na,1,1\nb,2,2\nTotal care,9,3\n")["value"] == 12
+    assert read(CLEAN + "Total,5000,3\nignored\n", "--lines", "1-6")["names"][-1] == "Total"
+
+
+def test_what_is_left_out_is_mentioned():
+    assert "input:6: rows of totals" in attempt(SAVED["total"]).stderr
+    assert "input:8: from here on" in attempt(SAVED["notes"]).stderr
+
+
+def test_columns_are_chosen_by_title_or_number():
+    text = 'Sku,Gain,value,Mass (kg)\n15" screen,5,1,10\nb,4,9,10\n'
+    chosen = ("--value-column", "gain", "--weight-column", "MASS", "--name-column", 1)
+    assert read(text, *chosen)["names"] == ['15" screen']
+    bare = read("7;1,5\n8;11,5\n", "--value-column", 1, "--weight-column", 2)
+    assert (bare["items"], "names" in bare) == ([2], False)
+    assert_refused(attempt(text, "--value-column", "loss"), '"loss"', '"Gain"')
+    assert_refused(attempt(CLEAN, "--value-column", 2, "--value-column", 3), "pareto")
+    assert read(
+        "é,value,weight\né,1,1".encode("mac-roman"), "--encoding", "MACINTOSH", "--name-column", "é"
+    )["names"] == ["é"]
+
+
+def test_named_capacities_make_constraints(tmp_path):
+    text = "value,Peso,volume\n5,1,3\n4,1,1\n3,1,1\n"
+    result = read(text, "--output", tmp_path / "r.json", capacity="volume=3, weight=2")
+    assert (result["items"], result["capacity"]) == ([2, 3], [3, 2])
+    assert result["instance"]["constraint_names"] == ["volume", "Peso"]
+    assert run("verify", "-", tmp_path / "r.json", stdin=text.encode()).returncode == 0
+    columns = ("--weight-column", "peso", "--weight-column", "volume")
+    for capacity in ("2,3", "volume=3,peso=2"):
+        assert read(text, *columns, capacity=capacity)["capacity"] == [2, 3]
+    assert_refused(attempt(text, *columns, capacity="volume=3"), "1 of the 2")
+    assert_refused(attempt(text, capacity="height=3"), '"height"')
+    assert_refused(attempt(text, capacity="volume=3,5"), "NAME=NUMBER")
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_quantities_against_brute_force(seed):
+    dice = random.Random(seed)
+    rows = 1 + seed % 2
+    items = [[dice.randint(low, 9) for low in (-2, 0, 0)] + [dice.randint(0, 6)] for _ in range(4)]
+    capacities = [dice.randint(0, 40) for _ in range(rows)]
+
+    def total(counts, column):
+        return sum(count * item[column] for count, item in zip(counts, items, strict=True))
+
+    feasible = [
+        counts
+        for counts in itertools.product(*(range(item[3] + 1) for item in items))
+        if all(total(counts, 1 + row) <= capacities[row] for row in range(rows))
+    ]
+    text = "value,a,b,quantity\n" + "".join(",".join(map(str, item)) + "\n" for item in items)
+    result = read(
+        text, capacity=",".join(f"{n}={c}" for n, c in zip("ab", capacities, strict=False))
+    )
+    taken = dict(zip(result["items"], result["counts"], strict=True))
+    counts = tuple(taken.get(item, 0) for item in range(1, 5))
+    assert counts in feasible and result["status"] == "optimal"
+    assert result["value"] == total(counts, 0) == max(total(other, 0) for other in feasible)
+
+
+def test_quantities_in_the_billions():
+    text = "value,weight,quantity\n5,3,4000000000\n3,2,9000000000\n0.30000000000000004,9,1e9\n"
+    result = read(text, capacity=2 * 10**10 + 1)
+    assert (result["counts"], result["status"]) == ([3999999999, 4000000002], "optimal")
+
+
+def test_verify_checks_counts(tmp_path):
+    options = ("--capacity", "cost=200000,staff=12")
+    result = solve(PROJECTS, *options, "--output", tmp_path / "r.json")
+    assert run("verify", PROJECTS, tmp_path / "r.json").returncode == 0
+    text = f'{{"value": {result["value"]}, "items": [1], "counts": [2]}}'
+    done = run("verify", PROJECTS, "-", *options, stdin=text.encode())
+    assert_refused(done, "taken 2 times", status=1)
+
+
+def test_names_stay_text(tmp_path):
+    names = ["=1+1", "@x", "a\x1b[2J\x9b\u202eb", 'two\nlines, "quoted"', "'-1"]
+    cells = (name.replace('"', '""').replace("'", "''") for name in names)
+    text = "name,value,weight\n" + "".join(f'"{cell}",2,1\n' for cell in cells)
+    done = attempt(text, "--output", tmp_path / "r.CSV")
+    assert parse(done.stdout)["names"] == names
+    shown = run("solve", "-", "--capacity", 9, stdin=text.encode()).stdout
+    assert "a?[2J" in shown and not set(shown + done.stdout) & set("\x1b\x9b\u202e")
+    assert (tmp_path / "r.CSV").read_text() == (
+        "item,name,count,value,weight\n1,'=1+1,1,2,1\n2,'@x,1,2,1\n3,a?[2J?????b,1,2,1\n"
+        '4,"two\nlines, ""quoted""",1,2,1\n5,\'\'-1,1,2,1\n'
+    )

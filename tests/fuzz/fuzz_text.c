@@ -1,0 +1,12 @@
+/* The layouts of bare numbers, each by name and all by content. The length picks which. */
+#include "reading.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    static const char *const formats[] = {"plain", "pisinger", "jooken",   "kplib", "orlib",
+                                          "gk",    "sac94",    "gk-short", "fepss"};
+    struct input_options options = {.index = size % 3,
+                                    .decimals = size % 5 ? AUTOMATIC_DECIMALS : 1};
+    try_reading(data, size, options);
+    options.format = formats[size % COUNT_OF(formats)];
+    return try_reading(data, size, options);
+}

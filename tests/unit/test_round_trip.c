@@ -1,0 +1,157 @@
+/* Whatever is written reads back as the same problem, in every format and way of showing numbers.
+ */
+#include "core/check.h"
+#include "core/decimal.h"
+#include "io/read.h"
+#include "io/table/numeral.h"
+#include "io/write.h"
+#include "support/testing.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void add_random_name(struct dice *dice, struct names *names) {
+    static const char *const pieces[] = {"a", "7",  ",",   ";",        "\"", "=", "'",
+                                         "-", " b", "\nc", "\xc3\xa9", "\\", "#"};
+    char name[32] = "";
+    size_t length = 0;
+    for (int64_t left = roll(dice, 1, 6); left > 0; left--) {
+        const char *piece = pieces[roll(dice, 0, COUNT_OF(pieces) - 1)];
+        piece += length == 0 && (*piece == ' ' || *piece == '\n'); /* cells are trimmed */
+        length += (size_t)snprintf(name + length, sizeof name - length, "%s", piece);
+    }
+    struct error error;
+    assert_true(names_add(names, name, length, &error));
+}
+
+static struct input random_input(struct dice *dice) {
+    struct input input = {0};
+    struct error error;
+    uint32_t items = (uint32_t)roll(dice, 4, 9), rows = (uint32_t)roll(dice, 1, 3);
+    assert_true(instance_create(&input.instance, items, rows, &error));
+    input.instance.value_scale.places = (int)roll(dice, 0, 4);
+    for (uint32_t item = 0; item < items; item++) /* the first needs all the places */
+        input.instance.values[item] = item ? roll(dice, -50, 99999) : 1;
+    for (uint32_t row = 0; row < rows; row++) {
+        struct constraint *constraint = &input.instance.constraints[row];
+        constraint->scale.places = (int)roll(dice, 0, 4);
+        constraint->capacity = roll(dice, 0, 999999);
+        for (uint32_t item = 0; item < items; item++)
+            constraint->weights[item] = item ? roll(dice, 0, 9999) : 1;
+    }
+    for (uint32_t item = 0, named = (uint32_t)roll(dice, 0, 1); named && item < items; item++)
+        add_random_name(dice, &input.item_names);
+    if (roll(dice, 0, 1)) {
+        input.stock.quantities = calloc(items + 1, sizeof(int64_t));
+        assert_non_null(input.stock.quantities);
+        for (uint32_t item = 0; item < items; item++)
+            input.stock.quantities[item] = roll(dice, 0, 1000);
+        assert_true(input_bundle(&input, &error));
+    }
+    return input;
+}
+
+static void assert_reads_back(const struct input *input,
+                              void (*write)(const struct input *, FILE *), const char *capacity) {
+    struct source source = {.name = "written"};
+    FILE *file = open_memstream(&source.text, &source.size);
+    write(input, file);
+    fclose(file);
+    struct input_options options = {.capacity = capacity, .decimals = AUTOMATIC_DECIMALS};
+    struct input again;
+    struct error error;
+    if (!read_source(&source, &options, &(struct warnings){0}, &again, &error))
+        fail_msg("%s", error.message);
+    assert_int_equal(input_hash(&again), input_hash(input));
+    assert_int_equal(again.item_names.count, input->item_names.count);
+    for (size_t item = 0; item < again.item_names.count; item++)
+        assert_string_equal(name_at(&again.item_names, item), name_at(&input->item_names, item));
+    input_free(&again);
+    source_free(&source);
+}
+
+static void write_text(const struct input *input, FILE *file) {
+    instance_write(&input->instance, file);
+}
+
+static void every_format_reads_back(void **state) {
+    (void)state;
+    struct dice dice = {1};
+    for (int round = 0; round < 1000; round++) {
+        struct input input = random_input(&dice);
+        char titles[MAX_CONSTRAINTS][TITLE_SIZE], capacity[512] = "", number[DECIMAL_TEXT_SIZE];
+        weight_titles(&input, titles);
+        for (uint32_t row = 0; row < input.instance.constraint_count; row++) {
+            const struct constraint *constraint = &input.instance.constraints[row];
+            size_t length = strlen(capacity);
+            snprintf(capacity + length, sizeof capacity - length, "%s%.20s=%s", row ? "," : "",
+                     titles[row],
+                     decimal_format(constraint->capacity, constraint->scale.places, number));
+        }
+        assert_reads_back(&input, write_json_instance, NULL);
+        assert_reads_back(&input, write_csv_instance, capacity);
+        if (!input.stock.quantities && !input.item_names.count)
+            assert_reads_back(&input, write_text, NULL);
+        input_free(&input);
+    }
+}
+
+static void every_count_is_a_sum_of_bundles(void **state) {
+    (void)state;
+    for (int64_t quantity = 0; quantity < 70; quantity++) {
+        struct input input = {.stock.quantities = calloc(1, sizeof(int64_t))};
+        struct error error;
+        assert_true(instance_create(&input.instance, 1, 1, &error));
+        input.instance.values[0] = 3;
+        input.stock.quantities[0] = quantity;
+        assert_true(input_bundle(&input, &error));
+        for (int64_t count = 0, value, load; count <= quantity; count++) {
+            struct selection bundles;
+            struct choice choice = {{(uint32_t[]){0}, 1}, &count}, again;
+            assert_true(input_selection(&input, &choice, &bundles, &value, &error));
+            assert_int_equal(value, 3 * count);
+            assert_true(input_choice(&input, &bundles, &again, &error));
+            assert_true(check_choice(&input, &again, &value, &load, &error));
+            choice_free(&again);
+            selection_free(&bundles);
+        }
+        input_free(&input);
+    }
+}
+
+static void shown_numbers_read_back(void **state) {
+    (void)state;
+    static const char *const separators[] = {"", " ", "\xc2\xa0", "'", NULL};
+    static const char *const frames[][2] = {
+        {"", ""}, {"R$ ", ""}, {"", " \xe2\x82\xac"}, {"+", ""}};
+    struct dice dice = {2};
+    for (int round = 0; round < 20000; round++) {
+        char plain[DECIMAL_TEXT_SIZE], shown[128];
+        bool comma = roll(&dice, 0, 1);
+        const char *separator = separators[roll(&dice, 0, 4)];
+        const char *const *frame = frames[roll(&dice, 0, 3)];
+        decimal_format(roll(&dice, 0, (int64_t)1 << roll(&dice, 0, 50)), (int)roll(&dice, 0, 4),
+                       plain);
+        char *end = stpcpy(shown, frame[0]);
+        for (size_t at = 0, whole = strcspn(plain, "."); plain[at]; at++) {
+            if (at > 0 && at < whole && (whole - at) % 3 == 0)
+                end = stpcpy(end, separator ? separator : comma ? "." : ",");
+            *end++ = (char)(at == whole && comma ? ',' : plain[at]);
+        }
+        stpcpy(end, frame[1]);
+        struct numeral numeral;
+        assert_true(numeral_parse(shown, &numeral) &&
+                    (comma ? numeral.by_comma : numeral.by_point));
+        *numeral_write(&numeral, comma ? MARK_COMMA : MARK_POINT, shown) = '\0';
+        assert_string_equal(shown, plain);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_format_reads_back),
+        cmocka_unit_test(every_count_is_a_sum_of_bundles),
+        cmocka_unit_test(shown_numbers_read_back),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
