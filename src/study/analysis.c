@@ -97,14 +97,16 @@ static void choose_references(const struct study *study, uint32_t index, struct 
         summary->peer = summary->baseline;
 }
 
-static double ratio_of_medians(struct sample first, struct sample second, const void *context) {
+static void ratio_of_medians(struct sample first, struct sample second, const void *context,
+                             double *ratio) {
     (void)context;
-    return sample_median(first) / sample_median(second);
+    *ratio = sample_median(first) / sample_median(second);
 }
 
-static double ratio_of_means(struct sample first, struct sample second, const void *context) {
+static void ratio_of_means(struct sample first, struct sample second, const void *context,
+                           double *ratio) {
     (void)context;
-    return sample_mean(first) / sample_mean(second);
+    *ratio = sample_mean(first) / sample_mean(second);
 }
 
 /* Time for an iteration serves strong and weak scaling and time limits alike. */
@@ -113,14 +115,16 @@ static bool speedup_over(const struct analysis *analysis, uint32_t base, uint32_
     const struct summary *theirs = &analysis->summaries[base],
                          *ours = &analysis->summaries[setting];
     if (base == setting) {
-        *speedup = (struct estimate){ours->runs ? 1 : (double)NAN, NAN, NAN};
+        *speedup = (struct estimate){isfinite(ours->mean.value) ? 1 : (double)NAN, NAN, NAN};
         return true;
     }
     if (subject_of(analysis->study, setting)->target != NO_VALUE)
-        return bootstrap(ratio_of_means, theirs->times, ours->times, NULL, speedup, error);
+        return bootstrap((struct statistics){ratio_of_means, NULL, 1}, theirs->times, ours->times,
+                         speedup, error);
     bool by_pace = theirs->counts_work && ours->counts_work;
-    return bootstrap(ratio_of_medians, by_pace ? theirs->paces : theirs->times,
-                     by_pace ? ours->paces : ours->times, NULL, speedup, error);
+    return bootstrap((struct statistics){ratio_of_medians, NULL, 1},
+                     by_pace ? theirs->paces : theirs->times, by_pace ? ours->paces : ours->times,
+                     speedup, error);
 }
 
 static bool scale(struct analysis *analysis, uint32_t setting, struct error *error) {

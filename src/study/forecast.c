@@ -8,13 +8,24 @@
 /* Forecasts go by powers of two to FURTHEST_RANKS, or to LEAST_REACH times the ranks that ran. */
 enum { FURTHEST_RANKS = 1024, LEAST_REACH = 8, MOST_PER_SETTING = 12, FEWEST_HITS = 2 };
 
-static double forecast_seconds(struct sample base, struct sample basis, const void *copies) {
-    (void)base;
-    return exponential_mean(exponential_fit_by_work(basis), *(const double *)copies);
-}
+/* The rank counts to forecast from one setting's runs. */
+struct outlook {
+    uint32_t base, basis;
+    uint32_t count, ranks[MOST_PER_SETTING];
+    double basis_ranks;
+    double measured_seconds; /* or NAN */
+};
 
-static double forecast_speedup(struct sample base, struct sample basis, const void *copies) {
-    return sample_mean(base) / forecast_seconds(base, basis, copies);
+/* For each rank count, the mean time and then the speed-up. */
+static void extrapolate(struct sample base, struct sample basis, const void *context,
+                        double *values) {
+    const struct outlook *outlook = context;
+    struct exponential fit = exponential_fit_by_work(basis);
+    double base_seconds = sample_mean(base);
+    for (size_t i = 0; i < outlook->count; i++) {
+        values[2 * i] = exponential_mean(fit, outlook->ranks[i] / outlook->basis_ranks);
+        values[2 * i + 1] = base_seconds / values[2 * i];
+    }
 }
 
 static void widen(struct estimate *estimate, double to_hold) {
@@ -36,24 +47,28 @@ static void allow_for_scale(struct forecast *forecast, size_t hits, double copie
     }
 }
 
-static bool add_forecast(struct analysis *analysis, uint32_t base, uint32_t basis, uint32_t ranks,
-                         double measured, struct error *error) {
-    struct sample first = analysis->summaries[base].to_goal;
-    struct sample known = analysis->summaries[basis].to_goal;
-    double copies = (double)ranks / analysis->study->settings[basis].ranks;
+static bool add_forecasts(struct analysis *analysis, struct outlook outlook, struct error *error) {
+    const struct study *study = analysis->study;
+    struct sample known = analysis->summaries[outlook.basis].to_goal;
     struct exponential fit = exponential_fit_by_work(known);
-    /* A run that goes on past the optimum tells of it only when a range ends, and so hides an early
-     * hit. */
-    bool too_coarse =
-        subject_of(analysis->study, basis)->target == NO_VALUE && fit.scale < fit.shift;
-    if (sample_events(known) < FEWEST_HITS || too_coarse)
+    /* A run that goes on past the optimum tells of it only when a range ends, which hides early
+     * hits. */
+    bool too_coarse = subject_of(study, outlook.basis)->target == NO_VALUE && fit.scale < fit.shift;
+    if (sample_events(known) < FEWEST_HITS || too_coarse || outlook.count == 0)
         return true;
-    struct forecast *forecast = &analysis->forecasts[analysis->forecast_count++];
-    *forecast = (struct forecast){basis, base, ranks, fit, .measured_seconds = measured};
-    bool ok = bootstrap(forecast_seconds, known, known, &copies, &forecast->seconds, error) &&
-              bootstrap(forecast_speedup, first, known, &copies, &forecast->speedup, error);
-    allow_for_scale(forecast, sample_events(known), copies);
-    return ok;
+    struct estimate estimates[2 * MOST_PER_SETTING];
+    outlook.basis_ranks = study->settings[outlook.basis].ranks;
+    if (!bootstrap((struct statistics){extrapolate, &outlook, 2 * (size_t)outlook.count},
+                   analysis->summaries[outlook.base].to_goal, known, estimates, error))
+        return false;
+    for (size_t i = 0; i < outlook.count; i++) {
+        struct forecast *forecast = &analysis->forecasts[analysis->forecast_count++];
+        *forecast =
+            (struct forecast){outlook.basis,    outlook.base,         outlook.ranks[i],        fit,
+                              estimates[2 * i], estimates[2 * i + 1], outlook.measured_seconds};
+        allow_for_scale(forecast, sample_events(known), outlook.ranks[i] / outlook.basis_ranks);
+    }
+    return true;
 }
 
 /* The settings that differ only in ranks are neighbours, in rising order. Runs on crowded cores
@@ -61,22 +76,28 @@ static bool add_forecast(struct analysis *analysis, uint32_t base, uint32_t basi
 static bool forecast_family(struct analysis *analysis, uint32_t base, struct error *error) {
     const struct study *study = analysis->study;
     const struct setting *settings = study->settings;
-    uint32_t basis = base;
-    bool ok = true;
+    struct outlook beyond = {base, base, .measured_seconds = NAN};
     for (uint32_t next = base + 1;
-         ok && next < study->setting_count && same_but_for_ranks(&settings[next], &settings[base]);
+         next < study->setting_count && same_but_for_ranks(&settings[next], &settings[base]);
          next++) {
         const struct summary *summary = &analysis->summaries[next];
         if (summary->oversubscribed || summary->runs == 0)
             continue;
-        ok = add_forecast(analysis, base, basis, settings[next].ranks,
-                          sample_mean(summary->to_goal), error);
-        basis = next;
+        struct outlook check = {base,
+                                beyond.basis,
+                                1,
+                                {settings[next].ranks},
+                                .measured_seconds = sample_mean(summary->to_goal)};
+        if (!add_forecasts(analysis, check, error))
+            return false;
+        beyond.basis = next;
     }
-    uint64_t ran = settings[basis].ranks, furthest = max_u64(FURTHEST_RANKS, LEAST_REACH * ran);
-    for (uint64_t ranks = 2; ok && ranks <= min_u64(furthest, UINT32_MAX); ranks *= 2)
-        ok = ranks <= ran || add_forecast(analysis, base, basis, (uint32_t)ranks, NAN, error);
-    return ok;
+    uint64_t ran = settings[beyond.basis].ranks,
+             furthest = max_u64(FURTHEST_RANKS, LEAST_REACH * ran);
+    for (uint64_t ranks = 2; ranks <= min_u64(furthest, UINT32_MAX); ranks *= 2)
+        if (ranks > ran)
+            beyond.ranks[beyond.count++] = (uint32_t)ranks;
+    return add_forecasts(analysis, beyond, error);
 }
 
 bool forecast_all(struct analysis *analysis, struct error *error) {

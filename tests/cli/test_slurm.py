@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 from program import LARGE, MOCHILA, MPIEXEC, ROOT, SANITIZED, SMALL, answer, classic, parse
+from test_study import read_csv
 
 pytestmark = [
     pytest.mark.skipif(os.geteuid() != 0, reason="starting a cluster needs root"),
@@ -13,6 +14,8 @@ pytestmark = [
     pytest.mark.skipif(not MPIEXEC or "mpich" in MPIEXEC, reason="needs Open MPI"),
     pytest.mark.skipif(SANITIZED, reason="runs in the optimised build"),
 ]
+
+HOSTS = ["node1", "node2", "node3"]
 
 HELPERS = """
 set -e
@@ -49,7 +52,7 @@ def test_cpu_nodes_with_a_file_that_only_the_first_can_see(tmp_path):
     )
     result = saved(tmp_path)
     assert answer(result) == answer(classic(LARGE, "--iterations", "1e6"))
-    assert [rank["host"] for rank in result["ranks"]] == ["node1", "node2", "node3"]
+    assert [rank["host"] for rank in result["ranks"]] == HOSTS
 
 
 def test_gpu_nodes_give_each_rank_a_card_of_its_own(tmp_path):
@@ -111,6 +114,25 @@ def test_the_warning_before_a_time_limit_requeues_and_the_job_resumes(tmp_path):
     assert (first["stop"], result["stop"]) == ("signal", "iterations")
     assert sum(rank["iterations"] for rank in result["ranks"]) == 3000000
     assert answer(result) == answer(classic(LARGE, "--target", 110625))
+
+
+def test_a_study_fills_nodes_in_turn_and_a_second_job_extends_it(tmp_path):
+    on_cluster(
+        tmp_path,
+        """study="$S/study.sbatch $F --iterations 1e4 --threads 1 --ranks 1,2,3,6"
+        for more in "--repeats 1" "--repeats 2 --out mochila-1"; do
+            job=$(sbatch --parsable --ntasks-per-node=2 $study $more)
+            await 'test -z "$(state)"'
+        done""",
+    )
+    runs = read_csv(tmp_path / "mochila-1/runs.csv")
+    launches = saved(tmp_path, "mochila-1/study.json")["launches"]
+    assert [[node["host"] for node in launch["nodes"]] for launch in launches] == [HOSTS] * 2
+    per_node = min(launches[0]["nodes"][0]["cores"], 2)
+    expected = [(ranks, min(-(-ranks // per_node), 3)) for ranks in (1, 1, 2, 2, 3, 3, 6, 6)]
+    assert sorted((int(row["ranks"]), int(row["nodes"])) for row in runs) == expected
+    assert {int(row["value"]) for row in runs[:4]} == {classic(LARGE, "--iterations", 1e4)["value"]}
+    assert (tmp_path / "mochila-1/report.html").exists()
 
 
 def test_a_launch_with_the_wrong_plugin_names_the_fix(tmp_path):

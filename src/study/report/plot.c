@@ -75,8 +75,12 @@ static void start_series(struct plot *plot) {
     plot->started = true;
 }
 
+static bool is_linear(struct axis axis) {
+    return axis.kind == AXIS_FROM_ZERO || axis.kind == AXIS_SHARE;
+}
+
 static bool can_show(const struct plot *plot, int axis, double number) {
-    return isfinite(number) && (number > 0 || plot->axes[axis].kind == AXIS_FROM_ZERO);
+    return isfinite(number) && (number > 0 || is_linear(plot->axes[axis]));
 }
 
 static void cover(struct plot *plot, int axis, double number) {
@@ -143,14 +147,15 @@ static void write_counts(FILE *file, struct plot *plot, double decades) {
 
 static void write_axis(FILE *file, struct plot *plot, int axis) {
     char name = "xy"[axis];
-    double least = plot->least[axis], most = plot->most[axis];
+    double least = plot->least[axis],
+           most = plot->axes[axis].kind == AXIS_SHARE ? 1 : plot->most[axis];
     /* An axis's own label moves with the length of its ticks, at times off the page. */
     fputs("set label ", file);
     gnuplot_quote(file, plot->axes[axis].label);
     fputs(axis == X ? " at graph 0.5,0 center offset 0,-2.3"
                     : " at screen 0.025, graph 0.5 center rotate",
           file);
-    if (plot->axes[axis].kind == AXIS_FROM_ZERO) {
+    if (is_linear(plot->axes[axis])) {
         fprintf(file, "\nset %crange [%.6g:%.6g]\n", name, fmin(least * 1.05, 0),
                 most > 0 ? most * 1.05 : 1);
         return;

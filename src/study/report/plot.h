@@ -5,6 +5,7 @@
 
 enum axis_kind {
     AXIS_FROM_ZERO,
+    AXIS_SHARE, /* from 0 to 1 */
     AXIS_LOG,
     AXIS_DOUBLINGS, /* logarithmic, with ticks at powers of two */
     AXIS_COUNTS,    /* logarithmic, with ticks where the points are */

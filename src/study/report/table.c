@@ -12,7 +12,7 @@ const char *to_figures(double number, int figures, char text[NUMBER_SIZE]) {
     int exponent = mark ? (int)strtol(mark + 1, NULL, 10) : 0;
     if (number == 0)
         snprintf(text, NUMBER_SIZE, "0");
-    else if (exponent >= -5 && exponent < 6)
+    else if (exponent >= -5 && exponent < 5)
         snprintf(text, NUMBER_SIZE, "%.*f", exponent < figures ? figures - 1 - exponent : 0,
                  number);
     else

@@ -91,7 +91,7 @@ void write_times_to_target(struct page *page, const struct analysis *analysis) {
         const struct subject *subject = &study->subjects[i];
         struct plot plot;
         plot_open(&plot, page, "time-to-target", i + 1, (struct axis){"Time, s", AXIS_LOG},
-                  (struct axis){"Share of runs at the target", AXIS_FROM_ZERO});
+                  (struct axis){"Share of runs at the target", AXIS_SHARE});
         for (uint32_t k = 0; k < subject->setting_count; k++)
             add_distribution(&plot, &analysis->summaries[subject->first_setting + k], k,
                              study->settings[subject->first_setting + k].label);

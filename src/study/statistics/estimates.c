@@ -101,30 +101,43 @@ static struct sample copy_blocks(struct sample from, const uint32_t *copies,
     return sample;
 }
 
-bool bootstrap(statistic *measure, struct sample first, struct sample second, const void *context,
-               struct estimate *estimate, struct error *error) {
-    *estimate = (struct estimate){measure(first, second, context), NAN, NAN};
-    if (min_u64(first.count, second.count) < FEWEST_TO_RESAMPLE || !isfinite(estimate->value))
-        return true;
-    uint32_t blocks = max_u32(count_blocks(first), count_blocks(second));
-    uint32_t *copies = calloc(blocks + 1, sizeof *copies);
-    struct observation *room = calloc(2 * (size_t)blocks + 1, sizeof *room);
-    bool ok = (copies && room) || out_of_memory(error);
+/* Resamples with no hit have no value, and a tail's worth of them leaves no interval. */
+static void set_interval(struct estimate *estimate, const double *draws, size_t stride) {
     double values[RESAMPLES];
     size_t count = 0;
-    for (uint32_t resample = 0; ok && resample < RESAMPLES; resample++) {
-        draw_blocks(copies, blocks, resample);
-        values[count] = measure(copy_blocks(first, copies, room),
-                                copy_blocks(second, copies, room + blocks), context);
-        count += isfinite(values[count]) != 0;
-    }
-    /* Resamples with no hit have no value, and a tail's worth of them leaves no interval. */
+    for (size_t resample = 0; resample < RESAMPLES; resample++)
+        if (isfinite(draws[resample * stride]))
+            values[count++] = draws[resample * stride];
     if ((double)count > (1 - TAIL) * RESAMPLES) {
         sort_reals(values, count);
         estimate->low = quantile_of(values, count, TAIL);
         estimate->high = quantile_of(values, count, 1 - TAIL);
     }
+}
+
+bool bootstrap(struct statistics statistics, struct sample first, struct sample second,
+               struct estimate *estimates, struct error *error) {
+    uint32_t blocks = max_u32(count_blocks(first), count_blocks(second));
+    uint32_t *copies = calloc((size_t)blocks + 1, sizeof *copies);
+    struct observation *room = calloc(2 * (size_t)blocks + 1, sizeof *room);
+    double *draws = calloc(RESAMPLES * statistics.count, sizeof *draws);
+    bool ok = (copies && room && draws) || out_of_memory(error);
+    if (ok)
+        statistics.compute(first, second, statistics.context, draws);
+    for (size_t i = 0; ok && i < statistics.count; i++)
+        estimates[i] = (struct estimate){draws[i], NAN, NAN};
+    if (ok && min_u64(first.count, second.count) >= FEWEST_TO_RESAMPLE) {
+        for (uint32_t resample = 0; resample < RESAMPLES; resample++) {
+            draw_blocks(copies, blocks, resample);
+            statistics.compute(copy_blocks(first, copies, room),
+                               copy_blocks(second, copies, room + blocks), statistics.context,
+                               draws + resample * statistics.count);
+        }
+        for (size_t i = 0; i < statistics.count; i++)
+            set_interval(&estimates[i], draws + i, statistics.count);
+    }
     free(copies);
     free(room);
+    free(draws);
     return ok;
 }

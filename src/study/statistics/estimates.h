@@ -23,10 +23,14 @@ struct estimate share_estimate(size_t successes, size_t count);
 /** The serial fraction that would explain this speed-up on `workers` times the hardware. */
 double karp_flatt(double speedup, double workers);
 
-/** A number computed from two samples. */
-typedef double statistic(struct sample first, struct sample second, const void *context);
+/** Numbers that are computed from two samples. */
+struct statistics {
+    void (*compute)(struct sample first, struct sample second, const void *context, double *values);
+    const void *context;
+    size_t count;
+};
 
-/** The statistic, with a percentile interval from resampling whole blocks. The draws are seeded, so
- * the same data always gives the same interval. There is none for under five values. */
-bool bootstrap(statistic *measure, struct sample first, struct sample second, const void *context,
-               struct estimate *estimate, struct error *error);
+/** Each statistic, with a percentile interval from resampling whole blocks. The draws are seeded,
+ * so the same data always gives the same intervals. There are none for under five values. */
+bool bootstrap(struct statistics statistics, struct sample first, struct sample second,
+               struct estimate *estimates, struct error *error);
