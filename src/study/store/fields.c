@@ -99,12 +99,18 @@ static const char *parse_choice(const char *text, const char *const *choices, ui
     return *text ? "one of its known names" : NULL;
 }
 
+static const char *parse_flag(const char *text, bool *at) {
+    uint64_t number = strcasecmp(text, "true") == 0;
+    bool ok = number || !*text || strcasecmp(text, "false") == 0 || parse_whole(text, 1, &number);
+    *at = number;
+    return ok ? NULL : "0 or 1";
+}
+
 const char *field_parse(const struct field *field, const char *text, uint32_t places,
                         void *record) {
-    static const char *const flags[] = {"0", "1", "false", "true", "no", "yes", NULL};
+
     void *at = (char *)record + field->offset;
-    uint32_t flag;
-    const char *needed;
+
     if (field->required && !*text)
         return "filled in";
     switch (field->type) {
@@ -120,9 +126,7 @@ const char *field_parse(const struct field *field, const char *text, uint32_t pl
     case FIELD_VALUE:
         return parse_value(text, places, at);
     case FIELD_FLAG:
-        needed = parse_choice(text, flags, &flag) ? "0 or 1" : NULL;
-        *(bool *)at = flag % 2;
-        return needed;
+        return parse_flag(text, at);
     case FIELD_CHOICE:
         return parse_choice(text, field->choices, at);
     default:

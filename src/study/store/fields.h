@@ -33,5 +33,5 @@ const char *field_format(const struct field *field, const void *record, uint32_t
 const char *field_parse(const struct field *field, const char *text, uint32_t places, void *record);
 
 static inline bool field_is_number(const struct field *field) {
-    return field->type < FIELD_FLAG;
+    return field->type <= FIELD_FLAG;
 }
