@@ -41,6 +41,30 @@ static void sort_all(uint32_t *order, uint32_t count, const double *scores) {
     sort_by_score(order, count, scores);
 }
 
+static bool are_proportional(const struct matrix *matrix, uint32_t a, uint32_t b) {
+    for (uint32_t row = 0; row < matrix->rows; row++)
+        if ((int128)weights_of(matrix, a)[row] * matrix->values[b] !=
+            (int128)weights_of(matrix, b)[row] * matrix->values[a])
+            return false;
+    return true;
+}
+
+/* The bundles of an item with a quantity are neighbours, and the solver may split a huge one, which
+ * rounding would lose. Sharing the same amount out in their order leaves less than one copy over.
+ */
+static void respread_bundles(const struct matrix *matrix, double *shares) {
+    for (uint32_t first = 0, end; first < matrix->items; first = end) {
+        long double amount = 0;
+        for (end = first; end < matrix->items && are_proportional(matrix, first, end); end++)
+            amount += (long double)shares[end] * matrix->values[end];
+        for (uint32_t item = first; end - first > 1 && item < end; item++) {
+            long double value = matrix->values[item];
+            shares[item] = amount >= value ? 1 : item + 1 < end ? 0 : (double)(amount / value);
+            amount -= amount >= value ? value : 0;
+        }
+    }
+}
+
 /* Takes items by their share and then by value over price, while they fit. */
 static void round_shares(struct sifting *sifting) {
     const struct matrix *matrix = sifting->matrix;
@@ -153,6 +177,7 @@ bool relaxation_solve(struct relaxation *relaxation, const struct matrix *matrix
         guess_prices(&sifting);
         (sifting.columns < matrix->items ? solve_by_sifting : solve_whole)(&sifting);
         price_bound(matrix, &relaxation->prices, 0, relaxation->profits);
+        respread_bundles(matrix, relaxation->shares);
         round_shares(&sifting);
     }
     free(sifting.order);

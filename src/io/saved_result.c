@@ -60,10 +60,10 @@ static bool read_items(struct saved_result *saved, struct error *error) {
         return out_of_memory(error);
     for (size_t i = 0; i < count; i++) {
         json_object *entry = json_object_array_get_idx(items, i);
-        if (!json_object_is_type(entry, json_type_int))
+        int64_t item = json_object_get_int64(entry);
+        if (!json_object_is_type(entry, json_type_int) && !scale_json_number(entry, 0, &item))
             return FAIL(error, ERROR_INPUT, "%s: entry %zu of \"items\" is not a whole number",
                         saved->path, i + 1);
-        int64_t item = json_object_get_int64(entry);
         if (item < 1 || item > MAX_ITEMS)
             return FAIL(error, ERROR_RUN, "%s is wrong: there is no item %s; items count from 1",
                         saved->path, json_object_get_string(entry));
@@ -100,7 +100,7 @@ bool saved_result_parse(struct saved_result *saved, const struct source *source,
     if (format &&
         !(scale_json_number(format, 0, &version) && version >= 1 && version <= RESULT_FORMAT))
         return FAIL(error, ERROR_INPUT, "%s: result format %.20s is unknown; this version reads %d",
-                    saved->path, json_object_get_string(format), RESULT_FORMAT);
+                    saved->path, json_object_to_json_string(format), RESULT_FORMAT);
     return read_items(saved, error) && read_counts(saved, error);
 }
 

@@ -62,6 +62,8 @@ SAVED = {
     "nameless total": CLEAN + ",3297.65,19\n",
     "subtotals": CLEAN.replace("rope", "Food total,2150.5,\nrope") + "Grand Total,3297.65,19\n",
     "notes": CLEAN.replace("rope", "# gear\nrope") + "\nSource: stores,as of May\n",
+    "row of units": CLEAN.replace("weight\n", "weight\n,(in dollars),kg\n"),
+    "markdown": "```\n" + joined("|").replace("weight\n", "weight\n---|--:|---\n") + "```\n",
     "header repeated": CLEAN.replace("rope", "name,value,weight\nrope"),
 }
 
@@ -141,6 +143,12 @@ def test_a_bad_table_names_the_line_and_the_cause(text, line, cause):
     assert_refused(attempt(text), f"standard input:{line}:", cause)
 
 
+def test_an_unused_column_can_show_the_mark():
+    assert read('value,weight,staff\n"95,000",1,0.5\n')["value"] == 95000
+    assert read("value;weight;staff\n95.000;1;0,5\n")["value"] == 95000
+    assert_refused(attempt("value;weight;code\n95.000;1;1.2\n"), "--decimal-mark")
+
+
 def test_rows_that_only_resemble_totals_are_items():
     assert read("value,weight\n1,1\n2,2\n3,3\n")["value"] == 6
     assert read("name,value,weight\na,1,1\nb,2,2\nTotal care,9,3\n")["value"] == 12
@@ -208,6 +216,16 @@ def test_quantities_in_the_billions():
     text = "value,weight,quantity\n5,3,4000000000\n3,2,9000000000\n0.30000000000000004,9,1e9\n"
     result = read(text, capacity=2 * 10**10 + 1)
     assert (result["counts"], result["status"]) == ([3999999999, 4000000002], "optimal")
+
+
+def test_large_quantities_under_several_constraints_lose_only_a_few_copies():
+    dice = random.Random(1)
+    rows = [
+        [dice.randint(1, 1000) for _ in range(3)] + [dice.randint(10**6, 10**7)] for _ in range(30)
+    ]
+    text = "value,a,b,quantity\n" + "".join(",".join(map(str, row)) + "\n" for row in rows)
+    result = read(text, "--method", "tabu", "--iterations", 2, capacity="a=3e10,b=2e10")
+    assert result["bound"] - result["value"] <= 10 * 1000
 
 
 def test_verify_checks_counts(tmp_path):

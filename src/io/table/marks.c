@@ -37,7 +37,7 @@ static enum decimal_mark shown_mark(bool point, bool comma) {
 
 /* For a column in which every mark is like that of 1,234, in a file that shows no other. */
 static enum decimal_mark customary_mark(const struct evidence *seen, char delimiter,
-                                        bool is_quantity) {
+                                        bool is_quantity, bool is_backed) {
     enum decimal_mark custom = delimiter == ';' ? MARK_COMMA : MARK_POINT;
     bool has_custom = delimiter == ';' || delimiter == ',';
     /* A sheet that showed 1.2 as 1.200 would show 950 as 950.000; and money has two places. */
@@ -48,7 +48,7 @@ static enum decimal_mark customary_mark(const struct evidence *seen, char delimi
     if (seen->doubtful_mark == (custom == MARK_COMMA ? ',' : '.'))
         return looks_grouped || *seen->currency ? MARK_AUTO : custom;
     bool surely_grouped = *seen->currency || (is_quantity && seen->doubtful_has_fraction) ||
-                          (looks_grouped && delimiter == ',');
+                          (looks_grouped && delimiter == ',') || (is_backed && has_custom);
     return surely_grouped ? custom : MARK_AUTO;
 }
 
@@ -67,8 +67,9 @@ static bool check_consistent(const struct source *source, const struct evidence 
 }
 
 bool marks_decide(const struct source *source, const struct header *header,
-                  const struct evidence *evidence, enum decimal_mark given,
+                  const struct table_evidence *table, enum decimal_mark given,
                   const struct warnings *warnings, enum decimal_mark *marks, struct error *error) {
+    const struct evidence *evidence = table->columns;
     bool any_point = false, any_comma = false;
     for (const struct evidence *seen = evidence; seen < evidence + header->numeric_count; seen++) {
         if (!check_consistent(source, seen, given, error))
@@ -86,7 +87,7 @@ bool marks_decide(const struct source *source, const struct header *header,
             continue;
         bool is_quantity = column == header->weight_count + header->value_count;
         if (!any_point)
-            *mark = customary_mark(seen, header->delimiter, is_quantity);
+            *mark = customary_mark(seen, header->delimiter, is_quantity, table->custom_is_backed);
         if (!*mark)
             return FAIL_AT(source, seen->doubtful.row, error,
                            "\"%s\" in column \"%.40s\" could have decimals or thousands; settle it "

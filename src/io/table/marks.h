@@ -18,11 +18,17 @@ struct evidence {
     char currency[CURRENCY_SIZE];
 };
 
+struct table_evidence {
+    struct evidence columns[MAX_NUMERIC_COLUMNS];
+    bool
+        custom_is_backed; /* some cell, even an unused one, has the mark usual with the delimiter */
+};
+
 /** False if the cell's currency is not that of the cells before it. */
 bool evidence_add(struct evidence *evidence, const struct numeral *numeral, const char *cell,
                   const char *row);
 
 /** Fills in a mark for each numeric column, or names a cell that could mean two things. */
 bool marks_decide(const struct source *source, const struct header *header,
-                  const struct evidence *evidence, enum decimal_mark given,
+                  const struct table_evidence *table, enum decimal_mark given,
                   const struct warnings *warnings, enum decimal_mark *marks, struct error *error);

@@ -101,7 +101,7 @@ static enum row_kind classify(struct pass *pass) {
 static bool stage_cell(struct pass *pass, uint32_t column) {
     const char *cell = row_cell(&pass->rows, pass->header->numeric[column]);
     const char *title = numeric_name(pass->header, column);
-    struct evidence *evidence = &pass->staging->evidence[column];
+    struct evidence *evidence = &pass->staging->evidence.columns[column];
     struct numeral numeral;
     size_t length = strlen(cell);
     /* An empty cell is judged later, as a row of totals may have some. */
@@ -116,6 +116,19 @@ static bool stage_cell(struct pass *pass, uint32_t column) {
     return append(pass, cell, length, CELL_END);
 }
 
+/* Other columns may hold codes such as 1.2, so they only ever back the delimiter's custom. */
+static void look_at_other_columns(struct pass *pass) {
+    struct numeral numeral;
+    bool *backed = &pass->staging->evidence.custom_is_backed;
+    for (size_t column = 0; !*backed && column < pass->rows.cells.count; column++) {
+        const char *cell = row_cell(&pass->rows, column);
+        bool by_comma = pass->header->delimiter == ';';
+        *backed = *cell >= '0' && *cell <= '9' && column != pass->header->name_column &&
+                  strchr(cell, by_comma ? ',' : '.') && numeral_parse(cell, &numeral) &&
+                  numeral.by_comma == by_comma && numeral.by_point != by_comma;
+    }
+}
+
 static bool stage_item(struct pass *pass) {
     struct staging *staging = pass->staging;
     const struct header *header = pass->header;
@@ -127,6 +140,7 @@ static bool stage_item(struct pass *pass) {
     ok = ok && append(pass, "", 0, (char)classify(pass));
     for (uint32_t column = 0; ok && column < header->numeric_count; column++)
         ok = stage_cell(pass, column);
+    look_at_other_columns(pass);
     const char *name = csv_unguard(row_cell(&pass->rows, header->name_column));
     return ok && (header->name_column == NO_COLUMN ||
                   names_add(&staging->names, name, strlen(name), pass->error));
@@ -145,16 +159,34 @@ static bool reads_as_note(const struct pass *pass) {
            (strchr(first, ':') || (space && strchr(space + 1, ' ')));
 }
 
+/* A rule, as under a printed header, or the fence around text that was pasted. */
+static bool is_decoration(const struct pass *pass) {
+    for (size_t column = 0; column < pass->rows.cells.count; column++) {
+        const char *cell = row_cell(&pass->rows, column);
+        if (*cell && (strlen(cell) < 3 || cell[strspn(cell, "-=:+`_")]))
+            return false;
+    }
+    return true;
+}
+
+static bool is_row_of_units(const struct pass *pass) {
+    const struct header *header = pass->header;
+    bool units = pass->rows.place.at == header->body.at;
+    for (size_t column = 0; units && column < pass->rows.cells.count; column++)
+        units = !*row_cell(&pass->rows, column) || is_unit(row_cell(&pass->rows, column));
+    return units;
+}
+
 static bool take_row(struct pass *pass) {
     if (row_extent(&pass->rows) == 0) {
         pass->after_gap = pass->staging->row_count > 0;
         return true;
     }
     bool remark = *pass->rows.place.at == '#' && row_extent(&pass->rows) == 1;
-    if (remark || repeats_header(pass))
+    if (remark || repeats_header(pass) || is_decoration(pass))
         return true;
     if (!has_numbers(pass)) {
-        if (!pass->note) {
+        if (!pass->note && !is_row_of_units(pass)) {
             pass->note = pass->rows.place.at;
             pass->note_is_plain = pass->after_gap || reads_as_note(pass);
         }

@@ -22,7 +22,7 @@ struct staging {
     struct source cells;
     size_t room, line, row_count;
     struct names names; /* one for each row, if there is a column of them */
-    struct evidence evidence[MAX_NUMERIC_COLUMNS];
+    struct table_evidence evidence;
 };
 
 /** `staging` starts as zeros. Free its cells and names either way. */

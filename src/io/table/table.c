@@ -201,7 +201,7 @@ static bool read_table(const struct format *format, const struct reading *readin
               header_find(&table->header, reading->source, options, &table->capacities, error) &&
               set_capacities(table, error) && choose_instance(reading, 1, error) &&
               stage_rows(reading, &table->header, &table->staging, error) &&
-              marks_decide(reading->source, &table->header, table->staging.evidence,
+              marks_decide(reading->source, &table->header, &table->staging.evidence,
                            options->decimal_mark, reading->warnings, table->marks, error) &&
               collect_items(table, error) && make_input(table, error);
     for (size_t i = 0; i < COUNT_OF(table->columns); i++)

@@ -66,6 +66,13 @@ static void drop_unit(char *folded) {
         *last = '\0';
 }
 
+bool is_unit(const char *cell) {
+    char folded[FOLDED_SIZE];
+    fold(cell, folded);
+    return is_among(UNITS, folded) || strcmp(cell, "-") == 0 ||
+           (*cell && strchr("([", *cell) && strchr(")]", cell[strlen(cell) - 1]));
+}
+
 enum role title_role(const char *title, size_t *rank) {
     char folded[FOLDED_SIZE];
     fold(title, folded);

@@ -14,6 +14,9 @@ enum role title_role(const char *title, size_t *rank);
 /** How well a header's title matches what a user typed. */
 enum likeness title_likeness(const char *title, const char *typed);
 
+/** Such as "kg", a dash for none, or anything in brackets. */
+bool is_unit(const char *cell);
+
 enum label { NO_LABEL, MENTIONS_TOTAL, SAYS_TOTAL };
 
 /** Whether a cell marks its row as a summary of others. */

@@ -1,0 +1,49 @@
+#!/usr/bin/env python3
+"""Time and memory to read each format. docs/performance.md has the current figures."""
+
+import argparse
+import json
+import os
+import subprocess
+from pathlib import Path
+
+from harness import MOCHILA, header, main, output_of, pisinger, row
+
+
+def named_table(plain: Path) -> Path:
+    """As a spreadsheet in Portuguese would save it, with the weights in hundredths."""
+    path = plain.with_suffix(".csv")
+    with plain.open() as source, path.open("w", encoding="cp1252", newline="\r\n") as table:
+        next(source)
+        table.write("item;valor;peso\n")
+        for number, line in enumerate(source):
+            value, weight = map(int, line.split())
+            table.write(f"peça {number};{value};{weight // 100},{weight % 100:02}\n")
+    return path
+
+
+def measure(path: Path, *options: str) -> tuple[float, int]:
+    """The time to read, and the peak memory in MB of a whole run that stops right afterwards."""
+    words = [MOCHILA, "solve", str(path), *options, "--method", "exact", "--time-limit", "1e-9"]
+    with subprocess.Popen([*words, "--json", "--quiet"], stdout=subprocess.PIPE) as process:
+        assert process.stdout
+        result = json.load(process.stdout)
+        return result["seconds"]["read"], os.wait4(process.pid, 0)[2].ru_maxrss * 1024 // 10**6
+
+
+def reading(options: argparse.Namespace) -> None:
+    header("Format", "Items", "File, MB", "Read, s", "Peak memory, MB")
+    for items in (10**6, 10**7):
+        plain = pisinger(options.folder, 1, items, 10**5)
+        capacity = ("--capacity", "1e6")
+        files = {"plain": (plain, ()), "table with names": (named_table(plain), capacity)}
+        for suffix in (".json", ".json.gz"):
+            output_of(MOCHILA, "convert", plain, plain.with_suffix(suffix))
+        others = {suffix[1:]: (plain.with_suffix(suffix), ()) for suffix in (".json", ".json.gz")}
+        for name, (path, more) in {**files, **others}.items():
+            row(name, f"{items:,}", path.stat().st_size // 10**6, *measure(path, *more))
+            path.unlink()
+
+
+if __name__ == "__main__":
+    main(argparse.ArgumentParser(description=__doc__), (reading,))
