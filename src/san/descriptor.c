@@ -1,0 +1,349 @@
+/* The moves out of each slice are listed once, and grouped by the slice that they enter. A group
+ * that has been seen before is only a new link to the same factor. */
+#include "san/descriptor.h"
+
+#include "san/limits.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+enum { USUAL_SLICE = 200, SLICES_AT_ONCE = 4, SAMPLED_STATES = 16 };
+
+static const double MOST_EDGES = 1e11;
+
+struct target_slice {
+    uint32_t slice;
+    size_t end; /* of its edges, once they are grouped */
+};
+
+struct mason {
+    struct san_walker walker;
+    struct error error;
+    size_t failed_slice;
+    struct san_edges found, grouped;
+    size_t *edges_into; /* each slice */
+    struct target_slice *targets;
+    size_t target_count;
+};
+
+struct building {
+    struct san_chain *chain;
+    const struct san_space *space;
+    uint32_t *slice_of; /* each state */
+    struct mason *masons;
+    double memory; /* for the factors and links */
+    atomic_size_t first_failure;
+    pthread_mutex_t lock; /* over the chain's factors, links and edge count */
+    size_t link_count, link_room;
+};
+
+/* Whether two states agree up to and including the digit. */
+static bool share_prefix(const struct state_set *states, size_t a, size_t b,
+                         const struct san_digit *digit) {
+    const uint64_t *first = state_key(states, a), *second = state_key(states, b);
+    return memcmp(first, second, digit->word * sizeof *first) == 0 &&
+           first[digit->word] / digit->stride == second[digit->word] / digit->stride;
+}
+
+static size_t slice_end(const struct san_space *space, size_t start, uint32_t depth) {
+    size_t low = start, high = min_u64(start + SAN_WIDEST_SLICE, space->states.count);
+    while (depth > 0 && low + 1 < high) {
+        size_t middle = (low + high) / 2;
+        if (share_prefix(&space->states, start, middle, &space->layout.digits[depth - 1]))
+            low = middle;
+        else
+            high = middle;
+    }
+    return high;
+}
+
+/* It stops counting past `most`. */
+static size_t count_slices(const struct san_space *space, uint32_t depth, size_t most) {
+    size_t count = 0;
+    for (size_t start = 0; start < space->states.count && count <= most; count++)
+        start = slice_end(space, start, depth);
+    return count;
+}
+
+/* Narrow slices repeat more often, and wide ones need fewer links. */
+static bool cut_slices(struct building *building) {
+    const struct san_space *space = building->space;
+    struct san_chain *chain = building->chain;
+    size_t most = max_u64(chain->count / USUAL_SLICE, (size_t)sqrt((double)chain->count));
+    uint32_t depth = 0;
+    for (uint32_t step = 1U << 12; step > 0; step /= 2)
+        if (depth + step <= space->layout.digit_count &&
+            count_slices(space, depth + step, most) <= most)
+            depth += step;
+    chain->slice_count = (uint32_t)count_slices(space, depth, SIZE_MAX);
+    if (!NEW_ARRAY(chain->slice_starts, chain->slice_count + 1) ||
+        !NEW_ARRAY(building->slice_of, chain->count))
+        return false;
+    for (uint32_t slice = 0, state = 0; slice < chain->slice_count; slice++) {
+        chain->slice_starts[slice + 1] = (uint32_t)slice_end(space, state, depth);
+        while (state < chain->slice_starts[slice + 1])
+            building->slice_of[state++] = slice;
+    }
+    return true;
+}
+
+static bool refuse_escape(struct san_walker *walker, size_t move) {
+    const struct san_layout *layout = walker->rules->layout;
+    const struct san_model *model = layout->model;
+    const struct san_arc *arc = walker->moves[move].arc;
+    char from[SAN_STATE_TEXT_SIZE], to[SAN_STATE_TEXT_SIZE];
+    san_state_text(layout, &walker->view, from);
+    san_unpack(layout, san_target(walker, move), &walker->view);
+    return SAN_FAIL(model, arc->place, walker->error,
+                    "the event '%s' leaves the set that 'reachability' declares, from %s to %s; "
+                    "correct the function, or write 'partial reachability'",
+                    san_name(model, model->events[arc->event].name), from,
+                    san_state_text(layout, &walker->view, to));
+}
+
+static bool refuse_edges(const struct building *building, const char *cause, struct error *error) {
+    return FAIL(error, ERROR_INPUT,
+                "%s: the model is too large: the moves between its %zu states %s",
+                building->space->layout.model->file, building->chain->count, cause);
+}
+
+static bool check_memory(const struct building *building, size_t bytes, struct error *error) {
+    return (double)bytes <= building->memory ||
+           refuse_edges(building, "do not fit in memory, even as a tensor descriptor", error);
+}
+
+static bool list_edges(const struct building *building, struct mason *mason, uint32_t slice) {
+    const struct state_set *states = &building->space->states;
+    struct san_walker *walker = &mason->walker;
+    struct san_edges *found = &mason->found;
+    uint32_t start = building->chain->slice_starts[slice];
+    found->count = 0;
+    for (uint32_t state = start; state < building->chain->slice_starts[slice + 1]; state++) {
+        walker->state = state;
+        if (!san_list_moves(walker, state_key(states, state)) ||
+            !check_memory(building, 2 * found->count * sizeof *found->edges, &mason->error))
+            return false;
+        if (!RESERVE(found->edges, found->room, found->count + walker->move_count))
+            return out_of_memory(&mason->error);
+        double exit_rate = 0;
+        for (size_t move = 0; move < walker->move_count; move++) {
+            uint32_t to = state_set_find(states, san_target(walker, move));
+            if (to == SAN_NONE)
+                return refuse_escape(walker, move);
+            found->edges[found->count++] =
+                (struct san_edge){state - start, to, walker->moves[move].rate};
+            exit_rate += walker->moves[move].rate;
+        }
+        if (isinf(exit_rate))
+            return SAN_FAIL(building->space->layout.model, walker->moves->arc->place, &mason->error,
+                            "the rates out of one state add up past the range of double precision");
+        building->chain->exit_rates[state] = exit_rate;
+    }
+    return true;
+}
+
+static bool group_edges(const struct building *building, struct mason *mason) {
+    const struct san_edges *found = &mason->found;
+    if (!RESERVE(mason->grouped.edges, mason->grouped.room, found->count))
+        return out_of_memory(&mason->error);
+    mason->target_count = 0;
+    for (size_t i = 0; i < found->count; i++) {
+        uint32_t slice = building->slice_of[found->edges[i].to];
+        if (mason->edges_into[slice]++ == 0)
+            mason->targets[mason->target_count++].slice = slice;
+    }
+    for (size_t i = 0, start = 0; i < mason->target_count; i++) {
+        struct target_slice *target = &mason->targets[i];
+        target->end = start + mason->edges_into[target->slice];
+        mason->edges_into[target->slice] = start;
+        start = target->end;
+    }
+    for (size_t i = 0; i < found->count; i++) {
+        struct san_edge edge = found->edges[i];
+        uint32_t slice = building->slice_of[edge.to];
+        edge.to -= building->chain->slice_starts[slice];
+        mason->grouped.edges[mason->edges_into[slice]++] = edge;
+    }
+    for (size_t i = 0; i < mason->target_count; i++)
+        mason->edges_into[mason->targets[i].slice] = 0;
+    return true;
+}
+
+static bool add_links(struct building *building, struct mason *mason, uint32_t slice) {
+    struct san_chain *chain = building->chain;
+    if (!RESERVE(chain->links, building->link_room, building->link_count + mason->target_count))
+        return out_of_memory(&mason->error);
+    for (size_t i = 0, start = 0; i < mason->target_count; start = mason->targets[i++].end) {
+        uint32_t factor = dictionary_add(&chain->factor_edges, mason->grouped.edges + start,
+                                         (mason->targets[i].end - start) * sizeof(struct san_edge));
+        if (factor == SAN_NONE)
+            return out_of_memory(&mason->error);
+        chain->links[building->link_count++] =
+            (struct san_link){mason->targets[i].slice, slice, factor};
+    }
+    chain->edge_count += mason->found.count;
+    return check_memory(
+        building, chain->factor_edges.byte_count + building->link_count * sizeof *chain->links,
+        &mason->error);
+}
+
+static void build_slices(void *context, size_t begin, size_t end, uint32_t member) {
+    struct building *building = context;
+    struct mason *mason = &building->masons[member];
+    for (uint32_t slice = (uint32_t)begin;
+         slice < min_u64(end, atomic_load(&building->first_failure)); slice++) {
+        bool ok = list_edges(building, mason, slice) && group_edges(building, mason);
+        pthread_mutex_lock(&building->lock);
+        if (!ok || !add_links(building, mason, slice)) {
+            mason->failed_slice = slice;
+            building->first_failure = min_u64(building->first_failure, slice);
+        }
+        pthread_mutex_unlock(&building->lock);
+    }
+}
+
+static int compare_links(const void *left, const void *right) {
+    const struct san_link *a = left, *b = right;
+    return san_compare_u32(a->to != b->to ? &a->to : &a->from, a->to != b->to ? &b->to : &b->from);
+}
+
+static int compare_edges(const void *left, const void *right) {
+    const struct san_edge *a = left, *b = right;
+    if (a->to != b->to)
+        return a->to < b->to ? -1 : 1;
+    return a->from != b->from ? san_compare_u32(&a->from, &b->from)
+                              : (a->rate > b->rate) - (a->rate < b->rate);
+}
+
+/* It only saves time, so it can be done without. */
+static uint32_t *index_edges(const struct san_edge *edges, uint32_t count) {
+    uint32_t places = edges[count - 1].to + 1, *first;
+    if (places > 4 * (size_t)count || !NEW_ARRAY(first, places))
+        return NULL;
+    for (uint32_t place = 0, at = 0; place < places; place++) {
+        while (edges[at].to < place)
+            at++;
+        first[place] = at;
+    }
+    return first;
+}
+
+/* Sorting spoils the dictionary, which from here on only holds the edges. */
+static void finish_factors(void *context, size_t begin, size_t end, uint32_t member) {
+    struct san_chain *chain = context;
+    (void)member;
+    for (uint32_t number = (uint32_t)begin; number < end; number++) {
+        struct san_edge *edges = (struct san_edge *)dictionary_key(&chain->factor_edges, number);
+        uint32_t count = (uint32_t)(chain->factor_edges.entries[number].size / sizeof *edges);
+        bool scalar = true;
+        qsort(edges, count, sizeof *edges, compare_edges);
+        for (uint32_t i = 0; scalar && i < count; i++)
+            scalar = edges[i].from == i && edges[i].to == i && edges[i].rate == edges->rate;
+        chain->factors[number] =
+            (struct san_factor){edges, scalar ? NULL : index_edges(edges, count), count, scalar};
+    }
+}
+
+static bool finish_chain(struct building *building, struct team *team) {
+    struct san_chain *chain = building->chain;
+    if (!NEW_ARRAY(chain->first_link, chain->slice_count + 1) ||
+        !NEW_ARRAY(chain->factors, chain->factor_edges.count))
+        return false;
+    if (chain->links) {
+        qsort(chain->links, building->link_count, sizeof *chain->links, compare_links);
+        for (size_t i = 0; i < building->link_count; i++)
+            chain->first_link[chain->links[i].to + 1]++;
+    }
+    for (uint32_t slice = 0; slice < chain->slice_count; slice++)
+        chain->first_link[slice + 1] += chain->first_link[slice];
+    team_for(team, chain->factor_edges.count, 16, finish_factors, chain);
+    return san_chain_plan_waves(chain);
+}
+
+static void voice_doubts(const struct building *building, uint32_t masons,
+                         const struct warnings *warnings) {
+    const struct san_layout *layout = &building->space->layout;
+    const struct san_model *model = layout->model;
+    struct san_view *view = &building->masons->walker.view;
+    for (uint32_t event = 0; event < model->event_count; event++) {
+        struct san_doubt first = {.state = SIZE_MAX};
+        for (uint32_t i = 0; i < masons; i++) {
+            struct san_doubt doubt = building->masons[i].walker.doubts[event];
+            first = doubt.arc && doubt.state < first.state ? doubt : first;
+        }
+        if (!first.arc)
+            continue;
+        char state[SAN_STATE_TEXT_SIZE];
+        san_unpack(layout, state_key(&building->space->states, first.state), view);
+        san_warn(model, first.arc->place, warnings,
+                 "the probabilities of '%s' add up to %.10g, not 1, in the state %s; they are used "
+                 "as they are",
+                 san_name(model, model->events[event].name), first.sum,
+                 san_state_text(layout, view, state));
+    }
+}
+
+/* A sample, so that a chain with very many moves from each state is refused at once. */
+static bool check_edge_count(const struct building *building, struct error *error) {
+    const struct state_set *states = &building->space->states;
+    struct san_walker walker;
+    double edges = 0;
+    bool ok = san_walker_open(&walker, &building->space->rules, error);
+    for (size_t i = 0;
+         ok && i < SAMPLED_STATES && (double)states->count * SAN_MOST_MOVES > MOST_EDGES; i++) {
+        ok = san_list_moves(&walker, state_key(states, san_mix(i, 0) % states->count));
+        edges += (double)(walker.move_count * states->count) / SAMPLED_STATES;
+    }
+    san_walker_close(&walker);
+    return ok && (edges <= MOST_EDGES || refuse_edges(building, "pass the limit of 1e11", error));
+}
+
+static bool build(struct building *building, struct team *team, const struct warnings *warnings,
+                  struct error *error) {
+    struct san_chain *chain = building->chain;
+    if (!NEW_ARRAY(chain->exit_rates, chain->count) || !cut_slices(building))
+        return out_of_memory(error);
+    struct mason *masons = building->masons, *end = masons + team_size(team);
+    for (struct mason *mason = masons; mason < end; mason++) {
+        mason->failed_slice = SIZE_MAX;
+        if (!san_walker_open(&mason->walker, &building->space->rules, &mason->error) ||
+            !NEW_ARRAY(mason->edges_into, chain->slice_count) ||
+            !NEW_ARRAY(mason->targets, chain->slice_count))
+            return out_of_memory(error);
+    }
+    team_for(team, chain->slice_count,
+             chain->count < SAN_WIDEST_SLICE ? chain->count : SLICES_AT_ONCE, build_slices,
+             building);
+    for (const struct mason *mason = masons; mason < end; mason++)
+        if (mason->failed_slice != SIZE_MAX && mason->failed_slice == building->first_failure) {
+            *error = mason->error;
+            return false;
+        }
+    voice_doubts(building, team_size(team), warnings);
+    return finish_chain(building, team) || out_of_memory(error);
+}
+
+bool san_build_descriptor(struct san_chain *chain, const struct san_space *space, struct team *team,
+                          const struct warnings *warnings, struct error *error) {
+    *chain = (struct san_chain){.count = space->states.count};
+    double taken = (double)chain->count / (double)space->most_states;
+    struct building building = {.chain = chain,
+                                .space = space,
+                                .memory = space->memory * fmax(1 - taken, 0.1),
+                                .first_failure = SIZE_MAX,
+                                .lock = PTHREAD_MUTEX_INITIALIZER};
+    if (!NEW_ARRAY(building.masons, team_size(team)))
+        return out_of_memory(error);
+    bool ok = check_edge_count(&building, error) && build(&building, team, warnings, error);
+    for (struct mason *mason = building.masons; mason < building.masons + team_size(team);
+         mason++) {
+        san_walker_close(&mason->walker);
+        free(mason->found.edges);
+        free(mason->grouped.edges);
+        free(mason->edges_into);
+        free(mason->targets);
+    }
+    free(building.masons);
+    free(building.slice_of);
+    return ok;
+}
