@@ -121,6 +121,20 @@ static void close_card(struct device_workshop *shop) {
     free(shop);
 }
 
+/* It tries every pair, and fails now and then. */
+static bool join_on_card(struct device_workshop *shop, struct state_run first,
+                         struct state_run second, int64_t capacity, struct state best[2]) {
+    (void)shop;
+    if (first.count % 4 == 0)
+        return false;
+    for (const struct state *a = first.states; a < first.states + first.count; a++)
+        for (const struct state *b = second.states; b < second.states + second.count; b++)
+            if (b->weight <= capacity - a->weight &&
+                a->value + b->value > best[0].value + best[1].value)
+                best[0] = *a, best[1] = *b;
+    return true;
+}
+
 static void release_on_card(struct buffer *buffer) {
     free(buffer->states);
     *buffer = (struct buffer){0};
@@ -154,8 +168,8 @@ static bool extend_on_card(struct device_workshop *shop, struct buffer *list, si
 }
 
 static void threads_and_a_card_that_fills_give_the_same_items(void **state) {
-    static const struct device_lists card = {open_card,      upload,          download,
-                                             extend_on_card, release_on_card, close_card};
+    static const struct device_lists card = {
+        open_card, upload, download, extend_on_card, join_on_card, release_on_card, close_card};
     struct dice dice = {4};
     for (unsigned round = 0; round < 56; round++) {
         struct instance instance = published_kind(&dice, round);

@@ -11,6 +11,10 @@ enum { PART = 8, BLOCK_SIZE = 256 };
 struct summary {
     struct cut end;
     struct marked marked;
+    /* Of a join: the best value, the first state that has a part in it, and that pair. */
+    long long best;
+    unsigned long long place;
+    struct state pair[2];
 };
 
 struct device_workshop {
@@ -61,6 +65,39 @@ static __global__ void find_mark(const struct state *states, size_t count, int64
                                  struct summary *summary) {
     summary->marked.count = count_within(states, count, mark);
     summary->marked.last = summary->marked.count ? states[summary->marked.count - 1] : state{0, -1};
+}
+
+/* The value of the state with its best partner, or -1. */
+static __device__ long long pair_up(struct state_run first, size_t place, struct state_run second,
+                                    int64_t capacity, struct state *partner) {
+    if (place >= first.count)
+        return -1;
+    struct state own = first.states[place];
+    size_t fitting = count_within(second.states, second.count, capacity - own.weight);
+    if (fitting == 0)
+        return -1;
+    *partner = second.states[fitting - 1];
+    return own.value + partner->value;
+}
+
+/* A first launch finds the best value, and a second the first state that reaches it. */
+static __global__ void weigh_pairs(struct state_run first, struct state_run second,
+                                   int64_t capacity, bool locating, struct summary *summary) {
+    size_t place = (size_t)blockIdx.x * BLOCK_SIZE + threadIdx.x;
+    struct state partner;
+    long long value = pair_up(first, place, second, capacity, &partner);
+    /* A stale read only costs a needless atomic. */
+    if (!locating && value > __ldcg(&summary->best))
+        atomicMax(&summary->best, value);
+    if (locating && value >= 0 && value == summary->best && place < __ldcg(&summary->place))
+        atomicMin(&summary->place, (unsigned long long)place);
+}
+
+static __global__ void fetch_pair(struct state_run first, struct state_run second, int64_t capacity,
+                                  struct summary *summary) {
+    summary->pair[0] = summary->pair[1] = state{0, -1};
+    if (pair_up(first, summary->place, second, capacity, &summary->pair[1]) >= 0)
+        summary->pair[0] = first.states[summary->place];
 }
 
 /* A proof falls back to the host whatever the cause, so only the fact of a failure matters. */
@@ -126,6 +163,23 @@ static bool extend(struct device_workshop *shop, struct buffer *list, size_t fir
     return true;
 }
 
+static bool join(struct device_workshop *shop, struct state_run first, struct state_run second,
+                 int64_t capacity, struct state best[2]) {
+    uint32_t blocks = (uint32_t)divide_up(first.count, BLOCK_SIZE);
+    struct summary found;
+    /* All ones: a best of -1, and a place past any list. */
+    if (!worked(cudaMemsetAsync(shop->summary, 0xff, sizeof found)))
+        return false;
+    weigh_pairs<<<blocks, BLOCK_SIZE>>>(first, second, capacity, false, shop->summary);
+    weigh_pairs<<<blocks, BLOCK_SIZE>>>(first, second, capacity, true, shop->summary);
+    fetch_pair<<<1, 1>>>(first, second, capacity, shop->summary);
+    if (!worked(cudaMemcpy(&found, shop->summary, sizeof found, cudaMemcpyDeviceToHost)))
+        return false;
+    best[0] = found.pair[0];
+    best[1] = found.pair[1];
+    return true;
+}
+
 static void release(struct buffer *buffer) {
     gpu_release(buffer->states);
     *buffer = {};
@@ -149,5 +203,5 @@ static struct device_workshop *open_lists(int device) {
     return NULL;
 }
 
-extern "C" const struct device_lists lists_on_gpu = {open_lists, upload,  download,
-                                                     extend,     release, close_lists};
+extern "C" const struct device_lists lists_on_gpu = {open_lists, upload,  download,   extend,
+                                                     join,       release, close_lists};

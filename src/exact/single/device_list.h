@@ -15,6 +15,11 @@ struct buffer {
 
 struct device_workshop;
 
+struct state_run {
+    const struct state *states;
+    size_t count;
+};
+
 struct device_lists {
     struct device_workshop *(*open)(int device);
     bool (*upload)(struct buffer *to, size_t first, const struct state *states, size_t count);
@@ -22,6 +27,9 @@ struct device_lists {
     /** The new list starts at the beginning of the buffer, which may be another one. */
     bool (*extend)(struct device_workshop *shop, struct buffer *list, size_t first, size_t *count,
                    const struct extension *extension, int64_t mark, struct marked *marked);
+    /** As lists_join, for two lists on the card. */
+    bool (*join)(struct device_workshop *shop, struct state_run first, struct state_run second,
+                 int64_t capacity, struct state best[2]);
     void (*release)(struct buffer *buffer);
     void (*close)(struct device_workshop *shop);
 };

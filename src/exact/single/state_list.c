@@ -6,7 +6,7 @@
 enum {
     THREAD_STATES = 1 << 17,  /* the fewest that pay for a thread */
     GPU_STATES = 1 << 16,     /* and for a launch */
-    GPU_START_WORK = 1 << 26, /* and the work after which starting CUDA is worth it */
+    GPU_START_WORK = 1 << 24, /* and the work after which starting CUDA is worth it */
     BRAKE_STATES = 1 << 22,   /* between two looks at the brake */
     MOST_THREADS = 128,
 };
@@ -162,6 +162,14 @@ static bool extend_on_host(struct workshop *shop, struct state_list *list,
     return true;
 }
 
+static bool put_on_device(struct workshop *shop, struct state_list *list) {
+    list->on_device =
+        list->on_device ||
+        (shop->device && shop->gpu->upload(&list->device, list->first,
+                                           list->host.states + list->first, list->count));
+    return list->on_device;
+}
+
 static bool extend_on_device(struct workshop *shop, struct state_list *list,
                              const struct extension *extension, struct proof_hardware hardware,
                              int64_t mark, struct marked *marked) {
@@ -169,13 +177,9 @@ static bool extend_on_device(struct workshop *shop, struct state_list *list,
         shop->gpu = hardware.gpu;
         shop->device = shop->gpu->open(hardware.device);
     }
-    list->on_device =
-        list->on_device ||
-        (shop->device && shop->gpu->upload(&list->device, list->first,
-                                           list->host.states + list->first, list->count));
     shop->device_failed =
-        !list->on_device || !shop->gpu->extend(shop->device, &list->device, list->first,
-                                               &list->count, extension, mark, marked);
+        !put_on_device(shop, list) || !shop->gpu->extend(shop->device, &list->device, list->first,
+                                                         &list->count, extension, mark, marked);
     if (shop->device_failed)
         return false;
     list->first = 0;
@@ -193,4 +197,28 @@ bool list_extend(struct workshop *shop, struct state_list *list, const struct ex
         extend_on_device(shop, list, extension, hardware, mark, marked))
         return true;
     return extend_on_host(shop, list, extension, hardware.threads, mark, marked);
+}
+
+static struct state_run run_on_device(const struct state_list *list) {
+    return (struct state_run){list->device.states + list->first, list->count};
+}
+
+bool lists_join(struct workshop *shop, struct state_list *first, struct state_list *second,
+                int64_t capacity, struct state best[2]) {
+    best[0] = best[1] = (struct state){0, -1};
+    if (first->count == 0 || second->count == 0)
+        return true;
+    /* Fetching long lists from the card takes longer than making them did. */
+    if (!(first->on_host && second->on_host) && put_on_device(shop, first) &&
+        put_on_device(shop, second) &&
+        shop->gpu->join(shop->device, run_on_device(first), run_on_device(second), capacity, best))
+        return true;
+    const struct state *left = list_states(shop, first), *right = list_states(shop, second);
+    for (size_t a = 0, b = second->count; left && right && a < first->count; a++) {
+        while (b > 0 && right[b - 1].weight > capacity - left[a].weight)
+            b--;
+        if (b > 0 && left[a].value + right[b - 1].value > best[0].value + best[1].value)
+            best[0] = left[a], best[1] = right[b - 1];
+    }
+    return left && right;
 }

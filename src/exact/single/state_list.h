@@ -38,6 +38,11 @@ bool list_extend(struct workshop *shop, struct state_list *list, const struct ex
 /** The states in host memory, or NULL if there is no room for them. */
 const struct state *list_states(struct workshop *shop, struct state_list *list);
 
+/** The most valuable pair, of a state from each list, within the capacity: of equals, the one whose
+ * first state is lightest. Its values are -1 if there is none. */
+bool lists_join(struct workshop *shop, struct state_list *first, struct state_list *second,
+                int64_t capacity, struct state best[2]);
+
 static inline void list_drop_front(struct state_list *list, size_t count) {
     list->first += count;
     list->count -= count;

@@ -55,21 +55,6 @@ bool two_lists_step(struct two_lists *lists, int64_t wanted) {
     return true;
 }
 
-/* The best pair, with values of -1 if there is none. */
-static bool join(struct two_lists *lists, struct state best[2]) {
-    struct state_list *heavy = &lists->halves[HEAVY].list, *light = &lists->halves[LIGHT].list;
-    const struct state *first = list_states(lists->shop, heavy),
-                       *second = list_states(lists->shop, light);
-    best[HEAVY] = best[LIGHT] = (struct state){0, -1};
-    for (size_t a = 0, b = light->count; first && second && a < heavy->count; a++) {
-        while (b > 0 && second[b - 1].weight > lists->problem.capacity - first[a].weight)
-            b--;
-        if (b > 0 && first[a].value + second[b - 1].value > best[HEAVY].value + best[LIGHT].value)
-            best[HEAVY] = first[a], best[LIGHT] = second[b - 1];
-    }
-    return first && second;
-}
-
 /* States carry no record of their pieces. A state's own weight and value make a new problem of its
  * half, whose two lists are far shorter than the one that they stand for. */
 static bool recover(struct workshop *shop, struct piece *pieces, uint32_t count, struct state goal,
@@ -103,7 +88,8 @@ static bool recover(struct workshop *shop, struct piece *pieces, uint32_t count,
 
 bool two_lists_finish(struct two_lists *lists, int64_t wanted, bool *taken, int64_t *value) {
     struct state best[2];
-    bool ok = join(lists, best);
+    bool ok = lists_join(lists->shop, &lists->halves[HEAVY].list, &lists->halves[LIGHT].list,
+                         lists->problem.capacity, best);
     two_lists_close(lists);
     *value = best[HEAVY].value + best[LIGHT].value;
     if (!ok || *value < wanted) {
