@@ -12,7 +12,7 @@ bool names_add(struct names *names, const char *text, size_t length, struct erro
     char *copy = memcpy(names->text + names->size, text, length);
     copy[length] = '\0';
     for (size_t at = 0, step; at < length; at += step ? step : 1)
-        if ((step = text_character_length(copy + at)) == 0)
+        if ((step = (signed char)copy[at] > 0 ? 1 : text_character_length(copy + at)) == 0)
             copy[at] = '?';
     names->starts[names->count++] = names->size;
     names->size += length + 1;

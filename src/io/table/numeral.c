@@ -14,7 +14,17 @@ struct span_of_text {
     const char *at, *end;
 };
 
+static size_t count_digits(const char *at, const char *end) {
+    size_t count = 0;
+    while (at + count < end && at[count] >= '0' && at[count] <= '9')
+        count++;
+    return count;
+}
+
 static size_t affix_length(struct span_of_text text, const char *const *list, bool at_end) {
+    /* No affix begins or ends with a digit, and nearly every cell does. */
+    if (text.at == text.end || count_digits(at_end ? text.end - 1 : text.at, text.end) > 0)
+        return 0;
     for (; *list; list++) {
         size_t length = strlen(*list);
         if (length <= (size_t)(text.end - text.at) &&
@@ -62,16 +72,11 @@ static bool strip_sign(struct span_of_text *text, struct numeral *numeral) {
     return numeral->negative = strip_around(text, "(", ')');
 }
 
-static size_t count_digits(const char *at, const char *end) {
-    size_t count = 0;
-    while (at + count < end && at[count] >= '0' && at[count] <= '9')
-        count++;
-    return count;
-}
-
 static size_t separator_length(struct span_of_text text, char mark) {
     if (text.at < text.end && *text.at == (mark == '.' ? ',' : '.'))
         return 1;
+    if (text.at < text.end && *text.at == mark)
+        return 0;
     return affix_length(text, SPACES, false) + affix_length(text, APOSTROPHES, false);
 }
 
