@@ -1,14 +1,23 @@
 /* Restarted GMRES on x = Gx, where G is a symmetric Gauss-Seidel sweep.
  *
  * A round works on corrections relative to the current x, so that rare states count as much as
- * common ones. It need gain only a few digits, and so its basis is kept in single precision. */
+ * common ones. It need gain only a few digits, and so its basis is kept in single precision.
+ * A round that runs to its end also tries the last few corrections, which carry the slow modes that
+ * a restart would forget (LGMRES, of Baker, Jessup and Manteuffel). */
 #include "san/flows.h"
 #include "san/iteration.h"
 
 #include <float.h>
 #include <math.h>
 
-enum { DEEPEST = 30, SHALLOWEST = 4, BLOCK = 1024, PIECE = 16 * BLOCK, LANES = 8 };
+enum {
+    DEEPEST = 30,
+    SHALLOWEST = 4,
+    MOST_RECALLED = 4,
+    BLOCK = 1024,
+    PIECE = 16 * BLOCK,
+    LANES = 8
+};
 
 /* Each piece's sums, one for each vector of the basis and a square norm; then the largest rise and
  * fall of a state above the floor, and the largest change of one below it. */
@@ -25,6 +34,8 @@ struct round {
     uint32_t subtracted;         /* those that this pass takes out of the scratch vector, */
     double weights[DEEPEST + 1]; /* by these amounts */
     double norm;
+    const float *directions[DEEPEST + 1]; /* that the columns stand for */
+    float *memo;                          /* where the correction is kept, or NULL */
     double totals[SUMS];
     double triangle[DEEPEST][DEEPEST + 1]; /* by columns */
     double cosines[DEEPEST], sines[DEEPEST], goal[DEEPEST + 1];
@@ -34,8 +45,11 @@ bool san_gmres_open(struct san_iteration *iteration, double memory) {
     size_t count = iteration->chain->count;
     double vectors = fmin(memory, fmax(LARGEST_BASIS_BYTES, 44.0 * (double)count)) /
                      (double)(count * sizeof(float));
-    iteration->depth = (uint32_t)fmax(fmin(vectors - 1, DEEPEST), SHALLOWEST);
-    return NEW_ARRAY(iteration->basis, (iteration->depth + 1) * count) &&
+    iteration->memo_room = (uint32_t)fmax(fmin(vectors / 8, MOST_RECALLED), 0);
+    iteration->memos = 0;
+    iteration->depth =
+        (uint32_t)fmax(fmin(vectors - 1 - iteration->memo_room, DEEPEST), SHALLOWEST);
+    return NEW_ARRAY(iteration->basis, (iteration->depth + 1 + iteration->memo_room) * count) &&
            NEW_ARRAY(iteration->sums, divide_up(count, PIECE) * SUMS);
 }
 
@@ -67,10 +81,11 @@ static double dot(const float *restrict a, const double *restrict b, size_t coun
     return sum;
 }
 
-static void subtract_block(const struct round *round, size_t start, size_t count) {
+static void subtract_block(const struct round *round, bool directions, size_t start, size_t count) {
     double *restrict w = round->iteration->scratch + start;
     for (uint32_t k = 0; k < round->subtracted; k++) {
-        const float *restrict v = basis_vector(round, k) + start;
+        const float *restrict v =
+            (directions ? round->directions[k] : basis_vector(round, k)) + start;
         double weight = round->weights[k];
         for (size_t i = 0; i < count; i++)
             w[i] -= weight * v[i];
@@ -115,26 +130,27 @@ static void measure_change(void *context, size_t begin, size_t end, uint32_t mem
     measure_block(round, begin, end - begin, sums);
 }
 
-/* Adds the scratch vector to the basis, and leaves it ready for the sweep. */
+/* Adds the scratch vector to the basis, and leaves the next direction ready for the sweep. */
 static void extend_basis(void *context, size_t begin, size_t end, uint32_t member) {
     const struct round *round = context;
     const double *restrict x = round->iteration->x;
     double *w = round->iteration->scratch, floor = round->iteration->floor,
            shrink = 1 / round->norm;
-    float *restrict v = basis_vector(round, round->vectors);
+    float *v = basis_vector(round, round->vectors);
+    const float *direction = round->directions[round->vectors];
     (void)member;
-    subtract_block(round, begin, end - begin);
-    for (size_t i = begin; i < end; i++) {
+    subtract_block(round, false, begin, end - begin);
+    for (size_t i = begin; i < end; i++)
         v[i] = (float)(w[i] * shrink);
-        w[i] = v[i] * scale_of(x[i], floor);
-    }
+    for (size_t i = begin; i < end; i++)
+        w[i] = direction[i] * scale_of(x[i], floor);
 }
 
 /* From Gv to v - Gv, and its parts along the basis. */
 static void project(void *context, size_t begin, size_t end, uint32_t member) {
     const struct round *round = context;
     const double *restrict x = round->iteration->x;
-    const float *restrict v = basis_vector(round, round->vectors - 1);
+    const float *restrict v = round->directions[round->vectors - 1];
     double *sums = cleared_sums(round, begin), *w = round->iteration->scratch;
     double floor = round->iteration->floor;
     (void)member;
@@ -151,7 +167,7 @@ static void orthogonalise(void *context, size_t begin, size_t end, uint32_t memb
     double *sums = cleared_sums(round, begin);
     (void)member;
     for (size_t start = begin; start < end; start += BLOCK) {
-        subtract_block(round, start, min_u64(BLOCK, end - start));
+        subtract_block(round, false, start, min_u64(BLOCK, end - start));
         measure_block(round, start, min_u64(BLOCK, end - start), sums);
     }
 }
@@ -162,7 +178,9 @@ static void correct(void *context, size_t begin, size_t end, uint32_t member) {
     double *x = round->iteration->x, *w = round->iteration->scratch;
     (void)member;
     memset(w + begin, 0, (end - begin) * sizeof *w);
-    subtract_block(round, begin, end - begin);
+    subtract_block(round, true, begin, end - begin);
+    for (size_t i = begin; round->memo && i < end; i++)
+        round->memo[i] = (float)(w[i] / round->norm);
     for (size_t i = begin; i < end; i++)
         x[i] = fabs(x[i] - w[i] * scale_of(x[i], round->iteration->floor));
 }
@@ -184,6 +202,10 @@ static void run_pass(struct round *round, team_work *work) {
 /* One step of Arnoldi. A second Gram-Schmidt, where it is needed, is left to extend_basis. */
 static void find_column(struct round *round, double *column) {
     struct san_iteration *iteration = round->iteration;
+    uint32_t left = iteration->depth - round->vectors;
+    bool recalls = left <= min_u32(iteration->memos, iteration->memo_room);
+    round->directions[round->vectors] =
+        basis_vector(round, recalls ? iteration->depth + left : round->vectors);
     team_for(iteration->team, iteration->chain->count, PIECE, extend_basis, round);
     uint32_t vectors = ++round->vectors;
     san_relax(iteration->chain, iteration->team, iteration->scratch);
@@ -263,6 +285,10 @@ bool san_gmres_round(struct san_iteration *iteration) {
         columns++;
     }
     double left = fabs(round.goal[columns]), size = solve_triangle(&round, columns);
+    round.norm = size;
+    if (columns == iteration->depth && iteration->memo_room > 0 && size > 0)
+        round.memo =
+            basis_vector(&round, iteration->depth + 1 + iteration->memos++ % iteration->memo_room);
     team_for(iteration->team, chain->count, PIECE, correct, &round);
     iteration->amplification = left < start ? fmax(size / (start - left), 1) : (double)INFINITY;
     iteration->slow = !(left < start / 10) || iteration->amplification > STIFF_AMPLIFICATION ||

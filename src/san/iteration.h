@@ -14,8 +14,8 @@ struct san_iteration {
     double amplification; /* the error, as a multiple of that change: an estimate */
     bool slow;            /* the last round gained little */
     /* GMRES. */
-    uint32_t depth;
-    float *basis;
+    uint32_t depth, memo_room, memos;
+    float *basis; /* then the memos: earlier corrections */
     double *sums;
 };
 
