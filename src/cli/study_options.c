@@ -4,6 +4,7 @@
 #include "study/thesis.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 const struct option_spec study_options[STUDY_OPTION_COUNT] = {
@@ -45,6 +46,15 @@ const struct option_spec study_options[STUDY_OPTION_COUNT] = {
                       .help = "a table of files and their known optima"},
     [STUDY_REPORT] = {"report", "DIR", TYPE_FILE,
                       .help = "run nothing, and make a study's report again"},
+    [STUDY_PREDICT] =
+        {"predict", "LIST", TYPE_TEXT,
+         .help = "model the job on so many ranks, from a study's folder in place of files"},
+    [STUDY_MTBF] = {"mtbf", "TIME", TYPE_TEXT,
+                    .help = "mean time to failure of one node, such as 30d (default: never)"},
+    [STUDY_REPAIR] = {"repair", "TIME", TYPE_TEXT, .help = "from a failure to the job's new launch",
+                      .initial = "10m"},
+    [STUDY_RANKS_PER_NODE] = {"ranks-per-node", "N", TYPE_WHOLE, .help = "of the predicted cluster",
+                              .initial = "1", .least = 1, .most = MOST_PREDICTED_RANKS},
 };
 
 /* An entry is a name, a number or FIRST-LAST; a shape is BLOCKSxTHREADS. */
@@ -134,6 +144,59 @@ bool refuse_run_options(const struct arguments *arguments, const char *option,
         first_given(arguments, 0, STUDY_OPTIMA, STUDY_SHARED_OPTIONS & ~SHARED(QUIET));
     return !given ||
            FAIL(error, ERROR_INPUT, "--%s runs nothing, so --%s has no effect", option, given);
+}
+
+static bool read_duration(const struct arguments *arguments, enum study_option option, double least,
+                          double *seconds, struct error *error) {
+    static const struct {
+        const char *name;
+        double seconds;
+    } units[] = {{"", 1},     {"s", 1},     {"m", 60},        {"min", 60},
+                 {"h", 3600}, {"d", 86400}, {"w", 7 * 86400}, {"y", 365.25 * 86400}};
+    const char *text = arguments->own[option].text;
+    char *unit;
+    double number = strtod(text, &unit);
+    bool decimal = unit > text && strspn(text, "0123456789.eE+") >= (size_t)(unit - text);
+    for (size_t i = 0; decimal && i < COUNT_OF(units); i++) {
+        *seconds = number * units[i].seconds;
+        if (strcmp(unit + (*unit == ' '), units[i].name) == 0 && *seconds >= least &&
+            *seconds <= 1e15)
+            return true;
+    }
+    return FAIL(error, ERROR_INPUT,
+                "--%s needs a time from %g to 1e15 seconds, such as 90s, 10m, 12h, 30d or 2y, not "
+                "\"%.40s\"",
+                study_options[option].name, least, text);
+}
+
+static int compare_ranks(const void *left, const void *right) {
+    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
+    return (a > b) - (a < b);
+}
+
+bool prediction_request_from(const struct arguments *arguments, struct prediction_request *request,
+                             struct error *error) {
+    const struct option_value *own = arguments->own;
+    const char *qualifier = first_given(arguments, STUDY_MTBF, STUDY_OPTION_COUNT, 0);
+    struct number_list ranks = {0};
+    *request = (struct prediction_request){
+        .ranks_per_node = (uint32_t)own[STUDY_RANKS_PER_NODE].number, .mtbf = INFINITY};
+    if (!own[STUDY_PREDICT].given)
+        return !qualifier || FAIL(error, ERROR_INPUT, "--%s needs --predict", qualifier);
+    if (qualifier && !own[STUDY_MTBF].given)
+        return FAIL(error, ERROR_INPUT, "--%s needs --mtbf", qualifier);
+    if (!read_list(arguments, STUDY_PREDICT, OPTION_INSTANCE, &ranks, error) ||
+        (qualifier && !read_duration(arguments, STUDY_MTBF, 1, &request->mtbf, error)) ||
+        !read_duration(arguments, STUDY_REPAIR, 0, &request->repair, error))
+        return false;
+    for (uint32_t i = 0; i < ranks.count; i++) {
+        if (i == MOST_PREDICTED_SIZES || ranks.at[i] > MOST_PREDICTED_RANKS)
+            return FAIL(error, ERROR_INPUT, "--predict takes up to %d sizes of up to %d ranks",
+                        MOST_PREDICTED_SIZES, MOST_PREDICTED_RANKS);
+        request->ranks[request->count++] = (uint32_t)ranks.at[i];
+    }
+    qsort(request->ranks, request->count, sizeof *request->ranks, compare_ranks);
+    return true;
 }
 
 static bool apply_preset(const struct arguments *arguments, struct study_plan *plan,

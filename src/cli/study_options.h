@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/options.h"
+#include "study/predict.h"
 #include "study/run/plan.h"
 
 /** Those before STUDY_OPTIMA are for new runs alone. */
@@ -24,6 +25,10 @@ enum study_option {
     STUDY_RANGE_SIZE,
     STUDY_OPTIMA,
     STUDY_REPORT,
+    STUDY_PREDICT,
+    STUDY_MTBF, /* these qualify --predict */
+    STUDY_REPAIR,
+    STUDY_RANKS_PER_NODE,
     STUDY_OPTION_COUNT
 };
 
@@ -37,6 +42,10 @@ extern const struct option_spec study_options[STUDY_OPTION_COUNT];
 /** The plan borrows from the arguments. */
 bool study_plan_from(const struct arguments *arguments, struct study_plan *plan,
                      struct error *error);
+
+/** Without --predict it asks for nothing. */
+bool prediction_request_from(const struct arguments *arguments, struct prediction_request *request,
+                             struct error *error);
 
 /** Refuses the options of new runs, for the sake of `option`, which works on a finished folder. */
 bool refuse_run_options(const struct arguments *arguments, const char *option, struct error *error);

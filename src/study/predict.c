@@ -1,0 +1,155 @@
+#include "study/predict.h"
+
+#include "san/solve.h"
+#include "study/report/table.h"
+
+/* The search for the best interval ends with it known to about one per cent. */
+static const double INTERVAL_PRECISION = 0.02, NEVER = 1e30;
+
+enum { MOST_FAMILIES = 256 };
+
+struct solving {
+    struct source source;
+    struct team *team;
+    struct error *error;
+    uint32_t ranks;
+};
+
+struct figures {
+    double throughput, efficiency, master_busy, range_seconds;
+};
+
+static bool solve_at(const struct solving *solving, double interval, double mtbf,
+                     struct figures *figures) {
+    char texts[3][NUMBER_SIZE];
+    snprintf(texts[0], NUMBER_SIZE, "%u", solving->ranks);
+    snprintf(texts[1], NUMBER_SIZE, "%.8g", interval);
+    snprintf(texts[2], NUMBER_SIZE, "%.8g", fmin(mtbf, NEVER));
+    struct san_setting settings[] = {
+        {"ranks", texts[0]}, {"interval", texts[1]}, {"mtbf", texts[2]}};
+    struct san_options options = {.method = SAN_DIRECT, .memory = 1e8};
+    struct san_model model;
+    struct san_solution solution = {0};
+    bool ok =
+        san_read(&model, &solving->source, settings, COUNT_OF(settings), NULL, solving->error) &&
+        san_solve(&model, &options, solving->team, NULL, &solution, solving->error);
+    if (ok)
+        *figures = (struct figures){
+            solution.results[RESULT_THROUGHPUT], solution.results[RESULT_EFFICIENCY],
+            solution.results[RESULT_MASTER_BUSY], solution.results[RESULT_RANGE_SECONDS]};
+    san_solution_free(&solution);
+    san_model_free(&model);
+    return ok;
+}
+
+/* A golden-section search over the interval's logarithm. Checkpoints that come faster than ranges
+ * end save nothing more, and ones rarer than the job's failures are seldom reached. */
+static bool find_best_interval(const struct solving *solving, double shortest, double longest,
+                               double mtbf, struct predicted_point *point) {
+    double ratio = (3 - sqrt(5)) / 2, near = log(shortest), far = log(longest);
+    double best = near + ratio * (far - near);
+    struct figures at_best, at_trial;
+    if (!solve_at(solving, exp(best), mtbf, &at_best))
+        return false;
+    while (fabs(far - near) > INTERVAL_PRECISION) {
+        double trial = best + ratio * (far - best);
+        if (!solve_at(solving, exp(trial), mtbf, &at_trial))
+            return false;
+        if (at_trial.throughput > at_best.throughput) {
+            near = best;
+            best = trial;
+            at_best = at_trial;
+        } else {
+            far = near;
+            near = trial;
+        }
+    }
+    if (at_best.throughput > point->best_throughput) {
+        point->best_interval = exp(best);
+        point->best_throughput = at_best.throughput;
+    }
+    return true;
+}
+
+static bool predict_point(const struct solving *solving, const struct predictions *predictions,
+                          const struct calibration *calibration, struct predicted_point *point) {
+    const struct prediction_request *request = &predictions->request;
+    struct figures calm, usual;
+    double interval = usual_interval(calibration->checkpoint);
+    if (!solve_at(solving, 1e9, NEVER, &calm) ||
+        !solve_at(solving, interval, request->mtbf, &usual))
+        return false;
+    *point = (struct predicted_point){
+        .ranks = solving->ranks,
+        .undisturbed = calm.throughput,
+        .measured = measured_throughput(predictions->study, calibration->setting, solving->ranks),
+        .throughput = usual.throughput,
+        .efficiency = usual.efficiency,
+        .master_busy = usual.master_busy,
+        .best_interval = isinf(request->mtbf) ? (double)NAN : interval,
+        .best_throughput = isinf(request->mtbf) ? (double)NAN : usual.throughput};
+    double nodes = fmax((double)solving->ranks / request->ranks_per_node, 1);
+    return isinf(request->mtbf) ||
+           find_best_interval(solving, fmin(usual.range_seconds, interval),
+                              fmax(request->mtbf / nodes, interval), request->mtbf, point);
+}
+
+static bool add_prediction(struct predictions *predictions, const struct calibration *calibration,
+                           struct team *team, struct error *error) {
+    const struct prediction_request *request = &predictions->request;
+    if (!GROW(predictions->list, predictions->room, predictions->count + 1))
+        return out_of_memory(error);
+    struct prediction *prediction = &predictions->list[predictions->count++];
+    *prediction = (struct prediction){
+        *calibration, .model = scheduler_model(predictions->study, calibration, request)};
+    if (!prediction->model)
+        return out_of_memory(error);
+    struct solving solving = {
+        {"the scheduler's model", prediction->model, strlen(prediction->model)}, team, error, 0};
+    for (uint32_t i = 0; i < request->count; i++) {
+        solving.ranks = request->ranks[i];
+        if (!predict_point(&solving, predictions, calibration, &prediction->points[i]))
+            return false;
+    }
+    return true;
+}
+
+static bool starts_family(const struct study *study, uint32_t setting) {
+    for (uint32_t i = subject_of(study, setting)->first_setting; i < setting; i++)
+        if (same_but_for_ranks(&study->settings[i], &study->settings[setting]))
+            return false;
+    return true;
+}
+
+bool predict(const struct study *study, const struct prediction_request *request,
+             const struct warnings *warnings, struct predictions *predictions,
+             struct error *error) {
+    *predictions = (struct predictions){.study = study, .request = *request};
+    struct team *team = team_open(1, NULL, error);
+    if (!team)
+        return false;
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < study->setting_count; i++) {
+        struct calibration calibration;
+        if (!starts_family(study, i))
+            continue;
+        if (predictions->count == MOST_FAMILIES) {
+            warn_user(warnings, "only the first %d settings are predicted", MOST_FAMILIES);
+            break;
+        }
+        if (calibrate(study, i, *request->ranks, warnings, &calibration))
+            ok = add_prediction(predictions, &calibration, team, error);
+    }
+    team_close(team);
+    return ok && (predictions->count > 0 ||
+                  FAIL(error, ERROR_INPUT,
+                       "--predict needs runs that dealt out iterations, and this study has none; "
+                       "run it with --method classic or tabu"));
+}
+
+void predictions_free(struct predictions *predictions) {
+    for (size_t i = 0; i < predictions->count; i++)
+        free(predictions->list[i].model);
+    free(predictions->list);
+    *predictions = (struct predictions){0};
+}

@@ -1,0 +1,127 @@
+#include "study/predict.h"
+
+#include <math.h>
+
+/* For a folder where no checkpoint could be timed. */
+static const double USUAL_CHECKPOINT_SECONDS = 0.001;
+
+struct totals {
+    double runs, iterations, reports;
+    double search, rank_seconds; /* the second over all ranks */
+    double work, service, start;
+    double answering; /* the master's time, once for each rank that may wait for it */
+    double checkpoints, checkpoint_seconds;
+};
+
+static void add_runs(struct totals *totals, const struct study *study, uint32_t setting) {
+    double ranks = study->settings[setting].ranks;
+    for (uint32_t repeat = 0; repeat < study->repeats; repeat++) {
+        const struct run *run = study_run(study, setting, repeat);
+        if (!run->done || run->reports == 0 || run->iterations == 0 || !(run->range_seconds > 0) ||
+            !(run->search_seconds > 0) || !(run->master_seconds >= 0) ||
+            !(run->prepare_seconds >= 0))
+            continue;
+        totals->runs++;
+        totals->iterations += (double)run->iterations;
+        totals->reports += (double)run->reports;
+        totals->search += run->search_seconds;
+        totals->rank_seconds += run->search_seconds * ranks;
+        totals->work += run->range_seconds * (double)run->reports;
+        totals->service += run->master_seconds;
+        totals->answering += ranks > 1 ? ranks * run->master_seconds : 0;
+        totals->start += run->prepare_seconds;
+        totals->checkpoints += run->checkpoint_seconds > 0;
+        totals->checkpoint_seconds += run->checkpoint_seconds > 0 ? run->checkpoint_seconds : 0;
+    }
+}
+
+static bool was_crowded(const struct study *study, uint32_t setting) {
+    for (uint32_t repeat = 0; repeat < study->repeats; repeat++)
+        if (study_run(study, setting, repeat)->oversubscribed)
+            return true;
+    return false;
+}
+
+/* The runs of one rank, and those of several. */
+struct evidence {
+    struct totals all, alone, together;
+    uint32_t fewest_ranks, most_ranks;
+};
+
+static struct evidence gather(const struct study *study, uint32_t setting, uint32_t below,
+                              bool with_crowded) {
+    const struct subject *subject = subject_of(study, setting);
+    struct evidence evidence = {.fewest_ranks = UINT32_MAX};
+    for (uint32_t i = setting; i < subject->first_setting + subject->setting_count; i++) {
+        uint32_t ranks = study->settings[i].ranks;
+        double runs = evidence.all.runs;
+        if (!same_but_for_ranks(&study->settings[i], &study->settings[setting]) || ranks >= below ||
+            (!with_crowded && was_crowded(study, i)))
+            continue;
+        add_runs(&evidence.all, study, i);
+        add_runs(ranks == 1 ? &evidence.alone : &evidence.together, study, i);
+        if (evidence.all.runs > runs) {
+            evidence.fewest_ranks = min_u32(evidence.fewest_ranks, ranks);
+            evidence.most_ranks = max_u32(evidence.most_ranks, ranks);
+        }
+    }
+    return evidence;
+}
+
+/* A rank with a GPU and threads works on two ranges at once, and counts as one twice as fast. */
+static double work_per_range(const struct totals *totals) {
+    return fmin(totals->work, totals->rank_seconds) / totals->reports;
+}
+
+/* What the ranks lose for each range, less what the model puts down to the master. */
+static double wait_per_range(const struct totals *totals) {
+    return fmax((totals->rank_seconds - totals->work - totals->answering) / totals->reports, 0);
+}
+
+bool calibrate(const struct study *study, uint32_t setting, uint32_t below,
+               const struct warnings *warnings, struct calibration *calibration) {
+    struct evidence evidence = {0};
+    bool crowded = false;
+    for (int attempt = 0; attempt < 4 && evidence.all.runs == 0; attempt++) {
+        crowded = attempt >= 2;
+        evidence = gather(study, setting, attempt % 2 ? UINT32_MAX : below, crowded);
+    }
+    const struct totals *all = &evidence.all, *alone = &evidence.alone;
+    const struct totals *busiest = evidence.together.runs > 0 ? &evidence.together : alone;
+    if (all->runs == 0)
+        return false;
+    *calibration = (struct calibration){
+        .setting = setting,
+        .fewest_ranks = evidence.fewest_ranks,
+        .most_ranks = evidence.most_ranks,
+        .rate = all->iterations / all->reports / work_per_range(all),
+        .wait = wait_per_range(busiest),
+        .wait_alone = wait_per_range(alone->runs > 0 ? alone : busiest),
+        .service = fmax(busiest->service / busiest->reports, 1e-9),
+        .checkpoint = all->checkpoints > 0 ? all->checkpoint_seconds / all->checkpoints
+                                           : USUAL_CHECKPOINT_SECONDS,
+        .start = fmax(all->start / all->runs, 1e-6)};
+    const char *subject = subject_of(study, setting)->label;
+    if (crowded)
+        warn_user(warnings, "%s: the prediction rests on oversubscribed runs, and will be too low",
+                  subject);
+    if (busiest == alone)
+        warn_user(warnings,
+                  "%s: the prediction rests on runs of one rank, which send no messages; a study "
+                  "with --ranks 1,2,4 measures their cost",
+                  subject);
+    if (all->checkpoints == 0)
+        warn_user(warnings, "%s: no checkpoint was timed, so the prediction takes one as %g s",
+                  subject, USUAL_CHECKPOINT_SECONDS);
+    return true;
+}
+
+double measured_throughput(const struct study *study, uint32_t setting, uint32_t ranks) {
+    const struct subject *subject = subject_of(study, setting);
+    struct totals totals = {0};
+    for (uint32_t i = setting; i < subject->first_setting + subject->setting_count; i++)
+        if (same_but_for_ranks(&study->settings[i], &study->settings[setting]) &&
+            study->settings[i].ranks == ranks && !was_crowded(study, i))
+            add_runs(&totals, study, i);
+    return totals.runs > 0 ? totals.iterations / totals.search : (double)NAN;
+}

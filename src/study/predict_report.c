@@ -1,0 +1,202 @@
+#include "io/output.h"
+#include "io/source.h"
+#include "san/arrays.h"
+#include "study/labels.h"
+#include "study/predict.h"
+#include "study/report/plot.h"
+#include "study/store/csv_row.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+enum { SEAL_SIZE = 128 };
+
+/* A model's first line, by which an edited file is known. */
+static const char *seal_of(const char *model, char seal[SEAL_SIZE]) {
+    uint64_t hash = 0;
+    for (const char *c = model; *c; c++)
+        hash = san_mix(hash, (unsigned char)*c);
+    snprintf(seal, SEAL_SIZE,
+             "// From mochila study --predict, which leaves it alone once it is edited. %016" PRIx64
+             "\n",
+             hash);
+    return seal;
+}
+
+static void write_model(FILE *file, const void *model) {
+    char seal[SEAL_SIZE];
+    fprintf(file, "%s%s", seal_of(model, seal), (const char *)model);
+}
+
+static bool may_replace(const char *path) {
+    struct source source;
+    char seal[SEAL_SIZE];
+    if (access(path, F_OK) != 0)
+        return true;
+    if (!source_load(&source, path, &(struct error){0}))
+        return false;
+    const char *end = strchr(source.text, '\n');
+    bool unedited =
+        end && strncmp(source.text, seal_of(end + 1, seal), (size_t)(end + 1 - source.text)) == 0 &&
+        strlen(seal) == (size_t)(end + 1 - source.text);
+    source_free(&source);
+    return unedited;
+}
+
+static void put_point(struct csv_row *row, const struct predictions *predictions,
+                      const struct prediction *prediction, const struct predicted_point *point) {
+    const struct prediction_request *request = &predictions->request;
+    struct setting setting = predictions->study->settings[prediction->calibration.setting];
+    setting.ranks = point->ranks;
+    put_setting(row, predictions->study, &setting);
+    put_text(row, "model", prediction->file);
+    put_count(row, "ranks_per_node", request->ranks_per_node);
+    put_real(row, "mtbf_seconds", isfinite(request->mtbf) ? request->mtbf : (double)NAN);
+    put_real(row, "repair_seconds", isfinite(request->mtbf) ? request->repair : (double)NAN);
+    put_real(row, "interval_seconds", usual_interval(prediction->calibration.checkpoint));
+    put_real(row, "throughput", point->throughput);
+    put_real(row, "efficiency", point->efficiency);
+    put_real(row, "master_busy", point->master_busy);
+    put_real(row, "best_interval_seconds", point->best_interval);
+    put_real(row, "best_throughput", point->best_throughput);
+    put_real(row, "undisturbed_throughput", point->undisturbed);
+    put_real(row, "measured_throughput", point->measured);
+    end_csv_row(row);
+}
+
+static void write_points(FILE *file, const void *content) {
+    const struct predictions *predictions = content;
+    struct csv_row row = {file, .header = true};
+    put_point(&row, predictions, predictions->list, predictions->list->points);
+    for (size_t i = 0; i < predictions->count; i++)
+        for (uint32_t k = 0; k < predictions->request.count; k++)
+            put_point(&row, predictions, &predictions->list[i], &predictions->list[i].points[k]);
+}
+
+bool predictions_save(const char *folder, struct predictions *predictions,
+                      const struct warnings *warnings, struct error *error) {
+    char path[PATH_MAX];
+    for (size_t i = 0, number = 1; i < predictions->count; number++) {
+        struct prediction *prediction = &predictions->list[i];
+        if (number == 1)
+            snprintf(prediction->file, MODEL_NAME_SIZE, "cluster.san");
+        else
+            snprintf(prediction->file, MODEL_NAME_SIZE, "cluster-%zu.san", number);
+        if (!may_replace(path_in(folder, prediction->file, path)))
+            warn_user(warnings, "%s has been edited, and is left as it is", path);
+        else if (output_write(path, write_model, prediction->model, error))
+            i++;
+        else
+            return false;
+    }
+    return output_write(path_in(folder, "cluster.csv", path), write_points, predictions, error);
+}
+
+static void head_prediction(struct table *table, const struct study *study,
+                            const struct prediction *prediction) {
+    const struct calibration *calibration = &prediction->calibration;
+    char family[LABEL_SIZE], heading[4 * LABEL_SIZE];
+    label_family(study, &study->settings[calibration->setting], true, family);
+    snprintf(heading, sizeof heading, "%s%s%s: %s, from runs on %u to %u ranks",
+             subject_of(study, calibration->setting)->label, *family ? ", " : "", family,
+             prediction->file, calibration->fewest_ranks, calibration->most_ranks);
+    table_heading(table, heading);
+}
+
+static struct table prediction_table(const struct predictions *predictions) {
+    struct table table = {.titles = {"Ranks", "Iterations/s", "Efficiency, %", "Master busy, %",
+                                     "Interval, s", "Best interval, s", "Its gain, %", "Measured/s",
+                                     "Error, %"}};
+    for (size_t i = 0; i < predictions->count; i++) {
+        const struct prediction *prediction = &predictions->list[i];
+        head_prediction(&table, predictions->study, prediction);
+        for (uint32_t k = 0; k < predictions->request.count; k++) {
+            const struct predicted_point *point = &prediction->points[k];
+            table_cell(&table, "%u", point->ranks);
+            table_number(&table, point->throughput);
+            table_number(&table, 100 * point->efficiency);
+            table_number(&table, 100 * point->master_busy);
+            table_number(&table, usual_interval(prediction->calibration.checkpoint));
+            table_number(&table, point->best_interval);
+            table_number(&table,
+                         round(1e5 * (point->best_throughput / point->throughput - 1)) / 1e3);
+            table_number(&table, point->measured);
+            table_number(&table, 100 * (point->undisturbed / point->measured - 1));
+        }
+    }
+    return table;
+}
+
+static struct table calibration_table(const struct predictions *predictions) {
+    struct table table = {.titles = {"Model", "Iterations/s of a rank", "Wait for a range, µs",
+                                     "Service of a report, µs", "Checkpoint, ms", "Start, ms"}};
+    for (size_t i = 0; i < predictions->count; i++) {
+        const struct calibration *calibration = &predictions->list[i].calibration;
+        table_cell(&table, "%s", predictions->list[i].file);
+        table_number(&table, calibration->rate);
+        table_number(&table, 1e6 * calibration->wait);
+        table_number(&table, 1e6 * calibration->service);
+        table_number(&table, 1e3 * calibration->checkpoint);
+        table_number(&table, 1e3 * calibration->start);
+    }
+    return table;
+}
+
+static void describe_cluster(FILE *file, const struct prediction_request *request) {
+    if (isinf(request->mtbf))
+        fputs("nodes never fail (see --mtbf)", file);
+    else
+        fprintf(file,
+                "each node has %u rank%s and fails every %.4g days; a restart takes %.4g minutes",
+                request->ranks_per_node, plural(request->ranks_per_node), request->mtbf / 86400,
+                request->repair / 60);
+}
+
+static void plot_throughput(struct page *page, const struct predictions *predictions) {
+    struct plot plot;
+    plot_open(&plot, page, "predicted-throughput", 0, (struct axis){"Ranks", AXIS_COUNTS},
+              (struct axis){"Iterations a second", AXIS_LOG});
+    for (uint32_t i = 0; i < predictions->count; i++) {
+        const struct prediction *prediction = &predictions->list[i];
+        plot_series(&plot, MARK_DASHES, i, prediction->file);
+        for (uint32_t k = 0; k < predictions->request.count; k++)
+            plot_point(&plot, prediction->points[k].ranks, prediction->points[k].throughput);
+        plot_series(&plot, MARK_POINTS, i, "");
+        for (uint32_t k = 0; k < predictions->request.count; k++)
+            plot_point(&plot, prediction->points[k].ranks, prediction->points[k].measured);
+    }
+    plot_close(&plot, "Predicted throughput in dashes; any points are measured.");
+}
+
+void predictions_write_section(struct page *page, void *context) {
+    const struct predictions *predictions = context;
+    page_section(page, "Predictions: throughput on a cluster", NULL);
+    fputs("<p><b>These are not measurements.</b> They solve a stochastic automata network of the "
+          "scheduler in a long run, where ",
+          page->body);
+    describe_cluster(page->body, &predictions->request);
+    fputs(
+        ". A lost node restarts the job from its checkpoint. The model knows only the network and "
+        "the disk that the study used. Edit its <code>.san</code> file, and solve it with "
+        "<code>mochila model</code>.</p>\n",
+        page->body);
+    if (predictions->request.count > 1)
+        plot_throughput(page, predictions);
+    page_table(
+        page,
+        "Iterations that are never lost, at the scheduler's own interval between checkpoints. "
+        "Efficiency is against one rank that never fails. Where the study ran on those "
+        "ranks, the error is that of the prediction without failures or checkpoints.",
+        prediction_table(predictions));
+    page_table(page, "The measured times behind them.", calibration_table(predictions));
+}
+
+bool predictions_print(FILE *file, const struct predictions *predictions, struct error *error) {
+    struct table table = prediction_table(predictions);
+    fputs("Predicted throughput, if ", file);
+    describe_cluster(file, &predictions->request);
+    fputc('\n', file);
+    bool ok = table_print(file, &table);
+    fputc('\n', file);
+    return ok || out_of_memory(error);
+}
