@@ -11,6 +11,9 @@
 # A minute before the time limit the study stops, and reports on the runs that it has.
 #SBATCH --signal=USR1@60
 
+# SLURM 22.05's usual barrier lets go too soon on a few nodes, and ranks then crash in MPI_Init.
+export SLURM_PMIX_FENCE=ring
+
 # With no binding, the ranks that sleep can lend their cores to those that run.
 srun --mpi=pmix --kill-on-bad-exit --cpu-bind=none \
     "${MOCHILA:-mochila}" study --out "mochila-$SLURM_JOB_ID" "$@"

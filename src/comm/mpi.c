@@ -7,8 +7,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-static const double SPIN_SECONDS = 5e-5, LONGEST_PAUSE = 2e-3;
+static const double LONGEST_PAUSE = 2e-3;
+
+/* A rank that sleeps in one collective call wakes late, and so puts the others to sleep in the
+ * next. Where each rank has a processor, a longer spin gets a run through its start with no sleep.
+ */
+static const double SPIN_SECONDS = 2e-3, CROWDED_SPIN_SECONDS = 5e-5;
 
 struct sending {
     struct sending *next;
@@ -21,6 +27,7 @@ struct link {
     MPI_Request node_exchange;
     struct sending *sendings;
     bool started_mpi;
+    double spin_seconds;
 };
 
 static bool is_complete(MPI_Request *request) {
@@ -29,19 +36,20 @@ static bool is_complete(MPI_Request *request) {
     return complete;
 }
 
-static void sleep_until(MPI_Request *request) {
+static void sleep_until(const struct link *link, MPI_Request *request) {
     for (double start = clock_seconds(); !is_complete(request);) {
-        double waited = clock_seconds() - start;
-        struct timespec pause = to_timespec(polling_pause(waited, LONGEST_PAUSE));
-        if (waited > SPIN_SECONDS)
+        double waited = clock_seconds() - start - link->spin_seconds;
+        if (waited > 0) {
+            struct timespec pause = to_timespec(polling_pause(waited, LONGEST_PAUSE));
             nanosleep(&pause, NULL);
+        }
     }
 }
 
 static void meet(struct link *link) {
     MPI_Request request;
     MPI_Ibarrier(link->world, &request);
-    sleep_until(&request);
+    sleep_until(link, &request);
 }
 
 static void broadcast(struct link *link, uint32_t root, void *bytes, size_t size) {
@@ -55,7 +63,7 @@ static void broadcast(struct link *link, uint32_t root, void *bytes, size_t size
 static void gather(struct link *link, const void *mine, size_t size, void *all) {
     MPI_Request request;
     MPI_Igather(mine, (int)size, MPI_BYTE, all, (int)size, MPI_BYTE, MASTER, link->world, &request);
-    sleep_until(&request);
+    sleep_until(link, &request);
 }
 
 static void keep_better(void *from, void *into, int *count, MPI_Datatype *type) {
@@ -83,7 +91,7 @@ static uint32_t least(struct link *link, uint32_t mine) {
     uint32_t result;
     MPI_Request request;
     MPI_Iallreduce(&mine, &result, 1, MPI_UINT32_T, MPI_MIN, link->world, &request);
-    sleep_until(&request);
+    sleep_until(link, &request);
     return result;
 }
 
@@ -94,7 +102,7 @@ static void node_share(struct link *link, const void *mine, size_t size, void *a
 
 static bool node_shared(struct link *link, bool wait) {
     if (wait)
-        sleep_until(&link->node_exchange);
+        sleep_until(link, &link->node_exchange);
     return is_complete(&link->node_exchange);
 }
 
@@ -102,7 +110,7 @@ static void release_sent(struct link *link, bool wait) {
     for (struct sending **at = &link->sendings; *at;) {
         struct sending *sending = *at;
         if (wait)
-            sleep_until(&sending->request);
+            sleep_until(link, &sending->request);
         if (is_complete(&sending->request)) {
             *at = sending->next;
             free(sending->message);
@@ -138,7 +146,7 @@ static struct message *receive_message(struct link *link) {
     MPI_Request request;
     MPI_Irecv(message->body, size, MPI_BYTE, status.MPI_SOURCE, status.MPI_TAG, link->world,
               &request);
-    sleep_until(&request);
+    sleep_until(link, &request);
     return message;
 }
 
@@ -197,6 +205,8 @@ static void open_link(struct comm *comm, MPI_Comm world, bool started_mpi) {
     MPI_Comm_split_type(world, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &link->node);
     find_place(world, &comm->rank, &comm->size);
     find_place(link->node, &comm->node_rank, &comm->node_size);
+    link->spin_seconds =
+        comm->node_size <= sysconf(_SC_NPROCESSORS_ONLN) ? SPIN_SECONDS : CROWDED_SPIN_SECONDS;
 }
 
 static void split(struct link *link, bool member, struct comm *part) {
@@ -211,7 +221,7 @@ void mpi_attach(struct comm *comm, MPI_Comm ranks) {
     MPI_Comm copy;
     MPI_Request request;
     MPI_Comm_idup(ranks, &copy, &request);
-    sleep_until(&request);
+    sleep_until(&(struct link){.spin_seconds = CROWDED_SPIN_SECONDS}, &request);
     MPI_Comm_set_errhandler(copy, MPI_ERRORS_ARE_FATAL);
     open_link(comm, copy, false);
 }

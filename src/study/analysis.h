@@ -45,7 +45,7 @@ struct comparison {
 struct forecast {
     uint32_t basis, base; /* the speed-up is over `base`, the same setting on its fewest ranks */
     uint32_t ranks;
-    struct exponential fit;
+    struct exponential fit; /* the shift on those ranks, and the basis's scale */
     struct estimate seconds, speedup;
     double measured_seconds; /* NAN unless the study also ran on those ranks */
 };

@@ -12,18 +12,30 @@ enum { FURTHEST_RANKS = 1024, LEAST_REACH = 8, MOST_PER_SETTING = 12, FEWEST_HIT
 struct outlook {
     uint32_t base, basis;
     uint32_t count, ranks[MOST_PER_SETTING];
-    double basis_ranks;
+    double base_ranks, basis_ranks;
     double measured_seconds; /* or NAN */
 };
+
+/* Starting and stopping take longer with each doubling of the ranks, as collective calls do. */
+static double shift_per_doubling(const struct outlook *outlook, struct sample base,
+                                 struct exponential fit) {
+    double doublings = log2(outlook->basis_ranks / outlook->base_ranks);
+    return doublings > 0 ? fmax(fit.shift - exponential_fit_by_work(base).shift, 0) / doublings : 0;
+}
+
+static struct exponential shifted(struct exponential fit, double growth, double copies) {
+    return (struct exponential){fit.shift + growth * log2(copies), fit.scale};
+}
 
 /* For each rank count, the mean time and then the speed-up. */
 static void extrapolate(struct sample base, struct sample basis, const void *context,
                         double *values) {
     const struct outlook *outlook = context;
     struct exponential fit = exponential_fit_by_work(basis);
-    double base_seconds = sample_mean(base);
+    double base_seconds = sample_mean(base), growth = shift_per_doubling(outlook, base, fit);
     for (size_t i = 0; i < outlook->count; i++) {
-        values[2 * i] = exponential_mean(fit, outlook->ranks[i] / outlook->basis_ranks);
+        double copies = outlook->ranks[i] / outlook->basis_ranks;
+        values[2 * i] = exponential_mean(shifted(fit, growth, copies), copies);
         values[2 * i + 1] = base_seconds / values[2 * i];
     }
 }
@@ -57,16 +69,21 @@ static bool add_forecasts(struct analysis *analysis, struct outlook outlook, str
     if (sample_events(known) < FEWEST_HITS || too_coarse || outlook.count == 0)
         return true;
     struct estimate estimates[2 * MOST_PER_SETTING];
+    struct sample base = analysis->summaries[outlook.base].to_goal;
+    outlook.base_ranks = study->settings[outlook.base].ranks;
     outlook.basis_ranks = study->settings[outlook.basis].ranks;
-    if (!bootstrap((struct statistics){extrapolate, &outlook, 2 * (size_t)outlook.count},
-                   analysis->summaries[outlook.base].to_goal, known, estimates, error))
+    double growth = shift_per_doubling(&outlook, base, fit);
+    if (!bootstrap((struct statistics){extrapolate, &outlook, 2 * (size_t)outlook.count}, base,
+                   known, estimates, error))
         return false;
     for (size_t i = 0; i < outlook.count; i++) {
+        double copies = outlook.ranks[i] / outlook.basis_ranks;
         struct forecast *forecast = &analysis->forecasts[analysis->forecast_count++];
-        *forecast =
-            (struct forecast){outlook.basis,    outlook.base,         outlook.ranks[i],        fit,
-                              estimates[2 * i], estimates[2 * i + 1], outlook.measured_seconds};
-        allow_for_scale(forecast, sample_events(known), outlook.ranks[i] / outlook.basis_ranks);
+        *forecast = (struct forecast){outlook.basis,           outlook.base,
+                                      outlook.ranks[i],        shifted(fit, growth, copies),
+                                      estimates[2 * i],        estimates[2 * i + 1],
+                                      outlook.measured_seconds};
+        allow_for_scale(forecast, sample_events(known), copies);
     }
     return true;
 }

@@ -211,12 +211,12 @@ void write_forecasts(struct page *page, const struct analysis *analysis) {
         return;
     page_section(
         page, "Predictions: time to target on more ranks",
-        "<b>These are not measurements.</b> The first hit of <i>k</i> independent searches, "
-        "each a shifted exponential, has the same shift and a <i>k</i>th of the scale (Aiex, "
-        "Resende and Ribeiro). The shift is here the time of a run with no iterations, "
-        "from a line through the runs' iterations and times. The model knows nothing of "
-        "costs that grow with the ranks, and suits tabu, whose epochs learn from one another, "
-        "less than classic, so read it as the best to hope for.");
+        "<b>These are not measurements.</b> The first hit of <i>k</i> independent searches, each a "
+        "shifted exponential, has the same shift and a <i>k</i>th of the scale (Aiex, Resende and "
+        "Ribeiro). The shift is here the time of a run with no iterations, from a line through the "
+        "runs' iterations and times, and it goes on growing with each doubling of the ranks as it "
+        "did in the study. The model takes cores to be as fast together as alone, and trajectories "
+        "to be independent, which those of tabu are not: read it as the best to hope for.");
     for (uint32_t i = 0; i < plotted_subjects(study) && next < end; i++) {
         struct plot plot;
         double base = study->settings[next->base].ranks;

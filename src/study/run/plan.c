@@ -43,19 +43,22 @@ static bool begin_sitting(const struct study_plan *plan, struct study *study) {
     return fclose(command) == 0 && sitting->started && sitting->version;
 }
 
-static bool add_subject(struct study *study, const char *file, uint32_t index,
-                        const struct instance *instance, struct error *error) {
+/* Takes over what is solved of the input, as `instance`. */
+static bool add_subject(struct study *study, const char *file, struct input *input,
+                        struct instance *instance, struct error *error) {
     char hash[24];
-    snprintf(hash, sizeof hash, "%016" PRIx64, instance_hash(instance));
+    snprintf(hash, sizeof hash, "%016" PRIx64, input_hash(input));
+    *instance = input->instance;
     struct subject *subject = &study->subjects[study->subject_count++];
     *subject = (struct subject){.file = strdup(file),
                                 .hash = strdup(hash),
-                                .index = index,
-                                .items = instance->items,
+                                .index = input->index,
+                                .items = input_items(input)->items,
                                 .constraints = instance->constraint_count,
                                 .places = (uint32_t)instance->value_scale.places,
                                 .target = NO_VALUE,
                                 .optimum = NO_VALUE};
+    input->instance = (struct instance){0};
     return (subject->file && subject->hash) || out_of_memory(error);
 }
 
@@ -70,12 +73,10 @@ static bool read_file(const struct study_plan *plan, uint32_t file, struct study
         struct input_options options = plan->input;
         struct input input = {0};
         options.index = plan->indexes.count ? (uint32_t)plan->indexes.at[i] : 0;
-        if (!read_input(path, &options, warnings, &input, error)) {
-            instance_free(&input.instance);
-            return false;
-        }
-        instances[study->subject_count] = input.instance;
-        if (!add_subject(study, path, input.index, &input.instance, error))
+        bool ok = read_input(path, &options, warnings, &input, error) &&
+                  add_subject(study, path, &input, &instances[study->subject_count], error);
+        input_free(&input);
+        if (!ok)
             return false;
     }
     return true;
@@ -84,8 +85,9 @@ static bool read_file(const struct study_plan *plan, uint32_t file, struct study
 static bool make_thesis_instances(struct study *study, struct instance *instances,
                                   struct error *error) {
     for (uint32_t i = 0; i < THESIS_INSTANCES; i++) {
-        if (!thesis_generate(i, &instances[i], error) ||
-            !add_subject(study, thesis_instances[i].name, 1, &instances[i], error))
+        struct input input = {.index = 1};
+        if (!thesis_generate(i, &input.instance, error) ||
+            !add_subject(study, thesis_instances[i].name, &input, &instances[i], error))
             return false;
         study->subjects[i].optimum = thesis_instances[i].optimum;
     }
