@@ -53,11 +53,19 @@ def weak(options: argparse.Namespace) -> None:
     on_ranks(options, "weak", "--weak", "--iterations", "1e6", "--repeats", options.repeats or 6)
 
 
-def target(options: argparse.Namespace) -> None:
+def to_target(options: argparse.Namespace, name: str, target: int, repeats: int) -> None:
     """A longer candidate list makes good values rare enough to time."""
-    goal = ("--rcl", 17, "--target", 110610)
-    grid = ("--ranks", f"1,2,{options.ranks}", "--repeats", options.repeats or 30)
-    on_ranks(options, "target", *goal, *grid)
+    goal = ("--rcl", 17, "--target", target, "--iterations", "2e6")
+    grid = ("--ranks", f"1,2,{options.ranks}", "--repeats", options.repeats or repeats)
+    on_ranks(options, name, *goal, *grid)
+
+
+def near_target(options: argparse.Namespace) -> None:
+    to_target(options, "near_target", 110610, 30)
+
+
+def far_target(options: argparse.Namespace) -> None:
+    to_target(options, "far_target", 110625, 14)
 
 
 def overhead(options: argparse.Namespace) -> None:
@@ -69,4 +77,4 @@ if __name__ == "__main__":
     parser.add_argument("--ranks", type=int, default=16)
     parser.add_argument("--repeats", type=int, help="in place of each study's own")
     parser.add_argument("--mpirun", default="mpirun", help="the launcher and its options")
-    main(parser, [thesis, strong, weak, target, overhead])
+    main(parser, [thesis, strong, weak, near_target, far_target, overhead])

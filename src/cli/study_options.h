@@ -34,8 +34,8 @@ enum study_option {
 
 #define STUDY_SHARED_OPTIONS                                                                \
     (SHARED(SEED) | SHARED(RCL) | SHARED(ALPHA) | SHARED(ITERATIONS) | SHARED(TIME_LIMIT) | \
-     SHARED(SCHEDULE) | SHARED(MEMORY_LIMIT) | SHARED(FORMAT) | SHARED(CAPACITY) |          \
-     SHARED(DECIMALS) | SHARED(QUIET))
+     SHARED(SCHEDULE) | SHARED(MEMORY_LIMIT) | (INPUT_OPTIONS & ~SHARED(INSTANCE)) |        \
+     SHARED(QUIET))
 
 extern const struct option_spec study_options[STUDY_OPTION_COUNT];
 

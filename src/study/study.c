@@ -1,5 +1,6 @@
 #include "study/study.h"
 
+#include "core/grow.h"
 #include "study/labels.h"
 
 #include <math.h>
@@ -76,15 +77,9 @@ bool same_but_for_ranks(const struct setting *a, const struct setting *b) {
            a->threads == b->threads && a->blocks == b->blocks && a->block_size == b->block_size;
 }
 
-/* The array doubles whenever its count reaches a power of two. */
 bool study_add_improvement(struct study *study, struct improvement improvement) {
-    size_t count = study->improvement_count;
-    if ((count & (count - 1)) == 0) {
-        void *grown = realloc(study->improvements, (2 * count + 1) * sizeof improvement);
-        if (!grown)
-            return false;
-        study->improvements = grown;
-    }
+    if (!GROW(study->improvements, study->improvement_room, study->improvement_count + 1))
+        return false;
     study->improvements[study->improvement_count++] = improvement;
     return true;
 }

@@ -111,7 +111,7 @@ struct study {
     struct run *runs; /* a place for each repeat of each setting; see study_run */
     size_t runs_done;
     struct improvement *improvements;
-    size_t improvement_count;
+    size_t improvement_count, improvement_room;
 };
 
 /** Checks a grid that has been filled in, derives the rest, and makes room for the runs. */

@@ -59,6 +59,14 @@ def test_each_run_is_the_solve_of_its_seed(tmp_path):
     assert run("--version").stdout.split()[1] == launch["version"]
 
 
+def test_a_table_with_quantities_is_read_as_solve_reads_it(tmp_path):
+    path = tmp_path / "stock.csv"
+    path.write_text("name;gain;kg;quantity\na;1,5;2;7\nb;2,25;5;3\n")
+    options = ("--capacity", 19, "--value-column", "gain", "--weight-column", "kg")
+    _, runs = study(tmp_path / "out", path, *options, *QUICK)
+    assert {(row["items"], row["value"]) for row in runs} == {("2", "12.75")}
+
+
 def test_methods_default_to_a_grasp_and_proofs_are_pointed_out(tmp_path):
     _, runs = study(tmp_path / "a", SMALL, MATRIX, "--iterations", 2, "--repeats", 1)
     assert {(row["items"], row["method"]) for row in runs} == {("100", "classic"), ("500", "tabu")}

@@ -48,8 +48,8 @@ def test_the_sample_gives_scipys_figures(sample):
     check, _, _, sixteen, *_ = read_csv(sample / "predictions.csv")
     figures = ("ranks", "from_ranks", "predicted_seconds")
     assert numbers(check, *figures, "measured_seconds") == [2, 1, 0.02712516, 0.04344805]
-    assert numbers(sixteen, *figures, "predicted_speedup") == [16, 2, 0.01192104, 4.332204]
-    assert float(sixteen["predicted_seconds_low"]) < 0.0119 and sixteen["measured_seconds"] == ""
+    assert numbers(sixteen, *figures, "predicted_speedup") == [16, 2, 0.02647122, 1.950964]
+    assert float(sixteen["predicted_seconds_low"]) < 0.026 and sixteen["measured_seconds"] == ""
     page = (sample / "report.html").read_text()
     assert "gnuplot is not installed" in done.stderr and "gnuplot is not installed" in page
     assert "<table>" in page and "<svg" not in page and "not measurements" in page

@@ -1,5 +1,6 @@
 #include "study/report/page.h"
 
+#include "core/grow.h"
 #include "io/gnuplot.h"
 #include "io/output.h"
 #include "io/source.h"
@@ -64,9 +65,9 @@ void page_table(struct page *page, const char *caption, struct table table) {
 }
 
 void page_figure(struct page *page, const char *name, const char *caption) {
-    struct figure *figures = realloc(page->figures, (page->figure_count + 1) * sizeof *figures);
-    struct figure figure = {(size_t)ftell(page->body), .caption = figures ? strdup(caption) : NULL};
-    page->figures = figures ? figures : page->figures;
+    bool has_room = GROW(page->figures, page->figure_room, page->figure_count + 1);
+    struct figure figure = {(size_t)ftell(page->body),
+                            .caption = has_room ? strdup(caption) : NULL};
     snprintf(figure.name, sizeof figure.name, "%s", name);
     if (figure.caption)
         page->figures[page->figure_count++] = figure;

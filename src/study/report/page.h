@@ -22,7 +22,7 @@ struct page {
     size_t size;
     size_t notes_offset; /* where a note on missing plots belongs */
     struct figure *figures;
-    size_t figure_count, table_count;
+    size_t figure_count, figure_room, table_count;
     struct error error; /* the first failure; of kind ERROR_NONE until then */
 };
 

@@ -1,5 +1,6 @@
 #include "study/report/table.h"
 
+#include "core/grow.h"
 #include "core/text.h"
 
 #include <stdarg.h>
@@ -34,14 +35,11 @@ void html_text(FILE *file, const char *text) {
 }
 
 void table_cell(struct table *table, const char *format, ...) {
-    size_t count = table->cell_count;
-    char *text = NULL, **cells = table->cells;
-    if ((count & (count - 1)) == 0)
-        cells = realloc(cells, (2 * count + 1) * sizeof *cells);
-    table->cells = cells ? cells : table->cells;
+    char *text = NULL;
     va_list arguments;
     va_start(arguments, format);
-    table->failed = table->failed || !cells || vasprintf(&text, format, arguments) < 0;
+    table->failed = table->failed || !GROW(table->cells, table->room, table->cell_count + 1) ||
+                    vasprintf(&text, format, arguments) < 0;
     va_end(arguments);
     if (!table->failed)
         table->cells[table->cell_count++] = text_make_printable(text);
@@ -110,7 +108,7 @@ static bool release(struct table *table) {
         free(table->cells[i]);
     free(table->cells);
     table->cells = NULL;
-    table->cell_count = 0;
+    table->cell_count = table->room = 0;
     return !table->failed;
 }
 

@@ -11,7 +11,7 @@ enum { MOST_COLUMNS = 16, NUMBER_SIZE = 32 };
 struct table {
     const char *titles[MOST_COLUMNS + 1]; /* then NULL */
     char **cells;                         /* row by row */
-    size_t cell_count;
+    size_t cell_count, room;
     bool failed; /* for want of memory */
 };
 

@@ -199,8 +199,8 @@ static bool find_columns(struct reading *reading, struct error *error) {
         if (field->type == FIELD_REAL)
             sheet_learn_mark(sheet, reading->columns[i]);
     }
-    if (!sheet->decimal_mark && sheet->separator == ',')
-        sheet->decimal_mark = '.';
+    if (sheet->decimal_mark == MARK_AUTO && sheet->separator == ',')
+        sheet->decimal_mark = MARK_POINT;
     return true;
 }
 
@@ -226,16 +226,17 @@ static bool read_rows(struct reading *reading, const struct journal_file *kind,
                       const struct warnings *warnings, struct error *error) {
     const struct sheet *sheet = &reading->sheet;
     struct journal_state *state = reading->state;
-    state->foreign =
-        sheet->decimal_mark != '.' || !has_own_header(sheet->source.name, kind, reading->study);
+    state->foreign = sheet->recoded || sheet->decimal_mark != MARK_POINT ||
+                     !has_own_header(sheet->source.name, kind, reading->study);
     state->sound_size = sheet->source.size;
     for (size_t row = 1; row < sheet->row_count; row++) {
         const char *key = sheet_cell(sheet, row, reading->columns[0]);
         bool repeats_header = strcmp(key, sheet_cell(sheet, 0, reading->columns[0])) == 0;
-        if (repeats_header || kind->read_row(reading, row, error))
+        if (repeats_header ||
+            (sheet_check_row(sheet, row, error) && kind->read_row(reading, row, error)))
             continue;
-        /* A stray quote swallows the lines after it, and those are not to be dropped. */
-        if (row + 1 < sheet->row_count || sheet->rows[row].spans_lines || error->kind == ERROR_RUN)
+
+        if (row + 1 < sheet->row_count || error->kind == ERROR_RUN)
             return false;
         warn_user(warnings, "%s; this last row is damaged, and was dropped", error->message);
         state->sound_size = sheet->rows[row].offset;

@@ -1,6 +1,6 @@
 #include "study/store/manifest.h"
 
-#include "core/text.h"
+#include "io/json_text.h"
 #include "io/output.h"
 #include "io/source.h"
 #include "study/store/fields.h"
@@ -78,17 +78,6 @@ static const struct field node_fields[] = {
     {FIELD(node, gpus), .type = FIELD_COUNT}, {0},
 };
 
-static void write_text(FILE *file, const char *text) {
-    fputc('"', file);
-    for (size_t step; *text; text += step ? step : 1) {
-        step = text_printable_length(text);
-        if (*text == '"' || *text == '\\')
-            fputc('\\', file);
-        fwrite(step ? text : "?", 1, step ? step : 1, file);
-    }
-    fputc('"', file);
-}
-
 /* A record to a line, which json-c's printer cannot do. */
 static void write_fields(FILE *file, const struct field *fields, const void *record,
                          uint32_t places) {
@@ -101,7 +90,7 @@ static void write_fields(FILE *file, const struct field *fields, const void *rec
         else if (!*text || field_is_number(field))
             fputs(*text ? text : "null", file);
         else
-            write_text(file, text);
+            json_write_text(file, text);
     }
 }
 

@@ -50,6 +50,8 @@ static bool find_columns(struct optima *table, struct error *error) {
     }
     table->first_index = 1;
     for (size_t row = table->first_row; row < sheet->row_count; row++) {
+        if (!sheet_check_row(sheet, row, error))
+            return false;
         if (strcmp(sheet_cell(sheet, row, table->indexes), "0") == 0)
             table->first_index = 0;
         if (!sheet->has_header && *sheet_cell(sheet, row, 2) && sheet->separator != ' ')

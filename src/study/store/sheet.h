@@ -3,28 +3,27 @@
 #pragma once
 
 #include "core/decimal.h"
-#include "io/source.h"
+#include "io/table/numeral.h"
+#include "io/table/rows.h"
 
 #define NO_COLUMN SIZE_MAX
 
 struct sheet_row {
     size_t first_cell, cell_count;
     size_t offset; /* where it starts in the text */
-    bool spans_lines;
+    bool broken;   /* by a quote or its length, and so without cells */
 };
 
 struct sheet {
     struct source source;
     bool lost_its_end; /* the last line had NUL bytes, as a crash can leave, and was cut there */
+    bool recoded;      /* the text is not the bytes of the file */
     char separator;
-    char decimal_mark;      /* 0 if the cells do not tell */
-    bool has_header;        /* which is row 0 */
-    struct sheet_row *rows; /* none of them empty */
-    size_t row_count;
-    /* The cells, by their offsets in one text. */
-    char *text;
-    size_t *cells;
-    size_t text_size, cell_count;
+    enum decimal_mark decimal_mark; /* MARK_AUTO if the cells do not tell */
+    bool has_header;                /* which is row 0 */
+    struct sheet_row *rows;         /* none of them empty */
+    size_t row_count, row_room;
+    struct names cells;
 };
 
 /** Tells whether row 0 of the sheet is the header. */
@@ -48,6 +47,9 @@ void sheet_learn_mark(struct sheet *sheet, size_t column);
 /** A cell with its number in plain form, in `room`, or as it is if it holds none. NULL if it could
  * be either thousands or decimals. */
 const char *sheet_number(const struct sheet *sheet, const char *cell, char room[DECIMAL_TEXT_SIZE]);
+
+/** Fails if the row is broken. */
+bool sheet_check_row(const struct sheet *sheet, size_t row, struct error *error);
 
 /** Records "FILE:LINE: message" as bad input and gives false. */
 #define FAIL_IN_ROW(sheet, row, ...) \
