@@ -89,7 +89,7 @@ MOCHILA_API void mochila_instance_free(mochila_instance *instance);
 
 MOCHILA_API size_t mochila_instance_items(const mochila_instance *instance);
 
-/** UTF-8 that lasts as long as the instance, or NULL if the item has none. */
+/** UTF-8 that lasts as long as the instance, or NULL if the instance has no names. */
 MOCHILA_API const char *mochila_instance_item_name(const mochila_instance *instance, size_t item);
 
 /** Values and bounds are exact integers, in units of 10^-decimals. It is 0 for arrays. */

@@ -17,6 +17,7 @@ struct mochila_options {
 
 struct mochila_instance {
     struct input input;
+    char *capacity; /* the option that it was read with, or NULL */
 };
 
 struct mochila_result {

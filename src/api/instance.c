@@ -99,13 +99,17 @@ mochila_status mochila_instance_read(const char *path, const mochila_options *op
     struct warnings warnings = warnings_of(options);
     struct error fault;
     bool ok = REQUIRE(instance, &fault) && make_handle(instance, &fault) && REQUIRE(path, &fault) &&
-              read_input(path, &wishes, &warnings, &(*instance)->input, &fault);
+              read_input(path, &wishes, &warnings, &(*instance)->input, &fault) &&
+              (!wishes.capacity || ((*instance)->capacity = strdup(wishes.capacity)) != NULL ||
+               out_of_memory(&fault));
     return hand_over(ok, instance, &fault, error);
 }
 
 void mochila_instance_free(mochila_instance *instance) {
-    if (instance)
-        input_free(&instance->input);
+    if (!instance)
+        return;
+    input_free(&instance->input);
+    free(instance->capacity);
     free(instance);
 }
 

@@ -2,6 +2,8 @@
 #include "comm/attach.h"
 #include "mochila/mochila_mpi.h"
 
+#include <string.h>
+
 static bool mpi_can_attach(MPI_Comm ranks, struct error *error) {
     int started, finished, level, two_sided;
     MPI_Initialized(&started);
@@ -18,13 +20,20 @@ static bool mpi_can_attach(MPI_Comm ranks, struct error *error) {
            FAIL(error, ERROR_INPUT, "the communicator is null, or an intercommunicator");
 }
 
+/* The two libraries share inner structures, which may change with any version. */
+static bool versions_agree(struct error *error) {
+    return strcmp(mochila_version(), MOCHILA_VERSION) == 0 ||
+           FAIL(error, ERROR_RUN, "libmochila_mpi is version %s, but libmochila is %s",
+                MOCHILA_VERSION, mochila_version());
+}
+
 mochila_status mochila_solve_mpi(MPI_Comm ranks, const mochila_instance *instance,
                                  const mochila_options *options, mochila_result **result,
                                  mochila_error *error) {
     struct error fault;
     if (result)
         *result = NULL;
-    if (!mpi_can_attach(ranks, &fault))
+    if (!versions_agree(&fault) || !mpi_can_attach(ranks, &fault))
         return api_status(false, &fault, error);
     struct comm comm;
     mpi_attach(&comm, ranks);

@@ -6,6 +6,7 @@
 #include "master/solve.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct call {
     const struct input *input;
@@ -53,6 +54,12 @@ static bool prepare_master(struct call *call, const mochila_instance *instance,
                            struct error *error) {
     if (!instance)
         return FAIL(error, ERROR_INPUT, "the instance to solve is NULL");
+    const char *capacity = call->options->values[OPTION_CAPACITY].text;
+    if (capacity && (!instance->capacity || strcmp(capacity, instance->capacity) != 0))
+        return FAIL(error, ERROR_INPUT,
+                    "the capacity %.40s is not the instance's: that option acts on reading, so "
+                    "make the instance again",
+                    capacity);
     call->input = &instance->input;
     return request_fit(call->options->values, &call->input->instance, &call->request, error) &&
            (!call->request.checkpoint || output_check(call->request.checkpoint, error)) &&

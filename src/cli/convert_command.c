@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "core/decimal.h"
 #include "io/packed_output.h"
+#include "io/table/titles.h"
 #include "io/write.h"
 
 #include <string.h>
@@ -32,6 +33,13 @@ static void write_conversion(FILE *file, const void *context) {
         writers[conversion->target](conversion->input, file);
 }
 
+static bool could_pass_for_totals(const struct names *names) {
+    for (size_t item = 0; item < names->count; item++)
+        if (!*name_at(names, item) || summary_label(name_at(names, item)) != NO_LABEL)
+            return true;
+    return false;
+}
+
 static void tell_capacities(const struct input *input, const struct warnings *warnings) {
     char titles[MAX_CONSTRAINTS][TITLE_SIZE], number[DECIMAL_TEXT_SIZE];
     const struct instance *instance = &input->instance;
@@ -39,7 +47,8 @@ static void tell_capacities(const struct input *input, const struct warnings *wa
         return;
     weight_titles(input, titles);
     /* Not through warn_user, as the list can be longer than a message. */
-    fputs("mochila: warning: a table holds no capacity; solve it with --capacity ", stderr);
+    fprintf(stderr, "mochila: warning: a table holds no capacity; solve it with %s--capacity ",
+            could_pass_for_totals(&input->item_names) ? "--lines 1- " : "");
     for (uint32_t row = 0; row < instance->constraint_count; row++) {
         const struct constraint *constraint = &instance->constraints[row];
         if (instance->constraint_count > 1)

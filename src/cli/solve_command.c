@@ -24,6 +24,16 @@ struct solve_run {
     struct display display;
 };
 
+/* Any other name gets JSON, but whoever gives one of these expects something else. */
+static bool check_extension(const char *output, struct error *error) {
+    static const char *const unwritten[] = {".tsv", ".xlsx", ".xls", ".ods"};
+    for (size_t i = 0; output && i < COUNT_OF(unwritten); i++)
+        if (has_extension(output, unwritten[i]))
+            return FAIL(error, ERROR_INPUT, "--output %s: a result is saved as .json or .csv",
+                        output);
+    return true;
+}
+
 static bool check_outputs(const struct arguments *arguments, struct error *error) {
     static const enum option_id outputs[] = {OPTION_OUTPUT, OPTION_CHECKPOINT, OPTION_TRACE};
     const char *start = arguments->own[SOLVE_START].text;
@@ -43,7 +53,7 @@ static bool check_outputs(const struct arguments *arguments, struct error *error
         if (path && !output_check(path, error))
             return false;
     }
-    return true;
+    return check_extension(arguments->options[OPTION_OUTPUT].text, error);
 }
 
 static bool open_files(struct solve_run *run, struct error *error) {

@@ -40,16 +40,17 @@ bool check_for_text(const struct source *source, const char *encoding, size_t fr
                 source->name);
 }
 
-static bool is_utf8(const struct source *source) {
+/* The first byte that is no part of UTF-8, or NULL. */
+static const char *stray_byte(const struct source *source) {
     for (size_t at = 0, step; at < source->size; at += step) {
         uint64_t word = UINT64_MAX;
         if (at + sizeof word <= source->size)
             memcpy(&word, source->text + at, sizeof word);
         step = word & 0x8080808080808080U ? text_character_length(source->text + at) : sizeof word;
         if (step == 0)
-            return false;
+            return source->text + at;
     }
-    return true;
+    return NULL;
 }
 
 static bool convert(struct source *source, const char *encoding, struct error *error) {
@@ -67,15 +68,18 @@ static bool convert(struct source *source, const char *encoding, struct error *e
     free(source->text);
     source->text = text;
     source->size = (size_t)(out - text);
-    return whole ? refuse_nul(source, 0, error)
-                 : FAIL_AT(source, out, error, "the text is not %s%.40s; name its --encoding",
-                           encoding == WINDOWS ? "UTF-8 or " : "", encoding);
+    if (whole && !refuse_nul(source, 0, error))
+        return false;
+    const char *fault =
+        whole ? stray_byte(source) : out; /* iconv lets codes past Unicode's through */
+    return !fault || FAIL_AT(source, fault, error, "the text is not %s%.40s; name its --encoding",
+                             encoding == WINDOWS ? "UTF-8 or " : "", encoding);
 }
 
 bool decode_source(struct source *source, const char *encoding, struct error *error) {
     if (!encoding)
         encoding = wide_encoding(source);
-    if (!encoding && !is_utf8(source))
+    if (!encoding && stray_byte(source))
         encoding = starts_with(source, UTF8_MARK, strlen(UTF8_MARK)) ? "UTF-8" : WINDOWS;
     if (encoding && !convert(source, encoding, error))
         return false;

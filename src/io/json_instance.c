@@ -74,15 +74,18 @@ static const char *take_number(struct walk *walk) {
 static bool take_string(struct walk *walk, struct names *into) {
     if (peek(walk) != '"')
         return refuse_other(walk, "a text in double quotes");
-    const struct source *source = walk->reading->source;
-    size_t left = source->size - (size_t)(walk->at - source->text);
+    /* json-c gets the string alone, or it would go on into what it takes for comments. */
+    size_t length = 1;
+    while (walk->at[length] && walk->at[length] != '"')
+        length += walk->at[length] == '\\' && walk->at[length + 1] ? 2 : 1;
+    if (!walk->at[length++] || length > INT_MAX)
+        return REFUSE(walk, "a text has no closing quote");
     json_tokener_reset(walk->tokener);
-    json_object *text =
-        json_tokener_parse_ex(walk->tokener, walk->at, (int)min_u64(left + 1, INT_MAX));
+    json_object *text = json_tokener_parse_ex(walk->tokener, walk->at, (int)length);
     if (!text)
         return REFUSE(walk, "a text is broken: %s",
                       json_tokener_error_desc(json_tokener_get_error(walk->tokener)));
-    walk->at += json_tokener_get_parse_end(walk->tokener);
+    walk->at += length;
     bool ok = names_add(into, json_object_get_string(text),
                         (size_t)json_object_get_string_len(text), walk->error);
     json_object_put(text);

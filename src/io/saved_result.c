@@ -90,6 +90,37 @@ static bool read_counts(struct saved_result *saved, struct error *error) {
     return true;
 }
 
+struct entry {
+    uint32_t item, place;
+    int64_t count;
+};
+
+static int by_item(const void *left, const void *right) {
+    const struct entry *a = left, *b = right;
+    return (a->item > b->item) - (a->item < b->item);
+}
+
+/* Other programs list their items in any order. */
+static bool sort_items(struct saved_result *saved, struct error *error) {
+    struct choice *choice = &saved->choice;
+    uint32_t count = choice->selection.count;
+    struct entry *entries = calloc((size_t)count + 1, sizeof *entries);
+    saved->places = calloc((size_t)count + 1, sizeof *saved->places);
+    bool ok = (entries && saved->places) || out_of_memory(error);
+    for (uint32_t i = 0; ok && i < count; i++)
+        entries[i] = (struct entry){choice->selection.items[i], i, choice_count(choice, i)};
+    if (ok)
+        qsort(entries, count, sizeof *entries, by_item);
+    for (uint32_t i = 0; ok && i < count; i++) {
+        choice->selection.items[i] = entries[i].item;
+        saved->places[i] = entries[i].place;
+        if (choice->counts)
+            choice->counts[i] = entries[i].count;
+    }
+    free(entries);
+    return ok;
+}
+
 bool saved_result_parse(struct saved_result *saved, const struct source *source,
                         struct error *error) {
     *saved = (struct saved_result){.path = source->name};
@@ -101,7 +132,7 @@ bool saved_result_parse(struct saved_result *saved, const struct source *source,
         !(scale_json_number(format, 0, &version) && version >= 1 && version <= RESULT_FORMAT))
         return FAIL(error, ERROR_INPUT, "%s: result format %.20s is unknown; this version reads %d",
                     saved->path, json_object_to_json_string(format), RESULT_FORMAT);
-    return read_items(saved, error) && read_counts(saved, error);
+    return read_items(saved, error) && read_counts(saved, error) && sort_items(saved, error);
 }
 
 bool saved_result_load(struct saved_result *saved, const char *path, struct error *error) {
@@ -115,6 +146,7 @@ bool saved_result_load(struct saved_result *saved, const char *path, struct erro
 void saved_result_free(struct saved_result *saved) {
     json_object_put(saved->document);
     choice_free(&saved->choice);
+    free(saved->places);
 }
 
 bool saved_names_agree(const struct saved_result *saved, const struct input *input,
@@ -127,7 +159,8 @@ bool saved_names_agree(const struct saved_result *saved, const struct input *inp
         json_object_array_length(names) != selection->count)
         return FAIL(error, ERROR_RUN, "\"names\" is not a list as long as \"items\"");
     for (uint32_t i = 0; i < selection->count; i++) {
-        const char *stated = json_object_get_string(json_object_array_get_idx(names, i));
+        const char *stated =
+            json_object_get_string(json_object_array_get_idx(names, saved->places[i]));
         const char *actual = name_at(&input->item_names, selection->items[i]);
         if (!stated || strcmp(stated, actual) != 0)
             return FAIL(error, ERROR_RUN,

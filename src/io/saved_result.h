@@ -12,6 +12,7 @@ struct saved_result {
     const char *path;
     json_object *document; /* owns every string taken from it */
     struct choice choice;
+    uint32_t *places; /* of its items, in the document's lists */
 };
 
 /** Call saved_result_free either way. */

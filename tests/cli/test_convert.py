@@ -42,6 +42,8 @@ def test_the_stored_json_instance_opens():
         ("0.2", "-0.2", ":4:", "negative"),
         ('"capacity": 0.3,', "", ":4:", '"capacity" is missing'),
         ("]}]}\n", "", ":4:", "the file ends"),
+        ('"weights": [0.1,0.2,0.1]}]}\n', '"weights"// to the end', ":4:", "expected a colon"),
+        ('"weights": [0.1,0.2,0.1]}]}\n', '"weights\\', ":4:", "no closing quote"),
         ("]}]}", "]}]} 1", ":4:", "the end of the file"),
     ],
     ids=lambda value: value[:20],
@@ -65,6 +67,12 @@ def test_a_converted_file_is_the_same_problem(source, name, tmp_path):
     assert (tmp_path / name).read_bytes().startswith(b"\x1f\x8b") == name.endswith(".gz")
 
 
+def test_items_named_like_totals_survive_a_table(tmp_path):
+    done = run("convert", "-", tmp_path / "a.csv", stdin=JSON.replace('"c"', '"Total"').encode())
+    told = done.stderr.split("solve it with")[1].split()
+    assert solve(tmp_path / "a.csv", *told)["instance"]["items"] == 3
+
+
 def test_lp_format():
     text = b'name,value,weight,qty\n"a\nEnd",1.5,2,3\nb,-1,0,1\nc,4,1,0\n'
     assert run("convert", "-", "--to", "lp", "--capacity", 5, stdin=text).stdout == (
@@ -76,8 +84,9 @@ def test_lp_format():
     assert "\nBinary\n x1 x2" in run("convert", SMALL, "--to", "lp").stdout
 
 
-def test_convert_refuses_to_guess_or_to_overwrite():
+def test_an_output_is_neither_guessed_nor_the_input(tmp_path):
     assert_refused(run("convert", SMALL), "--to")
+    assert_refused(run("solve", SMALL, "--output", tmp_path / "a.xlsx"), ".json or .csv")
     assert_refused(run("convert", SMALL, SMALL, "--to", "csv"), "overwrite")
 
 
@@ -97,8 +106,9 @@ PACKED = gzip.compress(SMALL.read_bytes())
         (gzip.compress(PACKED), "compressed twice"),
         (b"PK\3\4\0\0", "save the sheet as CSV"),
         (b"value,weight\n1,\x81\n", "--encoding"),
+        (b"\xef\xbb\xbf\xf4\xbb\x96\x93", "not UTF-8"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_files_that_are_no_text(data, cause):
     assert_refused(run("solve", "-", stdin=data), "standard input", cause)

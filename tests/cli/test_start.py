@@ -42,6 +42,13 @@ def test_a_start_is_checked_against_the_instance_as_it_is_now(tmp_path):
     assert_refused(done, saved, "capacity 5 of constraint 2, staff")
 
 
+def test_a_start_may_list_its_items_in_any_order():
+    start = {"items": [3, 1], "counts": [5, 1], "names": ["Window refit", "Solar roof"]}
+    options = ("--capacity", 1e6, "--target", 227500, "--start", "-")
+    result = classic(PROJECTS, *options, stdin=json.dumps(start).encode())
+    assert (result["items"], result["counts"]) == ([1, 3], [1, 5])
+
+
 @pytest.mark.parametrize(
     ("start", "cause"),
     [

@@ -61,9 +61,15 @@ SAVED = {
     "total": CLEAN + "Total,3297.65,19\n",
     "nameless total": CLEAN + ",3297.65,19\n",
     "subtotals": CLEAN.replace("rope", "Food total,2150.5,\nrope") + "Grand Total,3297.65,19\n",
-    "notes": CLEAN.replace("rope", "# gear\nrope") + "\nSource: stores,as of May\n",
+    "notes": CLEAN.replace("rope", "# gear, mostly\nrope") + "\nSource: stores,as of May\n",
     "row of units": CLEAN.replace("weight\n", "weight\n,(in dollars),kg\n"),
     "markdown": "```\n" + joined("|").replace("weight\n", "weight\n---|--:|---\n") + "```\n",
+    "german total": SEMICOLONS + "Gesamtergebnis;3297,65;19\n",
+    "rounded total": CLEAN.replace("name", "Task") + ",3297.66,19\n",
+    "nameless subtotals": CLEAN.replace("rope", ",2150.5,11.5\nrope") + ",1147.15,7.5\n",
+    "filled down": CLEAN + ",#DIV/0!,\n,#DIV/0!,\n",
+    "pandas index": CLEAN.replace("name", ""),
+    "title of the same words": "Projects by name, value, weight\n" + SEMICOLONS,
     "header repeated": CLEAN.replace("rope", "name,value,weight\nrope"),
 }
 
@@ -100,7 +106,7 @@ def test_marks_are_told_from_the_cells(cells, delimiter, total):
         (("1,234", "2"), ","),
         (("1.234", "2"), ";"),
         (("1.234", "950"), "\t"),
-        (("1.200", "950"), ","),
+        (("1.200", "80"), ","),
     ],
 )
 def test_a_doubtful_mark_is_asked_about(cells, delimiter):
@@ -129,6 +135,12 @@ def test_a_doubtful_mark_is_asked_about(cells, delimiter):
         (CLEAN.replace("950", "€950").replace("99.9", "$99"), 5, "another currency"),
         ('name,value,weight\n"a\nb",1,2\nc,x,2\n', 4, "not a number"),
         (CLEAN + "Total,5000,3\n", 6, "--lines"),
+        (CLEAN + "Yhteensä,3297.65,19\n", 6, "--lines"),
+        (CLEAN + "Total selected,2247.75,12.5\n", 6, "--lines"),
+        (CLEAN + "Total,3297.65,19\nMédia,824,4.75\n", 7, "--lines"),
+        (CLEAN.replace("Café", "Total (all),3297.65,19\nCafé"), 2, "--lines"),
+        ('"value","weight","note"\n"1",10,5,""\n', 2, "give every column a title"),
+        ("valor;peso\nR$ 1.200;0.5\nR$ 950;2.25\n", 2, "--decimal-mark"),
         ("value,weight\n1,1\n2,2\n\n3,3\n", 5, "--lines"),
         ("value,weight,cost\n1,2,3\n", 1, "--weight-column"),
         ("value,Value,weight\n1,2,3\n", 1, "--value-column"),
@@ -151,13 +163,33 @@ def test_an_unused_column_can_show_the_mark():
 
 def test_rows_that_only_resemble_totals_are_items():
     assert read("value,weight\n1,1\n2,2\n3,3\n")["value"] == 6
-    assert read("name,value,weight\na,1,1\nb,2,2\nTotal care,9,3\n")["value"] == 12
+    assert read("name,value,weight\na,1,1\nb,12,2\nTotal care,9,3\n")["value"] == 22
+    assert read("name,value,weight,kind\na,1,1,part\nb,1,1,total\n")["value"] == 2
     assert read(CLEAN + "Total,5000,3\nignored\n", "--lines", "1-6")["names"][-1] == "Total"
+
+
+def test_a_total_of_all_copies_is_left_out():
+    assert read("name,value,weight,qty\na,10,5,2\nb,20,6,3\n,80,28,5\n", capacity=99)["value"] == 80
+
+
+def test_the_capacity_shows_that_weights_are_thousands():
+    budget = 'value,cost\n"120,000","45,000"\n"95,000","30,000"\n'
+    german = "value;cost\n120.000;45.000\n95.000;30.000\n"
+    assert read(budget, capacity=50000)["value"] == read(german, capacity=50000)["value"] == 120000
+    assert_refused(attempt(german.replace(";", ","), capacity=50000), "--decimal-mark")
+    assert read(german.replace(";", ","), capacity=50)["value"] == 120
+    assert_refused(attempt("value;cost\n1;12.000,00\n", capacity="20.000"), "--capacity: 20.000")
+
+
+def test_years_are_titles():
+    result = read("name,2024,2025\na,1,5\n", "--value-column", 2, "--weight-column", 3)
+    assert (result["names"], result["instance"]["items"]) == (["a"], 1)
 
 
 def test_what_is_left_out_is_mentioned():
     assert "input:6: rows of totals" in attempt(SAVED["total"]).stderr
     assert "input:8: from here on" in attempt(SAVED["notes"]).stderr
+    assert "--quantity-column" in attempt("value,weight,Quantity available\n1,1,5\n").stderr
 
 
 def test_columns_are_chosen_by_title_or_number():

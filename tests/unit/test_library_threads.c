@@ -132,6 +132,8 @@ static void bad_arguments_come_back_as_errors(void **state) {
     assert_int_equal(mochila_options_set_start(options, 2, both, &error), MOCHILA_OK);
     assert_refused(mochila_solve(made, options, &result, &error), &error, "constraint 1");
     assert_null(result);
+    assert_int_equal(mochila_options_set(options, "capacity", "9", &error), MOCHILA_OK);
+    assert_refused(mochila_solve(made, options, &result, &error), &error, "acts on reading");
     mochila_instance_free(made);
     mochila_options_free(options);
 }

@@ -1,5 +1,6 @@
 #include "io/table/header.h"
 
+#include "io/table/numeral.h"
 #include "io/table/roles.h"
 
 #include <stdio.h>
@@ -8,7 +9,7 @@
 #include <strings.h>
 
 /* How far down titles and notes may push the header. */
-enum { SEARCHED_LINES = 1000, SEARCHED_BYTES = 1 << 18, ALL_ROLES = 2 };
+enum { SEARCHED_LINES = 1000, SEARCHED_BYTES = 1 << 18, ALL_ROLES = 2, CONFIRMED = 3 };
 
 /* By enum delimiter. A row with several splits at the first that suits, so the comma, which is also
  * found in names and numbers, is tried last. */
@@ -50,6 +51,12 @@ struct candidate {
     struct place place;
 };
 
+/* Tells a header from a title that happens to list the same words. */
+static bool rows_follow(const struct rows *rows) {
+    const char *line = next_field(rows->next.at);
+    return !*line || memchr(line, rows->delimiter, strcspn(line, "\r\n"));
+}
+
 static void search_with(const struct wishes *wishes, struct place from, size_t last_line,
                         char delimiter, struct candidate *best) {
     struct rows rows;
@@ -57,13 +64,15 @@ static void search_with(const struct wishes *wishes, struct place from, size_t l
     rows_open(&rows, wishes->source, from, delimiter);
     while (rows.next.line <= min_u64(last_line, from.line + SEARCHED_LINES) &&
            rows.next.at - from.at < SEARCHED_BYTES &&
-           (best->roles < ALL_ROLES || rows.next.line < best->place.line)) {
+           (best->roles < CONFIRMED || rows.next.line < best->place.line)) {
         enum row_status status = rows_next(&rows, &ignored);
         if (status == ROWS_OVER)
             break;
         int roles = status == ROW_READ ? roles_met(wishes, &rows) : -1;
         if (roles < ALL_ROLES && row_extent(&rows) < 2)
             continue;
+        if (roles == ALL_ROLES && rows_follow(&rows))
+            roles = CONFIRMED;
         if (roles > best->roles || (roles == best->roles && rows.place.line < best->place.line))
             *best = (struct candidate){roles, delimiter, rows.place};
     }
@@ -95,7 +104,7 @@ bool has_table_header(const struct source *source, const struct input_options *o
     if (!capacities_parse(&capacities, options->capacity, &ignored))
         capacities.count = 0;
     bool found =
-        search(&(struct wishes){source, options, &capacities}, 1, SIZE_MAX).roles == ALL_ROLES;
+        search(&(struct wishes){source, options, &capacities}, 1, SIZE_MAX).roles >= ALL_ROLES;
     free(capacities.text);
     return found;
 }
@@ -133,13 +142,34 @@ static bool take_header(const struct wishes *wishes, struct candidate found, str
     return ok;
 }
 
+/* With no title that says so, the names are a first column of text. */
+static void guess_name_column(struct header *header, const struct source *source) {
+    struct rows rows;
+    struct error ignored;
+    struct numeral numeral;
+    rows_open(&rows, source, header->body, header->delimiter);
+    while (rows_next(&rows, &ignored) == ROW_READ && row_extent(&rows) == 0)
+        continue;
+    size_t first = 0;
+    while (first < header->cells.count && !*name_at(&header->cells, first) &&
+           !*row_cell(&rows, first))
+        first++;
+    if (first < header->cells.count && !is_numeric(header, first) && *row_cell(&rows, first) &&
+        !numeral_parse(row_cell(&rows, first), &numeral))
+        header->name_column = first;
+    rows_close(&rows);
+}
+
 bool header_find(struct header *header, const struct source *source,
                  const struct input_options *options, const struct named_capacities *capacities,
                  struct error *error) {
     struct wishes wishes = {source, options, capacities};
     size_t first_line;
     *header = (struct header){0};
-    return parse_lines(options->lines, &first_line, &header->last_line, error) &&
-           take_header(&wishes, search(&wishes, first_line, header->last_line), header, error) &&
-           roles_assign(&wishes, header, error);
+    bool ok = parse_lines(options->lines, &first_line, &header->last_line, error) &&
+              take_header(&wishes, search(&wishes, first_line, header->last_line), header, error) &&
+              roles_assign(&wishes, header, error);
+    if (ok && header->name_column == NO_COLUMN && !options->name_column)
+        guess_name_column(header, source);
+    return ok;
 }

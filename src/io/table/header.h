@@ -22,8 +22,19 @@ struct header {
     const char *capacities[MAX_CONSTRAINTS]; /* for each weight column, if --capacity names them */
 };
 
+static inline uint32_t amount_count(const struct header *header) {
+    return header->weight_count + header->value_count;
+}
+
 static inline bool has_quantities(const struct header *header) {
-    return header->numeric_count > header->weight_count + header->value_count;
+    return header->numeric_count > amount_count(header);
+}
+
+static inline bool is_numeric(const struct header *header, size_t column) {
+    for (uint32_t i = 0; i < header->numeric_count; i++)
+        if (header->numeric[i] == column)
+            return true;
+    return false;
 }
 
 static inline const char *numeric_name(const struct header *header, uint32_t column) {

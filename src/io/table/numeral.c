@@ -8,7 +8,7 @@ static const char *const APOSTROPHES[] = {"'", "\xe2\x80\x99", NULL};
 static const char *const MINUSES[] = {"-", "\xe2\x88\x92", NULL};
 static const char *const CURRENCIES[] = {
     "R$",  "US$", "$",   "\xe2\x82\xac", "\xc2\xa3", "\xc2\xa5", "\xe2\x82\xb9",
-    "USD", "EUR", "BRL", "GBP",          "CHF",      NULL};
+    "USD", "EUR", "BRL", "GBP",          "CHF",      "Fr.",      NULL};
 
 struct span_of_text {
     const char *at, *end;

@@ -56,15 +56,21 @@ int roles_met(const struct wishes *wishes, const struct rows *row) {
            could_meet(row, typed_weights(wishes), ROLE_WEIGHT);
 }
 
-static bool holds_number(const struct rows *row, struct column_choice typed) {
+static bool hold_numbers(const struct rows *row, struct column_choice typed) {
     struct numeral numeral;
-    return typed.count > 0 &&
-           numeral_parse(row_cell(row, column_by_number(typed.names[0])), &numeral);
+    for (uint32_t i = 0; i < typed.count; i++)
+        if (!numeral_parse(row_cell(row, column_by_number(typed.names[i])), &numeral))
+            return false;
+    return typed.count > 0;
 }
 
 bool is_first_item(const struct wishes *wishes, const struct rows *row) {
-    return holds_number(row, wishes->options->value_columns) ||
-           holds_number(row, typed_weights(wishes));
+    size_t rank;
+    for (size_t column = 0; column < row->cells.count; column++) /* as in name,2024,2025 */
+        if (title_role(row_cell(row, column), &rank) != NO_ROLE)
+            return false;
+    return hold_numbers(row, wishes->options->value_columns) &&
+           hold_numbers(row, typed_weights(wishes));
 }
 
 struct assignment {
@@ -107,13 +113,6 @@ static bool find_typed(const struct assignment *job, const char *typed, const ch
     return rival == NO_COLUMN || refuse_rivals(job, *column, rival, typed, option);
 }
 
-static bool is_taken(const struct header *header, size_t column) {
-    for (uint32_t i = 0; i < header->numeric_count; i++)
-        if (header->numeric[i] == column)
-            return true;
-    return false;
-}
-
 /* Among titles that could be the name the best one serves, as no result depends on it. */
 static bool find_by_role(const struct assignment *job, enum role role, size_t *found) {
     const struct names *cells = &job->header->cells;
@@ -121,7 +120,7 @@ static bool find_by_role(const struct assignment *job, enum role role, size_t *f
     snprintf(option, sizeof option, "--%s-column", ROLE_NAMES[role]);
     *found = NO_COLUMN;
     for (size_t column = 0, best = SIZE_MAX, rank; column < cells->count; column++) {
-        if (title_role(name_at(cells, column), &rank) != role || is_taken(job->header, column))
+        if (title_role(name_at(cells, column), &rank) != role || is_numeric(job->header, column))
             continue;
         if (*found != NO_COLUMN && role != ROLE_NAME)
             return refuse_rivals(job, *found, column, ROLE_NAMES[role], option);

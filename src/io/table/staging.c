@@ -14,7 +14,7 @@ struct pass {
     struct staging *staging;
     struct rows rows;
     struct error *error;
-    bool after_gap, any_nameless;
+    bool after_gap;
     size_t usual_width; /* cells of the first item */
     /* The first row of notes since the last item, and whether it is plainly one. */
     const char *note;
@@ -33,13 +33,6 @@ static bool append(struct pass *pass, const char *text, size_t length, char end)
     cells->text[cells->size++] = end;
     cells->text[cells->size] = '\0';
     return true;
-}
-
-static bool is_numeric(const struct header *header, size_t column) {
-    for (uint32_t i = 0; i < header->numeric_count; i++)
-        if (header->numeric[i] == column)
-            return true;
-    return false;
 }
 
 /* Files that were joined, and printed pages, have it more than once. */
@@ -64,38 +57,33 @@ static bool check_width(struct pass *pass) {
     size_t width = pass->rows.cells.count, titles = header->cells.count;
     if (!pass->usual_width)
         pass->usual_width = width;
-    bool could_hide_shift = !is_numeric(header, titles - 1) && width != pass->usual_width &&
-                            max_u64(width, pass->usual_width) > titles;
-    if (row_extent(&pass->rows) <= titles && !could_hide_shift)
+    size_t after_numbers = 0;
+    for (uint32_t i = 0; width > titles && i < header->numeric_count; i++)
+        after_numbers = max_u64(after_numbers, header->numeric[i] + 1);
+    struct numeral numeral;
+    bool shifted = width > titles && numeral_parse(row_cell(&pass->rows, after_numbers), &numeral);
+    bool uneven = width != pass->usual_width && max_u64(width, pass->usual_width) > titles &&
+                  !is_numeric(header, titles - 1);
+    if (row_extent(&pass->rows) <= titles && !shifted && !uneven)
         return true;
     return REFUSE(pass,
-                  "the row has %zu cells, the header %zu and the first item %zu; put quotes around "
-                  "names and numbers that contain the delimiter",
+                  "the row has %zu cells, the header %zu and the first item %zu; give every column "
+                  "a title, and put quotes around cells that contain the delimiter",
                   width, titles, pass->usual_width);
 }
 
-static enum row_kind classify(struct pass *pass) {
-    const struct header *header = pass->header;
-    if (pass->reading->options->lines)
-        return KIND_ITEM;
-    enum label label = NO_LABEL;
-    for (size_t column = 0; column < pass->rows.cells.count; column++) {
-        enum label found = summary_label(row_cell(&pass->rows, column));
-        /* In a column of remarks or of categories, the word alone proves nothing. */
-        bool leads =
-            column == 0 || column == header->name_column ||
-            !*row_cell(&pass->rows, header->name_column == NO_COLUMN ? 0 : header->name_column);
-        if (found > label)
-            label = leads ? found : MENTIONS_TOTAL;
-    }
+/* In a column of remarks or of categories a word proves nothing, unless the row has no name. */
+static enum row_kind classify(const struct pass *pass) {
+    const struct rows *rows = &pass->rows;
+    size_t name_column = pass->header->name_column;
+    const char *name = row_cell(rows, name_column == NO_COLUMN ? 0 : name_column);
+    enum label label = summary_label(name);
+    for (size_t column = 0; !*name && label == NO_LABEL && column < rows->cells.count; column++)
+        if ((label = summary_label(row_cell(rows, column))) != NO_LABEL && name_column != NO_COLUMN)
+            label = SAYS_TOTAL;
     if (label != NO_LABEL)
         return label == SAYS_TOTAL ? KIND_SAYS_TOTAL : KIND_MENTIONS_TOTAL;
-    if (header->name_column != NO_COLUMN && !*row_cell(&pass->rows, header->name_column) &&
-        !pass->any_nameless) {
-        pass->any_nameless = true;
-        return KIND_NAMELESS;
-    }
-    return pass->after_gap ? KIND_SET_APART : KIND_ITEM;
+    return !*name ? KIND_NAMELESS : pass->after_gap ? KIND_SET_APART : KIND_ITEM;
 }
 
 static bool stage_cell(struct pass *pass, uint32_t column) {
@@ -116,16 +104,18 @@ static bool stage_cell(struct pass *pass, uint32_t column) {
     return append(pass, cell, length, CELL_END);
 }
 
-/* Other columns may hold codes such as 1.2, so they only ever back the delimiter's custom. */
 static void look_at_other_columns(struct pass *pass) {
-    struct numeral numeral;
-    bool *backed = &pass->staging->evidence.custom_is_backed;
-    for (size_t column = 0; !*backed && column < pass->rows.cells.count; column++) {
+    struct table_evidence *evidence = &pass->staging->evidence;
+    for (size_t column = 0; column < pass->rows.cells.count; column++) {
         const char *cell = row_cell(&pass->rows, column);
-        bool by_comma = pass->header->delimiter == ';';
-        *backed = *cell >= '0' && *cell <= '9' && column != pass->header->name_column &&
-                  strchr(cell, by_comma ? ',' : '.') && numeral_parse(cell, &numeral) &&
-                  numeral.by_comma == by_comma && numeral.by_point != by_comma;
+        struct numeral numeral;
+        if (*cell >= '0' && *cell <= '9' && column != pass->header->name_column &&
+            ((!evidence->any_point && strchr(cell, '.')) ||
+             (!evidence->any_comma && strchr(cell, ','))) &&
+            numeral_parse(cell, &numeral)) {
+            evidence->any_point |= !numeral.by_comma;
+            evidence->any_comma |= !numeral.by_point;
+        }
     }
 }
 
@@ -155,8 +145,12 @@ static bool refuse_note(const struct pass *pass) {
 
 static bool reads_as_note(const struct pass *pass) {
     const char *first = row_cell(&pass->rows, 0), *space = strchr(first, ' ');
-    return row_extent(&pass->rows) == 1 && pass->staging->row_count > 0 &&
-           (strchr(first, ':') || (space && strchr(space + 1, ' ')));
+    size_t name_column = pass->header->name_column;
+    bool is_sentence =
+        row_extent(&pass->rows) == 1 && (strchr(first, ':') || (space && strchr(space + 1, ' ')));
+    /* Or it is blank but for a running number or a formula that was filled down. */
+    return pass->staging->row_count > 0 &&
+           (is_sentence || (name_column != NO_COLUMN && !*row_cell(&pass->rows, name_column)));
 }
 
 /* A rule, as under a printed header, or the fence around text that was pasted. */
@@ -182,7 +176,9 @@ static bool take_row(struct pass *pass) {
         pass->after_gap = pass->staging->row_count > 0;
         return true;
     }
-    bool remark = *pass->rows.place.at == '#' && row_extent(&pass->rows) == 1;
+    bool remark =
+        *pass->rows.place.at == '#' &&
+        (row_extent(&pass->rows) == 1 || (pass->rows.place.at[1] == ' ' && !has_numbers(pass)));
     if (remark || repeats_header(pass) || is_decoration(pass))
         return true;
     if (!has_numbers(pass)) {

@@ -9,7 +9,7 @@
 enum row_kind {
     KIND_ITEM = 'i',
     KIND_SET_APART = 'a', /* by an empty row above it */
-    KIND_NAMELESS = 'n',  /* unlike all above it */
+    KIND_NAMELESS = 'n',
     KIND_MENTIONS_TOTAL = 'm',
     KIND_SAYS_TOTAL = 't',
 };

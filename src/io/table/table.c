@@ -1,9 +1,8 @@
 /* CSV and TSV: the second pass, from staged cells to an instance. docs/tables.md is the manual. */
-#include "core/decimal.h"
 #include "core/grow.h"
-#include "io/table/staging.h"
+#include "io/table/titles.h"
+#include "io/table/totals.h"
 
-#include <math.h>
 #include <string.h>
 
 struct table {
@@ -15,15 +14,8 @@ struct table {
     struct column columns[MAX_NUMERIC_COLUMNS]; /* in the header's order */
     const char *cells[MAX_NUMERIC_COLUMNS];     /* of the row at hand; NULL where empty */
     size_t items, quantity_room;
-    /* Of the first `summed` items, and of those before the last subtotal. */
-    double sums[MAX_NUMERIC_COLUMNS], subtotalled[MAX_NUMERIC_COLUMNS];
-    size_t summed, subtotalled_items;
-    const char *first_total;
+    struct totals totals;
 };
-
-static uint32_t amount_count(const struct header *header) {
-    return header->weight_count + header->value_count;
-}
 
 /* Rewrites the row's cells as plain numbers, in place, and returns its end. */
 static char *make_plain(struct table *table, char *at) {
@@ -38,54 +30,6 @@ static char *make_plain(struct table *table, char *at) {
         at = end + 1;
     }
     return at;
-}
-
-static double roughly(const char *cell) {
-    struct decimal number = {0};
-    decimal_scan(cell, &number);
-    return (number.negative ? -1 : 1) * (double)number.digits * pow(10, number.exponent);
-}
-
-/* A total of numbers that are shown rounded can be off by half a place for each. */
-static bool sums_since(const struct table *table, const double *before, size_t items,
-                       bool loosely) {
-    size_t matches = 0;
-    for (uint32_t i = 0; i < amount_count(&table->header); i++) {
-        if (!table->cells[i])
-            continue;
-        double stated = roughly(table->cells[i]), place = pow(10, -table->columns[i].places);
-        double slack = loosely ? fmin(place * (double)(items + 1) / 2, fabs(stated) / 100) : 0;
-        if (!(fabs(table->sums[i] - (before ? before[i] : 0) - stated) <=
-              slack + 1e-11 * fabs(stated)))
-            return false;
-        matches++;
-    }
-    return matches > 0 && items >= (loosely ? 1 : 2);
-}
-
-static bool sums_items_above(struct table *table, bool loosely) {
-    for (; table->summed < table->items; table->summed++)
-        for (uint32_t i = 0; i < amount_count(&table->header); i++)
-            table->sums[i] += roughly(table->columns[i].cells[table->summed]);
-    return sums_since(table, NULL, table->items, loosely) ||
-           sums_since(table, table->subtotalled, table->items - table->subtotalled_items, loosely);
-}
-
-/* A row of totals would otherwise be one more item, and often the best. */
-static bool judge_row(struct table *table, const char *row, bool last, bool *is_total,
-                      struct error *error) {
-    bool labelled = *row == KIND_SAYS_TOTAL || *row == KIND_MENTIONS_TOTAL;
-    *is_total = (labelled || (last && *row != KIND_ITEM)) && sums_items_above(table, labelled);
-    if (*is_total ? *row == KIND_SET_APART : *row == KIND_SAYS_TOTAL)
-        return FAIL_AT(&table->staging.cells, row, error,
-                       "the row may be an item or a summary of the others; say which lines are the "
-                       "table with --lines FIRST-LAST");
-    if (*is_total) {
-        memcpy(table->subtotalled, table->sums, sizeof table->sums);
-        table->subtotalled_items = table->items;
-        table->first_total = table->first_total ? table->first_total : row;
-    }
-    return true;
 }
 
 static bool add_item(struct table *table, const char *row, struct error *error) {
@@ -118,8 +62,10 @@ static bool collect_items(struct table *table, struct error *error) {
     for (size_t index = 0; index < staging->row_count; index++) {
         char *row = at + strspn(at, " \n");
         at = make_plain(table, row + 1);
-        bool is_total;
-        if (!judge_row(table, row, index + 1 == staging->row_count, &is_total, error))
+        bool is_total = false;
+        if (!table->reading->options->lines &&
+            !totals_judge(&table->totals, &table->header, &staging->cells, row, table->cells,
+                          index + 1 == staging->row_count, &is_total, error))
             return false;
         if (!is_total && staging->names.count)
             staging->names.starts[table->items] = staging->names.starts[index];
@@ -127,10 +73,21 @@ static bool collect_items(struct table *table, struct error *error) {
             return false;
     }
     staging->names.count = min_u64(staging->names.count, table->items);
-    if (table->first_total)
-        warn_user(table->reading->warnings, "%s:%zu: rows of totals, such as this, are left out",
-                  staging->cells.name, source_line(&staging->cells, table->first_total));
-    return true;
+    return totals_finish(&table->totals, &table->header, &staging->cells, table->reading->warnings,
+                         error);
+}
+
+static void warn_of_unused_quantities(const struct table *table) {
+    const struct header *header = &table->header;
+    const struct reading *reading = table->reading;
+    for (size_t column = 0; !has_quantities(header) && !reading->options->quantity_column &&
+                            column < header->cells.count;
+         column++)
+        if (!is_numeric(header, column) && mentions_quantity(name_at(&header->cells, column)))
+            warn_user(reading->warnings,
+                      "%s: each item is taken at most once; for \"%.40s\" to count, give "
+                      "--quantity-column",
+                      reading->source->name, name_at(&header->cells, column));
 }
 
 static bool set_capacities(struct table *table, struct error *error) {
@@ -201,9 +158,11 @@ static bool read_table(const struct format *format, const struct reading *readin
               header_find(&table->header, reading->source, options, &table->capacities, error) &&
               set_capacities(table, error) && choose_instance(reading, 1, error) &&
               stage_rows(reading, &table->header, &table->staging, error) &&
-              marks_decide(reading->source, &table->header, &table->staging.evidence,
-                           options->decimal_mark, reading->warnings, table->marks, error) &&
+              marks_decide(reading, &table->header, &table->staging.evidence, table->columns,
+                           table->marks, error) &&
               collect_items(table, error) && make_input(table, error);
+    if (ok)
+        warn_of_unused_quantities(table);
     for (size_t i = 0; i < COUNT_OF(table->columns); i++)
         column_free(&table->columns[i]);
     source_free(&table->staging.cells);

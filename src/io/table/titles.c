@@ -19,12 +19,17 @@ static const char *const *const ROLE_WORDS[NO_ROLE] = {
 static const char *const UNITS[] = {"kg",           "g",        "t",   "lb",  "lbs", "oz",
                                     "usd",          "eur",      "brl", "gbp", "$",   "r$",
                                     "\xe2\x82\xac", "\xc2\xa3", NULL};
-static const char *const TOTALS[] = {"total", "totals", "totais", "subtotal", "sum", "soma", NULL};
-static const char *const SUMMARIES[] = {"grand total", "total geral", "average", NULL};
+static const char *const TOTALS[] = {"total",  "totals",   "totais",         "subtotal", "sum",
+                                     "soma",   "suma",     "somme",          "summe",    "totale",
+                                     "gesamt", "ergebnis", "gesamtergebnis", NULL};
+static const char *const SUMMARIES[] = {"grand total", "total geral", "average",    "mean",
+                                        "median",      "moyenne",     "mittelwert", NULL};
+/* These may well be names. */
+static const char *const EXTREMES[] = {"all", "max", "min", "maximum", "minimum", "media", NULL};
 
 static bool find_word(const char *const *words, const char *word, size_t *place) {
     for (*place = 0; words[*place]; ++*place)
-        if (strcmp(words[*place], word) == 0)
+        if (*words[*place] == *word && strcmp(words[*place], word) == 0)
             return true;
     return false;
 }
@@ -49,7 +54,7 @@ static void fold(const char *title, char folded[FOLDED_SIZE]) {
             c = latin[*++at % 32];
         else if (at[0] == 0xc2 && at[1] == 0xa0)
             at++, c = ' ';
-        if (!strchr(" \t\n_:*#.", c))
+        if (c >= 'a' || !strchr(" \t\n_:*#.", c))
             folded[length++] = c;
         else if (length > 0 && folded[length - 1] != ' ')
             folded[length++] = ' ';
@@ -100,13 +105,24 @@ enum likeness title_likeness(const char *title, const char *typed) {
     return role != NO_ROLE && strcmp(wanted, ROLE_WORDS[role][0]) == 0 ? SAME_ROLE : UNLIKE;
 }
 
+bool mentions_quantity(const char *title) {
+    char folded[FOLDED_SIZE];
+    fold(title, folded);
+    for (char *rest = folded; rest;)
+        if (is_among(ROLE_WORDS[ROLE_QUANTITY], strsep(&rest, " -(")))
+            return true;
+    return false;
+}
+
 enum label summary_label(const char *cell) {
     char folded[FOLDED_SIZE];
-    if (!strpbrk(cell, "sStTvV")) /* every one of the words has one of these */
+    if (!strpbrk(cell, "lLmMsStTvV")) /* every one of the words has one of these */
         return NO_LABEL;
     fold(cell, folded);
     if (is_among(TOTALS, folded) || is_among(SUMMARIES, folded))
         return SAYS_TOTAL;
+    if (is_among(EXTREMES, folded))
+        return MENTIONS_TOTAL;
     for (char *rest = folded; rest;)
         if (is_among(TOTALS, strsep(&rest, " -(")))
             return MENTIONS_TOTAL;

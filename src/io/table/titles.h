@@ -14,6 +14,8 @@ enum role title_role(const char *title, size_t *rank);
 /** How well a header's title matches what a user typed. */
 enum likeness title_likeness(const char *title, const char *typed);
 
+bool mentions_quantity(const char *title);
+
 /** Such as "kg", a dash for none, or anything in brackets. */
 bool is_unit(const char *cell);
 
