@@ -230,3 +230,6 @@ def test_the_thesis_preset_makes_its_own_instances(tmp_path):
     serial = [row for row in read_csv(tmp_path / "summary.csv") if row["backend"] == "serial"]
     missed = round(sum(2 - 2 * rate for rate in column(serial, "success_rate", float)))
     assert f"missed in {missed} of our 8" in (tmp_path / "report.html").read_text()
+    graphs = {path.stem for path in (tmp_path / "plots").glob("time-*.gp")}
+    assert graphs == {"time-sequential", "time-parallel", "time-compared"}
+    assert "\n2000 1.13 " in (tmp_path / "plots/time-sequential.dat").read_text()

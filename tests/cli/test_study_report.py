@@ -82,8 +82,8 @@ def test_known_times_give_scipys_figures(tmp_path):
 def test_the_page_stands_alone_and_its_plots_can_be_drawn_again(sample):
     report(sample, env=None)
     page = (sample / "report.html").read_text()
-    kinds = "convergence-1 efficiency predicted-speedup-1 speedup time-compared time-parallel"
-    expected = [*kinds.split(), "time-sequential", "time-to-target-1"]
+    kinds = "convergence-1 efficiency predicted-speedup-1 speedup time-compared time-to-target-1"
+    expected = kinds.split()
     assert sorted(path.stem for path in (sample / "plots").glob("*.svg")) == expected
     assert page.count("<svg") == len(expected)
     assert not re.search(r"""<script|<link|src=|href=["'][^#]""", page)

@@ -73,6 +73,13 @@ void write_time_against_items(struct page *page, const struct analysis *analysis
     for (uint32_t i = 0; i < study->subject_count; i++)
         largest = max_u32(largest, study->subjects[i].items);
     page_section(page, "Time against items", NULL);
+    if (next_size(study, 0) == largest) { /* one size is not worth four graphs */
+        plot_open(&plot, page, "time-compared", 0, x, y);
+        for (uint32_t place = 0; place < study->subjects->setting_count; place++)
+            add_times(&plot, analysis, place, place);
+        plot_close(&plot, "Time of each setting, with 95%% intervals.");
+        return;
+    }
     for (enum kind kind = 0; kind < KINDS; kind++) {
         plot_open(&plot, page, kinds[kind].file, 0, x, y);
         for (uint32_t place = 0; place < study->subjects->setting_count; place++) {
