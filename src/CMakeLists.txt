@@ -52,6 +52,8 @@ endif()
 if(WITH_CUDA)
   file(GLOB cuda_sources CONFIGURE_DEPENDS */cuda/*.c */cuda/*.cu)
   target_sources(engine PRIVATE ${cuda_sources})
+  # As -ffp-contract=off does for C, so that a CPU and a GPU evolve the very same population.
+  set_source_files_properties(pareto/cuda/machine.cu PROPERTIES COMPILE_OPTIONS -fmad=false)
   target_compile_definitions(engine PUBLIC MOCHILA_CUDA)
   # The static runtime lets one binary run on machines that have no CUDA at all.
   target_link_libraries(engine PRIVATE CUDA::cudart_static)

@@ -3,6 +3,7 @@
 #define MOCHILA_MPI_H
 
 #include "mochila.h"
+#include "mochila_pareto.h"
 
 #include <mpi.h>
 
@@ -14,5 +15,10 @@
 MOCHILA_API mochila_status mochila_solve_mpi(MPI_Comm ranks, const mochila_instance *instance,
                                              const mochila_options *options,
                                              mochila_result **result, mochila_error *error);
+
+/** mochila_pareto_solve with an island on each rank. Every rank gives the same problem and options,
+ * and its own evaluator is called. Rank 0 hears of progress, and gets the merged front. */
+MOCHILA_API mochila_status mochila_pareto_solve_mpi(MPI_Comm ranks, const mochila_pareto *problem,
+                                                    mochila_front **front, mochila_error *error);
 
 #endif

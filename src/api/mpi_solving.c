@@ -1,4 +1,5 @@
 #include "api/handles.h"
+#include "api/pareto_solving.h"
 #include "comm/attach.h"
 #include "mochila/mochila_mpi.h"
 
@@ -38,6 +39,20 @@ mochila_status mochila_solve_mpi(MPI_Comm ranks, const mochila_instance *instanc
     struct comm comm;
     mpi_attach(&comm, ranks);
     bool ok = mochila_private_solve(&comm, instance, options, NULL, result, &fault);
+    comm_close(&comm);
+    return api_status(ok, &fault, error);
+}
+
+mochila_status mochila_pareto_solve_mpi(MPI_Comm ranks, const mochila_pareto *problem,
+                                        mochila_front **front, mochila_error *error) {
+    struct error fault;
+    if (front)
+        *front = NULL;
+    if (!mpi_can_attach(ranks, &fault))
+        return api_status(false, &fault, error);
+    struct comm comm;
+    mpi_attach(&comm, ranks);
+    bool ok = mochila_private_pareto_solve(&comm, problem, front, &fault);
     comm_close(&comm);
     return api_status(ok, &fault, error);
 }

@@ -46,15 +46,15 @@ static void describe(const struct display *display, const struct progress *progr
              value, 100 * gap, left);
 }
 
-static void draw_bar(const struct progress *progress, const char *description) {
+static void draw_bar(const char *description, double seconds, double seconds_left) {
     char line[LINE_SIZE + 32], cells[BAR_CELLS + 1] = "";
-    double share = progress->seconds / (progress->seconds + progress->seconds_left);
+    double share = seconds / (seconds + seconds_left);
     for (int cell = 0; cell < BAR_CELLS; cell++)
         cells[cell] = cell + 0.5 < share * BAR_CELLS ? '#' : '-';
-    if (isfinite(progress->seconds_left))
+    if (isfinite(seconds_left))
         snprintf(line, sizeof line, "[%s] %s", cells, description);
     else
-        snprintf(line, sizeof line, "%.0f s: %s", fmin(progress->seconds, 1e12), description);
+        snprintf(line, sizeof line, "%.0f s: %s", fmin(seconds, 1e12), description);
     struct winsize size;
     int width = ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
     fprintf(stderr, "\r%.*s\033[K", width - 1, line); /* a line that wrapped could not be redrawn */
@@ -77,28 +77,33 @@ static void trace(struct display *display, const struct progress *progress) {
         display->trace_errno = errno;
 }
 
+void display_status(struct display *display, const char *description, double seconds,
+                    double seconds_left) {
+    if (display->finished || display->quiet || seconds < BAR_DELAY)
+        return;
+    bool terminal = isatty(STDERR_FILENO);
+    double interval = terminal                       ? BAR_INTERVAL
+                      : display->unshown_improvement ? IMPROVEMENT_INTERVAL
+                                                     : LOG_INTERVAL;
+    if (seconds < display->last_shown + interval)
+        return;
+    display->last_shown = seconds;
+    display->unshown_improvement = false;
+    if (terminal)
+        draw_bar(description, seconds, seconds_left);
+    else
+        fprintf(stderr, "mochila: %.1f s: %s\n", seconds, description);
+}
+
 void display_progress(struct display *display, const struct progress *progress) {
     if (display->finished)
         return;
     if (display->trace_path && !display->trace_errno)
         trace(display, progress);
     display->unshown_improvement |= progress->improved;
-    if (display->quiet || progress->seconds < BAR_DELAY)
-        return;
-    bool terminal = isatty(STDERR_FILENO);
-    double interval = terminal                       ? BAR_INTERVAL
-                      : display->unshown_improvement ? IMPROVEMENT_INTERVAL
-                                                     : LOG_INTERVAL;
-    if (progress->seconds < display->last_shown + interval)
-        return;
-    display->last_shown = progress->seconds;
-    display->unshown_improvement = false;
     char description[LINE_SIZE];
     describe(display, progress, description);
-    if (terminal)
-        draw_bar(progress, description);
-    else
-        fprintf(stderr, "mochila: %.1f s: %s\n", progress->seconds, description);
+    display_status(display, description, progress->seconds, progress->seconds_left);
 }
 
 bool display_finish(struct display *display, struct error *error) {

@@ -19,6 +19,10 @@ struct display {
 
 void display_progress(struct display *display, const struct progress *progress);
 
+/** The bar or the log line alone, in a command's own words. `seconds_left` may be INFINITY. */
+void display_status(struct display *display, const char *description, double seconds,
+                    double seconds_left);
+
 /** Makes room for a message on the terminal. */
 void display_clear_bar(void);
 

@@ -1,0 +1,64 @@
+/* The trade-offs between several objectives of your own, all minimised, over real variables.
+ * The conventions are those of mochila.h. */
+#ifndef MOCHILA_PARETO_H
+#define MOCHILA_PARETO_H
+
+#include "mochila.h"
+
+/** Evaluates a whole population, once a generation, in the thread that called the solve. Solution i
+ * has the variables from variables[i * D], and gets the objectives from objectives[i * M], each
+ * within 1e30 of 0. The arrays last only for the call. Anything but 0 makes the solve fail. */
+typedef int mochila_pareto_evaluator(size_t count, const float *variables, float *objectives,
+                                     void *context);
+
+/** A problem, and how to search it. */
+typedef struct mochila_pareto mochila_pareto;
+
+/** D `variables`, whose bounds it copies, and M `objectives`, from 2 to 32. */
+MOCHILA_API mochila_status mochila_pareto_create(size_t variables, size_t objectives,
+                                                 const float *lower, const float *upper,
+                                                 mochila_pareto_evaluator *evaluate, void *context,
+                                                 mochila_pareto **problem, mochila_error *error);
+MOCHILA_API void mochila_pareto_free(mochila_pareto *problem);
+
+/** Takes these options of `mochila pareto`, without their dashes: method, population, generations,
+ * neighbours, samples, seed, time-limit, backend, threads and memory-limit.
+ *
+ * With "arrays" set to "device" in place of "host", the search runs on a GPU and the evaluator's
+ * arrays are in that card's memory. The card is then the thread's current CUDA device. The
+ * evaluator may leave work queued on the legacy default stream, and must wait for any other. */
+MOCHILA_API mochila_status mochila_pareto_set(mochila_pareto *problem, const char *name,
+                                              const char *value, mochila_error *error);
+
+/** Runs after each generation, in the thread that called the solve. Anything but 0 cancels the run,
+ * which then gives its front so far. */
+typedef int mochila_pareto_progress_callback(uint64_t generations, double seconds, void *context);
+MOCHILA_API void mochila_pareto_on_progress(mochila_pareto *problem,
+                                            mochila_pareto_progress_callback *callback,
+                                            void *context);
+
+/** One point or more, by rising first objective. None is as good as another in every objective. */
+typedef struct mochila_front mochila_front;
+
+MOCHILA_API mochila_status mochila_pareto_solve(const mochila_pareto *problem,
+                                                mochila_front **front, mochila_error *error);
+MOCHILA_API void mochila_front_free(mochila_front *front);
+
+MOCHILA_API size_t mochila_front_size(const mochila_front *front);
+
+/** What the evaluator gave and was given. They last as long as the front; NULL past its end. */
+MOCHILA_API const float *mochila_front_objectives(const mochila_front *front, size_t point);
+MOCHILA_API const float *mochila_front_variables(const mochila_front *front, size_t point);
+
+MOCHILA_API uint64_t mochila_front_generations(const mochila_front *front);
+
+/** MOCHILA_STOP_ITERATIONS stands for the last generation. */
+MOCHILA_API mochila_stop mochila_front_stop(const mochila_front *front);
+
+/** Between the front and `corner`, which has M numbers. The standard error is 0 exactly when the
+ * volume is exact. */
+MOCHILA_API mochila_status mochila_front_hypervolume(const mochila_front *front,
+                                                     const double *corner, double *volume,
+                                                     double *standard_error, mochila_error *error);
+
+#endif

@@ -1,0 +1,205 @@
+#include "api/pareto_options.h"
+#include "cli/commands.h"
+#include "cli/display.h"
+#include "cli/pareto_report.h"
+#include "cli/signals.h"
+#include "core/clock.h"
+#include "io/packed_output.h"
+#include "pareto/benchmark.h"
+#include "pareto/knapsack.h"
+
+#include <inttypes.h>
+#include <strings.h>
+
+struct pareto_run {
+    const struct arguments *arguments;
+    struct warnings warnings;
+    struct knapsack_input input;
+    struct pareto_problem problem;
+    struct pareto_request request;
+    struct pareto_result result;
+    struct pareto_report report;
+    struct display display;
+    size_t points_shown;
+};
+
+static bool choose_benchmark(const struct arguments *arguments, struct pareto_problem *problem,
+                             struct error *error) {
+    const struct option_value *own = arguments->own;
+    const char *name = own[PARETO_OPTION_PROBLEM].text;
+    for (enum option_id option = 0; option < OPTION_COUNT; option++)
+        if (INPUT_OPTIONS >> option & 1 && arguments->options[option].given)
+            return FAIL(error, ERROR_INPUT, "--%s is for a file, not --problem",
+                        option_name(option));
+    enum benchmark benchmark = 0;
+    while (benchmark < BENCHMARK_COUNT && strcasecmp(name, benchmark_names[benchmark]) != 0)
+        benchmark++;
+    if (benchmark == BENCHMARK_COUNT)
+        return FAIL(error, ERROR_INPUT,
+                    "--problem: \"%.40s\" is not one of dtlz1 to dtlz7, or lsmop1 to lsmop9", name);
+    uint32_t objectives = (uint32_t)own[PARETO_OPTION_OBJECTIVES].number;
+    uint32_t variables = (uint32_t)own[PARETO_OPTION_VARIABLES].number;
+    *problem = (struct pareto_problem){
+        PROBLEM_BENCHMARK, objectives,
+        variables ? variables : usual_variables(benchmark, objectives), .benchmark = benchmark};
+    return objectives >= 2 ||
+           FAIL(error, ERROR_INPUT, "--objectives 1: one objective has no front; give two or more");
+}
+
+static bool check_usage(struct pareto_run *run, struct error *error) {
+    const struct arguments *arguments = run->arguments;
+    const struct option_value *own = arguments->own;
+    if (own[PARETO_OPTION_PROBLEM].given == (arguments->operand_count > 0))
+        return FAIL(error, ERROR_INPUT,
+                    "give either a FILE or --problem NAME; see mochila pareto --help");
+    if (own[PARETO_OPTION_CSV].given && arguments->options[OPTION_JSON].given)
+        return FAIL(error, ERROR_INPUT,
+                    "--json and --csv both say what to print; give one of them");
+    if (own[PARETO_OPTION_PROBLEM].given)
+        return choose_benchmark(arguments, &run->problem, error);
+    return (!own[PARETO_OPTION_OBJECTIVES].given && !own[PARETO_OPTION_VARIABLES].given) ||
+           FAIL(error, ERROR_INPUT,
+                "--objectives and --variables belong to --problem; a file has its own");
+}
+
+static bool is_same_path(const char *first, const char *second) {
+    return first && second && (strcmp(first, second) == 0 || is_same_file(first, second));
+}
+
+static bool check_outputs(const struct pareto_run *run, struct error *error) {
+    const char *output = run->arguments->options[OPTION_OUTPUT].text;
+    const char *plot = run->arguments->own[PARETO_OPTION_PLOT].text;
+    const char *outputs[] = {output, plot}, *names[] = {"output", "plot"};
+    for (size_t i = 0; i < COUNT_OF(outputs); i++) {
+        if (is_same_path(outputs[i], run->report.path) ||
+            is_same_path(outputs[i], run->arguments->own[PARETO_OPTION_REFERENCE].text))
+            return FAIL(error, ERROR_INPUT, "--%s %s would overwrite an input", names[i],
+                        outputs[i]);
+        if (outputs[i] && !output_check(outputs[i], error))
+            return false;
+    }
+    if (is_same_path(output, plot))
+        return FAIL(error, ERROR_INPUT, "--output and --plot name the same file");
+    if (plot && !has_extension(plot, ".svg"))
+        return FAIL(error, ERROR_INPUT, "--plot %s: plots are SVG, so end the name in .svg", plot);
+    return !plot || check_plotter(error);
+}
+
+static bool load_reference(struct pareto_run *run, struct error *error) {
+    struct pareto_report *report = &run->report;
+    const char *path = run->arguments->own[PARETO_OPTION_REFERENCE].text;
+    report->reference_is_given = path || run->input.front.count > 0;
+    if (!path && run->problem.kind == PROBLEM_BENCHMARK)
+        return benchmark_front(&run->problem, &report->reference, error);
+    if (!path) {
+        report->reference = run->input.front;
+        run->input.front.at = NULL;
+        return true;
+    }
+    struct source source;
+    if (!source_load(&source, path, error))
+        return false;
+    bool ok = parse_points(&source, run->problem.objectives, &report->reference, error);
+    source_free(&source);
+    return ok;
+}
+
+static bool open_files(struct pareto_run *run, struct error *error) {
+    const struct arguments *arguments = run->arguments;
+    struct input_options options = input_options_from(arguments->options);
+    const char *path = arguments->operand_count ? arguments->operands[0] : NULL;
+    run->report =
+        (struct pareto_report){path, &run->input, &run->problem, &run->result,
+                               .front_only = arguments->own[PARETO_OPTION_FRONT_ONLY].given};
+    if (!check_outputs(run, error) ||
+        (path && !read_knapsack(path, &options, &run->warnings, &run->input, error)))
+        return false;
+    if (path)
+        run->problem = knapsack_problem(&run->input.knapsack);
+    bool ok = load_reference(run, error) &&
+              check_corner(arguments->own[PARETO_OPTION_HYPERVOLUME_FROM].text,
+                           run->problem.objectives, error);
+    run->report.read_seconds = clock_seconds() - run->request.start;
+    return ok;
+}
+
+static void observe(const struct pareto_progress *progress, void *context) {
+    struct pareto_run *run = context;
+    char description[128], left[32] = "";
+    if (progress->seconds_left < 1e12)
+        snprintf(left, sizeof left, ", %.0f s left", progress->seconds_left);
+    snprintf(description, sizeof description, "generation %" PRIu64 ", %zu solutions%s",
+             progress->generations, progress->points, left);
+    run->display.unshown_improvement |=
+        run->request.settings.method == PARETO_GRASP && progress->points != run->points_shown;
+    run->points_shown = progress->points;
+    display_status(&run->display, description, progress->seconds, progress->seconds_left);
+}
+
+/* The file goes first, so that a closed pipe cannot cost it; a full disk still gets the print. */
+static bool deliver(struct pareto_run *run, struct error *error) {
+    const struct option_value *options = run->arguments->options, *own = run->arguments->own;
+    const char *output = options[OPTION_OUTPUT].text, *plot = own[PARETO_OPTION_PLOT].text;
+    struct pareto_report *report = &run->report;
+    if (!measure_front(report, own[PARETO_OPTION_HYPERVOLUME_FROM].text, error))
+        return false;
+    report->total_seconds = clock_seconds() - run->request.start;
+    bool saved = !output || output_write_packed(output,
+                                                has_extension(output, ".csv") ? write_pareto_csv
+                                                                              : write_pareto_json,
+                                                report, error);
+    (options[OPTION_JSON].given     ? write_pareto_json
+     : own[PARETO_OPTION_CSV].given ? write_pareto_csv
+                                    : write_pareto_text)(stdout, report);
+    return finish_output(error) && saved && (!plot || plot_front(plot, report, error));
+}
+
+static bool prepare(struct pareto_run *run, struct comm *comm, struct error *error) {
+    const struct arguments *arguments = run->arguments;
+    double start = clock_seconds();
+    bool ok =
+        check_usage(run, error) && pareto_request_from(arguments->options, arguments->own,
+                                                       run->problem.kind, &run->request, error);
+    run->request.start = start;
+    run->request.interruption = caught_signals();
+    run->request.warnings = &run->warnings;
+    run->request.observe = observe;
+    run->request.context = run;
+    if (!comm_agree(comm, ok && (comm->rank != MASTER || open_files(run, error)), error))
+        return false;
+    if (run->problem.kind != PROBLEM_KNAPSACK)
+        return true;
+    ok = knapsack_share(&run->input.knapsack, comm, error);
+    run->problem = knapsack_problem(&run->input.knapsack);
+    return ok;
+}
+
+static bool run_pareto(const struct arguments *arguments, struct comm *comm, struct error *error) {
+    struct pareto_run run = {arguments, warnings_for(arguments), .problem.kind = PROBLEM_KNAPSACK,
+                             .display.quiet = arguments->options[OPTION_QUIET].given};
+    bool ok = prepare(&run, comm, error);
+    if (ok) {
+        catch_stop_signals();
+        ok = pareto_solve(comm, &run.problem, &run.request, &run.result, error);
+        display_clear_bar();
+        ok = ok && comm_agree(comm, comm->rank != MASTER || deliver(&run, error), error);
+    }
+    pareto_result_free(&run.result);
+    knapsack_input_free(&run.input);
+    free(run.report.reference.at);
+    return ok;
+}
+
+const struct command pareto_command = {
+    "pareto",
+    "[FILE]",
+    "Find the best trade-offs between several objectives",
+    .least_operands = 0,
+    .most_operands = 1,
+    .shared = (INPUT_OPTIONS & ~SHARED(INSTANCE)) | SHARED(SEED) | SHARED(TIME_LIMIT) |
+              SHARED(BACKEND) | SHARED(THREADS) | SHARED(MEMORY_LIMIT) | SHARED(JSON) |
+              SHARED(OUTPUT) | SHARED(QUIET),
+    .own = pareto_option_specs,
+    .own_count = PARETO_OPTION_COUNT,
+    .run_on_all = run_pareto,
+};

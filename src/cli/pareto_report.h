@@ -1,0 +1,54 @@
+/* A finished `pareto` run, and the forms in which it goes out. */
+#pragma once
+
+#include "pareto/indicators.h"
+#include "pareto/pareto.h"
+#include "pareto/read.h"
+
+#include <stdio.h>
+
+enum { PARETO_FORMAT = 1, OBJECTIVE_TEXT_SIZE = 96 };
+
+struct pareto_report {
+    const char *path; /* or NULL for a built-in problem */
+    const struct knapsack_input *input;
+    const struct pareto_problem *problem;
+    const struct pareto_result *result;
+    bool front_only;
+    double read_seconds, total_seconds;
+
+    struct points reference; /* with no points if there is none */
+    bool reference_is_given; /* not built in, and so perhaps the whole front */
+    double corner[MAX_OBJECTIVES], igd;
+    struct hypervolume volume, reference_volume;
+};
+
+static inline bool is_maximised(const struct pareto_report *report) {
+    return report->problem->kind == PROBLEM_KNAPSACK;
+}
+
+const char *objective_name(const struct pareto_report *report, uint32_t k,
+                           char text[OBJECTIVE_TEXT_SIZE]);
+
+/** Exact for a knapsack, and otherwise with every digit that tells two numbers apart. */
+const char *format_objective(const struct pareto_report *report, size_t point, uint32_t k,
+                             char text[OBJECTIVE_TEXT_SIZE]);
+
+/** Its items from 1, or its variables. */
+void write_solution(FILE *file, const struct pareto_report *report, size_t point,
+                    const char *separator);
+
+/* In the form that output_write takes: the content is a report. */
+void write_pareto_json(FILE *file, const void *content);
+void write_pareto_csv(FILE *file, const void *content);
+void write_pareto_text(FILE *file, const void *content);
+
+/** Checks, before any long work, that a plot can be drawn. */
+bool check_plotter(struct error *error);
+bool plot_front(const char *path, const struct pareto_report *report, struct error *error);
+
+/** Checks the text of --hypervolume-from, which may be NULL. */
+bool check_corner(const char *text, uint32_t objectives, struct error *error);
+
+/** Fills in the report's corner, volumes and IGD. */
+bool measure_front(struct pareto_report *report, const char *corner, struct error *error);

@@ -1,0 +1,88 @@
+#include "cli/pareto_report.h"
+#include "core/text.h"
+
+#include <inttypes.h>
+
+enum { SHOWN_POINTS = 12, COLUMN_WIDTH = 13 };
+
+static const char *plural(uint64_t count) {
+    return count == 1 ? "" : "s";
+}
+
+static void print_quality(FILE *file, const struct pareto_report *report) {
+    const struct hypervolume *volume = &report->volume;
+    if (volume->exact)
+        fprintf(file, "hypervolume  %.10g", volume->value);
+    else
+        fprintf(file, "hypervolume  about %.5g (an estimate; standard error %.2g)", volume->value,
+                volume->standard_error);
+    for (uint32_t k = 0; k < report->problem->objectives; k++)
+        fprintf(file, "%s%.10g", k ? ", " : " from (", report->corner[k]);
+    fputc(')', file);
+    if (report->reference_is_given && report->reference_volume.value > 0)
+        fprintf(file, "; %.6g of the reference's", volume->value / report->reference_volume.value);
+    fputc('\n', file);
+    if (report->reference.count)
+        fprintf(file, "igd          %.6g, from %zu reference point%s\n", report->igd,
+                report->reference.count, plural(report->reference.count));
+}
+
+static void print_run(FILE *file, const struct pareto_report *report) {
+    static const char *const reasons[] = {[PARETO_GENERATIONS] = "all generations done",
+                                          [PARETO_TIME] = "time limit reached",
+                                          [PARETO_SIGNAL] = "interrupted",
+                                          [PARETO_EXHAUSTED] = "no neighbour left to try",
+                                          [PARETO_PROOF] = "the front is complete"};
+    const struct pareto_result *result = report->result;
+    fprintf(file, "search       %s, seed %" PRIu64 ", ",
+            pareto_method_names[result->settings.method], result->settings.seed);
+    if (result->settings.method != PARETO_GRASP)
+        fprintf(file, "population %u, ", result->settings.population);
+    fprintf(file, "%" PRIu64 " generation%s; %s\n", result->generations,
+            plural(result->generations), reasons[result->stop]);
+    uint64_t threads = 0, gpus = 0;
+    for (uint32_t rank = 0; rank < result->rank_count; rank++) {
+        threads += result->ranks[rank].threads;
+        gpus += result->ranks[rank].backend == BACKEND_CUDA;
+    }
+    fprintf(file, "time         %.3f s on %u rank%s, %" PRIu64 " thread%s", report->total_seconds,
+            result->rank_count, plural(result->rank_count), threads, plural(threads));
+    if (gpus)
+        fprintf(file, ", %" PRIu64 " GPU%s", gpus, plural(gpus));
+    fputc('\n', file);
+}
+
+static void print_points(FILE *file, const struct pareto_report *report) {
+    const struct points *values = &report->result->values;
+    size_t shown = min_u64(values->count, SHOWN_POINTS);
+    char text[OBJECTIVE_TEXT_SIZE];
+    fputc('\n', file);
+    for (uint32_t k = 0; k < values->objectives; k++) {
+        char name[OBJECTIVE_TEXT_SIZE];
+        snprintf(name, sizeof name, "%s", objective_name(report, k, text));
+        fprintf(file, " %*s", COLUMN_WIDTH, text_make_printable(name));
+    }
+    for (size_t row = 0; row < shown; row++) {
+        size_t i = shown > 1 ? row * (values->count - 1) / (shown - 1) : 0;
+        fputc('\n', file);
+        for (uint32_t k = 0; k < values->objectives; k++) {
+            if (report->problem->kind == PROBLEM_KNAPSACK)
+                fprintf(file, " %*s", COLUMN_WIDTH, format_objective(report, i, k, text));
+            else
+                fprintf(file, " %*.6g", COLUMN_WIDTH, point_at(values, i)[k]);
+        }
+    }
+    fprintf(file, "\n\n%s --json, --csv or --output lists every point with its %s.\n",
+            shown < values->count ? "These are a sample;" : "That is the front;",
+            report->problem->kind == PROBLEM_KNAPSACK ? "items" : "variables");
+}
+
+void write_pareto_text(FILE *file, const void *content) {
+    const struct pareto_report *report = content;
+    size_t count = report->result->front.count;
+    fprintf(file, "front        %zu point%s in %u objectives, all %s\n", count, plural(count),
+            report->problem->objectives, is_maximised(report) ? "maximised" : "minimised");
+    print_quality(file, report);
+    print_run(file, report);
+    print_points(file, report);
+}

@@ -1,0 +1,88 @@
+#include "pareto/evolve/generation.h"
+
+void make_children(struct machine *machine, const struct population *p) {
+    machine->for_each(machine, p, STEP_mate, p->rows);
+    if (p->kind == PROBLEM_KNAPSACK)
+        machine->for_each(machine, p, STEP_pack, p->size);
+    else
+        machine->breed(machine, p);
+    if (p->kind == PROBLEM_CALLBACK)
+        machine->for_each(machine, p, STEP_offer, p->size * p->lanes);
+}
+
+static void admit_by_keys(struct machine *machine, const struct population *p) {
+    machine->count_ahead(machine, p, 0);
+    machine->for_each(machine, p, STEP_admit, p->rows);
+    machine->partition(machine, p);
+}
+
+static void select_by_niches(struct machine *machine, const struct population *p) {
+    struct point_set units = point_set_of(p->units, p->rows, p->ranked, &p->tally->shortlist);
+    machine->sort_fronts(machine, p);
+    machine->for_each(machine, p, STEP_find_extremes, p->rows);
+    machine->for_each(machine, p, STEP_find_intercepts, 1);
+    machine->for_each(machine, p, STEP_normalise, p->rows);
+    machine->find_nearest(machine, p, units, false, p->nearest);
+    machine->for_each(machine, p, STEP_count_niches, p->rows);
+    machine->for_each(machine, p, STEP_queue_in_niches, p->rows);
+    machine->count_ahead(machine, p, UINT64_MAX << NICHE_SHIFT);
+    machine->for_each(machine, p, STEP_queue_by_level, p->rows);
+    admit_by_keys(machine, p);
+}
+
+static void select_by_subproblems(struct machine *machine, const struct population *p) {
+    if (!p->founding) {
+        machine->for_each(machine, p, STEP_score_holders, p->size);
+        machine->for_each(machine, p, STEP_challenge, p->size * p->lanes);
+    }
+    machine->for_each(machine, p, STEP_adopt, p->size);
+    machine->partition(machine, p);
+}
+
+static void estimate_shares(struct machine *machine, const struct population *population,
+                            struct focus focus) {
+    struct population p = *population;
+    p.focus = focus;
+    struct point_set samples = point_set_of(p.samples, p.sample_count, NULL, &p.tally->samples);
+    machine->for_each(machine, &p, STEP_enclose, p.rows);
+    machine->for_each(machine, &p, STEP_draw_samples, p.sample_count);
+    machine->sum_covers(machine, &p, samples, focus.set, NULL, p.sample_weights);
+    machine->for_each(machine, &p, STEP_weigh_samples, p.sample_count);
+    machine->sum_covers(machine, &p, focus.set, samples, p.sample_weights, focus.shares);
+}
+
+static void select_by_hypervolume(struct machine *machine, const struct population *p) {
+    struct tally *tally = p->tally;
+    struct point_set contenders = point_set_of(p->points, p->rows, p->ranked, &tally->contenders);
+    struct point_set members = point_set_of(p->row_points, p->rows, p->order, &tally->members);
+    machine->sort_fronts(machine, p);
+    estimate_shares(machine, p,
+                    (struct focus){contenders, &tally->shortlist_box, p->shares, false});
+    machine->for_each(machine, p, STEP_queue_by_share, p->rows);
+    admit_by_keys(machine, p);
+    estimate_shares(machine, p, (struct focus){members, &tally->member_box, p->standing, true});
+}
+
+static void select_by_angles(struct machine *machine, const struct population *p) {
+    struct point_set units = point_set_of(p->units, p->rows, NULL, &p->tally->candidates);
+    struct point_set changed = all_directions(p);
+    changed.range = &p->tally->new_directions;
+    if (!p->founding) {
+        machine->for_each(machine, p, STEP_aim, p->rows);
+        machine->find_nearest(machine, p, units, false, p->nearest);
+        machine->for_each(machine, p, STEP_penalise, p->rows);
+    }
+    machine->for_each(machine, p, STEP_elect, p->size);
+    machine->for_each(machine, p, STEP_adapt, p->size);
+    machine->find_nearest(machine, p, changed, true, p->gaps);
+    machine->partition(machine, p);
+}
+
+void select_survivors(struct machine *machine, const struct population *p) {
+    static generation_function *const selections[] = {[PARETO_NSGA3] = select_by_niches,
+                                                      [PARETO_MOEAD] = select_by_subproblems,
+                                                      [PARETO_HYPE] = select_by_hypervolume,
+                                                      [PARETO_RVEA] = select_by_angles};
+    machine->for_each(machine, p, STEP_score, p->rows);
+    selections[p->method](machine, p);
+}

@@ -1,0 +1,114 @@
+#include "pareto/evolve/harvest.h"
+
+#include "pareto/benchmark.h"
+#include "pareto/knapsack.h"
+
+enum { WINDOW_BYTES = 1 << 22 };
+
+/* Each entry's solution is its row. They rise. */
+static bool list_members(struct machine *machine, const struct population *p, struct front *members,
+                         struct error *error) {
+    struct range range;
+    uint32_t *order = calloc(p->rows, sizeof *order);
+    float *points = calloc((size_t)p->rows * p->objectives, sizeof *points);
+    bool ok = ((order && points) || out_of_memory(error)) &&
+              machine->copy(machine, &range, &p->tally->members, sizeof range, error) &&
+              machine->copy(machine, order, p->order, p->rows * sizeof *order, error) &&
+              machine->copy(machine, points, p->row_points,
+                            (size_t)p->rows * p->objectives * sizeof *points, error) &&
+              front_extend(members, range.end, error);
+    for (uint32_t i = 0; ok && i < range.end; i++) {
+        for (uint32_t k = 0; k < p->objectives; k++)
+            front_point(members, i)[k] = cost_key(points[k * p->rows + order[i]]);
+        *(uint32_t *)front_solution(members, i) = order[i];
+    }
+    free(order);
+    free(points);
+    return ok;
+}
+
+static void decode(const struct pareto_problem *problem, const void *row, void *solution) {
+    for (uint32_t at = 0; at < problem->variables; at++) {
+        float lower, upper;
+        if (problem->kind != PROBLEM_KNAPSACK) {
+            variable_bounds(problem, at, &lower, &upper);
+            ((float *)solution)[at] = gene_value(((const float *)row)[at], lower, upper);
+        } else if (holds_item(row, at)) {
+            flip_item(solution, at);
+        }
+    }
+}
+
+/* Rows come over many at a time, since each copy from a card has a fixed cost. */
+static bool fetch_solutions(struct machine *machine, const struct population *p,
+                            const struct pareto_problem *problem, const struct front *members,
+                            struct front *front, struct error *error) {
+    size_t row_size = p->row_words * sizeof(float);
+    uint32_t most = min_u32((uint32_t)(WINDOW_BYTES / row_size) + 1, p->rows), first = 0, end = 0;
+    char *window = malloc(most * row_size);
+    bool ok = window || out_of_memory(error);
+    for (size_t i = 0; ok && i < members->count; i++) {
+        uint32_t row = *(const uint32_t *)front_solution(members, i);
+        if (row >= end) {
+            first = row;
+            end = min_u32(first + most, p->rows);
+            ok =
+                machine->copy(machine, window, genes_of(p, first), (end - first) * row_size, error);
+        }
+        if (ok)
+            decode(problem, window + (row - first) * row_size, front_solution(front, i));
+        memcpy(front_point(front, i), front_point(members, i), p->objectives * sizeof(int64_t));
+    }
+    free(window);
+    return ok;
+}
+
+struct evaluation {
+    const struct pareto_problem *problem;
+    struct front *front;
+    double *variables; /* for each thread */
+};
+
+static void evaluate_some(void *context, size_t begin, size_t end, uint32_t member) {
+    const struct evaluation *work = context;
+    const struct pareto_problem *problem = work->problem;
+    for (size_t i = begin; i < end; i++) {
+        const void *solution = front_solution(work->front, i);
+        if (problem->kind == PROBLEM_KNAPSACK) {
+            knapsack_evaluate(problem->knapsack, solution, front_point(work->front, i));
+            continue;
+        }
+        double *variables = work->variables + (size_t)member * problem->variables;
+        double objectives[MAX_OBJECTIVES];
+        for (uint32_t at = 0; at < problem->variables; at++)
+            variables[at] = ((const float *)solution)[at];
+        benchmark_evaluate(problem, variables, objectives);
+        for (uint32_t k = 0; k < problem->objectives; k++)
+            front_point(work->front, i)[k] = cost_key(objectives[k]);
+    }
+}
+
+static bool evaluate_again(const struct island *island, struct front *front, struct error *error) {
+    const struct pareto_problem *problem = island->problem;
+    double *variables =
+        calloc((size_t)team_size(island->team) * problem->variables + 1, sizeof(double));
+    if (!variables)
+        return out_of_memory(error);
+    team_for(island->team, front->count, 16, evaluate_some,
+             &(struct evaluation){problem, front, variables});
+    free(variables);
+    return true;
+}
+
+bool harvest(struct machine *machine, const struct population *p, const struct island *island,
+             struct front *front, struct error *error) {
+    struct front members = empty_front(p->objectives, sizeof(uint32_t));
+    /* A knapsack's exact values may tell apart what single precision does not. */
+    bool ok = list_members(machine, p, &members, error) &&
+              (p->kind == PROBLEM_KNAPSACK || front_prune(&members, error)) &&
+              front_extend(front, members.count, error) &&
+              fetch_solutions(machine, p, island->problem, &members, front, error) &&
+              (p->kind == PROBLEM_CALLBACK || evaluate_again(island, front, error));
+    front_free(&members);
+    return ok;
+}

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "pareto/evolve/machine.h"
+#include "pareto/search.h"
+
+/** Lays a population out in the machine's memory, or refuses one that cannot fit, and fills in its
+ * tables. It has no members yet, and `founding` is set. */
+bool population_create(struct population *p, struct machine *machine, const struct island *island,
+                       struct error *error);
+
+/** Of a problem with real variables. */
+void variable_bounds(const struct pareto_problem *problem, uint32_t variable, float *lower,
+                     float *upper);

@@ -1,0 +1,50 @@
+/* Points with their solutions. A point is integers, and more is better: a knapsack's scaled values,
+ * or for objectives that are minimised, their cost_key. */
+#pragma once
+
+#include "core/error.h"
+#include "pareto/keyed.h"
+
+struct front {
+    uint32_t objectives;
+    size_t solution_size; /* a multiple of 8 bytes */
+    size_t count, room;
+    int64_t *points;
+    unsigned char *solutions;
+};
+
+static inline int64_t cost_key(double cost) {
+    return (int64_t)(~rising_real_key(cost) ^ (uint64_t)1 << 63);
+}
+
+static inline double cost_of_key(int64_t key) {
+    return real_of_key(~rising_key(key));
+}
+
+static inline struct front empty_front(uint32_t objectives, size_t solution_size) {
+    return (struct front){objectives, divide_up(solution_size, 8) * 8, 0, 0, NULL, NULL};
+}
+
+static inline int64_t *front_point(const struct front *front, size_t i) {
+    return front->points + i * front->objectives;
+}
+
+static inline void *front_solution(const struct front *front, size_t i) {
+    return front->solutions + i * front->solution_size;
+}
+
+/** Appends `count` entries of zeros. */
+bool front_extend(struct front *front, size_t count, struct error *error);
+
+bool front_append(struct front *front, const struct front *more, struct error *error);
+
+/** Drops the entries whose flag is not set, and keeps the order of the rest. */
+void front_keep(struct front *front, const bool *flags);
+
+/** Drops the dominated points, and of equal ones all but the first. */
+bool front_prune(struct front *front, struct error *error);
+
+/** By the first objective, best first, then by the second, and so on. */
+bool front_sort(struct front *front, struct error *error);
+
+void front_free(struct front *front);

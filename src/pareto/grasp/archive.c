@@ -1,0 +1,158 @@
+#include "pareto/grasp/archive.h"
+
+#include "pareto/pareto.h"
+
+#include <math.h>
+
+enum { MOST_CORE_ITEMS = 384 };
+
+/* A full archive is thinned to this share, so that it does not overflow again at once. */
+static const double THINNED_SHARE = 0.85, CELL_GROWTH = 1.08, MARGIN_IN_CELLS = 0.25;
+
+bool archive_create(struct archive *archive, const struct pareto_problem *problem,
+                    uint32_t directions, size_t most, struct error *error) {
+    size_t rows = problem->knapsack->instance.constraint_count;
+    size_t size = sizeof(struct member) + rows * sizeof(int64_t) + solution_size(problem);
+    *archive = (struct archive){.members = empty_front(problem->objectives, size), .most = most};
+    if (!compass_create(&archive->compass, problem->knapsack, directions, error))
+        return false;
+    for (uint32_t item = 0; item < problem->variables; item++)
+        archive->usable_count += archive->compass.usable[item];
+    archive->core_size = min_u32(archive->usable_count, MOST_CORE_ITEMS);
+    size_t count = archive->compass.weights.count;
+    bool ok = (archive->outlooks = calloc(count, sizeof *archive->outlooks)) != NULL;
+    for (size_t i = 0; ok && i < count; i++) {
+        struct outlook *outlook = &archive->outlooks[i];
+        *outlook = (struct outlook){INFINITY, calloc(rows, sizeof *outlook->prices),
+                                    calloc(archive->core_size + 1, sizeof *outlook->core)};
+        ok = outlook->prices && outlook->core;
+    }
+    return ok || out_of_memory(error);
+}
+
+void archive_free(struct archive *archive) {
+    for (size_t i = 0; archive->outlooks && i < archive->compass.weights.count; i++) {
+        free(archive->outlooks[i].prices);
+        free(archive->outlooks[i].core);
+    }
+    free(archive->outlooks);
+    compass_free(&archive->compass);
+    front_free(&archive->members);
+    cover_tree_free(&archive->tree);
+}
+
+static double profit_of(const struct bearing *bearing, uint32_t item) {
+    return (double)bearing->values[item] - bearing->costs[item];
+}
+
+void archive_record_outlook(struct archive *archive, size_t direction, struct bearing *bearing) {
+    const struct matrix *matrix = &archive->compass.matrix;
+    struct outlook *outlook = &archive->outlooks[direction];
+    struct keyed *order = bearing->order;
+    outlook->bound = bearing->bound;
+    memcpy(outlook->prices, bearing->prices.rows, matrix->rows * sizeof *outlook->prices);
+    for (uint32_t item = 0, count = 0; item < matrix->items; item++)
+        if (archive->compass.usable[item])
+            order[count++] = (struct keyed){rising_real_key(fabs(profit_of(bearing, item))), item};
+    if (archive->core_size < archive->usable_count)
+        keyed_select(order, archive->usable_count, archive->core_size);
+    for (uint32_t i = 0; i < archive->core_size; i++)
+        order[i].key = rising_real_key(profit_of(bearing, order[i].index));
+    keyed_sort(order, archive->core_size);
+    for (uint32_t i = 0; i < archive->core_size; i++)
+        outlook->core[i] = (struct core_item){order[i].index, (float)real_of_key(order[i].key)};
+}
+
+void archive_orient(const struct archive *archive, struct member *member, const int64_t *point) {
+    member->gap = INFINITY;
+    for (uint32_t i = 0; i < archive->compass.weights.count; i++) {
+        double gap = archive->outlooks[i].bound - weighted_sum(&archive->compass, i, point);
+        if (gap < member->gap) {
+            member->gap = gap;
+            member->direction = i;
+        }
+    }
+}
+
+static uint64_t cell_hash(const struct archive *archive, const int64_t *point) {
+    uint64_t hash = 0;
+    for (uint32_t k = 0; k < archive->members.objectives; k++) {
+        double cell = floor((double)point[k] / (archive->cell * archive->compass.totals[k]));
+        hash = (hash ^ hash >> 29 ^ (uint64_t)(int64_t)cell) * 0x9E3779B97F4A7C15U;
+    }
+    return hash;
+}
+
+static double gap_of(const struct archive *archive, size_t i) {
+    return ((const struct member *)front_solution(&archive->members, i))->gap;
+}
+
+/* Flags the member of each cell that is closest to its bound, and returns how many there are. */
+static size_t flag_by_cell(const struct archive *archive, struct keyed *order, bool *flags) {
+    size_t count = archive->members.count, cells = 0;
+    for (size_t i = 0; i < count; i++)
+        order[i] =
+            (struct keyed){cell_hash(archive, front_point(&archive->members, i)), (uint32_t)i};
+    keyed_sort(order, count);
+    memset(flags, 0, count);
+    for (size_t begin = 0, end = 0; begin < count; begin = end, cells++) {
+        uint32_t best = order[begin].index;
+        for (; end < count && order[end].key == order[begin].key; end++)
+            if (gap_of(archive, order[end].index) < gap_of(archive, best))
+                best = order[end].index;
+        flags[best] = true;
+    }
+    return cells;
+}
+
+/* The grid only grows coarser, which is what lets the search settle. */
+static bool thin(struct archive *archive, bool *flags, struct error *error) {
+    struct keyed *order = calloc(archive->members.count, sizeof *order);
+    if (!order)
+        return out_of_memory(error);
+    size_t wanted = (size_t)ceil(THINNED_SHARE * (double)archive->most);
+    if (archive->cell == 0) {
+        for (archive->cell = 1; archive->cell > 1e-15; archive->cell /= 2)
+            if (flag_by_cell(archive, order, flags) > wanted)
+                break;
+    }
+    while (flag_by_cell(archive, order, flags) > wanted && archive->cell < 1)
+        archive->cell *= CELL_GROWTH;
+    for (size_t i = 0, kept = 0; i < archive->members.count; i++) /* cells meet at 0 */
+        kept += flags[i] = flags[i] && kept < archive->most;
+    front_keep(&archive->members, flags);
+    for (uint32_t k = 0; k < archive->members.objectives; k++)
+        archive->margins[k] =
+            (int64_t)(MARGIN_IN_CELLS * archive->cell * archive->compass.totals[k]);
+    free(order);
+    return true;
+}
+
+static bool take_in(struct archive *archive, const struct front *newcomers, bool *flags,
+                    struct error *error) {
+    struct front *members = &archive->members;
+    cover_tree_free(&archive->tree);
+    if (!cover_tree_build(&archive->tree, newcomers->points, newcomers->count, members->objectives,
+                          error))
+        return false;
+    for (size_t i = 0; i < members->count; i++)
+        flags[i] = !find_cover(&archive->tree, front_point(members, i));
+    cover_tree_free(&archive->tree);
+    front_keep(members, flags);
+    return front_append(members, newcomers, error) &&
+           (members->count <= archive->most || thin(archive, flags, error)) &&
+           cover_tree_build(&archive->tree, members->points, members->count, members->objectives,
+                            error);
+}
+
+bool archive_admit(struct archive *archive, const struct front *newcomers, struct error *error) {
+    if (newcomers->count == 0)
+        return true;
+    bool *flags = calloc(archive->members.count + newcomers->count, sizeof *flags);
+    bool ok = flags ? take_in(archive, newcomers, flags, error) : out_of_memory(error);
+    free(flags);
+    archive->mean_gap = 0;
+    for (size_t i = 0; i < archive->members.count; i++)
+        archive->mean_gap += gap_of(archive, i) / (double)archive->members.count;
+    return ok;
+}

@@ -1,0 +1,253 @@
+/* GRASP on weighted sums, then Pareto local search (Paquete, Chiarandini and Stuetzle, 2004).
+ *
+ * A generation visits some of the members that have been searched least, all against the archive as
+ * it stood, and then admits what they found. So threads cannot change the result. */
+#include "pareto/first_error.h"
+#include "pareto/grasp/neighbourhood.h"
+#include "pareto/grasp/seeds.h"
+
+enum {
+    MOST_VISITS = 2048,
+    FEWEST_VISITS = 64,
+    SETS_PER_GENERATION = 1 << 17,
+    TURNS_PER_GENERATION = 4,
+    /* An island searches its own share of the directions this many levels ahead of the rest. */
+    HOME_LEAD = 3,
+    /* By then a small archive is nearly whole, and a visit that covers everything is quick. */
+    COVERING_LEVEL = 1,
+};
+
+struct grasp {
+    const struct island *island;
+    struct archive archive;
+    struct front seeds;
+    size_t turns; /* of sowing that are done */
+    struct explorer **explorers;
+    struct visit *visits;
+    uint32_t visit_count;
+    struct front moves, newcomers;
+    struct first_error failure;
+};
+
+static void close_grasp(void *state) {
+    struct grasp *grasp = state;
+    for (uint32_t i = 0; grasp->explorers && i < team_size(grasp->island->team); i++)
+        explorer_close(grasp->explorers[i]);
+    free(grasp->explorers);
+    free(grasp->visits);
+    front_free(&grasp->seeds);
+    front_free(&grasp->moves);
+    front_free(&grasp->newcomers);
+    archive_free(&grasp->archive);
+    free(grasp);
+}
+
+static bool equip(struct grasp *grasp, struct error *error) {
+    const struct island *island = grasp->island;
+    const struct pareto_problem *problem = island->problem;
+    uint32_t threads = team_size(island->team);
+    if (!archive_create(&grasp->archive, problem, directions_for(problem),
+                        island->settings.population, error))
+        return false;
+    grasp->seeds = grasp->newcomers = grasp->archive.members;
+    grasp->moves = empty_front(problem->objectives, sizeof(struct move));
+    double entry = (double)grasp->seeds.solution_size + 32.0 * problem->objectives;
+    if (!check_memory(island, 4 * entry * island->settings.population, island->memory,
+                      "this process", error))
+        return false;
+    grasp->explorers = calloc(threads, sizeof(struct explorer *));
+    grasp->visits = calloc(MOST_VISITS, sizeof *grasp->visits);
+    bool ok = (grasp->explorers && grasp->visits) || out_of_memory(error);
+    for (uint32_t i = 0; ok && i < threads; i++)
+        ok = (grasp->explorers[i] = explorer_open(&grasp->archive, error)) != NULL;
+    return ok;
+}
+
+static void *open_grasp(const struct island *island, struct error *error) {
+    struct grasp *grasp = calloc(1, sizeof *grasp);
+    if (!grasp) {
+        out_of_memory(error);
+        return NULL;
+    }
+    grasp->island = island;
+    if (equip(grasp, error))
+        return grasp;
+    close_grasp(grasp);
+    return NULL;
+}
+
+static bool is_sowing(const struct grasp *grasp) {
+    return grasp->turns < grasp->archive.compass.weights.count;
+}
+
+static bool admit_seeds(struct grasp *grasp, struct error *error) {
+    struct front *seeds = &grasp->seeds;
+    if (!front_prune(seeds, error))
+        return false;
+    bool *flags = calloc(seeds->count + 1, sizeof *flags);
+    if (!flags)
+        return out_of_memory(error);
+    for (size_t i = 0; i < seeds->count; i++) {
+        archive_orient(&grasp->archive, front_solution(seeds, i), front_point(seeds, i));
+        flags[i] = grasp->archive.members.count == 0 ||
+                   !find_cover(&grasp->archive.tree, front_point(seeds, i));
+    }
+    front_keep(seeds, flags);
+    free(flags);
+    return archive_admit(&grasp->archive, seeds, error);
+}
+
+static bool sow_some(struct grasp *grasp, struct error *error) {
+    size_t first = grasp->turns;
+    grasp->turns =
+        min_u64(first + 4 * team_size(grasp->island->team), grasp->archive.compass.weights.count);
+    return sow(&grasp->archive, grasp->island, first, grasp->turns, &grasp->seeds, error) &&
+           (is_sowing(grasp) || admit_seeds(grasp, error));
+}
+
+/* With many constraints few neighbours are feasible, and more trajectories are worth their time. */
+static bool sow_again(struct grasp *grasp, struct error *error) {
+    if (grasp->archive.compass.matrix.rows <= grasp->seeds.objectives)
+        return true;
+    size_t first = grasp->turns;
+    grasp->turns += TURNS_PER_GENERATION;
+    grasp->seeds.count = 0;
+    return sow(&grasp->archive, grasp->island, first, grasp->turns, &grasp->seeds, error) &&
+           admit_seeds(grasp, error);
+}
+
+static struct member *member_at(const struct grasp *grasp, size_t i) {
+    return front_solution(&grasp->archive.members, i);
+}
+
+/* Members are visited in rising order of this. */
+static uint32_t precedence(const struct grasp *grasp, size_t i) {
+    const struct member *member = member_at(grasp, i);
+    uint64_t home =
+        (uint64_t)member->direction * grasp->island->count / grasp->archive.compass.weights.count;
+    return member->level >= LEVELS
+               ? UINT32_MAX
+               : member->level + (home == grasp->island->number ? 0 : HOME_LEAD);
+}
+
+static void add_visit(struct grasp *grasp, size_t member, uint32_t level) {
+    grasp->visits[grasp->visit_count++] = (struct visit){(uint32_t)member, .level = level};
+}
+
+/* Takes the first in precedence, and fills up with those next, lest a few newcomers cost a whole
+ * generation's upkeep of the archive. */
+static void plan_visits(struct grasp *grasp) {
+    const struct archive *archive = &grasp->archive;
+    size_t count = archive->members.count, sets = 0;
+    uint32_t least = UINT32_MAX;
+    for (size_t i = 0; i < count; i++)
+        least = min_u32(least, precedence(grasp, i));
+    grasp->visit_count = 0;
+    for (size_t i = 0; least >= COVERING_LEVEL && archive->cell == 0 && i < count; i++) {
+        if (can_cover_all(archive, i)) {
+            add_visit(grasp, i, LEVELS - 1);
+            return;
+        }
+    }
+    for (uint32_t turn = least; turn < LEVELS + HOME_LEAD; turn++) {
+        if (grasp->visit_count > 0 && sets >= 4 * count)
+            return;
+        for (size_t i = 0; i < count; i++) {
+            if (precedence(grasp, i) != turn)
+                continue;
+            add_visit(grasp, i, member_at(grasp, i)->level);
+            sets += (size_t)FIRST_LEVEL_SETS << member_at(grasp, i)->level;
+            if (grasp->visit_count == MOST_VISITS ||
+                (grasp->visit_count >= FEWEST_VISITS && sets >= SETS_PER_GENERATION))
+                return;
+        }
+    }
+}
+
+static void visit_some(void *context, size_t begin, size_t end, uint32_t thread) {
+    struct grasp *grasp = context;
+    struct error error;
+    for (size_t i = begin; i < end && !must_stop(grasp->island->brake); i++)
+        if (!explore(grasp->explorers[thread], &grasp->visits[i], grasp->island->brake, &error))
+            keep_first_error(&grasp->failure, &error);
+}
+
+static bool pool_moves(struct grasp *grasp, struct error *error) {
+    bool ok = had_no_error(&grasp->failure, error);
+    grasp->moves.count = 0;
+    for (uint32_t i = 0; i < grasp->visit_count; i++) {
+        struct visit *visit = &grasp->visits[i];
+        for (size_t j = 0; j < visit->moves.count; j++)
+            ((struct move *)front_solution(&visit->moves, j))->visit = i;
+        if (grasp->moves.count >= 4 * grasp->archive.most) /* more would only be thinned away */
+            visit->finished = false;
+        else
+            ok = ok && front_append(&grasp->moves, &visit->moves, error);
+        front_free(&visit->moves);
+        /* In a thinned archive the same moves could be found, and dropped, for ever. */
+        if (visit->finished || grasp->archive.cell > 0)
+            member_at(grasp, visit->member)->level = visit->level + 1;
+    }
+    return ok && front_prune(&grasp->moves, error);
+}
+
+static void make_some(void *context, size_t begin, size_t end, uint32_t thread) {
+    const struct grasp *grasp = context;
+    (void)thread;
+    for (size_t i = begin; i < end; i++) {
+        const struct move *move = front_solution(&grasp->moves, i);
+        const int64_t *point = front_point(&grasp->moves, i);
+        struct member *newcomer = front_solution(&grasp->newcomers, i);
+        make_move(&grasp->archive, &grasp->visits[move->visit], move, newcomer);
+        archive_orient(&grasp->archive, newcomer, point);
+        memcpy(front_point(&grasp->newcomers, i), point, grasp->moves.objectives * sizeof *point);
+    }
+}
+
+static bool run_generation(struct grasp *grasp, struct error *error) {
+    struct team *team = grasp->island->team;
+    team_for(team, grasp->visit_count, 1 + grasp->visit_count / 256, visit_some, grasp);
+    grasp->newcomers.count = 0;
+    if (!pool_moves(grasp, error) || !front_extend(&grasp->newcomers, grasp->moves.count, error))
+        return false;
+    team_for(team, grasp->moves.count, 64, make_some, grasp);
+    return archive_admit(&grasp->archive, &grasp->newcomers, error) && sow_again(grasp, error);
+}
+
+static bool advance(void *state, struct standing *standing, struct error *error) {
+    struct grasp *grasp = state;
+    if (is_sowing(grasp)) {
+        standing->points = grasp->seeds.count;
+        return sow_some(grasp, error);
+    }
+    plan_visits(grasp);
+    if (grasp->visit_count == 0) {
+        standing->stop = PARETO_EXHAUSTED;
+        return true;
+    }
+    if (!run_generation(grasp, error))
+        return false;
+    standing->points = grasp->archive.members.count;
+    if (must_stop(grasp->island->brake)) /* and so the generation may be unfinished */
+        return true;
+    if (++standing->generations == grasp->island->settings.generations)
+        standing->stop = PARETO_GENERATIONS;
+    if (grasp->visits[0].covered_all && grasp->archive.cell == 0)
+        standing->stop = PARETO_PROOF;
+    return true;
+}
+
+static bool collect(void *state, struct front *front, struct error *error) {
+    struct grasp *grasp = state;
+    const struct front *members = &grasp->archive.members;
+    if ((is_sowing(grasp) && !admit_seeds(grasp, error)) ||
+        !front_extend(front, members->count, error))
+        return false;
+    memcpy(front->points, members->points, members->count * members->objectives * sizeof(int64_t));
+    for (size_t i = 0; i < members->count; i++)
+        memcpy(front_solution(front, i), items_of(&grasp->archive, member_at(grasp, i)),
+               front->solution_size);
+    return true;
+}
+
+const struct search grasp_search = {open_grasp, advance, collect, close_grasp};

@@ -1,0 +1,290 @@
+#include "pareto/grasp/neighbourhood.h"
+
+#include "pareto/pareto.h"
+
+#include <math.h>
+
+enum {
+    MOST_SETS = FIRST_LEVEL_SETS << (LEVELS - 1),
+    MOST_MOVES = 128,
+    RECENT_COVERS = 4,
+    MOST_ITEMS_TO_COVER = 24,
+    SETS_BETWEEN_BRAKES = 64,
+};
+
+/* In units of the usual gap: what each item adds to a set's regret, so that small sets come first,
+ * and how far under the bound a neighbour may be. */
+static const double ITEM_TOLL = 0.25, FIRST_REACH = 1.75, REACH_PER_LEVEL = 0.15;
+
+struct item_set {
+    double regret;
+    uint64_t items;
+};
+
+/* Its sets come by falling weighted value. Their sums are values, then weights. */
+struct side {
+    uint32_t item_count, set_count;
+    double regrets[MOST_SIDE_ITEMS];
+    struct item_set sets[MOST_SETS];
+    struct keyed order[MOST_SETS];
+    double scores[MOST_SETS], most_profit;
+    int64_t *sums;
+};
+
+struct explorer {
+    const struct archive *archive;
+    uint32_t objectives, rows;
+    struct side sides[2];
+    struct item_set merged[MOST_SETS];
+    int64_t *item_sums;
+    /* During a visit. */
+    struct visit *visit;
+    struct member *member;
+    const int64_t *origin, *recent[RECENT_COVERS];
+    uint32_t next_recent;
+};
+
+struct explorer *explorer_open(const struct archive *archive, struct error *error) {
+    struct explorer *explorer = calloc(1, sizeof *explorer);
+    size_t width = archive->members.objectives + archive->compass.matrix.rows;
+    int64_t *sums = calloc((2 * MOST_SETS + MOST_SIDE_ITEMS) * width, sizeof *sums);
+    if (!explorer || !sums) {
+        free(explorer);
+        free(sums);
+        out_of_memory(error);
+        return NULL;
+    }
+    explorer->archive = archive;
+    explorer->objectives = archive->members.objectives;
+    explorer->rows = archive->compass.matrix.rows;
+    explorer->item_sums = sums;
+    explorer->sides[GOING].sums = sums + MOST_SIDE_ITEMS * width;
+    explorer->sides[COMING].sums = explorer->sides[GOING].sums + MOST_SETS * width;
+    return explorer;
+}
+
+void explorer_close(struct explorer *explorer) {
+    if (explorer)
+        free(explorer->item_sums);
+    free(explorer);
+}
+
+bool can_cover_all(const struct archive *archive, size_t member) {
+    if (archive->usable_count > MOST_ITEMS_TO_COVER)
+        return false;
+    const void *items = items_of(archive, front_solution(&archive->members, member));
+    uint32_t held = 0;
+    for (uint32_t i = 0; i < archive->core_size; i++)
+        held += holds_item(items, archive->outlooks[0].core[i].item);
+    return 1U << max_u32(held, archive->usable_count - held) <= MOST_SETS;
+}
+
+static void choose_items(struct explorer *explorer, enum side_name name, double toll) {
+    const struct archive *archive = explorer->archive;
+    const struct core_item *core = archive->outlooks[explorer->member->direction].core;
+    const void *held = items_of(archive, explorer->member);
+    struct side *side = &explorer->sides[name];
+    side->item_count = 0;
+    for (uint32_t i = 0; i < archive->core_size && side->item_count < MOST_SIDE_ITEMS; i++) {
+        struct core_item next = core[name == GOING ? i : archive->core_size - 1 - i];
+        if (holds_item(held, next.item) != (name == GOING))
+            continue;
+        side->regrets[side->item_count] =
+            toll + fmax(name == GOING ? next.profit : -next.profit, 0);
+        explorer->visit->items[name][side->item_count++] = next.item;
+    }
+}
+
+/* Each item in turn merges the sets so far with the same sets and itself. */
+static void choose_sets(struct side *side, uint32_t most, struct item_set *merged) {
+    struct item_set *sets = side->sets;
+    uint32_t count = 1;
+    sets[0] = (struct item_set){0, 0};
+    for (uint32_t item = 0; item < side->item_count; item++) {
+        double regret = side->regrets[item];
+        if (count == most && regret >= sets[count - 1].regret)
+            break;
+        uint32_t total = min_u32(2 * count, most);
+        for (uint32_t at = 0, without = 0, with = 0; at < total; at++) {
+            struct item_set grown = {sets[with].regret + regret, sets[with].items | 1ULL << item};
+            bool grows = without == count || grown.regret < sets[without].regret;
+            merged[at] = grows ? grown : sets[without];
+            with += grows;
+            without += !grows;
+        }
+        memcpy(sets, merged, (count = total) * sizeof *sets);
+    }
+    side->set_count = count;
+}
+
+static void sum_sets(struct explorer *explorer, enum side_name name) {
+    const struct compass *compass = &explorer->archive->compass;
+    struct side *side = &explorer->sides[name];
+    size_t objectives = explorer->objectives, width = objectives + explorer->rows;
+    const double *prices = explorer->archive->outlooks[explorer->member->direction].prices;
+    double scores[MOST_SIDE_ITEMS];
+    for (uint32_t i = 0; i < side->item_count; i++) {
+        uint32_t item = explorer->visit->items[name][i];
+        int64_t *sums = explorer->item_sums + i * width;
+        for (size_t k = 0; k < objectives; k++)
+            sums[k] = compass->knapsack->values[k][item];
+        memcpy(sums + objectives, weights_of(&compass->matrix, item),
+               explorer->rows * sizeof *sums);
+        scores[i] = weighted_sum(compass, explorer->member->direction, sums);
+    }
+    for (uint32_t i = 0; i < side->set_count; i++) {
+        double score = 0;
+        for (uint64_t rest = side->sets[i].items; rest; rest &= rest - 1)
+            score += scores[__builtin_ctzll(rest)];
+        side->order[i] = (struct keyed){~rising_real_key(score), i};
+    }
+    keyed_sort(side->order, side->set_count);
+    memset(side->sums, 0, side->set_count * width * sizeof *side->sums);
+    side->most_profit = 0;
+    for (uint32_t i = 0; i < side->set_count; i++) {
+        int64_t *sums = side->sums + i * width;
+        for (uint64_t rest = side->sets[side->order[i].index].items; rest; rest &= rest - 1)
+            for (size_t k = 0, item = (size_t)__builtin_ctzll(rest); k < width; k++)
+                sums[k] += explorer->item_sums[item * width + k];
+        double profit = side->scores[i] = real_of_key(~side->order[i].key);
+        for (uint32_t row = 0; row < explorer->rows; row++)
+            profit -= prices[row] * (double)sums[objectives + row];
+        side->most_profit = fmax(side->most_profit, profit);
+    }
+}
+
+/* Neighbours in a row are mostly covered by the same few members. */
+SHARED_INLINE bool is_covered(struct explorer *explorer, uint32_t objectives,
+                              const int64_t *point) {
+    const struct archive *archive = explorer->archive;
+    int64_t lowered[MAX_OBJECTIVES];
+    if (archive->cell > 0 && !covers(point, explorer->origin, objectives)) {
+        for (uint32_t k = 0; k < objectives; k++)
+            lowered[k] = point[k] - archive->margins[k];
+        point = lowered;
+    }
+    bool covered = false;
+    for (uint32_t i = 0; i < RECENT_COVERS; i++)
+        covered |= covers(explorer->recent[i], point, objectives);
+    if (covered)
+        return true;
+    const int64_t *cover = find_cover(&archive->tree, point);
+    if (cover)
+        explorer->recent[explorer->next_recent++ % RECENT_COVERS] = cover;
+    return cover != NULL;
+}
+
+/* The visit's moves have room for the most that it may find. */
+static void note_move(struct explorer *explorer, const int64_t *point, uint32_t going,
+                      uint32_t coming) {
+    struct front *moves = &explorer->visit->moves;
+    const struct side *sides = explorer->sides;
+    bool flags[MOST_MOVES];
+    for (size_t i = 0; i < moves->count; i++) {
+        if (covers(front_point(moves, i), point, moves->objectives))
+            return;
+        flags[i] = !covers(point, front_point(moves, i), moves->objectives);
+    }
+    front_keep(moves, flags);
+    memcpy(front_point(moves, moves->count), point, moves->objectives * sizeof *point);
+    *(struct move *)front_solution(moves, moves->count++) =
+        (struct move){.sets = {sides[GOING].sets[sides[GOING].order[going].index].items,
+                               sides[COMING].sets[sides[COMING].order[coming].index].items}};
+}
+
+/* Tries one set that goes with each that could come: those worth at least `least`, and no more than
+ * the room could hold. */
+SHARED_INLINE void try_going(struct explorer *explorer, uint32_t objectives, uint32_t rows,
+                             uint32_t going, double least) {
+    const struct side *side = &explorer->sides[COMING];
+    const double *prices = explorer->archive->outlooks[explorer->member->direction].prices;
+    size_t width = objectives + rows;
+    const int64_t *gone = explorer->sides[GOING].sums + going * width;
+    int64_t room[MAX_CONSTRAINTS], rest[MAX_OBJECTIVES], point[MAX_OBJECTIVES];
+    double most = side->most_profit + 1e-9 * WEIGHTED_SCALE; /* well over any rounding */
+    for (uint32_t row = 0; row < rows; row++) {
+        room[row] = room_of(explorer->member)[row] + gone[objectives + row];
+        most += prices[row] * (double)room[row];
+    }
+    for (uint32_t k = 0; k < objectives; k++)
+        rest[k] = explorer->origin[k] - gone[k];
+    uint32_t coming = 0;
+    for (uint32_t step = MOST_SETS; step > 0; step /= 2)
+        if (coming + step <= side->set_count)
+            coming += side->scores[coming + step - 1] > most ? step : 0;
+    for (; coming < side->set_count && side->scores[coming] >= least; coming++) {
+        const int64_t *come = side->sums + coming * width;
+        if (!covers(room, come + objectives, rows))
+            continue;
+        for (uint32_t k = 0; k < objectives; k++)
+            point[k] = rest[k] + come[k];
+        if (is_covered(explorer, objectives, point))
+            continue;
+        note_move(explorer, point, going, coming);
+        if (explorer->visit->moves.count == MOST_MOVES)
+            return;
+    }
+}
+
+/* The common shapes get loops of a fixed length. */
+static void try_going_in_shape(struct explorer *explorer, uint32_t going, double least) {
+    uint32_t objectives = explorer->objectives, rows = explorer->rows;
+    if (objectives == 2 && rows == 1)
+        try_going(explorer, 2, 1, going, least);
+    else if (objectives == 2 && rows == 2)
+        try_going(explorer, 2, 2, going, least);
+    else if (objectives == 3 && rows == 1)
+        try_going(explorer, 3, 1, going, least);
+    else
+        try_going(explorer, objectives, rows, going, least);
+}
+
+bool explore(struct explorer *explorer, struct visit *visit, struct brake brake,
+             struct error *error) {
+    const struct archive *archive = explorer->archive;
+    struct side *sides = explorer->sides;
+    visit->moves = empty_front(explorer->objectives, sizeof(struct move));
+    if (!front_extend(&visit->moves, MOST_MOVES, error))
+        return false;
+    visit->moves.count = 0;
+    explorer->visit = visit;
+    explorer->member = front_solution(&archive->members, visit->member);
+    explorer->origin = front_point(&archive->members, visit->member);
+    for (uint32_t i = 0; i < RECENT_COVERS; i++)
+        explorer->recent[i] = explorer->origin;
+    double usual_gap = fmax(explorer->member->gap, archive->mean_gap);
+    bool whole = true;
+    for (enum side_name name = GOING; name <= COMING; name++) {
+        choose_items(explorer, name, ITEM_TOLL * fmax(usual_gap, 1));
+        choose_sets(&sides[name], (uint32_t)FIRST_LEVEL_SETS << visit->level, explorer->merged);
+        sum_sets(explorer, name);
+        whole = whole && sides[name].item_count < 32 &&
+                sides[name].set_count == 1U << sides[name].item_count;
+    }
+    whole = whole && sides[GOING].item_count + sides[COMING].item_count == archive->usable_count;
+    double reach = FIRST_REACH + REACH_PER_LEVEL * visit->level;
+    double least_gain = whole ? -(double)INFINITY : explorer->member->gap - reach * usual_gap;
+    for (uint32_t going = sides[GOING].set_count; going-- > 0;) {
+        if (visit->moves.count == MOST_MOVES ||
+            (going % SETS_BETWEEN_BRAKES == 1 && must_stop(brake)))
+            return true;
+        try_going_in_shape(explorer, going, sides[GOING].scores[going] + least_gain);
+    }
+    visit->finished = visit->moves.count < MOST_MOVES;
+    visit->covered_all = visit->finished && whole;
+    return true;
+}
+
+void make_move(const struct archive *archive, const struct visit *visit, const struct move *move,
+               struct member *neighbour) {
+    memcpy(neighbour, front_solution(&archive->members, visit->member),
+           archive->members.solution_size);
+    neighbour->level = 0;
+    for (enum side_name name = GOING; name <= COMING; name++) {
+        for (uint64_t rest = move->sets[name]; rest; rest &= rest - 1) {
+            uint32_t item = visit->items[name][__builtin_ctzll(rest)];
+            flip_item(items_of(archive, neighbour), item);
+            take_room(&archive->compass.matrix, item, name == GOING ? -1 : 1, room_of(neighbour));
+        }
+    }
+}

@@ -1,0 +1,40 @@
+/* The neighbours of one member of the archive. A move takes one set of items out and puts another
+ * in. At level l, each side offers the 8 x 2^l sets that its relaxation regrets least. */
+#pragma once
+
+#include "pareto/grasp/archive.h"
+
+enum { LEVELS = 11, FIRST_LEVEL_SETS = 8, MOST_SIDE_ITEMS = 64 };
+
+enum side_name { GOING, COMING };
+
+/** A neighbour that the archive does not cover. Bit i stands for item i of a side. */
+struct move {
+    uint64_t sets[2];
+    uint32_t visit;
+};
+
+struct visit {
+    uint32_t member, level;
+    uint32_t items[2][MOST_SIDE_ITEMS];
+    struct front moves;
+    bool finished;    /* it did not stop for the brake, nor for having found plenty */
+    bool covered_all; /* its moves led to every solution that there is */
+};
+
+/** One thread's room to work in. */
+struct explorer;
+
+struct explorer *explorer_open(const struct archive *archive, struct error *error);
+void explorer_close(struct explorer *explorer);
+
+/** Whether the last level would reach every solution from this member, and soon. */
+bool can_cover_all(const struct archive *archive, size_t member);
+
+/** Only reads the archive. The caller sets the visit's member and level, and frees its moves. */
+bool explore(struct explorer *explorer, struct visit *visit, struct brake brake,
+             struct error *error);
+
+/** Writes the member that a move leads to, not yet oriented. */
+void make_move(const struct archive *archive, const struct visit *visit, const struct move *move,
+               struct member *neighbour);

@@ -1,0 +1,102 @@
+#include "pareto/grasp/seeds.h"
+
+#include "core/random.h"
+#include "pareto/first_error.h"
+#include "pareto/grasp/trajectories.h"
+#include "pareto/knapsack.h"
+
+/* Tabu trajectories cost a few linear programmes, so most turns of the first lap make do with a
+ * greedy packing. Those of later laps grow longer. */
+enum {
+    TABU_TURNS = 32,
+    FIRST_EPOCHS = 2,
+    MOST_EPOCHS = 16,
+    TURNS_PER_EPOCH = 8,
+    FEWEST_DIRECTIONS = 128
+};
+
+uint32_t directions_for(const struct pareto_problem *problem) {
+    uint32_t visits = problem->knapsack->instance.constraint_count > 1 ? 200000 : 4000000;
+    uint32_t most = problem->objectives == 2 ? 512 : 1000;
+    uint32_t affordable = max_u32(visits / (problem->variables + 1), FEWEST_DIRECTIONS);
+    return min_u32(min_u32(most, affordable), 8 * problem->variables);
+}
+
+struct sowing {
+    struct archive *archive;
+    const struct island *island;
+    size_t first_turn, first_seed;
+    struct front *seeds;
+    struct first_error failure;
+};
+
+/* Steps by about the golden ratio of the way round. */
+static size_t direction_at(size_t turn, size_t count) {
+    int64_t step = (int64_t)(0.618 * (double)count);
+    while (common_divisor(step, (int64_t)count) != 1)
+        step++;
+    return turn * (size_t)step % count;
+}
+
+/* Adds what helps and still fits, best first. */
+static void top_up(const struct archive *archive, const struct bearing *bearing,
+                   struct member *member) {
+    const struct matrix *matrix = &archive->compass.matrix;
+    void *items = items_of(archive, member);
+    for (uint32_t item = 0; item < matrix->items; item++)
+        if (holds_item(items, item))
+            take_room(matrix, item, 1, room_of(member));
+    for (uint32_t i = 0; i < matrix->items; i++) {
+        uint32_t item = bearing->order[i].index;
+        if (bearing->values[item] > 0 && !holds_item(items, item) &&
+            fits_in(matrix, item, room_of(member))) {
+            flip_item(items, item);
+            take_room(matrix, item, 1, room_of(member));
+        }
+    }
+}
+
+/* A turn that is skipped leaves the empty knapsack, which is a solution too. */
+static void sow_one(void *context, size_t i, size_t end, uint32_t thread) {
+    struct sowing *sowing = context;
+    struct archive *archive = sowing->archive;
+    const struct island *island = sowing->island;
+    const struct knapsack *knapsack = island->problem->knapsack;
+    struct member *member = front_solution(sowing->seeds, sowing->first_seed + i);
+    size_t turn = sowing->first_turn + i;
+    size_t lap = archive->compass.weights.count,
+           direction = direction_at(turn + TABU_TURNS * (turn / lap), lap);
+    (void)end, (void)thread;
+    for (uint32_t row = 0; row < knapsack->instance.constraint_count; row++)
+        room_of(member)[row] = knapsack->instance.constraints[row].capacity;
+    if (turn > 0 && must_stop(island->brake))
+        return;
+    struct bearing bearing;
+    struct error error;
+    philox4x32_ctr_t seed = random_block(island->settings.seed, turn, 0, 0);
+    size_t late_turns = turn < lap ? 0 : turn - lap;
+    uint64_t epochs = min_u64(FIRST_EPOCHS + late_turns / TURNS_PER_EPOCH, MOST_EPOCHS);
+    bool searches = knapsack->instance.constraint_count == 1 || turn < TABU_TURNS || turn >= lap;
+    if (take_bearing(&archive->compass, direction, island->brake, &bearing, &error) &&
+        (!searches ||
+         run_trajectories(island, bearing.values, (uint64_t)seed.v[0] << 32 | seed.v[1], epochs,
+                          items_of(archive, member), &error))) {
+        top_up(archive, &bearing, member);
+        knapsack_evaluate(knapsack, items_of(archive, member),
+                          front_point(sowing->seeds, sowing->first_seed + i));
+        if (turn < lap)
+            archive_record_outlook(archive, direction, &bearing);
+    } else {
+        keep_first_error(&sowing->failure, &error);
+    }
+    bearing_free(&bearing);
+}
+
+bool sow(struct archive *archive, const struct island *island, size_t first, size_t end,
+         struct front *seeds, struct error *error) {
+    struct sowing sowing = {archive, island, first, seeds->count, .seeds = seeds};
+    if (!front_extend(seeds, end - first, error))
+        return false;
+    team_for(island->team, end - first, 1, sow_one, &sowing);
+    return had_no_error(&sowing.failure, error);
+}

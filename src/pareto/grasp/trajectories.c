@@ -1,0 +1,85 @@
+#include "pareto/grasp/trajectories.h"
+
+#include "master/strategy.h"
+#include "search/classic/classic.h"
+
+#include <pthread.h>
+
+enum { CLASSIC_ITERATIONS = 1024 };
+
+/* The linear solver is not promised to be safe in several threads. */
+static pthread_mutex_t solver_lock = PTHREAD_MUTEX_INITIALIZER;
+
+struct engine {
+    const struct strategy *strategy;
+    const struct backend *backend;
+    void *state, *runner;
+    struct job job;
+    uint64_t epochs;
+    struct solution best;
+};
+
+static bool run_task(struct engine *engine, struct task task, struct outcome *outcome,
+                     struct error *error) {
+    outcome_clear(outcome, task.epoch);
+    if (!engine->backend->run(engine->runner, &task, outcome, error))
+        return false;
+    if (outcome->best.score <= engine->best.value)
+        return true;
+    selection_free(&engine->best.selection);
+    return engine->strategy->replay(engine->state, task.epoch, outcome->best.iteration,
+                                    &engine->best, error);
+}
+
+static bool run_epochs(struct engine *engine, struct brake brake, struct error *error) {
+    const struct learning *learning = engine->strategy->learning;
+    struct outcome outcome;
+    if (!learning)
+        return run_task(engine, (struct task){{0, CLASSIC_ITERATIONS}, NULL}, &outcome, error);
+    uint64_t memory[MEMORY_WORDS];
+    bool ok = true;
+    learning->begin(engine->state, memory);
+    for (uint64_t number = 0; ok && number < engine->epochs && !must_stop(brake); number++) {
+        struct epoch *epoch = learning->plan(engine->state, memory, number);
+        ok = epoch ? run_task(engine, (struct task){epoch->span, epoch}, &outcome, error)
+                   : out_of_memory(error);
+        if (ok)
+            learning->learn(engine->state, memory, epoch, &outcome);
+        free(epoch);
+    }
+    return ok;
+}
+
+static bool improve(struct engine *engine, const struct island *island, struct error *error) {
+    uint64_t width;
+    engine->backend = (island->device == NO_DEVICE ? cpu_backend : gpu_backend)(engine->job.kind);
+    engine->runner = engine->backend->open(&engine->job, (struct launch){.device = island->device},
+                                           &width, error);
+    if (!engine->runner)
+        return false;
+    bool ok = run_epochs(engine, island->brake, error);
+    engine->backend->close(engine->runner);
+    return ok;
+}
+
+bool run_trajectories(const struct island *island, int64_t *values, uint64_t seed, uint64_t epochs,
+                      void *solution, struct error *error) {
+    struct instance instance = island->problem->knapsack->instance;
+    instance.values = values;
+    struct request request = {.seed = seed, .rcl = CLASSIC_DEFAULT_RCL};
+    struct engine engine = {instance.constraint_count == 1 ? &classic_strategy : &tabu_strategy,
+                            .job.target = NO_TARGET, .epochs = epochs};
+    pthread_mutex_lock(&solver_lock);
+    engine.state = engine.strategy->open(&instance, &request, island->brake, error);
+    pthread_mutex_unlock(&solver_lock);
+    if (!engine.state)
+        return false;
+    int64_t bound;
+    bool ok = engine.strategy->prepare(engine.state, &engine.job, &bound, &engine.best, error) &&
+              (engine.best.value >= bound || improve(&engine, island, error));
+    for (uint32_t i = 0; ok && i < engine.best.selection.count; i++)
+        flip_item(solution, engine.best.selection.items[i]);
+    selection_free(&engine.best.selection);
+    engine.strategy->close(engine.state);
+    return ok;
+}

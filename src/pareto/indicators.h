@@ -1,0 +1,22 @@
+/* Measures of a front's quality. */
+#pragma once
+
+#include "pareto/points.h"
+
+struct hypervolume {
+    double value;
+    bool exact;
+    double standard_error; /* of an estimate */
+};
+
+/** Operations that an exact hypervolume may take: about a second's. */
+#define USUAL_VOLUME_EFFORT 4e8
+
+/** Of the region between the points and `corner`. It is exact for two and three objectives, in
+ * O(n log n), and for more if that takes no more than `effort`. */
+bool measure_hypervolume(const struct points *points, const double *corner, bool maximised,
+                         double effort, struct hypervolume *volume, struct error *error);
+
+/** The mean distance from a point of `reference` to the nearest of `front`. */
+bool measure_igd(const struct points *front, const struct points *reference, double *igd,
+                 struct error *error);

@@ -1,0 +1,191 @@
+/* One rank's island, from its hardware to the master's checked front. */
+#include "pareto/pareto.h"
+
+#include "backends/cgroup.h"
+#include "core/random.h"
+#include "pareto/exchange.h"
+#include "pareto/knapsack.h"
+#include "pareto/search.h"
+#include "pareto/settings.h"
+
+#include <math.h>
+
+struct expedition {
+    struct comm *comm;
+    const struct pareto_request *request;
+    struct pareto_result *result;
+    struct station station;
+    struct island island;
+    const struct search *search;
+    void *state;
+    struct exchange exchange;
+};
+
+/* The master keeps the seed, so its island is the run of one process. */
+static uint64_t island_seed(uint64_t seed, uint32_t rank) {
+    philox4x32_ctr_t block = random_block(seed, rank, UINT32_MAX, 0);
+    return rank == MASTER ? seed : (uint64_t)block.v[0] << 32 | block.v[1];
+}
+
+static bool needs_gpu(const struct expedition *run) {
+    const struct pareto_problem *problem = run->island.problem;
+    return run->request->hardware.backend == BACKEND_CUDA ||
+           (problem->kind == PROBLEM_CALLBACK && problem->callback.on_device);
+}
+
+static bool find_device(struct expedition *run, struct error *error) {
+    struct station *station = &run->station;
+    bool wanted = needs_gpu(run) || (run->request->hardware.backend == BACKEND_AUTO &&
+                                     worth_a_gpu(run->island.problem, &run->island.settings));
+    station->finder.may_share = needs_gpu(run);
+    if (wanted)
+        finder_begin(&station->finder);
+    finder_finish(&station->finder);
+    if (wanted && station_note_gpu(station)) {
+        run->island.device = station->finder.choice.device;
+        station->summary.backend = BACKEND_CUDA;
+        return true;
+    }
+    return !needs_gpu(run) ||
+           FAIL(error, ERROR_INPUT, "%s: %s",
+                run->request->hardware.backend == BACKEND_CUDA ? "--backend cuda"
+                                                               : "arrays on the device",
+                station->summary.gpu_trouble);
+}
+
+static bool open_search(struct expedition *run, struct error *error) {
+    struct rank_summary *summary = &run->station.summary;
+    run->search = run->island.settings.method == PARETO_GRASP ? &grasp_search : &evolution_search;
+    run->state = run->search->open(&run->island, error);
+    if (run->state || run->island.device == NO_DEVICE || needs_gpu(run))
+        return run->state != NULL;
+    warn_user(run->request->warnings, "not using the GPU: %s", error->message);
+    run->island.device = NO_DEVICE;
+    summary->backend = BACKEND_THREADS;
+    summary->gpu = (struct gpu){0};
+    return (run->state = run->search->open(&run->island, error)) != NULL;
+}
+
+static bool open_island(struct expedition *run, struct error *error) {
+    struct comm *comm = run->comm;
+    struct island *island = &run->island;
+    struct pareto_result *result = run->result;
+    size_t limit = result->settings.memory_limit;
+    island->settings = result->settings;
+    island->settings.seed = island_seed(result->settings.seed, comm->rank);
+    island->memory = (limit ? (double)limit : 0.9 * usable_memory(SYSTEM_ROOT)) / comm->node_size;
+    island->brake = (struct brake){run->request->start + result->settings.time_limit,
+                                   &run->request->interruption->requested};
+    if (!find_device(run, error))
+        return false;
+    if (comm->rank == MASTER) {
+        result->rank_count = comm->size;
+        if (!(result->ranks = calloc(comm->size, sizeof *result->ranks)))
+            return out_of_memory(error);
+    }
+    island->team = team_open(run->station.summary.threads, &run->station.cores, error);
+    return island->team && open_search(run, error);
+}
+
+static void observe(const struct expedition *run, const struct standing *standing, double began) {
+    const struct pareto_request *request = run->request;
+    double now = clock_seconds(), left = run->island.brake.deadline - now;
+    double done = (double)standing->generations, wanted = run->island.settings.generations;
+    if (done > 0 && wanted < UNLIMITED_GENERATIONS)
+        left = fmin(left, (now - began) * (wanted - done) / done);
+    if (request->observe && run->comm->rank == MASTER)
+        request->observe(&(struct pareto_progress){standing->generations, standing->points,
+                                                   now - request->start, fmax(left, 0)},
+                         request->context);
+}
+
+static bool search(struct expedition *run, struct error *error) {
+    struct exchange *exchange = &run->exchange;
+    struct standing standing = {0};
+    double began = clock_seconds();
+    bool ok = true;
+    while (!standing.stop && (ok = run->search->advance(run->state, &standing, error))) {
+        exchange_attend(exchange);
+        if (!standing.stop && exchange->halt)
+            standing.stop = PARETO_SIGNAL;
+        if (!standing.stop && clock_seconds() >= run->island.brake.deadline)
+            standing.stop = PARETO_TIME;
+        observe(run, &standing, began);
+    }
+    if (!ok)
+        exchange_halt(exchange);
+    run->result->stop = standing.stop;
+    run->result->generations = run->station.summary.iterations = standing.generations;
+    run->result->search_seconds = clock_seconds() - began;
+    return ok;
+}
+
+static bool gather_fronts(struct expedition *run, bool ok, struct error *error) {
+    struct pareto_result *result = run->result;
+    struct error later;
+    ok = ok && run->search->collect(run->state, &result->front, error) &&
+         front_prune(&result->front, error);
+    if (!ok)
+        front_free(&result->front);
+    ok &=
+        exchange_finish(&run->exchange, &result->front, &run->station.summary, ok ? error : &later);
+    if (run->exchange.halt && run->comm->size > 1) /* some island may have been cut short */
+        result->stop = PARETO_SIGNAL;
+    if (run->comm->rank == MASTER && run->exchange.finished < run->comm->size)
+        warn_user(run->request->warnings, "only %u of %u ranks answered after the signal",
+                  run->exchange.finished, run->comm->size);
+    return ok;
+}
+
+static bool finish_front(const struct pareto_problem *problem, struct pareto_result *result,
+                         struct error *error) {
+    struct front *front = &result->front;
+    bool knapsack = problem->kind == PROBLEM_KNAPSACK;
+    if ((result->rank_count > 1 && !front_prune(front, error)) || !front_sort(front, error) ||
+        (knapsack && !knapsack_check_front(problem->knapsack, front, error)) ||
+        !points_create(&result->values, front->count, front->objectives, error))
+        return false;
+    for (uint32_t k = 0; k < front->objectives; k++) {
+        double unit = knapsack ? pow(10, problem->knapsack->scales[k].places) : 1;
+        for (size_t i = 0; i < front->count; i++) {
+            int64_t key = front_point(front, i)[k];
+            point_at(&result->values, i)[k] = knapsack ? (double)key / unit : cost_of_key(key);
+        }
+    }
+    return true;
+}
+
+bool pareto_solve(struct comm *comm, const struct pareto_problem *problem,
+                  const struct pareto_request *request, struct pareto_result *result,
+                  struct error *error) {
+    double began = clock_seconds();
+    *result = (struct pareto_result){
+        request->settings, .front = empty_front(problem->objectives, solution_size(problem))};
+    if (!comm_agree(comm, settle(problem, &result->settings, error), error))
+        return false;
+    struct expedition run = {
+        comm, request, result,
+        .island = {problem, .number = comm->rank, .count = comm->size, .device = NO_DEVICE}};
+    bool ok = station_open(&run.station, comm, request->hardware, false, error) &&
+              comm_agree(comm, open_island(&run, error), error);
+    result->prepare_seconds = clock_seconds() - began;
+    if (ok) {
+        run.exchange = (struct exchange){comm, request->interruption, .give_up_at = INFINITY,
+                                         .ranks = result->ranks};
+        ok = gather_fronts(&run, search(&run, error), error);
+        ok = comm_agree(comm, ok && (comm->rank != MASTER || finish_front(problem, result, error)),
+                        error);
+    }
+    if (run.state)
+        run.search->close(run.state);
+    team_close(run.island.team);
+    station_close(&run.station);
+    return ok;
+}
+
+void pareto_result_free(struct pareto_result *result) {
+    front_free(&result->front);
+    free(result->values.at);
+    free(result->ranks);
+    *result = (struct pareto_result){0};
+}

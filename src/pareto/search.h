@@ -1,0 +1,40 @@
+/* What an island knows of a method. */
+#pragma once
+
+#include "backends/team.h"
+#include "core/brake.h"
+#include "pareto/pareto.h"
+
+#define UNLIMITED_GENERATIONS (UINT32_MAX - 1)
+
+struct island {
+    const struct pareto_problem *problem;
+    struct pareto_settings settings; /* complete, and with the island's own seed */
+    uint32_t number, count;
+    struct team *team;
+    int device;    /* or NO_DEVICE */
+    double memory; /* bytes of the host's that it may use */
+    struct brake brake;
+};
+
+struct standing {
+    uint64_t generations;
+    size_t points;
+    enum pareto_stop stop;
+};
+
+struct search {
+    /** Returns the state, or NULL. It borrows the island. */
+    void *(*open)(const struct island *island, struct error *error);
+    /** Works for a moment. */
+    bool (*advance)(void *state, struct standing *standing, struct error *error);
+    /** Fills an empty front with at least one solution. Some may be dominated. */
+    bool (*collect)(void *state, struct front *front, struct error *error);
+    void (*close)(void *state);
+};
+
+extern const struct search evolution_search, grasp_search;
+
+/** Refuses a population whose `need` of bytes is over the `room` that `holder` has. */
+bool check_memory(const struct island *island, double need, double room, const char *holder,
+                  struct error *error);

@@ -1,0 +1,99 @@
+#include "pareto/settings.h"
+
+#include "pareto/benchmark.h"
+#include "pareto/directions.h"
+#include "pareto/search.h"
+
+#include <math.h>
+
+enum {
+    USUAL_POPULATION = 100,
+    USUAL_GENERATIONS = 500,
+    USUAL_SAMPLES = 10000,
+    MOST_USUAL_NEIGHBOURS = 128,
+    USUAL_ARCHIVE = 20000,
+    LEAST_USUAL_ARCHIVE = 200,
+    ARCHIVE_ITEMS = 20000000, /* over all its solutions, which must also be checked and printed */
+    GRASP_SECONDS = 10,
+};
+
+const char *const pareto_method_names[] = {"grasp", "nsga3", "moead", "hype", "rvea", NULL};
+const char *const pareto_stop_names[] = {"running",   "generations", "time", "signal",
+                                         "exhausted", "proof",       NULL};
+
+static bool settle_grasp(const struct pareto_problem *problem, struct pareto_settings *settings,
+                         struct error *error) {
+    if (!settings->population)
+        settings->population = min_u32(
+            USUAL_ARCHIVE, max_u32(ARCHIVE_ITEMS / (problem->variables + 1), LEAST_USUAL_ARCHIVE));
+    if (!settings->generations && isinf(settings->time_limit))
+        settings->time_limit = GRASP_SECONDS;
+    return problem->kind == PROBLEM_KNAPSACK ||
+           FAIL(error, ERROR_INPUT,
+                "--method grasp is for knapsacks; use nsga3, moead, hype or rvea");
+}
+
+static bool settle_evolution(const struct pareto_problem *problem, struct pareto_settings *settings,
+                             struct error *error) {
+    enum pareto_method method = settings->method;
+    if (!settings->population)
+        settings->population = USUAL_POPULATION;
+    if (!settings->generations && isinf(settings->time_limit))
+        settings->generations = USUAL_GENERATIONS;
+    if (method == PARETO_HYPE) {
+        settings->samples = settings->samples ? settings->samples : USUAL_SAMPLES;
+        return true;
+    }
+    if (settings->population < problem->objectives)
+        return FAIL(error, ERROR_INPUT,
+                    "--population %u is too small for %s: %u objectives need at least %u "
+                    "reference directions, with a member for each",
+                    settings->population, pareto_method_names[method], problem->objectives,
+                    problem->objectives);
+    if (method != PARETO_NSGA3)
+        settings->population = direction_count(problem->objectives, settings->population);
+    if (method == PARETO_MOEAD && !settings->neighbours)
+        settings->neighbours = max_u32(
+            2, min_u32((uint32_t)divide_up(settings->population, 10), MOST_USUAL_NEIGHBOURS));
+    return settings->neighbours <= settings->population ||
+           FAIL(error, ERROR_INPUT, "--neighbours %u: there are only %u directions",
+                settings->neighbours, settings->population);
+}
+
+bool settle(const struct pareto_problem *problem, struct pareto_settings *settings,
+            struct error *error) {
+    if (settings->neighbours && settings->method != PARETO_MOEAD)
+        return FAIL(error, ERROR_INPUT, "--neighbours belongs to --method moead");
+    if (settings->samples && settings->method != PARETO_HYPE)
+        return FAIL(error, ERROR_INPUT, "--samples belongs to --method hype");
+    bool ok = (problem->kind != PROBLEM_BENCHMARK || benchmark_check(problem, error)) &&
+              (settings->method == PARETO_GRASP ? settle_grasp : settle_evolution)(problem,
+                                                                                   settings, error);
+    if (!settings->generations)
+        settings->generations = UNLIMITED_GENERATIONS;
+    return ok;
+}
+
+bool worth_a_gpu(const struct pareto_problem *problem, const struct pareto_settings *settings) {
+    /* A knapsack's child is one thread's work, so a small population leaves a card idle. */
+    if (settings->method == PARETO_GRASP ||
+        (problem->kind == PROBLEM_KNAPSACK && settings->population < 1000))
+        return false;
+    double size = settings->population;
+    double rivals =
+        settings->method == PARETO_MOEAD ? 10.0 * settings->neighbours : size + settings->samples;
+    double core_seconds = size * (problem->variables + rivals * problem->objectives / 3) * 1e-9;
+    return core_seconds > 3e-4 && core_seconds * settings->generations > 3 &&
+           settings->time_limit >= 1;
+}
+
+bool check_memory(const struct island *island, double need, double room, const char *holder,
+                  struct error *error) {
+    return need <= room ||
+           FAIL(error, ERROR_INPUT,
+                "a population of %u with %u %s needs %.3g GiB of memory, and %s has %.3g GiB; "
+                "lower --population%s",
+                island->settings.population, island->problem->variables,
+                island->problem->kind == PROBLEM_KNAPSACK ? "items" : "variables", need / 0x1p30,
+                holder, room / 0x1p30, island->settings.neighbours ? " or --neighbours" : "");
+}

@@ -1,0 +1,268 @@
+import csv
+import gzip
+import math
+import shutil
+import signal
+import subprocess
+from decimal import Decimal
+from xml.etree import ElementTree
+
+import pytest
+from program import (
+    DATA,
+    PUBLIC,
+    ROOT,
+    SMALL,
+    assert_refused,
+    command,
+    has_gpu,
+    parse,
+    read_table,
+    run,
+    run_json,
+)
+
+EIGHT = DATA / "pareto/eight"
+FRONT = [[232, 227], [204, 244], [193, 269], [157, 270]]  # by trying every subset
+ITEMS = [[1, 2, 3, 5], [1, 2, 4, 5], [1, 2, 5, 7], [2, 4, 5, 7]]
+TABLE = ("--value-column", "comfort", "--value-column", "safety", "--capacity", 193)
+HUNDRED = ROOT / "instances/three-objectives_100"
+EMO = PUBLIC / "emo"
+
+needs_public = pytest.mark.skipif(not EMO.is_dir(), reason="no public data in ../shared/data")
+needs_gnuplot = pytest.mark.skipif(not shutil.which("gnuplot"), reason="gnuplot is not installed")
+
+
+def pareto(*arguments, **options):
+    return run_json("pareto", *arguments, **options)
+
+
+def changed(folder, layout, old, new):
+    text = EIGHT.with_suffix(f".{layout}").read_text()
+    assert old in text
+    path = folder / "changed"
+    path.write_text(text.replace(old, new, 1))
+    return path
+
+
+@pytest.mark.parametrize("layout", ["mobkp", "voptlib", "zitzler-thiele", "csv"])
+def test_every_layout_gives_the_whole_front(layout):
+    path, options = EIGHT.with_suffix(f".{layout}"), TABLE if layout == "csv" else ()
+    as_saved = "\ufeff" + path.read_text().replace("\n", "\r\n")
+    for result in (
+        pareto(path, *options),
+        pareto("-", *options, stdin=as_saved.encode("utf-16-le")),
+    ):
+        assert (result["front"], result["solutions"]) == (FRONT, ITEMS)
+        assert (result["stop"], result["problem"]["format"]) == ("proof", layout)
+        assert result["hypervolume"] == 232 * 227 + 204 * 17 + 193 * 25 + 157
+        assert result["igd"] == (0 if layout == "mobkp" else None)
+
+
+def test_a_table_keeps_its_decimals_signs_and_text(tmp_path):
+    table, saved = tmp_path / "plans.csv", tmp_path / "front.csv"
+    table.write_text('name;weight;=gain;risk\n"=1+1";1;0,1;-2\n"b ""x""";1;0,2;-0,25\nc;5;9;9\n')
+    options = ("--value-column", "=gain", "--value-column", "risk", "--capacity", 2)
+    result = pareto(table, *options, "--output", saved)
+    assert result["front"] == parse("[[0.3, -2.25], [0.2, -0.25], [0, 0]]")
+    assert result["item_names"] == ["=1+1", 'b "x"', "c"]
+    assert result["problem"]["objective_names"] == ["=gain", "risk"]
+    assert list(csv.reader(saved.read_text().splitlines())) == [
+        ["'=gain", "risk", "items", "names"],
+        ["0.3", "-2.25", "1 2", '\'=1+1; b "x"'],
+        ["0.2", "-0.25", "2", 'b "x"'],
+        ["0", "0", "", ""],
+    ]
+    assert pareto(table, *options, "--reference", saved)["igd"] == 0
+
+
+def test_a_larger_front_is_feasible_undominated_and_capped():
+    numbers = [list(map(int, line.split())) for line in HUNDRED.read_text().splitlines()]
+    result = pareto(HUNDRED, "--generations", 4, "--population", 150)
+    assert (result["stop"], result["generations"]) == ("generations", 4)
+    assert 75 < len(result["front"]) <= 150
+    for point, items in zip(result["front"], result["solutions"], strict=True):
+        weight, *values = map(sum, zip(*(numbers[item + 1] for item in items), strict=True))
+        assert weight <= numbers[1][0] and values == point
+        assert sum(all(map(int.__ge__, other, point)) for other in result["front"]) == 1
+
+
+@pytest.mark.parametrize("method", ["nsga3", "moead", "hype", "rvea"])
+def test_each_method_reaches_the_sphere_of_dtlz2(method):
+    samples = ("--samples", 2000) if method == "hype" else ()
+    result = pareto("--problem", "dtlz2", "--method", method, "--generations", 150, *samples)
+    assert result["igd"] < (0.11 if method == "hype" else 0.06)
+    assert 0.68 < result["hypervolume"] < 1.1**3 - math.pi / 6
+    for point, x in zip(result["front"], result["solutions"], strict=True):
+        radius = 1 + sum((float(value) - 0.5) ** 2 for value in x[2:])
+        assert len(x) == 12 and math.hypot(*point) == pytest.approx(radius, abs=1e-7)
+        assert float(point[2]) == pytest.approx(radius * math.sin(float(x[0]) * math.pi / 2))
+
+
+def test_a_seed_repeats_and_every_output_agrees(tmp_path):
+    words = ("pareto", "--problem", "lsmop9", "--objectives", 2, "--generations", 5)
+    result = run_json(*words, "--output", tmp_path / "r.json.gz")
+    assert parse(gzip.decompress((tmp_path / "r.json.gz").read_bytes())) == result
+    header, *rows = csv.reader(run(*words, "--csv", "--backend", "serial").stdout.splitlines())
+    assert header == ["f1", "f2", *(f"x{i}" for i in range(1, 201))]
+    expected = [f + x for f, x in zip(result["front"], result["solutions"], strict=True)]
+    assert [list(map(Decimal, row)) for row in rows] == expected
+    other = run_json(*words, "--seed", 2, "--front-only")
+    assert other["front"] != result["front"] and other["solutions"] is None
+    assert f"{len(rows)} points in 2 objectives, all minimised" in run(*words).stdout
+
+
+def test_an_estimate_is_labelled():
+    words = ("--problem", "dtlz2", "--objectives", 15, "--population", 300, "--generations", 1)
+    result = pareto(*words, "--hypervolume-from", "nadir-1")
+    assert result["hypervolume_kind"] == "estimate"
+    assert 0 < result["hypervolume_error"] < result["hypervolume"] / 100
+
+
+def test_neighbourhoods_do_not_grow_with_the_population():
+    words = ("--problem", "dtlz1", "--method", "moead", "--generations", 1, "--front-only")
+    assert pareto(*words)["settings"] == {"population": 91, "neighbours": 10}
+    assert pareto(*words, "--population", 2000)["settings"]["neighbours"] == 128
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "232 227\n204\t244\n\n193  269\n157 270",
+        "# known\nf1,f2\n232, 227\n204,244\n1.93e2,269\n157,270,\n",
+        'Front of 2024\n"a";"b"\n"232";"227"\n204;244\n;\n193;269\n157;270\n',
+    ],
+)
+def test_a_reference_as_people_save_it(tmp_path, text):
+    (tmp_path / "front").write_text(text)
+    words = ("--reference", tmp_path / "front", "--hypervolume-from", "nadir-1")
+    result = pareto(EIGHT.with_suffix(".voptlib"), *words)
+    assert (result["igd"], result["reference"]["points"]) == (0, 4)
+    assert result["hypervolume_from"] == [156, 226]
+    assert result["hypervolume"] == result["reference"]["hypervolume"] == 76 + 48 * 17 + 37 * 25 + 1
+
+
+@pytest.mark.parametrize(
+    ("text", "phrase"),
+    [
+        ("1 2\n3 4 5\n", "front:2: this point has 3 values"),
+        ("a,b,c\n1,2,3\n", "front:2: this point has 3 values"),
+        ("1,5;2,5\n", '"5;2,5" is not a number'),
+        ("1 2\nnan 3\n", 'front:2: "nan"'),
+        ("a b\n", "no point"),
+    ],
+)
+def test_a_bad_reference_is_refused(tmp_path, text, phrase):
+    (tmp_path / "front").write_text(text)
+    assert_refused(run("pareto", f"{EIGHT}.mobkp", "--reference", tmp_path / "front"), phrase)
+
+
+@pytest.mark.parametrize(
+    ("layout", "old", "new", "phrase"),
+    [
+        ("mobkp", "8 2", "8 1", "changed:1: there is one objective"),
+        ("mobkp", "8 2", "9 2", "changed:11: item 9 of 9 has 1 numbers"),
+        ("mobkp", "8 2", "7 2", "changed:10:"),
+        ("mobkp", "8 2", "8 33", "limit of 32"),
+        ("mobkp", "157 270\n", "", "ends after 3 of its 4 points"),
+        ("voptlib", "\n8\n", "\n90000000\n", "the file ends before its last value"),
+        ("voptlib", "\n193\n", "\n-193\n", "capacity -193 is negative"),
+        ("zitzler-thiele", " item 3:", " item 4:", "changed:11: expected item 3"),
+        ("zitzler-thiele", "weight: +2\n", "", 'expected "weight" for item 1 of knapsack 2'),
+        ("zitzler-thiele", "profit: +", "profit: -5e18 #", "objective 1 add up past 62 bits"),
+    ],
+)
+def test_a_broken_file_is_refused(tmp_path, layout, old, new, phrase):
+    assert_refused(run("pareto", changed(tmp_path, layout, old, new)), phrase)
+
+
+@pytest.mark.parametrize(
+    ("words", "phrase"),
+    [
+        ("", "either a FILE or --problem"),
+        (f"{SMALL}", "for one objective, use mochila solve"),
+        (f"{EIGHT}.csv --value-column safety", "two objectives or more"),
+        (f"{EIGHT}.mobkp --variables 5", "belong to --problem"),
+        (f"{EIGHT}.mobkp --output {EIGHT}.mobkp", "would overwrite"),
+        (f"{EIGHT}.mobkp --hypervolume-from 1,2,3", "2 numbers"),
+        ("--problem dtlz2 --objectives 1", "one objective"),
+        ("--problem dtlz8", "dtlz1 to dtlz7"),
+        ("--problem dtlz2 --capacity 5", "is for a file"),
+        ("--problem dtlz2 --method grasp", "for knapsacks"),
+        ("--problem dtlz2 --objectives 8 --population 7", "at least 8 reference directions"),
+        ("--problem lsmop1 --variables 10", "needs at least 27"),
+        ("--problem dtlz2 --method moead --neighbours 92", "only 91 directions"),
+        ("--problem dtlz2 --population 1e9 --variables 1e6", "of memory"),
+        ("--problem dtlz2 --population 1e5 --memory-limit 1M --backend threads", "of memory"),
+        ("--problem dtlz2 --plot front.png", ".svg"),
+    ],
+)
+def test_bad_usage_is_refused(words, phrase):
+    assert_refused(run("pareto", *words.split()), phrase)
+
+
+def test_cuda_is_used_or_refused():
+    words = ("pareto", "--problem", "dtlz2", "--generations", 3, "--backend")
+    if has_gpu():
+        assert run_json(*words, "cuda")["front"] == run_json(*words, "serial")["front"]
+    else:
+        assert_refused(run(*words, "cuda"), "--backend cuda")
+
+
+@pytest.mark.parametrize("problem", [(HUNDRED,), ("--problem", "dtlz2", "--method", "rvea")])
+def test_any_time_limit_gives_a_front(problem):
+    for limit in ("1e-9", "0.1"):
+        result = pareto(*problem, "--time-limit", limit, "--front-only")
+        assert result["stop"] == "time" and result["front"]
+        assert result["seconds"]["total"] >= Decimal(limit)
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_progress_is_logged_and_a_signal_ends_the_run_with_a_front(number):
+    words = command("pareto", HUNDRED, "--time-limit", 60, "--json", "--front-only", "--threads", 1)
+    with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        assert b"solutions" in process.stderr.readline()
+        process.send_signal(number)
+        result = parse(process.communicate()[0])
+    assert (process.returncode, result["stop"]) == (0, "signal") and result["front"]
+
+
+def texts_in(path):
+    return [text.strip() for text in ElementTree.parse(path).getroot().itertext()]
+
+
+@needs_gnuplot
+def test_plots_are_drawn_and_titles_stay_text(tmp_path):
+    plot, title = tmp_path / "front.svg", "`id` <a_b> & 'c'"
+    for objectives in (3, 6):
+        words = ("--problem", "dtlz2", "--objectives", objectives, "--generations", 2)
+        pareto(*words, "--plot", plot)
+        assert f"f{objectives}" in texts_in(plot)
+    table = changed(tmp_path, "csv", "comfort", title)
+    pareto(table, "--value-column", title, *TABLE[2:], "--plot", plot)
+    assert title in texts_in(plot)
+
+
+def test_a_plot_without_gnuplot_is_refused_before_the_search(tmp_path):
+    words = ("pareto", "--problem", "dtlz2", "--time-limit", 600, "--plot", tmp_path / "front.svg")
+    assert_refused(run(*words, env={"PATH": str(tmp_path)}), "gnuplot")
+
+
+@needs_public
+def test_hypervolumes_are_the_published_ones():
+    for row in read_table(EMO / "hypervolume-goldens.tsv"):
+        path = EMO / row["file"]
+        instance = path.with_suffix(".dat" if path.suffix == ".min" else "")
+        words = (path,) if path.suffix == ".in" else (instance, "--reference", path)
+        result = pareto(*words, "--hypervolume-from", row["reference_kind"], "--time-limit", "1e-9")
+        assert result["hypervolume_from"] == parse(f"[{row['reference']}]")
+        assert result["reference"]["hypervolume_kind"] == "exact"
+        found = float(result["reference"]["hypervolume"])
+        assert found == pytest.approx(float(row["hypervolume"]), rel=1e-12)
+
+
+@needs_public
+def test_public_fronts_are_found_whole():
+    sack = EMO / "zitzler-thiele/knapsack.100.2"
+    assert pareto(sack, "--reference", f"{sack}.front", "--generations", 25)["igd"] == 0
+    assert pareto(EMO / "mobkp/random-4D-20_1.in")["igd"] == 0

@@ -1,0 +1,76 @@
+"""Ranks as islands."""
+
+import os
+import signal
+import subprocess
+
+from program import (
+    DATA,
+    ROOT,
+    assert_refused,
+    command,
+    environment,
+    needs_mpi,
+    parse,
+    run,
+    run_json,
+)
+from test_checkpoint import ranks_under
+
+pytestmark = needs_mpi
+
+HUNDRED = ROOT / "instances/three-objectives_100"
+
+
+def covers(first, second):
+    return all(a <= b for a, b in zip(first, second, strict=True))
+
+
+def test_islands_repeat_and_merge_into_a_front_as_good_as_one_alone():
+    words = ("pareto", "--problem", "dtlz2", "--generations", 20, "--population", 30)
+    alone, merged = run_json(*words), run_json(*words, ranks=3)
+    again = run_json(*words, "--threads", 2, ranks=3)
+    assert (merged["front"], merged["solutions"]) == (again["front"], again["solutions"])
+    assert [rank["generations"] for rank in merged["ranks"]] == [20, 20, 20]
+    assert len(merged["front"]) > 30
+    for point in alone["front"] + merged["front"]:
+        count = sum(covers(other, point) for other in merged["front"])
+        assert count == 1 if point in merged["front"] else count >= 1
+
+
+def test_only_the_master_reads_the_knapsack():
+    text = (DATA / "pareto/eight.zitzler-thiele").read_bytes()
+    result = run_json("pareto", "-", stdin=text, ranks=2)
+    assert result["front"] == [[232, 227], [204, 244], [193, 269], [157, 270]]
+
+
+def test_bad_input_ends_every_rank_with_one_message(tmp_path):
+    assert_refused(run("pareto", tmp_path / "missing", ranks=2), "missing")
+    assert_refused(run("pareto", "--problem", "dtlz2", "--population", "4e9", ranks=2), "memory")
+
+
+def start_endless_run():
+    limits = ("--time-limit", 60, "--population", 500)
+    words = command("pareto", HUNDRED, *limits, "--json", "--front-only", ranks=2)
+    pipe = subprocess.PIPE
+    process = subprocess.Popen(words, env=environment(words), stdout=pipe, stderr=pipe)
+    assert any(b"solutions" in line for line in process.stderr)
+    return process
+
+
+def test_a_signal_to_one_worker_stops_every_island():
+    with start_endless_run() as process:
+        os.kill(ranks_under(process.pid)[1], signal.SIGUSR1)
+        result = parse(process.communicate(timeout=60)[0])
+    assert (process.returncode, result["stop"]) == (0, "signal") and all(result["ranks"])
+
+
+def test_the_master_answers_even_if_another_island_never_does():
+    with start_endless_run() as process:
+        ranks = ranks_under(process.pid)
+        os.kill(ranks[1], signal.SIGSTOP)
+        os.kill(ranks[0], signal.SIGTERM)
+        result = parse(process.stdout.readline())
+        os.kill(ranks[1], signal.SIGCONT)
+        process.communicate(timeout=60)
+    assert result["stop"] == "signal" and result["front"] and result["ranks"][1] is None

@@ -1,0 +1,46 @@
+/* Knapsacks with several objectives, and lists of points. tests/data/pareto has seeds. A small
+ * knapsack is also solved, since the search trusts whatever its reader accepts. */
+#include "core/clock.h"
+#include "pareto/knapsack.h"
+#include "pareto/pareto.h"
+#include "pareto/read.h"
+#include "reading.h"
+
+#include <math.h>
+
+static void solve_briefly(const struct knapsack *knapsack, enum pareto_method method) {
+    static const struct interruption none;
+    struct pareto_problem problem = knapsack_problem(knapsack);
+    struct pareto_request request = {{method, 1, MAX_OBJECTIVES,
+                                      .samples = method == PARETO_HYPE ? 10 : 0, .generations = 2,
+                                      .time_limit = INFINITY},
+                                     {.backend = BACKEND_SERIAL},
+                                     clock_seconds(),
+                                     &none,
+                                     .warnings = &(struct warnings){0}};
+    struct comm comm = comm_alone();
+    struct pareto_result result;
+    struct error error;
+    if (!pareto_solve(&comm, &problem, &request, &result, &error) || result.front.count == 0)
+        abort();
+    pareto_result_free(&result);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    struct source source = source_from(data, size);
+    struct input_options options = {.decimals = AUTOMATIC_DECIMALS};
+    struct knapsack_input input;
+    struct points points;
+    struct error error;
+    if (!parse_points(&source, 2, &points, &error) && error.kind != ERROR_INPUT)
+        abort();
+    free(points.at);
+    bool ok = parse_knapsack(&source, &options, &(struct warnings){0}, &input, &error);
+    if (!ok && error.kind != ERROR_INPUT)
+        abort();
+    if (ok && input.knapsack.instance.items <= 10)
+        solve_briefly(&input.knapsack, (enum pareto_method)(size % (PARETO_RVEA + 1)));
+    knapsack_input_free(&input);
+    source_free(&source);
+    return 0;
+}
