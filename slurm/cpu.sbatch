@@ -10,6 +10,9 @@
 # A minute before the time limit every rank is warned, and the best result so far is saved.
 #SBATCH --signal=USR1@60
 
+# SLURM 22.05's usual barrier lets go too soon on a few nodes, and ranks then crash in MPI_Init.
+export SLURM_PMIX_FENCE=ring
+
 # Without --kill-on-bad-exit, srun waits for ever on a rank that has died.
 srun --mpi=pmix --kill-on-bad-exit --cpu-bind=none \
     "${MOCHILA:-mochila}" solve "$@" --backend threads --output "mochila-$SLURM_JOB_ID.json"

@@ -10,6 +10,9 @@
 #SBATCH --time=00:10:00
 #SBATCH --signal=USR1@60
 
+# SLURM 22.05's usual barrier lets go too soon on a few nodes, and ranks then crash in MPI_Init.
+export SLURM_PMIX_FENCE=ring
+
 # Some versions of srun do not inherit --cpus-per-task.
 launch=(srun --mpi=pmix --kill-on-bad-exit --cpus-per-task="$SLURM_CPUS_PER_TASK")
 

@@ -14,6 +14,9 @@
 # A requeued job keeps its number. The folder must be one that every node can see.
 name=mochila-$SLURM_JOB_ID
 
+# SLURM 22.05's usual barrier lets go too soon on a few nodes, and ranks then crash in MPI_Init.
+export SLURM_PMIX_FENCE=ring
+
 srun --mpi=pmix --kill-on-bad-exit --cpu-bind=none \
     "${MOCHILA:-mochila}" solve "$@" --checkpoint "$name.checkpoint" --output "$name.json" || exit
 

@@ -5,22 +5,6 @@
 
 #include <string.h>
 
-static bool mpi_can_attach(MPI_Comm ranks, struct error *error) {
-    int started, finished, level, two_sided;
-    MPI_Initialized(&started);
-    MPI_Finalized(&finished);
-    if (!started || finished)
-        return FAIL(error, ERROR_INPUT, "MPI is not running; call MPI_Init_thread first");
-    MPI_Query_thread(&level);
-    if (level < MPI_THREAD_FUNNELED)
-        return FAIL(error, ERROR_INPUT,
-                    "mochila uses threads; start MPI with MPI_Init_thread and MPI_THREAD_FUNNELED");
-    if (ranks != MPI_COMM_NULL)
-        MPI_Comm_test_inter(ranks, &two_sided);
-    return (ranks != MPI_COMM_NULL && !two_sided) ||
-           FAIL(error, ERROR_INPUT, "the communicator is null, or an intercommunicator");
-}
-
 /* The two libraries share inner structures, which may change with any version. */
 static bool versions_agree(struct error *error) {
     return strcmp(mochila_version(), MOCHILA_VERSION) == 0 ||
@@ -48,7 +32,7 @@ mochila_status mochila_pareto_solve_mpi(MPI_Comm ranks, const mochila_pareto *pr
     struct error fault;
     if (front)
         *front = NULL;
-    if (!mpi_can_attach(ranks, &fault))
+    if (!versions_agree(&fault) || !mpi_can_attach(ranks, &fault))
         return api_status(false, &fault, error);
     struct comm comm;
     mpi_attach(&comm, ranks);

@@ -217,6 +217,22 @@ static void split(struct link *link, bool member, struct comm *part) {
         open_link(part, members, false);
 }
 
+bool mpi_can_attach(MPI_Comm ranks, struct error *error) {
+    int started, finished, level, two_sided = 0;
+    MPI_Initialized(&started);
+    MPI_Finalized(&finished);
+    if (!started || finished)
+        return FAIL(error, ERROR_INPUT, "MPI is not running; call MPI_Init_thread first");
+    MPI_Query_thread(&level);
+    if (level < MPI_THREAD_FUNNELED)
+        return FAIL(error, ERROR_INPUT,
+                    "mochila uses threads; start MPI with MPI_Init_thread and MPI_THREAD_FUNNELED");
+    if (ranks != MPI_COMM_NULL)
+        MPI_Comm_test_inter(ranks, &two_sided);
+    return (ranks != MPI_COMM_NULL && !two_sided) ||
+           FAIL(error, ERROR_INPUT, "the communicator is null, or an intercommunicator");
+}
+
 void mpi_attach(struct comm *comm, MPI_Comm ranks) {
     MPI_Comm copy;
     MPI_Request request;

@@ -1,6 +1,7 @@
 """The installed product, used from outside the checkout."""
 
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -66,6 +67,11 @@ def test_the_examples_build_with_cmake(prefix, tmp_path):
     )
     output("cmake", "--build", tmp_path)
     assert output(tmp_path / "solve") == PACKED_BAG
+    tins = [
+        [float(n) for n in re.findall(r"\d+\.\d", line)]
+        for line in output(tmp_path / "pareto").splitlines()
+    ]
+    assert len(tins) > 5 and tins == sorted(tins, key=lambda tin: tin[3])  # more metal holds more
     assert (tmp_path / "solve_mpi").exists() == bool(MPIEXEC)
 
 
@@ -87,13 +93,31 @@ def test_the_example_builds_with_pkg_config(prefix, compiler, static, tmp_path):
     assert output(tmp_path / "a") == PACKED_BAG
 
 
+def mpi_compiler():
+    return Path(MPIEXEC).with_name(Path(MPIEXEC).name.replace("mpiexec", "mpicc"))
+
+
 @needs_mpi
 @pytest.mark.parametrize("static", [False, True])
 def test_the_mpi_example_runs_on_three_ranks(prefix, static, tmp_path):
-    compiler = Path(MPIEXEC).with_name(Path(MPIEXEC).name.replace("mpiexec", "mpicc"))
-    build_with_pkg_config(prefix, [compiler], "solve_mpi.c", "mochila_mpi", tmp_path / "a", static)
+    build_with_pkg_config(
+        prefix, [mpi_compiler()], "solve_mpi.c", "mochila_mpi", tmp_path / "a", static
+    )
     done = execute([MPIEXEC, "-np", "3", str(tmp_path / "a"), str(prefix / SAMPLE)])
     assert done.stdout == "9147 after 100000 iterations\n", done.stderr
+
+
+@needs_mpi
+def test_communicators_solve_and_fail_apart(prefix, tmp_path):
+    source = ROOT / "tests/clients/halves.c"
+    build_with_pkg_config(prefix, [mpi_compiler()], source, "mochila_mpi", tmp_path / "a")
+    done = execute([MPIEXEC, "-np", "4", str(tmp_path / "a")])
+    assert sorted(line.strip() for line in done.stdout.splitlines()) == [
+        "rank 0: 9",
+        "rank 1: status 2 the instance to solve is NULL",
+        "rank 2: status 0",
+        "rank 3: status 2 the instance to solve is NULL",
+    ]
 
 
 def test_the_manual_page_and_the_completion(prefix):
