@@ -97,7 +97,7 @@ def test_the_warning_before_a_time_limit_requeues_and_the_job_resumes(tmp_path):
     wrapper = tmp_path / "wrapper"
     wrapper.write_text(f'#!/bin/sh\nexec {MOCHILA} "$@" $(cat limit)\n')
     wrapper.chmod(0o755)
-    on_cluster(
+    output = on_cluster(
         tmp_path,
         r"""echo --iterations 1e15 > limit
         job=$(MOCHILA=./wrapper sbatch --parsable $S/requeue.sbatch $F --method classic)
@@ -111,7 +111,7 @@ def test_the_warning_before_a_time_limit_requeues_and_the_job_resumes(tmp_path):
         await 'test -z "$(state)"'""",
     )
     first, result = saved(tmp_path, "first.json"), saved(tmp_path)
-    assert (first["stop"], result["stop"]) == ("signal", "iterations")
+    assert (first["stop"], result["stop"]) == ("signal", "iterations"), output
     assert sum(rank["iterations"] for rank in result["ranks"]) == 3000000
     assert answer(result) == answer(classic(LARGE, "--target", 110625))
 
