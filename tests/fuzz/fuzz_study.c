@@ -1,5 +1,5 @@
 /* A study's folder. The input is study.json, runs.csv, improvements.csv and a table of optima, with
- * a form feed after each; tests/data/study has a first three. */
+ * a form feed after each; tests/data/study has the first three. */
 #include "study/report/report.h"
 #include "study/store/folder.h"
 #include "study/store/optima.h"
@@ -10,7 +10,7 @@
 enum { MOST_RUNS_ANALYSED = 40 };
 
 static const char *scratch_folder(void) {
-    static char folder[] = "/tmp/mochila-fuzz-XXXXXX";
+    static char folder[] = "/dev/shm/mochila-fuzz-XXXXXX";
     static bool made;
     if (!made && !mkdtemp(folder))
         abort();
