@@ -20,7 +20,7 @@ HOSTS = ["node1", "node2", "node3"]
 HELPERS = """
 set -e
 await() { for _ in $(seq 900); do eval "$1" && return; sleep 0.1; done; exit 9; }
-state() { squeue --noheader --jobs "$job" --format %T; }
+state() { squeue --noheader --jobs "$job" --format %T || echo UNKNOWN; }
 """
 
 
@@ -107,6 +107,7 @@ def test_the_warning_before_a_time_limit_requeues_and_the_job_resumes(tmp_path):
         cp mochila-1.json first.json
         so_far=$(grep -o '"iterations": [0-9]*' first.json | head -1 | tr -cd 0-9)
         echo --iterations $((so_far + 3000000)) > limit
+        sleep 2 # SLURM dates credentials in seconds, and has just revoked this job's
         scontrol update jobid=$job StartTime=now
         await 'test -z "$(state)"'""",
     )
