@@ -135,6 +135,11 @@ static inline uint64_t *add_move(struct san_walker *walker, const uint64_t *key,
     return target;
 }
 
+static inline void move_single(const struct san_group *group, const struct san_arc *arc,
+                               uint64_t *key) {
+    key[group->digits->word] += ((uint64_t)arc->to - arc->from) * group->digits->stride;
+}
+
 static void move_member(struct san_walker *walker, uint32_t g, const struct san_arc *arc,
                         uint64_t *key) {
     const struct san_group *group = &walker->rules->layout->groups[g];
@@ -172,7 +177,7 @@ static inline bool fire_local(struct san_walker *walker, uint32_t g, uint32_t me
         if (!target)
             return false;
         if (group->size == 1)
-            target[group->digits->word] += ((uint64_t)arc->to - arc->from) * group->digits->stride;
+            move_single(group, arc, target);
         else
             move_member(walker, g, arc, target);
     }
@@ -281,9 +286,31 @@ static bool only_loops(const struct san_walker *walker) {
     return true;
 }
 
+/* The usual case: single automata, each with one sure arc. */
+static bool leaves_no_choice(const struct san_walker *walker) {
+    for (size_t i = 0; i < walker->choice_count; i++) {
+        const struct san_choice *choice = &walker->choices[i];
+        if (choice->group->size > 1 || choice->end - choice->first > 1 ||
+            walker->values[choice->first->probability] != 1)
+            return false;
+    }
+    return true;
+}
+
+static bool fire_without_choice(struct san_walker *walker, double rate) {
+    if (only_loops(walker))
+        return true;
+    uint64_t *target = add_move(walker, walker->source, rate, walker->choices->first);
+    for (size_t i = 0; target && i < walker->choice_count; i++)
+        move_single(walker->choices[i].group, walker->choices[i].first, target);
+    return target != NULL;
+}
+
 static bool fire_together(struct san_walker *walker, uint32_t event, double rate) {
     if (!gather_choices(walker, event))
         return true;
+    if (is_usable(rate) && leaves_no_choice(walker))
+        return fire_without_choice(walker, rate);
     const struct san_rules *rules = walker->rules;
     struct san_choice *choices = walker->choices, *end = choices + walker->choice_count;
     bool fires = true;

@@ -1,11 +1,21 @@
 /* Two quick ways to show that a partly explored space is too large, without exploring it. */
 #include "san/space.h"
 
-enum { WALK_LENGTH = 48 };
+/* Walks keep to one event for a run of steps, which carries them along a long queue. */
+enum {
+    POOL_SPACING = 32,
+    MOST_RUN_BITS = 12,
+    LAST_RUN_BITS = 5,
+    SHORTEST_WALK = 16,
+    LONGEST_WALK = 64
+};
 
-/* A space that fits is taken for one that does not with a chance of e to the minus this. */
-static const double EXPECTED_MEETINGS = 8;
-static const double MOST_WALKING_WORK = 4e8;
+/* A space just within the limit may pass for a larger one, at most once in 70. One of half that
+ * size, once in a million. */
+enum { EXPECTED_MEETINGS = 14, FEW_MEETINGS = 6 };
+
+/* Counted in moves listed. */
+static const double POOL_WORK = 2e7, WALKING_WORK = 6e7, MOST_WORK = 4e8;
 
 static bool is_positive_constant(const struct san_model *model, uint32_t node) {
     return model->nodes[node].operation == SAN_CONSTANT && model->nodes[node].value > 0;
@@ -48,36 +58,96 @@ static bool check_free_moves(const struct san_space *space, struct san_walker *w
            san_refuse_size(space, "at least", least, walker->error);
 }
 
-static bool walk(const struct san_space *space, struct san_walker *walker, uint64_t number,
-                 uint64_t *key, double *work) {
-    size_t bytes = space->layout.words * sizeof *key;
-    memcpy(key, state_key(&space->states, san_mix(number, 0) % space->states.count), bytes);
-    for (uint64_t step = 1; step <= WALK_LENGTH; step++) {
-        if (!san_list_moves(walker, key))
+struct rambler {
+    const struct san_space *space;
+    struct san_walker *walker;
+    uint64_t *key, draws;
+    double work, steps;
+    uint32_t event;
+    uint64_t run; /* further steps by that event */
+};
+
+static uint64_t draw_below(struct rambler *rambler, uint64_t count) {
+    return san_mix(rambler->draws++, 0) % count;
+}
+
+static void jump_into(struct rambler *rambler, const struct state_set *set) {
+    memcpy(rambler->key, state_key(set, draw_below(rambler, set->count)),
+           set->words * sizeof *rambler->key);
+    rambler->run = 0;
+}
+
+static bool walk(struct rambler *rambler, uint32_t steps, uint32_t run_bits) {
+    struct san_walker *walker = rambler->walker;
+    const struct san_layout *layout = &rambler->space->layout;
+    for (uint32_t step = 0; step < steps; step++) {
+        if (!san_list_moves(walker, rambler->key))
             return false;
-        if (walker->move_count > 0)
-            memcpy(key, san_target(walker, san_mix(number, step) % walker->move_count), bytes);
-        *work += (double)(walker->move_count * space->layout.words + space->layout.digit_count);
+        size_t count = walker->move_count, move = 0;
+        rambler->work += (double)(count * layout->words + layout->digit_count);
+        rambler->steps++;
+        if (count == 0) {
+            jump_into(rambler, &rambler->space->states);
+            continue;
+        }
+        size_t first = draw_below(rambler, count);
+        while (move < count && walker->moves[(first + move) % count].arc->event != rambler->event)
+            move++;
+        if (move == count || rambler->run == 0) {
+            move = 0;
+            rambler->event = walker->moves[first].arc->event;
+            rambler->run = 1 + draw_below(rambler, (uint64_t)1 << draw_below(rambler, run_bits));
+        }
+        rambler->run--;
+        memcpy(rambler->key, san_target(walker, (first + move) % count),
+               layout->words * sizeof *rambler->key);
     }
     return true;
 }
 
+/* Runs much longer than an automaton would pile the walks up at its ends. */
+static uint32_t run_bits_for(const struct san_layout *layout) {
+    uint32_t longest = 1, bits = 1;
+    for (uint32_t i = 0; i < layout->digit_count; i++)
+        longest = max_u32(longest, layout->digits[i].radix);
+    while (bits < MOST_RUN_BITS && 32U << bits <= longest)
+        bits++;
+    return bits;
+}
+
+static bool keep_key(struct rambler *rambler, struct state_set *set) {
+    return state_set_add(set, rambler->key) || out_of_memory(rambler->walker->error);
+}
+
 /* Two independent random walks in a space of N states end in the same one with a chance of at
- * least 1/N. So if very many never do, N is large. */
+ * least 1/N. So if very many seldom do, N is large. They start from a pool that one long walk
+ * fills.
+ */
 static bool check_meetings(const struct san_space *space, struct san_walker *walker) {
-    struct state_set ends = state_set_for(&space->layout);
-    size_t walks = (size_t)sqrt(2 * EXPECTED_MEETINGS * (double)space->most_states) + 2, done = 0;
-    uint64_t *key;
-    double work = 0;
-    bool ok = NEW_ARRAY(key, space->layout.words) || out_of_memory(walker->error);
-    for (; ok && done < walks && ends.count == done && work < MOST_WALKING_WORK; done++)
-        ok = walk(space, walker, done, key, &work) &&
-             (state_set_add(&ends, key) || out_of_memory(walker->error));
-    bool never_met = ends.count == walks;
+    struct state_set pool = state_set_for(&space->layout), ends = pool;
+    struct rambler rambler = {.space = space, .walker = walker};
+    if (!NEW_ARRAY(rambler.key, space->layout.words))
+        return out_of_memory(walker->error);
+    size_t walks = (size_t)sqrt(2.0 * EXPECTED_MEETINGS * (double)space->most_states) + 2, done = 0;
+    uint32_t bits = run_bits_for(&space->layout);
+    bool ok;
+    jump_into(&rambler, &space->states);
+    do
+        ok = walk(&rambler, POOL_SPACING, bits) && keep_key(&rambler, &pool);
+    while (ok && rambler.work < POOL_WORK && pool.count < 4 * walks);
+    double affordable = WALKING_WORK * rambler.steps / (rambler.work * (double)walks);
+    uint32_t steps = (uint32_t)fmin(fmax(affordable, SHORTEST_WALK), LONGEST_WALK);
+    for (; ok && done < walks && done - ends.count <= FEW_MEETINGS && rambler.work < MOST_WORK;
+         done++) {
+        jump_into(&rambler, &pool);
+        ok = walk(&rambler, steps, min_u32(bits, LAST_RUN_BITS)) && keep_key(&rambler, &ends);
+    }
+    bool seldom_met = done == walks && done - ends.count <= FEW_MEETINGS && walks > 1000;
+    state_set_free(&pool);
     state_set_free(&ends);
-    free(key);
-    return ok && (!never_met || san_refuse_size(space, "by sampling more than",
-                                                san_count_of(space->most_states), walker->error));
+    free(rambler.key);
+    return ok && (!seldom_met || san_refuse_size(space, "by sampling more than",
+                                                 san_count_of(space->most_states), walker->error));
 }
 
 bool san_check_outlook(struct san_space *space, struct san_walker *walker) {

@@ -6,7 +6,7 @@
 static const double STATE_BYTES = 64;
 
 /* By now the search has left the start's neighbourhood, and has taken little time. */
-enum { OUTLOOK_AFTER_WORDS = 1 << 18 };
+enum { OUTLOOK_AFTER_WORDS = 1 << 19 };
 
 size_t san_most_states(double memory, uint32_t words) {
     return (size_t)fmin(memory / (STATE_BYTES + 16.0 * words), SAN_MOST_STATES);
@@ -37,7 +37,9 @@ static bool add_reachable_states(struct san_space *space, struct error *error) {
         ok = san_list_moves(&walker, state_key(&space->states, state));
         for (size_t move = 0; ok && move < walker.move_count; move++)
             ok = san_add_state(space, san_target(&walker, move), error);
-        if (ok && may_not_fit && space->states.count * space->layout.words > OUTLOOK_AFTER_WORDS) {
+        if (ok && may_not_fit &&
+            space->states.count >
+                min_u64(OUTLOOK_AFTER_WORDS / space->layout.words, space->most_states / 16)) {
             may_not_fit = false;
             ok = san_check_outlook(space, &walker);
         }

@@ -114,6 +114,8 @@ static bool scan_mark(struct reader *reader, struct token *token) {
             token->spelling = MARKS[i][1];
             return true;
         }
+    if ((unsigned char)*token->text < ' ' || *token->text == 0x7f)
+        return REFUSE(reader, token, "unexpected control character 0x%02x", (unsigned)*token->text);
     for (token->length = 1; token->length < 4 && continues_character(token->text[token->length]);)
         token->length++;
     return REFUSE(reader, token, "unexpected character '%.*s'%s", SHOWN(token),

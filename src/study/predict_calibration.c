@@ -42,9 +42,9 @@ static bool was_crowded(const struct study *study, uint32_t setting) {
     return false;
 }
 
-/* The runs of one rank, and those of several. */
+/* The largest runs tell most about waiting, as rank 0 is the smallest part of them. */
 struct evidence {
-    struct totals all, alone, together;
+    struct totals all, smallest, largest;
     uint32_t fewest_ranks, most_ranks;
 };
 
@@ -59,10 +59,17 @@ static struct evidence gather(const struct study *study, uint32_t setting, uint3
             (!with_crowded && was_crowded(study, i)))
             continue;
         add_runs(&evidence.all, study, i);
-        add_runs(ranks == 1 ? &evidence.alone : &evidence.together, study, i);
-        if (evidence.all.runs > runs) {
-            evidence.fewest_ranks = min_u32(evidence.fewest_ranks, ranks);
-            evidence.most_ranks = max_u32(evidence.most_ranks, ranks);
+        if (evidence.all.runs == runs)
+            continue;
+        struct totals own = {0};
+        add_runs(&own, study, i);
+        if (ranks < evidence.fewest_ranks) {
+            evidence.fewest_ranks = ranks;
+            evidence.smallest = own;
+        }
+        if (ranks > evidence.most_ranks) {
+            evidence.most_ranks = ranks;
+            evidence.largest = own;
         }
     }
     return evidence;
@@ -86,8 +93,7 @@ bool calibrate(const struct study *study, uint32_t setting, uint32_t below,
         crowded = attempt >= 2;
         evidence = gather(study, setting, attempt % 2 ? UINT32_MAX : below, crowded);
     }
-    const struct totals *all = &evidence.all, *alone = &evidence.alone;
-    const struct totals *busiest = evidence.together.runs > 0 ? &evidence.together : alone;
+    const struct totals *all = &evidence.all, *largest = &evidence.largest;
     if (all->runs == 0)
         return false;
     *calibration = (struct calibration){
@@ -95,9 +101,9 @@ bool calibrate(const struct study *study, uint32_t setting, uint32_t below,
         .fewest_ranks = evidence.fewest_ranks,
         .most_ranks = evidence.most_ranks,
         .rate = all->iterations / all->reports / work_per_range(all),
-        .wait = wait_per_range(busiest),
-        .wait_alone = wait_per_range(alone->runs > 0 ? alone : busiest),
-        .service = fmax(busiest->service / busiest->reports, 1e-9),
+        .wait = wait_per_range(largest),
+        .wait_alone = wait_per_range(&evidence.smallest),
+        .service = fmax(largest->service / largest->reports, 1e-9),
         .checkpoint = all->checkpoints > 0 ? all->checkpoint_seconds / all->checkpoints
                                            : USUAL_CHECKPOINT_SECONDS,
         .start = fmax(all->start / all->runs, 1e-6)};
@@ -105,7 +111,7 @@ bool calibrate(const struct study *study, uint32_t setting, uint32_t below,
     if (crowded)
         warn_user(warnings, "%s: the prediction rests on oversubscribed runs, and will be too low",
                   subject);
-    if (busiest == alone)
+    if (evidence.most_ranks == 1)
         warn_user(warnings,
                   "%s: the prediction rests on runs of one rank, which send no messages; a study "
                   "with --ranks 1,2,4 measures their cost",

@@ -183,6 +183,27 @@ static void large_spaces_are_refused_with_their_size(void **state) {
     }
 }
 
+static void a_space_is_sampled_before_it_is_explored(void **state) {
+    static const char *const tandem =
+        "events loc u 1 syn s 1 syn t 1 loc d 1 partial reachability = st a + st b + st c == 0;"
+        " network n (continuous) aut a stt x[0..2999] to (++) u to (--) s"
+        " aut b stt y[0..2999] to (++) s to (--) t aut c stt z[0..2999] to (++) t to (--) d "
+        "results";
+    assert_too_large(solve_text(tandem, (struct san_options){.memory = 4e6}, team), "by sampling");
+}
+
+static void several_classes_need_no_matrix(void **state) {
+    struct san_options options = ITERATIVE;
+    options.memory = 2e5;
+    struct san_case found =
+        solve(options, "identifiers f = 1 + st luck; events loc a f loc b 2 loc c 3"
+                       " partial reachability = st luck == 0; network n (continuous)"
+                       " aut luck stt open to (won) b to (lost) c stt won stt lost"
+                       " aut w[1..8] stt off to (on) a stt on to (off) b results r = nb on;");
+    assert_int_equal(found.solution.method, SAN_POWER);
+    assert_relative(found.results[0], 8 * (0.4 * 0.5 + 0.6 * 0.6), 1e-9);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tiny_probabilities_keep_their_digits),
@@ -196,6 +217,8 @@ int main(void) {
         cmocka_unit_test(a_small_space_is_found_in_a_huge_product),
         cmocka_unit_test(closed_classes_that_lumping_hides_are_reported),
         cmocka_unit_test(large_spaces_are_refused_with_their_size),
+        cmocka_unit_test(a_space_is_sampled_before_it_is_explored),
+        cmocka_unit_test(several_classes_need_no_matrix),
     };
     team = team_open(1, NULL, &(struct error){0});
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
