@@ -7,13 +7,11 @@ enum { MOST_BASINS = 1 << 18, STATES_AT_ONCE = 4096, MOST_MERGES = 20 };
 /* A move is frequent if it carries this share of the flow through the peak that it feeds. */
 static const double FREQUENT_SHARE = 1e-3;
 
-/* A peak this close to the floor may be noise, and is no basin. */
-static const double LEAST_PEAK = 1e12;
-
 struct survey {
     const struct san_iteration *iteration;
     uint32_t *peaks;   /* of each state's basin */
     uint32_t *parents; /* of each state: a higher peak that feeds its basin there, or its own */
+    float *shares;     /* what that brings, beside the flow through its own peak */
 };
 
 static double flow_through(const struct san_iteration *iteration, uint32_t state) {
@@ -26,35 +24,36 @@ static uint64_t height_of(const struct san_iteration *iteration, uint32_t state)
     return san_bits_of(flow_through(iteration, state) * 0.7390851) >> 52 << 32 | ~state;
 }
 
-static uint32_t parent_of(const struct survey *survey, uint32_t state) {
+/* The higher basin that sends most into the state, if that is frequent. */
+static void find_parent(const struct survey *survey, uint32_t state) {
     const struct san_iteration *iteration = survey->iteration;
-    uint32_t parent = survey->peaks[state];
-    double frequent = FREQUENT_SHARE * flow_through(iteration, parent);
-    if (flow_through(iteration, state) < frequent)
-        return parent;
-    uint64_t best = height_of(iteration, parent);
+    uint32_t peak = survey->parents[state] = survey->peaks[state];
+    double peak_flow = flow_through(iteration, peak), most = FREQUENT_SHARE * peak_flow;
+    survey->shares[state] = 0;
+    if (flow_through(iteration, state) < most)
+        return;
+    uint64_t height = height_of(iteration, peak);
     struct san_edge edge;
     for (struct san_cursor cursor = san_moves_into(iteration->chain, state);
          san_next_edge(iteration->chain, &cursor, &edge);) {
-        if (iteration->x[edge.from] * edge.rate < frequent)
-            continue;
-        uint64_t height = height_of(iteration, survey->peaks[edge.from]);
-        parent = height > best ? survey->peaks[edge.from] : parent;
-        best = max_u64(best, height);
+        double flow = iteration->x[edge.from] * edge.rate;
+        if (flow > most && height_of(iteration, survey->peaks[edge.from]) > height) {
+            most = flow;
+            survey->parents[state] = survey->peaks[edge.from];
+            survey->shares[state] = (float)fmin(flow / peak_flow, 1e9);
+        }
     }
-    return parent;
 }
 
 static void find_parents(void *context, size_t begin, size_t end, uint32_t member) {
-    const struct survey *survey = context;
     (void)member;
     for (uint32_t state = (uint32_t)begin; state < end; state++)
-        survey->parents[state] = parent_of(survey, state);
+        find_parent(context, state);
 }
 
+/* A peak below the floor may be noise. */
 static bool is_basin(const struct survey *survey, uint32_t state) {
-    return survey->peaks[state] == state &&
-           survey->iteration->x[state] >= LEAST_PEAK * survey->iteration->floor;
+    return survey->peaks[state] == state && survey->iteration->x[state] >= survey->iteration->floor;
 }
 
 /* Each basin joins at most one other, and a higher one, so two deep wells never merge. Returns how
@@ -65,9 +64,10 @@ static uint32_t merge_basins(struct survey *survey) {
     team_for(iteration->team, count, STATES_AT_ONCE, find_parents, survey);
     for (uint32_t state = 0; state < count; state++) {
         uint32_t peak = survey->peaks[state];
-        if (parents[state] != peak &&
-            height_of(iteration, parents[state]) > height_of(iteration, parents[peak]))
+        if (survey->shares[state] > survey->shares[peak]) {
             parents[peak] = parents[state];
+            survey->shares[peak] = survey->shares[state];
+        }
     }
     for (uint32_t state = 0; state < count; state++) {
         uint32_t peak = survey->peaks[state];
@@ -128,8 +128,11 @@ bool san_find_basins(const struct san_iteration *iteration, struct san_basins *b
     uint32_t count = (uint32_t)iteration->chain->count;
     *basins = (struct san_basins){0};
     struct survey survey = {.iteration = iteration};
-    if (!NEW_ARRAY(basins->basin_of, count) || !NEW_ARRAY(survey.parents, count))
+    if (!NEW_ARRAY(basins->basin_of, count) || !NEW_ARRAY(survey.parents, count) ||
+        !NEW_ARRAY(survey.shares, count)) {
+        free(survey.parents);
         return false;
+    }
     survey.peaks = basins->basin_of;
     for (uint32_t state = 0; state < count; state++)
         survey.peaks[state] = state;
@@ -140,6 +143,7 @@ bool san_find_basins(const struct san_iteration *iteration, struct san_basins *b
     }
     basins->count = number_basins(&survey, count);
     free(survey.parents);
+    free(survey.shares);
     return basins->count < 2 || link_basins(iteration, basins);
 }
 

@@ -8,7 +8,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { GMRES_STEPS = 20000, POWER_STEPS = 200000, MOST_DOUBTS = 8 };
+enum { GMRES_STEPS = 20000, POWER_STEPS = 200000, MOST_DOUBTS = 2 };
 
 /* Elimination is allowed the multiplications that a few hundred iterations would take, and at least
  * those of 2,000 states that all touch. Whenever iterating has used as much, it is allowed more. */
@@ -22,6 +22,7 @@ struct attempt {
     size_t count;
     bool has_one_class, done;
     uint64_t rounds, next_survey, doubts;
+    double last_shift;
 };
 
 static bool try_directly(struct attempt *attempt, double work) {
@@ -94,11 +95,15 @@ static bool survey(struct attempt *attempt, bool settled) {
     if (settled && !attempt->done) {
         iteration->amplification = iteration->change = INFINITY;
         iteration->steps++;
+
         if (isinf(shift) && iteration->floor == SAN_LOWEST_FLOOR)
             iteration->most_steps = 0;
-        if (isinf(shift) || ++attempt->doubts > MOST_DOUBTS)
-            iteration->floor = SAN_LOWEST_FLOOR;
     }
+    /* A shift that keeps coming back may be due to the moves below the floor. */
+    attempt->doubts += shift > 0 && fabs(shift - attempt->last_shift) < shift / 10;
+    attempt->last_shift = shift;
+    if ((isinf(shift) && (settled || iteration->change < 0.01)) || attempt->doubts > MOST_DOUBTS)
+        iteration->floor = SAN_LOWEST_FLOOR;
     return ok;
 }
 

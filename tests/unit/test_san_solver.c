@@ -77,6 +77,21 @@ static void slow_events_beside_fast_ones_are_not_missed(void **state) {
     }
 }
 
+/* The region where b is empty has a probability of 1e-21, and is left very slowly. */
+static void a_rare_region_keeps_its_weight(void **state) {
+    static const char *const text =
+        "identifiers u0 = 8.126e-4 + ((st a > 2) * 0.2264); d0 = 2.276e-10 * (1 + st a);"
+        " u1 = 2.595e-6 + ((st b > 5) * 0.4553); d1 = 8.495e-9 * (1 + st b);"
+        " u2 = 3.134e-8 + ((st a > 0) * 0.1348); d2 = 2.079e-4 * (1 + st b);"
+        " events loc e0 u0 loc f0 d0 loc e1 u1 loc f1 d1 loc e2 u2 loc f2 d2"
+        " syn s0 2.292e-11 syn s1 7.459e-12 syn s2 7.199e-3 reachability = 1;"
+        " network n (continuous) aut a stt x[0..3] to (++) e0 s0 to (--) f0 s1"
+        " aut b stt y[0..14] to (++) e1 s1 to (--) f1 s2"
+        " aut c stt z[0..7] to (++) e2 s2 to (--) f2 s0 results r = st b == 0;";
+    assert_relative(solve_text(text, ITERATIVE, team).results[0],
+                    solve_text(text, USUAL, team).results[0], 1e-9);
+}
+
 static void a_grid_with_a_restart_is_still_eliminated(void **state) {
     struct san_case found =
         solve(USUAL, "events loc u 1 syn reset 0.25 reachability = 1; network n (continuous)"
@@ -210,6 +225,7 @@ int main(void) {
         cmocka_unit_test(a_queue_may_span_more_than_a_double),
         cmocka_unit_test(weight_crosses_a_high_barrier),
         cmocka_unit_test(slow_events_beside_fast_ones_are_not_missed),
+        cmocka_unit_test(a_rare_region_keeps_its_weight),
         cmocka_unit_test(a_grid_with_a_restart_is_still_eliminated),
         cmocka_unit_test(running_out_of_iterations_is_a_failure),
         cmocka_unit_test(replicas_are_lumped_just_where_it_is_exact),
