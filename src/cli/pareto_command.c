@@ -99,7 +99,11 @@ static bool load_reference(struct pareto_run *run, struct error *error) {
     struct source source;
     if (!source_load(&source, path, error))
         return false;
-    bool ok = parse_points(&source, run->problem.objectives, &report->reference, error);
+    char texts[MAX_OBJECTIVES][OBJECTIVE_TEXT_SIZE];
+    const char *titles[MAX_OBJECTIVES];
+    for (uint32_t k = 0; k < run->problem.objectives; k++)
+        titles[k] = objective_name(report, k, texts[k]);
+    bool ok = parse_points(&source, run->problem.objectives, titles, &report->reference, error);
     source_free(&source);
     return ok;
 }

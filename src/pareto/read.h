@@ -23,9 +23,10 @@ bool parse_knapsack(struct source *source, const struct input_options *options,
 void knapsack_input_free(struct knapsack_input *input);
 
 /** One point a line, with blanks, commas or semicolons between its numbers. Lines of text may come
- * first, and a front that mochila wrote as CSV will do. The caller frees the points either way. */
-bool parse_points(const struct source *source, uint32_t objectives, struct points *points,
-                  struct error *error);
+ * first. If one has every objective's title, those columns are read and no others. The caller frees
+ * the points either way. */
+bool parse_points(const struct source *source, uint32_t objectives, const char *const *titles,
+                  struct points *points, struct error *error);
 
 /** Reads one finite number, and returns where it ends, or NULL. */
 const char *scan_real(const char *text, double *number);

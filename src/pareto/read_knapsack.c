@@ -213,7 +213,7 @@ static const struct layout *layout_named(const char *name) {
 
 static const struct layout *layout_of(const struct source *source) {
     const char *at = past_comments(source->text);
-    if (starts_with(at, "knapsack problem"))
+    if (starts_with(at, "knapsack") && starts_with(skip_blanks(field_end(at)), "problem"))
         return &ZITZLER_THIELE;
     size_t lines[3];
     bool counts = peek_count(at) || *at == '0';

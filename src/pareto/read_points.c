@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 /* Through digits and an exponent, so that no locale has a say. */
 const char *scan_real(const char *text, double *number) {
@@ -20,92 +21,122 @@ const char *scan_real(const char *text, double *number) {
     return fabs(*number) < 1e100 ? end : NULL;
 }
 
-struct line {
-    const char *begin;
-    size_t cells, numbers; /* the latter before any cell that is none */
-    const char *stranger;  /* that cell */
-    bool has_number;
-    double point[MAX_OBJECTIVES];
+struct cell {
+    const char *text; /* without its quotes and blanks */
+    int length;
 };
 
-static const char *cell_end(const char *at, char separator) {
-    while (!ends_line(*at) && *at != separator && !(separator == ' ' && blank_length(at)))
-        at++;
-    return at;
-}
+struct cell_cursor {
+    const char *at;
+    char separator;
+};
 
-/* A decimal comma then leaves a cell that is no number, and so is never misread. */
-static char separator_of(const char *line) {
+/* A decimal comma leaves a cell that is no number, and so is never misread. */
+static struct cell_cursor cells_of(const char *line) {
     const char *first = line + strcspn(line, ",;\r\n");
-    return *(ends_line(*first) ? " " : first);
+    return (struct cell_cursor){line, *(ends_line(*first) ? " " : first)};
 }
 
-static struct line take_line(const char **cursor) {
-    struct line line = {.begin = *cursor};
-    const char *at = *cursor;
-    char separator = separator_of(at);
-    for (const char *end; !ends_line(*at); at = skip_blanks(end + (*end == separator))) {
-        if ((end = cell_end(at, separator)) == at)
+static bool next_cell(struct cell_cursor *cursor, struct cell *cell) {
+    const char *at = cursor->at, *end = at;
+    if (ends_line(*at))
+        return false;
+    for (bool quoted = false; !ends_line(*at); at += max_u64(blank_length(at), 1)) {
+        if (!quoted && (cursor->separator == ' ' ? blank_length(at) > 0 : *at == cursor->separator))
+            break;
+        quoted ^= *at == '"';
+        end = blank_length(at) ? end : at + 1;
+    }
+    int quotes = end - cursor->at >= 2 && *cursor->at == '"' && end[-1] == '"';
+    *cell = (struct cell){cursor->at + quotes, (int)min_i64(end - cursor->at - 2 * quotes, 1000)};
+    cursor->at = skip_blanks(at + (*at == cursor->separator));
+    return true;
+}
+
+static bool cell_number(struct cell cell, double *number) {
+    return scan_real(cell.text, number) == cell.text + cell.length;
+}
+
+struct point_reader {
+    const struct source *source;
+    const char *const *titles;
+    struct points *points;
+    bool titled; /* a header has named the column of each objective */
+    size_t columns[MAX_OBJECTIVES];
+};
+
+/* A title that looks like a formula was written with an apostrophe before it. */
+static bool is_titled(struct cell cell, const char *title) {
+    int guard = cell.length > 0 && *cell.text == '\'' && *title != '\'';
+    return strlen(title) == (size_t)(cell.length - guard) &&
+           strncasecmp(cell.text + guard, title, strlen(title)) == 0;
+}
+
+static bool read_header(struct point_reader *reader, const char *line) {
+    for (uint32_t k = 0; k < reader->points->objectives; k++) {
+        struct cell_cursor cursor = cells_of(line);
+        struct cell cell;
+        for (reader->columns[k] = 0;; reader->columns[k]++) {
+            if (!next_cell(&cursor, &cell))
+                return false;
+            if (is_titled(cell, reader->titles[k]))
+                break;
+        }
+    }
+    return true;
+}
+
+/* Before the first point, a line that starts with a word is a title or a header, unless it could
+ * be a point with a bad first value. */
+static bool holds_point(const struct point_reader *reader, const char *line) {
+    struct cell_cursor cursor = cells_of(line);
+    uint32_t cells = 0, numbers = 0;
+    double number;
+    for (struct cell cell; next_cell(&cursor, &cell); cells += cell.length > 0)
+        numbers += cell_number(cell, &number);
+    if (cells == 0 || *line == '#')
+        return false;
+    return reader->points->count > 0 || decimal_scan(line + (*line == '"'), &(struct decimal){0}) ||
+           (numbers > 0 && (reader->titled || cells == reader->points->objectives));
+}
+
+static bool read_point(struct point_reader *reader, const char *line, struct error *error) {
+    uint32_t objectives = reader->points->objectives;
+    double *point = point_at(reader->points, reader->points->count++);
+    struct cell_cursor cursor = cells_of(line);
+    struct cell cell;
+    size_t values = 0;
+    for (size_t column = 0; next_cell(&cursor, &cell); column++) {
+        size_t k = reader->titled ? 0 : values;
+        while (reader->titled && k < objectives && reader->columns[k] != column)
+            k++;
+        if (cell.length == 0 || (reader->titled && k == objectives))
             continue;
-        double number;
-        const char *past = scan_real(at + (*at == '"'), &number);
-        bool is_number = past && skip_blanks(past + (*at == '"' && *past == '"')) >= end;
-        line.has_number |= is_number;
-        if (!is_number && !line.stranger)
-            line.stranger = at;
-        if (!line.stranger && line.numbers < MAX_OBJECTIVES)
-            line.point[line.numbers] = number;
-        line.numbers += !line.stranger;
-        line.cells++;
+        values++;
+        if (k < objectives && !cell_number(cell, &point[k]))
+            return FAIL_AT(reader->source, line, error,
+                           "\"%.*s\" is not a number; write decimals with a point",
+                           (int)min_i64(cell.length, 40), cell.text);
     }
-    *cursor = next_field(at);
-    return line;
+    return values == objectives ||
+           FAIL_AT(reader->source, line, error, "this point has %zu value%s, for %u objectives",
+                   values, values == 1 ? "" : "s", objectives);
 }
 
-static bool check_line(const struct source *source, const struct line *line, uint32_t objectives,
-                       size_t header_cells, struct error *error) {
-    if (line->stranger && line->numbers < objectives)
-        return FAIL_AT(source, line->begin, error,
-                       "\"%.*s\" is not a number; write decimals with a point",
-                       shown_length(line->stranger), line->stranger);
-    bool named_extras = line->numbers >= objectives && line->cells <= header_cells;
-    return line->cells == objectives || named_extras ||
-           FAIL_AT(source, line->begin, error, "this point has %zu values, for %u objectives",
-                   line->cells, objectives);
-}
-
-/* The last column of a front that mochila wrote is "items", or its first variable is "x1". */
-static size_t cells_under(const struct line *header, uint32_t objectives) {
-    const char *at = header->begin;
-    for (uint32_t k = 0; k < objectives && !ends_line(*at); k++) {
-        at = cell_end(at, separator_of(header->begin));
-        at = skip_blanks(at + !ends_line(*at));
-    }
-    at += *at == '"';
-    return strncmp(at, "items", 5) == 0 || strncmp(at, "x1", 2) == 0 ? SIZE_MAX : 0;
-}
-
-bool parse_points(const struct source *source, uint32_t objectives, struct points *points,
-                  struct error *error) {
-    size_t lines = 1, header_cells = 0;
+bool parse_points(const struct source *source, uint32_t objectives, const char *const *titles,
+                  struct points *points, struct error *error) {
+    size_t lines = 1;
     for (const char *at = source->text; *at; at++)
         lines += ends_line(*at) && !ends_line(at[1]);
     if (!points_create(points, lines, objectives, error))
         return false;
     points->count = 0;
-    for (const char *at = next_field(source->text); *at;) {
-        struct line line = take_line(&at);
-        const char *first = line.begin + (*line.begin == '"');
-        bool is_text = points->count == 0 && line.numbers == 0 &&
-                       !strchr("0123456789+-.", *first) &&
-                       !(line.has_number && line.cells == objectives);
-        if (is_text && line.cells > 0)
-            header_cells = cells_under(&line, objectives);
-        if (is_text || line.cells == 0 || *first == '#')
+    struct point_reader reader = {source, titles, .points = points};
+    for (const char *line = next_field(source->text); *line; split_line(&line, NULL, 0)) {
+        if (points->count == 0 && !reader.titled && (reader.titled = read_header(&reader, line)))
             continue;
-        if (!check_line(source, &line, objectives, header_cells, error))
+        if (holds_point(&reader, line) && !read_point(&reader, line, error))
             return false;
-        memcpy(point_at(points, points->count++), line.point, objectives * sizeof(double));
     }
     return points->count > 0 || FAIL_AT(source, source->text, error, "the file holds no point");
 }

@@ -130,6 +130,7 @@ def test_neighbourhoods_do_not_grow_with_the_population():
     [
         "232 227\n204\t244\n\n193  269\n157 270",
         "# known\nf1,f2\n232, 227\n204,244\n1.93e2,269\n157,270,\n",
+        'note,F2,f1\n"a, b",227,232\n,244,204\n7,269,193\nc,270,157\n',
         'Front of 2024\n"a";"b"\n"232";"227"\n204;244\n;\n193;269\n157;270\n',
     ],
 )

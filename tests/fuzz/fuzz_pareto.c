@@ -32,7 +32,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     struct knapsack_input input;
     struct points points;
     struct error error;
-    if (!parse_points(&source, 2, &points, &error) && error.kind != ERROR_INPUT)
+    if (!parse_points(&source, 2, (const char *[]){"f1", "f2"}, &points, &error) &&
+        error.kind != ERROR_INPUT)
         abort();
     free(points.at);
     bool ok = parse_knapsack(&source, &options, &(struct warnings){0}, &input, &error);
