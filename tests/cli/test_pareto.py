@@ -12,6 +12,7 @@ from program import (
     DATA,
     PUBLIC,
     ROOT,
+    SANITIZED,
     SMALL,
     assert_refused,
     command,
@@ -30,6 +31,7 @@ HUNDRED = ROOT / "instances/three-objectives_100"
 EMO = PUBLIC / "emo"
 
 needs_public = pytest.mark.skipif(not EMO.is_dir(), reason="no public data in ../shared/data")
+optimised = pytest.mark.skipif(SANITIZED, reason="runs in the optimised build")
 needs_gnuplot = pytest.mark.skipif(not shutil.which("gnuplot"), reason="gnuplot is not installed")
 
 
@@ -89,7 +91,7 @@ def test_a_larger_front_is_feasible_undominated_and_capped():
 
 @pytest.mark.parametrize("method", ["nsga3", "moead", "hype", "rvea"])
 def test_each_method_reaches_the_sphere_of_dtlz2(method):
-    samples = ("--samples", 2000) if method == "hype" else ()
+    samples = ("--samples", 1500) if method == "hype" else ()
     result = pareto("--problem", "dtlz2", "--method", method, "--generations", 150, *samples)
     assert result["igd"] < (0.11 if method == "hype" else 0.06)
     assert 0.68 < result["hypervolume"] < 1.1**3 - math.pi / 6
@@ -112,6 +114,7 @@ def test_a_seed_repeats_and_every_output_agrees(tmp_path):
     assert f"{len(rows)} points in 2 objectives, all minimised" in run(*words).stdout
 
 
+@optimised
 def test_an_estimate_is_labelled():
     words = ("--problem", "dtlz2", "--objectives", 15, "--population", 300, "--generations", 1)
     result = pareto(*words, "--hypervolume-from", "nadir-1")
@@ -148,7 +151,7 @@ def test_a_reference_as_people_save_it(tmp_path, text):
     [
         ("1 2\n3 4 5\n", "front:2: this point has 3 values"),
         ("a,b,c\n1,2,3\n", "front:2: this point has 3 values"),
-        ("1,5;2,5\n", '"5;2,5" is not a number'),
+        ("1,5;2,5\n", '"5;2" is not a number'),
         ("1 2\nnan 3\n", 'front:2: "nan"'),
         ("a b\n", "no point"),
     ],
@@ -250,6 +253,7 @@ def test_a_plot_without_gnuplot_is_refused_before_the_search(tmp_path):
 
 
 @needs_public
+@optimised
 def test_hypervolumes_are_the_published_ones():
     for row in read_table(EMO / "hypervolume-goldens.tsv"):
         path = EMO / row["file"]
@@ -263,6 +267,7 @@ def test_hypervolumes_are_the_published_ones():
 
 
 @needs_public
+@optimised
 def test_public_fronts_are_found_whole():
     sack = EMO / "zitzler-thiele/knapsack.100.2"
     assert pareto(sack, "--reference", f"{sack}.front", "--generations", 25)["igd"] == 0

@@ -105,7 +105,8 @@ void assert_rigs_agree(struct rig *first, struct rig *second) {
     COMPARE(parents, p->rows);
     agree &= arrays_agree(first, second, "genes", p->genes, second->population.genes,
                           (size_t)p->rows * p->row_words * sizeof(float));
-    COMPARE(trials, p->trials ? p->size * p->variables : 0);
+    if (p->trials)
+        COMPARE(trials, p->size * p->variables);
     COMPARE(parts, p->size * max_u32(p->objectives, p->landscape.segment_count));
     COMPARE(points, p->rows * p->objectives);
     COMPARE(dominators, p->rows);

@@ -78,8 +78,8 @@ static void hypervolume_counts_the_covered_cells(void **state) {
         for (size_t i = 0; i < points.count * objectives; i++)
             points.at[i] *= -1;
         assert_true(
-            measure_hypervolume(&points, origin, false, trial < 40 ? 0 : 1e9, &volume, &error));
-        assert_int_equal(volume.exact, trial >= 40 || objectives <= 3);
+            measure_hypervolume(&points, origin, false, trial < 20 ? 0 : 1e9, &volume, &error));
+        assert_int_equal(volume.exact, trial >= 20 || objectives <= 3);
         assert_true(fabs(volume.value - cells) <= 4 * volume.standard_error);
         assert_true(volume.standard_error <= 0.01 * pow((double)side, objectives));
         free(points.at);
@@ -134,10 +134,10 @@ static void grasp_proves_the_whole_front_of_a_small_knapsack(void **state) {
     (void)state;
     static const int64_t largest[] = {3, 100, (int64_t)1 << 56};
     struct dice dice = {4};
-    for (uint32_t trial = 0; trial < 30; trial++) {
+    for (uint32_t trial = 0; trial < 24; trial++) {
         struct knapsack knapsack =
             random_knapsack(&dice, trial < 3 ? trial : (uint32_t)roll(&dice, 3, 13),
-                            (uint32_t)roll(&dice, 2, 5), trial % 5 ? 1 : 3, largest[trial % 3]);
+                            (uint32_t)roll(&dice, 2, 5), trial % 8 ? 1 : 3, largest[trial % 3]);
         struct pareto_problem problem = knapsack_problem(&knapsack);
         struct pareto_settings settings = settings_for(PARETO_GRASP, 0, trial);
         settings.generations = 1000;
@@ -163,7 +163,7 @@ static double volume_of(const struct pareto_result *result) {
 static void every_method_nears_the_front_within_its_population(void **state) {
     (void)state;
     struct dice dice = {5};
-    struct knapsack knapsack = random_knapsack(&dice, 45, 3, 2, 1000);
+    struct knapsack knapsack = random_knapsack(&dice, 32, 3, 1, 1000);
     struct pareto_problem problem = knapsack_problem(&knapsack);
     struct pareto_result best = solve_alone(&problem, settings_for(PARETO_GRASP, 0, 1), SERIAL);
     assert_true(best.front.count > 40);

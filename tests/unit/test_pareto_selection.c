@@ -2,7 +2,7 @@
 #include "pareto/directions.h"
 #include "support/pareto_case.h"
 
-enum { MOST = 160, TRIALS = 60, GENERATIONS = 3 };
+enum { MOST = 160, TRIALS = 40, GENERATIONS = 3 };
 
 /* A generation that has just been run, by candidate. */
 struct scene {

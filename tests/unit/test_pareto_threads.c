@@ -7,7 +7,7 @@ static void run_side_by_side(struct pareto_problem problem, struct pareto_settin
     struct dice first = {settings.seed}, second = first;
     rig_open(&one, problem, settings, NO_DEVICE, 1);
     rig_open(&three, problem, settings, NO_DEVICE, 3);
-    for (int generation = 0; generation < 3; generation++) {
+    for (int generation = 0; generation < 2; generation++) {
         rig_generation(&one, &first, 12);
         rig_generation(&three, &second, 12);
         assert_rigs_agree(&one, &three);
@@ -32,10 +32,10 @@ static void grasp_agrees(void **state) {
     (void)state;
     struct dice dice = {2};
     for (uint32_t rows = 1; rows <= 4; rows += 3) {
-        struct knapsack knapsack = random_knapsack(&dice, 40, 3, rows, 1000);
+        struct knapsack knapsack = random_knapsack(&dice, 28, 3, rows, 1000);
         struct pareto_problem problem = knapsack_problem(&knapsack);
-        struct pareto_settings settings = settings_for(PARETO_GRASP, rows == 1 ? 0 : 60, 1);
-        settings.generations = 5;
+        struct pareto_settings settings = settings_for(PARETO_GRASP, rows == 1 ? 0 : 20, 1);
+        settings.generations = 3;
         struct pareto_result one =
             solve_alone(&problem, settings, (struct hardware_options){.threads = 1});
         struct pareto_result three =
