@@ -201,8 +201,7 @@ static bool run_model(const struct arguments *arguments, struct error *error) {
     if (ok)
         session.team = team_open((uint32_t)arguments->options[OPTION_THREADS].number, NULL, error);
     ok = session.team && solve_and_print(&session, start, error);
-    if (session.team)
-        team_close(session.team);
+    team_close(session.team);
     sweep_close(&session.sweep);
     source_free(&session.source);
     return ok;

@@ -15,6 +15,10 @@ enum { GMRES_STEPS = 20000, POWER_STEPS = 200000, MOST_DOUBTS = 2 };
 static const double FIRST_WORK = 3e9, MOST_WORK = 1e13, WORK_GROWTH = 8;
 static const double STEP_WORK_PER_EDGE = 10, STEP_WORK_PER_STATE = 100, FIRST_STEPS = 200;
 
+/* Below this a step is so short that one thread held up by other work would cost more than all the
+ * threads gain. */
+enum { LEAST_SHARED_EDGES = 1000000 };
+
 struct attempt {
     struct san_solver *solver;
     struct san_iteration iteration;
@@ -180,8 +184,13 @@ static bool run(struct attempt *attempt, const struct san_chain *chain, double *
         .most_steps = solver->most_iterations ? solver->most_iterations : usual_steps,
         .change = INFINITY,
         .amplification = INFINITY};
-    if (!NEW_ARRAY(attempt->iteration.scratch, chain->count))
+    struct team *alone = team_open(1, NULL, solver->error);
+    if (!alone || !NEW_ARRAY(attempt->iteration.scratch, chain->count)) {
+        team_close(alone);
         return out_of_memory(solver->error);
+    }
+    if (chain->edge_count < LEAST_SHARED_EDGES)
+        attempt->iteration.team = alone;
     bool races = method == SAN_AUTO && san_is_sparse(chain);
     solver->used = races ? SAN_DIRECT : method == SAN_AUTO ? SAN_GMRES : method;
     bool ok = races                  ? race(attempt)
@@ -196,6 +205,7 @@ static bool run(struct attempt *attempt, const struct san_chain *chain, double *
     solver->used = solver->used > before ? solver->used : before;
     solver->iterations += attempt->iteration.steps;
     free(attempt->iteration.scratch);
+    team_close(alone);
     return ok;
 }
 
