@@ -114,6 +114,10 @@ static bool search(struct expedition *run, struct error *error) {
     }
     if (!ok)
         exchange_halt(exchange);
+    if (standing.thinned && run->comm->rank == MASTER)
+        warn_user(run->request->warnings,
+                  "the front was thinned to fit --population %u; a larger one keeps more",
+                  run->island.settings.population);
     run->result->stop = standing.stop;
     run->result->generations = run->station.summary.iterations = standing.generations;
     run->result->search_seconds = clock_seconds() - began;

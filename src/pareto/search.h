@@ -20,6 +20,7 @@ struct island {
 struct standing {
     uint64_t generations;
     size_t points;
+    bool thinned; /* undominated points were dropped for want of room */
     enum pareto_stop stop;
 };
 

@@ -80,7 +80,9 @@ def test_a_table_keeps_its_decimals_signs_and_text(tmp_path):
 
 def test_a_larger_front_is_feasible_undominated_and_capped():
     numbers = [list(map(int, line.split())) for line in HUNDRED.read_text().splitlines()]
-    result = pareto(HUNDRED, "--generations", 4, "--population", 150)
+    done = run("pareto", HUNDRED, "--generations", 4, "--population", 150, "--json")
+    result = parse(done.stdout)
+    assert "thinned to fit --population 150" in done.stderr
     assert (result["stop"], result["generations"]) == ("generations", 4)
     assert 75 < len(result["front"]) <= 150
     for point, items in zip(result["front"], result["solutions"], strict=True):

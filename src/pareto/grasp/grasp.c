@@ -228,6 +228,7 @@ static bool advance(void *state, struct standing *standing, struct error *error)
     if (!run_generation(grasp, error))
         return false;
     standing->points = grasp->archive.members.count;
+    standing->thinned = grasp->archive.cell > 0;
     if (must_stop(grasp->island->brake)) /* and so the generation may be unfinished */
         return true;
     if (++standing->generations == grasp->island->settings.generations)
