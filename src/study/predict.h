@@ -24,6 +24,7 @@ struct calibration {
     double rate;                       /* iterations a second, of a rank while it works */
     /* Seconds for each range: that a rank loses among others and alone, and the master's. */
     double wait, wait_alone, service;
+    double planning; /* seconds for an epoch; NAN for a method that does not learn */
     double checkpoint, start;
 };
 

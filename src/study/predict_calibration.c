@@ -1,3 +1,4 @@
+#include "search/tabu/planner.h"
 #include "study/predict.h"
 
 #include <math.h>
@@ -5,13 +6,29 @@
 /* For a folder where no checkpoint could be timed. */
 static const double USUAL_CHECKPOINT_SECONDS = 0.001;
 
+/* The journal does not tell a learning method's planning from its reports, which are taken to cost
+ * at most what docs/performance.md measures for those of classic. */
+static const double USUAL_REPORT_SECONDS = 11e-6;
+
 struct totals {
-    double runs, iterations, reports;
+    double runs, iterations, reports, epochs;
     double search, rank_seconds; /* the second over all ranks */
     double work, service, start;
     double answering; /* the master's time, once for each rank that may wait for it */
     double checkpoints, checkpoint_seconds;
 };
+
+static double epochs_planned(uint64_t iterations) {
+    uint64_t finished = 0;
+    for (uint64_t step = 1U << 30; step > 0; step /= 2)
+        finished += tabu_epoch_span(finished + step).first <= iterations ? step : 0;
+    return (double)(finished + OPEN_EPOCHS);
+}
+
+static bool learns(const struct study *study, uint32_t setting) {
+    return study->settings[setting].method == METHOD_TABU ||
+           subject_of(study, setting)->constraints > 1;
+}
 
 static void add_runs(struct totals *totals, const struct study *study, uint32_t setting) {
     double ranks = study->settings[setting].ranks;
@@ -22,6 +39,7 @@ static void add_runs(struct totals *totals, const struct study *study, uint32_t 
             !(run->prepare_seconds >= 0))
             continue;
         totals->runs++;
+        totals->epochs += learns(study, setting) ? epochs_planned(run->iterations) : 0;
         totals->iterations += (double)run->iterations;
         totals->reports += (double)run->reports;
         totals->search += run->search_seconds;
@@ -104,9 +122,15 @@ bool calibrate(const struct study *study, uint32_t setting, uint32_t below,
         .wait = wait_per_range(largest),
         .wait_alone = wait_per_range(&evidence.smallest),
         .service = fmax(largest->service / largest->reports, 1e-9),
+        .planning = NAN,
         .checkpoint = all->checkpoints > 0 ? all->checkpoint_seconds / all->checkpoints
                                            : USUAL_CHECKPOINT_SECONDS,
         .start = fmax(all->start / all->runs, 1e-6)};
+    if (largest->epochs > 0) {
+        calibration->service = fmin(calibration->service, USUAL_REPORT_SECONDS);
+        calibration->planning =
+            fmax(largest->service - calibration->service * largest->reports, 0) / largest->epochs;
+    }
     const char *subject = subject_of(study, setting)->label;
     if (crowded)
         warn_user(warnings, "%s: the prediction rests on oversubscribed runs, and will be too low",

@@ -88,23 +88,22 @@ static void write_value(FILE *file, const char *name, double value, const char *
     fprintf(file, "  %-28s // %s\n", definition, meaning);
 }
 
-static void write_range(FILE *file, const struct study *study, uint32_t setting) {
+static void write_range(FILE *file, const struct study *study, bool learns) {
+    if (learns)
+        write_value(file, "epoch", (double)span_size(tabu_epoch_span(FULL_GROWN_EPOCH)),
+                    "iterations, late in a run; the ranks share them");
     if (study->protocol.range_size > 0) {
         write_value(file, "range_size", (double)study->protocol.range_size, "as in the study");
         fputs("  t_range = range_size / rate;\n", file);
-        return;
+    } else {
+        fprintf(file,
+                "  // A range takes 50 ms, or longer to keep the reports to 20,000 a second.\n"
+                "  t_dealt = max (0.05, ranks / 20000);\n"
+                "  t_range = max (%s, threads / rate);\n",
+                learns ? "min (t_dealt, epoch / (ranks * rate))" : "t_dealt");
     }
-    fputs("  // A range takes 50 ms, or longer to keep the reports to 20,000 a second.\n"
-          "  t_dealt = max (0.05, ranks / 20000);\n",
-          file);
-    if (study->settings[setting].method != METHOD_TABU &&
-        subject_of(study, setting)->constraints == 1) {
-        fputs("  t_range = max (t_dealt, threads / rate);\n", file);
-        return;
-    }
-    write_value(file, "epoch", (double)span_size(tabu_epoch_span(FULL_GROWN_EPOCH)),
-                "iterations, late in a run; the ranks share them");
-    fputs("  t_range = max (min (t_dealt, epoch / (ranks * rate)), threads / rate);\n", file);
+    if (learns)
+        fputs("  t_serve = t_report + (t_plan * t_range * rate / epoch);\n", file);
 }
 
 static void write_inputs(FILE *file, const struct study *study,
@@ -125,11 +124,15 @@ static void write_inputs(FILE *file, const struct study *study,
     write_value(file, "t_wait", calibration->wait,
                 "that a rank loses for each range, with an idle master");
     write_value(file, "t_alone", calibration->wait_alone, "the same in a job of one rank");
-    write_value(file, "t_serve", calibration->service, "the master's time for one report");
+    bool learns = !isnan(calibration->planning);
+    write_value(file, learns ? "t_report" : "t_serve", calibration->service,
+                "the master's time for one report");
+    if (learns)
+        write_value(file, "t_plan", calibration->planning, "and for planning an epoch");
     write_value(file, "t_save", calibration->checkpoint, "to write a checkpoint");
     write_value(file, "t_start", calibration->start, "to prepare the search");
     fputc('\n', file);
-    write_range(file, study, calibration->setting);
+    write_range(file, study, learns);
 }
 
 static void write_chances(FILE *file) {

@@ -71,6 +71,16 @@ def test_the_master_saturates_only_if_ranges_stay_short(folder):
     assert float(point["master_busy"]) == pytest.approx(0.2, rel=0.01)
 
 
+def test_planning_epochs_is_not_charged_to_every_report(folder):
+    make_ideal(folder, 0, 0.001)
+    edit_runs(folder, lambda row: {"method": "tabu", "master_seconds": 0.05})
+    manifest = folder / "study.json"
+    manifest.write_text(manifest.read_text().replace('"classic"', '"tabu"'))
+    hundred, million = predict(folder, "100,1000000")[1]
+    assert float(hundred["efficiency"]) > 0.98 and float(hundred["master_busy"]) < 0.05
+    assert float(million["efficiency"]) < 0.01  # more ranks than an epoch has iterations
+
+
 def test_a_slow_checkpoint_follows_young_and_daly(folder):
     make_ideal(folder, 0, 5)
     point = predict(folder, 2048, "--mtbf", "30d", "--repair", "10m", "--ranks-per-node", 2)[1][0]
