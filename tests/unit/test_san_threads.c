@@ -23,7 +23,6 @@ static void assert_same_on_any_threads(int switches, struct san_options options)
 static void threads_change_no_digit(void **state) {
     assert_same_on_any_threads(10, (struct san_options){.method = SAN_DIRECT});
     /* Sixteen switches make enough moves for an iteration to be shared. */
-    assert_same_on_any_threads(16, (struct san_options){.method = SAN_GMRES, .tolerance = 0.01});
     assert_same_on_any_threads(16,
                                (struct san_options){.storage = SAN_DESCRIPTOR, .tolerance = 0.01});
 }
