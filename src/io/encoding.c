@@ -40,17 +40,17 @@ bool check_for_text(const struct source *source, const char *encoding, size_t fr
                 source->name);
 }
 
-/* The first byte that is no part of UTF-8, or NULL. */
-static const char *stray_byte(const struct source *source) {
+/* How many bytes from the start are UTF-8. */
+static size_t utf8_length(const struct source *source) {
     for (size_t at = 0, step; at < source->size; at += step) {
         uint64_t word = UINT64_MAX;
         if (at + sizeof word <= source->size)
             memcpy(&word, source->text + at, sizeof word);
         step = word & 0x8080808080808080U ? text_character_length(source->text + at) : sizeof word;
         if (step == 0)
-            return source->text + at;
+            return at;
     }
-    return NULL;
+    return source->size;
 }
 
 static bool convert(struct source *source, const char *encoding, struct error *error) {
@@ -70,16 +70,16 @@ static bool convert(struct source *source, const char *encoding, struct error *e
     source->size = (size_t)(out - text);
     if (whole && !refuse_nul(source, 0, error))
         return false;
-    const char *fault =
-        whole ? stray_byte(source) : out; /* iconv lets codes past Unicode's through */
-    return !fault || FAIL_AT(source, fault, error, "the text is not %s%.40s; name its --encoding",
-                             encoding == WINDOWS ? "UTF-8 or " : "", encoding);
+    size_t sound = utf8_length(source); /* iconv lets codes past Unicode's through */
+    return (whole && sound == source->size) ||
+           FAIL_AT(source, text + sound, error, "the text is not %s%.40s; name its --encoding",
+                   encoding == WINDOWS ? "UTF-8 or " : "", encoding);
 }
 
 bool decode_source(struct source *source, const char *encoding, struct error *error) {
     if (!encoding)
         encoding = wide_encoding(source);
-    if (!encoding && stray_byte(source))
+    if (!encoding && utf8_length(source) < source->size)
         encoding = starts_with(source, UTF8_MARK, strlen(UTF8_MARK)) ? "UTF-8" : WINDOWS;
     if (encoding && !convert(source, encoding, error))
         return false;
