@@ -67,6 +67,9 @@ const struct option_spec option_specs[OPTION_COUNT] = {
     [OPTION_OUTPUT] = {"output", "FILE", TYPE_FILE, .help = "save the result in FILE"},
     [OPTION_CHECKPOINT] = {"checkpoint", "FILE", TYPE_FILE,
                            .help = "save the run in FILE as it goes, and resume from it"},
+    [OPTION_CHECKPOINT_INTERVAL] = {"checkpoint-interval", "SECONDS", TYPE_SECONDS,
+                                    .help =
+                                        "between checkpoints (default: 2, or more on a slow disk)"},
     [OPTION_TRACE] = {"trace", "FILE", TYPE_FILE, .help = "write each improvement to FILE, as CSV"},
     [OPTION_QUIET] = {"quiet", NULL, TYPE_FLAG, .help = "print no progress or warnings"},
     [OPTION_HELP] = {"help", NULL, TYPE_FLAG, .help = "show this help"},

@@ -42,6 +42,7 @@ enum option_id {
     OPTION_SCHEDULE,
     OPTION_MEMORY_LIMIT,
     OPTION_CHECKPOINT,
+    OPTION_CHECKPOINT_INTERVAL,
     /* Those of reading. */
     OPTION_INSTANCE,
     OPTION_FORMAT,

@@ -44,6 +44,8 @@ bool request_from(const struct option_value *options, struct request *request,
                   struct error *error) {
     if (options[OPTION_RCL].given && options[OPTION_ALPHA].given)
         return FAIL(error, ERROR_INPUT, "--rcl and --alpha both define the list; give one of them");
+    if (options[OPTION_CHECKPOINT_INTERVAL].given && !options[OPTION_CHECKPOINT].given)
+        return FAIL(error, ERROR_INPUT, "--checkpoint-interval needs --checkpoint");
     *request = (struct request){
         .method = (enum method)options[OPTION_METHOD].number,
         .seed = options[OPTION_SEED].number,
@@ -54,6 +56,7 @@ bool request_from(const struct option_value *options, struct request *request,
                                                        : (double)INFINITY,
         .memory_limit = options[OPTION_MEMORY_LIMIT].number,
         .checkpoint = options[OPTION_CHECKPOINT].text,
+        .checkpoint_interval = option_real(options[OPTION_CHECKPOINT_INTERVAL]),
         .target = NO_TARGET,
         .schedule = (enum schedule)options[OPTION_SCHEDULE].number,
     };

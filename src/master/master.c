@@ -7,9 +7,6 @@ static const double TIME_LIMIT_GRACE = 0.12, SIGNAL_GRACE = 2;
 
 static const double OBSERVATION_SECONDS = 0.1;
 
-/* Checkpoints come this often, unless that would take over a two-hundredth of the time. */
-static const double CHECKPOINT_SECONDS = 2, CHECKPOINT_REST = 200;
-
 static void tell_all(struct master *master, enum tag tag, const void *body, size_t size) {
     for (uint32_t rank = 0; rank < master->comm->size; rank++)
         comm_send(master->comm, rank, (int)tag, body, size);
@@ -118,7 +115,8 @@ bool master_begin(struct master *master, const struct lane_pace *paces, struct e
     if (master->request->search_limit > 0)
         master->policy.deadline =
             fmin(master->policy.deadline, master->start + master->request->search_limit);
-    master->next_checkpoint = master->start + CHECKPOINT_SECONDS;
+    master->next_checkpoint =
+        master->start + policy_checkpoint_interval(master->request->checkpoint_interval, 0);
     if (!ledger->epochs[0].plan)
         dealer_add_deck(&master->dealer, (struct span){0, master->policy.iterations});
     for (uint64_t i = 0; ledger->epochs[0].plan && i < OPEN_EPOCHS; i++)
@@ -226,7 +224,7 @@ static void save_in_time(struct master *master) {
     master->checkpoint_failed = failed;
     double end = clock_seconds();
     master->next_checkpoint =
-        end + fmax(CHECKPOINT_SECONDS, fmin(CHECKPOINT_REST * (end - start), 60));
+        end + policy_checkpoint_interval(master->request->checkpoint_interval, end - start);
 }
 
 static enum stop natural_stop(const struct master *master) {

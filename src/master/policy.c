@@ -116,3 +116,8 @@ size_t policy_proof_memory(const struct request *request, const struct instance 
     double held = instance->items * item_bytes + RANK_BYTES * node_ranks;
     return (size_t)fmin(fmax(limit - held, 0), 0x1p62);
 }
+
+/* Every two seconds, unless that would take over a two-hundredth of the time. */
+double policy_checkpoint_interval(double asked, double cost) {
+    return asked > 0 ? asked : fmax(2, fmin(200 * cost, 60));
+}

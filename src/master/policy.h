@@ -28,3 +28,6 @@ struct worker_orders policy_orders(const struct policy *policy, const struct req
 /** What a proof may allocate: the node's limit, less what its ranks hold already. */
 size_t policy_proof_memory(const struct request *request, const struct instance *instance,
                            uint32_t node_ranks);
+
+/** The seconds between checkpoints that take `cost` to write, unless some are `asked` for. */
+double policy_checkpoint_interval(double asked, double cost);

@@ -41,6 +41,7 @@ struct request {
     size_t memory_limit; /* for the node; 0: a safe share of what it may use */
     enum schedule schedule;
     const char *checkpoint;           /* or NULL */
+    double checkpoint_interval;       /* 0: by what one costs */
     const struct solution *incumbent; /* feasible, with no item of no value; or NULL */
     struct hardware_options hardware;
     const struct interruption *interruption;

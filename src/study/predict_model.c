@@ -2,6 +2,8 @@
 #include "search/tabu/planner.h"
 #include "study/predict.h"
 
+#include "master/policy.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -79,7 +81,7 @@ static const char ENDING[] =
     "  job_down = !alive;\n";
 
 double usual_interval(double checkpoint_seconds) {
-    return fmax(2, fmin(200 * checkpoint_seconds, 60));
+    return policy_checkpoint_interval(0, checkpoint_seconds);
 }
 
 static void write_value(FILE *file, const char *name, double value, const char *meaning) {

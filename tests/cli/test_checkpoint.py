@@ -177,7 +177,9 @@ def start_and_await(method, file, ranks):
     """Starts an endless run, and returns once it has written a new checkpoint."""
     before = file.read_bytes() if file.exists() else None
     endless = ("--iterations", "1e15", "--backend", "threads", "--json", "--quiet")
-    words = command("solve", *method, *endless, "--checkpoint", file, ranks=ranks)
+    words = command(
+        "solve", *method, *endless, "--checkpoint-interval", 0.2, "--checkpoint", file, ranks=ranks
+    )
     process = subprocess.Popen(
         words, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=environment(words)
     )
@@ -233,3 +235,15 @@ def test_the_master_answers_even_if_another_rank_never_does(number, file):
         classic(*CLASSIC, "--checkpoint", file, "--time-limit", "1e-9")["iterations"]
         == result["iterations"]
     )
+
+
+def test_the_interval_can_be_set(file):
+    """The run is shorter than the usual interval, so only the option can save it on the way."""
+    options = ("--checkpoint", file, "--checkpoint-interval", 0.01, "--time-limit", 1.9)
+    with subprocess.Popen(command("solve", *CLASSIC, *options), stdout=subprocess.PIPE) as process:
+        while not file.exists() and process.poll() is None:
+            time.sleep(0.01)
+        early = file.read_bytes()
+        process.communicate(timeout=60)
+    assert early != file.read_bytes()
+    assert_refused(run("solve", SMALL, "--checkpoint-interval", 1), "needs --checkpoint")
