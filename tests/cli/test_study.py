@@ -2,6 +2,7 @@
 
 import csv
 import json
+import shutil
 import signal
 import subprocess
 import time
@@ -168,6 +169,12 @@ def test_a_sheet_that_was_edited_is_kept_and_more_repeats_extend_it(tmp_path):
     _, runs = study(tmp_path, SMALL, *QUICK, "--repeats", 4)
     assert runs[:3] == first and column(runs, "seed") == [1, 2, 3, 4]
     assert (tmp_path / "edited-1-runs.csv").read_bytes() == edited.encode()
+
+
+def test_rows_of_a_file_named_like_a_comment_are_kept(tmp_path):
+    shutil.copy(SMALL, tmp_path / "# 1")
+    _, first = study(tmp_path / "out", "# 1", *QUICK, cwd=tmp_path)
+    assert study(tmp_path / "out", "# 1", *QUICK, cwd=tmp_path)[1] == first
 
 
 def test_another_studys_folder_is_left_alone(tmp_path):

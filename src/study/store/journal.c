@@ -6,6 +6,7 @@
 #include "study/store/sheet.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -127,6 +128,30 @@ static bool read_record(const struct reading *reading, size_t row, void *record,
     return true;
 }
 
+/* An empty cell agrees with anything, and so does a number that spreadsheets would round. */
+static bool matches_number(const struct sheet *sheet, size_t row, const char *name,
+                           uint64_t planned, struct error *error) {
+    size_t column = sheet_column(sheet, name);
+    uint64_t found = planned;
+    if (!*sheet_cell(sheet, row, column) || planned > UINT32_MAX)
+        return true;
+    return read_cell(sheet, row, column, &(struct field){name, .type = FIELD_LARGE}, 0, &found,
+                     error) &&
+           (found == planned ||
+            FAIL_IN_ROW(sheet, row, error,
+                        "%s is %" PRIu64 ", not %" PRIu64 "; is the row from another study?", name,
+                        found, planned));
+}
+
+static bool matches_input(const struct reading *reading, size_t row, const struct run *run,
+                          struct error *error) {
+    const struct sheet *sheet = &reading->sheet;
+    const struct subject *subject = subject_of(reading->study, run->setting);
+    return matches_number(sheet, row, "items", subject->items, error) &&
+           matches_number(sheet, row, "index", subject->index, error) &&
+           matches_number(sheet, row, "seed", reading->study->protocol.seed + run->repeat, error);
+}
+
 /* A row pasted from another study must not pass for one of this. */
 static bool matches_setting(const struct reading *reading, size_t row, const struct run *run,
                             struct error *error) {
@@ -135,6 +160,8 @@ static bool matches_setting(const struct reading *reading, size_t row, const str
         {FIELD(setting, backend), FIELD_CHOICE, .choices = backend_names},
         {FIELD(setting, ranks), .type = FIELD_COUNT},
         {FIELD(setting, threads), .type = FIELD_COUNT},
+        {FIELD(setting, blocks), .type = FIELD_COUNT},
+        {FIELD(setting, block_size), .type = FIELD_COUNT},
     };
     const struct sheet *sheet = &reading->sheet;
     const struct setting *planned = &reading->study->settings[run->setting];
@@ -153,7 +180,7 @@ static bool matches_setting(const struct reading *reading, size_t row, const str
 static bool read_run(struct reading *reading, size_t row, struct error *error) {
     struct run run = {.done = true};
     if (!read_record(reading, row, &run, &run.setting, &run.repeat, error) ||
-        !matches_setting(reading, row, &run, error))
+        !matches_setting(reading, row, &run, error) || !matches_input(reading, row, &run, error))
         return false;
     if (run.seconds < 1e-9)
         return FAIL_IN_ROW(&reading->sheet, row, error,
@@ -253,7 +280,8 @@ static bool read_file(const char *folder, const struct journal_file *kind, struc
     if (access(path_in(folder, kind->name, path), F_OK) != 0)
         return true;
     struct reading reading = {.study = study, .state = state, .fields = kind->fields};
-    bool ok = sheet_load(&reading.sheet, path, LARGEST_JOURNAL, is_header, error);
+    /* No comments, as a row starts with a file's name, and that may start with #. */
+    bool ok = sheet_load(&reading.sheet, path, LARGEST_JOURNAL, is_header, false, error);
     state->exists = reading.sheet.row_count > 0;
     ok = ok && (!state->exists ||
                 (find_columns(&reading, error) && read_rows(&reading, kind, warnings, error)));

@@ -144,7 +144,7 @@ static bool look_up(const struct optima *table, const struct subject *subject, i
 bool optima_read(const char *path, struct study *study, const struct warnings *warnings,
                  struct error *error) {
     struct optima table = {0};
-    bool ok = sheet_load(&table.sheet, path, LARGEST_TABLE, is_header, error) &&
+    bool ok = sheet_load(&table.sheet, path, LARGEST_TABLE, is_header, true, error) &&
               find_columns(&table, error);
     for (uint32_t i = 0; ok && i < study->subject_count; i++) {
         struct subject *subject = &study->subjects[i];

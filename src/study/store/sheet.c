@@ -62,7 +62,7 @@ static bool split(struct sheet *sheet, char separator, size_t most_rows, struct 
     bool ok = true;
     for (enum row_status status;
          ok && sheet->row_count < most_rows && (status = rows_next(&rows, error)) != ROWS_OVER;) {
-        bool comment = strncmp(rows.place.at, "# ", 2) == 0;
+        bool comment = sheet->has_comments && strncmp(rows.place.at, "# ", 2) == 0;
         ok = (status == ROW_READ || error->kind == ERROR_INPUT) &&
              (comment || add_row(sheet, &rows, status == ROW_BAD, error));
     }
@@ -86,8 +86,8 @@ static size_t count_split_rows(const struct sheet *sheet) {
 }
 
 bool sheet_load(struct sheet *sheet, const char *path, size_t most_bytes, header_test *is_header,
-                struct error *error) {
-    *sheet = (struct sheet){0};
+                bool has_comments, struct error *error) {
+    *sheet = (struct sheet){.has_comments = has_comments};
     if (!refuse_if_larger(path, most_bytes, error) ||
         !(source_load(&sheet->source, path, error) ||
           (sheet->lost_its_end = load_up_to_nul(&sheet->source, path))))

@@ -18,6 +18,7 @@ struct sheet {
     struct source source;
     bool lost_its_end; /* the last line had NUL bytes, as a crash can leave, and was cut there */
     bool recoded;      /* the text is not the bytes of the file */
+    bool has_comments; /* lines that start with "# " are left out */
     char separator;
     enum decimal_mark decimal_mark; /* MARK_AUTO if the cells do not tell */
     bool has_header;                /* which is row 0 */
@@ -32,7 +33,7 @@ typedef bool header_test(const struct sheet *sheet);
 /** If no row passes the test under any separator, the sheet has no header and the separator that
  * splits most rows. Call sheet_free either way. */
 bool sheet_load(struct sheet *sheet, const char *path, size_t most_bytes, header_test *is_header,
-                struct error *error);
+                bool has_comments, struct error *error);
 void sheet_free(struct sheet *sheet);
 
 /** Without blanks at its ends; empty if the row has no such cell. */
