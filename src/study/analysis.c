@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { SAMPLES = 4 };
+enum { SAMPLES = 5 };
 
 static void observe(struct sample *sample, const struct run *run, double value, bool censored,
                     double work) {
@@ -41,6 +41,20 @@ static double deviation(const struct subject *subject, double value) {
     return value == optimum ? 0 : 100 * (optimum - value) / optimum;
 }
 
+/* A miss that used up its iterations early needed more of them than any hit. Left at its own time
+ * it would swell the weight of the slower hits, until a few of them passed for most runs. */
+static void trace_curve(struct summary *summary) {
+    double last_hit = 0;
+    for (size_t i = 0; i < summary->to_goal.count; i++)
+        if (!summary->to_goal.at[i].censored)
+            last_hit = fmax(last_hit, summary->to_goal.at[i].value);
+    for (size_t i = 0; i < summary->to_goal.count; i++) {
+        struct observation run = summary->to_goal.at[i];
+        run.value = run.censored ? fmax(run.value, last_hit) : run.value;
+        summary->curve.at[summary->curve.count++] = run;
+    }
+}
+
 static void summarise(struct analysis *analysis, uint32_t setting) {
     const struct study *study = analysis->study;
     const struct subject *subject = subject_of(study, setting);
@@ -48,15 +62,17 @@ static void summarise(struct analysis *analysis, uint32_t setting) {
     *summary =
         (struct summary){.counts_work = true, .best = NO_VALUE, .p_time = NAN, .p_value = NAN};
     struct sample *samples[SAMPLES] = {&summary->times, &summary->paces, &summary->values,
-                                       &summary->to_goal};
+                                       &summary->to_goal, &summary->curve};
     for (size_t i = 0; i < SAMPLES; i++)
         samples[i]->at = analysis->observations + ((size_t)setting * SAMPLES + i) * study->repeats;
     for (uint32_t repeat = 0; repeat < study->repeats; repeat++)
         if (study_run(study, setting, repeat)->done)
             add_run(subject, study_run(study, setting, repeat), summary);
+    trace_curve(summary);
     for (size_t i = 0; i < SAMPLES; i++)
         sample_sort(*samples[i]);
-    summary->median = median_estimate(summary->times, &summary->median_confidence);
+    summary->median = median_estimate(subject->target != NO_VALUE ? summary->curve : summary->times,
+                                      &summary->median_confidence);
     summary->mean = mean_estimate(summary->times);
     summary->mean.low = summary->mean.low < 0 ? 0 : summary->mean.low;
     summary->rate = 1 / sample_median(summary->paces);
@@ -67,7 +83,7 @@ static void summarise(struct analysis *analysis, uint32_t setting) {
                       : (double)NAN;
     summary->success = share_estimate(sample_events(summary->to_goal), summary->to_goal.count);
     summary->fit = exponential_fit(summary->to_goal);
-    summary->fit_distance = exponential_distance(summary->fit, summary->to_goal);
+    summary->fit_distance = exponential_distance(summary->fit, summary->curve);
 }
 
 static bool is_plainer(const struct setting *a, const struct setting *b) {

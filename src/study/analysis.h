@@ -14,6 +14,7 @@ struct summary {
     /* The samples: seconds, censored where a target was missed; seconds for an iteration; values in
      * the instance's units; and seconds until the subject's goal, if it has one. */
     struct sample times, paces, values, to_goal;
+    struct sample curve; /* `to_goal`, with no miss before the last hit */
 
     struct estimate median, mean; /* of `times` */
     double median_confidence;

@@ -78,6 +78,35 @@ def test_known_times_give_scipys_figures(tmp_path):
     assert "only 33 of the 36 runs" in done.stderr
 
 
+def test_a_few_slow_hits_do_not_pass_for_most_runs(tmp_path):
+    _, runs = study(tmp_path, SMALL, "--target", 9000, *QUICK, "--repeats", 5)
+    for seconds, row in enumerate(runs, 1):
+        row.update(seconds=seconds, value=9147 if seconds in (1, 5) else 8000)
+    write_csv(tmp_path / "runs.csv", runs)
+    _, (summary,) = report(tmp_path)
+    assert summary["median_seconds"] == "" and numbers(summary, "mean_seconds") == [1 + 10 / 2]
+    steps = (tmp_path / "plots/time-to-target-1.dat").read_text().split("\n\n")[0]
+    assert steps.splitlines()[-1] == "5 0.4 0.4 0.4"
+
+
+def test_runs_of_one_range_converge_as_a_point(tmp_path):
+    study(tmp_path, SMALL, *QUICK)
+    (tmp_path / "improvements.csv").write_text("setting,repeat,seconds,value\n1,1,99,9147\n")
+    report(tmp_path)
+    assert "using 1:2 with points" in (tmp_path / "plots/convergence-1.gp").read_text()
+
+
+def test_without_gnuplot_a_picture_stays_only_while_it_is_true(sample):
+    report(sample)
+    picture = sample / "plots/speedup.svg"
+    picture.touch()
+    report(sample)
+    assert picture.exists()
+    write_csv(sample / "runs.csv", read_csv(sample / "runs.csv")[:-2])
+    report(sample)
+    assert not picture.exists()
+
+
 @needs_gnuplot
 def test_the_page_stands_alone_and_its_plots_can_be_drawn_again(sample):
     report(sample, env=None)
@@ -139,6 +168,8 @@ def test_runs_as_spreadsheets_save_them(sample):
         ("runs.csv", ",110625,", ",110.625,", (".csv:", "decimal places")),
         ("runs.csv", "threads,2,", "threads,3,", (".csv:", "does not describe setting 2")),
         ("runs.csv", "\nknap", '\n"knap', ("runs.csv:2",)),
+        ("runs.csv", ",1,2000,", ",1,500,", ("runs.csv:2", "items is 500, not 2000")),
+        ("runs.csv", ",0,0,1,", ",0,0,7,", ("runs.csv:2", "seed is 7, not 1")),
         ("runs.csv", ",stop", ",end", ("runs.csv:1", "stop is missing")),
         ("study.json", '"format": 1', '"format": 2', ("format 2",)),
         ("study.json", '"instance": 1', '"instance": 9', ("study.json", "instance 1 has 0")),

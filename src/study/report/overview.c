@@ -205,6 +205,7 @@ void write_methods(struct page *page, const struct analysis *analysis) {
           "statistics, "
           "which under six runs is their whole range and covers less than 95%. A success rate has "
           "Wilson's. Runs that miss a target are censored: the median is then Kaplan and Meier's, "
+          "with every miss counted as longer than every hit, "
           "the mean that of the fitted shifted exponential, and the test is the log-rank test in "
           "place of Mann and Whitney's.</p>\n"
           "<p>The baseline is the CPU setting of the same instance and method with the fewest "

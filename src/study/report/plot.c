@@ -1,12 +1,14 @@
 #include "study/report/plot.h"
 
 #include "io/gnuplot.h"
+#include "io/source.h"
 
 #include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum { X, Y };
 
@@ -200,12 +202,28 @@ static void write_data(FILE *file, struct plot *plot) {
     fputs(plot->data_text, file);
 }
 
+static const char *path_of(const struct plot *plot, const char *extension, char path[PATH_MAX]) {
+    char name[PLOT_NAME_SIZE + 16];
+    snprintf(name, sizeof name, PLOTS_FOLDER "/%s.%s", plot->name, extension);
+    return path_in(plot->page->folder, name, path);
+}
+
+/* Without gnuplot, a picture of earlier runs would stay beside the new data. */
+static void drop_stale_picture(const struct plot *plot) {
+    char path[PATH_MAX];
+    struct source old = {0};
+    struct error ignored;
+    if (!source_load(&old, path_of(plot, "dat", path), &ignored) ||
+        strcmp(old.text, plot->data_text) != 0)
+        unlink(path_of(plot, "svg", path));
+    source_free(&old);
+}
+
 /* They can be made again at any time, so they are spared the cost of a sync. */
 static void save(struct plot *plot, const char *extension, void (*write)(FILE *, struct plot *)) {
-    char name[PLOT_NAME_SIZE + 16], path[PATH_MAX];
+    char path[PATH_MAX];
     mkdir(path_in(plot->page->folder, PLOTS_FOLDER, path), 0777);
-    snprintf(name, sizeof name, PLOTS_FOLDER "/%s.%s", plot->name, extension);
-    FILE *file = fopen(path_in(plot->page->folder, name, path), "we");
+    FILE *file = fopen(path_of(plot, extension, path), "we");
     if (file)
         write(file, plot);
     bool written = file && !ferror(file);
@@ -229,6 +247,7 @@ void plot_close(struct plot *plot, const char *caption, ...) {
         va_end(arguments);
         if (plot->dropped_some)
             sprintf(text + strlen(text), " Only the first %d series are shown.", MOST_COLOURS);
+        drop_stale_picture(plot);
         save(plot, "dat", write_data);
         save(plot, "gp", write_script);
         page_figure(plot->page, plot->name, text);

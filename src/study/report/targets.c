@@ -9,6 +9,8 @@
 
 enum { CURVE_POINTS = 64 };
 
+static const double SHORTEST_LINE = 1.2; /* its ends' ratio, on an axis of times */
+
 static uint32_t plotted_subjects(const struct study *study) {
     return min_u32(study->subject_count, MOST_PLOTTED_SUBJECTS);
 }
@@ -25,7 +27,7 @@ static double point_between(double first, double last, int index) {
 
 static void add_distribution(struct plot *plot, const struct summary *summary, uint32_t colour,
                              const char *title) {
-    struct sample sample = summary->to_goal;
+    struct sample sample = summary->curve;
     if (sample.count == 0)
         return;
     double last = sample.at[sample.count - 1].value;
@@ -97,7 +99,8 @@ void write_times_to_target(struct page *page, const struct analysis *analysis) {
                              study->settings[subject->first_setting + k].label);
         plot_close(&plot,
                    "Time to the %s on %s. Steps are measured, dashes are the fitted shifted "
-                   "exponentials, and crosses are runs that were stopped before a hit.",
+                   "exponentials, and crosses are runs that were stopped without a hit, none drawn "
+                   "before the last hit.",
                    goal_name(subject), subject->label);
     }
     page_table(
@@ -137,13 +140,16 @@ static bool trace_runs(const struct study *study, uint32_t setting, double times
 }
 
 static void add_convergence(struct plot *plot, const struct study *study, uint32_t setting,
-                            double reference) {
+                            uint32_t colour, double reference) {
     double times[CURVE_POINTS], *starts = calloc(study->repeats, sizeof *starts);
     int64_t(*values)[CURVE_POINTS] = calloc(study->repeats, sizeof *values);
     if (!starts || !values)
         page_fail(plot->page, NULL);
     bool traced = starts && values && trace_runs(study, setting, times, values, starts);
-    for (int i = 0; traced && i < CURVE_POINTS; i++) {
+    /* Runs of a single range tell of one value, and so short a line would not show. */
+    bool brief = traced && times[CURVE_POINTS - 1] < SHORTEST_LINE * times[0];
+    plot_series(plot, brief ? MARK_POINTS : MARK_LINE, colour, study->settings[setting].label);
+    for (int i = brief ? CURVE_POINTS - 1 : 0; traced && i < CURVE_POINTS; i++) {
         double shortfall = 0, count = 0;
         for (uint32_t repeat = 0; repeat < study->repeats; repeat++) {
             shortfall += values[repeat][i] >= 0 ? reference - (double)values[repeat][i] : 0;
@@ -171,10 +177,8 @@ void write_convergence(struct page *page, const struct analysis *analysis) {
         plot_open(&plot, page, "convergence", i + 1, (struct axis){"Time, s", AXIS_LOG},
                   (struct axis){known ? "Below the optimum, %" : "Below the best found, %",
                                 AXIS_FROM_ZERO});
-        for (uint32_t k = 0; k < subject->setting_count; k++) {
-            plot_series(&plot, MARK_LINE, k, study->settings[subject->first_setting + k].label);
-            add_convergence(&plot, study, subject->first_setting + k, (double)reference);
-        }
+        for (uint32_t k = 0; k < subject->setting_count; k++)
+            add_convergence(&plot, study, subject->first_setting + k, k, (double)reference);
         plot_close(&plot, "The best value so far on %s, as a mean over the repeats.",
                    subject->label);
     }
