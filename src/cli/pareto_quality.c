@@ -23,33 +23,91 @@ bool check_corner(const char *text, uint32_t objectives, struct error *error) {
                 objectives, text);
 }
 
-static void place_corner(struct pareto_report *report, const char *text) {
+static double unit_of(const struct pareto_report *report, uint32_t k) {
+    return pow(10, report->problem->knapsack->scales[k].places);
+}
+
+/* The least that any choice of items can have: 0, unless there are negative values. */
+static double least_value(const struct pareto_report *report, uint32_t k) {
+    int64_t sum = 0;
+    for (uint32_t item = 0; item < report->problem->variables; item++)
+        sum += min_i64(report->problem->knapsack->values[k][item], 0);
+    return (double)sum / unit_of(report, k);
+}
+
+static double nadir_of(const struct pareto_report *report, uint32_t k) {
     const struct points *front =
         report->reference.count ? &report->reference : &report->result->values;
-    double worse = is_maximised(report) ? -1 : 1;
+    double worse = is_maximised(report) ? -1 : 1, nadir = -INFINITY;
+    for (size_t i = 0; i < front->count; i++)
+        nadir = fmax(nadir, worse * point_at(front, i)[k]);
+    return worse * nadir;
+}
+
+static void place_corner(struct pareto_report *report, const char *text) {
+    uint32_t objectives = report->problem->objectives;
     if (!is_named_corner(text)) {
-        parse_corner(text, front->objectives, report->corner);
+        parse_corner(text, objectives, report->corner);
         return;
     }
-    if (text ? strcmp(text, "origin") == 0 : is_maximised(report))
+    if (text && strcmp(text, "origin") == 0)
         return;
-    for (uint32_t k = 0; k < front->objectives; k++) {
-        double nadir = -INFINITY;
-        for (size_t i = 0; i < front->count; i++)
-            nadir = fmax(nadir, worse * point_at(front, i)[k]);
-        report->corner[k] = worse * (nadir + (text ? 1 : fabs(nadir) / 10));
+    for (uint32_t k = 0; k < objectives; k++) {
+        double nadir = nadir_of(report, k);
+        if (is_maximised(report))
+            report->corner[k] = text ? nadir - 1 : least_value(report, k);
+        else
+            report->corner[k] = nadir + (text ? 1 : fabs(nadir) / 10);
     }
+}
+
+/* A knapsack's own values are exact, and so are their differences. */
+static void shift_exactly(const struct pareto_report *report, uint32_t k, struct points *shifted) {
+    const struct front *front = &report->result->front;
+    int64_t least = INT64_MAX;
+    for (size_t i = 0; i < front->count; i++)
+        least = min_i64(least, front_point(front, i)[k]);
+    double unit = unit_of(report, k);
+    for (size_t i = 0; i < front->count; i++)
+        point_at(shifted, i)[k] = (double)(front_point(front, i)[k] - least) / unit;
+}
+
+/* Past 2^53 the nadir less 1 is the nadir again, so the points are first moved to put it at 0. */
+static bool measure_from_nadir(const struct pareto_report *report, const struct points *points,
+                               double effort, struct hypervolume *volume, struct error *error) {
+    bool maximised = is_maximised(report);
+    double corner[MAX_OBJECTIVES];
+    struct points shifted;
+    if (!points_create(&shifted, points->count, points->objectives, error))
+        return false;
+    for (uint32_t k = 0; k < points->objectives; k++) {
+        double nadir = nadir_of(report, k);
+        corner[k] = maximised ? -1 : 1;
+        if (maximised && !report->reference.count)
+            shift_exactly(report, k, &shifted);
+        else
+            for (size_t i = 0; i < points->count; i++)
+                point_at(&shifted, i)[k] = point_at(points, i)[k] - nadir;
+    }
+    bool ok = measure_hypervolume(&shifted, corner, maximised, effort, volume, error);
+    free(shifted.at);
+    return ok;
+}
+
+static bool measure_volume(const struct pareto_report *report, const struct points *points,
+                           const char *corner, struct hypervolume *volume, struct error *error) {
+    /* After a signal the process may have only a second to live. */
+    double effort = USUAL_VOLUME_EFFORT / (report->result->stop == PARETO_SIGNAL ? 20 : 1);
+    if (corner && strcmp(corner, "nadir-1") == 0)
+        return measure_from_nadir(report, points, effort, volume, error);
+    return measure_hypervolume(points, report->corner, is_maximised(report), effort, volume, error);
 }
 
 bool measure_front(struct pareto_report *report, const char *corner, struct error *error) {
     const struct points *front = &report->result->values, *reference = &report->reference;
-    /* After a signal the process may have only a second to live. */
-    double effort = USUAL_VOLUME_EFFORT / (report->result->stop == PARETO_SIGNAL ? 20 : 1);
-    bool maximised = is_maximised(report);
     place_corner(report, corner);
-    return measure_hypervolume(front, report->corner, maximised, effort, &report->volume, error) &&
+    return measure_volume(report, front, corner, &report->volume, error) &&
            (!report->reference_is_given ||
-            measure_hypervolume(reference, report->corner, maximised, effort,
-                                &report->reference_volume, error)) &&
+            measure_volume(report, reference, corner, &report->reference_volume, error)) &&
            (!reference->count || measure_igd(front, reference, &report->igd, error));
 }

@@ -251,17 +251,43 @@ static bool assemble(struct parser *parser, const struct input_options *options,
     return true;
 }
 
+static int64_t divide_nearest(int64_t value, int64_t unit) {
+    return (int64_t)(((int128)value + (value < 0 ? -unit : unit) / 2) / unit);
+}
+
 /* Differences of two solutions' values must fit too. */
-static bool check_sums(const struct knapsack *knapsack, const char *name, struct error *error) {
-    for (uint32_t k = 0; k < knapsack->objectives; k++) {
-        int128 sum = 0;
-        for (uint32_t item = 0; item < knapsack->instance.items; item++)
-            sum += max_i64(knapsack->values[k][item], -knapsack->values[k][item]);
-        if (sum > INT64_MAX / 2)
-            return FAIL(error, ERROR_INPUT, "%s: the values of objective %u add up past 62 bits%s",
-                        name, k + 1,
-                        knapsack->scales[k].places ? "; --decimals D rounds to fewer places" : "");
+static bool sums_fit(const int64_t *values, uint32_t items, int64_t unit) {
+    int128 sum = 0;
+    for (uint32_t item = 0; item < items; item++) {
+        int128 value = unit > 1 ? divide_nearest(values[item], unit) : values[item];
+        sum += value < 0 ? -value : value;
     }
+    return sum <= INT64_MAX / 2;
+}
+
+/* The readers keep as many places as solve has room for, which can be too many here. */
+static bool fit_sums(struct knapsack *knapsack, const char *name, int decimals,
+                     const struct warnings *warnings, struct error *error) {
+    enum { FEWEST_PLACES = 6 }; /* as in the readers' own rounding */
+    uint32_t items = knapsack->instance.items;
+    for (uint32_t k = 0; k < knapsack->objectives; k++) {
+        int64_t *values = knapsack->values[k], unit = 1;
+        int places = knapsack->scales[k].places;
+        for (; !sums_fit(values, items, unit); places--, unit *= 10)
+            if (decimals != AUTOMATIC_DECIMALS || places <= FEWEST_PLACES)
+                return FAIL(error, ERROR_INPUT,
+                            "%s: the values of objective %u add up past 62 bits%s", name, k + 1,
+                            places ? "; --decimals D rounds to fewer places" : "");
+        if (unit == 1)
+            continue;
+        for (uint32_t item = 0; item < items; item++)
+            values[item] = divide_nearest(values[item], unit);
+        knapsack->scales[k] = (struct scale){places, true};
+        warn_user(warnings,
+                  "%s: the values of objective %u add up past 62 bits; rounding them to %d places",
+                  name, k + 1, places);
+    }
+    knapsack->instance.value_scale = knapsack->scales[0];
     return true;
 }
 
@@ -342,7 +368,7 @@ bool parse_knapsack(struct source *source, const struct input_options *options,
         options->format ? layout_named(options->format) : layout_of(source);
     return (layout ? parse_layout(layout, source, options, warnings, input, error)
                    : parse_table(source, *options, warnings, input, error)) &&
-           check_sums(&input->knapsack, source->name, error);
+           fit_sums(&input->knapsack, source->name, options->decimals, warnings, error);
 }
 
 bool read_knapsack(const char *path, const struct input_options *options,

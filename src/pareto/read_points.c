@@ -86,6 +86,20 @@ static bool read_header(struct point_reader *reader, const char *line) {
     return true;
 }
 
+/* Without every title the columns go by their order, which a title out of place belies. */
+static bool check_order(const struct point_reader *reader, const char *line, struct error *error) {
+    uint32_t objectives = reader->points->objectives, column = 0, misplaced = objectives;
+    struct cell_cursor cursor = cells_of(line);
+    for (struct cell cell; next_cell(&cursor, &cell); column++)
+        for (uint32_t k = 0; k < objectives; k++)
+            if (k != column && is_titled(cell, reader->titles[k]))
+                misplaced = k;
+    return reader->titled || *line == '#' || column != objectives || misplaced == objectives ||
+           FAIL_AT(reader->source, line, error,
+                   "\"%.40s\" is objective %u; put the columns in that order, or name every one",
+                   reader->titles[misplaced], misplaced + 1);
+}
+
 /* Before the first point, a line that starts with a word is a title or a header, unless it could
  * be a point with a bad first value. */
 static bool holds_point(const struct point_reader *reader, const char *line) {
@@ -135,7 +149,8 @@ bool parse_points(const struct source *source, uint32_t objectives, const char *
     for (const char *line = next_field(source->text); *line; split_line(&line, NULL, 0)) {
         if (points->count == 0 && !reader.titled && (reader.titled = read_header(&reader, line)))
             continue;
-        if (holds_point(&reader, line) && !read_point(&reader, line, error))
+        if (!(holds_point(&reader, line) ? read_point(&reader, line, error)
+                                         : check_order(&reader, line, error)))
             return false;
     }
     return points->count > 0 || FAIL_AT(source, source->text, error, "the file holds no point");

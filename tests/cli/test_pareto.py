@@ -76,6 +76,25 @@ def test_a_table_keeps_its_decimals_signs_and_text(tmp_path):
         ["0", "0", "", ""],
     ]
     assert pareto(table, *options, "--reference", saved)["igd"] == 0
+    assert result["hypervolume_from"] == parse("[0, -2.25]")
+    assert float(result["hypervolume"]) == pytest.approx(0.2 * 2)
+
+
+@pytest.mark.parametrize("sign", ["", "-"])
+def test_a_script_s_decimals_are_rounded_to_fit(sign):
+    words = ("pareto", "-", "--value-column", "a", "--value-column", "b", "--capacity", 1)
+    table = f"a,b,weight\n0.30000000000000006,9,1\n60,{sign}60,1\n1,0.10000000000000004,2\n"
+    result = run_json(*words, "--quiet", stdin=table.encode())
+    lesser = ", [0.3000000000000001, 9]" if sign else ""
+    assert result["front"] == parse(f"[[60, {sign}60]{lesser}]")
+    assert result["problem"]["rounded"]
+    assert_refused(run(*words, "--decimals", 17, stdin=table.encode()), "past 62 bits")
+
+
+def test_the_volume_from_the_nadir_is_right_past_53_bits():
+    text = f"2 2\n1\n1 {2**60 + 3} {2**60}\n1 {2**60} {2**60 + 5}\n"
+    result = pareto("-", "--hypervolume-from", "nadir-1", stdin=text.encode())
+    assert result["hypervolume"] == 4 + 5
 
 
 def test_a_larger_front_is_feasible_undominated_and_capped():
@@ -156,6 +175,7 @@ def test_a_reference_as_people_save_it(tmp_path, text):
         ("1,5;2,5\n", '"5;2" is not a number'),
         ("1 2\nnan 3\n", 'front:2: "nan"'),
         ("a b\n", "no point"),
+        ("f2,gain\n227,232\n", 'front:1: "f2" is objective 2'),
     ],
 )
 def test_a_bad_reference_is_refused(tmp_path, text, phrase):
