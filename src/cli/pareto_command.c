@@ -140,7 +140,8 @@ static void observe(const struct pareto_progress *progress, void *context) {
     display_status(&run->display, description, progress->seconds, progress->seconds_left);
 }
 
-/* The file goes first, so that a closed pipe cannot cost it; a full disk still gets the print. */
+/* The files go first, so that a closed pipe cannot cost them; a full disk still gets the print.
+ * After a signal there may be little time left, and the plot waits. */
 static bool deliver(struct pareto_run *run, struct error *error) {
     const struct option_value *options = run->arguments->options, *own = run->arguments->own;
     const char *output = options[OPTION_OUTPUT].text, *plot = own[PARETO_OPTION_PLOT].text;
@@ -152,10 +153,12 @@ static bool deliver(struct pareto_run *run, struct error *error) {
                                                 has_extension(output, ".csv") ? write_pareto_csv
                                                                               : write_pareto_json,
                                                 report, error);
+    bool hurried = run->result.stop == PARETO_SIGNAL;
+    saved = saved && (!plot || hurried || plot_front(plot, report, error));
     (options[OPTION_JSON].given     ? write_pareto_json
      : own[PARETO_OPTION_CSV].given ? write_pareto_csv
                                     : write_pareto_text)(stdout, report);
-    return finish_output(error) && saved && (!plot || plot_front(plot, report, error));
+    return finish_output(error) && saved && (!plot || !hurried || plot_front(plot, report, error));
 }
 
 static bool prepare(struct pareto_run *run, struct comm *comm, struct error *error) {

@@ -269,6 +269,14 @@ def test_plots_are_drawn_and_titles_stay_text(tmp_path):
     assert title in texts_in(plot)
 
 
+@needs_gnuplot
+def test_a_closed_pipe_does_not_cost_the_plot(tmp_path):
+    words = command("pareto", f"{EIGHT}.mobkp", "--plot", tmp_path / "front.svg")
+    with subprocess.Popen(words, stdout=subprocess.PIPE) as process:
+        process.stdout.close()
+    assert (tmp_path / "front.svg").exists()
+
+
 def test_a_plot_without_gnuplot_is_refused_before_the_search(tmp_path):
     words = ("pareto", "--problem", "dtlz2", "--time-limit", 600, "--plot", tmp_path / "front.svg")
     assert_refused(run(*words, env={"PATH": str(tmp_path)}), "gnuplot")
