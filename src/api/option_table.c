@@ -20,7 +20,7 @@ const struct option_spec option_specs[OPTION_COUNT] = {
                            .help = "stop after N iterations over all ranks, such as 1e8",
                            .least = 1, .most = UNLIMITED_ITERATIONS},
     [OPTION_TIME_LIMIT] = {"time-limit", "SECONDS", TYPE_SECONDS,
-                           .help = "stop after this long, reading included"},
+                           .help = "stop a run after this long"},
     [OPTION_TARGET] = {"target", "VALUE", TYPE_DECIMAL,
                        .help = "stop at the first iteration worth this much"},
     [OPTION_BACKEND] = {"backend", "NAME", TYPE_CHOICE, .help = "where iterations run",

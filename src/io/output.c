@@ -67,6 +67,9 @@ static bool cannot_write(const char *path, enum error_kind kind, int cause, stru
 
 bool output_check(const char *path, struct error *error) {
     struct destination destination;
+    if (strcmp(path, "-") == 0)
+        return FAIL(error, ERROR_INPUT,
+                    "cannot write a file named -; without one, results go to standard output");
     if (!locate(path, &destination))
         return cannot_write(path, ERROR_INPUT, errno, error);
     if (destination.in_place)

@@ -123,6 +123,7 @@ def test_any_file_name_gives_valid_json(tmp_path):
         (("solve", SMALL, "--instance", 2), "holds one instance"),
         (("solve", SMALL, "--format", "xml"), "--format"),
         (("solve", SMALL, "--output", "/missing/a.json"), "cannot write"),
+        (("solve", SMALL, "--output", "-"), "standard output"),
         (("solve", SMALL, "--output", SMALL), "overwrite the instance"),
     ],
 )
