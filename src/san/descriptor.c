@@ -2,14 +2,10 @@
  * that has been seen before is only a new link to the same factor. */
 #include "san/descriptor.h"
 
-#include "san/limits.h"
-
 #include <pthread.h>
 #include <stdatomic.h>
 
-enum { USUAL_SLICE = 200, SLICES_AT_ONCE = 4, SAMPLED_STATES = 16 };
-
-static const double MOST_EDGES = 1e11;
+enum { USUAL_SLICE = 200, SLICES_AT_ONCE = 4 };
 
 struct target_slice {
     uint32_t slice;
@@ -101,15 +97,12 @@ static bool refuse_escape(struct san_walker *walker, size_t move) {
                     san_state_text(layout, &walker->view, to));
 }
 
-static bool refuse_edges(const struct building *building, const char *cause, struct error *error) {
-    return FAIL(error, ERROR_INPUT,
-                "%s: the model is too large: the moves between its %zu states %s",
-                building->space->layout.model->file, building->chain->count, cause);
-}
-
 static bool check_memory(const struct building *building, size_t bytes, struct error *error) {
     return (double)bytes <= building->memory ||
-           refuse_edges(building, "do not fit in memory, even as a tensor descriptor", error);
+           FAIL(error, ERROR_INPUT,
+                "%s: the model is too large: the moves between its %zu states do not fit in "
+                "memory, even as a tensor descriptor",
+                building->space->layout.model->file, building->chain->count);
 }
 
 static bool list_edges(const struct building *building, struct mason *mason, uint32_t slice) {
@@ -283,21 +276,6 @@ static void voice_doubts(const struct building *building, uint32_t masons,
     }
 }
 
-/* A sample, so that a chain with very many moves from each state is refused at once. */
-static bool check_edge_count(const struct building *building, struct error *error) {
-    const struct state_set *states = &building->space->states;
-    struct san_walker walker;
-    double edges = 0;
-    bool ok = san_walker_open(&walker, &building->space->rules, error);
-    for (size_t i = 0;
-         ok && i < SAMPLED_STATES && (double)states->count * SAN_MOST_MOVES > MOST_EDGES; i++) {
-        ok = san_list_moves(&walker, state_key(states, san_mix(i, 0) % states->count));
-        edges += (double)(walker.move_count * states->count) / SAMPLED_STATES;
-    }
-    san_walker_close(&walker);
-    return ok && (edges <= MOST_EDGES || refuse_edges(building, "pass the limit of 1e11", error));
-}
-
 static bool build(struct building *building, struct team *team, const struct warnings *warnings,
                   struct error *error) {
     struct san_chain *chain = building->chain;
@@ -334,7 +312,7 @@ bool san_build_descriptor(struct san_chain *chain, const struct san_space *space
                                 .lock = PTHREAD_MUTEX_INITIALIZER};
     if (!NEW_ARRAY(building.masons, team_size(team)))
         return out_of_memory(error);
-    bool ok = check_edge_count(&building, error) && build(&building, team, warnings, error);
+    bool ok = san_check_move_count(space, "its", error) && build(&building, team, warnings, error);
     for (struct mason *mason = building.masons; mason < building.masons + team_size(team);
          mason++) {
         san_walker_close(&mason->walker);

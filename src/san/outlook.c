@@ -10,8 +10,8 @@ enum {
     LONGEST_WALK = 64
 };
 
-/* A space just within the limit may pass for a larger one, at most once in 70. One of half that
- * size, once in a million. */
+/* A space just within the limit may pass for a larger one, at most once in 70 looks. One of half
+ * that size, once in a million. */
 enum { EXPECTED_MEETINGS = 14, FEW_MEETINGS = 6 };
 
 /* Counted in moves listed. */
@@ -123,7 +123,8 @@ static bool keep_key(struct rambler *rambler, struct state_set *set) {
  * least 1/N. So if very many seldom do, N is large. They start from a pool that one long walk
  * fills.
  */
-static bool check_meetings(const struct san_space *space, struct san_walker *walker) {
+static bool check_meetings(const struct san_space *space, struct san_walker *walker,
+                           uint32_t effort) {
     struct state_set pool = state_set_for(&space->layout), ends = pool;
     struct rambler rambler = {.space = space, .walker = walker};
     if (!NEW_ARRAY(rambler.key, space->layout.words))
@@ -134,13 +135,15 @@ static bool check_meetings(const struct san_space *space, struct san_walker *wal
     jump_into(&rambler, &space->states);
     do
         ok = walk(&rambler, POOL_SPACING, bits) && keep_key(&rambler, &pool);
-    while (ok && rambler.work < POOL_WORK && pool.count < 4 * walks);
+    while (ok && rambler.work < effort * POOL_WORK && pool.count < 4 * walks);
     double affordable = WALKING_WORK * rambler.steps / (rambler.work * (double)walks);
-    uint32_t steps = (uint32_t)fmin(fmax(affordable, SHORTEST_WALK), LONGEST_WALK);
-    for (; ok && done < walks && done - ends.count <= FEW_MEETINGS && rambler.work < MOST_WORK;
+    uint32_t steps = effort * (uint32_t)fmin(fmax(affordable, SHORTEST_WALK), LONGEST_WALK);
+    for (; ok && done < walks && done - ends.count <= FEW_MEETINGS &&
+           rambler.work < effort * MOST_WORK;
          done++) {
         jump_into(&rambler, &pool);
-        ok = walk(&rambler, steps, min_u32(bits, LAST_RUN_BITS)) && keep_key(&rambler, &ends);
+        ok = walk(&rambler, steps, min_u32(bits, LAST_RUN_BITS + effort / 2)) &&
+             keep_key(&rambler, &ends);
     }
     bool seldom_met = done == walks && done - ends.count <= FEW_MEETINGS && walks > 1000;
     state_set_free(&pool);
@@ -150,6 +153,6 @@ static bool check_meetings(const struct san_space *space, struct san_walker *wal
                                                  san_count_of(space->most_states), walker->error));
 }
 
-bool san_check_outlook(struct san_space *space, struct san_walker *walker) {
-    return check_free_moves(space, walker) && check_meetings(space, walker);
+bool san_check_outlook(struct san_space *space, struct san_walker *walker, uint32_t effort) {
+    return check_free_moves(space, walker) && check_meetings(space, walker, effort);
 }

@@ -75,25 +75,28 @@ double *san_new_values(const struct san_model *model) {
     return values;
 }
 
-/* Takes `count` members in `state` into a leaf's value. */
-static inline double take_in(const struct san_program *program, enum san_operation operation,
-                             const struct san_part *part, uint32_t state, uint32_t count,
-                             double value) {
-    if (operation == SAN_COUNT)
-        return value + (state == part->state) * count;
-    if (operation == SAN_POSITION)
-        return state;
+/* Takes `count` members in `state` into a sum or product of rewards. */
+static inline long double take_in(const struct san_program *program, enum san_operation operation,
+                                  const struct san_part *part, uint32_t state, uint32_t count,
+                                  long double value) {
     if (part->state != SAN_NONE && state != part->state)
         return value;
-    double reward = program->layout->groups[part->group].body->rewards[state];
+    long double reward = program->layout->groups[part->group].body->rewards[state];
     if (operation == SAN_REWARD_SUM)
         return value + reward * count;
-    return value * (count == 1 ? reward : pow(reward, count));
+    for (; count > 1; count /= 2) {
+        value *= count % 2 ? reward : 1;
+        reward *= reward;
+    }
+    return value * reward;
 }
 
+/* Rewards are rounded once, at the end, so that neither their order nor lumping decides whether
+ * ten of 0.1 reach a threshold of 1. */
 static inline double leaf_value(const struct san_program *program, const struct san_step *step,
                                 const struct san_view *view) {
-    double value = step->operation == SAN_REWARD_PRODUCT;
+    long double rewards = step->operation == SAN_REWARD_PRODUCT;
+    uint32_t whole = 0;
     for (uint32_t p = step->left; p < step->right; p++) {
         const struct san_part *part = &program->parts[p];
         const struct san_crowd *crowd = view->crowds + part->offset;
@@ -101,11 +104,19 @@ static inline double leaf_value(const struct san_program *program, const struct 
         for (uint32_t start = 0; start < part->end && crowd < last; start += crowd++->count) {
             uint32_t first = max_u32(start, part->first);
             uint32_t end = min_u32(start + crowd->count, part->end);
-            if (first < end)
-                value = take_in(program, step->operation, part, crowd->state, end - first, value);
+            if (first >= end)
+                continue;
+            if (step->operation == SAN_COUNT)
+                whole += (crowd->state == part->state) * (end - first);
+            else if (step->operation == SAN_POSITION)
+                whole = crowd->state;
+            else
+                rewards =
+                    take_in(program, step->operation, part, crowd->state, end - first, rewards);
         }
     }
-    return value;
+    return step->operation == SAN_COUNT || step->operation == SAN_POSITION ? whole
+                                                                           : (double)rewards;
 }
 
 void san_evaluate(const struct san_program *program, const struct san_view *view, double *values) {

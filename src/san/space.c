@@ -8,6 +8,12 @@ static const double STATE_BYTES = 64;
 /* By now the search has left the start's neighbourhood, and has taken little time. */
 enum { OUTLOOK_AFTER_WORDS = 1 << 19 };
 
+/* A search that goes on this many times as far earns a second look, as many times as thorough. */
+enum { SECOND_EFFORT = 4 };
+
+enum { SAMPLED_STATES = 16 };
+static const double MOST_MOVES_IN_ALL = 1e11;
+
 size_t san_most_states(double memory, uint32_t words) {
     return (size_t)fmin(memory / (STATE_BYTES + 16.0 * words), SAN_MOST_STATES);
 }
@@ -29,19 +35,46 @@ bool san_add_state(struct san_space *space, const uint64_t *key, struct error *e
            san_refuse_size(space, "more than", san_count_of(space->most_states), error);
 }
 
+bool san_check_move_count(const struct san_space *space, const char *which, struct error *error) {
+    const struct state_set *states = &space->states;
+    if ((double)states->count * SAN_MOST_MOVES <= MOST_MOVES_IN_ALL)
+        return true;
+    struct san_walker walker;
+    double moves = 0;
+    bool ok = san_walker_open(&walker, &space->rules, error);
+    for (size_t i = 0; ok && i < SAMPLED_STATES; i++) {
+        ok = san_list_moves(&walker, state_key(states, san_mix(i, 0) % states->count));
+        moves += (double)(walker.move_count * states->count) / SAMPLED_STATES;
+    }
+    san_walker_close(&walker);
+    return ok &&
+           (moves <= MOST_MOVES_IN_ALL || FAIL(error, ERROR_INPUT,
+                                               "%s: the model is too large: the moves between %s "
+                                               "%zu states pass the limit of 1e11",
+                                               space->layout.model->file, which, states->count));
+}
+
 static bool add_reachable_states(struct san_space *space, struct error *error) {
     struct san_walker walker;
     bool ok = san_walker_open(&walker, &space->rules, error);
     bool may_not_fit = san_count_value(space->layout.product) > (double)space->most_states;
+    size_t outlook_after =
+        min_u64(OUTLOOK_AFTER_WORDS / space->layout.words, space->most_states / 16);
+    uint64_t listed = 0, next_count = SAN_MOST_MOVES;
+    uint32_t effort = 1;
     for (size_t state = 0; ok && state < space->states.count; state++) {
         ok = san_list_moves(&walker, state_key(&space->states, state));
         for (size_t move = 0; ok && move < walker.move_count; move++)
             ok = san_add_state(space, san_target(&walker, move), error);
-        if (ok && may_not_fit &&
-            space->states.count >
-                min_u64(OUTLOOK_AFTER_WORDS / space->layout.words, space->most_states / 16)) {
-            may_not_fit = false;
-            ok = san_check_outlook(space, &walker);
+        listed += walker.move_count;
+        if (ok && listed > next_count) {
+            next_count = 2 * listed;
+            ok = san_check_move_count(space, "its first", error);
+        }
+        if (ok && may_not_fit && space->states.count > effort * outlook_after) {
+            ok = san_check_outlook(space, &walker, effort);
+            may_not_fit = effort < SECOND_EFFORT;
+            effort = SECOND_EFFORT;
         }
     }
     san_walker_close(&walker);

@@ -26,6 +26,10 @@ size_t san_most_states(double memory, uint32_t words);
 bool san_count_reachable(const struct san_space *space, struct san_count *count,
                          struct error *error);
 
+/** Fails if a sample shows too many moves. `which` goes before the count of states in the message.
+ */
+bool san_check_move_count(const struct san_space *space, const char *which, struct error *error);
+
 /** Says that the space has `qualifier` `states` states: exactly, "about" or "more than". */
 void san_report_too_large(const struct san_model *model, double memory, size_t most_states,
                           const char *qualifier, struct san_count states, struct error *error);
@@ -34,8 +38,9 @@ void san_report_too_large(const struct san_model *model, double memory, size_t m
 
 bool san_add_start_states(struct san_space *space, struct error *error);
 
-/** Fails if the space, which is partly explored, can already be shown not to fit. */
-bool san_check_outlook(struct san_space *space, struct san_walker *walker);
+/** Fails if the space, which is partly explored, can already be shown not to fit. More
+ * `effort`, from 1, finds that out for smaller spaces. */
+bool san_check_outlook(struct san_space *space, struct san_walker *walker, uint32_t effort);
 
 /** Adds a state, within the limit. */
 bool san_add_state(struct san_space *space, const uint64_t *key, struct error *error);

@@ -130,3 +130,19 @@ def test_deadlocks_and_undefined_results_are_reported():
     result = run_json("model", "-", stdin=text)
     assert result["results"] == {"r": None, "s": 0.75}
     assert (result["closed_classes"], result["deadlocks"]) == (2, 2)
+
+
+@pytest.mark.parametrize("options", [(), ("--no-lumping",)])
+def test_lumping_does_not_round_rewards_differently(options):
+    text = b"""events loc e 1 reachability = 1; network n (continuous)
+        aut A[0..9] stt x (0) to (y) e stt y (0.1) to (x) e
+        results full = sum_rw [A[0]..A[9]] >= 1; product = prod_rw [A[0]..A[9]] y;"""
+    results = run_json("model", "-", *options, stdin=text)["results"]
+    assert float(results["full"]) == pytest.approx(2**-10, rel=1e-9)
+    assert float(results["product"]) == pytest.approx(0.55**10, rel=1e-9)
+
+
+def test_too_many_moves_are_refused_before_they_are_followed():
+    text = b"""events syn e 1 partial reachability = nb x == 19; network n (continuous)
+        aut A[1..19] stt x to (x) e(0.5) to (y) e(0.5) stt y to (x) e(0.5) to (y) e(0.5) results"""
+    assert_refused(run("model", "-", "--no-lumping", stdin=text), "524288 states", "1e11")
