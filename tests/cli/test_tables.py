@@ -70,6 +70,9 @@ SAVED = {
     "filled down": CLEAN + ",#DIV/0!,\n,#DIV/0!,\n",
     "pandas index": CLEAN.replace("name", ""),
     "title of the same words": "Projects by name, value, weight\n" + SEMICOLONS,
+    "remark, then header repeated": CLEAN.replace("Café", "# food\nCafé").replace(
+        "rope", "name,value,weight\nrope"
+    ),
     "header repeated": CLEAN.replace("rope", "name,value,weight\nrope"),
 }
 

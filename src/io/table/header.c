@@ -75,6 +75,8 @@ static void search_with(const struct wishes *wishes, struct place from, size_t l
             roles = CONFIRMED;
         if (roles > best->roles || (roles == best->roles && rows.place.line < best->place.line))
             *best = (struct candidate){roles, delimiter, rows.place};
+        if (roles >= ALL_ROLES) /* taking a later one would lose the items between */
+            break;
     }
     rows_close(&rows);
 }
