@@ -6,6 +6,7 @@
 #include "io/json_text.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -35,6 +36,19 @@ json_object *new_real(double number) {
     char text[32];
     snprintf(text, sizeof text, number == 0 ? "%.1f" : "%.15g", number);
     return made(json_object_new_double_s(number, text));
+}
+
+json_object *new_seconds(double seconds) {
+    return new_real(round(seconds * 1e6) / 1e6);
+}
+
+json_object *new_phase_times(double read, double prepare, double search, double total) {
+    json_object *times = new_object();
+    put(times, "read", new_seconds(read));
+    put(times, "prepare", new_seconds(prepare));
+    put(times, "search", new_seconds(search));
+    put(times, "total", new_seconds(total));
+    return times;
 }
 
 json_object *new_decimal(int64_t scaled, int places) {

@@ -11,6 +11,10 @@ json_object *new_object(void);
 json_object *new_array(void);
 json_object *new_count(uint64_t count);
 json_object *new_real(double number);
+/** To the microsecond. */
+json_object *new_seconds(double seconds);
+/** The "seconds" of a result. */
+json_object *new_phase_times(double read, double prepare, double search, double total);
 /** Exact: scaled / 10^places. */
 json_object *new_decimal(int64_t scaled, int places);
 /** Always valid UTF-8, with '?' for control characters. */

@@ -73,18 +73,12 @@ static void describe_method(json_object *object, const struct pareto_settings *s
         put(object, "samples", new_count(settings->samples));
 }
 
-static json_object *new_seconds(double seconds) {
-    return new_real(round(seconds * 1e6) / 1e6);
-}
-
 static void describe_run(json_object *object, const struct pareto_report *report) {
     const struct pareto_result *result = report->result;
     put(object, "generations", new_count(result->generations));
-    json_object *seconds = put(object, "seconds", new_object());
-    put(seconds, "read", new_seconds(report->read_seconds));
-    put(seconds, "prepare", new_seconds(result->prepare_seconds));
-    put(seconds, "search", new_seconds(result->search_seconds));
-    put(seconds, "total", new_seconds(report->total_seconds));
+    put(object, "seconds",
+        new_phase_times(report->read_seconds, result->prepare_seconds, result->search_seconds,
+                        report->total_seconds));
     json_object *ranks = put(object, "ranks", new_array());
     for (uint32_t i = 0; i < result->rank_count; i++) {
         const struct rank_summary *summary = &result->ranks[i];

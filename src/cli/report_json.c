@@ -5,7 +5,6 @@
 #include "search/classic/plan.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 const char *format_hash(const struct input *input, char text[HASH_TEXT_SIZE]) {
     snprintf(text, HASH_TEXT_SIZE, "%016" PRIx64, input_hash(input));
@@ -99,10 +98,6 @@ static void describe_method(json_object *object, const struct report *report) {
         put(settings, "alpha", new_decimal(request->alpha, ALPHA_PLACES));
 }
 
-static json_object *new_seconds(double seconds) {
-    return new_real(round(seconds * 1e6) / 1e6);
-}
-
 static void describe_run(json_object *object, const struct report *report) {
     const struct result *result = report->result;
     put(object, "iterations", new_count(result->iterations));
@@ -110,11 +105,9 @@ static void describe_run(json_object *object, const struct report *report) {
         result->best_iteration == NO_ITERATION ? NULL : new_count(result->best_iteration));
     if (result->method == METHOD_TABU)
         put(object, "moves", new_count(result->moves));
-    json_object *seconds = put(object, "seconds", new_object());
-    put(seconds, "read", new_seconds(report->read_seconds));
-    put(seconds, "prepare", new_seconds(result->prepare_seconds));
-    put(seconds, "search", new_seconds(result->search_seconds));
-    put(seconds, "total", new_seconds(report->total_seconds));
+    put(object, "seconds",
+        new_phase_times(report->read_seconds, result->prepare_seconds, result->search_seconds,
+                        report->total_seconds));
     json_object *master = put(object, "master", new_object());
     put(master, "reports", new_count(result->reports));
     put(master, "seconds", new_seconds(result->master_seconds));
