@@ -84,11 +84,11 @@ def peak_megabytes(path: Path) -> int:
 
 
 def memory(options: argparse.Namespace) -> None:
-    header("Items", "Read, s", "Prepare, s", "Peak memory, MB")
+    header("Items", "Prepare, s", "Peak memory, MB")
     for items in (10**6, 10**7):
         path = pisinger(options.folder, 1, items, 10**7, 50)
         seconds = solve(path, "--method", "classic")["seconds"]
-        row(f"{items:,}", seconds["read"], seconds["prepare"], peak_megabytes(path))
+        row(f"{items:,}", seconds["prepare"], peak_megabytes(path))
 
 
 if __name__ == "__main__":
