@@ -25,7 +25,8 @@ install(FILES ${PROJECT_BINARY_DIR}/mochila-config.cmake
               ${PROJECT_BINARY_DIR}/mochila-config-version.cmake DESTINATION ${package_folder})
 
 # What the static library needs, as flags: a user of the shared one need not have their packages.
-set(static_flags ${hwloc_LDFLAGS} ${clp_LDFLAGS} ${zlib_LDFLAGS} ${json_c_LDFLAGS})
+set(static_flags ${hwloc_LDFLAGS} ${clp_LDFLAGS} ${zlib_LDFLAGS} ${json_c_LDFLAGS}
+                 ${utf8proc_LDFLAGS})
 get_filename_component(csv_folder ${CSV_LIBRARY} DIRECTORY)
 if(NOT csv_folder IN_LIST CMAKE_C_IMPLICIT_LINK_DIRECTORIES)
   list(APPEND static_flags -L${csv_folder})

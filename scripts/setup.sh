@@ -7,7 +7,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # shellcheck disable=SC2034 # the scripts that source this file use them
 {
     build_packages=(build-essential cmake ninja-build pkg-config libopenmpi-dev openmpi-bin
-        libhwloc-dev librandom123-dev libjson-c-dev coinor-libclp-dev libcsv-dev zlib1g-dev)
+        libhwloc-dev librandom123-dev libjson-c-dev coinor-libclp-dev libcsv-dev zlib1g-dev
+        libutf8proc-dev)
     test_packages=(libcmocka-dev python3-pytest gnuplot-nox git dpkg-dev file)
 }
 

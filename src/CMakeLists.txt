@@ -20,7 +20,8 @@ list(APPEND sources ${option_sources})
 list(REMOVE_ITEM sources comm/mpi.c search/classic/batch.c search/tabu/trajectory.c)
 add_library(engine STATIC ${sources})
 target_link_libraries(engine PUBLIC headers PkgConfig::hwloc Threads::Threads m)
-target_link_libraries(engine PRIVATE PkgConfig::clp PkgConfig::zlib PkgConfig::json_c libcsv)
+target_link_libraries(engine PRIVATE PkgConfig::clp PkgConfig::zlib PkgConfig::json_c
+                      PkgConfig::utf8proc libcsv)
 
 set_source_files_properties(exact/single/state_list.c PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 

@@ -1,6 +1,6 @@
 #ifndef MOCHILA_VERSION_H
 #define MOCHILA_VERSION_H
 
-#define MOCHILA_VERSION "0.1.0"
+#define MOCHILA_VERSION "0.2.0"
 
 #endif

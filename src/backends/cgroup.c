@@ -89,6 +89,20 @@ static double available_memory(const char *root) {
     return bytes;
 }
 
+static double slurm_number(const char *name, double otherwise) {
+    const char *text = getenv(name);
+    double number = text ? strtod(text, NULL) : 0;
+    return number > 0 ? number : otherwise;
+}
+
+/* SLURM's grant counts even where no cgroup enforces it. */
+static double slurm_memory(void) {
+    double by_cpus =
+        slurm_number("SLURM_MEM_PER_CPU", INFINITY) * slurm_number("SLURM_CPUS_ON_NODE", 1);
+    return fmin(slurm_number("SLURM_MEM_PER_NODE", INFINITY), by_cpus) * 0x1p20;
+}
+
 double usable_memory(const char *root) {
-    return fmin(tightest_limit(root, "memory", memory_limit_in), available_memory(root));
+    return fmin(fmin(tightest_limit(root, "memory", memory_limit_in), slurm_memory()),
+                available_memory(root));
 }

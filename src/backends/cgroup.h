@@ -7,5 +7,6 @@
 /** The processors' worth of time that the process may use, or INFINITY. */
 double cgroup_cpu_limit(const char *root);
 
-/** The bytes that the process can count on: its limit, or what the machine has available. */
+/** The bytes that the process can count on: its limit, SLURM's grant, or what the machine has
+ * available. */
 double usable_memory(const char *root);

@@ -5,7 +5,6 @@
 #include "search/classic/classic.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 static const double DEFAULT_SECONDS = 10;
 
@@ -93,23 +92,10 @@ struct worker_orders policy_orders(const struct policy *policy, const struct req
     return orders;
 }
 
-static double slurm_megabytes(const char *name) {
-    const char *text = getenv(name);
-    double number = text ? strtod(text, NULL) : 0;
-    return number > 0 ? number * 0x1p20 : (double)INFINITY;
-}
-
-/* SLURM's grant counts even where no cgroup enforces it. */
-static double granted_memory(void) {
-    const char *cpus = getenv("SLURM_CPUS_ON_NODE");
-    double per_cpu = slurm_megabytes("SLURM_MEM_PER_CPU") * fmax(cpus ? strtod(cpus, NULL) : 1, 1);
-    return fmin(fmin(slurm_megabytes("SLURM_MEM_PER_NODE"), per_cpu), usable_memory(SYSTEM_ROOT));
-}
-
 size_t policy_proof_memory(const struct request *request, const struct instance *instance,
                            uint32_t node_ranks) {
     double limit = request->memory_limit ? (double)request->memory_limit
-                                         : SAFE_MEMORY_SHARE * granted_memory();
+                                         : SAFE_MEMORY_SHARE * usable_memory(SYSTEM_ROOT);
     double item_bytes =
         MASTER_ITEM_BYTES + 16.0 * (instance->constraint_count - 1) +
         (request->method == METHOD_EXACT ? 0 : WORKER_ITEM_BYTES * (node_ranks - 1));
