@@ -6,7 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
-#include <unistd.h>
 
 /* A chunk is long beside the cost of starting one, and short beside a prompt stop. */
 static const double CHUNK_SECONDS[LANES_PER_RANK] = {[CPU_LANE] = 0.002, [GPU_LANE] = 0.025};
@@ -112,8 +111,8 @@ static void *run_thread(void *argument) {
     struct lane *lane = runner->lane;
     const struct lane_setup *setup = &lane->setup;
     core_share_pin(setup->cores, runner->index, setup->threads);
-    if (setup->humble) /* on Linux each thread has its own niceness */
-        setpriority(PRIO_PROCESS, (id_t)gettid(), getpriority(PRIO_PROCESS, 0) + HUMBLE_NICENESS);
+    if (setup->humble) /* on Linux this sets the niceness of the calling thread alone */
+        setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + HUMBLE_NICENESS);
     struct error error;
     uint64_t width = 1;
     void *state = setup->backend->open(setup->job, setup->launch, &width, &error);
