@@ -72,6 +72,8 @@ const struct option_spec option_specs[OPTION_COUNT] = {
                                         "between checkpoints (default: 2, or more on a slow disk)"},
     [OPTION_TRACE] = {"trace", "FILE", TYPE_FILE, .help = "write each improvement to FILE, as CSV"},
     [OPTION_QUIET] = {"quiet", NULL, TYPE_FLAG, .help = "print no progress or warnings"},
+    [OPTION_NO_MPI] = {"no-mpi", NULL, TYPE_FLAG,
+                       .help = "work alone, even if mpirun or srun started this process"},
     [OPTION_HELP] = {"help", NULL, TYPE_FLAG, .help = "show this help"},
     [OPTION_VERSION] = {"version", NULL, TYPE_FLAG, .help = "show the version"},
 };

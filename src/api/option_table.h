@@ -61,6 +61,7 @@ enum option_id {
     OPTION_OUTPUT,
     OPTION_TRACE,
     OPTION_QUIET,
+    OPTION_NO_MPI,
     OPTION_HELP,
     OPTION_VERSION,
     OPTION_COUNT,
