@@ -6,7 +6,9 @@ pytest.register_assert_rewrite("program")
 
 
 def pytest_sessionfinish(session, exitstatus):
-    """CTest must not show a file of skipped tests as passed."""
-    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
-    if exitstatus == 0 and not reporter.stats.get("passed"):
+    """CTest must show a file of skipped tests as neither passed nor failed."""
+    stats = session.config.pluginmanager.get_plugin("terminalreporter").stats
+    # A file that skips itself while it is imported has no tests to collect.
+    no_failure = exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED)
+    if no_failure and stats.get("skipped") and not stats.get("passed"):
         session.exitstatus = ALL_SKIPPED
