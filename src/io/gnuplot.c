@@ -3,6 +3,7 @@
 #include "core/text.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -12,6 +13,7 @@
 #include <unistd.h>
 
 enum { STREAMS = 3, LONGEST_TEXT = 1024, NOT_FOUND_STATUS = 127 };
+enum { LONGEST_CD = 5 * PATH_MAX + 8 };
 
 /* Backquotes and @ are expanded before escapes are read, so in octal they are mere characters. */
 void gnuplot_quote(FILE *script, const char *text) {
@@ -32,8 +34,21 @@ void gnuplot_quote(FILE *script, const char *text) {
     fputc('"', script);
 }
 
+/* gnuplot changes folder itself, as posix_spawn cannot before glibc 2.29. With every byte in octal,
+ * no name can be taken for a command, and ./ keeps a ~ from meaning the home folder. */
+static void write_cd(char command[LONGEST_CD], const char *folder) {
+    char *end = stpcpy(command, *folder == '/' ? "cd \"" : "cd \"./");
+    for (; *folder; folder++)
+        end += sprintf(end, "\\%04o", (unsigned char)*folder);
+    stpcpy(end, "\"");
+}
+
 /* Returns 0 or the cause. */
 static int spawn(const int streams[STREAMS], const char *folder, pid_t *child) {
+    if (strlen(folder) >= PATH_MAX)
+        return ENAMETOOLONG;
+    char cd[LONGEST_CD];
+    write_cd(cd, folder);
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
     sigset_t none;
@@ -44,9 +59,7 @@ static int spawn(const int streams[STREAMS], const char *folder, pid_t *child) {
     posix_spawn_file_actions_init(&actions);
     for (int stream = 0; stream < STREAMS; stream++)
         posix_spawn_file_actions_adddup2(&actions, streams[stream], stream);
-    if (folder)
-        posix_spawn_file_actions_addchdir_np(&actions, folder);
-    char *const words[] = {"gnuplot", "--default-settings", NULL};
+    char *const words[] = {"gnuplot", "--default-settings", "-e", cd, "-", NULL};
     int cause = posix_spawnp(child, words[0], &actions, &attributes, words, environ);
     posix_spawn_file_actions_destroy(&actions);
     posix_spawnattr_destroy(&attributes);
@@ -78,12 +91,10 @@ static void report_failure(int complaints, struct error *error) {
 static enum gnuplot_end run_on(const int streams[STREAMS], const char *folder,
                                struct error *error) {
     pid_t child;
-    int cause = spawn(streams, folder, &child), status = 0;
+    int cause = spawn(streams, folder ? folder : ".", &child), status = 0;
     while (cause == 0 && waitpid(child, &status, 0) < 0 && errno == EINTR)
         continue;
-    bool no_folder = folder && access(folder, X_OK) != 0;
-    if ((cause == ENOENT && !no_folder) ||
-        (WIFEXITED(status) && WEXITSTATUS(status) == NOT_FOUND_STATUS)) {
+    if (cause == ENOENT || (WIFEXITED(status) && WEXITSTATUS(status) == NOT_FOUND_STATUS)) {
         error_set(error, ERROR_RUN, "gnuplot is not installed (Debian's package is gnuplot-nox)");
         return GNUPLOT_MISSING;
     }
