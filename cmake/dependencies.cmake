@@ -13,11 +13,11 @@ function(require_library target module package)
   endif()
 endfunction()
 
-require_library(hwloc "hwloc>=2.5" libhwloc-dev)
+require_library(hwloc "hwloc>=2.4" libhwloc-dev)
 require_library(clp clp coinor-libclp-dev)
 require_library(zlib zlib zlib1g-dev)
 require_library(utf8proc libutf8proc libutf8proc-dev)
-require_library(json_c "json-c>=0.15" libjson-c-dev)
+require_library(json_c "json-c>=0.14" libjson-c-dev)
 
 # libcsv has no pkg-config file.
 find_path(CSV_INCLUDE_DIR csv.h)

@@ -13,7 +13,8 @@ bool core_share_open(struct core_share *share, struct cpu_mask *binding, struct 
         return out_of_memory(error);
     /* Caches are of no use here, and looking for them takes most of the time. */
     hwloc_topology_set_cache_types_filter(share->topology, HWLOC_TYPE_FILTER_KEEP_NONE);
-    hwloc_topology_set_flags(share->topology, HWLOC_TOPOLOGY_FLAG_DONT_CHANGE_BINDING);
+    /* That component would move this thread to every core in turn. */
+    hwloc_topology_set_components(share->topology, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, "x86");
     if (hwloc_topology_load(share->topology) != 0)
         return FAIL(error, ERROR_RUN, "hwloc cannot read this machine's topology");
     hwloc_const_bitmap_t allowed = hwloc_topology_get_allowed_cpuset(share->topology);
