@@ -20,6 +20,7 @@ foreach(source ${unit_tests})
   add_test(NAME ${name} COMMAND ${program} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
+target_sources(test_lp_memory PRIVATE support/failing_new.cpp)
 
 set(environment MOCHILA=$<TARGET_FILE:mochila> MOCHILA_SANITIZE=${MOCHILA_SANITIZE})
 if(WITH_MPI)

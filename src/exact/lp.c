@@ -1,6 +1,7 @@
 #include "exact/lp.h"
 
-#include <Clp_C_Interface.h>
+#include "exact/lp_calls.h"
+
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
@@ -15,7 +16,7 @@ static const double SHORTFALL_COST = 1000;
 
 /* After the items comes a column for the shortfall, and after the rows one for the count. */
 struct lp {
-    Clp_Simplex *model;
+    Clp_Simplex *model; /* NULL once Clp has failed */
     uint32_t columns, rows;
     int64_t pivot_work;
     double value_unit, row_units[MAX_CONSTRAINTS]; /* the largest coefficient of each is 1 */
@@ -56,14 +57,14 @@ static bool load_model(struct lp *lp, const struct matrix *matrix, const uint32_
         lp->most[column] = is_item ? 1 : (double)columns;
     }
     if (ok)
-        Clp_loadProblem(lp->model, (int)columns, (int)lp->rows + 1, starts, rows, entries,
-                        lp->least, lp->most, costs, lp->row_least, lp->row_most);
+        lp->model = clp_open((int)columns, (int)lp->rows + 1, starts, rows, entries, lp->least,
+                             lp->most, costs, lp->row_least, lp->row_most);
     lp->pivot_work = filled + PIVOT_OVERHEAD;
     free(starts);
     free(rows);
     free(entries);
     free(costs);
-    return ok;
+    return lp->model != NULL;
 }
 
 struct lp *lp_open(const struct matrix *matrix, const uint32_t *items, uint32_t count,
@@ -71,13 +72,10 @@ struct lp *lp_open(const struct matrix *matrix, const uint32_t *items, uint32_t 
     struct lp *lp = calloc(1, sizeof *lp);
     if (!lp)
         return NULL;
-    *lp = (struct lp){.model = Clp_newModel(),
-                      .columns = count,
+    *lp = (struct lp){.columns = count,
                       .rows = matrix->rows,
                       .least = calloc((size_t)count + 1, sizeof *lp->least),
                       .most = calloc((size_t)count + 1, sizeof *lp->most)};
-    Clp_setLogLevel(lp->model, 0);
-    Clp_scaling(lp->model, 0);
     choose_units(lp, matrix, items);
     for (uint32_t row = 0; row <= lp->rows; row++) {
         lp->row_least[row] = -DBL_MAX;
@@ -92,19 +90,24 @@ struct lp *lp_open(const struct matrix *matrix, const uint32_t *items, uint32_t 
 void lp_close(struct lp *lp) {
     if (!lp)
         return;
-    Clp_deleteModel(lp->model);
+    if (lp->model)
+        Clp_deleteModel(lp->model);
     free(lp->least);
     free(lp->most);
     free(lp);
 }
 
 void lp_fix_count(struct lp *lp, uint32_t count) {
+    if (!lp->model)
+        return;
     lp->row_least[lp->rows] = lp->row_most[lp->rows] = count;
     Clp_chgRowLower(lp->model, lp->row_least);
     Clp_chgRowUpper(lp->model, lp->row_most);
 }
 
 void lp_decide(struct lp *lp, const uint8_t *decisions) {
+    if (!lp->model)
+        return;
     for (uint32_t column = 0; column < lp->columns; column++) {
         lp->least[column] = decisions[column] == TAKEN;
         lp->most[column] = decisions[column] != LEFT_OUT;
@@ -117,14 +120,20 @@ static double sane(double price) {
     return fabs(price) < 1e30 ? price : 0;
 }
 
-/* Clp_initialSolve would take over SIGINT, and a limit on Clp's clock would make runs differ. */
+/* A limit on Clp's clock would make runs differ. */
 bool lp_solve(struct lp *lp, int64_t *budget, struct brake brake, struct prices *prices) {
     int status = PIVOT_LIMIT;
-    while (status == PIVOT_LIMIT && *budget > 0 && !must_stop(brake)) {
+    while (lp->model && status == PIVOT_LIMIT && *budget > 0 && !must_stop(brake)) {
         Clp_setMaximumIterations(lp->model, (int)max_i64(SLICE_WORK / lp->pivot_work, 50));
-        Clp_dual(lp->model, 0);
+        if (!clp_solve(&lp->model))
+            break;
         status = Clp_status(lp->model);
         *budget -= (Clp_numberIterations(lp->model) + CALL_PIVOTS) * lp->pivot_work;
+    }
+    if (!lp->model) {
+        *prices = (struct prices){0};
+        *budget = 0;
+        return false;
     }
     const double *duals = Clp_getRowPrice(lp->model);
     for (uint32_t row = 0; row < lp->rows; row++)
@@ -134,5 +143,5 @@ bool lp_solve(struct lp *lp, int64_t *budget, struct brake brake, struct prices 
 }
 
 const double *lp_shares(struct lp *lp) {
-    return Clp_getColSolution(lp->model);
+    return lp->model ? Clp_getColSolution(lp->model) : lp->least;
 }

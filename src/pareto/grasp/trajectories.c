@@ -3,12 +3,7 @@
 #include "master/strategy.h"
 #include "search/classic/classic.h"
 
-#include <pthread.h>
-
 enum { CLASSIC_ITERATIONS = 1024 };
-
-/* The linear solver is not promised to be safe in several threads. */
-static pthread_mutex_t solver_lock = PTHREAD_MUTEX_INITIALIZER;
 
 struct engine {
     const struct strategy *strategy;
@@ -69,9 +64,7 @@ bool run_trajectories(const struct island *island, int64_t *values, uint64_t see
     struct request request = {.seed = seed, .rcl = CLASSIC_DEFAULT_RCL};
     struct engine engine = {instance.constraint_count == 1 ? &classic_strategy : &tabu_strategy,
                             .job.target = NO_TARGET, .epochs = epochs};
-    pthread_mutex_lock(&solver_lock);
     engine.state = engine.strategy->open(&instance, &request, island->brake, error);
-    pthread_mutex_unlock(&solver_lock);
     if (!engine.state)
         return false;
     int64_t bound;
