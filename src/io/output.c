@@ -1,18 +1,18 @@
 #include "io/output.h"
 
+#include "io/temporary.h"
+
 #include <errno.h>
 #include <fcntl.h>
-#include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 struct destination {
     char path[PATH_MAX]; /* with links resolved, so that the rename keeps them */
-    char temporary[PATH_MAX + 64];
+    char folder[PATH_MAX];
     bool exists, in_place;
     mode_t mode;
 };
@@ -33,28 +33,15 @@ static bool locate(const char *path, struct destination *destination) {
     destination->in_place = destination->exists && !S_ISREG(status.st_mode);
     if (destination->in_place || !realpath(path, destination->path))
         snprintf(destination->path, sizeof destination->path, "%s", path);
+    const char *slash = strrchr(destination->path, '/');
+    snprintf(destination->folder, sizeof destination->folder, "%.*s.",
+             slash ? (int)(slash + 1 - destination->path) : 0, destination->path);
     return true;
 }
 
-static FILE *open_destination(struct destination *destination) {
-    if (destination->in_place)
-        return fopen(destination->path, "w");
-    /* The time sets apart processes of one id on hosts that share the folder. */
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    const char *slash = strrchr(destination->path, '/');
-    snprintf(destination->temporary, sizeof destination->temporary, "%.*s.mochila-%ld-%ld.tmp",
-             slash ? (int)(slash + 1 - destination->path) : 0, destination->path, (long)getpid(),
-             now.tv_nsec);
-    FILE *file = fopen(destination->temporary, "wx");
-    if (file && destination->exists)
-        fchmod(fileno(file), destination->mode);
-    return file;
-}
-
 /* Makes the rename outlast a loss of power. Some file systems cannot, and that is no failure. */
-static void sync_folder(char *path) {
-    int folder = open(dirname(path), O_RDONLY | O_DIRECTORY);
+static void sync_folder(const char *path) {
+    int folder = open(path, O_RDONLY | O_DIRECTORY);
     if (folder >= 0) {
         fsync(folder);
         close(folder);
@@ -74,33 +61,43 @@ bool output_check(const char *path, struct error *error) {
         return cannot_write(path, ERROR_INPUT, errno, error);
     if (destination.in_place)
         return true;
-    FILE *file = open_destination(&destination);
-    if (!file)
+    struct temporary temporary;
+    temporary_remove_stale(destination.folder);
+    if (!temporary_open(&temporary, destination.folder))
         return cannot_write(path, ERROR_INPUT, errno, error);
-    fclose(file);
-    unlink(destination.temporary);
+    temporary_discard(&temporary);
+    return true;
+}
+
+static bool write_in_place(const char *path, void (*write)(FILE *file, const void *content),
+                           const void *content) {
+    FILE *file = fopen(path, "w");
+    if (!file)
+        return false;
+    write(file, content);
+    bool written = !ferror(file);
+    return fclose(file) == 0 && written;
+}
+
+static bool replace(const struct destination *destination,
+                    void (*write)(FILE *file, const void *content), const void *content) {
+    struct temporary temporary;
+    if (!temporary_open(&temporary, destination->folder))
+        return false;
+    if (destination->exists)
+        fchmod(fileno(temporary.file), destination->mode);
+    write(temporary.file, content);
+    if (!temporary_commit(&temporary, destination->path))
+        return false;
+    sync_folder(destination->folder);
     return true;
 }
 
 bool output_write(const char *path, void (*write)(FILE *file, const void *content),
                   const void *content, struct error *error) {
     struct destination destination;
-    FILE *file = locate(path, &destination) ? open_destination(&destination) : NULL;
-    if (!file)
-        return cannot_write(path, ERROR_RUN, errno, error);
-    write(file, content);
-    bool ok =
-        fflush(file) == 0 && !ferror(file) && (destination.in_place || fsync(fileno(file)) == 0);
-    int cause = errno;
-    bool closed = fclose(file) == 0;
-    if (ok) {
-        ok = closed &&
-             (destination.in_place || rename(destination.temporary, destination.path) == 0);
-        cause = errno;
-    }
-    if (!ok && !destination.in_place)
-        unlink(destination.temporary);
-    else if (!destination.in_place)
-        sync_folder(destination.path);
-    return ok || cannot_write(path, ERROR_RUN, cause, error);
+    return (locate(path, &destination) &&
+            (destination.in_place ? write_in_place(path, write, content)
+                                  : replace(&destination, write, content))) ||
+           cannot_write(path, ERROR_RUN, errno, error);
 }

@@ -5,7 +5,8 @@
 
 #include <stdio.h>
 
-/** Checks, without touching `path`, that output_write can be expected to work. */
+/** Checks, without touching `path`, that output_write can be expected to work. It also
+ * removes the temporary files that killed runs left beside it. */
 bool output_check(const char *path, struct error *error);
 
 /** Has `write` fill a temporary file beside `path`, then syncs and renames it. A device or a pipe
