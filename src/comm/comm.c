@@ -17,7 +17,10 @@ void comm_close(struct comm *comm) {
 }
 
 void comm_abandon(struct comm *comm) {
+    if (comm->transport)
+        comm->transport->abandon(comm->link);
     comm->transport = NULL;
+    comm->link = NULL;
     comm->node_rank = 0;
     comm->node_size = 1;
 }

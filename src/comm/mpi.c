@@ -161,6 +161,17 @@ static void close_link(struct link *link) {
     free(link);
 }
 
+/* Freeing a communicator is collective, so those are left to MPI_Finalize. A message that is still
+ * on its way has to stay, as MPI may yet read it. */
+static void abandon_link(struct link *link) {
+    release_sent(link, false);
+    for (struct sending *sending; (sending = link->sendings) != NULL; free(sending)) {
+        link->sendings = sending->next;
+        MPI_Request_free(&sending->request);
+    }
+    free(link);
+}
+
 static void find_place(MPI_Comm ranks, uint32_t *rank, uint32_t *size) {
     int number;
     MPI_Comm_rank(ranks, &number);
@@ -195,8 +206,8 @@ static void split(struct link *link, bool member, struct comm *part);
 
 static void open_link(struct comm *comm, MPI_Comm world, bool started_mpi) {
     static const struct transport transport = {
-        close_link,  broadcast,    gather,          reduce_best, least,       node_share,
-        node_shared, send_message, receive_message, split,       name_library};
+        close_link, abandon_link, broadcast,    gather,          reduce_best, least,
+        node_share, node_shared,  send_message, receive_message, split,       name_library};
     struct link *link = malloc(sizeof *link);
     if (!link)
         abort();

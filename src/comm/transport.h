@@ -6,6 +6,7 @@
 
 struct transport {
     void (*close)(struct link *link);
+    void (*abandon)(struct link *link);
     void (*broadcast)(struct link *link, uint32_t root, void *bytes, size_t size);
     void (*gather)(struct link *link, const void *mine, size_t size, void *all);
     struct best (*reduce_best)(struct link *link, struct best mine);
