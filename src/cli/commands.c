@@ -1,11 +1,11 @@
 #include "cli/commands.h"
 
 #include "cli/display.h"
+#include "cli/signals.h"
 #include "core/text.h"
 
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 
 void print_notice(const char *kind, const char *message) {
     char text[1024];
@@ -45,14 +45,10 @@ bool library_options(const struct arguments *arguments, mochila_options **option
 bool read_instance(const char *path, const mochila_options *options, mochila_instance **instance,
                    struct error *error) {
     mochila_error failure;
+    note_reading(true);
     mochila_instance_read(path, options, instance, &failure);
+    note_reading(false);
     return library_ok(&failure, error);
-}
-
-bool is_same_file(const char *first, const char *second) {
-    struct stat a, b;
-    return stat(first, &a) == 0 && stat(second, &b) == 0 && S_ISREG(a.st_mode) &&
-           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
 bool finish_output(struct error *error) {

@@ -20,7 +20,5 @@ bool library_options(const struct arguments *arguments, mochila_options **option
 bool read_instance(const char *path, const mochila_options *options, mochila_instance **instance,
                    struct error *error);
 
-bool is_same_file(const char *first, const char *second);
-
 /** Flushes standard output, and fails if any of it was lost. */
 bool finish_output(struct error *error);

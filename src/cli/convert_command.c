@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/outputs.h"
 #include "core/decimal.h"
 #include "io/packed_output.h"
 #include "io/table/titles.h"
@@ -91,14 +92,16 @@ static bool run_convert(const struct arguments *arguments, struct error *error) 
         return FAIL(error, ERROR_INPUT, "the output is named twice");
     if (arguments->operand_count == 2 && strcmp(arguments->operands[1], "-") != 0)
         output = arguments->operands[1];
-    if (output && is_same_file(output, path))
-        return FAIL(error, ERROR_INPUT, "%s would overwrite the instance", output);
+    struct named_file read = {"the instance", .path = path};
+    struct named_file written = {"the output", output,
+                                 "an instance is written as .txt, .csv, .json or .lp",
+                                 .extensions = {".csv", ".json", ".lp"}};
     struct warnings warnings = warnings_for(arguments);
     mochila_options *options = NULL;
     mochila_instance *instance = NULL;
     enum target target;
-    bool ok = choose_target(arguments, output, &target, error) &&
-              (!output || output_check(output, error)) &&
+    bool ok = check_outputs(&written, 1, &read, 1, error) &&
+              choose_target(arguments, output, &target, error) &&
               library_options(arguments, &options, error) &&
               read_instance(path, options, &instance, error) &&
               convert((struct conversion){&instance->input, target}, output, &warnings, error);
@@ -116,5 +119,5 @@ const struct command convert_command = {
     .shared = INPUT_OPTIONS | SHARED(OUTPUT) | SHARED(QUIET),
     .own = convert_options,
     .own_count = CONVERT_OPTION_COUNT,
-    .run_on_master = run_convert,
+    .run_alone = run_convert,
 };

@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/outputs.h"
 #include "io/generate.h"
 #include "io/packed_output.h"
 #include "io/pisinger.h"
@@ -132,7 +133,10 @@ static void write_instance(FILE *file, const void *instance) {
 static bool run_generate(const struct arguments *arguments, struct error *error) {
     const char *output = arguments->options[OPTION_OUTPUT].text;
     struct instance instance;
-    if ((output && !output_check(output, error)) || !make_instance(arguments, &instance, error))
+    struct named_file file = {"--output", output,
+                              .formats = "generate writes plain text, such as .txt; mochila "
+                                         "convert makes .csv, .json or .lp of that"};
+    if (!check_outputs(&file, 1, NULL, 0, error) || !make_instance(arguments, &instance, error))
         return false;
     bool ok = true;
     if (output)
@@ -152,5 +156,5 @@ const struct command generate_command = {
     .shared = SHARED(OUTPUT),
     .own = recipe_options,
     .own_count = RECIPE_OPTION_COUNT,
-    .run_on_master = run_generate,
+    .run_alone = run_generate,
 };

@@ -1,40 +1,55 @@
 #include "cli/commands.h"
+#include "cli/rank_arguments.h"
 #include "cli/signals.h"
+#include "comm/launcher.h"
+#include "io/temporary.h"
 #include "mochila/version.h"
 
-static bool run_on_master(const struct arguments *arguments, struct error *error) {
+#include <stdlib.h>
+#include <string.h>
+
+static bool asks_about_program(const struct arguments *arguments) {
+    return arguments->options[OPTION_HELP].given || arguments->options[OPTION_VERSION].given;
+}
+
+/* Bad usage joins too, so that no rank is left waiting and one prints the message. Parsing may then
+ * have stopped short of --no-mpi. */
+static bool joins_job(const struct arguments *arguments, bool parsed) {
+    for (char **word = arguments->words; !parsed && *word; word++)
+        if (strcmp(*word, "--no-mpi") == 0)
+            return false;
+    return arguments->command && arguments->command->run_on_all && !asks_about_program(arguments) &&
+           !arguments->options[OPTION_NO_MPI].given;
+}
+
+static bool dispatch(const struct arguments *arguments, struct comm *comm, struct error *error) {
     if (arguments->options[OPTION_HELP].given)
         print_help(stdout, arguments->command);
     else if (arguments->options[OPTION_VERSION].given)
         puts("mochila " MOCHILA_VERSION);
-    else if (!arguments->command->run_on_master(arguments, error))
+    else if (arguments->command->run_on_all)
+        return arguments->command->run_on_all(arguments, comm, error);
+    else if (!arguments->command->run_alone(arguments, error))
         return false;
     return finish_output(error);
 }
 
-static bool dispatch(const struct arguments *arguments, struct comm *comm, struct error *error) {
-    bool asks = arguments->options[OPTION_HELP].given || arguments->options[OPTION_VERSION].given;
-    if (!asks && arguments->command->run_on_all)
-        return arguments->command->run_on_all(arguments, comm, error);
-    return comm_agree(comm, comm->rank != MASTER || run_on_master(arguments, error), error);
-}
-
-static bool run(int count, char **words, struct comm *comm, struct error *error) {
-    struct arguments arguments;
-    bool ok = comm_agree(comm, parse_arguments(count, words, &arguments, error), error) &&
-              dispatch(&arguments, comm, error);
-    arguments_free(&arguments);
-    return ok;
-}
-
 int main(int count, char **words) {
-    struct comm comm;
+    struct comm comm = comm_alone();
     struct error error = {ERROR_NONE, ""};
-    catch_warning_signal();
-    bool ok = comm_open(&comm, &error) && run(count, words, &comm, &error);
+    struct arguments arguments;
+    bool ok = parse_arguments(count, words, &arguments, &error);
+    bool joins = joins_job(&arguments, ok);
+    exit_on_signals(joins && launcher_detect().wiring != WIRING_NONE);
+    atexit(temporary_discard_unfinished);
+    if (joins)
+        ok = comm_open(&comm, &error) && comm_agree(&comm, ok, &error) &&
+             agree_on_arguments(&comm, &arguments, &error);
+    ok = ok && dispatch(&arguments, &comm, &error);
     /* Before MPI ends: a launcher kills every rank as soon as one exits with a failure. */
     if (!ok && comm.rank == MASTER)
         print_notice("error", error.message);
+    arguments_free(&arguments);
     comm_close(&comm);
     return ok ? 0 : (int)error.kind;
 }

@@ -1,7 +1,9 @@
 #include "cli/commands.h"
 #include "cli/model_report.h"
+#include "cli/outputs.h"
+#include "cli/signals.h"
 #include "core/clock.h"
-#include "io/output.h"
+#include "io/packed_output.h"
 
 enum model_option {
     MODEL_SET,
@@ -34,6 +36,7 @@ static const struct option_spec model_options[MODEL_OPTION_COUNT] = {
 
 struct session {
     const struct arguments *arguments;
+    double start;
     struct source source;
     struct sweep sweep;
     struct san_options options;
@@ -87,13 +90,14 @@ static bool read_point(struct session *session, size_t point, const struct warni
                     warnings, error);
 }
 
-static bool solve_once(struct session *session, double start, struct error *error) {
+static bool solve_once(struct session *session, struct error *error) {
     struct san_model model;
     struct san_solution solution = {0};
     bool ok =
         read_point(session, 0, &session->warnings, &model, error) &&
         san_solve(&model, &session->options, session->team, &session->warnings, &solution, error);
-    struct model_report report = {&model, &session->sweep, &solution, clock_seconds() - start};
+    struct model_report report = {&model, &session->sweep, &solution,
+                                  clock_seconds() - session->start};
     if (ok && session->document)
         model_describe(session->document, &report);
     else if (ok)
@@ -156,7 +160,7 @@ static void write_text(FILE *file, const void *text) {
     fputs(text, file);
 }
 
-static bool solve_and_print(struct session *session, double start, struct error *error) {
+static bool solve_and_print(struct session *session, struct error *error) {
     const struct option_value *options = session->arguments->options;
     const char *output = options[OPTION_OUTPUT].text;
     char *text = NULL;
@@ -166,8 +170,7 @@ static bool solve_and_print(struct session *session, double start, struct error 
         return out_of_memory(error);
     if (options[OPTION_JSON].given)
         session->document = model_new_document(session->source.name);
-    bool ok = session->sweep.swept_count ? solve_sweep(session, error)
-                                         : solve_once(session, start, error);
+    bool ok = session->sweep.swept_count ? solve_sweep(session, error) : solve_once(session, error);
     if (ok && session->document)
         print_json(session->out, session->document);
     else
@@ -176,33 +179,45 @@ static bool solve_and_print(struct session *session, double start, struct error 
         ok = (fclose(session->out) == 0 || out_of_memory(error)) && ok;
         if (ok)
             fputs(text, stdout);
-        ok = ok && output_write(output, write_text, text, error);
+        ok = ok && output_write_packed(output, write_text, text, error);
     }
     free(text);
     return ok && session->failures == 0;
 }
 
-static bool check_output(const char *output, const char *model, struct error *error) {
-    if (is_same_file(output, model))
-        return FAIL(error, ERROR_INPUT, "--output %s would overwrite the model", output);
-    return output_check(output, error);
+static bool open_files(void *context, struct error *error) {
+    struct session *session = context;
+    const struct arguments *arguments = session->arguments;
+    const char *extension = arguments->options[OPTION_JSON].given ? ".json"
+                            : arguments->own[MODEL_SWEEP].given   ? ".csv"
+                                                                  : ".txt";
+    struct named_file model = {"the model", .path = arguments->operands[0]};
+    struct named_file output = {"--output", arguments->options[OPTION_OUTPUT].text,
+                                "model saves what it prints: .json with --json, otherwise .csv "
+                                "with --sweep, and otherwise text",
+                                .extensions = {extension}};
+    return read_options(session, error) && check_outputs(&output, 1, &model, 1, error) &&
+           source_load(&session->source, model.path, error);
 }
 
-static bool run_model(const struct arguments *arguments, struct error *error) {
-    double start = clock_seconds();
-    const char *output = arguments->options[OPTION_OUTPUT].text;
-    struct session session = {.arguments = arguments, .warnings = warnings_for(arguments)};
-    if (!read_options(&session, error) ||
-        (output && !check_output(output, arguments->operands[0], error)) ||
-        !source_load(&session.source, arguments->operands[0], error))
-        return false;
-    bool ok = sweep_open(&session.sweep, &arguments->own[MODEL_SET], &arguments->own[MODEL_SWEEP],
-                         &session.source, error);
+static bool solve_model(void *context, struct error *error) {
+    struct session *session = context;
+    const struct arguments *arguments = session->arguments;
+    bool ok = sweep_open(&session->sweep, &arguments->own[MODEL_SET], &arguments->own[MODEL_SWEEP],
+                         &session->source, error);
     if (ok)
-        session.team = team_open((uint32_t)arguments->options[OPTION_THREADS].number, NULL, error);
-    ok = session.team && solve_and_print(&session, start, error);
-    team_close(session.team);
-    sweep_close(&session.sweep);
+        session->team = team_open((uint32_t)arguments->options[OPTION_THREADS].number, NULL, error);
+    ok = session->team && solve_and_print(session, error) && finish_output(error);
+    team_close(session->team);
+    sweep_close(&session->sweep);
+    return ok;
+}
+
+static bool run_model(const struct arguments *arguments, struct comm *comm, struct error *error) {
+    struct session session = {arguments, clock_seconds(), .warnings = warnings_for(arguments)};
+    bool ok = read_on_master(comm, open_files, &session, error);
+    ignore_warning_signal();
+    ok = ok && run_on_master(comm, solve_model, &session, error);
     source_free(&session.source);
     return ok;
 }
@@ -217,5 +232,5 @@ const struct command model_command = {
         SHARED(THREADS) | SHARED(MEMORY_LIMIT) | SHARED(JSON) | SHARED(OUTPUT) | SHARED(QUIET),
     .own = model_options,
     .own_count = MODEL_OPTION_COUNT,
-    .run_on_master = run_model,
+    .run_on_all = run_model,
 };

@@ -11,6 +11,7 @@ const struct option_spec *command_option(const struct command *command, size_t i
         return &command->own[index];
     index -= command ? command->own_count : 0;
     uint64_t shared = (command ? command->shared : 0) | SHARED(HELP) | SHARED(VERSION);
+    shared |= command && command->run_on_all ? SHARED(NO_MPI) : 0;
     for (size_t option = 0; option < OPTION_COUNT; option++)
         if (shared >> option & 1 && index-- == 0)
             return &option_specs[option];
@@ -95,6 +96,7 @@ static bool parse_rest(int count, char **words, struct arguments *arguments, str
     for (size_t i = 0; (spec = command_option(command, i)) != NULL; i++)
         table[i] = (struct option){spec->name, spec->argument ? required_argument : no_argument,
                                    NULL, FIRST_OPTION + (int)i};
+    optind = 0; /* which makes getopt_long start afresh */
     for (int code, at = 1; (code = getopt_long(count, words, "-:h", table, NULL)) != -1;
          at = optind) {
         /* A command that follows --help was not known when the table was made. */
@@ -135,4 +137,5 @@ void arguments_free(struct arguments *arguments) {
     options_free(arguments->options, OPTION_COUNT);
     options_free(arguments->own, MAX_OWN_OPTIONS);
     free((void *)arguments->operands);
+    free((void *)arguments->own_words);
 }

@@ -20,18 +20,20 @@ struct arguments {
     struct option_value options[OPTION_COUNT]; /* the shared ones */
     struct option_value own[MAX_OWN_OPTIONS];  /* in the order of the command's table */
     char **words;                              /* the whole command line, then NULL */
+    char **own_words;                          /* the same if they are to be freed, or NULL */
 };
 
 struct command {
     const char *name, *operands, *help;
     int least_operands, most_operands;
-    uint64_t shared; /* SHARED(SEED) | ...; every command takes --help and --version */
+    uint64_t shared; /* SHARED(SEED) | ...; --help, --version and --no-mpi need no mention */
     /* Its other options. One may bear the name of a shared option that the command leaves out. */
     const struct option_spec *own;
     size_t own_count;
-    /* It has one of these two. The first is collective, and must fail on all ranks or on none. */
+    /* It has one of these two. The first is collective, and must fail on all ranks or on none. The
+     * second never starts MPI. */
     bool (*run_on_all)(const struct arguments *arguments, struct comm *comm, struct error *error);
-    bool (*run_on_master)(const struct arguments *arguments, struct error *error);
+    bool (*run_alone)(const struct arguments *arguments, struct error *error);
 };
 
 /** In the order of the help, then NULL. */

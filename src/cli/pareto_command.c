@@ -1,6 +1,7 @@
 #include "api/pareto_options.h"
 #include "cli/commands.h"
 #include "cli/display.h"
+#include "cli/outputs.h"
 #include "cli/pareto_report.h"
 #include "cli/signals.h"
 #include "core/clock.h"
@@ -62,24 +63,14 @@ static bool check_usage(struct pareto_run *run, struct error *error) {
                 "--objectives and --variables belong to --problem; a file has its own");
 }
 
-static bool is_same_path(const char *first, const char *second) {
-    return first && second && (strcmp(first, second) == 0 || is_same_file(first, second));
-}
-
-static bool check_outputs(const struct pareto_run *run, struct error *error) {
-    const char *output = run->arguments->options[OPTION_OUTPUT].text;
-    const char *plot = run->arguments->own[PARETO_OPTION_PLOT].text;
-    const char *outputs[] = {output, plot}, *names[] = {"output", "plot"};
-    for (size_t i = 0; i < COUNT_OF(outputs); i++) {
-        if (is_same_path(outputs[i], run->report.path) ||
-            is_same_path(outputs[i], run->arguments->own[PARETO_OPTION_REFERENCE].text))
-            return FAIL(error, ERROR_INPUT, "--%s %s would overwrite an input", names[i],
-                        outputs[i]);
-        if (outputs[i] && !output_check(outputs[i], error))
-            return false;
-    }
-    if (is_same_path(output, plot))
-        return FAIL(error, ERROR_INPUT, "--output and --plot name the same file");
+static bool check_files(const struct pareto_run *run, struct error *error) {
+    const struct option_value *own = run->arguments->own;
+    const char *plot = own[PARETO_OPTION_PLOT].text;
+    struct named_file inputs[] = {{"the instance", .path = run->report.path},
+                                  {"the reference", .path = own[PARETO_OPTION_REFERENCE].text}};
+    struct named_file outputs[] = {result_output(run->arguments), {"--plot", .path = plot}};
+    if (!check_outputs(outputs, COUNT_OF(outputs), inputs, COUNT_OF(inputs), error))
+        return false;
     if (plot && !has_extension(plot, ".svg"))
         return FAIL(error, ERROR_INPUT, "--plot %s: plots are SVG, so end the name in .svg", plot);
     return !plot || check_plotter(error);
@@ -108,14 +99,15 @@ static bool load_reference(struct pareto_run *run, struct error *error) {
     return ok;
 }
 
-static bool open_files(struct pareto_run *run, struct error *error) {
+static bool open_files(void *context, struct error *error) {
+    struct pareto_run *run = context;
     const struct arguments *arguments = run->arguments;
     struct input_options options = input_options_from(arguments->options);
     const char *path = arguments->operand_count ? arguments->operands[0] : NULL;
     run->report =
         (struct pareto_report){path, &run->input, &run->problem, &run->result,
                                .front_only = arguments->own[PARETO_OPTION_FRONT_ONLY].given};
-    if (!check_outputs(run, error) ||
+    if (!check_files(run, error) ||
         (path && !read_knapsack(path, &options, &run->warnings, &run->input, error)))
         return false;
     if (path)
@@ -144,15 +136,12 @@ static void observe(const struct pareto_progress *progress, void *context) {
  * After a signal there may be little time left, and the plot waits. */
 static bool deliver(struct pareto_run *run, struct error *error) {
     const struct option_value *options = run->arguments->options, *own = run->arguments->own;
-    const char *output = options[OPTION_OUTPUT].text, *plot = own[PARETO_OPTION_PLOT].text;
+    const char *plot = own[PARETO_OPTION_PLOT].text;
     struct pareto_report *report = &run->report;
     if (!measure_front(report, own[PARETO_OPTION_HYPERVOLUME_FROM].text, error))
         return false;
     report->total_seconds = clock_seconds() - run->request.start;
-    bool saved = !output || output_write_packed(output,
-                                                has_extension(output, ".csv") ? write_pareto_csv
-                                                                              : write_pareto_json,
-                                                report, error);
+    bool saved = save_result(run->arguments, write_pareto_json, write_pareto_csv, report, error);
     bool hurried = run->result.stop == PARETO_SIGNAL;
     saved = saved && (!plot || hurried || plot_front(plot, report, error));
     (options[OPTION_JSON].given     ? write_pareto_json
@@ -172,7 +161,7 @@ static bool prepare(struct pareto_run *run, struct comm *comm, struct error *err
     run->request.warnings = &run->warnings;
     run->request.observe = observe;
     run->request.context = run;
-    if (!comm_agree(comm, ok && (comm->rank != MASTER || open_files(run, error)), error))
+    if (!comm_agree(comm, ok, error) || !read_on_master(comm, open_files, run, error))
         return false;
     if (run->problem.kind != PROBLEM_KNAPSACK)
         return true;

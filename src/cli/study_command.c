@@ -3,6 +3,7 @@
 #include "cli/study_options.h"
 #include "cli/study_progress.h"
 #include "core/text.h"
+#include "io/temporary.h"
 #include "study/notes.h"
 #include "study/report/report.h"
 #include "study/report/tables.h"
@@ -10,14 +11,27 @@
 #include "study/store/folder.h"
 #include "study/store/optima.h"
 
+struct study_session {
+    const struct arguments *arguments;
+    struct prediction_request request;
+    struct warnings warnings;
+    struct study_plan plan; /* of a finished study, only the folder */
+    struct study study;
+    struct instance *instances;
+};
+
 /* The files go first, so that a closed pipe cannot cost them; a full disk still gets the print. A
  * prediction that fails costs nothing else. */
-static bool present(const char *folder, const struct study *study,
-                    const struct prediction_request *request, const struct warnings *warnings,
-                    struct error *error) {
+static bool present(void *context, struct error *error) {
+    const struct study_session *run = context;
+    const char *folder = run->plan.folder;
+    const struct study *study = &run->study;
+    const struct prediction_request *request = &run->request;
+    const struct warnings *warnings = &run->warnings;
     struct analysis analysis;
     struct predictions predictions = {0};
     struct added_section section = {predictions_write_section, &predictions};
+    temporary_remove_stale(folder);
     note_doubts(study, warnings);
     bool ok = analyse(study, &analysis, error);
     bool predicted =
@@ -35,27 +49,29 @@ static bool present(const char *folder, const struct study *study,
     return ok && finish_output(error) && saved && (kept || request->count == 0);
 }
 
-static bool report_again(const struct arguments *arguments,
-                         const struct prediction_request *request, struct error *error) {
+static bool read_folder(void *context, struct error *error) {
+    struct study_session *run = context;
+    const struct arguments *arguments = run->arguments;
     bool named = arguments->own[STUDY_REPORT].given;
     const char *optima = arguments->own[STUDY_OPTIMA].text;
-    struct warnings warnings = warnings_for(arguments);
-    struct study study = {0};
     if (named && arguments->operand_count > 0)
         return FAIL(error, ERROR_INPUT, "--report takes one folder and no files; drop %.200s",
                     arguments->operands[0]);
     if (!named && arguments->operand_count != 1)
         return FAIL(error, ERROR_INPUT,
                     "--predict takes one study's folder, or files and --out DIR for a new study");
-    const char *folder = named ? arguments->own[STUDY_REPORT].text : arguments->operands[0];
+    run->plan.folder = named ? arguments->own[STUDY_REPORT].text : arguments->operands[0];
     bool ok = refuse_run_options(arguments, named ? "report" : "predict without --out", error) &&
-              study_load(folder, &study, &warnings, error) &&
-              (!optima || optima_read(optima, &study, &warnings, error));
+              study_load(run->plan.folder, &run->study, &run->warnings, error) &&
+              (!optima || optima_read(optima, &run->study, &run->warnings, error));
     if (ok)
-        note_recorded_crowding(&study, &warnings);
-    ok = ok && present(folder, &study, request, &warnings, error);
-    study_free(&study);
+        note_recorded_crowding(&run->study, &run->warnings);
     return ok;
+}
+
+static bool read_instances(void *context, struct error *error) {
+    struct study_session *run = context;
+    return plan_read(&run->plan, &run->study, &run->instances, &run->warnings, error);
 }
 
 static void warn_below_progress(const char *message, void *progress) {
@@ -63,39 +79,33 @@ static void warn_below_progress(const char *message, void *progress) {
     print_notice("warning", message);
 }
 
-static bool run_anew(const struct arguments *arguments, const struct prediction_request *request,
-                     struct comm *comm, struct error *error) {
-    bool quiet = arguments->options[OPTION_QUIET].given, master = comm->rank == MASTER;
+static bool run_anew(struct study_session *run, struct comm *comm, struct error *error) {
+    bool quiet = run->arguments->options[OPTION_QUIET].given;
     struct study_progress progress = {0};
     struct warnings warnings = {quiet ? NULL : warn_below_progress, &progress};
     struct study_hooks hooks = {caught_signals(), &warnings, quiet ? NULL : study_progress_show,
                                 &progress};
-    struct study_plan plan;
-    struct study study = {0};
-    struct instance *instances = NULL;
-    bool ok = study_plan_from(arguments, &plan, error) &&
-              (!master || plan_read(&plan, &study, &instances, &warnings, error));
-    if ((ok = comm_agree(comm, ok, error))) {
+    bool ok = comm_agree(comm, study_plan_from(run->arguments, &run->plan, error), error) &&
+              read_on_master(comm, read_instances, run, error);
+    if (ok) {
         catch_stop_signals();
-        ok = study_conduct(comm, &plan, &hooks, &study, instances, error);
+        ok = study_conduct(comm, &run->plan, &hooks, &run->study, run->instances, error);
     }
     study_progress_clear(&progress);
-    instances_free(instances, study.subject_count);
-    ok = ok && comm_agree(comm, !master || present(plan.folder, &study, request, &warnings, error),
-                          error);
-    study_free(&study);
-    return ok;
+    instances_free(run->instances, run->study.subject_count);
+    return ok && comm_agree(comm, comm->rank != MASTER || present(run, error), error);
 }
 
 static bool run_study(const struct arguments *arguments, struct comm *comm, struct error *error) {
     const struct option_value *own = arguments->own;
-    struct prediction_request request;
-    if (!prediction_request_from(arguments, &request, error))
-        return false;
-    if (own[STUDY_REPORT].given || (own[STUDY_PREDICT].given && !own[STUDY_OUT].given))
-        return comm_agree(comm, comm->rank != MASTER || report_again(arguments, &request, error),
-                          error);
-    return run_anew(arguments, &request, comm, error);
+    struct study_session run = {arguments, .warnings = warnings_for(arguments)};
+    bool finished = own[STUDY_REPORT].given || (own[STUDY_PREDICT].given && !own[STUDY_OUT].given);
+    bool ok = prediction_request_from(arguments, &run.request, error) &&
+              (finished ? read_on_master(comm, read_folder, &run, error) &&
+                              run_on_master(comm, present, &run, error)
+                        : run_anew(&run, comm, error));
+    study_free(&run.study);
+    return ok;
 }
 
 const struct command study_command = {

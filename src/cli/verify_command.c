@@ -115,5 +115,5 @@ const struct command verify_command = {
     .least_operands = 2,
     .most_operands = 2,
     .shared = INPUT_OPTIONS | SHARED(QUIET),
-    .run_on_master = run_verify,
+    .run_alone = run_verify,
 };

@@ -12,10 +12,18 @@ struct launcher launcher_detect(void) {
     if (getenv("OMPI_COMM_WORLD_SIZE"))
         return (struct launcher){WIRING_OPEN_MPI, variable("OMPI_COMM_WORLD_RANK", 0),
                                  variable("OMPI_COMM_WORLD_SIZE", 1)};
+    if (getenv("PMI_PORT") && getenv("PMI_ID")) /* Hydra's -pmi-port */
+        return (struct launcher){WIRING_PMI, variable("PMI_ID", 0), UNKNOWN_SIZE};
     if (getenv("PMI_RANK"))
         return (struct launcher){WIRING_PMI, variable("PMI_RANK", 0), variable("PMI_SIZE", 1)};
     uint32_t tasks = variable("SLURM_STEP_NUM_TASKS", 1);
     if (getenv("PMIX_RANK"))
         return (struct launcher){WIRING_PMIX, variable("PMIX_RANK", 0), tasks};
     return (struct launcher){WIRING_NONE, tasks > 1 ? variable("SLURM_PROCID", 0) : 0, tasks};
+}
+
+/* Open MPI's mpirun stops reading while it kills the ranks. Version 4 then takes what their
+ * terminals hold, and version 5 nothing. */
+size_t launcher_last_output_size(void) {
+    return getenv("PRTE_LAUNCHED") ? 0 : getenv("OMPI_COMM_WORLD_SIZE") ? 2048 : SIZE_MAX;
 }

@@ -6,9 +6,14 @@
 /** How a launcher lets ranks find each other. */
 enum wiring { WIRING_NONE, WIRING_OPEN_MPI, WIRING_PMI, WIRING_PMIX };
 
+enum { UNKNOWN_SIZE = 0 };
+
 struct launcher {
     enum wiring wiring;
     uint32_t rank, size;
 };
 
 struct launcher launcher_detect(void);
+
+/** The bytes of output that it is sure to forward once it has been told to stop, or SIZE_MAX. */
+size_t launcher_last_output_size(void);

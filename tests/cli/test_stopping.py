@@ -1,8 +1,5 @@
-import re
 import signal
 import subprocess
-import time
-from pathlib import Path
 
 import pytest
 from program import LARGE, answer, assert_refused, classic, command, parse, run
@@ -42,18 +39,12 @@ def test_no_time_at_all_still_gives_a_solution():
     assert result["value"] > 110000
 
 
-def catches(process, number):
-    mask = re.search(r"SigCgt:\s*(\w+)", Path(f"/proc/{process.pid}/status").read_text())
-    return int(mask[1], 16) >> (number - 1) & 1
-
-
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGUSR1])
 def test_a_signal_ends_the_run_with_a_result(number):
     words = command("solve", LARGE, "--method", "classic", "--time-limit", 60, "--json")
-    with subprocess.Popen([*words, "--backend", "threads"], stdout=subprocess.PIPE) as process:
-        while process.poll() is None and not catches(process, number):
-            time.sleep(0.01)
-        time.sleep(0.1)
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([*words, "--backend", "threads"], **pipes) as process:
+        assert b"iterations" in process.stderr.readline()
         process.send_signal(number)
         result = parse(process.communicate()[0])
     assert (process.returncode, result["stop"]) == (0, "signal")

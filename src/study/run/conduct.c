@@ -232,7 +232,7 @@ static bool lead(struct conductor *conductor, struct error *error) {
     struct study *study = conductor->study;
     const struct warnings *warnings = conductor->hooks->warnings;
     bool ok = cluster_describe(&conductor->cluster, study->sittings, error) &&
-              expand_grid(conductor, error) && plan_aim(conductor->plan, study, warnings, error) &&
+              expand_grid(conductor, error) && plan_aim(conductor->plan, study, error) &&
               folder_inspect(&conductor->folder, study, warnings, error);
     /* A launch that has nothing to run is no part of the record. */
     if (ok && study->runs_done == study_size(study))

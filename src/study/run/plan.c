@@ -1,6 +1,7 @@
 #include "study/run/plan.h"
 
 #include "mochila/version.h"
+#include "study/labels.h"
 #include "study/store/optima.h"
 #include "study/thesis.h"
 
@@ -127,7 +128,10 @@ bool plan_read(const struct study_plan *plan, struct study *study, struct instan
     for (uint32_t file = 0; ok && file < plan->file_count; file++)
         ok = read_file(plan, file, study, *instances, warnings, error);
     sort_by_size(study, *instances);
-    return ok;
+    if (!ok || !plan->optima)
+        return ok;
+    label_study(study);
+    return optima_read(plan->optima, study, warnings, error);
 }
 
 static bool set_target(const struct study_plan *plan, struct subject *subject,
@@ -150,8 +154,7 @@ static bool set_target(const struct study_plan *plan, struct subject *subject,
                 subject->file);
 }
 
-bool plan_aim(const struct study_plan *plan, struct study *study, const struct warnings *warnings,
-              struct error *error) {
+bool plan_aim(const struct study_plan *plan, struct study *study, struct error *error) {
     bool classic_may_run = false;
     for (uint32_t i = 0; i < study->setting_count; i++)
         classic_may_run |=
@@ -159,7 +162,7 @@ bool plan_aim(const struct study_plan *plan, struct study *study, const struct w
     if (plan->sets_list && !classic_may_run)
         return FAIL(error, ERROR_INPUT,
                     "--rcl and --alpha belong to the classic method, which does not run here");
-    bool ok = !plan->optima || optima_read(plan->optima, study, warnings, error);
+    bool ok = true;
     for (uint32_t i = 0; ok && plan->target && i < study->subject_count; i++)
         ok = set_target(plan, &study->subjects[i], error);
     return ok;

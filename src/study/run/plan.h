@@ -23,14 +23,13 @@ struct study_plan {
     char *const *words; /* of the command, for the record; then NULL */
 };
 
-/** Gives an empty study its protocol, its subjects and a sitting, and makes `*instances`, one for
- * each subject. Call study_free and instances_free either way. */
+/** Gives an empty study its protocol, its subjects with their optima, and a sitting, and makes
+ * `*instances`, one for each subject. Call study_free and instances_free either way. */
 bool plan_read(const struct study_plan *plan, struct study *study, struct instance **instances,
                const struct warnings *warnings, struct error *error);
 
-/** Once the study has its settings: reads the optima, sets the targets, and refuses options that
+/** Once the study has its settings: sets the targets, and refuses options that
  * could have no effect or no end. */
-bool plan_aim(const struct study_plan *plan, struct study *study, const struct warnings *warnings,
-              struct error *error);
+bool plan_aim(const struct study_plan *plan, struct study *study, struct error *error);
 
 void instances_free(struct instance *instances, uint32_t count);

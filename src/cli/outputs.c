@@ -1,0 +1,124 @@
+#include "cli/outputs.h"
+
+#include "cli/commands.h"
+#include "cli/signals.h"
+#include "comm/launcher.h"
+#include "core/text.h"
+#include "io/packed_output.h"
+
+#include <fcntl.h>
+#include <libgen.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+/* Names such as .txt, .out and .dat promise no format. */
+static const char *const WELL_KNOWN_EXTENSIONS[] = {
+    ".json", ".csv",    ".tsv", ".xml",  ".yaml",    ".yml",    ".toml",    ".xlsx",
+    ".xlsm", ".xls",    ".ods", ".html", ".htm",     ".md",     ".tex",     ".pdf",
+    ".docx", ".doc",    ".odt", ".rtf",  ".pptx",    ".svg",    ".png",     ".jpg",
+    ".jpeg", ".gif",    ".eps", ".ps",   ".parquet", ".arrow",  ".feather", ".h5",
+    ".hdf5", ".nc",     ".npy", ".npz",  ".pkl",     ".pickle", ".mat",     ".rds",
+    ".sql",  ".sqlite", ".db",  ".lp",   ".mps",     ".opb",    ".dzn",     ".mzn",
+    ".fzn",  ".zip",    ".tar", ".tgz",  ".bz2",     ".xz",     ".zst",     ".7z"};
+
+struct named_file result_output(const struct arguments *arguments) {
+    return (struct named_file){"--output", arguments->options[OPTION_OUTPUT].text,
+                               "a result is saved as .json or .csv",
+                               .extensions = {".json", ".csv"}};
+}
+
+static bool check_extension(const struct named_file *output, struct error *error) {
+    bool foreign = false;
+    for (size_t i = 0; output->formats && i < COUNT_OF(WELL_KNOWN_EXTENSIONS); i++)
+        foreign |= has_extension(output->path, WELL_KNOWN_EXTENSIONS[i]);
+    for (size_t i = 0; i < MOST_EXTENSIONS && output->extensions[i]; i++)
+        foreign &= !has_extension(output->path, output->extensions[i]);
+    return !(foreign || (output->plain && has_extension(output->path, ".gz"))) ||
+           FAIL(error, ERROR_INPUT, "%s %s: %s", output->name, output->path, output->formats);
+}
+
+static bool is_same_entry(const char *first, const char *second, mode_t type) {
+    struct stat a, b;
+    return stat(first, &a) == 0 && stat(second, &b) == 0 && (a.st_mode & S_IFMT) == type &&
+           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+/* Outputs need not exist yet. */
+static bool is_same_output(const char *first, const char *second) {
+    char a[PATH_MAX], b[PATH_MAX];
+    snprintf(a, sizeof a, "%s", first);
+    snprintf(b, sizeof b, "%s", second);
+    return is_same_entry(first, second, S_IFREG) ||
+           (strcmp(basename(a), basename(b)) == 0 &&
+            is_same_entry(dirname(a), dirname(b), S_IFDIR));
+}
+
+bool check_outputs(const struct named_file *outputs, size_t output_count,
+                   const struct named_file *inputs, size_t input_count, struct error *error) {
+    for (const struct named_file *output = outputs; output < outputs + output_count; output++) {
+        if (!output->path)
+            continue;
+        for (size_t i = 0; i < input_count; i++)
+            if (inputs[i].path && inputs[i].path != output->may_replace &&
+                is_same_entry(output->path, inputs[i].path, S_IFREG))
+                return FAIL(error, ERROR_INPUT, "%s %s would overwrite %s", output->name,
+                            output->path, inputs[i].name);
+        for (const struct named_file *other = outputs; other < output; other++)
+            if (other->path && is_same_output(output->path, other->path))
+                return FAIL(error, ERROR_INPUT, "%s and %s name the same file", other->name,
+                            output->name);
+        if (!check_extension(output, error) || !output_check(output->path, error))
+            return false;
+    }
+    return true;
+}
+
+static bool may_lose_print(void) {
+    struct stat status;
+    return atomic_load(&caught_signals()->urgent) && launcher_last_output_size() < SIZE_MAX &&
+           !(fstat(STDOUT_FILENO, &status) == 0 && S_ISREG(status.st_mode));
+}
+
+/* Standard error may be dropped too, but a rank on the launcher's host shares its terminal. */
+static void announce(const char *path) {
+    char message[PATH_MAX + 64];
+    snprintf(message, sizeof message, "mpirun may drop the print, so the result is saved in %s",
+             path);
+    int terminal = open("/dev/tty", O_WRONLY | O_NOCTTY | O_NONBLOCK | O_CLOEXEC);
+    if (terminal >= 0) {
+        dprintf(terminal, "mochila: warning: %s\n", text_make_printable(message));
+        close(terminal);
+    } else {
+        print_notice("warning", message);
+    }
+}
+
+static bool rescue(result_writer *json, const void *content, struct error *error) {
+    char path[PATH_MAX], moment[32];
+    const char *home = getenv("HOME");
+    time_t now = time(NULL);
+    struct tm parts;
+    strftime(moment, sizeof moment, "%Y%m%d-%H%M%S", localtime_r(&now, &parts));
+    snprintf(path, sizeof path, "%s/mochila-interrupted-%s-%ld.json",
+             access(".", W_OK) == 0 || !home ? "." : home, moment, (long)getpid());
+    if (!output_write(path, json, content, error))
+        return false;
+    struct stat status;
+    if (stat(path, &status) == 0 && (size_t)status.st_size <= launcher_last_output_size())
+        unlink(path);
+    else
+        announce(path);
+    return true;
+}
+
+bool save_result(const struct arguments *arguments, result_writer *json, result_writer *csv,
+                 const void *content, struct error *error) {
+    const char *path = arguments->options[OPTION_OUTPUT].text;
+    if (path)
+        return output_write_packed(path, has_extension(path, ".csv") ? csv : json, content, error);
+    return !may_lose_print() || rescue(json, content, error);
+}

@@ -1,0 +1,31 @@
+/* The files that a command writes. */
+#pragma once
+
+#include "cli/options.h"
+
+enum { MOST_EXTENSIONS = 4 };
+
+struct named_file {
+    const char *name; /* in messages: "--output", or "the instance" */
+    const char *path; /* NULL if none was given */
+    /* The rest is for outputs. */
+    const char *formats; /* in words; NULL lets it have any extension */
+    const char *extensions[MOST_EXTENSIONS];
+    bool plain;              /* it is never compressed */
+    const char *may_replace; /* the very `path` of an input */
+};
+
+/** --output, for a result that save_result writes. */
+struct named_file result_output(const struct arguments *arguments);
+
+/** Checks before a run that each output can be written, is no input or other output, and does not
+ * bear the extension of a well-known format that it would not hold. */
+bool check_outputs(const struct named_file *outputs, size_t output_count,
+                   const struct named_file *inputs, size_t input_count, struct error *error);
+
+typedef void result_writer(FILE *file, const void *content);
+
+/** Saves a result in --output. With none, a result that the launcher may drop from standard
+ * output goes to a new file. */
+bool save_result(const struct arguments *arguments, result_writer *json, result_writer *csv,
+                 const void *content, struct error *error);
