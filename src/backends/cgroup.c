@@ -1,7 +1,5 @@
 #include "backends/cgroup.h"
 
-#include "core/portable.h"
-
 #include <limits.h>
 #include <math.h>
 #include <stdio.h>
@@ -66,10 +64,6 @@ static double tightest_limit(const char *root, const char *controller,
     return limit;
 }
 
-double cgroup_cpu_limit(const char *root) {
-    return tightest_limit(root, "cpu", cpu_limit_in);
-}
-
 static double memory_limit_in(const char *folder) {
     return fmin(fmin(read_field(folder, "memory.max", 0), read_field(folder, "memory.high", 0)),
                 read_field(folder, "memory.limit_in_bytes", 0));
@@ -95,11 +89,17 @@ static double slurm_number(const char *name, double otherwise) {
     return number > 0 ? number : otherwise;
 }
 
-/* SLURM's grant counts even where no cgroup enforces it. */
 static double slurm_memory(void) {
     double by_cpus =
         slurm_number("SLURM_MEM_PER_CPU", INFINITY) * slurm_number("SLURM_CPUS_ON_NODE", 1);
     return fmin(slurm_number("SLURM_MEM_PER_NODE", INFINITY), by_cpus) * 0x1p20;
+}
+
+/* A launcher may start more ranks than SLURM was asked for, so the node's grant counts too. */
+double usable_cpus(const char *root, uint32_t node_ranks) {
+    double granted = fmin(slurm_number("SLURM_CPUS_PER_TASK", INFINITY) * node_ranks,
+                          slurm_number("SLURM_CPUS_ON_NODE", INFINITY));
+    return fmin(tightest_limit(root, "cpu", cpu_limit_in), granted);
 }
 
 double usable_memory(const char *root) {

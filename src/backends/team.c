@@ -80,7 +80,7 @@ static bool start_members(struct team *team, struct error *error) {
 static bool open_own_cores(struct core_share *cores, struct error *error) {
     struct cpu_mask binding;
     return core_share_open(cores, &binding, error) &&
-           core_share_divide(cores, &binding, 1, 0, cgroup_cpu_limit(SYSTEM_ROOT), error);
+           core_share_divide(cores, &binding, 1, 0, usable_cpus(SYSTEM_ROOT, 1), error);
 }
 
 struct team *team_open(uint32_t threads, const struct core_share *cores, struct error *error) {

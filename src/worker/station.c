@@ -53,7 +53,7 @@ bool station_open_within(struct station *station, struct comm *comm, const struc
         if (idle)
             mine = (struct cpu_mask){{0}};
         comm_node_share(comm, &mine, sizeof mine, bindings);
-        double cpu_limit = whole ? whole->cpu_limit : cgroup_cpu_limit(SYSTEM_ROOT);
+        double cpu_limit = whole ? whole->cpu_limit : usable_cpus(SYSTEM_ROOT, comm->node_size);
         comm_node_shared(comm, true);
         ok = comm_agree(comm,
                         core_share_divide(&station->cores, bindings, comm->node_size,

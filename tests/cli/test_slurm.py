@@ -53,6 +53,7 @@ def test_cpu_nodes_with_a_file_that_only_the_first_can_see(tmp_path):
     result = saved(tmp_path)
     assert answer(result) == answer(classic(LARGE, "--iterations", "1e6"))
     assert [rank["host"] for rank in result["ranks"]] == HOSTS
+    assert {rank["threads"] for rank in result["ranks"]} == {min(len(os.sched_getaffinity(0)), 4)}
 
 
 def test_gpu_nodes_give_each_rank_a_card_of_its_own(tmp_path):
@@ -146,3 +147,29 @@ def test_a_launch_with_the_wrong_plugin_names_the_fix(tmp_path):
     )
     assert output.count("status 2") == output.count("--mpi=pmix") == 2
     assert output.count("110625 (optimal)") == 1
+
+
+def test_tasks_with_files_of_their_own_need_no_mpi(tmp_path):
+    shutil.copy(SMALL, tmp_path / "file0")
+    shutil.copy(LARGE, tmp_path / "file1")
+    output = on_cluster(
+        tmp_path,
+        """solve='$MOCHILA solve file$SLURM_PROCID --output r$SLURM_PROCID.json'
+        SLURM_PMIX_FENCE=ring srun -N2 --mpi=pmix bash -c "$solve" || echo "status $?"
+        test ! -e r0.json
+        srun -N2 --mpi=none bash -c "$MOCHILA --version && $solve --no-mpi"
+        """,
+    )
+    assert output.count("status 2") == output.count("add --no-mpi") == 1
+    assert [saved(tmp_path, f"r{task}.json")["value"] for task in (0, 1)] == [9147, 110625]
+
+
+def test_a_task_takes_the_processors_that_it_was_granted(tmp_path):
+    """Nothing on this cluster enforces them, and each node claims four."""
+    output = on_cluster(
+        tmp_path,
+        """srun -n1 --cpus-per-task=1 --mpi=none $MOCHILA info --json
+        srun -n1 --cpus-per-task=4 --mpi=none $MOCHILA info --json""",
+    )
+    threads = [parse(line)["ranks"][0]["threads"] for line in output.splitlines()[:2]]
+    assert threads == [1, min(len(os.sched_getaffinity(0)), 4)]
