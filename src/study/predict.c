@@ -6,6 +6,9 @@
 /* The search for the best interval ends with it known to about one per cent. */
 static const double INTERVAL_PRECISION = 0.02, NEVER = 1e30;
 
+/* The factor by which the model may miss a measured efficiency, and still be believed. */
+static const double TOLERATED_MISS = 1.2;
+
 enum { MOST_FAMILIES = 256 };
 
 struct solving {
@@ -82,7 +85,8 @@ static bool predict_point(const struct solving *solving, const struct prediction
     *point = (struct predicted_point){
         .ranks = solving->ranks,
         .undisturbed = calm.throughput,
-        .measured = measured_throughput(predictions->study, calibration->setting, solving->ranks),
+        .measured =
+            measured_throughput(predictions->study, calibration->setting, solving->ranks, false),
         .throughput = usual.throughput,
         .efficiency = usual.efficiency,
         .master_busy = usual.master_busy,
@@ -92,6 +96,79 @@ static bool predict_point(const struct solving *solving, const struct prediction
     return isinf(request->mtbf) ||
            find_best_interval(solving, fmin(usual.range_seconds, interval),
                               fmax(request->mtbf / nodes, interval), request->mtbf, point);
+}
+
+/* Of one rank among so many, with no checkpoints: as measured, and as the model has it. */
+struct rank_rates {
+    double measured, modelled;
+};
+
+static bool rates_at(struct solving solving, const struct study *study,
+                     const struct calibration *calibration, uint32_t ranks,
+                     struct rank_rates *rates) {
+    struct figures calm;
+    solving.ranks = ranks;
+    if (!solve_at(&solving, 1e9, NEVER, &calm))
+        return false;
+    *rates = (struct rank_rates){
+        measured_throughput(study, calibration->setting, ranks, calibration->crowded) / ranks,
+        calm.throughput / ranks};
+    return true;
+}
+
+/* Finds the fewest ranks on which the model misses the study's own efficiency, or UINT32_MAX. */
+static bool find_contradiction(const struct solving *solving, const struct study *study,
+                               struct prediction *prediction, uint32_t *first_miss) {
+    const struct calibration *calibration = &prediction->calibration;
+    const struct setting *family = &study->settings[calibration->setting];
+    const struct subject *subject = subject_of(study, calibration->setting);
+    struct rank_rates base, rates;
+    *first_miss = UINT32_MAX;
+    if (!rates_at(*solving, study, calibration, calibration->fewest_ranks, &base))
+        return false;
+    for (uint32_t i = 0; i < subject->setting_count; i++) {
+        const struct setting *setting = &study->settings[subject->first_setting + i];
+        if (!same_but_for_ranks(setting, family) || setting->ranks >= *first_miss)
+            continue;
+        if (!rates_at(*solving, study, calibration, setting->ranks, &rates))
+            return false;
+        double measured = rates.measured / base.measured, modelled = rates.modelled / base.modelled;
+        if (modelled > TOLERATED_MISS * measured || measured > TOLERATED_MISS * modelled) {
+            *first_miss = setting->ranks;
+            snprintf(
+                prediction->contradiction, REASON_SIZE,
+                "on %u ranks the search's efficiency was measured at %.0f%%, but the model "
+                "gives %.0f%%; the runs may be too short, or the ranks may slow each other down",
+                setting->ranks, 100 * measured, 100 * modelled);
+        }
+    }
+    return true;
+}
+
+/* A miss in the runs that calibrate the model spoils all of it, and one in larger runs what lies
+ * beyond them. A size that was measured too stays, as it is shown with its error. */
+static bool withhold_contradicted(const struct solving *solving,
+                                  const struct predictions *predictions,
+                                  struct prediction *prediction) {
+    uint32_t first_miss;
+    if (!find_contradiction(solving, predictions->study, prediction, &first_miss))
+        return false;
+    bool spoilt = first_miss <= prediction->calibration.most_ranks;
+    for (uint32_t i = 0; i < predictions->request.count; i++) {
+        struct predicted_point *point = &prediction->points[i];
+        if ((spoilt || point->ranks > first_miss) && isnan(point->measured))
+            *point =
+                (struct predicted_point){point->ranks, true, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
+    }
+    if (first_miss == UINT32_MAX)
+        return true;
+    char *marked;
+    if (asprintf(&marked, "// The study contradicts this model: %s.\n%s", prediction->contradiction,
+                 prediction->model) < 0)
+        return out_of_memory(solving->error);
+    free(prediction->model);
+    prediction->model = marked;
+    return true;
 }
 
 static bool add_prediction(struct predictions *predictions, const struct calibration *calibration,
@@ -111,7 +188,7 @@ static bool add_prediction(struct predictions *predictions, const struct calibra
         if (!predict_point(&solving, predictions, calibration, &prediction->points[i]))
             return false;
     }
-    return true;
+    return withhold_contradicted(&solving, predictions, prediction);
 }
 
 static bool starts_family(const struct study *study, uint32_t setting) {

@@ -8,7 +8,12 @@
 
 struct page;
 
-enum { MOST_PREDICTED_SIZES = 64, MOST_PREDICTED_RANKS = 10000000, MODEL_NAME_SIZE = 40 };
+enum {
+    MOST_PREDICTED_SIZES = 64,
+    MOST_PREDICTED_RANKS = 10000000,
+    MODEL_NAME_SIZE = 40,
+    REASON_SIZE = 240
+};
 
 struct prediction_request {
     uint32_t ranks[MOST_PREDICTED_SIZES]; /* rising */
@@ -21,6 +26,7 @@ struct prediction_request {
 struct calibration {
     uint32_t setting;                  /* the first of them */
     uint32_t fewest_ranks, most_ranks; /* of those that were used */
+    bool crowded;                      /* they were oversubscribed */
     double rate;                       /* iterations a second, of a rank while it works */
     /* Seconds for each range: that a rank loses among others and alone, and the master's. */
     double wait, wait_alone, service;
@@ -30,6 +36,7 @@ struct calibration {
 
 struct predicted_point {
     uint32_t ranks;
+    bool withheld;                /* the study contradicts the model, and all figures are NAN */
     double undisturbed, measured; /* iterations a second with no checkpoints; NAN if not measured */
     double throughput, efficiency, master_busy; /* with the scheduler's own interval */
     double best_interval, best_throughput;      /* NAN if nodes never fail */
@@ -39,6 +46,7 @@ struct prediction {
     struct calibration calibration;
     char *model; /* the text of its file */
     char file[MODEL_NAME_SIZE];
+    char contradiction[REASON_SIZE]; /* empty if the study bears the model out */
     struct predicted_point points[MOST_PREDICTED_SIZES];
 };
 
@@ -62,7 +70,8 @@ bool calibrate(const struct study *study, uint32_t setting, uint32_t below,
                const struct warnings *warnings, struct calibration *calibration);
 
 /** Iterations a second of search in the family's runs on so many ranks, or NAN. */
-double measured_throughput(const struct study *study, uint32_t setting, uint32_t ranks);
+double measured_throughput(const struct study *study, uint32_t setting, uint32_t ranks,
+                           bool with_crowded);
 
 /* predict_model.c */
 

@@ -118,6 +118,7 @@ bool calibrate(const struct study *study, uint32_t setting, uint32_t below,
         .setting = setting,
         .fewest_ranks = evidence.fewest_ranks,
         .most_ranks = evidence.most_ranks,
+        .crowded = crowded,
         .rate = all->iterations / all->reports / work_per_range(all),
         .wait = wait_per_range(largest),
         .wait_alone = wait_per_range(&evidence.smallest),
@@ -146,12 +147,13 @@ bool calibrate(const struct study *study, uint32_t setting, uint32_t below,
     return true;
 }
 
-double measured_throughput(const struct study *study, uint32_t setting, uint32_t ranks) {
+double measured_throughput(const struct study *study, uint32_t setting, uint32_t ranks,
+                           bool with_crowded) {
     const struct subject *subject = subject_of(study, setting);
     struct totals totals = {0};
     for (uint32_t i = setting; i < subject->first_setting + subject->setting_count; i++)
         if (same_but_for_ranks(&study->settings[i], &study->settings[setting]) &&
-            study->settings[i].ranks == ranks && !was_crowded(study, i))
+            study->settings[i].ranks == ranks && (with_crowded || !was_crowded(study, i)))
             add_runs(&totals, study, i);
     return totals.runs > 0 ? totals.iterations / totals.search : (double)NAN;
 }

@@ -61,6 +61,7 @@ static void put_point(struct csv_row *row, const struct predictions *predictions
     put_real(row, "best_throughput", point->best_throughput);
     put_real(row, "undisturbed_throughput", point->undisturbed);
     put_real(row, "measured_throughput", point->measured);
+    put_text(row, "withheld", point->withheld ? prediction->contradiction : "");
     end_csv_row(row);
 }
 
@@ -113,10 +114,15 @@ static struct table prediction_table(const struct predictions *predictions) {
         for (uint32_t k = 0; k < predictions->request.count; k++) {
             const struct predicted_point *point = &prediction->points[k];
             table_cell(&table, "%u", point->ranks);
-            table_number(&table, point->throughput);
+            if (point->withheld)
+                table_cell(&table, "withheld");
+            else
+                table_number(&table, point->throughput);
             table_number(&table, 100 * point->efficiency);
             table_number(&table, 100 * point->master_busy);
-            table_number(&table, usual_interval(prediction->calibration.checkpoint));
+            table_number(&table, point->withheld
+                                     ? (double)NAN
+                                     : usual_interval(prediction->calibration.checkpoint));
             table_number(&table, point->best_interval);
             table_number(&table,
                          round(1e5 * (point->best_throughput / point->throughput - 1)) / 1e3);
@@ -152,6 +158,15 @@ static void describe_cluster(FILE *file, const struct prediction_request *reques
                 request->repair / 60);
 }
 
+/* The texts are ours, and need no escaping. */
+static void list_contradictions(FILE *file, const struct predictions *predictions,
+                                const char *before, const char *after) {
+    for (size_t i = 0; i < predictions->count; i++)
+        if (*predictions->list[i].contradiction)
+            fprintf(file, "%sThe study contradicts %s: %s.%s", before, predictions->list[i].file,
+                    predictions->list[i].contradiction, after);
+}
+
 static void plot_throughput(struct page *page, const struct predictions *predictions) {
     struct plot plot;
     plot_open(&plot, page, "predicted-throughput", 0, (struct axis){"Ranks", AXIS_COUNTS},
@@ -180,6 +195,7 @@ void predictions_write_section(struct page *page, void *context) {
         "the disk that the study used. Edit its <code>.san</code> file, and solve it with "
         "<code>mochila model</code>.</p>\n",
         page->body);
+    list_contradictions(page->body, predictions, "<p><b>", "</b></p>\n");
     if (predictions->request.count > 1)
         plot_throughput(page, predictions);
     page_table(
@@ -197,6 +213,7 @@ bool predictions_print(FILE *file, const struct predictions *predictions, struct
     describe_cluster(file, &predictions->request);
     fputc('\n', file);
     bool ok = table_print(file, &table);
+    list_contradictions(file, predictions, "", "\n");
     fputc('\n', file);
     return ok || out_of_memory(error);
 }

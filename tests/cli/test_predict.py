@@ -94,6 +94,42 @@ def test_a_slow_checkpoint_follows_young_and_daly(folder):
     assert float(solved["throughput"]) == pytest.approx(float(point["throughput"]), rel=1e-7)
 
 
+def slow_down(folder, ranks, efficiency):
+    make_ideal(folder, 0, 0.001)
+    seconds = {
+        "search_seconds": f"{1 / efficiency:.6f}",
+        "range_seconds": f"{0.05 / efficiency:.6f}",
+    }
+    edit_runs(folder, lambda row: seconds if int(row["ranks"]) >= ranks else {})
+
+
+@pytest.mark.parametrize("sizes", ["64", "2,64"])
+def test_a_prediction_that_the_runs_contradict_is_withheld(folder, sizes):
+    slow_down(folder, 2, 0.43)
+    done, points = predict(folder, sizes, "--mtbf", "30d", "--quiet")
+    reason = "on 2 ranks the search's efficiency was measured at 43%, but the model gives 100%"
+    assert reason in done.stdout and reason in points[-1]["withheld"]
+    for name in ("report.html", "cluster.san"):
+        assert reason in (folder / name).read_text()
+    assert ["64", "withheld"] in [line.split() for line in done.stdout.splitlines()]
+    figures = ("throughput", "efficiency", "best_throughput", "undisturbed_throughput")
+    assert [points[-1][figure] for figure in figures] == [""] * 4
+
+
+def test_a_miss_on_more_ranks_withholds_only_what_lies_beyond(folder):
+    slow_down(folder, 16, 0.5)
+    points = predict(folder, "6,16,64")[1]
+    assert [bool(point["withheld"]) for point in points] == [False, False, True]
+    assert float(points[0]["efficiency"]) > 0.99
+    assert float(points[1]["measured_throughput"]) == pytest.approx(16 * 20000 * 0.5)
+
+
+def test_a_small_miss_is_borne(folder):
+    slow_down(folder, 2, 0.9)
+    done, points = predict(folder, 64)
+    assert "contradicts" not in done.stdout and float(points[0]["efficiency"]) > 0.9
+
+
 def test_an_edited_model_is_kept(folder):
     predict(folder, 64)
     assert predict(folder, 32)[1][0]["model"] == "cluster.san"
