@@ -41,6 +41,6 @@ struct gpu {
     char name[96];
 };
 
-/** The usable cards of this process. When there are none, the error says why. Starts the driver,
- * which takes a good part of a second. */
+/** The usable cards of this process. When there are none, the error says why, and its kind is
+ * ERROR_RUN if the driver is at fault. Starts the driver, which takes a good part of a second. */
 C_LINKAGE bool gpu_list(struct gpu gpus[MAX_GPUS], uint32_t *count, struct error *error);

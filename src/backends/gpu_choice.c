@@ -49,3 +49,14 @@ bool choose_gpu(const struct gpu_sight *sights, uint32_t ranks, uint32_t me, boo
     free(chosen);
     return ok;
 }
+
+/* Within a major version, an older driver still runs compiled code. */
+bool check_driver(int driver, int toolkit, struct error *error) {
+    if (driver == 0)
+        return FAIL(error, ERROR_INPUT, "no NVIDIA driver is installed");
+    return driver / 1000 >= toolkit / 1000 ||
+           FAIL(error, ERROR_RUN,
+                "the NVIDIA driver supports CUDA %d.%d, but mochila was built with CUDA %d.%d; "
+                "update the driver, or build with an older toolkit",
+                driver / 1000, driver % 1000 / 10, toolkit / 1000, toolkit % 1000 / 10);
+}

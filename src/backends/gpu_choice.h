@@ -20,3 +20,7 @@ struct gpu_choice {
 /** The choice for the node's rank `me`. A card serves one rank unless `may_share`. */
 bool choose_gpu(const struct gpu_sight *sights, uint32_t ranks, uint32_t me, bool may_share,
                 struct gpu_choice *choice, struct error *error);
+
+/** Fails unless a driver can run the code of a toolkit. Versions are CUDA's, such as 12040
+ * for 12.4, and 0 for no driver. The kind of error is as for gpu_list. */
+bool check_driver(int driver, int toolkit, struct error *error);

@@ -65,6 +65,7 @@ static bool survey(struct station *station, const struct arguments *arguments,
     if (ok && comm->rank == MASTER) {
         struct warnings warnings = warnings_for(arguments);
         advise_on_placement(ranks, comm->size, station->options, &warnings);
+        advise_on_failed_gpus(ranks, comm->size, &warnings);
         if (arguments->options[OPTION_JSON].given)
             print_document(ranks, comm->size);
         else

@@ -44,6 +44,11 @@ void advise_on_placement(const struct rank_summary *ranks, uint32_t count,
 void advise_on_failed_gpus(const struct rank_summary *ranks, uint32_t count,
                            const struct warnings *warnings) {
     for (uint32_t rank = 0; rank < count; rank++) {
+        if (ranks[rank].driver_failed) {
+            warn_user(warnings, "rank %u on %s can use no GPU: %s", rank, ranks[rank].host,
+                      ranks[rank].gpu_trouble);
+            return;
+        }
         if (ranks[rank].gpu_failed) {
             warn_user(warnings, "rank %u on %s ran on threads, as its GPU failed to start: %s",
                       rank, ranks[rank].host, ranks[rank].gpu_trouble);

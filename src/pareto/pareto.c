@@ -3,6 +3,7 @@
 
 #include "backends/cgroup.h"
 #include "core/random.h"
+#include "master/advice.h"
 #include "pareto/exchange.h"
 #include "pareto/knapsack.h"
 #include "pareto/search.h"
@@ -138,6 +139,8 @@ static bool gather_fronts(struct expedition *run, bool ok, struct error *error) 
     if (run->comm->rank == MASTER && run->exchange.finished < run->comm->size)
         warn_user(run->request->warnings, "only %u of %u ranks answered after the signal",
                   run->exchange.finished, run->comm->size);
+    if (run->comm->rank == MASTER)
+        advise_on_failed_gpus(result->ranks, run->comm->size, run->request->warnings);
     return ok;
 }
 

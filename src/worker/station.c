@@ -72,6 +72,7 @@ bool station_note_gpu(struct station *station) {
     if (finder->choice.device == NO_DEVICE) {
         snprintf(summary->gpu_trouble, sizeof summary->gpu_trouble, "%.150s",
                  finder->why_none.kind ? finder->why_none.message : "other ranks have the cards");
+        summary->driver_failed = finder->why_none.kind == ERROR_RUN;
         return false;
     }
     summary->gpu = finder->sight.gpus[finder->choice.device];

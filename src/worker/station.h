@@ -17,7 +17,7 @@ struct rank_summary {
     bool bound_to_one_core, shares_gpu;
     struct gpu gpu;        /* with an empty name if the rank has none */
     char gpu_trouble[160]; /* why it has none, or could not use the one it has */
-    bool gpu_failed;
+    bool gpu_failed, driver_failed;
     uint64_t iterations;
 };
 

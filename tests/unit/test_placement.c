@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 /* Two sockets of four cores; core c has hardware threads 2c and 2c + 1. */
 static const char TWO_SOCKETS[] = "package:2 core:4 pu:2";
@@ -162,6 +163,18 @@ static void eight_ranks_get_the_gpus_of_their_own_socket(void **state) {
     }
 }
 
+static void a_driver_must_be_of_the_toolkits_major_version(void **state) {
+    struct error error;
+    assert_true(check_driver(12000, 12080, &error));
+    assert_true(check_driver(13000, 12080, &error));
+    assert_false(check_driver(12040, 13010, &error));
+    assert_int_equal(error.kind, ERROR_RUN);
+    assert_non_null(
+        strstr(error.message, "supports CUDA 12.4, but mochila was built with CUDA 13.1"));
+    assert_false(check_driver(0, 13010, &error));
+    assert_int_equal(error.kind, ERROR_INPUT); /* which is no cause for a warning */
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(unbound_ranks_get_runs_of_whole_cores),
@@ -174,6 +187,7 @@ int main(void) {
         cmocka_unit_test(cards_are_matched_however_they_are_numbered),
         cmocka_unit_test(asking_for_cuda_shares_cards_evenly),
         cmocka_unit_test(eight_ranks_get_the_gpus_of_their_own_socket),
+        cmocka_unit_test(a_driver_must_be_of_the_toolkits_major_version),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,5 @@
-#include "backends/backend.h"
 #include "backends/cuda/checked.h"
+#include "backends/gpu_choice.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -7,14 +7,18 @@
 bool gpu_list(struct gpu gpus[MAX_GPUS], uint32_t *count, struct error *error) {
     int visible = 0, driver = 0;
     *count = 0;
-    if (!CUDA_OK(cudaDriverGetVersion(&driver)))
+    if (!CUDA_OK(cudaDriverGetVersion(&driver)) || !check_driver(driver, CUDART_VERSION, error))
         return false;
-    if (driver == 0)
-        return FAIL(error, ERROR_INPUT, "no NVIDIA driver is installed");
     cudaError_t status = cudaGetDeviceCount(&visible);
-    if (status != cudaSuccess || visible == 0)
-        return FAIL(error, ERROR_INPUT, "%s",
-                    cudaGetErrorString(status == cudaSuccess ? cudaErrorNoDevice : status));
+    if (status == cudaSuccess && visible == 0)
+        status = cudaErrorNoDevice;
+    if (status == cudaErrorNoDevice || status == cudaErrorStubLibrary)
+        return FAIL(error, ERROR_INPUT, "%s", cudaGetErrorString(status));
+    if (status != cudaSuccess)
+        return FAIL(error, ERROR_RUN,
+                    "%s (the driver supports CUDA %d.%d, and mochila was built with %d.%d)",
+                    cudaGetErrorString(status), driver / 1000, driver % 1000 / 10,
+                    CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10);
     for (int device = 0; device < visible && device < MAX_GPUS; device++) {
         struct cudaDeviceProp properties;
         struct gpu *gpu = &gpus[device];

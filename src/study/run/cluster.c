@@ -1,6 +1,7 @@
 #include "study/run/cluster.h"
 
 #include "core/clock.h"
+#include "master/advice.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -133,6 +134,15 @@ uint32_t cluster_rank_cores(const struct cluster *cluster) {
 
 const char *cluster_gpu_trouble(const struct cluster *cluster) {
     return cluster->seats[MASTER].sees_gpu ? NULL : cluster->facts[MASTER].summary.gpu_trouble;
+}
+
+void cluster_advise(const struct cluster *cluster, const struct warnings *warnings) {
+    struct rank_summary *ranks = calloc(cluster->world->size, sizeof *ranks);
+    for (uint32_t rank = 0; ranks && rank < cluster->world->size; rank++)
+        ranks[rank] = cluster->facts[rank].summary;
+    if (ranks)
+        advise_on_failed_gpus(ranks, cluster->world->size, warnings);
+    free(ranks);
 }
 
 static bool describe_node(const struct cluster *cluster, uint32_t first_rank, struct node *node) {

@@ -210,6 +210,8 @@ static bool expand_grid(struct conductor *conductor, struct error *error) {
     }
     if (no_gpu && list_has(&grid.backends, BACKEND_CUDA))
         return FAIL(error, ERROR_INPUT, "--backend cuda: no usable GPU: %s", no_gpu);
+    if (list_has(&grid.backends, BACKEND_AUTO))
+        cluster_advise(cluster, &(struct warnings){warn_once, conductor});
     return grid_expand(&grid, cluster->world->size, cluster_rank_cores(cluster), conductor->study,
                        error);
 }
