@@ -31,10 +31,16 @@ static __device__ uint32_t warp_sum(uint32_t value) {
 #endif
 }
 
-/* sum + the absolute differences of four pairs of bytes, in one instruction. */
+/* sum + the absolute differences of four pairs of bytes, in one instruction. sm_120 lacks that one,
+ * and builds it of five: a maximum, a minimum, a difference, a dot product and an addition. Asking
+ * for the dot product ourselves lets it do the addition too. */
 static __device__ uint32_t add_differences(uint32_t a, uint32_t b, uint32_t sum) {
+#if __CUDA_ARCH__ / 100 == 12
+    return __dp4a(__vabsdiffu4(a, b), 0x01010101U, sum);
+#else
     asm("vabsdiff4.u32.u32.u32.add %0, %1, %2, %0;" : "+r"(sum) : "r"(a), "r"(b));
     return sum;
+#endif
 }
 
 /* One warp's shared memory. A word holds the bytes of four rows. */
