@@ -41,13 +41,14 @@ install_packages() {
         apt-get install -qq -y --no-install-recommends "${missing[@]}" </dev/null >&2
 }
 
-# quietly COMMAND...: shows its output only if it fails.
+# quietly COMMAND...: if it succeeds, shows only our notices, such as that of a build without CUDA.
 quietly() {
     local output
     output=$("$@" </dev/null 2>&1) || {
         echo "$output" >&2
         return 1
     }
+    sed -n '/^mochila: /p' <<<"$output" >&2
 }
 
 # build PRESET TARGET [CMAKE_OPTION]...
@@ -57,10 +58,6 @@ build() {
     [[ -x $folder/mochila ]] || echo "Building in build/$preset" >&2
     if (($#)) || [[ ! -f $folder/build.ninja ]]; then
         quietly cmake -S "$root" --preset "$preset" "$@"
-    fi
-    if [[ $preset == release && ! -x $folder/mochila ]] &&
-        ! grep -q -- -DMOCHILA_CUDA "$folder/compile_commands.json"; then
-        echo "No nvcc 12.0 or later was found: building for the CPU only" >&2
     fi
     quietly cmake --build "$folder" --target "$target"
 }

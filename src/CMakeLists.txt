@@ -23,7 +23,7 @@ list(REMOVE_ITEM sources comm/mpi.c search/classic/batch.c search/tabu/trajector
 add_library(engine STATIC ${sources})
 target_link_libraries(engine PUBLIC headers PkgConfig::hwloc Threads::Threads m)
 target_link_libraries(engine PRIVATE PkgConfig::clp PkgConfig::zlib PkgConfig::json_c
-                      PkgConfig::utf8proc libcsv)
+                      PkgConfig::utf8proc iconv libcsv)
 
 set_source_files_properties(exact/single/state_list.c PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 

@@ -164,3 +164,32 @@ def test_a_missing_dependency_is_named(tmp_path):
     hidden = {"PKG_CONFIG_LIBDIR": str(tmp_path), "PKG_CONFIG_PATH": ""}
     done = execute(["cmake", "-S", str(ROOT), "-B", str(tmp_path)], env=hidden)
     assert done.returncode != 0 and "libhwloc-dev" in done.stderr
+
+
+def configure(folder, *settings):
+    quick = ("-DBUILD_TESTING=OFF", "-DMOCHILA_MPI=OFF")
+    done = execute(["cmake", "-S", str(ROOT), "-B", str(folder), *quick, *settings])
+    done.stderr = " ".join(done.stderr.split())
+    return done
+
+
+@pytest.mark.skipif(not shutil.which("nvcc"), reason="no nvcc")
+def test_a_compiler_too_new_for_nvcc_is_fatal_only_if_cuda_was_demanded(tmp_path):
+    compiler = tmp_path / "g++-99"
+    compiler.write_text('#!/bin/sh\nexec g++ -U__GNUC__ -D__GNUC__=99 "$@"\n')
+    compiler.chmod(0o755)
+    done = configure(tmp_path / "build", f"-DCMAKE_CUDA_HOST_COMPILER={compiler}")
+    assert done.returncode == 0 and "CUDA OFF" in done.stdout
+    assert "CPU only" in done.stderr and "unsupported GNU version" in done.stderr
+    done = configure(tmp_path / "build", "-DMOCHILA_CUDA=ON")
+    assert done.returncode != 0 and "set CMAKE_CUDA_HOST_COMPILER" in done.stderr
+
+
+def test_a_download_that_is_not_the_pinned_release_is_refused(tmp_path):
+    (tmp_path / "libcsv-3.0.3").mkdir()
+    for name in ("libcsv.c", "csv.h", "COPYING.LESSER"):
+        (tmp_path / "libcsv-3.0.3" / name).write_text("other contents")
+    archive = shutil.make_archive(tmp_path / "libcsv", "gztar", tmp_path, "libcsv-3.0.3")
+    archives = [f"-DMOCHILA_{name}_ARCHIVE={archive}" for name in ("LIBCSV", "RANDOM123")]
+    done = configure(tmp_path / "build", "-DMOCHILA_DOWNLOAD=ON", *archives)
+    assert done.returncode != 0 and "is not the pinned release of libcsv" in done.stderr
