@@ -49,6 +49,17 @@ foreach(label gpu mpi threads)
     endif()
   endforeach()
 endforeach()
+# CI runs these again once the public data, or SLURM, is there.
+foreach(source ${unit_tests} ${cli_tests})
+  string(REGEX REPLACE ".*/(unit|cli)/test_([^/.]*)\\.[a-z]*$" "\\1.\\2" name ${source})
+  file(READ ${source} text)
+  if(text MATCHES "PUBLIC|shared/data")
+    set_property(TEST ${name} APPEND PROPERTY LABELS public)
+  endif()
+  if(text MATCHES "with-slurm|test_slurm")
+    set_property(TEST ${name} APPEND PROPERTY LABELS slurm)
+  endif()
+endforeach()
 # The longest start first, so that the rest fill the other core.
 set_tests_properties(cli.slurm cli.install cli.checkpoint PROPERTIES COST 100)
 
