@@ -44,6 +44,7 @@ MOCHILA_API mochila_status mochila_pareto_solve(const mochila_pareto *problem,
                                                 mochila_front **front, mochila_error *error);
 MOCHILA_API void mochila_front_free(mochila_front *front);
 
+/** This and the next four give 0 or NULL for a NULL front. */
 MOCHILA_API size_t mochila_front_size(const mochila_front *front);
 
 /** What the evaluator gave and was given. They last as long as the front; NULL past its end. */

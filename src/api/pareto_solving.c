@@ -98,6 +98,8 @@ mochila_status mochila_pareto_set(mochila_pareto *problem, const char *name, con
 
 void mochila_pareto_on_progress(mochila_pareto *problem, mochila_pareto_progress_callback *callback,
                                 void *context) {
+    if (!problem)
+        return;
     problem->on_progress = callback;
     problem->progress_context = context;
 }
@@ -123,6 +125,7 @@ static bool make_front(struct pareto_result *result, mochila_front **front, stru
     for (size_t i = 0; i < count; i++)
         (*front)->objectives[i] = (float)result->values.at[i];
     (*front)->result = *result;
+    (*front)->result.brake.pulled = NULL; /* the flag ends with the call */
     *result = (struct pareto_result){0};
     return true;
 }
@@ -189,7 +192,7 @@ void mochila_front_free(mochila_front *front) {
 }
 
 size_t mochila_front_size(const mochila_front *front) {
-    return front->result.front.count;
+    return front ? front->result.front.count : 0;
 }
 
 const float *mochila_front_objectives(const mochila_front *front, size_t point) {
@@ -203,10 +206,12 @@ const float *mochila_front_variables(const mochila_front *front, size_t point) {
 }
 
 uint64_t mochila_front_generations(const mochila_front *front) {
-    return front->result.generations;
+    return front ? front->result.generations : 0;
 }
 
 mochila_stop mochila_front_stop(const mochila_front *front) {
+    if (!front)
+        return (mochila_stop)0;
     return front->result.stop == PARETO_TIME     ? MOCHILA_STOP_TIME
            : front->result.stop == PARETO_SIGNAL ? MOCHILA_STOP_CANCELLED
                                                  : MOCHILA_STOP_ITERATIONS;
@@ -223,7 +228,7 @@ mochila_status mochila_front_hypervolume(const mochila_front *front, const doubl
         ok = isfinite(corner[k]) ||
              FAIL(&fault, ERROR_INPUT, "objective %u of the corner is not finite", k + 1);
     ok = ok && measure_hypervolume(&front->result.values, corner, false, USUAL_VOLUME_EFFORT,
-                                   &measured, &fault);
+                                   NO_BRAKE, &measured, &fault);
     if (ok) {
         *volume = measured.value;
         *standard_error = measured.standard_error;

@@ -112,9 +112,9 @@ static bool open_files(void *context, struct error *error) {
         return false;
     if (path)
         run->problem = knapsack_problem(&run->input.knapsack);
-    bool ok = load_reference(run, error) &&
-              check_corner(arguments->own[PARETO_OPTION_HYPERVOLUME_FROM].text,
-                           run->problem.objectives, error);
+    const char *corner = arguments->own[PARETO_OPTION_HYPERVOLUME_FROM].text;
+    bool ok = load_reference(run, error) && check_corner(corner, run->problem.objectives, error) &&
+              measure_reference(&run->report, corner, error);
     run->report.read_seconds = clock_seconds() - run->request.start;
     return ok;
 }
@@ -141,8 +141,10 @@ static bool deliver(struct pareto_run *run, struct error *error) {
     if (!measure_front(report, own[PARETO_OPTION_HYPERVOLUME_FROM].text, error))
         return false;
     report->total_seconds = clock_seconds() - run->request.start;
+    if (!prepare_pareto_json(report, error) || !prepare_pareto_csv(report, error))
+        return false;
     bool saved = save_result(run->arguments, write_pareto_json, write_pareto_csv, report, error);
-    bool hurried = run->result.stop == PARETO_SIGNAL;
+    bool hurried = run->result.stop == PARETO_SIGNAL || is_pulled(run->result.brake);
     saved = saved && (!plot || hurried || plot_front(plot, report, error));
     (options[OPTION_JSON].given     ? write_pareto_json
      : own[PARETO_OPTION_CSV].given ? write_pareto_csv
@@ -161,6 +163,7 @@ static bool prepare(struct pareto_run *run, struct comm *comm, struct error *err
     run->request.warnings = &run->warnings;
     run->request.observe = observe;
     run->request.context = run;
+    run->request.may_abandon = true;
     if (!comm_agree(comm, ok, error) || !read_on_master(comm, open_files, run, error))
         return false;
     if (run->problem.kind != PROBLEM_KNAPSACK)
@@ -183,6 +186,8 @@ static bool run_pareto(const struct arguments *arguments, struct comm *comm, str
     pareto_result_free(&run.result);
     knapsack_input_free(&run.input);
     free(run.report.reference.at);
+    free(run.report.json_head);
+    free(run.report.name_cell);
     return ok;
 }
 

@@ -117,9 +117,8 @@ static void write_lists(FILE *file, const struct pareto_report *report) {
     fputs(report->front_only ? "" : "]", file);
 }
 
-/* The long lists are streamed into the open end of the document. */
-void write_pareto_json(FILE *file, const void *content) {
-    const struct pareto_report *report = content;
+/* The long lists are streamed into the open end of this. */
+bool prepare_pareto_json(struct pareto_report *report, struct error *error) {
     json_object *document = new_object();
     put(document, "format", new_count(PARETO_FORMAT));
     put(document, "version", new_text(MOCHILA_VERSION));
@@ -128,15 +127,17 @@ void write_pareto_json(FILE *file, const void *content) {
     describe_method(document, &report->result->settings);
     describe_problem(put(document, "problem", new_object()), report);
     describe_run(document, report);
-    const char *separator = "{ ";
-    json_object_object_foreach(document, key, value) {
-        const char *text = json_object_to_json_string_ext(
-            value, JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE);
-        fprintf(file, "%s\"%s\": %s", separator, key, text ? text : "null");
-        separator = ", ";
-    }
+    size_t length;
+    const char *text = json_object_to_json_string_length(
+        document, JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE, &length);
+    report->json_head = text ? strndup(text, length - strlen(" }")) : NULL;
     json_object_put(document);
-    fputs(separator, file);
+    return report->json_head || out_of_memory(error);
+}
+
+void write_pareto_json(FILE *file, const void *content) {
+    const struct pareto_report *report = content;
+    fprintf(file, "%s, ", report->json_head);
     write_lists(file, report);
     fputs(" }\n", file);
 }

@@ -74,7 +74,8 @@ static void shift_exactly(const struct pareto_report *report, uint32_t k, struct
 
 /* Past 2^53 the nadir less 1 is the nadir again, so the points are first moved to put it at 0. */
 static bool measure_from_nadir(const struct pareto_report *report, const struct points *points,
-                               double effort, struct hypervolume *volume, struct error *error) {
+                               struct brake brake, struct hypervolume *volume,
+                               struct error *error) {
     bool maximised = is_maximised(report);
     double corner[MAX_OBJECTIVES];
     struct points shifted;
@@ -89,25 +90,34 @@ static bool measure_from_nadir(const struct pareto_report *report, const struct 
             for (size_t i = 0; i < points->count; i++)
                 point_at(&shifted, i)[k] = point_at(points, i)[k] - nadir;
     }
-    bool ok = measure_hypervolume(&shifted, corner, maximised, effort, volume, error);
+    bool ok =
+        measure_hypervolume(&shifted, corner, maximised, USUAL_VOLUME_EFFORT, brake, volume, error);
     free(shifted.at);
     return ok;
 }
 
 static bool measure_volume(const struct pareto_report *report, const struct points *points,
-                           const char *corner, struct hypervolume *volume, struct error *error) {
-    /* After a signal the process may have only a second to live. */
-    double effort = USUAL_VOLUME_EFFORT / (report->result->stop == PARETO_SIGNAL ? 20 : 1);
+                           const char *corner, struct brake brake, struct hypervolume *volume,
+                           struct error *error) {
     if (corner && strcmp(corner, "nadir-1") == 0)
-        return measure_from_nadir(report, points, effort, volume, error);
-    return measure_hypervolume(points, report->corner, is_maximised(report), effort, volume, error);
+        return measure_from_nadir(report, points, brake, volume, error);
+    return measure_hypervolume(points, report->corner, is_maximised(report), USUAL_VOLUME_EFFORT,
+                               brake, volume, error);
+}
+
+/* With a reference, the corner does not depend on the front. */
+bool measure_reference(struct pareto_report *report, const char *corner, struct error *error) {
+    if (!report->reference_is_given)
+        return true;
+    place_corner(report, corner);
+    return measure_volume(report, &report->reference, corner, NO_BRAKE, &report->reference_volume,
+                          error);
 }
 
 bool measure_front(struct pareto_report *report, const char *corner, struct error *error) {
     const struct points *front = &report->result->values, *reference = &report->reference;
+    struct brake brake = report->result->brake;
     place_corner(report, corner);
-    return measure_volume(report, front, corner, &report->volume, error) &&
-           (!report->reference_is_given ||
-            measure_volume(report, reference, corner, &report->reference_volume, error)) &&
-           (!reference->count || measure_igd(front, reference, &report->igd, error));
+    return measure_volume(report, front, corner, brake, &report->volume, error) &&
+           (!reference->count || measure_igd(front, reference, brake, &report->igd, error));
 }

@@ -21,6 +21,10 @@ struct pareto_report {
     bool reference_is_given; /* not built in, and so perhaps the whole front */
     double corner[MAX_OBJECTIVES], igd;
     struct hypervolume volume, reference_volume;
+
+    /* Made beforehand, so that writing a file needs no memory and cannot fail half-way. */
+    char *json_head;
+    char *name_cell; /* room for the names of all items */
 };
 
 static inline bool is_maximised(const struct pareto_report *report) {
@@ -38,6 +42,10 @@ const char *format_objective(const struct pareto_report *report, size_t point, u
 void write_solution(FILE *file, const struct pareto_report *report, size_t point,
                     const char *separator);
 
+/** Each makes what its writer needs, once the front is measured. The report's owner frees that. */
+bool prepare_pareto_json(struct pareto_report *report, struct error *error);
+bool prepare_pareto_csv(struct pareto_report *report, struct error *error);
+
 /* In the form that output_write takes: the content is a report. */
 void write_pareto_json(FILE *file, const void *content);
 void write_pareto_csv(FILE *file, const void *content);
@@ -50,5 +58,8 @@ bool plot_front(const char *path, const struct pareto_report *report, struct err
 /** Checks the text of --hypervolume-from, which may be NULL. */
 bool check_corner(const char *text, uint32_t objectives, struct error *error);
 
-/** Fills in the report's corner, volumes and IGD. */
+/** Before the search, so that a stop need not wait for it: the volume of a given reference. */
+bool measure_reference(struct pareto_report *report, const char *corner, struct error *error);
+
+/** Fills in the report's corner, volume and IGD. */
 bool measure_front(struct pareto_report *report, const char *corner, struct error *error);

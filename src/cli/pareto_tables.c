@@ -1,13 +1,15 @@
 /* The front's numbers as text, and the front as CSV. A front can hold a hundred million numbers, so
  * the common ones do not go through printf. */
-#include "cli/commands.h"
 #include "cli/pareto_report.h"
+#include "core/bits.h"
 #include "core/decimal.h"
 #include "io/csv_text.h"
 
 #include <math.h>
 
-enum { FLOAT_DIGITS = 9 };
+enum { FLOAT_DIGITS = 9, NUMBER_SIZE = 16 };
+
+static const char NAME_SEPARATOR[] = "; ";
 
 const char *objective_name(const struct pareto_report *report, uint32_t k,
                            char text[OBJECTIVE_TEXT_SIZE]) {
@@ -28,65 +30,74 @@ const char *format_objective(const struct pareto_report *report, size_t point, u
     return text;
 }
 
-static void write_digits(FILE *file, uint32_t digits, int places) {
-    char text[32], *at = text + sizeof text;
+/* These write at `at`, and return the end. */
+static char *put_digits(char *at, uint32_t digits, int places) {
+    char text[2 * NUMBER_SIZE] = "", *end = text + NUMBER_SIZE, *start = end;
     for (; places > 0 && digits % 10 == 0; places--)
         digits /= 10;
     for (int written = 0; digits > 0 || written <= places; digits /= 10) {
         if (written++ == places && places > 0)
-            *--at = '.';
-        *--at = (char)('0' + digits % 10);
+            *--start = '.';
+        *--start = (char)('0' + digits % 10);
     }
-    fwrite_unlocked(at, 1, (size_t)(text + sizeof text - at), file);
+    memcpy(at, start, NUMBER_SIZE);
+    return at + (end - start);
 }
 
-static void write_variable(FILE *file, float variable) {
-    if (variable != 0 && (variable < 1e-4F || variable > 1e8F)) {
-        fprintf(file, "%.*g", FLOAT_DIGITS, (double)variable);
-        return;
-    }
+static char *put_variable(char *at, float variable) {
+    if (variable != 0 && (variable < 1e-4F || variable > 1e8F))
+        return at + snprintf(at, NUMBER_SIZE, "%.*g", FLOAT_DIGITS, (double)variable);
     double scaled = variable;
     int places = 0;
     for (; scaled > 0 && scaled < 1e8; places++)
         scaled *= 10;
-    write_digits(file, (uint32_t)lround(scaled), places);
+    return put_digits(at, (uint32_t)lround(scaled), places);
+}
+
+static char *put_text(char *at, const char *text) {
+    while (*text)
+        *at++ = *text++;
+    return at;
 }
 
 void write_solution(FILE *file, const struct pareto_report *report, size_t point,
                     const char *separator) {
     const void *solution = front_solution(&report->result->front, point);
-    bool knapsack = report->problem->kind == PROBLEM_KNAPSACK, first = true;
-    for (uint32_t at = 0; at < report->problem->variables; at++) {
-        if (knapsack && !holds_item(solution, at))
-            continue;
-        if (!first)
-            fputs_unlocked(separator, file);
-        first = false;
-        if (knapsack)
-            write_digits(file, at + 1, 0);
-        else
-            write_variable(file, ((const float *)solution)[at]);
+    uint32_t variables = report->problem->variables;
+    bool knapsack = report->problem->kind == PROBLEM_KNAPSACK;
+    const char *before = "";
+    for (uint32_t first = 0; first < variables; first += 64) {
+        char text[64 * 2 * NUMBER_SIZE], *at = text;
+        uint64_t rest = knapsack ? item_word(solution, first)
+                                 : UINT64_MAX >> (64 - min_u32(variables - first, 64));
+        for (; rest; rest &= rest - 1, before = separator) {
+            uint32_t i = first + lowest_bit(rest);
+            at = put_text(at, before);
+            at = knapsack ? put_digits(at, i + 1, 0)
+                          : put_variable(at, ((const float *)solution)[i]);
+        }
+        fwrite_unlocked(text, 1, (size_t)(at - text), file);
     }
+}
+
+bool prepare_pareto_csv(struct pareto_report *report, struct error *error) {
+    const struct names *names = &report->input->item_names;
+    report->name_cell = malloc(names->size + names->count * strlen(NAME_SEPARATOR) + 1);
+    return report->name_cell || out_of_memory(error);
 }
 
 static void write_names(FILE *file, const struct pareto_report *report, size_t point) {
     const void *solution = front_solution(&report->result->front, point);
-    const char *separator = "";
-    char *names = NULL;
-    size_t size;
-    FILE *cell = open_memstream(&names, &size);
-    for (uint32_t item = 0; cell && item < report->problem->variables; item++) {
+    const char *before = "";
+    char *at = report->name_cell;
+    for (uint32_t item = 0; item < report->problem->variables; item++) {
         if (holds_item(solution, item)) {
-            fprintf(cell, "%s%s", separator, name_at(&report->input->item_names, item));
-            separator = "; ";
+            at = put_text(put_text(at, before), name_at(&report->input->item_names, item));
+            before = NAME_SEPARATOR;
         }
     }
-    if (!cell || fclose(cell) != 0) {
-        print_notice("error", "out of memory while writing CSV");
-        exit(ERROR_RUN);
-    }
-    csv_write_text(file, names);
-    free(names);
+    *at = '\0';
+    csv_write_text(file, report->name_cell);
 }
 
 void write_pareto_csv(FILE *file, const void *content) {

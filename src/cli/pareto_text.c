@@ -2,6 +2,7 @@
 #include "core/text.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 enum { SHOWN_POINTS = 12, COLUMN_WIDTH = 13 };
 
@@ -22,7 +23,9 @@ static void print_quality(FILE *file, const struct pareto_report *report) {
     if (report->reference_is_given && report->reference_volume.value > 0)
         fprintf(file, "; %.6g of the reference's", volume->value / report->reference_volume.value);
     fputc('\n', file);
-    if (report->reference.count)
+    if (isnan(report->igd))
+        fputs("igd          not measured, so as to stop in time\n", file);
+    else if (report->reference.count)
         fprintf(file, "igd          %.6g, from %zu reference point%s\n", report->igd,
                 report->reference.count, plural(report->reference.count));
 }

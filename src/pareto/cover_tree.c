@@ -4,9 +4,6 @@
 
 #include <stdlib.h>
 
-enum { LEAF = 8 };
-
-/* Node n has the children 2n and 2n + 1, which halve its points. */
 static void build(struct cover_tree *tree, const int64_t *points, struct keyed *entries,
                   size_t node, size_t begin, size_t count, uint32_t axis) {
     size_t width = tree->objectives, half = count / 2;
@@ -33,7 +30,7 @@ static void build(struct cover_tree *tree, const int64_t *points, struct keyed *
 
 bool cover_tree_build(struct cover_tree *tree, const int64_t *points, size_t count,
                       uint32_t objectives, struct error *error) {
-    size_t point_size = objectives * sizeof *points, nodes = 4 * (count / LEAF + 1);
+    size_t point_size = objectives * sizeof *points, nodes = cover_tree_nodes(count);
     *tree = (struct cover_tree){objectives, count, calloc(count + 1, point_size),
                                 calloc(nodes, point_size)};
     struct keyed *entries = calloc(count + 1, sizeof *entries);

@@ -3,11 +3,18 @@
 
 #include "core/error.h"
 
+/** Node n has the children 2n and 2n + 1, which halve its points, unless it has at most LEAF. */
+enum { LEAF = 8, QUERIES_BETWEEN_BRAKES = 32 };
+
 struct cover_tree {
     uint32_t objectives;
     size_t count;
     int64_t *points, *corners;
 };
+
+static inline size_t cover_tree_nodes(size_t count) {
+    return 4 * (count / LEAF + 1);
+}
 
 /** Copies the points, in O(n log n). Call cover_tree_free either way. */
 bool cover_tree_build(struct cover_tree *tree, const int64_t *points, size_t count,

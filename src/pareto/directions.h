@@ -1,8 +1,7 @@
 /* Evenly spread weight vectors (Das and Dennis, 1998). */
 #pragma once
 
-#include "backends/team.h"
-#include "pareto/points.h"
+#include "pareto/search.h"
 
 /** How many there are within `most`, which must be at least the objectives. That is the finest
  * lattice that fits, and where it has no inner point, a second one shrunk towards the centre. */
@@ -13,5 +12,5 @@ bool directions_create(struct points *directions, uint32_t objectives, uint32_t 
                        struct error *error);
 
 /** Writes for each direction its `count` nearest, itself among them, by rising number. */
-bool find_neighbours(const struct points *directions, uint32_t count, struct team *team,
+bool find_neighbours(const struct points *directions, uint32_t count, const struct island *island,
                      uint32_t *neighbours, struct error *error);

@@ -1,6 +1,6 @@
 #include "pareto/exchange.h"
 
-#include "core/clock.h"
+#include "pareto/search.h"
 
 /* The tag of a halt is its haste. */
 enum news { NEWS_PIECE = HALT_BEFORE_KILL + 1, NEWS_FINISHED, NEWS_RELEASE };
@@ -16,7 +16,7 @@ static void spread_halt(struct exchange *exchange, enum haste halt, bool may_sen
     if (halt <= exchange->halt)
         return;
     exchange->halt = halt;
-    if (halt == HALT_BEFORE_KILL)
+    if (halt == HALT_BEFORE_KILL && exchange->may_abandon)
         exchange->give_up_at =
             clock_seconds() + (comm->rank == MASTER ? MASTER_PATIENCE : WORKER_PATIENCE);
     for (uint32_t rank = 0; may_send && rank < comm->size; rank++)
@@ -58,6 +58,17 @@ static bool attend(struct exchange *exchange, bool may_send) {
 
 void exchange_attend(struct exchange *exchange) {
     attend(exchange, true);
+}
+
+bool island_must_stop(const struct island *island, uint32_t member) {
+    struct exchange *exchange = island->exchange;
+    double now = clock_seconds();
+    if (exchange && member == 0 && now >= exchange->last_attended + LONGEST_PAUSE) {
+        exchange->last_attended = now;
+        exchange_attend(exchange);
+    }
+    return (exchange && exchange->halt) || is_pulled(island->brake) ||
+           now >= island->brake.deadline;
 }
 
 static size_t point_bytes(const struct front *front) {
@@ -118,7 +129,7 @@ bool exchange_finish(struct exchange *exchange, struct front *front,
 
         if (master ? exchange->finished == comm->size : exchange->released)
             break;
-        if (master && clock_seconds() >= last_sign + SIGNAL_PATIENCE)
+        if (master && exchange->may_abandon && clock_seconds() >= last_sign + SIGNAL_PATIENCE)
             spread_halt(exchange, HALT_BEFORE_KILL, true);
         if (clock_seconds() >= exchange->give_up_at) {
             comm_abandon(comm);

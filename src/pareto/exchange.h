@@ -9,7 +9,9 @@ enum haste { NO_HALT, HALT_FOR_FAILURE, HALT_FOR_SIGNAL, HALT_BEFORE_KILL };
 struct exchange {
     struct comm *comm;
     const struct interruption *interruption;
-    enum haste halt;
+    bool may_abandon;
+    _Atomic enum haste halt; /* the team's threads read it */
+    double last_attended;
     bool released;
     double give_up_at; /* once the job is being killed, and ranks may be dead */
     /* On the master. */
@@ -25,6 +27,7 @@ void exchange_attend(struct exchange *exchange);
 void exchange_halt(struct exchange *exchange);
 
 /** Collective. Appends the other ranks' fronts to the master's, in the order of the ranks, and
- * fills in its `ranks`. Those that do not answer soon after a signal are left out. */
+ * fills in its `ranks`. With `may_abandon`, those that do not answer soon after a signal are left
+ * out. */
 bool exchange_finish(struct exchange *exchange, struct front *front,
                      const struct rank_summary *summary, struct error *error);

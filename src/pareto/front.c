@@ -74,13 +74,17 @@ static struct keyed *sorted_order(const struct front *front) {
     return order;
 }
 
-bool front_prune(struct front *front, struct error *error) {
+bool front_prune_until(struct front *front, struct brake brake, struct error *error) {
     struct cover_tree tree = {0};
     struct keyed *order = sorted_order(front);
     bool *flags = calloc(front->count + 1, sizeof *flags);
     bool ok = ((order && flags) || out_of_memory(error)) &&
               cover_tree_build(&tree, front->points, front->count, front->objectives, error);
     for (size_t i = 0; ok && i < front->count; i++) {
+        if (i % QUERIES_BETWEEN_BRAKES == 0 && must_stop(brake)) {
+            front->count = 0;
+            break;
+        }
         const int64_t *point = front_point(front, order[i].index);
         bool repeats =
             i > 0 && memcmp(point, front_point(front, order[i - 1].index), point_size(front)) == 0;
@@ -92,6 +96,10 @@ bool front_prune(struct front *front, struct error *error) {
     free(order);
     free(flags);
     return ok;
+}
+
+bool front_prune(struct front *front, struct error *error) {
+    return front_prune_until(front, NO_BRAKE, error);
 }
 
 bool front_sort(struct front *front, struct error *error) {

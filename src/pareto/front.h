@@ -2,8 +2,13 @@
  * or for objectives that are minimised, their cost_key. */
 #pragma once
 
+#include "core/brake.h"
 #include "core/error.h"
 #include "pareto/keyed.h"
+
+#include <math.h>
+
+#define NO_BRAKE ((struct brake){INFINITY, NULL})
 
 struct front {
     uint32_t objectives;
@@ -43,6 +48,9 @@ void front_keep(struct front *front, const bool *flags);
 
 /** Drops the dominated points, and of equal ones all but the first. */
 bool front_prune(struct front *front, struct error *error);
+
+/** The same for points that can be spared: if the brake stops it, it drops them all. */
+bool front_prune_until(struct front *front, struct brake brake, struct error *error);
 
 /** By the first objective, best first, then by the second, and so on. */
 bool front_sort(struct front *front, struct error *error);

@@ -15,8 +15,18 @@ struct level {
 
 struct sweep {
     struct level levels[MAX_OBJECTIVES + 1];
-    double effort;
+    double effort, next_look; /* the effort that is left, and at which to look at the brake */
+    struct brake brake;
 };
+
+static bool has_effort(struct sweep *sweep) {
+    if (sweep->effort < sweep->next_look) {
+        if (must_stop(sweep->brake))
+            sweep->effort = fmin(sweep->effort, HURRIED_EFFORT);
+        sweep->next_look = sweep->effort - HURRIED_EFFORT / 100;
+    }
+    return sweep->effort > 0;
+}
 
 /* Adds a corner to a staircase of (x, y) pairs by rising x, and returns the area that it gains. */
 static double add_stair(double *stairs, size_t *count, double x, double y) {
@@ -102,7 +112,7 @@ static double volume_of(struct sweep *sweep, const double *points, size_t count,
     keyed_sort(level->order, count);
     sweep->effort -= 30 * (double)count;
     double volume = 0, reach = 0;
-    for (size_t i = 0, seen = 0; i < count && sweep->effort > 0; i++) {
+    for (size_t i = 0, seen = 0; i < count && has_effort(sweep); i++) {
         const double *point = points + level->order[i].index * width;
         double gained = width == 2   ? fmax(point[0] - reach, 0)
                         : width == 3 ? add_stair(level->seen, &seen, point[0], point[1])
@@ -113,9 +123,11 @@ static double volume_of(struct sweep *sweep, const double *points, size_t count,
     return volume;
 }
 
-static bool compute(const struct points *extents, double effort, struct hypervolume *volume) {
+static bool compute(const struct points *extents, double effort, struct brake brake,
+                    struct hypervolume *volume) {
     size_t width = extents->objectives, room = extents->count + 1;
-    struct sweep sweep = {.effort = width <= 3 ? (double)INFINITY : effort};
+    struct sweep sweep = {
+        .effort = width <= 3 ? (double)INFINITY : effort, .next_look = INFINITY, .brake = brake};
     bool ok = width >= 2;
     for (size_t k = 2; k <= width; k++) {
         struct level *level = &sweep.levels[k];
@@ -135,8 +147,8 @@ static bool compute(const struct points *extents, double effort, struct hypervol
 }
 
 /* Samples the bounding box, on a grid of 2^32 steps a side. */
-static bool estimate(const struct points *extents, double effort, struct hypervolume *volume,
-                     struct error *error) {
+static bool estimate(const struct points *extents, double effort, struct brake brake,
+                     struct hypervolume *volume, struct error *error) {
     uint32_t width = extents->objectives;
     int64_t *steps = calloc(extents->count * width + 1, sizeof *steps), sample[MAX_OBJECTIVES];
     if (!steps)
@@ -155,6 +167,9 @@ static bool estimate(const struct points *extents, double effort, struct hypervo
     double search_cost = 4 * width * pow((double)extents->count + 1, 1 - 2.5 / width);
     uint32_t samples = (uint32_t)fmin(fmax(effort / search_cost, 1e4), 1e6);
     for (uint32_t i = 0; ok && i < samples; i++) {
+        if (i % QUERIES_BETWEEN_BRAKES == 0 && must_stop(brake))
+            samples = (uint32_t)fmin(samples,
+                                     i + QUERIES_BETWEEN_BRAKES + HURRIED_EFFORT / 2 / search_cost);
         for (uint32_t k = 0; k < width; k++)
             sample[k] = random_block(0, i, 0, k).v[0];
         hits += find_cover(&tree, sample) != NULL;
@@ -168,7 +183,8 @@ static bool estimate(const struct points *extents, double effort, struct hypervo
 }
 
 bool measure_hypervolume(const struct points *points, const double *corner, bool maximised,
-                         double effort, struct hypervolume *volume, struct error *error) {
+                         double effort, struct brake brake, struct hypervolume *volume,
+                         struct error *error) {
     struct points extents;
     *volume = (struct hypervolume){0};
     if (!points_create(&extents, points->count, points->objectives, error))
@@ -183,8 +199,8 @@ bool measure_hypervolume(const struct points *points, const double *corner, bool
         }
         extents.count += counts;
     }
-    bool ok = (compute(&extents, effort, volume) || out_of_memory(error)) &&
-              (volume->exact || estimate(&extents, effort, volume, error));
+    bool ok = (compute(&extents, effort, brake, volume) || out_of_memory(error)) &&
+              (volume->exact || estimate(&extents, effort, brake, volume, error));
     free(extents.at);
     return ok;
 }

@@ -1,6 +1,7 @@
 /* Measures of a front's quality. */
 #pragma once
 
+#include "core/brake.h"
 #include "pareto/points.h"
 
 struct hypervolume {
@@ -12,11 +13,16 @@ struct hypervolume {
 /** Operations that an exact hypervolume may take: about a second's. */
 #define USUAL_VOLUME_EFFORT 4e8
 
+/** Those that a measure may still take once its brake is on. */
+#define HURRIED_EFFORT 4e7
+
 /** Of the region between the points and `corner`. It is exact for two and three objectives, in
  * O(n log n), and for more if that takes no more than `effort`. */
 bool measure_hypervolume(const struct points *points, const double *corner, bool maximised,
-                         double effort, struct hypervolume *volume, struct error *error);
+                         double effort, struct brake brake, struct hypervolume *volume,
+                         struct error *error);
 
-/** The mean distance from a point of `reference` to the nearest of `front`. */
-bool measure_igd(const struct points *front, const struct points *reference, double *igd,
-                 struct error *error);
+/** The mean distance from a point of `reference` to the nearest of `front`, or NaN if the brake
+ * left too little time. */
+bool measure_igd(const struct points *front, const struct points *reference, struct brake brake,
+                 double *igd, struct error *error);

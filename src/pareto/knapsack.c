@@ -1,5 +1,6 @@
 #include "pareto/knapsack.h"
 
+#include "core/bits.h"
 #include "core/check.h"
 #include "pareto/pareto.h"
 
@@ -46,31 +47,73 @@ bool item_fits(const struct knapsack *knapsack, uint32_t item) {
 
 void knapsack_evaluate(const struct knapsack *knapsack, const void *solution, int64_t *point) {
     for (uint32_t k = 0; k < knapsack->objectives; k++) {
-        point[k] = 0;
-        for (uint32_t item = 0; item < knapsack->instance.items; item++)
-            point[k] += knapsack->values[k][item] * holds_item(solution, item);
+        int64_t sum = 0;
+        for (size_t first = 0; first < knapsack->instance.items; first += 64)
+            for (uint64_t rest = item_word(solution, first); rest; rest &= rest - 1)
+                sum += knapsack->values[k][first + lowest_bit(rest)];
+        point[k] = sum;
     }
+}
+
+/* What a row's sum gains from one solution to another. Neighbours on a front differ in few items.
+ */
+static int128 change_in(const int64_t *row, uint32_t items, const void *from, const void *to) {
+    int128 change = 0;
+    for (size_t first = 0; first < items; first += 64) {
+        uint64_t before = item_word(from, first), after = item_word(to, first);
+        for (uint64_t rest = after & ~before; rest; rest &= rest - 1)
+            change += row[first + lowest_bit(rest)];
+        for (uint64_t rest = before & ~after; rest; rest &= rest - 1)
+            change -= row[first + lowest_bit(rest)];
+    }
+    return change;
+}
+
+/* Given that the entry before it is right and has these `loads`, which become its own. */
+static bool follows(const struct knapsack *knapsack, const struct front *front, size_t i,
+                    int64_t *loads) {
+    const struct instance *instance = &knapsack->instance;
+    const void *from = front_solution(front, i - 1), *to = front_solution(front, i);
+    for (uint32_t row = 0; row < instance->constraint_count; row++) {
+        const struct constraint *constraint = &instance->constraints[row];
+        int128 load = loads[row] + change_in(constraint->weights, instance->items, from, to);
+        if (load > constraint->capacity)
+            return false;
+        loads[row] = (int64_t)load;
+    }
+    for (uint32_t k = 0; k < knapsack->objectives; k++)
+        if (front_point(front, i - 1)[k] +
+                change_in(knapsack->values[k], instance->items, from, to) !=
+            front_point(front, i)[k])
+            return false;
+    return true;
+}
+
+static bool check_entry(const struct knapsack *knapsack, const struct front *front, size_t i,
+                        int64_t *loads, struct error *error) {
+    struct instance view = knapsack->instance;
+    struct selection selection = {calloc((size_t)view.items + 1, sizeof *selection.items), 0};
+    bool ok = selection.items || out_of_memory(error);
+    for (uint32_t item = 0; ok && item < view.items; item++) {
+        selection.items[selection.count] = item;
+        selection.count += holds_item(front_solution(front, i), item);
+    }
+    for (uint32_t k = 0; ok && k < knapsack->objectives; k++) {
+        view.values = knapsack->values[k];
+        view.value_scale = knapsack->scales[k];
+        view.constraint_count = k == 0 ? knapsack->instance.constraint_count : 0;
+        ok = check_selection(&view, &selection, front_point(front, i)[k], loads, error);
+    }
+    free(selection.items);
+    return ok;
 }
 
 bool knapsack_check_front(const struct knapsack *knapsack, const struct front *front,
                           struct error *error) {
-    struct instance view = knapsack->instance;
-    struct selection selection = {calloc((size_t)view.items + 1, sizeof *selection.items), 0};
-    int64_t weights[MAX_CONSTRAINTS];
-    bool ok = selection.items || out_of_memory(error);
-    for (size_t i = 0; ok && i < front->count; i++) {
-        selection.count = 0;
-        for (uint32_t item = 0; item < view.items; item++) {
-            selection.items[selection.count] = item;
-            selection.count += holds_item(front_solution(front, i), item);
-        }
-        for (uint32_t k = 0; ok && k < knapsack->objectives; k++) {
-            view.values = knapsack->values[k];
-            view.value_scale = knapsack->scales[k];
-            view.constraint_count = k == 0 ? knapsack->instance.constraint_count : 0;
-            ok = check_selection(&view, &selection, front_point(front, i)[k], weights, error);
-        }
-    }
-    free(selection.items);
+    int64_t loads[MAX_CONSTRAINTS] = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < front->count; i++)
+        ok = (i > 0 && follows(knapsack, front, i, loads)) ||
+             check_entry(knapsack, front, i, loads, error);
     return ok;
 }

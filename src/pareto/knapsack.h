@@ -16,7 +16,8 @@ bool item_fits(const struct knapsack *knapsack, uint32_t item);
 /** The values of a feasible solution. */
 void knapsack_evaluate(const struct knapsack *knapsack, const void *solution, int64_t *point);
 
-/** Has the answer checker confirm every objective of every solution. */
+/** Confirms every sum of every solution: the first by the answer checker, and each other by the
+ * items in which it differs from the one before. The checker names any fault. */
 bool knapsack_check_front(const struct knapsack *knapsack, const struct front *front,
                           struct error *error);
 

@@ -75,8 +75,10 @@ static bool open_island(struct expedition *run, struct error *error) {
     island->settings = result->settings;
     island->settings.seed = island_seed(result->settings.seed, comm->rank);
     island->memory = (limit ? (double)limit : 0.9 * usable_memory(SYSTEM_ROOT)) / comm->node_size;
-    island->brake = (struct brake){run->request->start + result->settings.time_limit,
-                                   &run->request->interruption->requested};
+    /* The method's own limit leaves out the time to read. */
+    double start = isinf(run->request->settings.time_limit) ? clock_seconds() : run->request->start;
+    island->brake =
+        (struct brake){start + result->settings.time_limit, &run->request->interruption->requested};
     if (!find_device(run, error))
         return false;
     if (comm->rank == MASTER) {
@@ -84,8 +86,11 @@ static bool open_island(struct expedition *run, struct error *error) {
         if (!(result->ranks = calloc(comm->size, sizeof *result->ranks)))
             return out_of_memory(error);
     }
+    run->exchange = (struct exchange){comm, run->request->interruption, run->request->may_abandon,
+                                      .give_up_at = INFINITY, .ranks = result->ranks};
+    island->exchange = &run->exchange;
     island->team = team_open(run->station.summary.threads, &run->station.cores, error);
-    return island->team && open_search(run, error);
+    return island->team != NULL;
 }
 
 static void observe(const struct expedition *run, const struct standing *standing, double began) {
@@ -113,8 +118,6 @@ static bool search(struct expedition *run, struct error *error) {
             standing.stop = PARETO_TIME;
         observe(run, &standing, began);
     }
-    if (!ok)
-        exchange_halt(exchange);
     if (standing.thinned && run->comm->rank == MASTER)
         warn_user(run->request->warnings,
                   "the front was thinned to fit --population %u; a larger one keeps more",
@@ -128,10 +131,11 @@ static bool search(struct expedition *run, struct error *error) {
 static bool gather_fronts(struct expedition *run, bool ok, struct error *error) {
     struct pareto_result *result = run->result;
     struct error later;
-    ok = ok && run->search->collect(run->state, &result->front, error) &&
-         front_prune(&result->front, error);
-    if (!ok)
+    ok = ok && run->search->collect(run->state, &result->front, error);
+    if (!ok) {
+        exchange_halt(&run->exchange);
         front_free(&result->front);
+    }
     ok &=
         exchange_finish(&run->exchange, &result->front, &run->station.summary, ok ? error : &later);
     if (run->exchange.halt && run->comm->size > 1) /* some island may have been cut short */
@@ -175,11 +179,13 @@ bool pareto_solve(struct comm *comm, const struct pareto_problem *problem,
         .island = {problem, .number = comm->rank, .count = comm->size, .device = NO_DEVICE}};
     bool ok = station_open(&run.station, comm, request->hardware, false, error) &&
               comm_agree(comm, open_island(&run, error), error);
-    result->prepare_seconds = clock_seconds() - began;
     if (ok) {
-        run.exchange = (struct exchange){comm, request->interruption, .give_up_at = INFINITY,
-                                         .ranks = result->ranks};
-        ok = gather_fronts(&run, search(&run, error), error);
+        ok = open_search(&run, error);
+        result->prepare_seconds = clock_seconds() - began;
+        result->brake = run.island.brake;
+        ok = gather_fronts(&run, ok && search(&run, error), error);
+        if (run.exchange.halt)
+            result->brake.deadline = -INFINITY;
         ok = comm_agree(comm, ok && (comm->rank != MASTER || finish_front(problem, result, error)),
                         error);
     }

@@ -1,6 +1,7 @@
 /* What a caller asks of a search for a front, and what it gets. */
 #pragma once
 
+#include "core/brake.h"
 #include "master/request.h"
 #include "pareto/front.h"
 #include "pareto/points.h"
@@ -47,6 +48,8 @@ struct pareto_request {
     /** Called on the master, many times a second; may be NULL. */
     void (*observe)(const struct pareto_progress *progress, void *context);
     void *context;
+    /* After a signal, silent ranks may be left behind. Only for a process that is about to end. */
+    bool may_abandon;
 };
 
 /** Only the master's has a front and ranks. A solution is a bit for each item, in 32-bit words, or
@@ -58,6 +61,7 @@ struct pareto_result {
     struct points values; /* the front's, in the problem's own units */
     uint64_t generations; /* of the master's island */
     double prepare_seconds, search_seconds;
+    struct brake brake; /* the run's, for what is still to be done with the front */
     uint32_t rank_count;
     struct rank_summary *ranks; /* whose iterations are generations */
 };
@@ -71,6 +75,12 @@ void pareto_result_free(struct pareto_result *result);
 
 static inline bool holds_item(const void *solution, uint32_t item) {
     return ((const uint32_t *)solution)[item / 32] >> item % 32 & 1;
+}
+
+/** The bits of the 64 items from `first`, which is a multiple of 64. */
+static inline uint64_t item_word(const void *solution, size_t first) {
+    const uint32_t *words = (const uint32_t *)solution + first / 32;
+    return words[0] | (uint64_t)words[1] << 32;
 }
 
 static inline void flip_item(void *solution, uint32_t item) {

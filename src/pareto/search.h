@@ -15,7 +15,12 @@ struct island {
     int device;    /* or NO_DEVICE */
     double memory; /* bytes of the host's that it may use */
     struct brake brake;
+    struct exchange *exchange; /* or NULL */
 };
+
+/** Whether the brake or another island has stopped the run. Once true, it stays so. Member 0 of the
+ * team, which is the thread that called the solve, also reads the other islands' news. */
+bool island_must_stop(const struct island *island, uint32_t member);
 
 struct standing {
     uint64_t generations;
@@ -25,11 +30,12 @@ struct standing {
 };
 
 struct search {
-    /** Returns the state, or NULL. It borrows the island. */
+    /** Returns the state, or NULL. It borrows the island, and calls no evaluator, so that it can
+     * be tried again on other hardware. */
     void *(*open)(const struct island *island, struct error *error);
     /** Works for a moment. */
     bool (*advance)(void *state, struct standing *standing, struct error *error);
-    /** Fills an empty front with at least one solution. Some may be dominated. */
+    /** Fills an empty front with at least one solution. None covers another. */
     bool (*collect)(void *state, struct front *front, struct error *error);
     void (*close)(void *state);
 };

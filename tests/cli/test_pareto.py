@@ -243,6 +243,17 @@ def test_any_time_limit_gives_a_front(problem):
         assert result["seconds"]["total"] >= Decimal(limit)
 
 
+@optimised
+@pytest.mark.parametrize("method", ["nsga3", "moead", "hype", "rvea"])
+def test_a_limit_does_not_wait_for_a_long_generation(method):
+    words = ("--problem", "dtlz2", "--objectives", 6, "--population", "5e5", "--threads", 1)
+    result = pareto(*words, "--method", method, "--backend", "threads", "--time-limit", 0.2)
+    assert (result["stop"], result["generations"]) == ("time", 0)
+    for point, x in zip(result["front"], result["solutions"], strict=True):
+        radius = 1 + sum((float(value) - 0.5) ** 2 for value in x[5:])
+        assert math.hypot(*point) == pytest.approx(radius, abs=1e-7)
+
+
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_progress_is_logged_and_a_signal_ends_the_run_with_a_front(number):
     words = command("pareto", HUNDRED, "--time-limit", 60, "--json", "--front-only", "--threads", 1)

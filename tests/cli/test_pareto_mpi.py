@@ -4,18 +4,23 @@ import os
 import signal
 import subprocess
 
+import pytest
 from program import (
     DATA,
+    MPIEXEC,
     ROOT,
+    SANITIZED,
     assert_refused,
     command,
     environment,
+    execute,
     needs_mpi,
     parse,
     run,
     run_json,
 )
 from test_checkpoint import ranks_under
+from test_install import BUILD, mpi_compiler, output
 
 pytestmark = needs_mpi
 
@@ -74,3 +79,33 @@ def test_the_master_answers_even_if_another_island_never_does():
         os.kill(ranks[1], signal.SIGCONT)
         process.communicate(timeout=60)
     assert result["stop"] == "signal" and result["front"] and result["ranks"][1] is None
+
+
+@pytest.fixture(scope="module")
+def client(tmp_path_factory):
+    if SANITIZED:
+        pytest.skip("a sanitized library needs a sanitized client")
+    output("cmake", "--build", BUILD, "--target", "library_mpi")  # a build for MPI's tests lacks it
+    program = tmp_path_factory.mktemp("client") / "islands"
+    flags = (f"-I{ROOT}/include", f"-L{BUILD}", f"-Wl,-rpath,{BUILD}")
+    source = ROOT / "tests/clients/islands.c"
+    output(mpi_compiler(), source, *flags, "-lmochila_mpi", "-lmochila", "-o", program)
+    return program
+
+
+FAILED = "status 1 the callback failed with status 7 in generation 1 (rank 1"
+
+
+@pytest.mark.parametrize(
+    ("scenario", "answers"),
+    [
+        ("finish", ["stop 1, islands 0 1 2", "status 0", "status 0"]),
+        ("cancel", ["stop 4, islands 0 1 2", "status 0", "status 0"]),
+        ("fail", [FAILED] * 3),
+    ],
+)
+def test_the_library_keeps_every_island_or_fails_on_all(client, scenario, answers):
+    done = execute([MPIEXEC, "-np", "3", str(client), scenario])
+    lines = sorted(line.split(" on ")[0].strip() for line in done.stdout.splitlines())
+    assert lines == [f"rank {rank}: {answer}" for rank, answer in enumerate(answers)], done.stderr
+    assert done.returncode == 0

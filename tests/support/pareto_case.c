@@ -17,7 +17,7 @@ void rig_open(struct rig *rig, struct pareto_problem problem, struct pareto_sett
     rig->island = (struct island){&rig->problem,    settings,      .count = 1,
                                   .device = device, .memory = 4e9, .brake.deadline = INFINITY};
     assert_ok((rig->island.team = team_open(threads, NULL, &error)) != NULL, &error);
-    rig->machine = device == NO_DEVICE ? cpu_machine_open(rig->island.team, &error)
+    rig->machine = device == NO_DEVICE ? cpu_machine_open(rig->island.team, &rig->cutoff, &error)
                                        : gpu_machine_open(device, &error);
     assert_ok(rig->machine &&
                   population_create(&rig->population, rig->machine, &rig->island, &error),

@@ -1,6 +1,7 @@
 /* Populations and knapsacks for the tests of several objectives. */
 #pragma once
 
+#include "pareto/evolve/cutoff.h"
 #include "pareto/evolve/generation.h"
 #include "pareto/evolve/setup.h"
 #include "support/testing.h"
@@ -9,6 +10,7 @@
 struct rig {
     struct pareto_problem problem;
     struct island island;
+    struct cutoff cutoff;
     struct machine *machine;
     struct population population;
 };

@@ -136,12 +136,40 @@ static void a_cancelled_run_gives_its_front(void **state) {
     mochila_pareto_free(problem);
 }
 
+static void a_null_handle_gives_nothing(void **state) {
+    (void)state;
+    mochila_pareto_on_progress(NULL, cancel_after_three, NULL);
+    assert_int_equal(mochila_front_size(NULL), 0);
+    assert_int_equal(mochila_front_generations(NULL), 0);
+    assert_int_equal(mochila_front_stop(NULL), 0);
+    assert_null(mochila_front_objectives(NULL, 0));
+    assert_null(mochila_front_variables(NULL, 0));
+}
+
+static void a_run_with_no_time_evaluates_one_population(void **state) {
+    (void)state;
+    struct evaluator evaluator = {0};
+    mochila_pareto *problem = make_problem(&evaluator);
+    mochila_front *front;
+    assert_int_equal(mochila_pareto_set(problem, "time-limit", "1e-9", NULL), MOCHILA_OK);
+    assert_int_equal(mochila_pareto_solve(problem, &front, NULL), MOCHILA_OK);
+    assert_int_equal(mochila_front_stop(front), MOCHILA_STOP_TIME);
+    assert_true(evaluator.calls == 1 && mochila_front_generations(front) == 0);
+    float again[2];
+    two_bowls(mochila_front_variables(front, 0), again);
+    assert_memory_equal(again, mochila_front_objectives(front, 0), sizeof again);
+    mochila_front_free(front);
+    mochila_pareto_free(problem);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_method_finds_the_front),
         cmocka_unit_test(a_bad_evaluation_ends_the_run_at_once),
         cmocka_unit_test(bad_settings_are_refused_before_any_evaluation),
         cmocka_unit_test(a_cancelled_run_gives_its_front),
+        cmocka_unit_test(a_null_handle_gives_nothing),
+        cmocka_unit_test(a_run_with_no_time_evaluates_one_population),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -73,12 +73,12 @@ static void hypervolume_counts_the_covered_cells(void **state) {
         struct points points = random_points(&dice, objectives, side);
         double cells = count_cells(&points, side);
         struct hypervolume volume;
-        assert_true(measure_hypervolume(&points, origin, true, 1e9, &volume, &error));
+        assert_true(measure_hypervolume(&points, origin, true, 1e9, NO_BRAKE, &volume, &error));
         assert_true(volume.exact && volume.value == cells);
         for (size_t i = 0; i < points.count * objectives; i++)
             points.at[i] *= -1;
-        assert_true(
-            measure_hypervolume(&points, origin, false, trial < 20 ? 0 : 1e9, &volume, &error));
+        assert_true(measure_hypervolume(&points, origin, false, trial < 20 ? 0 : 1e9, NO_BRAKE,
+                                        &volume, &error));
         assert_int_equal(volume.exact, trial >= 20 || objectives <= 3);
         assert_true(fabs(volume.value - cells) <= 4 * volume.standard_error);
         assert_true(volume.standard_error <= 0.01 * pow((double)side, objectives));
@@ -103,7 +103,7 @@ static void igd_is_the_mean_least_distance(void **state) {
             }
             sum += least;
         }
-        assert_true(measure_igd(&front, &reference, &igd, &error));
+        assert_true(measure_igd(&front, &reference, NO_BRAKE, &igd, &error));
         assert_true(fabs(igd - sum / (double)reference.count) < 1e-12);
         free(front.at);
         free(reference.at);
@@ -156,7 +156,7 @@ static void grasp_proves_the_whole_front_of_a_small_knapsack(void **state) {
 static double volume_of(const struct pareto_result *result) {
     static const double origin[MAX_OBJECTIVES];
     struct hypervolume volume;
-    assert_true(measure_hypervolume(&result->values, origin, true, 1e9, &volume, &error));
+    assert_true(measure_hypervolume(&result->values, origin, true, 1e9, NO_BRAKE, &volume, &error));
     return volume.value;
 }
 
@@ -182,6 +182,41 @@ static void every_method_nears_the_front_within_its_population(void **state) {
     knapsack_free(&knapsack);
 }
 
+/* No box hides another's corner, which is the hardest case. */
+static struct points points_on_a_plane(struct dice *dice, size_t count, uint32_t objectives) {
+    struct points points;
+    assert_true(points_create(&points, count, objectives, &error));
+    for (size_t i = 0; i < count; i++) {
+        double *point = point_at(&points, i), sum = 0;
+        for (uint32_t k = 0; k < objectives; k++)
+            sum += point[k] = (double)roll(dice, 1, 1000);
+        for (uint32_t k = 0; k < objectives; k++)
+            point[k] /= sum;
+    }
+    return points;
+}
+
+static void a_brake_spares_only_the_measures_that_are_quick(void **state) {
+    (void)state;
+    static const double origin[MAX_OBJECTIVES];
+    const struct brake on = {0, NULL};
+    struct dice dice = {7};
+    struct points few = points_on_a_plane(&dice, 10, 20), many = points_on_a_plane(&dice, 3000, 20);
+    struct points others = points_on_a_plane(&dice, 3000, 20);
+    struct hypervolume calm, hurried;
+    assert_true(measure_hypervolume(&few, origin, true, 1e18, NO_BRAKE, &calm, &error));
+    assert_true(measure_hypervolume(&few, origin, true, 1e18, on, &hurried, &error));
+    assert_true(hurried.exact && hurried.value == calm.value);
+    assert_true(measure_hypervolume(&many, origin, true, 1e18, on, &hurried, &error));
+    assert_true(!hurried.exact && hurried.standard_error > 0);
+    double igd;
+    assert_true(measure_igd(&few, &few, on, &igd, &error) && igd == 0);
+    assert_true(measure_igd(&many, &others, on, &igd, &error) && isnan(igd));
+    free(few.at);
+    free(many.at);
+    free(others.at);
+}
+
 static void the_checker_refuses_a_wrong_front(void **state) {
     (void)state;
     struct dice dice = {6};
@@ -191,6 +226,13 @@ static void the_checker_refuses_a_wrong_front(void **state) {
     front_point(&result.front, result.front.count - 1)[2]++;
     assert_false(knapsack_check_front(&knapsack, &result.front, &error));
     assert_non_null(strstr(error.message, "are worth"));
+    front_point(&result.front, result.front.count - 1)[2]--;
+    assert_true(result.front.count > 1 && knapsack_check_front(&knapsack, &result.front, &error));
+    uint32_t *last = front_solution(&result.front, result.front.count - 1);
+    *last = (1 << 10) - 1;
+    knapsack_evaluate(&knapsack, last, front_point(&result.front, result.front.count - 1));
+    assert_false(knapsack_check_front(&knapsack, &result.front, &error));
+    assert_non_null(strstr(error.message, "over the capacity"));
     knapsack.instance.constraints[0].capacity = 0;
     assert_false(knapsack_check_front(&knapsack, &result.front, &error));
     assert_non_null(strstr(error.message, "over the capacity"));
@@ -205,6 +247,7 @@ int main(void) {
         cmocka_unit_test(igd_is_the_mean_least_distance),
         cmocka_unit_test(grasp_proves_the_whole_front_of_a_small_knapsack),
         cmocka_unit_test(every_method_nears_the_front_within_its_population),
+        cmocka_unit_test(a_brake_spares_only_the_measures_that_are_quick),
         cmocka_unit_test(the_checker_refuses_a_wrong_front),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,4 +1,5 @@
 /* The GPU against the CPU: every array of every generation must have the same bits. */
+#include "mochila/mochila_pareto.h"
 #include "pareto/knapsack.h"
 #include "support/pareto_case.h"
 
@@ -137,6 +138,28 @@ static void callbacks_agree_in_either_memory(void **state) {
     mover->close(mover);
 }
 
+static int fail_and_count(size_t count, const float *x, float *f, void *calls) {
+    two_bowls(count, x, f, NULL);
+    return ++*(int *)calls;
+}
+
+/* The run is long enough for `auto` to take the card. */
+static void a_failing_evaluator_is_not_tried_again_on_the_cpu(void **state) {
+    (void)state;
+    int calls = 0;
+    struct pareto_problem shape = dealt_problem(2);
+    mochila_pareto *problem;
+    mochila_front *front;
+    assert_int_equal(mochila_pareto_create(CALLED_VARIABLES, 2, shape.callback.lower,
+                                           shape.callback.upper, fail_and_count, &calls, &problem,
+                                           NULL),
+                     MOCHILA_OK);
+    assert_int_equal(mochila_pareto_set(problem, "population", "20000", NULL), MOCHILA_OK);
+    assert_int_equal(mochila_pareto_solve(problem, &front, NULL), MOCHILA_ERROR_RUN);
+    assert_int_equal(calls, 1);
+    mochila_pareto_free(problem);
+}
+
 int main(int count, char **words) {
     struct gpu gpus[MAX_GPUS];
     struct error error;
@@ -157,6 +180,7 @@ int main(int count, char **words) {
         cmocka_unit_test(whole_runs_agree),
         cmocka_unit_test(grasp_agrees),
         cmocka_unit_test(callbacks_agree_in_either_memory),
+        cmocka_unit_test(a_failing_evaluator_is_not_tried_again_on_the_cpu),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -316,7 +316,8 @@ static double distance(const struct points *points, size_t i, size_t j) {
 static void check_neighbours(const struct points *directions, uint32_t count, struct team *team) {
     struct error error;
     uint32_t *neighbours = test_calloc(directions->count * count, sizeof *neighbours);
-    assert_true(find_neighbours(directions, count, team, neighbours, &error));
+    assert_true(find_neighbours(
+        directions, count, &(struct island){.team = team, .brake = NO_BRAKE}, neighbours, &error));
     for (size_t i = 0; i < directions->count; i++) {
         double furthest_in = 0, nearest_out = INFINITY, sum = 0;
         uint32_t seen = 0;

@@ -3,12 +3,14 @@
 
 #include "backends/team.h"
 #include "core/cpu.h"
+#include "pareto/evolve/cutoff.h"
 #include "pareto/evolve/machine.h"
 #include "pareto/keyed.h"
 
 struct cpu_machine {
     struct machine machine;
     struct team *team;
+    struct cutoff *cutoff;
     void *memory;
     float *sources; /* one set's coordinates, packed */
     struct keyed *queue;
@@ -23,6 +25,9 @@ static inline struct cpu_machine *as_cpu(struct machine *machine) {
 static inline size_t grain_for(size_t cost) {
     return 1 + 60000 / (cost + 1);
 }
+
+/** team_for, less the pieces that come after the cutoff. */
+void cpu_for(struct cpu_machine *cpu, size_t count, size_t grain, team_work *work, void *context);
 
 /** Defines `name`, a team_work that runs the inline `body` in the widest vectors at hand. */
 #ifdef __x86_64__

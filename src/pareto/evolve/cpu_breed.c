@@ -101,6 +101,6 @@ VECTOR_WORK(breed_piece, breed_matings)
 
 void cpu_breed(struct machine *machine, const struct population *p) {
     struct breeding breeding = {p, as_cpu(machine)->spare_rows};
-    team_for(as_cpu(machine)->team, mating_count(p), grain_for((size_t)p->row_words * 10 + 500),
-             breed_piece, &breeding);
+    cpu_for(as_cpu(machine), mating_count(p), grain_for((size_t)p->row_words * 10 + 500),
+            breed_piece, &breeding);
 }

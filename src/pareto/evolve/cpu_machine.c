@@ -2,6 +2,24 @@
 
 #include <stdlib.h>
 
+struct shared_work {
+    struct cutoff *cutoff;
+    team_work *work;
+    void *context;
+};
+
+static void work_until_cutoff(void *context, size_t begin, size_t end, uint32_t member) {
+    const struct shared_work *shared = context;
+    if (!is_cut_off(shared->cutoff, member))
+        shared->work(shared->context, begin, end, member);
+}
+
+void cpu_for(struct cpu_machine *cpu, size_t count, size_t grain, team_work *work, void *context) {
+    if (!cpu->cutoff->passed)
+        team_for(cpu->team, count, grain, work_until_cutoff,
+                 &(struct shared_work){cpu->cutoff, work, context});
+}
+
 #define STEP_LOOP(name)                                                                 \
     static void loop_##name(void *context, size_t begin, size_t end, uint32_t member) { \
         const struct population p = *(const struct population *)context;                \
@@ -19,13 +37,14 @@ static void for_each(struct machine *machine, const struct population *p, enum s
     size_t turns = step == STEP_pack || step == STEP_offer ? p->variables
                    : step == STEP_challenge                ? p->neighbour_count
                                                            : 2;
-    team_for(as_cpu(machine)->team, count, grain_for(turns * p->objectives * 10), loops[step],
-             (void *)p);
+    cpu_for(as_cpu(machine), count, grain_for(turns * p->objectives * 10), loops[step], (void *)p);
 }
 
 static void count_ahead(struct machine *machine, const struct population *p, uint64_t group) {
     struct keyed *queue = as_cpu(machine)->queue;
     uint32_t count = 0;
+    if (as_cpu(machine)->cutoff->passed)
+        return;
     for (uint32_t entry = p->tally->contenders.begin; entry < p->tally->contenders.end; entry++)
         queue[count++] = (struct keyed){p->keys[p->ranked[entry]], p->ranked[entry]};
     keyed_sort(queue, count);
@@ -38,7 +57,8 @@ static void count_ahead(struct machine *machine, const struct population *p, uin
 
 static void partition(struct machine *machine, const struct population *p) {
     uint32_t members = 0;
-    (void)machine;
+    if (as_cpu(machine)->cutoff->passed)
+        return;
     for (uint32_t row = 0; row < p->rows; row++)
         members += p->kept[row];
     for (uint32_t row = 0, before = 0; row < p->rows; before += p->kept[row++])
@@ -69,7 +89,7 @@ static bool copy(struct machine *machine, void *to, const void *from, size_t siz
 static bool repeat(struct machine *machine, generation_function *generation,
                    const struct population *p, uint32_t count, struct error *error) {
     (void)error;
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count && !as_cpu(machine)->cutoff->passed; i++)
         generation(machine, p);
     return true;
 }
@@ -83,13 +103,14 @@ static void close_machine(struct machine *machine) {
     free(cpu);
 }
 
-struct machine *cpu_machine_open(struct team *team, struct error *error) {
+struct machine *cpu_machine_open(struct team *team, struct cutoff *cutoff, struct error *error) {
     struct cpu_machine *cpu = calloc(1, sizeof *cpu);
     if (!cpu) {
         out_of_memory(error);
         return NULL;
     }
     cpu->team = team;
+    cpu->cutoff = cutoff;
     cpu->machine = (struct machine){.lanes = 1,
                                     .allocate = allocate,
                                     .copy = copy,

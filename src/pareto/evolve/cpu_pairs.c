@@ -110,6 +110,8 @@ static void meet(struct machine *machine, const struct population *p, struct mee
     struct cpu_machine *cpu = as_cpu(machine);
     struct range range = *sources.range;
     float *packed = cpu->sources;
+    if (cpu->cutoff->passed)
+        return;
     for (uint32_t k = 0; k < padded(p->objectives); k++)
         for (uint32_t entry = range.begin; entry < range.end; entry++)
             *packed++ = k < p->objectives
@@ -118,9 +120,8 @@ static void meet(struct machine *machine, const struct population *p, struct mee
     meeting.objectives = p->objectives;
     meeting.sources = cpu->sources;
     meeting.source_count = range.end - range.begin;
-    team_for(cpu->team, meeting.targets.range->end - meeting.targets.range->begin,
-             grain_for((size_t)meeting.source_count * p->objectives / 4 + 50), meet_piece,
-             &meeting);
+    cpu_for(cpu, meeting.targets.range->end - meeting.targets.range->begin,
+            grain_for((size_t)meeting.source_count * p->objectives / 4 + 50), meet_piece, &meeting);
 }
 
 void cpu_sort_fronts(struct machine *machine, const struct population *p) {
@@ -128,11 +129,13 @@ void cpu_sort_fronts(struct machine *machine, const struct population *p) {
     struct meeting meeting = {DOMINATORS, .targets = all_candidates(p), .sums = p->dominators,
                               .sign = 1};
     meet(machine, p, meeting, all_candidates(p));
+    if (as_cpu(machine)->cutoff->passed)
+        return;
     memset(p->rank, 0xFF, p->rows * sizeof *p->rank);
     struct range *front = &tally->contenders;
     front->end = 0;
     meeting.sign = UINT32_MAX;
-    for (uint32_t rank = 0;; rank++) {
+    for (uint32_t rank = 0; !as_cpu(machine)->cutoff->passed; rank++) {
         front->begin = front->end;
         for (uint32_t i = 0; i < tally->candidates.end; i++) {
             if (p->dominators[i] == 0 && p->rank[i] == UINT32_MAX) {

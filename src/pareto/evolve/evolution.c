@@ -1,9 +1,16 @@
-/* The host's side of NSGA-III, MOEA/D, HypE and RVEA: it starts generations, in batches between
- * which the run can stop, and asks a caller's callback for objectives. */
+/* The host's side of NSGA-III, MOEA/D, HypE and RVEA: it starts generations in batches, and asks a
+ * caller's callback for objectives. */
+#include "pareto/evolve/cutoff.h"
 #include "pareto/evolve/generation.h"
 #include "pareto/evolve/harvest.h"
 
+#include <stddef.h>
+
 static const double BATCH_SECONDS = 0.02;
+
+/* A run that stops before its first generation ends has only random members. It gives as many as
+ * can be checked in a moment, or if they are yet to be made, as many as can be made. */
+enum { MOST_FOUNDERS = 2000, VARIABLES_TO_CHECK = 5000000, VARIABLES_TO_MAKE = 1000000 };
 
 /* Sums of squares of objectives must stay well within double precision, and they within single. */
 static const float LARGEST_OBJECTIVE = 1e30F;
@@ -12,7 +19,8 @@ struct evolution {
     const struct island *island;
     struct machine *machine;
     struct population population;
-    uint32_t generations, batch;
+    struct cutoff cutoff;
+    uint32_t generations, members, batch;
     double began;
     float *trials, *objectives; /* the host's copies, for a callback */
 };
@@ -63,9 +71,11 @@ static bool call_back(struct evolution *run, struct error *error) {
            check_objectives(run, error);
 }
 
-static bool run_one(struct evolution *run, struct error *error) {
+static bool run_with_callback(struct evolution *run, struct error *error) {
     make_children(run->machine, &run->population);
-    if (run->population.kind == PROBLEM_CALLBACK && !call_back(run, error))
+    if (island_must_stop(run->island, 0))
+        return true;
+    if (!call_back(run, error))
         return false;
     select_survivors(run->machine, &run->population);
     return true;
@@ -79,12 +89,52 @@ static bool make_callback_room(struct evolution *run, struct error *error) {
     return (run->objectives && (run->trials || !copies)) || out_of_memory(error);
 }
 
-static bool count_members(struct evolution *run, size_t *count, struct error *error) {
-    struct range members = {0};
-    bool ok = run->machine->copy(run->machine, &members, &run->population.tally->members,
-                                 sizeof members, error);
-    *count = members.end;
-    return ok;
+static void whole_generation(struct machine *machine, const struct population *p) {
+    make_children(machine, p);
+    select_survivors(machine, p);
+}
+
+/* Only the machine knows how many of a batch's generations it finished. */
+static bool read_tally(struct evolution *run, struct error *error) {
+    struct tally tally;
+    if (!run->machine->copy(run->machine, &tally, run->population.tally,
+                            offsetof(struct tally, candidates), error))
+        return false;
+    run->generations = max_u32(tally.generation, 1) - 1;
+    run->members = tally.members.end;
+    return true;
+}
+
+static uint32_t founders_within(const struct population *p, uint32_t variables) {
+    if (p->kind == PROBLEM_CALLBACK) /* their evaluation has been paid for */
+        return p->size;
+    return min_u32(min_u32(p->size, MOST_FOUNDERS), 1 + variables / (p->variables + 1));
+}
+
+/* An evaluator is promised a whole population, so its first children are never cut off. */
+static bool found_population(struct evolution *run, struct error *error) {
+    struct population *p = &run->population;
+    bool calls = p->kind == PROBLEM_CALLBACK;
+    if (calls) {
+        make_children(run->machine, p);
+        if (!call_back(run, error))
+            return false;
+    }
+    run->cutoff.island = run->island;
+    if (!island_must_stop(run->island, 0))
+        (calls ? select_survivors : whole_generation)(run->machine, p);
+    if (!read_tally(run, error))
+        return false;
+    if (run->members == 0) {
+        struct population few = *p;
+        run->members = few.size = founders_within(p, VARIABLES_TO_MAKE);
+        run->cutoff.island = NULL;
+        run->cutoff.passed = false;
+        score_founders(run->machine, &few);
+    }
+    p->founding = false;
+    run->began = clock_seconds();
+    return true;
 }
 
 static void *open_evolution(const struct island *island, struct error *error) {
@@ -94,23 +144,15 @@ static void *open_evolution(const struct island *island, struct error *error) {
         return NULL;
     }
     *run = (struct evolution){island, .batch = 1};
-    run->machine = island->device == NO_DEVICE ? cpu_machine_open(island->team, error)
+    run->machine = island->device == NO_DEVICE ? cpu_machine_open(island->team, &run->cutoff, error)
                                                : gpu_machine_open(island->device, error);
-    size_t members;
     if (!run->machine || !population_create(&run->population, run->machine, island, error) ||
-        (island->problem->kind == PROBLEM_CALLBACK && !make_callback_room(run, error)) ||
-        !run_one(run, error) || !count_members(run, &members, error)) {
+        !(island->problem->kind == PROBLEM_CALLBACK ? make_callback_room
+                                                    : found_population)(run, error)) {
         close_evolution(run);
         return NULL;
     }
-    run->population.founding = false;
-    run->began = clock_seconds();
     return run;
-}
-
-static void whole_generation(struct machine *machine, const struct population *p) {
-    make_children(machine, p);
-    select_survivors(machine, p);
 }
 
 /* RVEA's penalty grows over the run, which without a last generation only the clock measures. */
@@ -126,30 +168,34 @@ static bool run_batch(struct evolution *run, struct error *error) {
     bool calls = run->population.kind == PROBLEM_CALLBACK;
     double began = clock_seconds();
     if (!note_time(run, began, error) ||
-        !(calls ? run_one(run, error)
+        !(calls ? run_with_callback(run, error)
                 : run->machine->repeat(run->machine, whole_generation, &run->population, count,
                                        error)))
         return false;
-    run->generations += count;
     if (!calls)
         run->batch =
             (uint32_t)fmin(1 + count * BATCH_SECONDS / (clock_seconds() - began), 8.0 * count);
-    return true;
+    return read_tally(run, error);
 }
 
 static bool advance(void *state, struct standing *standing, struct error *error) {
     struct evolution *run = state;
-    if (!must_stop(run->island->brake) && !run_batch(run, error))
+    if ((run->population.founding && !found_population(run, error)) ||
+        (!island_must_stop(run->island, 0) && !run_batch(run, error)))
         return false;
     standing->generations = run->generations;
     if (run->generations == run->island->settings.generations)
         standing->stop = PARETO_GENERATIONS;
-    return count_members(run, &standing->points, error);
+    standing->points = run->members;
+    return true;
 }
 
 static bool collect(void *state, struct front *front, struct error *error) {
     struct evolution *run = state;
-    return harvest(run->machine, &run->population, run->island, front, error);
+    uint32_t members = run->members;
+    if (run->generations == 0)
+        members = min_u32(members, founders_within(&run->population, VARIABLES_TO_CHECK));
+    return harvest(run->machine, &run->population, members, run->island, front, error);
 }
 
 const struct search evolution_search = {open_evolution, advance, collect, close_evolution};

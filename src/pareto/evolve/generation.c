@@ -1,13 +1,24 @@
 #include "pareto/evolve/generation.h"
 
-void make_children(struct machine *machine, const struct population *p) {
-    machine->for_each(machine, p, STEP_mate, p->rows);
+static void bear_children(struct machine *machine, const struct population *p) {
     if (p->kind == PROBLEM_KNAPSACK)
         machine->for_each(machine, p, STEP_pack, p->size);
     else
         machine->breed(machine, p);
     if (p->kind == PROBLEM_CALLBACK)
         machine->for_each(machine, p, STEP_offer, p->size * p->lanes);
+}
+
+void make_children(struct machine *machine, const struct population *p) {
+    machine->for_each(machine, p, STEP_mate, p->rows);
+    bear_children(machine, p);
+}
+
+void score_founders(struct machine *machine, const struct population *p) {
+    machine->for_each(machine, p, STEP_mate, 1); /* which counts the candidates */
+    if (p->kind != PROBLEM_CALLBACK)
+        bear_children(machine, p);
+    machine->for_each(machine, p, STEP_score, p->size);
 }
 
 static void admit_by_keys(struct machine *machine, const struct population *p) {

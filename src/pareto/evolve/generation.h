@@ -8,3 +8,7 @@ void make_children(struct machine *machine, const struct population *p);
 
 /** The second half. */
 void select_survivors(struct machine *machine, const struct population *p);
+
+/** In place of a first generation that was abandoned: fills the first `size` rows with scored
+ * children, and needs none of selection's tables. A callback's must have been evaluated. */
+void score_founders(struct machine *machine, const struct population *p);

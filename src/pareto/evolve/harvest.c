@@ -6,36 +6,38 @@
 enum { WINDOW_BYTES = 1 << 22 };
 
 /* Each entry's solution is its row. They rise. */
-static bool list_members(struct machine *machine, const struct population *p, struct front *members,
-                         struct error *error) {
-    struct range range;
-    uint32_t *order = calloc(p->rows, sizeof *order);
-    float *points = calloc((size_t)p->rows * p->objectives, sizeof *points);
-    bool ok = ((order && points) || out_of_memory(error)) &&
-              machine->copy(machine, &range, &p->tally->members, sizeof range, error) &&
-              machine->copy(machine, order, p->order, p->rows * sizeof *order, error) &&
-              machine->copy(machine, points, p->row_points,
-                            (size_t)p->rows * p->objectives * sizeof *points, error) &&
-              front_extend(members, range.end, error);
-    for (uint32_t i = 0; ok && i < range.end; i++) {
-        for (uint32_t k = 0; k < p->objectives; k++)
-            front_point(members, i)[k] = cost_key(points[k * p->rows + order[i]]);
+static bool list_members(struct machine *machine, const struct population *p, uint32_t count,
+                         struct front *members, struct error *error) {
+    uint32_t *order = calloc(count, sizeof *order);
+    float *values = calloc(p->rows, sizeof *values);
+    bool ok = ((order && values) || out_of_memory(error)) &&
+              machine->copy(machine, order, p->order, count * sizeof *order, error) &&
+              front_extend(members, count, error);
+    for (uint32_t i = 0; ok && i < count; i++)
         *(uint32_t *)front_solution(members, i) = order[i];
+    for (uint32_t k = 0; ok && k < p->objectives; k++) {
+        ok = machine->copy(machine, values, p->row_points + (size_t)k * p->rows,
+                           (order[count - 1] + 1) * sizeof *values, error);
+        for (uint32_t i = 0; i < count; i++)
+            front_point(members, i)[k] = cost_key(values[order[i]]);
     }
     free(order);
-    free(points);
+    free(values);
     return ok;
 }
 
 static void decode(const struct pareto_problem *problem, const void *row, void *solution) {
+    if (problem->kind == PROBLEM_KNAPSACK) {
+        uint32_t whole = problem->variables / 32, rest = problem->variables % 32;
+        memcpy(solution, row, whole * sizeof(uint32_t));
+        if (rest)
+            ((uint32_t *)solution)[whole] = ((const uint32_t *)row)[whole] & ((1U << rest) - 1);
+        return;
+    }
     for (uint32_t at = 0; at < problem->variables; at++) {
         float lower, upper;
-        if (problem->kind != PROBLEM_KNAPSACK) {
-            variable_bounds(problem, at, &lower, &upper);
-            ((float *)solution)[at] = gene_value(((const float *)row)[at], lower, upper);
-        } else if (holds_item(row, at)) {
-            flip_item(solution, at);
-        }
+        variable_bounds(problem, at, &lower, &upper);
+        ((float *)solution)[at] = gene_value(((const float *)row)[at], lower, upper);
     }
 }
 
@@ -100,15 +102,16 @@ static bool evaluate_again(const struct island *island, struct front *front, str
     return true;
 }
 
-bool harvest(struct machine *machine, const struct population *p, const struct island *island,
-             struct front *front, struct error *error) {
+bool harvest(struct machine *machine, const struct population *p, uint32_t count,
+             const struct island *island, struct front *front, struct error *error) {
     struct front members = empty_front(p->objectives, sizeof(uint32_t));
     /* A knapsack's exact values may tell apart what single precision does not. */
-    bool ok = list_members(machine, p, &members, error) &&
+    bool ok = list_members(machine, p, count, &members, error) &&
               (p->kind == PROBLEM_KNAPSACK || front_prune(&members, error)) &&
               front_extend(front, members.count, error) &&
               fetch_solutions(machine, p, island->problem, &members, front, error) &&
-              (p->kind == PROBLEM_CALLBACK || evaluate_again(island, front, error));
+              (p->kind == PROBLEM_CALLBACK ||
+               (evaluate_again(island, front, error) && front_prune(front, error)));
     front_free(&members);
     return ok;
 }

@@ -2,7 +2,7 @@
 
 #include "pareto/evolve/setup.h"
 
-/** Copies the members that no other dominates out of the machine, and has plain code evaluate them
- * again. A callback's values stand, since it may be costly or noisy. */
-bool harvest(struct machine *machine, const struct population *p, const struct island *island,
-             struct front *front, struct error *error);
+/** Fills an empty front with those of the first `count` members that no other dominates. Unless a
+ * callback gave them, their objectives are worked out again, exactly or in double precision. */
+bool harvest(struct machine *machine, const struct population *p, uint32_t count,
+             const struct island *island, struct front *front, struct error *error);

@@ -23,6 +23,7 @@
 #define STEP_NAME(name) STEP_##name,
 enum step { FOR_EACH_STEP(STEP_NAME) };
 
+struct cutoff;
 struct machine;
 struct team;
 
@@ -65,7 +66,8 @@ struct machine {
     void (*partition)(struct machine *machine, const struct population *p);
 };
 
-struct machine *cpu_machine_open(struct team *team, struct error *error);
+/** It borrows the cutoff, and does no more work once that has passed. */
+struct machine *cpu_machine_open(struct team *team, struct cutoff *cutoff, struct error *error);
 
 /** Only for a device that gpu_list has given. */
 C_LINKAGE struct machine *gpu_machine_open(int device, struct error *error);

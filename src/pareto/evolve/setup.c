@@ -117,7 +117,7 @@ static struct population describe(const struct island *island, uint32_t lanes) {
 
 /* Tables are written in the host's memory, one at a time, and copied over. */
 struct builder {
-    const struct population *p;
+    struct population *p;
     struct machine *machine;
     const struct island *island;
     struct error *error;
@@ -186,20 +186,26 @@ static bool write_directions(struct builder *builder, void *table) {
 }
 
 static bool write_neighbours(struct builder *builder, void *table) {
-    return find_neighbours(&builder->directions, builder->p->neighbour_count, builder->island->team,
+    return find_neighbours(&builder->directions, builder->p->neighbour_count, builder->island,
                            table, builder->error);
 }
 
 static bool install_selection(struct builder *builder) {
     const struct population *p = builder->p;
     size_t directions = p->direction_count;
+    if (island_must_stop(builder->island, 0))
+        return true;
     if (p->method == PARETO_HYPE)
         return INSTALL(log_factorials, p->rows, write_log_factorials);
-    return directions_create(&builder->directions, p->objectives, p->size, builder->error) &&
-           INSTALL(first_directions, directions * p->objectives, write_directions) &&
-           INSTALL(directions, directions * p->objectives, write_directions) &&
-           (p->method != PARETO_MOEAD ||
-            INSTALL(neighbours, directions * p->neighbour_count, write_neighbours));
+    if (!directions_create(&builder->directions, p->objectives, p->size, builder->error))
+        return false;
+    size_t count = directions * p->objectives;
+    return island_must_stop(builder->island, 0) ||
+           (INSTALL(first_directions, count, write_directions) &&
+            builder->machine->copy(builder->machine, p->directions, p->first_directions,
+                                   count * sizeof(float), builder->error) &&
+            (p->method != PARETO_MOEAD ||
+             INSTALL(neighbours, directions * p->neighbour_count, write_neighbours)));
 }
 
 static struct segment segment_after(const struct pareto_problem *problem, uint32_t i,
@@ -249,7 +255,9 @@ static void write_one_order(void *context, size_t direction, size_t end, uint32_
     const struct builder *builder = ordering->builder;
     struct bearing bearing;
     struct error error;
-    (void)end, (void)member;
+    (void)end;
+    if (direction > 0 && island_must_stop(builder->island, member))
+        return;
     if (take_bearing(&builder->compass, direction, builder->island->brake, &bearing, &error))
         for (size_t i = 0; i < builder->p->variables; i++)
             ordering->orders[direction * builder->p->variables + i] = bearing.order[i].index;
@@ -261,6 +269,8 @@ static void write_one_order(void *context, size_t direction, size_t end, uint32_
 static bool write_orders(struct builder *builder, void *table) {
     struct ordering ordering = {builder, .orders = table};
     team_for(builder->island->team, builder->p->packing.order_count, 1, write_one_order, &ordering);
+    if (island_must_stop(builder->island, 0)) /* only the first is sure to be there */
+        builder->p->packing.order_count = 1;
     return had_no_error(&ordering.failure, builder->error);
 }
 

@@ -106,18 +106,20 @@ static size_t flag_by_cell(const struct archive *archive, struct keyed *order, b
 }
 
 /* The grid only grows coarser, which is what lets the search settle. */
-static bool thin(struct archive *archive, bool *flags, struct error *error) {
+static bool thin(struct archive *archive, bool *flags, struct brake brake, struct error *error) {
     struct keyed *order = calloc(archive->members.count, sizeof *order);
     if (!order)
         return out_of_memory(error);
     size_t wanted = (size_t)ceil(THINNED_SHARE * (double)archive->most);
     if (archive->cell == 0) {
-        for (archive->cell = 1; archive->cell > 1e-15; archive->cell /= 2)
+        for (archive->cell = 1; archive->cell > 1e-15 && !must_stop(brake); archive->cell /= 2)
             if (flag_by_cell(archive, order, flags) > wanted)
                 break;
     }
-    while (flag_by_cell(archive, order, flags) > wanted && archive->cell < 1)
+    while (!must_stop(brake) && flag_by_cell(archive, order, flags) > wanted && archive->cell < 1)
         archive->cell *= CELL_GROWTH;
+    if (must_stop(brake)) /* with no grid settled, the latest go */
+        memset(flags, true, archive->members.count);
     for (size_t i = 0, kept = 0; i < archive->members.count; i++) /* cells meet at 0 */
         kept += flags[i] = flags[i] && kept < archive->most;
     front_keep(&archive->members, flags);
@@ -129,27 +131,31 @@ static bool thin(struct archive *archive, bool *flags, struct error *error) {
 }
 
 static bool take_in(struct archive *archive, const struct front *newcomers, bool *flags,
-                    struct error *error) {
+                    struct brake brake, struct error *error) {
     struct front *members = &archive->members;
     cover_tree_free(&archive->tree);
     if (!cover_tree_build(&archive->tree, newcomers->points, newcomers->count, members->objectives,
                           error))
         return false;
-    for (size_t i = 0; i < members->count; i++)
+    for (size_t i = 0; i < members->count; i++) {
+        if (i % QUERIES_BETWEEN_BRAKES == 0 && must_stop(brake))
+            return true;
         flags[i] = !find_cover(&archive->tree, front_point(members, i));
+    }
     cover_tree_free(&archive->tree);
     front_keep(members, flags);
     return front_append(members, newcomers, error) &&
-           (members->count <= archive->most || thin(archive, flags, error)) &&
+           (members->count <= archive->most || thin(archive, flags, brake, error)) &&
            cover_tree_build(&archive->tree, members->points, members->count, members->objectives,
                             error);
 }
 
-bool archive_admit(struct archive *archive, const struct front *newcomers, struct error *error) {
+bool archive_admit(struct archive *archive, const struct front *newcomers, struct brake brake,
+                   struct error *error) {
     if (newcomers->count == 0)
         return true;
     bool *flags = calloc(archive->members.count + newcomers->count, sizeof *flags);
-    bool ok = flags ? take_in(archive, newcomers, flags, error) : out_of_memory(error);
+    bool ok = flags ? take_in(archive, newcomers, flags, brake, error) : out_of_memory(error);
     free(flags);
     archive->mean_gap = 0;
     for (size_t i = 0; i < archive->members.count; i++)

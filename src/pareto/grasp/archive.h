@@ -58,5 +58,7 @@ void archive_record_outlook(struct archive *archive, size_t direction, struct be
 /** Sets a member's direction and gap. */
 void archive_orient(const struct archive *archive, struct member *member, const int64_t *point);
 
-/** Takes in oriented newcomers, of which none covers another and no member covers any. */
-bool archive_admit(struct archive *archive, const struct front *newcomers, struct error *error);
+/** Takes in oriented newcomers, of which none covers another and no member covers any. The
+ * brake may cost newcomers, and leaves only the members fit for use. */
+bool archive_admit(struct archive *archive, const struct front *newcomers, struct brake brake,
+                   struct error *error);

@@ -66,10 +66,10 @@ static void sow_one(void *context, size_t i, size_t end, uint32_t thread) {
     size_t turn = sowing->first_turn + i;
     size_t lap = archive->compass.weights.count,
            direction = direction_at(turn + TABU_TURNS * (turn / lap), lap);
-    (void)end, (void)thread;
+    (void)end;
     for (uint32_t row = 0; row < knapsack->instance.constraint_count; row++)
         room_of(member)[row] = knapsack->instance.constraints[row].capacity;
-    if (turn > 0 && must_stop(island->brake))
+    if (turn > 0 && island_must_stop(island, thread))
         return;
     struct bearing bearing;
     struct error error;
@@ -78,13 +78,13 @@ static void sow_one(void *context, size_t i, size_t end, uint32_t thread) {
     uint64_t epochs = min_u64(FIRST_EPOCHS + late_turns / TURNS_PER_EPOCH, MOST_EPOCHS);
     bool searches = knapsack->instance.constraint_count == 1 || turn < TABU_TURNS || turn >= lap;
     if (take_bearing(&archive->compass, direction, island->brake, &bearing, &error) &&
-        (!searches ||
-         run_trajectories(island, bearing.values, (uint64_t)seed.v[0] << 32 | seed.v[1], epochs,
-                          items_of(archive, member), &error))) {
+        (!searches || island_must_stop(island, thread) ||
+         run_trajectories(island, thread, bearing.values, (uint64_t)seed.v[0] << 32 | seed.v[1],
+                          epochs, items_of(archive, member), &error))) {
         top_up(archive, &bearing, member);
         knapsack_evaluate(knapsack, items_of(archive, member),
                           front_point(sowing->seeds, sowing->first_seed + i));
-        if (turn < lap)
+        if (turn < lap && !island_must_stop(island, thread))
             archive_record_outlook(archive, direction, &bearing);
     } else {
         keep_first_error(&sowing->failure, &error);
