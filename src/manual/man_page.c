@@ -17,7 +17,8 @@ static const char OPENING[] =
 static const char CLOSING[] =
     ".SH EXIT STATUS\n"
     ".TP\n0\nA result was printed, also after a time limit or a signal.\n"
-    ".TP\n1\nThe run failed, or \\fBverify\\fR found the solution wrong.\n"
+    ".TP\n1\nThe run failed, a signal came before there was a result, or \\fBverify\\fR found the "
+    "solution wrong.\n"
     ".TP\n2\nBad usage or bad input.\n"
     ".SH EXAMPLES\n"
     ".nf\n"
