@@ -35,8 +35,8 @@ def reading(options: argparse.Namespace) -> None:
     header("Format", "Items", "File, MB", "Read, s", "Peak memory, MB")
     for items in (10**6, 10**7):
         plain = pisinger(options.folder, 1, items, 10**5)
-        capacity = ("--capacity", "1e6")
-        files = {"plain": (plain, ()), "table with names": (named_table(plain), capacity)}
+        for_table = ("--capacity", "1e6", "--encoding", "windows-1252")
+        files = {"plain": (plain, ()), "table with names": (named_table(plain), for_table)}
         for suffix in (".json", ".json.gz"):
             output_of(MOCHILA, "convert", plain, plain.with_suffix(suffix))
         others = {suffix[1:]: (plain.with_suffix(suffix), ()) for suffix in (".json", ".json.gz")}

@@ -114,13 +114,13 @@ void mochila_instance_free(mochila_instance *instance) {
 }
 
 size_t mochila_instance_items(const mochila_instance *instance) {
-    return input_items(&instance->input)->items;
+    return instance ? input_items(&instance->input)->items : 0;
 }
 
 const char *mochila_instance_item_name(const mochila_instance *instance, size_t item) {
-    return name_at(&instance->input.item_names, item);
+    return instance ? name_at(&instance->input.item_names, item) : NULL;
 }
 
 int mochila_instance_decimals(const mochila_instance *instance) {
-    return instance->input.instance.value_scale.places;
+    return instance ? instance->input.instance.value_scale.places : 0;
 }

@@ -4,8 +4,10 @@
 #include "master/request.h"
 
 /* In the order of their enumerations in io/read.h. */
-static const char *const delimiter_names[] = {"auto", "comma", "semicolon", "tab", "pipe", NULL};
+static const char *const delimiter_names[] = {"auto", "comma", "semicolon", "tab",
+                                              "pipe", "blank", NULL};
 static const char *const mark_names[] = {"auto", "point", "comma", NULL};
+static const char *const header_names[] = {"auto", "yes", "no", NULL};
 
 const struct option_spec option_specs[OPTION_COUNT] = {
     [OPTION_METHOD] = {"method", "NAME", TYPE_CHOICE, .help = "how to solve", .initial = "auto",
@@ -44,10 +46,11 @@ const struct option_spec option_specs[OPTION_COUNT] = {
                        .help = "the file's layout (default: found by content)"},
     [OPTION_CAPACITY] = {"capacity", "C[,C...]", TYPE_TEXT,
                          .help = "the capacities; for a table also TITLE=C[,TITLE=C...]"},
-    [OPTION_DECIMALS] = {"decimals", "D", TYPE_WHOLE, .help = "round the input to D decimal places",
-                         .least = 0, .most = DECIMAL_MAX_PLACES},
+    [OPTION_DECIMALS] = {"decimals", "D", TYPE_WHOLE,
+                         .help = "round the input to D places; exact keeps even float noise",
+                         .word = "exact", .least = 0, .most = DECIMAL_MAX_PLACES},
     [OPTION_ENCODING] = {"encoding", "NAME", TYPE_TEXT,
-                         .help = "of the file, such as MACINTOSH (default: found by content)"},
+                         .help = "of the file, such as windows-1252 (default: UTF-8)"},
     [OPTION_VALUE_COLUMN] = {"value-column", "TITLE", TYPE_TEXT,
                              .help = "table: the values, by title or by number", .repeats = true},
     [OPTION_WEIGHT_COLUMN] = {"weight-column", "TITLE", TYPE_TEXT,
@@ -63,6 +66,9 @@ const struct option_spec option_specs[OPTION_COUNT] = {
                              .initial = "auto", .choices = mark_names},
     [OPTION_LINES] = {"lines", "FIRST-LAST", TYPE_TEXT,
                       .help = "table: read these lines alone, the header among them"},
+    [OPTION_HEADER] = {"header", "NAME", TYPE_CHOICE,
+                       .help = "table: whether it has a row of titles", .initial = "auto",
+                       .choices = header_names},
     [OPTION_JSON] = {"json", NULL, TYPE_FLAG, .help = "print JSON"},
     [OPTION_OUTPUT] = {"output", "FILE", TYPE_FILE, .help = "save the result in FILE"},
     [OPTION_CHECKPOINT] = {"checkpoint", "FILE", TYPE_FILE,

@@ -24,6 +24,7 @@ struct option_spec {
     uint64_t least, most;       /* of TYPE_WHOLE */
     const char *const *choices; /* then NULL */
     bool repeats;               /* every use counts, not just the last */
+    const char *word;           /* that a TYPE_WHOLE takes too, as the number after `most` */
 };
 
 /** The options of the library, which commands share. */
@@ -56,6 +57,7 @@ enum option_id {
     OPTION_DELIMITER,
     OPTION_DECIMAL_MARK,
     OPTION_LINES,
+    OPTION_HEADER,
     /* The command line's alone. */
     OPTION_JSON,
     OPTION_OUTPUT,
@@ -96,6 +98,10 @@ bool option_parse(const struct option_spec *spec, const char *text, uint64_t *nu
 
 static inline double option_real(struct option_value value) {
     return (double)value.number / 1e9;
+}
+
+static inline bool option_is_word(const struct option_spec *spec, struct option_value value) {
+    return spec->word && value.number > spec->most;
 }
 
 static inline const char *option_name(enum option_id option) {

@@ -22,6 +22,10 @@ const char *join_choices(const char *const *choices, const char *separator,
 
 static bool parse_whole(const struct option_spec *spec, const char *text, uint64_t *number,
                         struct error *error) {
+    if (spec->word && strcmp(text, spec->word) == 0) {
+        *number = spec->most + 1;
+        return true;
+    }
     struct decimal decimal = {0};
     bool whole = decimal_parse(text, &decimal) && !decimal.negative && !decimal_places(&decimal);
     for (; decimal.exponent > 0 && decimal.digits <= spec->most; decimal.exponent--)
@@ -29,8 +33,9 @@ static bool parse_whole(const struct option_spec *spec, const char *text, uint64
     *number = (uint64_t)decimal.digits;
     return (whole && decimal.digits >= spec->least && decimal.digits <= spec->most) ||
            FAIL(error, ERROR_INPUT,
-                "--%s needs a whole number from %" PRIu64 " to %" PRIu64 ", not \"%.40s\"",
-                spec->name, spec->least, spec->most, text);
+                "--%s needs a whole number from %" PRIu64 " to %" PRIu64 "%s%s, not \"%.40s\"",
+                spec->name, spec->least, spec->most, spec->word ? " or " : "",
+                spec->word ? spec->word : "", text);
 }
 
 static bool parse_nanos(const char *text, enum rounding rounding, uint64_t *number) {

@@ -8,13 +8,19 @@ static struct column_choice columns_from(struct option_value value) {
     return (struct column_choice){(const char *const *)value.uses, value.use_count};
 }
 
+static int decimals_from(struct option_value value) {
+    if (!value.given)
+        return AUTOMATIC_DECIMALS;
+    return option_is_word(&option_specs[OPTION_DECIMALS], value) ? EXACT_DECIMALS
+                                                                 : (int)value.number;
+}
+
 struct input_options input_options_from(const struct option_value *options) {
     return (struct input_options){
         .format = options[OPTION_FORMAT].text,
         .index = (uint32_t)options[OPTION_INSTANCE].number,
         .capacity = options[OPTION_CAPACITY].text,
-        .decimals = options[OPTION_DECIMALS].given ? (int)options[OPTION_DECIMALS].number
-                                                   : AUTOMATIC_DECIMALS,
+        .decimals = decimals_from(options[OPTION_DECIMALS]),
         .encoding = options[OPTION_ENCODING].text,
         .value_columns = columns_from(options[OPTION_VALUE_COLUMN]),
         .weight_columns = columns_from(options[OPTION_WEIGHT_COLUMN]),
@@ -23,6 +29,7 @@ struct input_options input_options_from(const struct option_value *options) {
         .lines = options[OPTION_LINES].text,
         .delimiter = (enum delimiter)options[OPTION_DELIMITER].number,
         .decimal_mark = (enum decimal_mark)options[OPTION_DECIMAL_MARK].number,
+        .header = (enum header_choice)options[OPTION_HEADER].number,
     };
 }
 

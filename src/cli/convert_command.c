@@ -67,6 +67,8 @@ static bool convert(struct conversion conversion, const char *output,
         write_conversion(stdout, &conversion);
     if (conversion.target == TO_CSV)
         tell_capacities(conversion.input, warnings);
+    if (conversion.target == TO_LP)
+        warn_of_lp_coefficients(conversion.input, warnings);
     if (conversion.target == TO_PLAIN && conversion.input->stock.quantities)
         warn_user(warnings, "plain text holds no quantities: its items are bundles of 1, 2, 4, ... "
                             "copies, which have the same optimum");

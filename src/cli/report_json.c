@@ -36,10 +36,11 @@ static void describe_input_options(json_object *object, const struct option_valu
         const struct option_value *value = &options[option];
         if (!value->given)
             continue;
+        bool is_number = spec->type == TYPE_WHOLE && !option_is_word(spec, *value);
         json_object *entry = put(object, spec->name,
-                                 spec->repeats              ? new_array()
-                                 : spec->type == TYPE_WHOLE ? new_count(value->number)
-                                                            : new_name(value->text));
+                                 spec->repeats ? new_array()
+                                 : is_number   ? new_count(value->number)
+                                               : new_name(value->text));
         for (uint32_t use = 0; spec->repeats && use < value->use_count; use++)
             append(entry, new_name(value->uses[use]));
     }
@@ -55,10 +56,12 @@ static void describe_instance(json_object *object, const struct report *report) 
     put(object, "constraints", new_count(instance->constraint_count));
     put(object, "hash", new_text(format_hash(report->input, hash)));
     put(object, "rounding", new_rounding(instance));
+    put(object, "float_noise", new_count(report->input->noisy_count));
     json_object *names = report->input->constraint_names.count ? new_array() : NULL;
     for (size_t row = 0; row < report->input->constraint_names.count; row++)
         append(names, new_name(name_at(&report->input->constraint_names, row)));
     put(object, "constraint_names", names);
+    put(object, "columns", new_column_list(&report->input->columns));
     describe_input_options(put(object, "options", new_object()), report->options);
 }
 

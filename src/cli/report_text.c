@@ -11,15 +11,15 @@ static const char *plural(uint64_t count) {
 }
 
 /* Line breaks and tabs show as spaces. */
-static void print_name(FILE *file, const char *name) {
+void print_user_text(FILE *file, const char *text) {
     size_t shown = 0;
-    for (size_t step; *name && shown < SHOWN_CHARACTERS; name += max_u64(step, 1), shown++) {
-        if ((step = text_printable_length(name)) != 0)
-            fwrite(name, 1, step, file);
+    for (size_t step; *text && shown < SHOWN_CHARACTERS; text += max_u64(step, 1), shown++) {
+        if ((step = text_printable_length(text)) != 0)
+            fwrite(text, 1, step, file);
         else
-            fputc(*name == '\n' || *name == '\t' ? ' ' : '?', file);
+            fputc(*text == '\n' || *text == '\t' ? ' ' : '?', file);
     }
-    fputs(*name ? "..." : "", file);
+    fputs(*text ? "..." : "", file);
 }
 
 static void print_weights(FILE *file, const struct input *input, const int64_t *weights) {
@@ -34,7 +34,7 @@ static void print_weights(FILE *file, const struct input *input, const int64_t *
                 decimal_format(constraint->capacity, constraint->scale.places, capacity));
         if (name && *name && instance->constraint_count > 1) {
             fputs(" (", file);
-            print_name(file, name);
+            print_user_text(file, name);
             fputc(')', file);
         }
     }
@@ -52,7 +52,7 @@ static void print_items(FILE *file, const struct input *input, const struct choi
         const char *name = name_at(&input->item_names, selection->items[i]);
         fprintf(file, listed ? "\n%10u" : " %u", selection->items[i] + 1);
         fputs(name ? "  " : "", file);
-        print_name(file, name ? name : "");
+        print_user_text(file, name ? name : "");
         if (choice->counts)
             fprintf(file, "  x %" PRId64, choice->counts[i]);
     }
@@ -105,6 +105,10 @@ void report_text(FILE *file, const struct report *report) {
             100 * result_gap(result));
     print_weights(file, report->input, result->weights);
     print_items(file, report->input, report->choice);
+    print_columns(file, &report->input->columns);
+    if (report->input->noisy_count > 0)
+        fprintf(file, "rounded  %zu number%s with float noise\n", report->input->noisy_count,
+                plural(report->input->noisy_count));
     print_search(file, report);
     print_time(file, report);
 }

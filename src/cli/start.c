@@ -23,11 +23,13 @@ bool load_start(const char *path, const mochila_instance *instance, mochila_opti
                 struct error *error) {
     struct saved_result saved;
     struct error fault;
+    char hint[OLD_READING_HINT_SIZE];
     int64_t loads[MAX_CONSTRAINTS];
     bool ok = saved_result_load(&saved, path, error) &&
               ((check_choice(&instance->input, &saved.choice, NULL, loads, &fault) &&
                 saved_names_agree(&saved, &instance->input, &fault)) ||
-               FAIL(error, ERROR_INPUT, "--start %s: %s", saved.path, fault.message));
+               FAIL(error, ERROR_INPUT, "--start %s: %s%s", saved.path, fault.message,
+                    saved_reading_hint(&saved, &instance->input, hint)));
     if (!ok)
         error->kind = ERROR_INPUT;
     ok = ok && set_start(&saved.choice, mochila_instance_items(instance), options, error);

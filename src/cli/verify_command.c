@@ -8,9 +8,10 @@
 static bool check_identity(const struct saved_result *saved, const struct input *input,
                            struct error *fault) {
     const char *stored = json_object_get_string(saved_instance_member(saved, "hash"));
-    char hash[HASH_TEXT_SIZE];
+    char hash[HASH_TEXT_SIZE], hint[OLD_READING_HINT_SIZE];
     return !stored || strcmp(stored, format_hash(input, hash)) == 0 ||
-           FAIL(fault, ERROR_RUN, "it is for another instance (hash %.20s, not %s)", stored, hash);
+           FAIL(fault, ERROR_RUN, "it is for another instance (hash %.20s, not %s)%s", stored, hash,
+                saved_reading_hint(saved, input, hint));
 }
 
 /* The list `key`, if the result has it, must give `loads`, or with none the capacities. */

@@ -1,6 +1,7 @@
 #include "core/input.h"
 
 #include "core/bits.h"
+#include "core/grow.h"
 
 #include <stdlib.h>
 
@@ -125,6 +126,20 @@ bool input_selection(const struct input *input, const struct choice *choice,
     return true;
 }
 
+bool column_uses_add(struct column_uses *uses, size_t column, enum column_use use,
+                     struct error *error) {
+    if (!GROW(uses->at, uses->room, uses->count + 1))
+        return out_of_memory(error);
+    uses->at[uses->count++] = (struct used_column){column, use};
+    return true;
+}
+
+void column_uses_free(struct column_uses *uses) {
+    free(uses->at);
+    names_free(&uses->titles);
+    *uses = (struct column_uses){0};
+}
+
 void choice_free(struct choice *choice) {
     selection_free(&choice->selection);
     free(choice->counts);
@@ -140,6 +155,7 @@ void input_free(struct input *input) {
     names_free(&input->item_names);
     names_free(&input->constraint_names);
     names_free(&input->objective_names);
+    column_uses_free(&input->columns);
     for (uint32_t i = 0; i < input->more_objective_count; i++)
         free(input->more_objectives[i].values);
     free(input->more_objectives);

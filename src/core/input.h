@@ -18,12 +18,28 @@ struct objective {
     struct scale scale;
 };
 
+enum column_use { USE_NAME, USE_VALUE, USE_WEIGHT, USE_QUANTITY, USE_NONE };
+
+struct used_column {
+    size_t column; /* from 0 */
+    enum column_use use;
+};
+
+/** What a file's columns served for, in the order of enum column_use. One may serve twice. */
+struct column_uses {
+    struct used_column *at;
+    size_t count, room;
+    struct names titles; /* by column; empty if the file has no header */
+};
+
 struct input {
     struct instance instance; /* what is solved: the items, or with quantities their bundles */
     struct stock stock;
     struct names item_names, constraint_names, objective_names; /* each empty or complete */
     struct objective *more_objectives;                          /* after the instance's values */
     uint32_t more_objective_count;
+    struct column_uses columns; /* none in a layout that has no columns to choose */
+    size_t noisy_count;         /* of the numbers whose float noise was dropped */
     const char *format;
     uint32_t index;
 };
@@ -60,6 +76,10 @@ bool input_choice(const struct input *input, const struct selection *solved, str
 /** And back, for a feasible choice. Items of no positive value are left out. */
 bool input_selection(const struct input *input, const struct choice *choice,
                      struct selection *solved, int64_t *value, struct error *error);
+
+bool column_uses_add(struct column_uses *uses, size_t column, enum column_use use,
+                     struct error *error);
+void column_uses_free(struct column_uses *uses);
 
 void choice_free(struct choice *choice);
 void input_free(struct input *input);

@@ -29,6 +29,7 @@ struct instance {
     int64_t *values;
     struct scale value_scale;
     struct constraint *constraints;
+    uint32_t reading_changes; /* bits of enum reading_change, for messages alone */
 };
 
 /** Items from 0, rising. */

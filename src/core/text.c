@@ -1,27 +1,49 @@
 #include "core/text.h"
 
+#include <string.h>
+#include <utf8proc.h>
+
+enum { LONGEST_CHARACTER = 4, LONGEST_DECOMPOSITION = 8 };
+
 size_t text_decode(const char *text, uint32_t *code) {
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    const unsigned char *at = (const unsigned char *)text;
-    *code = *at;
-    if (*at < 0x80)
-        return *at != 0;
-    if (*at < 0xc2 || *at > 0xf4)
-        return 0;
-    size_t length = *at < 0xe0 ? 2 : *at < 0xf0 ? 3 : 4;
-    *code &= 0x7fU >> length;
-    for (size_t i = 1; i < length; i++) {
-        if ((at[i] & 0xc0) != 0x80)
-            return 0;
-        *code = *code << 6 | (at[i] & 0x3fU);
-    }
-    bool surrogate = *code >= 0xd800 && *code < 0xe000;
-    return *code >= smallest[length] && *code <= 0x10ffff && !surrogate ? length : 0;
+    *code = (unsigned char)*text;
+    if (*code < 0x80)
+        return *code != 0;
+    utf8proc_int32_t decoded;
+    utf8proc_ssize_t length =
+        utf8proc_iterate((const utf8proc_uint8_t *)text,
+                         (utf8proc_ssize_t)strnlen(text, LONGEST_CHARACTER), &decoded);
+    *code = (uint32_t)decoded;
+    return length > 0 ? (size_t)length : 0;
 }
 
 size_t text_character_length(const char *text) {
     uint32_t code;
     return text_decode(text, &code);
+}
+
+size_t text_valid_length(const char *text) {
+    for (size_t at = 0, step;; at += step) {
+        while ((signed char)text[at] > 0)
+            at++;
+        if ((step = text_character_length(text + at)) == 0)
+            return at;
+    }
+}
+
+void text_fold(const char *text, char *folded, size_t size) {
+    utf8proc_uint8_t *out = (utf8proc_uint8_t *)folded, *end = out + size - LONGEST_CHARACTER;
+    uint32_t code;
+    for (size_t step; out < end && (step = text_decode(text, &code)) != 0; text += step) {
+        utf8proc_int32_t parts[LONGEST_DECOMPOSITION];
+        int unused = 0;
+        utf8proc_ssize_t count = utf8proc_decompose_char(
+            (utf8proc_int32_t)code, parts, LONGEST_DECOMPOSITION,
+            UTF8PROC_DECOMPOSE | UTF8PROC_CASEFOLD | UTF8PROC_STRIPMARK, &unused);
+        for (utf8proc_ssize_t i = 0; i < min_i64(count, LONGEST_DECOMPOSITION) && out < end; i++)
+            out += utf8proc_encode_char(parts[i], out);
+    }
+    *out = '\0';
 }
 
 size_t text_printable_length(const char *text) {

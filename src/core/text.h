@@ -12,3 +12,9 @@ size_t text_printable_length(const char *text);
 /** Makes users' text safe for a terminal, in place: every byte that is no part of a printable
  * character becomes '?'. Returns `text`. */
 char *text_make_printable(char *text);
+
+/** How many bytes come before the first NUL or stray byte. */
+size_t text_valid_length(const char *text);
+
+/** Writes `text` without letter case or accents, as far as `size` bytes, 5 or more, hold it. */
+void text_fold(const char *text, char *folded, size_t size);

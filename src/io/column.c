@@ -2,8 +2,11 @@
 
 #include "core/decimal.h"
 #include "core/grow.h"
+#include "io/float_noise.h"
 
 #include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
 
 /* Rounding to fewer places than this would change an instance too much to do unasked. */
 enum { FEWEST_AUTOMATIC_PLACES = 6 };
@@ -27,12 +30,20 @@ static bool scan_amount(const struct source *source, const char *field, const ch
                                          shown_length(field), field));
 }
 
-static void note_places(struct column *column, const char *field, const struct decimal *number) {
+static void refine(struct precision *precision, const char *field, const struct decimal *number) {
     int places = decimal_places(number);
-    if (places > column->places) {
-        column->places = places;
-        column->most_fine = field;
-    }
+    if (places > precision->places)
+        *precision = (struct precision){places, field};
+}
+
+static void note_places(struct column *column, const char *field, const struct decimal *number) {
+    if (number->exponent >= 0 && !number->cut)
+        return;
+    struct decimal meant = *number;
+    if (drop_float_noise(&meant) && column->noisy_count++ == 0)
+        column->first_noisy = field;
+    refine(&column->written, field, number);
+    refine(&column->without_noise, field, &meant);
 }
 
 static bool append(struct column *column, const char *field, const struct decimal *number,
@@ -88,31 +99,49 @@ uint32_t peek_count(const char *field) {
     return counts ? (uint32_t)whole : 0;
 }
 
-bool read_quantity(const struct source *source, const char *field, const char *what, int64_t most,
-                   int64_t *quantity, struct error *error) {
-    struct decimal number;
-    if (!scan_amount(source, field, what, &number, error))
-        return false;
-    if (decimal_places(&number) > 0)
+static bool make_whole(const struct source *source, const char *field, const char *what,
+                       const struct decimal *number, int64_t most, int64_t *whole,
+                       struct error *error) {
+    if (decimal_places(number) > 0)
         return FAIL_AT(source, field, error, "the %s %.*s is not a whole number", what,
                        shown_length(field), field);
-    if (!decimal_scale(&number, 0, ROUND_NEAREST, quantity) || *quantity > most)
+    if (!decimal_scale(number, 0, ROUND_NEAREST, whole) || *whole > most)
         return FAIL_AT(source, field, error, "the %s %.*s is over the limit of %" PRId64, what,
                        shown_length(field), field, most);
     return true;
 }
 
+bool read_quantity(const struct source *source, const char *field, int decimals, int64_t *quantity,
+                   size_t *noisy_count, struct error *error) {
+    struct decimal number;
+    if (!scan_amount(source, field, "quantity", &number, error))
+        return false;
+    *noisy_count += decimals != EXACT_DECIMALS && drop_float_noise(&number);
+    return make_whole(source, field, "quantity", &number, INT64_MAX, quantity, error);
+}
+
 bool read_count(const struct source *source, const char *field, const char *what, uint32_t most,
                 uint32_t *count, struct error *error) {
+    struct decimal number;
     int64_t whole = 0;
-    bool ok = read_quantity(source, field, what, most, &whole, error);
+    bool ok = scan_amount(source, field, what, &number, error) &&
+              make_whole(source, field, what, &number, most, &whole, error);
     *count = (uint32_t)whole;
     return ok;
 }
 
-static bool scale_cell(const char *cell, int places, int64_t *scaled) {
+struct scaling {
+    int places;
+    bool drops_noise;
+};
+
+static bool scale_cell(const char *cell, struct scaling scaling, int64_t *scaled) {
     struct decimal number;
-    return decimal_scan(cell, &number) && decimal_scale(&number, places, ROUND_NEAREST, scaled);
+    if (!decimal_scan(cell, &number))
+        return false;
+    if (scaling.drops_noise)
+        drop_float_noise(&number);
+    return decimal_scale(&number, scaling.places, ROUND_NEAREST, scaled);
 }
 
 static int64_t copies_within(const struct column *column, size_t item, int64_t each,
@@ -125,14 +154,14 @@ static int64_t copies_within(const struct column *column, size_t item, int64_t e
 
 /* Returns the cell at which a number or the running sum passes 63 bits, or NULL. Numbers that no
  * solution can hold (negative values, weights over the capacity) stay out of the sum. */
-static const char *scale_cells(const struct column *column, int places, int64_t *row,
+static const char *scale_cells(const struct column *column, struct scaling scaling, int64_t *row,
                                int64_t *capacity) {
     *capacity = INT64_MAX;
-    if (column->capacity && !scale_cell(column->capacity, places, capacity))
+    if (column->capacity && !scale_cell(column->capacity, scaling, capacity))
         return column->capacity;
     int64_t sum = 0;
     for (size_t i = 0; i < column->count; i++) {
-        if (!scale_cell(column->cells[i], places, &row[i]))
+        if (!scale_cell(column->cells[i], scaling, &row[i]))
             return column->cells[i];
         int64_t total;
         if (row[i] > 0 &&
@@ -152,45 +181,53 @@ static const char *plural_name(const struct column *column) {
 }
 
 static bool refuse_overflow(const struct column *column, const struct source *source,
-                            const char *cell, int places, struct error *error) {
+                            const char *cell, struct scaling scaling, struct error *error) {
+    int places = scaling.places;
     const char *hint = places > 0 ? "; --decimals D rounds to fewer places" : "";
     if (is_option(column, cell))
         return FAIL(error, ERROR_INPUT, "--capacity: %.40s passes 64 bits at %d decimal places%s",
                     cell, places, hint);
     int64_t alone;
-    if (!scale_cell(cell, places, &alone))
+    if (!scale_cell(cell, scaling, &alone))
         return FAIL_AT(source, cell, error, "%.*s passes 64 bits at %d decimal places%s",
                        shown_length(cell), cell, places, hint);
     return FAIL_AT(source, cell, error, "the %s add up past 64 bits at %d decimal places%s",
                    plural_name(column), places, hint);
 }
 
-static void warn_of_rounding(const struct column *column, const struct source *source, int places,
-                             const struct warnings *warnings) {
-    const char *cell = column->most_fine;
+static void warn_of_cell(const struct column *column, const struct source *source, const char *cell,
+                         const char *remark, const struct warnings *warnings) {
     if (is_option(column, cell))
-        warn_user(warnings, "--capacity: %.40s has too many digits; rounding the %s to %d places",
-                  cell, plural_name(column), places);
+        warn_user(warnings, "--capacity: %.*s %s", (int)min_u64(strcspn(cell, ","), 40), cell,
+                  remark);
     else
-        warn_user(warnings, "%s:%zu: %.*s has too many digits; rounding the %s to %d places",
-                  source->name, source_line(source, cell), shown_length(cell), cell,
-                  plural_name(column), places);
+        warn_user(warnings, "%s:%zu: %.*s %s", source->name, source_line(source, cell),
+                  shown_length(cell), cell, remark);
 }
 
 bool column_scale(const struct column *column, const struct source *source, int decimals,
                   const struct warnings *warnings, struct constraint *row, struct error *error) {
-    bool automatic = decimals == AUTOMATIC_DECIMALS;
-    int places = (int)min_i64(column->places, automatic ? DECIMAL_MAX_PLACES : decimals);
-    for (const char *cell; (cell = scale_cells(column, places, row->weights, &row->capacity));) {
-        if (!automatic || places <= FEWEST_AUTOMATIC_PLACES)
-            return refuse_overflow(column, source, cell, places, error);
-        places--;
+    bool automatic = decimals < 0;
+    bool drops_noise = decimals == AUTOMATIC_DECIMALS && column->noisy_count > 0;
+    struct precision needed = drops_noise ? column->without_noise : column->written;
+    struct scaling scaling = {
+        (int)min_i64(needed.places, automatic ? DECIMAL_MAX_PLACES : decimals), drops_noise};
+    for (const char *cell; (cell = scale_cells(column, scaling, row->weights, &row->capacity));) {
+        if (!automatic || scaling.places <= FEWEST_AUTOMATIC_PLACES)
+            return refuse_overflow(column, source, cell, scaling, error);
+        scaling.places--;
     }
     for (size_t i = 0; column->copies && i < column->count; i++)
         column->copies[i] = copies_within(column, i, row->weights[i], row->capacity);
-    row->scale = (struct scale){places, places < column->places};
-    if (row->scale.rounded && automatic)
-        warn_of_rounding(column, source, places, warnings);
+    row->scale = (struct scale){scaling.places, drops_noise || scaling.places < needed.places};
+    char remark[96];
+    snprintf(remark, sizeof remark, "has too many digits; rounding the %s to %d places",
+             plural_name(column), scaling.places);
+    if (automatic && scaling.places < needed.places)
+        warn_of_cell(column, source, needed.cell, remark, warnings);
+    else if (drops_noise)
+        warn_of_cell(column, source, column->first_noisy,
+                     "ends in float noise, which is dropped; --decimals exact keeps it", warnings);
     return true;
 }
 

@@ -5,15 +5,22 @@
 #include "core/instance.h"
 #include "io/source.h"
 
-enum { AUTOMATIC_DECIMALS = -1 };
+/** Both keep all the places that fit. The first drops float noise beforehand. */
+enum { AUTOMATIC_DECIMALS = -1, EXACT_DECIMALS = -2 };
+
+struct precision {
+    int places;       /* the most that any cell needs */
+    const char *cell; /* one that needs them */
+};
 
 struct column {
     const char **cells;
     size_t count, room;
     const char *capacity; /* NULL in the column of values */
     bool capacity_is_option;
-    int places;            /* the most that any cell needs */
-    const char *most_fine; /* a cell that needs them */
+    struct precision written, without_noise;
+    size_t noisy_count;
+    const char *first_noisy;
     /* NULL, or for each item its quantity, which scaling lowers to what the capacity admits. */
     int64_t *copies;
 };
@@ -33,8 +40,9 @@ bool columns_set_capacities(struct column *columns, uint32_t count, const struct
 bool read_count(const struct source *source, const char *field, const char *what, uint32_t most,
                 uint32_t *count, struct error *error);
 
-bool read_quantity(const struct source *source, const char *field, const char *what, int64_t most,
-                   int64_t *quantity, struct error *error);
+/** The same for an item's quantity. It adds 1 to `noisy_count` if it drops float noise. */
+bool read_quantity(const struct source *source, const char *field, int decimals, int64_t *quantity,
+                   size_t *noisy_count, struct error *error);
 
 /** The field as a count, or 0 if it is none. */
 uint32_t peek_count(const char *field);
@@ -44,7 +52,7 @@ bool column_scale(const struct column *column, const struct source *source, int 
                   const struct warnings *warnings, struct constraint *row, struct error *error);
 
 /** Scales columns[0], the values, and `constraints` columns of weights into a new instance.
- * `decimals` is the most places to keep, or AUTOMATIC_DECIMALS for all that fit. */
+ * `decimals` is the most places to keep, or AUTOMATIC_DECIMALS or EXACT_DECIMALS. */
 bool columns_to_instance(const struct column *columns, uint32_t constraints,
                          const struct source *source, int decimals, const struct warnings *warnings,
                          struct instance *instance, struct error *error);

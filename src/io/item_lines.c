@@ -1,5 +1,4 @@
-/* The layouts of one constraint, which all have a line for each item. docs/formats.md shows them.
- */
+/* The layouts of one constraint, in which line breaks matter. docs/formats.md shows them. */
 #include "io/format.h"
 
 #include <string.h>
@@ -11,6 +10,7 @@ struct cursor {
     const char *at, *line; /* the next line, and the last one read */
     const char *fields[MOST_FIELDS];
     uint32_t items;
+    bool weights_first;
     struct column columns[2];
 };
 
@@ -40,7 +40,15 @@ static bool take_capacity(struct cursor *cursor, size_t field, struct error *err
                                   error);
 }
 
-/* Lines of `fields` fields, of which the value and then the weight start at `first`. */
+/* The first or the second of an item's two numbers. */
+static bool add_number(struct cursor *cursor, bool second, const char *field, struct error *error) {
+    const struct source *source = cursor->reading->source;
+    return second == cursor->weights_first
+               ? column_add_value(&cursor->columns[VALUES], source, field, error)
+               : column_add_weight(&cursor->columns[WEIGHTS], source, field, error);
+}
+
+/* Lines of `fields` fields, of which the item's two numbers start at `first`. */
 static bool read_items(struct cursor *cursor, size_t fields, size_t first, const char *what,
                        struct error *error) {
     const struct source *source = cursor->reading->source;
@@ -56,8 +64,8 @@ static bool read_items(struct cursor *cursor, size_t fields, size_t first, const
                            "expected %s of item %u of %u, but found %zu field%s, starting \"%.*s\"",
                            what, item + 1, cursor->items, count, count == 1 ? "" : "s",
                            shown_length(line), line);
-        if (!column_add_value(&cursor->columns[VALUES], source, cursor->fields[first], error) ||
-            !column_add_weight(&cursor->columns[WEIGHTS], source, cursor->fields[first + 1], error))
+        if (!add_number(cursor, false, cursor->fields[first], error) ||
+            !add_number(cursor, true, cursor->fields[first + 1], error))
             return false;
     }
     return true;
@@ -81,15 +89,55 @@ static bool is_solution_line(const char *at, uint32_t items) {
     return count == items && ends_line(*at);
 }
 
-static bool parse_plain(struct cursor *cursor, struct error *error) {
-    if (!read_line(cursor, 2, "the item count and the capacity, with a blank between them",
-                   error) ||
-        !take_count(cursor, 0, error) || !take_capacity(cursor, 1, error) ||
-        !read_items(cursor, 2, 0, "the value and the weight", error))
+static bool read_pairs(struct cursor *cursor, struct error *error) {
+    if (!read_items(cursor, 2, 0, "the value and the weight", error))
         return false;
     if (is_solution_line(cursor->at, cursor->items))
         split_line(&cursor->at, NULL, 0);
     return expect_end(cursor, error);
+}
+
+static bool parse_plain(struct cursor *cursor, struct error *error) {
+    return read_line(cursor, 2, "the item count and the capacity, with a blank between them",
+                     error) &&
+           take_count(cursor, 0, error) && take_capacity(cursor, 1, error) &&
+           read_pairs(cursor, error);
+}
+
+/* Two numbers, on one line or on two. */
+static bool read_head(struct cursor *cursor, const char *what, struct error *error) {
+    const char *first = cursor->at, *rest = first;
+    if (split_line(&rest, NULL, 0) != 1)
+        return read_line(cursor, 2, what, error);
+    cursor->at = rest;
+    if (!read_line(cursor, 1, what, error))
+        return false;
+    cursor->fields[1] = cursor->fields[0];
+    cursor->fields[0] = first;
+    return true;
+}
+
+static bool parse_capacity_first(struct cursor *cursor, struct error *error) {
+    return read_head(cursor, "the capacity and the item count", error) &&
+           take_capacity(cursor, 0, error) && take_count(cursor, 1, error) &&
+           read_pairs(cursor, error);
+}
+
+static bool read_row(struct cursor *cursor, bool second, struct error *error) {
+    const char *at = cursor->at;
+    const char *what = second == cursor->weights_first ? "a value for each item, on one line"
+                                                       : "a weight for each item, on one line";
+    bool ok = cursor->items == 0 || read_line(cursor, cursor->items, what, error);
+    for (uint32_t item = 0; ok && item < cursor->items; item++, at = skip_blanks(field_end(at)))
+        ok = add_number(cursor, second, at, error);
+    return ok;
+}
+
+static bool parse_two_rows(struct cursor *cursor, struct error *error) {
+    return read_head(cursor, "the item count and the capacity", error) &&
+           take_count(cursor, 0, error) && take_capacity(cursor, 1, error) &&
+           read_row(cursor, false, error) && read_row(cursor, true, error) &&
+           expect_end(cursor, error);
 }
 
 static bool parse_jooken(struct cursor *cursor, struct error *error) {
@@ -145,10 +193,15 @@ static bool read_lines(const struct format *format, const struct reading *readin
                        struct error *error) {
     const struct line_layout *layout = format->layout;
     const char *start = next_field(reading->source->text);
-    struct cursor cursor = {reading, start, .line = start};
+    struct column_choice weights = reading->options->weight_columns;
+    struct cursor cursor = {reading, start, .line = start,
+                            .weights_first = weights.count && strcmp(*weights.names, "1") == 0};
+    struct column_uses *uses = &reading->input->columns;
     bool ok = layout->parse(&cursor, error) &&
-              columns_to_instance(cursor.columns, 1, reading->source, reading->options->decimals,
-                                  reading->warnings, &reading->input->instance, error);
+              (!format->takes_order ||
+               (column_uses_add(uses, cursor.weights_first, USE_VALUE, error) &&
+                column_uses_add(uses, !cursor.weights_first, USE_WEIGHT, error))) &&
+              columns_to_input(cursor.columns, 1, reading, error);
     column_free(&cursor.columns[VALUES]);
     column_free(&cursor.columns[WEIGHTS]);
     return ok;
@@ -183,9 +236,15 @@ static enum fit fit_lines(const struct format *format, const struct source *sour
 }
 
 static const struct line_layout plain = {parse_plain}, jooken = {parse_jooken},
-                                kplib = {parse_kplib}, pisinger = {parse_pisinger};
+                                kplib = {parse_kplib}, pisinger = {parse_pisinger},
+                                capacity_first = {parse_capacity_first},
+                                two_rows = {parse_two_rows};
 
-const struct format plain_format = {"plain", fit_lines, read_lines, &plain};
-const struct format jooken_format = {"jooken", fit_lines, read_lines, &jooken};
-const struct format kplib_format = {"kplib", fit_lines, read_lines, &kplib};
-const struct format pisinger_format = {"pisinger", fit_lines, read_lines, &pisinger};
+const struct format plain_format = {"plain", fit_lines, read_lines, &plain, true};
+const struct format jooken_format = {"jooken", fit_lines, read_lines, &jooken, false};
+const struct format kplib_format = {"kplib", fit_lines, read_lines, &kplib, true};
+const struct format pisinger_format = {"pisinger", fit_lines, read_lines, &pisinger, false};
+/* These are read only by name, as a plain file with a mistake could pass for them. */
+const struct format capacity_first_format = {"capacity-first", NULL, read_lines, &capacity_first,
+                                             true};
+const struct format two_rows_format = {"two-rows", NULL, read_lines, &two_rows, true};

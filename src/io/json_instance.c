@@ -155,8 +155,9 @@ static bool read_copies(struct walk *walk) {
     return field &&
            (GROW(*quantities, walk->quantity_room, walk->quantity_count + 1) ||
             out_of_memory(walk->error)) &&
-           read_quantity(walk->reading->source, field, "quantity", INT64_MAX,
-                         *quantities + walk->quantity_count++, walk->error);
+           read_quantity(walk->reading->source, field, walk->reading->options->decimals,
+                         *quantities + walk->quantity_count++, &walk->reading->input->noisy_count,
+                         walk->error);
 }
 
 static bool read_item_name(struct walk *walk) {
@@ -288,4 +289,4 @@ static bool read_json(const struct format *format, const struct reading *reading
     return ok;
 }
 
-const struct format json_format = {"json", NULL, read_json, NULL};
+const struct format json_format = {"json", .read = read_json};

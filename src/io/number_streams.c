@@ -188,10 +188,8 @@ static bool read_matrix(const struct format *format, const struct reading *readi
         !choose_instance(reading, count, error))
         return false;
     struct column columns[MAX_CONSTRAINTS + 1] = {0};
-    bool ok =
-        fill_columns(reading, &block, columns, error) &&
-        columns_to_instance(columns, block.constraints, reading->source, reading->options->decimals,
-                            reading->warnings, &reading->input->instance, error);
+    bool ok = fill_columns(reading, &block, columns, error) &&
+              columns_to_input(columns, block.constraints, reading, error);
     for (uint32_t i = 0; i <= block.constraints; i++)
         column_free(&columns[i]);
     return ok;
@@ -228,8 +226,8 @@ static const struct matrix_layout orlib = {.counted = true, .optimum_in_header =
                                            .optimum_last = true,
                                            .capacities_first = true};
 
-const struct format orlib_format = {"orlib", fit_matrix, read_matrix, &orlib};
-const struct format gk_format = {"gk", fit_matrix, read_matrix, &gk};
-const struct format sac94_format = {"sac94", fit_matrix, read_matrix, &sac94};
-const struct format gk_short_format = {"gk-short", fit_matrix, read_matrix, &gk_short};
-const struct format fepss_format = {"fepss", fit_matrix, read_matrix, &fepss};
+const struct format orlib_format = {"orlib", fit_matrix, read_matrix, .layout = &orlib};
+const struct format gk_format = {"gk", fit_matrix, read_matrix, .layout = &gk};
+const struct format sac94_format = {"sac94", fit_matrix, read_matrix, .layout = &sac94};
+const struct format gk_short_format = {"gk-short", fit_matrix, read_matrix, .layout = &gk_short};
+const struct format fepss_format = {"fepss", fit_matrix, read_matrix, .layout = &fepss};

@@ -1,4 +1,5 @@
 #include "core/decimal.h"
+#include "io/foreign.h"
 #include "io/format.h"
 #include "io/table/header.h"
 
@@ -7,10 +8,11 @@
 #include <string.h>
 
 static const struct format *const formats[] = {
-    &plain_format, &pisinger_format, &jooken_format, &kplib_format, &orlib_format, &gk_format,
-    &sac94_format, &gk_short_format, &fepss_format,  &csv_format,   &json_format};
+    &plain_format,    &pisinger_format, &jooken_format, &kplib_format, &capacity_first_format,
+    &two_rows_format, &orlib_format,    &gk_format,     &sac94_format, &gk_short_format,
+    &fepss_format,    &csv_format,      &json_format};
 
-enum { NAMES_SIZE = 128 };
+enum { NAMES_SIZE = 160 };
 
 static void add_name(char names[NAMES_SIZE], const char *separator, const char *name) {
     size_t length = strlen(names);
@@ -48,11 +50,62 @@ static struct survey survey_lines(const struct source *source) {
     return survey;
 }
 
-/* With no header that we know, a table's reader still has the most helpful message. */
-static bool resembles_table(const char *start) {
+bool gives_only_order(const struct input_options *options) {
+    struct input_options rest = *options;
+    rest.value_columns.count = rest.weight_columns.count = 0;
+    if (has_table_options(&rest) || options->several_objectives ||
+        options->value_columns.count != 1 || options->weight_columns.count != 1)
+        return false;
+    const char *value = *options->value_columns.names, *weight = *options->weight_columns.names;
+    return (strcmp(value, "1") == 0 && strcmp(weight, "2") == 0) ||
+           (strcmp(value, "2") == 0 && strcmp(weight, "1") == 0);
+}
+
+/* Whether the text can be read in `format`, which must be one that leaves it as it is. */
+static bool reads_as(const struct format *format, const struct source *source,
+                     const struct input_options *options) {
+    struct source same = *source;
+    struct input input = {0};
+    struct error ignored;
+    uint32_t changes = 0;
+    bool ok =
+        format->read(format, &(struct reading){&same, options, NULL, &input, &changes}, &ignored);
+    input_free(&input);
+    return ok;
+}
+
+static bool starts_with_number(const char *start) {
     struct decimal number;
     const char *end = decimal_scan(start, &number);
-    return !(end && ends_field(end)) && strpbrk(start, ",;\t|");
+    return end && ends_field(end);
+}
+
+/* With no header, two columns of numbers may be a table or a layout that starts with its count.
+ * Only the table needs a --capacity. */
+static const struct format *detect_ordered(const struct source *source,
+                                           const struct input_options *options,
+                                           struct error *error) {
+    const char *start = next_field(source->text), *at = start;
+    size_t first = split_line(&at, NULL, 0), second = split_line(&at, NULL, 0);
+    const struct format *layout = first == 1 && second == 1 ? &kplib_format : &plain_format;
+    if (!starts_with_number(start) || first > 2)
+        return &csv_format;
+    if (!options->capacity)
+        return layout;
+    if (!reads_as(layout, source, options))
+        return &csv_format;
+    if (layout == &kplib_format)
+        return layout;
+    source_error(
+        source, start, error,
+        "the line could be an item, or the item count and a capacity; choose with --format "
+        "csv or --format plain");
+    return NULL;
+}
+
+/* With no header that we know, a table's reader still has the most helpful message. */
+static bool resembles_table(const char *start) {
+    return !starts_with_number(start) && strpbrk(start, ",;\t|");
 }
 
 static const struct format *detect_format(const struct source *source,
@@ -61,6 +114,8 @@ static const struct format *detect_format(const struct source *source,
     const char *start = next_field(source->text);
     if (*start == '{' || (*start == '[' && strchr("[{", *next_field(start + 1))))
         return &json_format;
+    if (gives_only_order(options))
+        return detect_ordered(source, options, error);
     if (has_table_options(options) || has_table_header(source, options))
         return &csv_format;
     struct survey survey = survey_lines(source);
@@ -78,7 +133,8 @@ static const struct format *detect_format(const struct source *source,
     }
     bool opens_with_words =
         best == FIT_EXACTLY && (chosen == &pisinger_format || chosen == &sac94_format);
-    if (!opens_with_words && resembles_table(start))
+    if ((!opens_with_words && resembles_table(start)) ||
+        (best < FIT_EXACTLY && has_blank_separated_header(source, options)))
         return &csv_format;
     if (best < FIT_EXACTLY || chosen == &plain_format || strcmp(names, chosen->name) == 0)
         return chosen;
@@ -109,12 +165,67 @@ bool columns_to_input(struct column *columns, uint32_t constraints, const struct
         return out_of_memory(error);
     if (copies)
         memcpy(copies, input->stock.quantities, bytes);
-    for (uint32_t i = 0; i <= constraints; i++)
+    for (uint32_t i = 0; i <= constraints; i++) {
         columns[i].copies = copies;
+        if (reading->options->decimals == AUTOMATIC_DECIMALS && columns[i].noisy_count > 0) {
+            input->noisy_count += columns[i].noisy_count;
+            *reading->changes |= CHANGE_FLOAT_NOISE;
+        }
+    }
     bool ok = columns_to_instance(columns, constraints, reading->source, reading->options->decimals,
                                   reading->warnings, &input->instance, error);
     free(copies);
     return ok && (!input->stock.quantities || input_bundle(input, error));
+}
+
+static void add_to_message(struct error *error, const char *text) {
+    size_t length = strlen(error->message);
+    snprintf(error->message + length, sizeof error->message - length, "%s", text);
+}
+
+/* For a file that failed as `tried`, the format that its content suggested: says what it is
+ * instead. */
+static void explain_failure(const struct source *source, const struct input_options *options,
+                            const struct format *tried, struct error *error) {
+    static const struct {
+        const struct format *format;
+        const char *shape;
+    } named[] = {{&capacity_first_format, "gives the capacity and then the item count"},
+                 {&two_rows_format, "has a row of values and a row of weights"}};
+    bool for_table = has_table_options(options) && !gives_only_order(options);
+    if (tried == &json_format || tried == &pisinger_format || for_table ||
+        has_table_header(source, options) || name_foreign_format(source, error))
+        return;
+    for (size_t i = 0; i < COUNT_OF(named); i++) {
+        if (!reads_as(named[i].format, source, options))
+            continue;
+        char hint[NAMES_SIZE];
+        snprintf(hint, sizeof hint, "; if the file %s, give --format %s", named[i].shape,
+                 named[i].format->name);
+        add_to_message(error, hint);
+    }
+}
+
+static bool read_as(const struct format *format, struct source *source,
+                    const struct input_options *options, const struct warnings *warnings,
+                    struct input *input, struct error *error) {
+    if (format != &csv_format && has_table_options(options) &&
+        !(format->takes_order && gives_only_order(options)))
+        return FAIL(error, ERROR_INPUT,
+                    "%s: options for a table's columns, marks and lines do not apply to %s%s",
+                    source->name, format->name,
+                    format->takes_order ? ", but for --weight-column 1 --value-column 2" : "");
+    uint32_t changes = 0;
+    input->format = format->name;
+    bool ok =
+        format->read(format, &(struct reading){source, options, warnings, input, &changes}, error);
+    input->instance.reading_changes = changes;
+    if (ok)
+        return true;
+    char hint[OLD_READING_HINT_SIZE]; /* a column that used to be passed over may be at fault */
+    add_to_message(error, old_reading_hint(changes & CHANGE_QUANTITY_TITLE, hint));
+    input_free(input);
+    return false;
 }
 
 bool read_source(struct source *source, const struct input_options *options,
@@ -124,17 +235,9 @@ bool read_source(struct source *source, const struct input_options *options,
         return FAIL_AT(source, source->text, error, "the file is empty");
     const struct format *format = options->format ? format_named(options->format, error)
                                                   : detect_format(source, options, error);
-    if (!format)
-        return false;
-    if (format != &csv_format && has_table_options(options))
-        return FAIL(error, ERROR_INPUT,
-                    "%s: options for a table's columns, marks and lines do not apply to %s",
-                    source->name, format->name);
-    struct reading reading = {source, options, warnings, input};
-    input->format = format->name;
-    bool ok = format->read(format, &reading, error);
-    if (!ok)
-        input_free(input);
+    bool ok = format && read_as(format, source, options, warnings, input, error);
+    if (!ok && !options->format && error->kind == ERROR_INPUT)
+        explain_failure(source, options, format, error);
     return ok;
 }
 

@@ -9,9 +9,11 @@ enum delimiter {
     DELIMITER_COMMA,
     DELIMITER_SEMICOLON,
     DELIMITER_TAB,
-    DELIMITER_PIPE
+    DELIMITER_PIPE,
+    DELIMITER_BLANK
 };
 enum decimal_mark { MARK_AUTO, MARK_POINT, MARK_COMMA };
+enum header_choice { HEADER_AUTO, HEADER_YES, HEADER_NO };
 
 /** Headers, or column numbers from 1. */
 struct column_choice {
@@ -31,6 +33,7 @@ struct input_options {
     const char *name_column, *quantity_column, *lines;
     enum delimiter delimiter;
     enum decimal_mark decimal_mark;
+    enum header_choice header;
     bool several_objectives; /* the caller takes more than one value column, and no quantities */
 };
 

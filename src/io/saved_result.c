@@ -169,3 +169,10 @@ bool saved_names_agree(const struct saved_result *saved, const struct input *inp
     }
     return true;
 }
+
+const char *saved_reading_hint(const struct saved_result *saved, const struct input *input,
+                               char text[OLD_READING_HINT_SIZE]) {
+    const char *version = json_object_get_string(saved_member(saved, "version"));
+    bool is_old = version && strncmp(version, "0.1.", strlen("0.1.")) == 0;
+    return old_reading_hint(is_old ? input->instance.reading_changes : 0, text);
+}

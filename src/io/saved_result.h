@@ -2,6 +2,7 @@
  * that another program's solution can be checked too. */
 #pragma once
 
+#include "core/reading_change.h"
 #include "io/read.h"
 
 #include <json-c/json.h>
@@ -29,6 +30,10 @@ json_object *saved_instance_member(const struct saved_result *saved, const char 
 /** Where both have names, each item must bear the same in both. The items must exist. */
 bool saved_names_agree(const struct saved_result *saved, const struct input *input,
                        struct error *error);
+
+/** For a result that does not suit `input`: old_reading_hint, if mochila 0.1 stored it. */
+const char *saved_reading_hint(const struct saved_result *saved, const struct input *input,
+                               char text[OLD_READING_HINT_SIZE]);
 
 /** True if `number` is a JSON number that is a whole multiple of 10^-places, within 63 bits. */
 bool scale_json_number(json_object *number, int places, int64_t *scaled);

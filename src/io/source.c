@@ -8,8 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool source_load_as(struct source *source, const char *path, const char *encoding,
-                    struct error *error) {
+static bool load(struct source *source, const char *path, struct encoding encoding,
+                 struct error *error) {
     *source = (struct source){.name = strcmp(path, "-") == 0 ? "standard input" : path};
     bool ok = unpack_file(source, path, encoding, error) && decode_source(source, encoding, error);
     if (!ok)
@@ -18,7 +18,12 @@ bool source_load_as(struct source *source, const char *path, const char *encodin
 }
 
 bool source_load(struct source *source, const char *path, struct error *error) {
-    return source_load_as(source, path, NULL, error);
+    return load(source, path, (struct encoding){NULL, false}, error);
+}
+
+bool source_load_as(struct source *source, const char *path, const char *encoding,
+                    struct error *error) {
+    return load(source, path, (struct encoding){encoding, true}, error);
 }
 
 void source_free(struct source *source) {

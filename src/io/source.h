@@ -10,9 +10,10 @@ struct source {
     size_t size;
 };
 
-/** Reads `path`, or standard input for "-", unpacking gzip and finding the encoding. */
+/** Reads `path`, or standard input for "-", unpacking gzip. It is UTF-8 unless a byte order mark
+ * says otherwise. */
 bool source_load(struct source *source, const char *path, struct error *error);
-/** The same, with an encoding as iconv names it, or NULL. */
+/** The same, for a file to which --encoding applies: its text, or NULL. */
 bool source_load_as(struct source *source, const char *path, const char *encoding,
                     struct error *error);
 void source_free(struct source *source);

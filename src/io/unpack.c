@@ -1,7 +1,6 @@
 #include "io/unpack.h"
 
 #include "core/grow.h"
-#include "io/encoding.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -24,6 +23,12 @@ static bool refuse_known_kinds(const struct source *source, struct error *error)
         {"BZh91AY&SY", "compressed with bzip2; unpack it, or use gzip"},
         {"\xfd\x37zXZ", "compressed with xz; unpack it, or use gzip"},
         {"\x28\xb5\x2f\xfd", "compressed with zstd; unpack it, or use gzip"},
+        {"PAR1\x15", "a Parquet table; save it as CSV"},
+        {"ARROW1", "an Arrow or Feather table; save it as CSV"},
+        {"\x93NUMPY", "a NumPy array; save it as CSV"},
+        {"MATLAB 5.0 MAT", "a MATLAB workspace; save the items as CSV"},
+        {"SQLite format 3", "an SQLite database; export the table as CSV"},
+        {"%PDF-", "a PDF document; save its table as CSV"},
         {"\x1f\x8b", "compressed twice; unpack it once"},
     };
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
@@ -57,7 +62,7 @@ static bool check_stream(const struct source *source, gzFile file, struct error 
                 source->name, MOST_EXPANSION, ALWAYS_UNPACKED >> 20);
 }
 
-static bool read_all(struct source *source, gzFile file, const char *encoding,
+static bool read_all(struct source *source, gzFile file, struct encoding encoding,
                      struct error *error) {
     size_t room = 0;
     for (size_t piece = FIRST_PIECE;; piece = min_u64(2 * piece, LARGEST_PIECE)) {
@@ -75,7 +80,7 @@ static bool read_all(struct source *source, gzFile file, const char *encoding,
     }
 }
 
-bool unpack_file(struct source *source, const char *path, const char *encoding,
+bool unpack_file(struct source *source, const char *path, struct encoding encoding,
                  struct error *error) {
     int descriptor = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                                             : open(path, O_RDONLY | O_CLOEXEC);

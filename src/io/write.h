@@ -15,6 +15,9 @@ void write_csv_instance(const struct input *input, FILE *file);
 void write_json_instance(const struct input *input, FILE *file);
 /** The LP format of CPLEX, which most MIP solvers read. Item i is the variable xi. */
 void write_lp_instance(const struct input *input, FILE *file);
+/** Names the first coefficient that MIP solvers drop as too small, and that they refuse as too
+ * large. */
+void warn_of_lp_coefficients(const struct input *input, const struct warnings *warnings);
 
 /** The titles of a table's weight columns: the user's, if those are sure to be read back. */
 void weight_titles(const struct input *input, char titles[MAX_CONSTRAINTS][TITLE_SIZE]);

@@ -7,12 +7,12 @@
 
 static bool can_title_weights(const char *name) {
     /* Anything else might need quoting in a shell, a table or --capacity. */
-    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_";
+    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
     size_t rank;
-    if (!name || strlen(name) >= TITLE_SIZE || name[strspn(name, letters)])
+    if (!name || strlen(name) >= TITLE_SIZE || name[strspn(name, letters)] || *name <= '9')
         return false;
     enum role role = title_role(name, &rank);
-    return *name && (role == ROLE_WEIGHT || role == NO_ROLE) && strcmp(name, "count") != 0;
+    return (role == ROLE_WEIGHT || role == NO_ROLE) && strcmp(name, "count") != 0;
 }
 
 void weight_titles(const struct input *input, char titles[MAX_CONSTRAINTS][TITLE_SIZE]) {

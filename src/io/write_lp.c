@@ -1,3 +1,4 @@
+#include "core/decimal.h"
 #include "core/text.h"
 #include "io/write.h"
 
@@ -5,6 +6,9 @@
 
 /* Some readers take no line over 255 characters, and a number can have 80. */
 enum { TERMS_PER_LINE = 2, NAMES_PER_LINE = 16, COMMENT_SIZE = 200 };
+
+/* The defaults of HiGHS's small_matrix_value and large_matrix_value, as powers of ten. */
+enum { SMALL_EXPONENT = -9, LARGE_EXPONENT = 15 };
 
 /* A name may hold anything, so it only ever appears in a comment. */
 static void write_comments(FILE *file, char letter, const struct names *names) {
@@ -49,4 +53,45 @@ void write_lp_instance(const struct input *input, FILE *file) {
     for (uint32_t i = 0; i < max_u32(items->items, 1); i++)
         fprintf(file, "%s x%u", i % NAMES_PER_LINE ? "" : "\n", i + 1);
     fputs("\nEnd\n", file);
+}
+
+/* The size of 10^exponent in a row's scale: 0 if no number is so small, and past 63 bits if none is
+ * so large. */
+static uint64_t scaled_power(int exponent, struct scale scale) {
+    uint64_t power = exponent + scale.places >= 0;
+    for (int i = 0; i < exponent + scale.places && power <= INT64_MAX; i++)
+        power *= 10;
+    return power;
+}
+
+static bool warn_of_row(const int64_t *row, uint32_t count, struct scale scale, bool large,
+                        const char *label, const struct warnings *warnings) {
+    uint64_t limit = scaled_power(large ? LARGE_EXPONENT : SMALL_EXPONENT, scale);
+    char text[DECIMAL_TEXT_SIZE];
+    for (uint32_t i = 0; i < count; i++) {
+        uint64_t size = (uint64_t)(row[i] < 0 ? -row[i] : row[i]);
+        if (size == 0 || (large ? size < limit : size > limit))
+            continue;
+        warn_user(warnings,
+                  "x%u has the coefficient %s in %s, and MIP solvers %s; change the column's unit",
+                  i + 1, decimal_format(row[i], scale.places, text), label,
+                  large ? "may refuse those of 1e15 or more" : "may drop those of 1e-9 or less");
+        return true;
+    }
+    return false;
+}
+
+void warn_of_lp_coefficients(const struct input *input, const struct warnings *warnings) {
+    const struct instance *items = input_items(input);
+    for (int large = 0; large <= 1; large++) {
+        bool warned = warn_of_row(items->values, items->items, items->value_scale, large,
+                                  "the objective", warnings);
+        for (uint32_t row = 0; !warned && row < items->constraint_count; row++) {
+            const struct constraint *constraint = &items->constraints[row];
+            char label[16];
+            snprintf(label, sizeof label, "c%u", row + 1);
+            warned = warn_of_row(constraint->weights, items->items, constraint->scale, large, label,
+                                 warnings);
+        }
+    }
 }

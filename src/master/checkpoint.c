@@ -1,6 +1,7 @@
 #include "master/checkpoint.h"
 
 #include "core/check.h"
+#include "core/reading_change.h"
 #include "io/output.h"
 #include "io/words.h"
 
@@ -91,8 +92,10 @@ static bool read_identity(struct word_reader *in, const struct ledger *ledger,
         return FAIL(fault, ERROR_INPUT,
                     "checkpoint format %" PRIu64 " is unknown; this version reads %d", format,
                     CHECKPOINT_FORMAT);
+    char hint[OLD_READING_HINT_SIZE];
     if (read_word(in) != instance_hash(ledger->instance))
-        return FAIL(fault, ERROR_INPUT, "the checkpoint is of another instance");
+        return FAIL(fault, ERROR_INPUT, "the checkpoint is of another instance%s",
+                    old_reading_hint(ledger->instance->reading_changes, hint));
     uint64_t *const fields[] = {&theirs->method,   &theirs->seed,     &theirs->rcl,
                                 &theirs->alpha,    &theirs->revision, &theirs->proof_revision,
                                 &theirs->plan_hash};

@@ -274,7 +274,7 @@ static bool fit_sums(struct knapsack *knapsack, const char *name, int decimals,
         int64_t *values = knapsack->values[k], unit = 1;
         int places = knapsack->scales[k].places;
         for (; !sums_fit(values, items, unit); places--, unit *= 10)
-            if (decimals != AUTOMATIC_DECIMALS || places <= FEWEST_PLACES)
+            if (decimals >= 0 || places <= FEWEST_PLACES)
                 return FAIL(error, ERROR_INPUT,
                             "%s: the values of objective %u add up past 62 bits%s", name, k + 1,
                             places ? "; --decimals D rounds to fewer places" : "");

@@ -42,8 +42,9 @@ struct protocol {
 struct subject {
     char *file, *hash;
     uint32_t index, items, constraints;
-    uint32_t places;         /* of its values */
-    int64_t target, optimum; /* scaled like them */
+    uint32_t places;          /* of its values */
+    int64_t target, optimum;  /* scaled like them */
+    uint32_t reading_changes; /* as in its instance; not stored */
     /* Derived. */
     char label[LABEL_SIZE];
     uint32_t first_setting, setting_count;

@@ -84,6 +84,16 @@ def test_lp_format():
     assert "\nBinary\n x1 x2" in run("convert", SMALL, "--to", "lp").stdout
 
 
+def test_lp_warns_of_coefficients_that_solvers_mishandle():
+    def warnings(text):
+        return run("convert", "-", "--to", "lp", stdin=text.encode()).stderr
+
+    assert warnings("3 1\n999999999999999 0\n1 0.000000002\n-1 1\n") == ""
+    told = warnings("2 1\n1 1\n-2e15 0.0000000005\n")
+    assert "x2 has the coefficient -2000000000000000 in the objective" in told
+    assert "x2 has the coefficient 0.0000000005 in c1" in told
+
+
 def test_an_output_is_neither_guessed_nor_the_input(tmp_path):
     assert_refused(run("convert", SMALL), "--to")
     assert_refused(run("solve", SMALL, "--output", tmp_path / "a.xlsx"), ".json or .csv")

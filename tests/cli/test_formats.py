@@ -44,6 +44,74 @@ def test_layouts_of_several_constraints(name, text, ending):
     assert (result["weight"], result["capacity"]) == ([9, 3], [9, 4])
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("capacity-first", "8 3\n10 5\n7 4\n8 3\n"),
+        ("capacity-first", "8\n3\n10 5\n7 4\n8 3\n"),
+        ("two-rows", "3 8\n10 7 8\n5 4 3\n"),
+        ("two-rows", "3\n8\n10 7 8\n5 4 3\n"),
+    ],
+)
+def test_layouts_that_are_read_by_name(name, text):
+    refused(text, f"--format {name}")
+    result = read(text, "--format", name)
+    assert (result["value"], result["items"]) == (18, [1, 3])
+
+
+WEIGHTS_FIRST = ("--weight-column", 1, "--value-column", 2)
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("3 8\n5 10\n4 7\n3 8\n", ()),
+        ("3\t8\n5\t10\n4\t7\n3\t8\n", ()),
+        ("3\n8\n5 10\n4 7\n3 8\n", ()),
+        ("3\n1\n5 10\n4 7\n3 8\n", ("--capacity", 8)),
+        ("3 1\n5 10\n4 7\n3 8\n", ("--capacity", 8, "--format", "plain")),
+        ("3 8\n5 4 3\n10 7 8\n", ("--format", "two-rows")),
+        ("5 10\n4 7\n3 8\n", ("--capacity", 8)),
+    ],
+)
+def test_weights_may_come_first(text, options, tmp_path):
+    result = read(text, *WEIGHTS_FIRST, *options, "--output", tmp_path / "r.json")
+    assert (result["value"], result["items"]) == (18, [1, 3])
+    assert [(c["use"], c["number"]) for c in result["instance"]["columns"]] == [
+        ("value", 2),
+        ("weight", 1),
+    ]
+    assert run("verify", "-", tmp_path / "r.json", stdin=text.encode()).returncode == 0
+
+
+def test_a_first_line_that_may_be_an_item_is_asked_about():
+    text, options = "2 10\n4 7\n3 8\n", (*WEIGHTS_FIRST, "--capacity", 9)
+    refused(text, "--format csv or --format plain", options=options)
+    assert read(text, *options, "--format", "csv")["value"] == 25
+    assert read(text, *options, "--format", "plain")["value"] == 15
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("% gear\nn = 2;\ncapacity = 8;\nvalue = [10, 7];\nweight = [5, 4];\n", "MiniZinc's data"),
+        ("int: n;\narray[1..n] of var 0..1: x;\nsolve maximize sum(x);\n", "MiniZinc's model"),
+        ("data;\nparam capacity := 8;\nparam: value weight :=\n1 10 5\n2 7 4;\n", "AMPL"),
+        (
+            "NAME gear\r\nROWS\r\n N value\r\n L weight\r\nCOLUMNS\r\n x value 10 weight 5\r\n",
+            "MPS",
+        ),
+        ("max: 10 x + 7 y;\nroom: 5 x + 4 y <= 8;\nbin x, y;\n", "LP format"),
+        ("* #variable= 2 #constraint= 1\nmin: -10 x1 -7 x2;\n-5 x1 -4 x2 >= -8;\n", "OPB"),
+        ('<?xml version="1.0"?>\n<instance format="XCSP3"/>\n', "XML"),
+        ("knapsack problem specification (2 knapsacks, 1 items)\n=\n", "mochila pareto"),
+        ("%PDF-1.7\n", "PDF"),
+    ],
+)
+def test_a_well_known_format_is_refused_by_name(text, name):
+    refused(text, name)
+
+
 def test_a_file_that_fits_two_layouts_names_the_option():
     text = ("4 2\n" + VALUES + CAPACITIES + ROWS).replace("\n", " ")
     refused(text, "--format gk-short or fepss")

@@ -16,6 +16,15 @@ def test_corner(row):
         assert classic(*arguments)["value"] == Decimal(row["expected"])
 
 
+@pytest.mark.parametrize("row", read_table(DATA / "reported/expected.tsv"), ids=lambda r: r["file"])
+def test_reported(row):
+    arguments = (DATA / "reported" / row["file"], *row["args"].split())
+    if row["expected"] == "ERROR":
+        assert_refused(run("solve", *arguments), row["refusal"])
+    else:
+        assert solve(*arguments)["value"] == Decimal(row["expected"])
+
+
 @pytest.mark.parametrize(
     "saved",
     [
@@ -65,12 +74,43 @@ def test_weights_that_can_never_fit_may_be_huge():
     assert solve("-", stdin=b"3 10\n5 9e18\n6 9e18\n1 1\n")["items"] == [3]
 
 
-def test_script_noise_is_rounded_with_a_warning_and_recorded():
-    done = run("solve", "-", "--json", stdin=b"2 1000\n1 0.30000000000000004\n2 999.7\n")
+def test_too_many_digits_are_rounded_with_a_warning_and_recorded():
+    done = run("solve", "-", "--json", stdin=b"2 1000\n1 0.33333333333333331\n2 999.6\n")
     result = parse(done.stdout)
-    assert "standard input:2: 0.30000000000000004" in done.stderr
+    assert "standard input:2: 0.33333333333333331" in done.stderr
     assert result["instance"]["rounding"] == {"values": None, "weights": [15]}
-    assert (result["value"], result["weight"]) == (3, [1000])
+    assert (result["value"], result["weight"]) == (3, [Decimal("999.933333333333333")])
+
+
+@pytest.mark.parametrize(
+    ("layout", "options"),
+    [
+        ("2 330\n5 {}\n4 {}\n", ()),
+        ("1\n2 1 0\n5 4\n{} {}\n330\n", ()),
+        ('{{"values": [5, 4], "constraints": [{{"capacity": 330, "weights": [{}, {}]}}]}}', ()),
+        ("value,weight\n5,{}\n4,{}\n", ("--capacity", 330)),
+    ],
+)
+def test_float_noise_is_dropped_in_every_format(layout, options):
+    noisy, clean = (layout.format(*w).encode() for w in ((100 * 1.1, 200 * 1.1), (110, 220)))
+    result = solve("-", *options, stdin=noisy)
+    instance = result["instance"]
+    assert (result["value"], result["weight"]) == (9, [330])
+    assert (instance["float_noise"], instance["rounding"]) == (2, {"values": None, "weights": [0]})
+    assert instance["hash"] == solve("-", *options, stdin=clean)["instance"]["hash"]
+    exact = solve("-", *options, "--decimals", "exact", stdin=noisy)
+    assert (exact["value"], exact["weight"]) == (5, [Decimal("110.00000000000001")])
+    assert (exact["instance"]["float_noise"], exact["instance"]["rounding"]) == (0, None)
+
+
+def test_float_noise_is_dropped_from_capacities_and_quantities():
+    text = b"value;weight;qty\n1;0,10000000000000002;8,000000000000002\n"
+    assert solve("-", "--capacity", 0.1 + 0.7, stdin=text)["counts"] == [8]
+    assert (
+        "3 numbers with float noise"
+        in run("solve", "-", "--capacity", 0.1 + 0.7, stdin=text).stdout
+    )
+    assert_refused(run("solve", "-", "--capacity", 1, "--decimals", "exact", stdin=text), "whole")
 
 
 def test_decimals_chooses_the_places():

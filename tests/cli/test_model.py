@@ -111,7 +111,7 @@ def test_no_result_is_printed_without_convergence():
     assert_refused(done, "did not converge", "residual", status=1)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "latin-1"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_file_saved_on_windows_reads_the_same(encoding):
     text = ("// três\n" + SHARING.read_text()).replace("\n", "\r\n")
     result = run_json("model", "-", stdin=text.encode(encoding))

@@ -36,9 +36,13 @@ def with_values(*cells, delimiter=","):
 SAVED = {
     "marked": CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
     "old mac": CLEAN.replace("\n", "\r").rstrip(),
-    "windows-1252": SEMICOLONS.encode("cp1252"),
     "unicode text": joined("\t", end="\r\n").encode("utf-16"),
-    "utf-16 with no mark": CLEAN.encode("utf-16-le"),
+    "utf-32": CLEAN.encode("utf-32"),
+    "blanks": joined(" "),
+    "aligned": "Value and weight of our gear\n\n" + joined("", "{:>12}") + "Total 3297.65 19\n",
+    "blanks and quotes": joined(" \u00a0", '"{}"').replace(".", ","),
+    "commented header": "# " + joined(" ").replace("rope", "# 2 more\nrope"),
+    "total above": "Total,3297.65,19\n" + CLEAN,
     "gzip": gzip.compress(SEMICOLONS.encode("utf-16")),
     "two gzip members": gzip.compress(CLEAN[:30].encode()) + gzip.compress(CLEAN[30:].encode()),
     "declared": "sep=:\r\n" + joined(":"),
@@ -89,12 +93,11 @@ def test_a_saved_table_gives_the_clean_ones_result(kind):
     [
         (("1.234", "2"), ",", "3.234"),
         (("1,234", "2"), ";", "3.234"),
-        (("1.234", "2"), "\t", "3.234"),
+        (("1.200", "80"), ",", "81.2"),
         (("1,234", "2.5"), ";", "1236.5"),
         (("1.234", "2,5"), ",", "1236.5"),
         (("1,234", "1,000,000"), ";", "1001234"),
-        (("1,200", "950"), ",", "2150"),
-        (("$1,234", "$ -"), ",", "1234"),
+        (("$1,234.00", "$ -"), ",", "1234"),
         (("0,125", "1,234"), ",", "1.359"),
         (("12,34,567", "(5)", "\u22127", "-$3"), ",", "1234567"),
     ],
@@ -109,7 +112,9 @@ def test_marks_are_told_from_the_cells(cells, delimiter, total):
         (("1,234", "2"), ","),
         (("1.234", "2"), ";"),
         (("1.234", "950"), "\t"),
-        (("1.200", "80"), ","),
+        (("1.234", "2"), "\t"),
+        (("1.234", "2"), " "),
+        (("1,200", "950"), ","),
     ],
 )
 def test_a_doubtful_mark_is_asked_about(cells, delimiter):
@@ -143,7 +148,16 @@ def test_a_doubtful_mark_is_asked_about(cells, delimiter):
         (CLEAN + "Total,3297.65,19\nMédia,824,4.75\n", 7, "--lines"),
         (CLEAN.replace("Café", "Total (all),3297.65,19\nCafé"), 2, "--lines"),
         ('"value","weight","note"\n"1",10,5,""\n', 2, "give every column a title"),
-        ("valor;peso\nR$ 1.200;0.5\nR$ 950;2.25\n", 2, "--decimal-mark"),
+        ("valor;peso\nR$ 1.200;1\nR$ 950;2\n", 2, "--decimal-mark"),
+        ("name value weight\na 1 2\nsize 7 31 4\n", 3, "put quotes"),
+        ("name value weight note\na 1 2 x\n1 2 3\n", 3, "fill every cell"),
+        ("name value mass\na 1 2\n", 1, '"mass"; name it with --weight-column'),
+        ("lamp,5,1\n" + CLEAN, 1, "above the header on line 2"),
+        ("lamp;5;1\n\n" + CLEAN, 1, "above the header on line 3"),
+        ("kettle,31,4\nlamp,5,1\n", 1, "no header"),
+        ("name,2024,2025\na,1,5\n", 1, 'among "name", column 2, column 3;'),
+        ("value,weight,qty,copies\n1,2,3,4\n", 1, "--quantity-column"),
+        ("value,weight,pieces\n1,2,many\n", 2, "--quantity-column none"),
         ("value,weight\n1,1\n2,2\n\n3,3\n", 5, "--lines"),
         ("value,weight,cost\n1,2,3\n", 1, "--weight-column"),
         ("value,Value,weight\n1,2,3\n", 1, "--value-column"),
@@ -158,10 +172,110 @@ def test_a_bad_table_names_the_line_and_the_cause(text, line, cause):
     assert_refused(attempt(text), f"standard input:{line}:", cause)
 
 
-def test_an_unused_column_can_show_the_mark():
-    assert read('value,weight,staff\n"95,000",1,0.5\n')["value"] == 95000
-    assert read("value;weight;staff\n95.000;1;0,5\n")["value"] == 95000
-    assert_refused(attempt("value;weight;code\n95.000;1;1.2\n"), "--decimal-mark")
+def test_only_a_column_in_use_shows_the_mark():
+    assert read('value,weight\n"95,000",0.5\n')["value"] == 95000
+    assert read("value\tweight\n95.000\t0,5\n")["value"] == 95000
+    assert_refused(attempt("value;weight;staff\n95.000;1;0,5\n"), "--decimal-mark")
+
+
+@pytest.mark.parametrize(
+    ("saved", "line", "cure", "encoding"),
+    [
+        (CLEAN.encode("cp1252"), 2, "--encoding windows-1252", "windows-1252"),
+        (CLEAN.encode("utf-16-le"), 1, "--encoding utf-16le", "utf-16le"),
+    ],
+    ids=["windows", "utf-16"],
+)
+def test_an_encoding_is_never_guessed(saved, line, cure, encoding):
+    assert_refused(attempt(saved), f"standard input:{line}:", cure)
+    for text in (saved, CLEAN.encode("utf-8-sig"), CLEAN.encode("utf-16")):
+        assert read(text, "--encoding", encoding)["names"] == ["Café", "rope"]
+
+
+def test_one_damaged_byte_is_named():
+    assert_refused(attempt(CLEAN.encode().replace(b"rope", b"r\xe9pe")), ":4:", "not UTF-8")
+
+
+def test_titles_match_in_any_script():
+    text = "ЦЕНА,Βάρος,Objętość\n5,1,1\n"
+    assert read(text, "--value-column", "цена", capacity="ΒΑΡΟΣ=1,objetosc=1")["value"] == 5
+
+
+BY_PLACE = ("--value-column", 2, "--weight-column", 3)
+
+
+@pytest.mark.parametrize(
+    "first",
+    [
+        "kettle,,3",
+        "kettle,31",
+        "kettle,n/a,3",
+        "kettle,lots,3",
+        "kettle,#N/A,#REF!",
+        "kettle,31 EUR/kg,4 kg",
+        '"kettle,31,4',
+        "kettle;31;4",
+        "product,31,4",
+        "city,2024,2025",
+    ],
+)
+def test_a_doubtful_first_row_is_never_dropped(first):
+    assert_refused(attempt(first + "\nrope,22,4\nlamp,15,1\n", *BY_PLACE), "standard input:1:")
+
+
+def test_the_header_option_settles_a_first_row():
+    text = "product,31,4\nrope,22,4\n"
+    assert read(text, *BY_PLACE, "--header", "no")["value"] == 53
+    assert read(text, *BY_PLACE, "--header", "yes")["value"] == 22
+    assert read("lamp,5,1\n" + CLEAN, "--header", "yes")["instance"]["items"] == 4
+    assert read("what,gain,mass\nrope,22,4\n", *BY_PLACE)["value"] == 22
+    assert read("Gear\nrope 22 4\nlamp 15 1\n", *BY_PLACE)["value"] == 37
+    assert_refused(attempt(text, "--header", "no"), "--value-column")
+
+
+@pytest.mark.parametrize(
+    "title",
+    ["stock", "Available", "units", "count", "Units in stock", "maxCount", "Quantity ordered"],
+)
+def test_a_title_that_may_be_a_quantity_is_asked_about(title):
+    text = f"value,weight,{title}\n5,1,3\n"
+    assert_refused(attempt(text), title, "--quantity-column 3", "--quantity-column none")
+    assert read(text, "--quantity-column", 3)["value"] == 15
+    assert read(text, "--quantity-column", "none")["value"] == 5
+    assert read(text, capacity=f"weight=9,{title}=3")["value"] == 5
+
+
+def test_titles_that_need_no_question():
+    assert read("value,weight,Pieces\n5,1,3\n")["value"] == 15
+    assert read("value,weight,qty,stock\n5,1,2,3\n")["value"] == 10
+    assert read("stock,value,weight,available,stock price\nACME,5,1,yes,3\n")["value"] == 5
+
+
+def test_a_result_says_what_each_column_served_for():
+    text = ",Item,Profit,kg,m3,notes,qty,,\n0,a,5,1,1,,2,,\n"
+    columns = read(text, capacity="m3=2,kg=2")["instance"]["columns"]
+    assert [(column["use"], column["number"], column["title"]) for column in columns] == [
+        ("name", 2, "Item"),
+        ("value", 3, "Profit"),
+        ("weight", 5, "m3"),
+        ("weight", 4, "kg"),
+        ("quantity", 7, "qty"),
+        ("unused", 1, None),
+        ("unused", 6, "notes"),
+    ]
+    assert (
+        'columns  name: 2 "Item"; value: 3 "Profit"; weight: 5 "m3", 4 "kg"; quantity: 7 "qty"; '
+        'unused: 1, 6 "notes"\n'
+    ) in run("solve", "-", "--capacity", "m3=2,kg=2", stdin=text.encode()).stdout
+
+
+def test_the_results_table_has_the_constraints_names(tmp_path):
+    text = 'profit,"Mass, dry (kg)",=m3,count\n5,1,2,3\n'
+    columns = [word for column in (2, 3, 4) for word in ("--weight-column", column)]
+    read(text, *columns, "--output", tmp_path / "r.csv", capacity="9,9,9")
+    assert (tmp_path / "r.csv").read_text() == (
+        'item,name,count,value,"Mass, dry (kg)",\'=m3,count (weight3)\n1,,1,5,1,2,3\n'
+    )
 
 
 def test_rows_that_only_resemble_totals_are_items():
@@ -175,24 +289,25 @@ def test_a_total_of_all_copies_is_left_out():
     assert read("name,value,weight,qty\na,10,5,2\nb,20,6,3\n,80,28,5\n", capacity=99)["value"] == 80
 
 
-def test_the_capacity_shows_that_weights_are_thousands():
-    budget = 'value,cost\n"120,000","45,000"\n"95,000","30,000"\n'
+def test_the_capacity_does_not_show_the_mark():
     german = "value;cost\n120.000;45.000\n95.000;30.000\n"
-    assert read(budget, capacity=50000)["value"] == read(german, capacity=50000)["value"] == 120000
-    assert_refused(attempt(german.replace(";", ","), capacity=50000), "--decimal-mark")
-    assert read(german.replace(";", ","), capacity=50)["value"] == 120
+    assert_refused(attempt(german, capacity=50000), "--decimal-mark")
+    assert read(german, "--decimal-mark", "comma", capacity=50000)["value"] == 120000
+    done = attempt(german.replace(";", ","), capacity=50000)
+    assert parse(done.stdout)["value"] == 215 and "--decimal-mark point" in done.stderr
     assert_refused(attempt("value;cost\n1;12.000,00\n", capacity="20.000"), "--capacity: 20.000")
 
 
 def test_years_are_titles():
     result = read("name,2024,2025\na,1,5\n", "--value-column", 2, "--weight-column", 3)
     assert (result["names"], result["instance"]["items"]) == (["a"], 1)
+    assert read("city,2024,2025\na,1,5\n", "--value-column", 2024, capacity="2025=5")["value"] == 1
 
 
 def test_what_is_left_out_is_mentioned():
     assert "input:6: rows of totals" in attempt(SAVED["total"]).stderr
     assert "input:8: from here on" in attempt(SAVED["notes"]).stderr
-    assert "--quantity-column" in attempt("value,weight,Quantity available\n1,1,5\n").stderr
+    assert "input:1: the rows above" in attempt("Gear\na,1,1\n", *BY_PLACE).stderr
 
 
 def test_columns_are_chosen_by_title_or_number():

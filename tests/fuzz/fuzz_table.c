@@ -5,6 +5,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     struct input_options options[] = {
         {.capacity = "12.5"},
         {.capacity = "weight=9e18,staff=3", .lines = "1-9"},
+        {.capacity = "3", .delimiter = DELIMITER_BLANK, .header = HEADER_YES},
         {.capacity = "7",
          .value_columns = {numbers, 2},
          .weight_columns = {numbers + 2, 1},

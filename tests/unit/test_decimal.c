@@ -1,6 +1,9 @@
 #include "core/decimal.h"
 #include "core/text.h"
+#include "io/float_noise.h"
 #include "support/testing.h"
+
+#include <stdio.h>
 
 static void scaling_is_exact_or_rounds_as_asked(void **state) {
     static const struct {
@@ -74,6 +77,43 @@ static void printing_and_reading_round_trip(void **state) {
     }
 }
 
+static void a_scripts_arithmetic_reads_as_the_decimal_it_meant(void **state) {
+    struct dice dice = {1};
+    for (int i = 0; i < 20000; i++) {
+        int64_t cents = (int64_t)roll(&dice, 1, 99999999), percent = (int64_t)roll(&dice, 1, 999);
+        int64_t scaled;
+        char text[40];
+        struct decimal number;
+        snprintf(text, sizeof text, i % 2 ? "%.17g" : "%.18e",
+                 (double)cents / 100 * ((double)percent / 100));
+        assert_true(decimal_parse(text, &number));
+        drop_float_noise(&number);
+        assert_true(decimal_places(&number) <= 4);
+        assert_true(decimal_scale(&number, 4, ROUND_NEAREST, &scaled));
+        assert_int_equal(scaled, cents * percent);
+    }
+}
+
+static void true_long_numbers_are_no_noise(void **state) {
+    static const char *const texts[] = {
+        "12345678901234.56",  "90000000000000.01",    "10000000000000001",
+        "3.141592653589793",  "0.3333333333333333",   "1.00000000000001",
+        "110.00000000000051", "1.000000000000000001", "1.0000000000000000000000001"};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        struct decimal number;
+        assert_true(decimal_parse(texts[i], &number));
+        assert_false(drop_float_noise(&number));
+    }
+}
+
+static void folding_drops_case_and_accents_within_its_room(void **state) {
+    char folded[16];
+    text_fold("A\xc3\x87\xc3\x83O E\xcc\x81 \xd0\x92", folded, sizeof folded);
+    assert_string_equal(folded, "acao e \xd0\xb2");
+    text_fold("\xd0\x92\xd0\x92\xd0\x92\xd0\x92", folded, 7);
+    assert_string_equal(folded, "\xd0\xb2\xd0\xb2");
+}
+
 static void only_printable_text_survives(void **state) {
     char text[] =
         "ma\xc3\xa7\xc3\xa3 \xf0\x9f\x8e\x92|\x1b[0m\n\xc2\x9b|\xe9|\xed\xa0\x80|\xe2\x82";
@@ -87,6 +127,9 @@ int main(void) {
         cmocka_unit_test(what_passes_63_bits_is_refused),
         cmocka_unit_test(what_is_no_number_is_refused),
         cmocka_unit_test(printing_and_reading_round_trip),
+        cmocka_unit_test(a_scripts_arithmetic_reads_as_the_decimal_it_meant),
+        cmocka_unit_test(true_long_numbers_are_no_noise),
+        cmocka_unit_test(folding_drops_case_and_accents_within_its_room),
         cmocka_unit_test(only_printable_text_survives),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

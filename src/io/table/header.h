@@ -2,7 +2,7 @@
 #pragma once
 
 #include "io/capacities.h"
-#include "io/read.h"
+#include "io/format.h"
 #include "io/table/rows.h"
 
 enum { MAX_OBJECTIVES_OF_TABLE = 64 };
@@ -13,7 +13,8 @@ enum { MAX_NUMERIC_COLUMNS = MAX_OBJECTIVES_OF_TABLE + MAX_CONSTRAINTS + 1 };
 struct header {
     char delimiter;
     struct place place, body;
-    size_t last_line;   /* that --lines allows */
+    size_t last_line; /* that --lines allows */
+    bool has_titles;
     struct names cells; /* "column 1" and so on for a table that has none */
     size_t name_column;
     /* The columns of numbers: the weights, the values, then the quantity if there is one. */
@@ -37,6 +38,10 @@ static inline bool is_numeric(const struct header *header, size_t column) {
     return false;
 }
 
+static inline bool is_used(const struct header *header, size_t column) {
+    return column == header->name_column || is_numeric(header, column);
+}
+
 static inline const char *numeric_name(const struct header *header, uint32_t column) {
     return name_at(&header->cells, header->numeric[column]);
 }
@@ -47,7 +52,9 @@ bool has_table_options(const struct input_options *options);
 /** A quick look at the start of the file. */
 bool has_table_header(const struct source *source, const struct input_options *options);
 
+/** The same for a header with blanks between its titles, which prose can resemble. */
+bool has_blank_separated_header(const struct source *source, const struct input_options *options);
+
 /** Free header->cells either way. */
-bool header_find(struct header *header, const struct source *source,
-                 const struct input_options *options, const struct named_capacities *capacities,
-                 struct error *error);
+bool header_find(struct header *header, const struct reading *reading,
+                 const struct named_capacities *capacities, struct error *error);

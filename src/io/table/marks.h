@@ -14,23 +14,16 @@ struct sighting {
 struct evidence {
     struct sighting point, comma, doubtful; /* the first cell that needs that mark, or takes both */
     char doubtful_mark;
-    bool doubtful_marks_differ, doubtful_ends_in_zero, doubtful_has_fraction;
-    uint64_t doubtful_least, doubtful_sum;       /* read as thousands */
-    bool has_whole, has_hundreds, has_thousands; /* among whole numbers with no separator */
+    bool doubtful_marks_differ, doubtful_ends_in_zero;
     char currency[CURRENCY_SIZE];
-};
-
-struct table_evidence {
-    struct evidence columns[MAX_NUMERIC_COLUMNS];
-    bool any_point, any_comma; /* some cell, perhaps an unused one, needs that mark */
 };
 
 /** False if the cell's currency is not that of the cells before it. */
 bool evidence_add(struct evidence *evidence, const struct numeral *numeral, const char *cell,
                   const char *row);
 
-/** Fills in a mark for each numeric column, or names a cell that could mean two things. The columns
- * of weights must have their capacities. */
+/** Fills in a mark for each numeric column from its evidence, or names a cell that could mean two
+ * things. The columns of weights must have their capacities. */
 bool marks_decide(const struct reading *reading, const struct header *header,
-                  const struct table_evidence *evidence, const struct column *columns,
+                  const struct evidence *evidence, const struct column *columns,
                   enum decimal_mark *marks, struct error *error);

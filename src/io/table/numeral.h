@@ -17,6 +17,11 @@ struct numeral {
 /** False if the cell is no number with either mark. */
 bool numeral_parse(const char *cell, struct numeral *numeral);
 
+static inline bool is_numeral(const char *cell) {
+    struct numeral numeral;
+    return numeral_parse(cell, &numeral);
+}
+
 /** Writes the plain number for a mark that suits the numeral, and returns its end. `out` may be the
  * cell itself: it is never longer. */
 char *numeral_write(const struct numeral *numeral, enum decimal_mark mark, char *out);

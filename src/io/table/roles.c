@@ -11,14 +11,13 @@ enum { LIST_SIZE = 200, MOST_NUMBER_DIGITS = 3 /* so that a year is a title */ }
 
 static const char *const ROLE_NAMES[NO_ROLE] = {"value", "weight", "quantity", "name"};
 
-static size_t column_by_number(const char *typed) {
+size_t column_by_number(const char *typed) {
     size_t digits = strspn(typed, "0123456789");
     bool is_number = digits > 0 && digits <= MOST_NUMBER_DIGITS && !typed[digits];
     return is_number ? strtoul(typed, NULL, 10) - 1 : NO_COLUMN;
 }
 
-/* The best column for what was typed, and in `rival` another that is just as good. */
-static size_t column_named(const struct names *cells, const char *typed, size_t *rival) {
+size_t column_named(const struct names *cells, const char *typed, size_t *rival) {
     size_t found = column_by_number(typed);
     *rival = NO_COLUMN;
     if (found != NO_COLUMN)
@@ -34,7 +33,7 @@ static size_t column_named(const struct names *cells, const char *typed, size_t 
     return found;
 }
 
-static struct column_choice typed_weights(const struct wishes *wishes) {
+struct column_choice typed_weights(const struct wishes *wishes) {
     const struct named_capacities *capacities = wishes->capacities;
     return wishes->options->weight_columns.count
                ? wishes->options->weight_columns
@@ -56,23 +55,6 @@ int roles_met(const struct wishes *wishes, const struct rows *row) {
            could_meet(row, typed_weights(wishes), ROLE_WEIGHT);
 }
 
-static bool hold_numbers(const struct rows *row, struct column_choice typed) {
-    struct numeral numeral;
-    for (uint32_t i = 0; i < typed.count; i++)
-        if (!numeral_parse(row_cell(row, column_by_number(typed.names[i])), &numeral))
-            return false;
-    return typed.count > 0;
-}
-
-bool is_first_item(const struct wishes *wishes, const struct rows *row) {
-    size_t rank;
-    for (size_t column = 0; column < row->cells.count; column++) /* as in name,2024,2025 */
-        if (title_role(row_cell(row, column), &rank) != NO_ROLE)
-            return false;
-    return hold_numbers(row, wishes->options->value_columns) &&
-           hold_numbers(row, typed_weights(wishes));
-}
-
 struct assignment {
     const struct wishes *wishes;
     struct header *header;
@@ -82,13 +64,19 @@ struct assignment {
 #define REFUSE(job, ...) \
     FAIL_AT((job)->wishes->source, (job)->header->place.at, (job)->error, __VA_ARGS__)
 
-static const char *list_titles(const struct names *cells, char list[LIST_SIZE]) {
+/* A number may be an item's, so its column is offered by its place. */
+static const char *list_titles(const struct header *header, char list[LIST_SIZE]) {
     size_t length = 0;
     *list = '\0';
-    for (size_t i = 0; i < cells->count && length < LIST_SIZE; i++)
-        if (*name_at(cells, i))
-            length += (size_t)snprintf(list + length, LIST_SIZE - length, "%s\"%.30s\"",
-                                       length ? ", " : "", name_at(cells, i));
+    for (size_t i = 0; i < header->cells.count && length < LIST_SIZE; i++) {
+        const char *title = name_at(&header->cells, i), *comma = length ? ", " : "";
+        if (!header->has_titles || is_numeral(title))
+            length +=
+                (size_t)snprintf(list + length, LIST_SIZE - length, "%scolumn %zu", comma, i + 1);
+        else if (*title)
+            length +=
+                (size_t)snprintf(list + length, LIST_SIZE - length, "%s\"%.30s\"", comma, title);
+    }
     return list;
 }
 
@@ -109,7 +97,7 @@ static bool find_typed(const struct assignment *job, const char *typed, const ch
     *column = column_named(&job->header->cells, typed, &rival);
     if (*column == NO_COLUMN)
         return REFUSE(job, "%s: there is no column \"%.40s\" among %s", option, typed,
-                      list_titles(&job->header->cells, list));
+                      list_titles(job->header, list));
     return rival == NO_COLUMN || refuse_rivals(job, *column, rival, typed, option);
 }
 
@@ -120,7 +108,7 @@ static bool find_by_role(const struct assignment *job, enum role role, size_t *f
     snprintf(option, sizeof option, "--%s-column", ROLE_NAMES[role]);
     *found = NO_COLUMN;
     for (size_t column = 0, best = SIZE_MAX, rank; column < cells->count; column++) {
-        if (title_role(name_at(cells, column), &rank) != role || is_numeric(job->header, column))
+        if (title_role(name_at(cells, column), &rank) != role || is_used(job->header, column))
             continue;
         if (*found != NO_COLUMN && role != ROLE_NAME)
             return refuse_rivals(job, *found, column, ROLE_NAMES[role], option);
@@ -129,7 +117,7 @@ static bool find_by_role(const struct assignment *job, enum role role, size_t *f
     }
     return *found != NO_COLUMN || role > ROLE_WEIGHT ||
            REFUSE(job, "there is no %s column among %s; name it with %s", ROLE_NAMES[role],
-                  list_titles(cells, list), option);
+                  list_titles(job->header, list), option);
 }
 
 static bool find_optional(const struct assignment *job, enum role role, const char *typed,
@@ -191,16 +179,18 @@ bool roles_assign(const struct wishes *wishes, struct header *header, struct err
     if (!check_counts(&job))
         return false;
     header->numeric_count = header->weight_count + header->value_count;
-    size_t value = NO_COLUMN, weight = NO_COLUMN, quantity;
+    size_t value = NO_COLUMN, weight = NO_COLUMN, name, quantity;
+    header->name_column = NO_COLUMN;
     if (!take_typed(&job, weights, options->weight_columns.count ? "--weight-column" : "--capacity",
                     0) ||
         !take_typed(&job, values, "--value-column", header->weight_count) ||
         (!values.count && !find_by_role(&job, ROLE_VALUE, &value)) ||
         (!weights.count && !find_by_role(&job, ROLE_WEIGHT, &weight)) ||
-        !find_optional(&job, ROLE_QUANTITY, options->quantity_column, "--quantity-column",
-                       &quantity) ||
-        !find_optional(&job, ROLE_NAME, options->name_column, "--name-column",
-                       &header->name_column))
+        !find_optional(&job, ROLE_NAME, options->name_column, "--name-column", &name))
+        return false;
+    header->name_column = name;
+    if (!find_optional(&job, ROLE_QUANTITY, options->quantity_column, "--quantity-column",
+                       &quantity))
         return false;
     if (!values.count)
         header->numeric[header->weight_count] = value;

@@ -13,9 +13,14 @@ struct wishes {
 /** How many of its two needs, values and weights, the row could meet as a header. */
 int roles_met(const struct wishes *wishes, const struct rows *row);
 
-/** Whether the row, which meets both, is an item: its columns are chosen by number and hold
- * numbers. */
-bool is_first_item(const struct wishes *wishes, const struct rows *row);
+/** The column that `typed` gives by its number, from 0, or NO_COLUMN if it is a title. */
+size_t column_by_number(const char *typed);
+
+/** The best column for what was typed, and in `rival` another that is just as good. */
+size_t column_named(const struct names *cells, const char *typed, size_t *rival);
+
+/** By --weight-column, or else by the titles in --capacity. */
+struct column_choice typed_weights(const struct wishes *wishes);
 
 /** Fills in the columns from header->cells, or says what is missing or doubtful. */
 bool roles_assign(const struct wishes *wishes, struct header *header, struct error *error);

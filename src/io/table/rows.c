@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+enum { PARSER_OPTIONS = CSV_REPALL_NL | CSV_EMPTY_IS_NULL };
+
 /* Blanks, no-break and zero-width spaces, and the byte order marks of files that were joined. */
 static size_t padding_length(const char *at, size_t left) {
     static const char *const wide[] = {"\xc2\xa0", "\xe2\x80\xaf", "\xe2\x80\x8b", "\xef\xbb\xbf"};
@@ -15,6 +17,8 @@ static size_t padding_length(const char *at, size_t left) {
 
 static void take_cell(void *bytes, size_t length, void *context) {
     struct rows *rows = context;
+    if (!bytes && rows->delimiter == ' ') /* between two blanks */
+        return;
     const char *text = bytes ? bytes : "";
     for (size_t step; (step = padding_length(text, length)) != 0; length -= step)
         text += step;
@@ -38,7 +42,7 @@ static int is_plain_space(unsigned char c) {
 }
 
 static void start_parser(struct rows *rows, bool strict) {
-    csv_init(&rows->parser, CSV_REPALL_NL | (strict ? CSV_STRICT : 0));
+    csv_init(&rows->parser, PARSER_OPTIONS | (strict ? CSV_STRICT : 0));
     csv_set_delim(&rows->parser, (unsigned char)rows->delimiter);
     csv_set_blk_size(&rows->parser, 1 << 12);
     if (rows->delimiter == '\t')
@@ -69,10 +73,19 @@ struct place next_line(struct place place) {
     return past_line_end(place.at + strcspn(place.at, "\r\n"), place.line);
 }
 
-/* Every kind of line end goes in as a line feed, so that names do not depend on it. */
+static bool feed(struct rows *rows, const char *text, size_t length) {
+    return csv_parse(&rows->parser, text, length, take_cell, take_end, rows) == length;
+}
+
+/* Every kind of line end goes in as a line feed, so that names do not depend on it, and where
+ * blanks are the delimiter every kind of blank as a space. */
 static bool feed_line(struct rows *rows, const char *line, size_t length) {
-    return csv_parse(&rows->parser, line, length, take_cell, take_end, rows) == length &&
-           csv_parse(&rows->parser, "\n", 1, take_cell, take_end, rows) == 1;
+    const char *end = line + length;
+    for (const char *at; rows->delimiter == ' ' && (at = field_end(line)) < end;
+         line = at + blank_length(at))
+        if (!feed(rows, line, (size_t)(at - line)) || !feed(rows, " ", 1))
+            return false;
+    return feed(rows, line, (size_t)(end - line)) && feed(rows, "\n", 1);
 }
 
 /* A quote in the middle of a cell, as in 15" screen, is kept. That is allowed on one line only:
@@ -80,7 +93,7 @@ static bool feed_line(struct rows *rows, const char *line, size_t length) {
 static bool reread_leniently(struct rows *rows, size_t length) {
     restart_parser(rows, false);
     bool whole = feed_line(rows, rows->place.at, length) && rows->ended;
-    csv_set_opts(&rows->parser, CSV_REPALL_NL | CSV_STRICT);
+    csv_set_opts(&rows->parser, PARSER_OPTIONS | CSV_STRICT);
     return whole;
 }
 
@@ -119,4 +132,13 @@ size_t row_extent(const struct rows *rows) {
     while (extent > 0 && !*row_cell(rows, extent - 1))
         extent--;
     return extent;
+}
+
+bool row_is_decoration(const struct rows *rows) {
+    for (size_t column = 0; column < rows->cells.count; column++) {
+        const char *cell = row_cell(rows, column);
+        if (*cell && (strlen(cell) < 3 || cell[strspn(cell, "-=:+`_")]))
+            return false;
+    }
+    return true;
 }

@@ -18,7 +18,7 @@ struct place {
 
 struct rows {
     const struct source *source;
-    char delimiter;
+    char delimiter;           /* a space stands for any run of blanks */
     struct place place, next; /* of the row read, and of the one after it */
     struct names cells;       /* without their quotes and padding */
     struct csv_parser parser;
@@ -37,6 +37,9 @@ static inline const char *row_cell(const struct rows *rows, size_t column) {
 
 /** The count of cells up to the last that is not empty. */
 size_t row_extent(const struct rows *rows);
+
+/** Whether the row is empty, a rule as under a printed header, or the fence around pasted text. */
+bool row_is_decoration(const struct rows *rows);
 
 /** Where the line after the one at `place` begins. */
 struct place next_line(struct place place);

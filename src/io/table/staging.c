@@ -19,6 +19,7 @@ struct pass {
     /* The first row of notes since the last item, and whether it is plainly one. */
     const char *note;
     bool note_is_plain;
+    bool *perhaps_quantity; /* for each of the header's columns */
 };
 
 #define REFUSE(pass, ...) \
@@ -55,6 +56,12 @@ static bool has_numbers(const struct pass *pass) {
 static bool check_width(struct pass *pass) {
     const struct header *header = pass->header;
     size_t width = pass->rows.cells.count, titles = header->cells.count;
+    if (header->delimiter == ' ') /* an empty cell leaves no trace, and so moves the others too */
+        return width == titles || summary_label(row_cell(&pass->rows, 0)) == SAYS_TOTAL ||
+               REFUSE(pass,
+                      "the row has %zu cells between its blanks, and the table %zu columns; fill "
+                      "every cell, and put quotes around those that contain a blank",
+                      width, titles);
     if (!pass->usual_width)
         pass->usual_width = width;
     size_t after_numbers = 0;
@@ -89,7 +96,7 @@ static enum row_kind classify(const struct pass *pass) {
 static bool stage_cell(struct pass *pass, uint32_t column) {
     const char *cell = row_cell(&pass->rows, pass->header->numeric[column]);
     const char *title = numeric_name(pass->header, column);
-    struct evidence *evidence = &pass->staging->evidence.columns[column];
+    struct evidence *evidence = &pass->staging->evidence[column];
     struct numeral numeral;
     size_t length = strlen(cell);
     /* An empty cell is judged later, as a row of totals may have some. */
@@ -104,19 +111,34 @@ static bool stage_cell(struct pass *pass, uint32_t column) {
     return append(pass, cell, length, CELL_END);
 }
 
-static void look_at_other_columns(struct pass *pass) {
-    struct table_evidence *evidence = &pass->staging->evidence;
-    for (size_t column = 0; column < pass->rows.cells.count; column++) {
+/* A column of text, as "stock" is in a portfolio, holds no quantities. */
+static bool look_at_other_columns(struct pass *pass) {
+    const struct header *header = pass->header;
+    for (size_t column = 0; column < min_u64(header->cells.count, pass->rows.cells.count);
+         column++) {
         const char *cell = row_cell(&pass->rows, column);
-        struct numeral numeral;
-        if (*cell >= '0' && *cell <= '9' && column != pass->header->name_column &&
-            ((!evidence->any_point && strchr(cell, '.')) ||
-             (!evidence->any_comma && strchr(cell, ','))) &&
-            numeral_parse(cell, &numeral)) {
-            evidence->any_point |= !numeral.by_comma;
-            evidence->any_comma |= !numeral.by_point;
-        }
+        pass->staging->filled[column] |= *cell != '\0';
+        if (pass->perhaps_quantity[column] && is_numeral(cell))
+            return FAIL_AT(pass->reading->source, header->place.at, pass->error,
+                           "column %zu, \"%.40s\", could be how many of each item there are; say "
+                           "so with --quantity-column %zu, or take each item at most once with "
+                           "--quantity-column none",
+                           column + 1, name_at(&header->cells, column), column + 1);
     }
+    return true;
+}
+
+static bool watch_other_columns(struct pass *pass) {
+    const struct header *header = pass->header;
+    pass->staging->filled = calloc(header->cells.count + 1, sizeof(bool));
+    pass->perhaps_quantity = calloc(header->cells.count + 1, sizeof(bool));
+    if (!pass->staging->filled || !pass->perhaps_quantity)
+        return out_of_memory(pass->error);
+    bool settled = has_quantities(header) || pass->reading->options->quantity_column;
+    for (size_t column = 0; !settled && column < header->cells.count; column++)
+        pass->perhaps_quantity[column] =
+            !is_used(header, column) && may_be_quantity(name_at(&header->cells, column));
+    return true;
 }
 
 static bool stage_item(struct pass *pass) {
@@ -130,7 +152,7 @@ static bool stage_item(struct pass *pass) {
     ok = ok && append(pass, "", 0, (char)classify(pass));
     for (uint32_t column = 0; ok && column < header->numeric_count; column++)
         ok = stage_cell(pass, column);
-    look_at_other_columns(pass);
+    ok = ok && look_at_other_columns(pass);
     const char *name = csv_unguard(row_cell(&pass->rows, header->name_column));
     return ok && (header->name_column == NO_COLUMN ||
                   names_add(&staging->names, name, strlen(name), pass->error));
@@ -153,16 +175,6 @@ static bool reads_as_note(const struct pass *pass) {
            (is_sentence || (name_column != NO_COLUMN && !*row_cell(&pass->rows, name_column)));
 }
 
-/* A rule, as under a printed header, or the fence around text that was pasted. */
-static bool is_decoration(const struct pass *pass) {
-    for (size_t column = 0; column < pass->rows.cells.count; column++) {
-        const char *cell = row_cell(&pass->rows, column);
-        if (*cell && (strlen(cell) < 3 || cell[strspn(cell, "-=:+`_")]))
-            return false;
-    }
-    return true;
-}
-
 static bool is_row_of_units(const struct pass *pass) {
     const struct header *header = pass->header;
     bool units = pass->rows.place.at == header->body.at;
@@ -178,8 +190,9 @@ static bool take_row(struct pass *pass) {
     }
     bool remark =
         *pass->rows.place.at == '#' &&
-        (row_extent(&pass->rows) == 1 || (pass->rows.place.at[1] == ' ' && !has_numbers(pass)));
-    if (remark || repeats_header(pass) || is_decoration(pass))
+        (row_extent(&pass->rows) == 1 ||
+         (pass->rows.place.at[1] == ' ' && (pass->header->delimiter == ' ' || !has_numbers(pass))));
+    if (remark || repeats_header(pass) || row_is_decoration(&pass->rows))
         return true;
     if (!has_numbers(pass)) {
         if (!pass->note && !is_row_of_units(pass)) {
@@ -199,11 +212,12 @@ bool stage_rows(const struct reading *reading, const struct header *header, stru
     staging->cells.name = reading->source->name;
     staging->line = 1;
     rows_open(&pass.rows, reading->source, header->body, header->delimiter);
-    bool ok = append(&pass, "", 0, ' ');
+    bool ok = watch_other_columns(&pass) && append(&pass, "", 0, ' ');
     for (enum row_status status; ok && pass.rows.next.line <= header->last_line &&
                                  (status = rows_next(&pass.rows, error)) != ROWS_OVER;)
         ok = status == ROW_READ && take_row(&pass);
     rows_close(&pass.rows);
+    free(pass.perhaps_quantity);
     if (!ok || !pass.note)
         return ok;
     if (!pass.note_is_plain)
@@ -211,4 +225,10 @@ bool stage_rows(const struct reading *reading, const struct header *header, stru
     warn_user(reading->warnings, "%s:%zu: from here on the rows have no numbers, and are left out",
               reading->source->name, source_line(reading->source, pass.note));
     return true;
+}
+
+void staging_free(struct staging *staging) {
+    source_free(&staging->cells);
+    names_free(&staging->names);
+    free(staging->filled);
 }

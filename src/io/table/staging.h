@@ -22,12 +22,15 @@ struct staging {
     struct source cells;
     size_t room, line, row_count;
     struct names names; /* one for each row, if there is a column of them */
-    struct table_evidence evidence;
+    struct evidence evidence[MAX_NUMERIC_COLUMNS];
+    bool *filled; /* for each of the header's columns: some item has a cell in it */
 };
 
-/** `staging` starts as zeros. Free its cells and names either way. */
+/** `staging` starts as zeros. Call staging_free either way. */
 bool stage_rows(const struct reading *reading, const struct header *header, struct staging *staging,
                 struct error *error);
+
+void staging_free(struct staging *staging);
 
 /** What a message adds where a row may be no item at all. */
 extern const char LINES_HINT[];

@@ -1,4 +1,4 @@
-/* CSV and TSV: the second pass, from staged cells to an instance. docs/tables.md is the manual. */
+/* Tables: the second pass, from staged cells to an instance. docs/tables.md is the manual. */
 #include "core/grow.h"
 #include "io/table/titles.h"
 #include "io/table/totals.h"
@@ -49,7 +49,8 @@ static bool add_item(struct table *table, const char *row, struct error *error) 
         else
             ok = (GROW(*quantities, table->quantity_room, table->items + 1) ||
                   out_of_memory(error)) &&
-                 read_quantity(source, cell, "quantity", INT64_MAX, *quantities + table->items,
+                 read_quantity(source, cell, table->reading->options->decimals,
+                               *quantities + table->items, &table->reading->input->noisy_count,
                                error);
     }
     table->items++;
@@ -77,17 +78,34 @@ static bool collect_items(struct table *table, struct error *error) {
                          error);
 }
 
-static void warn_of_unused_quantities(const struct table *table) {
+static bool record_columns(struct table *table, struct error *error) {
+    struct header *header = &table->header;
+    struct column_uses *uses = &table->reading->input->columns;
+    bool ok = header->name_column == NO_COLUMN ||
+              column_uses_add(uses, header->name_column, USE_NAME, error);
+    for (uint32_t i = header->weight_count; ok && i < amount_count(header); i++)
+        ok = column_uses_add(uses, header->numeric[i], USE_VALUE, error);
+    for (uint32_t i = 0; ok && i < header->weight_count; i++)
+        ok = column_uses_add(uses, header->numeric[i], USE_WEIGHT, error);
+    if (ok && has_quantities(header))
+        ok = column_uses_add(uses, header->numeric[amount_count(header)], USE_QUANTITY, error);
+    for (size_t column = 0; ok && column < header->cells.count; column++) {
+        bool titled = header->has_titles && *name_at(&header->cells, column);
+        if (!is_used(header, column) && (titled || table->staging.filled[column]))
+            ok = column_uses_add(uses, column, USE_NONE, error);
+    }
+    if (header->has_titles) {
+        uses->titles = header->cells;
+        header->cells = (struct names){0};
+    }
+    return ok;
+}
+
+static void note_changes(const struct table *table) {
     const struct header *header = &table->header;
-    const struct reading *reading = table->reading;
-    for (size_t column = 0; !has_quantities(header) && !reading->options->quantity_column &&
-                            column < header->cells.count;
-         column++)
-        if (!is_numeric(header, column) && mentions_quantity(name_at(&header->cells, column)))
-            warn_user(reading->warnings,
-                      "%s: each item is taken at most once; for \"%.40s\" to count, give "
-                      "--quantity-column",
-                      reading->source->name, name_at(&header->cells, column));
+    if (has_quantities(header) && !table->reading->options->quantity_column &&
+        is_newer_quantity_title(numeric_name(header, amount_count(header))))
+        *table->reading->changes |= CHANGE_QUANTITY_TITLE;
 }
 
 static bool set_capacities(struct table *table, struct error *error) {
@@ -155,22 +173,21 @@ static bool read_table(const struct format *format, const struct reading *readin
         return out_of_memory(error);
     table->reading = reading;
     bool ok = capacities_parse(&table->capacities, options->capacity, error) &&
-              header_find(&table->header, reading->source, options, &table->capacities, error) &&
-              set_capacities(table, error) && choose_instance(reading, 1, error) &&
-              stage_rows(reading, &table->header, &table->staging, error) &&
-              marks_decide(reading, &table->header, &table->staging.evidence, table->columns,
-                           table->marks, error) &&
-              collect_items(table, error) && make_input(table, error);
+              header_find(&table->header, reading, &table->capacities, error) &&
+              set_capacities(table, error) && choose_instance(reading, 1, error);
     if (ok)
-        warn_of_unused_quantities(table);
+        note_changes(table);
+    ok = ok && stage_rows(reading, &table->header, &table->staging, error) &&
+         marks_decide(reading, &table->header, table->staging.evidence, table->columns,
+                      table->marks, error) &&
+         collect_items(table, error) && make_input(table, error) && record_columns(table, error);
     for (size_t i = 0; i < COUNT_OF(table->columns); i++)
         column_free(&table->columns[i]);
-    source_free(&table->staging.cells);
-    names_free(&table->staging.names);
+    staging_free(&table->staging);
     names_free(&table->header.cells);
     free(table->capacities.text);
     free(table);
     return ok;
 }
 
-const struct format csv_format = {"csv", NULL, read_table, NULL};
+const struct format csv_format = {"csv", .read = read_table};

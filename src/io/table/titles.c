@@ -1,5 +1,7 @@
 #include "io/table/titles.h"
 
+#include "core/text.h"
+
 #include <string.h>
 
 enum { FOLDED_SIZE = 256 };
@@ -10,12 +12,23 @@ static const char *const *const ROLE_WORDS[NO_ROLE] = {
                                          "lucro", NULL},
     [ROLE_WEIGHT] =
         (const char *const[]){"weight", "weights", "cost", "costs", "peso", "pesos", "custo", NULL},
-    [ROLE_QUANTITY] =
-        (const char *const[]){"quantity", "quantities", "qty", "quantidade", "qtd", "qtde", NULL},
+    [ROLE_QUANTITY] = (const char *const[]){"quantity", "quantities", "qty", "quantidade", "qtd",
+                                            "qtde", "copies", "pieces", NULL},
     [ROLE_NAME] = (const char *const[]){"name", "nome", "names", "item name", "project name",
                                         "item", "items", "project", "projeto", "product", "produto",
                                         "description", "descricao", NULL},
 };
+/* The last of the quantity's words, which mochila 0.1 passed over. */
+static const char *const NEWER_QUANTITIES[] = {"copies", "pieces", NULL};
+static const char *const PERHAPS_QUANTITIES[] = {
+    "stock",      "available",   "availability", "avail", "units",   "count",
+    "inventory",  "supply",      "pcs",          "hand",  "estoque", "unidades",
+    "disponivel", "disponiveis", "copias",       "pecas", NULL};
+/* Words that leave one of those a count, as "price" in "stock price" does not. */
+static const char *const QUALIFIERS[] = {"",      "in",   "on",     "of",      "no",      "n",
+                                         "nr",    "num",  "number", "max",     "maximum", "total",
+                                         "level", "left", "limit",  "current", "item",    "items",
+                                         "unit",  "em",   "de",     NULL};
 static const char *const UNITS[] = {"kg",           "g",        "t",   "lb",  "lbs", "oz",
                                     "usd",          "eur",      "brl", "gbp", "$",   "r$",
                                     "\xe2\x82\xac", "\xc2\xa3", NULL};
@@ -24,6 +37,8 @@ static const char *const TOTALS[] = {"total",  "totals",   "totais",         "su
                                      "gesamt", "ergebnis", "gesamtergebnis", NULL};
 static const char *const SUMMARIES[] = {"grand total", "total geral", "average",    "mean",
                                         "median",      "moyenne",     "mittelwert", NULL};
+static const char *const NO_NUMBERS[] = {"",     "-",    "?",   "n/a", "n a",     "na", "nan",
+                                         "null", "none", "inf", "tbd", "unknown", NULL};
 /* These may well be names. */
 static const char *const EXTREMES[] = {"all", "max", "min", "maximum", "minimum", "media", NULL};
 
@@ -41,18 +56,11 @@ static bool is_among(const char *const *words, const char *word) {
 
 /* Small letters with no accents, and one space for any run of blanks and light punctuation. */
 static void fold(const char *title, char folded[FOLDED_SIZE]) {
-    static const char latin[] = "aaaaaaaceeeeiiiidnooooo*ouuuuyps"; /* from U+C0, and from U+E0 */
+    text_fold(title, folded, FOLDED_SIZE);
     size_t length = 0;
-    for (const unsigned char *at = (const unsigned char *)title; *at && length < FOLDED_SIZE - 1;
-         at++) {
-        char c = (char)(*at >= 'A' && *at <= 'Z' ? *at - 'A' + 'a' : *at);
-        if (at[0] == 0xcc && at[1]) { /* an accent stored apart from its letter */
-            at++;
-            continue;
-        }
-        if (at[0] == 0xc3 && at[1])
-            c = latin[*++at % 32];
-        else if (at[0] == 0xc2 && at[1] == 0xa0)
+    for (const char *at = folded; *at; at++) {
+        char c = *at;
+        if (at[0] == '\xc2' && at[1] == '\xa0')
             at++, c = ' ';
         if (c >= 'a' || !strchr(" \t\n_:*#.", c))
             folded[length++] = c;
@@ -105,13 +113,45 @@ enum likeness title_likeness(const char *title, const char *typed) {
     return role != NO_ROLE && strcmp(wanted, ROLE_WORDS[role][0]) == 0 ? SAME_ROLE : UNLIKE;
 }
 
-bool mentions_quantity(const char *title) {
+bool is_newer_quantity_title(const char *title) {
     char folded[FOLDED_SIZE];
     fold(title, folded);
-    for (char *rest = folded; rest;)
-        if (is_among(ROLE_WORDS[ROLE_QUANTITY], strsep(&rest, " -(")))
+    drop_unit(folded);
+    return is_among(NEWER_QUANTITIES, folded);
+}
+
+/* As in "unitsInStock". */
+static void part_words(const char *title, char parted[FOLDED_SIZE]) {
+    size_t length = 0;
+    for (; *title && length + 2 < FOLDED_SIZE; title++) {
+        parted[length++] = *title;
+        if (title[0] >= 'a' && title[0] <= 'z' && title[1] >= 'A' && title[1] <= 'Z')
+            parted[length++] = ' ';
+    }
+    parted[length] = '\0';
+}
+
+bool may_be_quantity(const char *title) {
+    char parted[FOLDED_SIZE], folded[FOLDED_SIZE];
+    part_words(title, parted);
+    fold(parted, folded);
+    bool suggests = false, other = false, bracketed = false;
+    for (char *rest = folded; rest;) {
+        char end = rest[strcspn(rest, " -/()[]?")];
+        const char *word = strsep(&rest, " -/()[]?");
+        if (is_among(ROLE_WORDS[ROLE_QUANTITY], word))
             return true;
-    return false;
+        suggests |= is_among(PERHAPS_QUANTITIES, word);
+        other |= !bracketed && !is_among(PERHAPS_QUANTITIES, word) && !is_among(QUALIFIERS, word);
+        bracketed |= end == '(' || end == '[';
+    }
+    return suggests && !other;
+}
+
+bool stands_for_no_number(const char *cell) {
+    char folded[FOLDED_SIZE];
+    fold(cell, folded);
+    return is_among(NO_NUMBERS, folded) || (*cell == '#' && strpbrk(cell, "!?"));
 }
 
 enum label summary_label(const char *cell) {

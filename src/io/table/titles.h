@@ -14,7 +14,13 @@ enum role title_role(const char *title, size_t *rank);
 /** How well a header's title matches what a user typed. */
 enum likeness title_likeness(const char *title, const char *typed);
 
-bool mentions_quantity(const char *title);
+bool is_newer_quantity_title(const char *title);
+
+/** Such as "stock" or "Quantity available": too likely one to pass over, too doubtful to take. */
+bool may_be_quantity(const char *title);
+
+/** Such as an empty cell, "n/a" or "#REF!". */
+bool stands_for_no_number(const char *cell);
 
 /** Such as "kg", a dash for none, or anything in brackets. */
 bool is_unit(const char *cell);

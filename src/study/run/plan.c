@@ -54,6 +54,7 @@ static bool add_subject(struct study *study, const char *file, struct input *inp
     *subject = (struct subject){.file = strdup(file),
                                 .hash = strdup(hash),
                                 .index = input->index,
+                                .reading_changes = instance->reading_changes,
                                 .items = input_items(input)->items,
                                 .constraints = instance->constraint_count,
                                 .places = (uint32_t)instance->value_scale.places,

@@ -86,7 +86,8 @@ bool folder_inspect(struct folder *folder, struct study *study, const struct war
     struct error difference;
     bool ok = manifest_read(folder->path, &stored, error) &&
               (manifest_match(&stored, study, &difference) ||
-               FAIL(error, ERROR_INPUT, "--out %s holds another study: %s; choose a new folder",
+               FAIL(error, ERROR_INPUT,
+                    "--out %s holds another study, and a new one needs a new folder: %s",
                     folder->path, difference.message)) &&
               take_lock(folder, error) && inherit(study, &stored, error) &&
               journal_read(&folder->journal, folder->path, study, warnings, error);

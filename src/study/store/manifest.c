@@ -1,5 +1,6 @@
 #include "study/store/manifest.h"
 
+#include "core/reading_change.h"
 #include "io/json_text.h"
 #include "io/output.h"
 #include "io/source.h"
@@ -245,14 +246,23 @@ static bool match_fields(const char *part, const struct field *fields, const voi
     return true;
 }
 
+static bool match_subject(const struct subject *stored, const struct subject *wanted,
+                          struct error *error) {
+    char hint[OLD_READING_HINT_SIZE];
+    if (strcmp(stored->hash, wanted->hash) != 0)
+        return FAIL(error, ERROR_INPUT, "an instance's hash is %.40s, not %s%s", stored->hash,
+                    wanted->hash, old_reading_hint(wanted->reading_changes, hint));
+    return match_fields("an instance's ", subject_fields + SUBJECT_IDENTITY, stored, wanted,
+                        stored->places, error);
+}
+
 bool manifest_match(const struct study *stored, const struct study *wanted, struct error *error) {
     bool ok = match_fields("its ", protocol_fields, &stored->protocol, &wanted->protocol, 0, error);
     if (ok && stored->subject_count != wanted->subject_count)
         return FAIL(error, ERROR_INPUT, "its instances number %u, not %u", stored->subject_count,
                     wanted->subject_count);
     for (uint32_t i = 0; ok && i < stored->subject_count; i++)
-        ok = match_fields("an instance's ", subject_fields + SUBJECT_IDENTITY, &stored->subjects[i],
-                          &wanted->subjects[i], stored->subjects[i].places, error);
+        ok = match_subject(&stored->subjects[i], &wanted->subjects[i], error);
     if (ok && stored->setting_count != wanted->setting_count)
         return FAIL(error, ERROR_INPUT, "its settings number %u, not %u", stored->setting_count,
                     wanted->setting_count);

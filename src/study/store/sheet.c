@@ -1,6 +1,7 @@
 #include "study/store/sheet.h"
 
 #include "core/grow.h"
+#include "core/text.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -16,8 +17,9 @@ bool refuse_if_larger(const char *path, size_t most_bytes, struct error *error) 
            FAIL(error, ERROR_INPUT, "%s: the file is larger than %zu MB", path, most_bytes >> 20);
 }
 
-/* After a loss of power a file can end in NUL bytes, in place of what was last written. */
-static bool load_up_to_nul(struct source *source, const char *path) {
+/* After a loss of power a file can end in NUL bytes, in place of what was last written, or in half
+ * of a character. */
+static bool load_up_to_damage(struct source *source, const char *path) {
     struct stat status;
     FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
     if (!file)
@@ -25,9 +27,10 @@ static bool load_up_to_nul(struct source *source, const char *path) {
     char *text = calloc((size_t)status.st_size + 1, 1);
     size_t size = text ? fread(text, 1, (size_t)status.st_size, file) : 0;
     fclose(file);
-    size_t length = text ? strlen(text) : 0;
+    size_t length = text ? text_valid_length(text) : 0;
     if (length < size && size - length <= TAIL_BYTES && strchr(text, '\n') &&
         !memchr(text + length, '\n', size - length - 1)) {
+        text[length] = '\0';
         *source = (struct source){path, text, length};
         return true;
     }
@@ -90,7 +93,7 @@ bool sheet_load(struct sheet *sheet, const char *path, size_t most_bytes, header
     *sheet = (struct sheet){.has_comments = has_comments};
     if (!refuse_if_larger(path, most_bytes, error) ||
         !(source_load(&sheet->source, path, error) ||
-          (sheet->lost_its_end = load_up_to_nul(&sheet->source, path))))
+          (sheet->lost_its_end = load_up_to_damage(&sheet->source, path))))
         return false;
     struct stat status;
     sheet->recoded = !sheet->lost_its_end &&

@@ -1,0 +1,153 @@
+#include "io/table/first_row.h"
+
+#include "io/table/numeral.h"
+#include "io/table/titles.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { FIRST_YEAR = 1900, LAST_YEAR = 2100 };
+
+static long year_in(const char *cell) {
+    long year = strlen(cell) == 4 && strspn(cell, "0123456789") == 4 ? strtol(cell, NULL, 10) : 0;
+    return year >= FIRST_YEAR && year <= LAST_YEAR ? year : 0;
+}
+
+/* What the row's cells are, all told. */
+struct contents {
+    size_t numbers, years;
+    bool has_known_title, years_run_on;
+};
+
+static struct contents contents_of(const struct rows *row) {
+    struct contents contents = {0};
+    for (size_t column = 0, rank; column < row->cells.count; column++) {
+        const char *cell = row_cell(row, column);
+        long year = year_in(cell);
+        contents.numbers += is_numeral(cell);
+        contents.years += year != 0;
+        contents.has_known_title |= title_role(cell, &rank) != NO_ROLE;
+        contents.years_run_on |= year && year_in(row_cell(row, column + 1)) == year + 1;
+    }
+    return contents;
+}
+
+/* What the row has in the columns of values and weights. */
+struct chosen {
+    size_t count, by_place, numbers, words;
+    bool by_word; /* one was found by a title that is no number */
+};
+
+static void look_at(const struct rows *row, struct column_choice typed, enum role role,
+                    struct chosen *chosen) {
+    size_t unused;
+    for (size_t column = 0; typed.count == 0 && column < row->cells.count; column++)
+        chosen->by_word |= title_role(row_cell(row, column), &unused) == role;
+    for (uint32_t i = 0; i < typed.count; i++, chosen->count++) {
+        const char *cell = row_cell(row, column_named(&row->cells, typed.names[i], &unused));
+        bool by_place = column_by_number(typed.names[i]) != NO_COLUMN, number = is_numeral(cell);
+        bool has_unit = *cell >= '0' && *cell <= '9'; /* as in "12 kg" */
+        chosen->by_place += by_place;
+        chosen->numbers += number;
+        chosen->words += !number && !has_unit && !stands_for_no_number(cell);
+        chosen->by_word |= !by_place && !number && *cell;
+    }
+}
+
+static bool refuse_no_header(const struct rows *row, struct error *error) {
+    return FAIL_AT(row->source, row->place.at, error,
+                   "the table has no header; give its columns by their places, as in "
+                   "--value-column 1 --weight-column 2, or --header yes if this row holds titles");
+}
+
+bool first_row_judge(const struct wishes *wishes, const struct rows *row, bool *has_titles,
+                     struct error *error) {
+    const struct input_options *options = wishes->options;
+    struct chosen chosen = {0};
+    look_at(row, options->value_columns, ROLE_VALUE, &chosen);
+    look_at(row, typed_weights(wishes), ROLE_WEIGHT, &chosen);
+    bool all_by_place = options->value_columns.count && typed_weights(wishes).count &&
+                        chosen.by_place == chosen.count;
+    *has_titles = options->header != HEADER_NO;
+    if (options->header == HEADER_NO && !all_by_place)
+        return FAIL(error, ERROR_INPUT,
+                    "--header no needs --value-column and --weight-column, by their places");
+    if (options->header != HEADER_AUTO || chosen.by_word)
+        return true;
+    struct contents contents = contents_of(row);
+    bool only_years = contents.numbers > 0 && contents.years == contents.numbers;
+    bool titled_by_years =
+        only_years && (contents.has_known_title || (contents.years_run_on && chosen.by_place == 0));
+    if (titled_by_years || (chosen.count > 0 && chosen.words == chosen.count))
+        return true;
+    if (!all_by_place)
+        return contents.numbers == 0 || refuse_no_header(row, error);
+    if (contents.has_known_title && contents.numbers == 0)
+        return true;
+    *has_titles = false;
+    bool is_item = chosen.numbers == chosen.count && !contents.has_known_title &&
+                   !(only_years && contents.years_run_on);
+    return is_item || FAIL_AT(row->source, row->place.at, error,
+                              "the row could hold titles or be an item; say which with --header "
+                              "yes or --header no");
+}
+
+static uint32_t count_amounts(const struct header *header, const struct rows *row) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < amount_count(header); i++)
+        count += is_numeral(row_cell(row, header->numeric[i]));
+    return count;
+}
+
+/* A whole item, perhaps from a file with another delimiter that was joined to this one. */
+static bool holds_item(const struct header *header, const struct source *source,
+                       struct place place) {
+    const char tried[] = {header->delimiter, '\t', ';', ',', '\0'};
+    bool found = false;
+    for (const char *delimiter = tried; *delimiter && !found; delimiter++) {
+        struct rows row;
+        struct error ignored;
+        rows_open(&row, source, place, *delimiter);
+        found = rows_next(&row, &ignored) == ROW_READ && row_extent(&row) <= header->cells.count &&
+                count_amounts(header, &row) == amount_count(header) &&
+                summary_label(row_cell(&row, 0)) != SAYS_TOTAL;
+        rows_close(&row);
+    }
+    return found;
+}
+
+bool check_rows_above(const struct reading *reading, const struct header *header, struct place from,
+                      struct error *error) {
+    const struct source *source = reading->source;
+    const char *doubtful = NULL, *skipped = NULL;
+    struct rows rows;
+    struct error ignored;
+    rows_open(&rows, source, from, header->delimiter);
+    while (reading->options->header != HEADER_YES && !doubtful &&
+           rows.next.line < header->place.line) {
+        bool broken = rows_next(&rows, &ignored) != ROW_READ;
+        if (!broken && (row_is_decoration(&rows) || strncmp(rows.place.at, "# ", 2) == 0))
+            continue;
+        /* With no header to mark where the items begin, a damaged one may be above them. */
+        if ((!header->has_titles && (broken || count_amounts(header, &rows) > 0)) ||
+            holds_item(header, source, rows.place))
+            doubtful = rows.place.at;
+        skipped = skipped ? skipped : rows.place.at;
+    }
+    rows_close(&rows);
+    if (doubtful && header->has_titles)
+        return FAIL_AT(source, doubtful, error,
+                       "the row looks like an item, but is above the header on line %zu; move the "
+                       "header up, or give --header yes to leave out all above it",
+                       header->place.line);
+    if (doubtful)
+        return FAIL_AT(source, doubtful, error,
+                       "the row looks like an item with a cell missing or broken; mend it, or give "
+                       "--lines %zu- if the table begins there",
+                       header->place.line);
+    if (skipped && !header->has_titles)
+        warn_user(reading->warnings,
+                  "%s:%zu: the rows above the first item, on line %zu, are left out", source->name,
+                  source_line(source, skipped), header->place.line);
+    return true;
+}
