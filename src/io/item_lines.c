@@ -214,7 +214,7 @@ static enum fit fit_lines(const struct format *format, const struct source *sour
     if (format == &pisinger_format) {
         at += strcspn(at, "\r\n");
         at += strspn(at, "\r\n\t ,;\"");
-        return is_labelled(at, "n") ? FIT_EXACTLY : FIT_NONE;
+        return is_labelled(at, "n") && *skip_blanks(at + 1) != '=' ? FIT_EXACTLY : FIT_NONE;
     }
     bool resembles, exactly;
     if (format == &plain_format) {

@@ -84,7 +84,7 @@ def test_a_table_keeps_its_decimals_signs_and_text(tmp_path):
 def test_a_script_s_decimals_are_rounded_to_fit(sign):
     words = ("pareto", "-", "--value-column", "a", "--value-column", "b", "--capacity", 1)
     table = f"a,b,weight\n0.30000000000000006,9,1\n60,{sign}60,1\n1,0.10000000000000004,2\n"
-    result = run_json(*words, "--quiet", stdin=table.encode())
+    result = run_json(*words, "--decimals", "exact", "--quiet", stdin=table.encode())
     lesser = ", [0.3000000000000001, 9]" if sign else ""
     assert result["front"] == parse(f"[[60, {sign}60]{lesser}]")
     assert result["problem"]["rounded"]
