@@ -1,12 +1,10 @@
 #include "exact/ranking.h"
 
+#include "core/sort.h"
+
 #include <float.h>
 #include <stdlib.h>
 #include <string.h>
-
-struct keyed_item {
-    uint32_t key, origin;
-};
 
 /* A key that never rises as the ratio rises. Both operands convert exactly and each rounding is
  * monotonic, so only items with equal keys can be out of order. */
@@ -19,22 +17,6 @@ static uint32_t ratio_key(int64_t value, int64_t weight) {
     uint32_t bits;
     memcpy(&bits, &ratio, sizeof bits);
     return ~bits;
-}
-
-/* A stable radix sort. The number of passes is even, so the result ends in `items`. */
-static void sort_by_key(struct keyed_item *items, struct keyed_item *spare, uint32_t count) {
-    for (unsigned shift = 0; shift < 32; shift += 8) {
-        uint32_t starts[257] = {0};
-        for (uint32_t i = 0; i < count; i++)
-            starts[(items[i].key >> shift & 255) + 1]++;
-        for (unsigned digit = 1; digit < 256; digit++)
-            starts[digit] += starts[digit - 1];
-        for (uint32_t i = 0; i < count; i++)
-            spare[starts[items[i].key >> shift & 255]++] = items[i];
-        struct keyed_item *sorted = spare;
-        spare = items;
-        items = sorted;
-    }
 }
 
 static int compare_ratios(struct ranked_item a, struct ranked_item b) {
@@ -92,7 +74,7 @@ bool ranking_create(struct ranking *ranking, const struct instance *instance, st
     }
     sort_by_key(keyed, keyed + room, ranking->count);
     for (uint32_t i = 0; i < ranking->count; i++)
-        ranking->origins[i] = keyed[i].origin;
+        ranking->origins[i] = keyed[i].item;
     gather_items(ranking, instance, 0, ranking->count);
     settle_equal_keys(ranking, instance, keyed);
     free(keyed);

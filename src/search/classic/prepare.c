@@ -1,3 +1,4 @@
+#include "core/sort.h"
 #include "search/classic/batch.h"
 #include "search/classic/classic.h"
 #include "search/classic/iterate.h"
@@ -66,16 +67,8 @@ static void fill_tree(const struct ranking *ranking, size_t leaves, int64_t *tre
             tree[node] = min_i64(tree[2 * node], tree[2 * node + 1]);
 }
 
-static int heavier_first(const void *left, const void *right, void *items) {
-    const struct ranked_item *ranked = items;
-    int64_t a = ranked[*(const uint32_t *)left].weight, b = ranked[*(const uint32_t *)right].weight;
-    return (a < b) - (a > b);
-}
-
-static void fill_heaviest_first(const struct ranking *ranking, uint32_t *items) {
-    for (uint32_t i = 0; i < ranking->count; i++)
-        items[i] = i;
-    qsort_r(items, ranking->count, sizeof *items, heavier_first, ranking->items);
+static uint64_t lightness(const void *ranking, uint32_t item) {
+    return ~(uint64_t)((const struct ranking *)ranking)->items[item].weight;
 }
 
 static bool window_serves(const struct classic_view *view) {
@@ -133,11 +126,14 @@ struct classic_plan *classic_prepare(const struct ranking *ranking,
     fill_sums(ranking, (struct sums *)(block + outlined.sums_at));
     fill_tree(ranking, outlined.leaves, (int64_t *)(block + outlined.tree_at));
     struct classic_view view = classic_view_at(&outlined, block);
+    bool ok = true;
     if (has_wide_list(&settings))
-        fill_heaviest_first(ranking, (uint32_t *)(block + outlined.heaviest_first_at));
+        ok = order_by_key((uint32_t *)(block + outlined.heaviest_first_at), ranking->count,
+                          lightness, ranking) ||
+             out_of_memory(error);
     else if (settings.rcl <= LONGEST_SHORT_LIST && ranking->fitting < ranking->count)
         choose_window(&view, (uint64_t *)(block + outlined.window_at));
-    if (!size_scratch(&view, error)) {
+    if (!ok || !size_scratch(&view, error)) {
         free(plan);
         return NULL;
     }
