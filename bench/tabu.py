@@ -3,13 +3,18 @@
 
 import argparse
 import json
+import os
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import mean, median
+from typing import TypeVar
 
 from harness import Result, header, main, output_of, read_table, row, solve
 
 Entry = dict[str, str]
+Task = TypeVar("Task")
+Figure = TypeVar("Figure")
 
 
 def entries(options: argparse.Namespace, *prefixes: str) -> list[Entry]:
@@ -63,6 +68,15 @@ def gk(options: argparse.Namespace) -> None:
     reach(options, "gk01 to gk11", entries(options, "gk"), options.gk_seconds)
 
 
+def on_one_core(jobs: int, work: Callable[[Task], Figure], tasks: list[Task]) -> list[Figure]:
+    """Runs `jobs` tasks at a time, each with its processes confined to a processor of its own."""
+    cpus = sorted(os.sched_getaffinity(0))
+    with ThreadPoolExecutor(
+        jobs, initializer=lambda: os.sched_setaffinity(0, [cpus.pop()])
+    ) as pool:
+        return list(pool.map(work, tasks))
+
+
 def one_core(options: argparse.Namespace) -> None:
     sets = entries(options, "mknapcb3", "mknapcb6", "mknapcb9")
     rows = [entry for entry in sets if int(entry["index"]) % 10 == 0]
@@ -75,10 +89,21 @@ def one_core(options: argparse.Namespace) -> None:
         return gap(entry, float(output_of(*words).split()[-1]))
 
     header("One core, 10 s", "Mean gap, %")
-    with ThreadPoolExecutor(options.jobs) as pool:
-        row("mochila", mean(pool.map(ours, rows)))
-        if options.peer:
-            row("peer", mean(pool.map(theirs, rows)))
+    row("mochila", mean(on_one_core(options.jobs, ours, rows)))
+    if options.peer:
+        row("peer", mean(on_one_core(options.jobs, theirs, rows)))
+
+
+def beside_exact(options: argparse.Namespace) -> None:
+    """Of the instances in --files, `auto` should prove each that `exact` proves in 2 s."""
+    limited = ("--method", "exact", "--time-limit", 2)
+    exact = on_one_core(options.jobs, lambda path: solve(path, *limited), options.files)
+    easy = [p for p, r in zip(options.files, exact, strict=True) if r["status"] == "optimal"]
+    results = on_one_core(options.jobs, solve, easy)
+    proved = sum(result["status"] == "optimal" for result in results)
+    header("One core", "`exact` proves in 2 s", "`auto` proves of those", "Slowest, s")
+    slowest = max(result["seconds"]["total"] for result in results)
+    row(f"{len(options.files)} instances", len(easy), proved, slowest)
 
 
 def proofs(options: argparse.Namespace) -> None:
@@ -104,9 +129,10 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the public files and tables")
     parser.add_argument("--peer", help="run as PEER FILE INSTANCE SECONDS; prints its value last")
+    parser.add_argument("--files", type=Path, nargs="+", help="for beside_exact")
     parser.add_argument("--early", action="store_true", help="stop each run at the table's value")
     parser.add_argument("--backend", choices=("serial", "cuda"), default="cuda", help="for swaps")
     parser.add_argument("--gk-seconds", type=float, default=20)
     parser.add_argument("--jobs", type=int, default=1, help="one-core runs at a time")
     parser.add_argument("--seed", type=int, default=1)
-    main(parser, (one_core, proofs, cb9, cb6, small, gk, swaps))
+    main(parser, (one_core, beside_exact, proofs, cb9, cb6, small, gk, swaps))

@@ -28,7 +28,8 @@ typedef enum mochila_status {
 } mochila_status;
 
 /** Every function that can fail takes one of these last, or NULL, and fills it in. After a failure
- * the handle that it was to make is NULL. Freeing NULL does nothing. */
+ * the handle that it was to make is NULL. Freeing NULL does nothing. A function that cannot fail
+ * takes NULL for a handle that is empty: it gives 0, NULL or MOCHILA_STOP_CANCELLED. */
 typedef struct mochila_error {
     mochila_status status;
     char message[1020]; /* printable UTF-8; empty after success */

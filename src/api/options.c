@@ -67,12 +67,16 @@ mochila_status mochila_options_set_start(mochila_options *options, size_t items,
 
 void mochila_options_on_progress(mochila_options *options, mochila_progress_callback *callback,
                                  void *context) {
+    if (!options)
+        return;
     options->on_progress = callback;
     options->progress_context = context;
 }
 
 void mochila_options_on_warning(mochila_options *options, mochila_warning_callback *callback,
                                 void *context) {
+    if (!options)
+        return;
     options->on_warning = callback;
     options->warning_context = context;
 }

@@ -9,14 +9,16 @@ void mochila_result_free(mochila_result *result) {
 }
 
 int64_t mochila_result_value(const mochila_result *result) {
-    return result->run.value;
+    return result ? result->run.value : 0;
 }
 
 int64_t mochila_result_bound(const mochila_result *result) {
-    return result->run.bound;
+    return result ? result->run.bound : 0;
 }
 
 int64_t mochila_result_count(const mochila_result *result, size_t item) {
+    if (!result)
+        return 0;
     const struct selection *chosen = &result->choice.selection;
     uint32_t low = 0;
     for (uint32_t high = chosen->count; low < high;) {
@@ -31,7 +33,7 @@ int64_t mochila_result_count(const mochila_result *result, size_t item) {
 }
 
 uint64_t mochila_result_iterations(const mochila_result *result) {
-    return result->run.iterations;
+    return result ? result->run.iterations : 0;
 }
 
 mochila_stop mochila_result_stop(const mochila_result *result) {
@@ -39,5 +41,5 @@ mochila_stop mochila_result_stop(const mochila_result *result) {
         [STOP_PROOF] = MOCHILA_STOP_PROOF,      [STOP_ITERATIONS] = MOCHILA_STOP_ITERATIONS,
         [STOP_TIME] = MOCHILA_STOP_TIME,        [STOP_TARGET] = MOCHILA_STOP_TARGET,
         [STOP_SIGNAL] = MOCHILA_STOP_CANCELLED, [STOP_MEMORY] = MOCHILA_STOP_MEMORY};
-    return stops[result->run.stop];
+    return result ? stops[result->run.stop] : MOCHILA_STOP_CANCELLED;
 }

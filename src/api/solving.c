@@ -2,6 +2,7 @@
 #include "core/check.h"
 #include "core/clock.h"
 #include "exact/proof.h"
+#include "io/lock.h"
 #include "io/output.h"
 #include "master/solve.h"
 
@@ -15,6 +16,7 @@ struct call {
     struct request request;
     struct solution incumbent;
     struct interruption cancellation;
+    struct file_lock checkpoint_lock;
     mochila_result *result;
 };
 
@@ -51,7 +53,7 @@ static bool take_start(struct call *call, struct error *error) {
 }
 
 static bool prepare_master(struct call *call, const mochila_instance *instance,
-                           struct error *error) {
+                           const struct warnings *warnings, struct error *error) {
     if (!instance)
         return FAIL(error, ERROR_INPUT, "the instance to solve is NULL");
     const char *capacity = call->options->values[OPTION_CAPACITY].text;
@@ -61,8 +63,10 @@ static bool prepare_master(struct call *call, const mochila_instance *instance,
                     "make the instance again",
                     capacity);
     call->input = &instance->input;
+    const char *checkpoint = call->request.checkpoint;
     return request_fit(call->options->values, &call->input->instance, &call->request, error) &&
-           (!call->request.checkpoint || output_check(call->request.checkpoint, error)) &&
+           (!checkpoint || (output_check(checkpoint, error) &&
+                            file_lock_take(&call->checkpoint_lock, checkpoint, warnings, error))) &&
            (!call->options->start || take_start(call, error));
 }
 
@@ -104,14 +108,16 @@ bool mochila_private_solve(struct comm *comm, const mochila_instance *instance,
     struct request *request = &call.request;
     bool ok = (result || FAIL(error, ERROR_INPUT, "the place for the result is NULL")) &&
               request_from(call.options->values, request, error) &&
-              (comm->rank != MASTER || prepare_master(&call, instance, error));
+              (comm->rank != MASTER || prepare_master(&call, instance, &warnings, error));
     request->start = hooks ? hooks->start : clock_seconds();
     request->interruption = hooks ? hooks->interruption : &call.cancellation;
+    request->never_abandons = !hooks;
     request->warnings = &warnings;
     request->observe = observe;
     request->context = &call;
     ok = comm_agree(comm, ok, error) &&
          solve(comm, call.input ? &call.input->instance : NULL, request, deliver, error);
+    file_lock_release(&call.checkpoint_lock);
     selection_free(&call.incumbent.selection);
     if (!ok)
         mochila_result_free(call.result);

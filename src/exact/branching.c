@@ -6,7 +6,8 @@
 
 enum {
     LISTED_ITEMS = 16,   /* the most that are listed without the solver */
-    HOPEFUL_ITEMS = 110, /* with more left after the first fixing, only a full effort goes on */
+    PACE_WORK = 2000000, /* a millisecond or two */
+    HOPEFUL_ITEMS = 110, /* with more left after the first fixing, a tree counts as large */
 };
 
 /* In coefficients visited: about 20 ms, and 3 s. */
@@ -200,8 +201,20 @@ static void report_bound(const struct tree *tree) {
         tree->proof->bounded(tree->proof->context, free_value + tree->levels[top].bound);
 }
 
+/* As if every node's two branches were of one size. */
+static double settled_share(const struct tree *tree) {
+    double settled = 0;
+    for (uint32_t depth = tree->depth; depth-- > 0;)
+        settled = (settled + tree->levels[depth].second_branch) / 2;
+    return settled;
+}
+
 static enum proof_end search_tree(struct tree *tree) {
-    for (;;) {
+    for (int64_t next_pace = tree->budget;;) {
+        if (tree->proof->pace && tree->budget <= next_pace) {
+            tree->proof->pace(tree->proof->context, settled_share(tree));
+            next_pace = tree->budget - PACE_WORK;
+        }
         struct level *level = &tree->levels[tree->depth];
         bool branches = visit(tree, level);
         tree->depth += branches;
@@ -224,6 +237,8 @@ static enum proof_end search_from_root(struct tree *tree, const struct relaxatio
     if (allowed < 0 || !fix_by_profit(tree, allowed))
         return PROOF_COMPLETE;
     if (tree->open_count > HOPEFUL_ITEMS && tree->proof->effort != EFFORT_FULL)
+        tree->budget = min_i64(tree->budget, tree->proof->large_tree_work);
+    if (tree->budget <= 0)
         return PROOF_GAVE_UP;
     tree->columns = tree->open_count;
     tree->trail_size = 0;

@@ -1,5 +1,7 @@
 #include "exact/matrix.h"
 
+#include "core/sort.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,7 +28,8 @@ static uint32_t list_binding(const struct instance *instance, const bool *useful
     return count;
 }
 
-bool matrix_create(struct matrix *matrix, const struct instance *instance, struct error *error) {
+bool matrix_create(struct matrix *matrix, const struct instance *instance, struct brake brake,
+                   struct error *error) {
     size_t room = (size_t)instance->items + 1;
     *matrix = (struct matrix){
         .values = calloc(room, sizeof *matrix->values),
@@ -38,11 +41,15 @@ bool matrix_create(struct matrix *matrix, const struct instance *instance, struc
         return out_of_memory(error);
     }
     const struct constraint *binding[MAX_CONSTRAINTS];
+    if ((matrix->incomplete = must_stop_before(brake, instance->items)))
+        return true;
     mark_useful(instance, matrix->always);
     matrix->rows = list_binding(instance, matrix->always, binding);
     for (uint32_t row = 0; row < matrix->rows; row++)
         matrix->capacities[row] = binding[row]->capacity;
     for (uint32_t i = 0; i < instance->items; i++) {
+        if ((matrix->incomplete = must_stop_at(brake, i)))
+            break;
         if (!matrix->always[i])
             continue;
         int64_t *weights = matrix->weights + (size_t)matrix->items * matrix->rows;
@@ -89,4 +96,15 @@ static int higher_score_first(const void *left, const void *right, void *context
 
 void sort_by_score(uint32_t *items, size_t count, const double *scores) {
     qsort_r(items, count, sizeof *items, higher_score_first, (void *)scores);
+}
+
+static uint64_t score_key(const void *scores, uint32_t item) {
+    double score = ((const double *)scores)[item] + 0.0; /* -0 must tie with 0 */
+    uint64_t bits;
+    memcpy(&bits, &score, sizeof bits);
+    return bits >> 63 ? bits : bits ^ INT64_MAX;
+}
+
+bool order_by_score(uint32_t *order, uint32_t count, const double *scores) {
+    return order_by_key(order, count, score_key, scores);
 }

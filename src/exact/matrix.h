@@ -1,6 +1,7 @@
 /* The part of an instance of any number of constraints that is worth deciding on. */
 #pragma once
 
+#include "core/brake.h"
 #include "core/instance.h"
 
 /** Every item has a positive value, fits alone and weighs something in some row. Every row would
@@ -13,9 +14,13 @@ struct matrix {
     uint32_t *origins;  /* each item's place in the instance */
     bool *always;       /* for each item of the instance: every solution takes it */
     int64_t free_value; /* of those */
+    bool incomplete;
 };
 
-bool matrix_create(struct matrix *matrix, const struct instance *instance, struct error *error);
+/** If the brake acts on a large instance, the matrix is left incomplete, and is only to be freed.
+ */
+bool matrix_create(struct matrix *matrix, const struct instance *instance, struct brake brake,
+                   struct error *error);
 void matrix_free(struct matrix *matrix);
 
 static inline const int64_t *weights_of(const struct matrix *matrix, size_t item) {
@@ -41,3 +46,6 @@ bool matrix_select(const struct matrix *matrix, const struct instance *instance,
 
 /** Sorts item numbers by falling score, and by number on a tie. */
 void sort_by_score(uint32_t *items, size_t count, const double *scores);
+
+/** Writes the numbers 0 to count - 1 in that order, in O(n). False if memory runs out. */
+bool order_by_score(uint32_t *order, uint32_t count, const double *scores);

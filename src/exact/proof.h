@@ -35,4 +35,9 @@ struct proof {
     /** No solution is worth more than the greater of `bound` and the best found. */
     void (*bounded)(void *context, int64_t bound);
     struct proof_hardware (*hardware)(void *context);
+    /** Called between the nodes of a tree with the share of it that is settled. It may sleep, to
+     * leave its core to a search. Or NULL. */
+    void (*pace)(void *context, double settled);
+    /** The work that EFFORT_MODEST spends on a tree whose root leaves many items open. */
+    int64_t large_tree_work;
 };

@@ -18,9 +18,11 @@ struct sifting {
     struct relaxation *best;
     struct brake brake;
     int64_t budget;
+    bool out_of_memory;
     uint32_t columns;
     uint32_t *order;
     double *scores;
+    bool *taken;
     struct prices prices; /* the latest, to which best->profits belong until the end */
 };
 
@@ -35,10 +37,10 @@ static void try_prices(struct sifting *sifting) {
     }
 }
 
-static void sort_all(uint32_t *order, uint32_t count, const double *scores) {
-    for (uint32_t item = 0; item < count; item++)
-        order[item] = item;
-    sort_by_score(order, count, scores);
+static bool order_items(struct sifting *sifting) {
+    sifting->out_of_memory |=
+        !order_by_score(sifting->order, sifting->matrix->items, sifting->scores);
+    return !sifting->out_of_memory;
 }
 
 static bool are_proportional(const struct matrix *matrix, uint32_t a, uint32_t b) {
@@ -65,7 +67,8 @@ static void respread_bundles(const struct matrix *matrix, double *shares) {
     }
 }
 
-/* Takes items by their share and then by value over price, while they fit. */
+/* Takes items by their share and then by value over price, while they fit. A stop leaves the last
+ * solution as it was. */
 static void round_shares(struct sifting *sifting) {
     const struct matrix *matrix = sifting->matrix;
     struct relaxation *best = sifting->best;
@@ -75,16 +78,21 @@ static void round_shares(struct sifting *sifting) {
         double efficiency = value / (2 * value - best->profits[item]); /* rises with the ratio */
         sifting->scores[item] = best->shares[item] > 1e-9 ? 1 + best->shares[item] : efficiency;
     }
-    sort_all(sifting->order, matrix->items, sifting->scores);
+    if (!order_items(sifting))
+        return;
     memcpy(room, matrix->capacities, sizeof room);
-    best->value = 0;
+    int64_t value = 0;
     for (uint32_t i = 0; i < matrix->items; i++) {
+        if (must_stop_at(sifting->brake, i))
+            return;
         uint32_t item = sifting->order[i];
-        if ((best->taken[item] = fits_in(matrix, item, room))) {
+        if ((sifting->taken[item] = fits_in(matrix, item, room))) {
             take_room(matrix, item, 1, room);
-            best->value += matrix->values[item];
+            value += matrix->values[item];
         }
     }
+    memcpy(best->taken, sifting->taken, matrix->items);
+    best->value = value;
 }
 
 /* Prices that need no solver: every row's room is worth the same. */
@@ -134,14 +142,16 @@ static bool sift(struct sifting *sifting) {
         improvable |= !partial && score > 1e-6;
         sifting->scores[item] = partial ? (double)INFINITY : score;
     }
-    if (!improvable || sifting->budget <= 0 || must_stop(sifting->brake))
+    if (!improvable || sifting->budget <= 0 || must_stop(sifting->brake) || !order_items(sifting))
         return false;
-    sort_all(sifting->order, matrix->items, sifting->scores);
     int64_t room[MAX_CONSTRAINTS];
     memcpy(room, matrix->capacities, sizeof room);
-    for (uint32_t i = sifting->columns; i < matrix->items; i++)
-        if (shares[sifting->order[i]] >= WHOLE)
-            take_room(matrix, sifting->order[i], 1, room);
+    for (uint32_t item = 0; item < matrix->items; item++)
+        if (shares[item] >= WHOLE)
+            take_room(matrix, item, 1, room);
+    for (uint32_t column = 0; column < sifting->columns; column++)
+        if (shares[sifting->order[column]] >= WHOLE)
+            take_room(matrix, sifting->order[column], -1, room);
     for (uint32_t row = 0; row < matrix->rows; row++)
         room[row] = max_i64(room[row], 0);
     return solve_columns(sifting, room);
@@ -150,6 +160,8 @@ static bool sift(struct sifting *sifting) {
 static void solve_by_sifting(struct sifting *sifting) {
     descend_prices(sifting->matrix, &sifting->prices, sifting->scores, sifting->brake);
     try_prices(sifting);
+    if (must_stop(sifting->brake))
+        return;
     round_shares(sifting);
     for (uint32_t item = 0; item < sifting->matrix->items; item++)
         sifting->best->shares[item] = sifting->best->taken[item];
@@ -170,19 +182,24 @@ bool relaxation_solve(struct relaxation *relaxation, const struct matrix *matrix
         BUDGET,
         .columns = min_u32(matrix->items, max_u32(FEWEST_COLUMNS, COLUMNS_PER_ROW * matrix->rows)),
         .order = calloc(count, sizeof *sifting.order),
-        .scores = calloc(count, sizeof *sifting.scores)};
+        .scores = calloc(count, sizeof *sifting.scores),
+        .taken = calloc(count, sizeof *sifting.taken)};
     bool ok = relaxation->profits && relaxation->shares && relaxation->taken && sifting.order &&
-              sifting.scores;
+              sifting.scores && sifting.taken;
     if (ok && matrix->items > 0) {
         guess_prices(&sifting);
-        (sifting.columns < matrix->items ? solve_by_sifting : solve_whole)(&sifting);
+        if (!must_stop(brake))
+            (sifting.columns < matrix->items ? solve_by_sifting : solve_whole)(&sifting);
+    }
+    if (ok && matrix->items > 0 && !must_stop_before(brake, matrix->items)) {
         price_bound(matrix, &relaxation->prices, 0, relaxation->profits);
         respread_bundles(matrix, relaxation->shares);
         round_shares(&sifting);
     }
     free(sifting.order);
     free(sifting.scores);
-    return ok || out_of_memory(error);
+    free(sifting.taken);
+    return (ok && !sifting.out_of_memory) || out_of_memory(error);
 }
 
 void relaxation_free(struct relaxation *relaxation) {
@@ -192,9 +209,9 @@ void relaxation_free(struct relaxation *relaxation) {
     *relaxation = (struct relaxation){0};
 }
 
-void order_by_doubt(const struct relaxation *relaxation, const struct matrix *matrix,
+bool order_by_doubt(const struct relaxation *relaxation, const struct matrix *matrix,
                     uint32_t *order, double *scores) {
     for (uint32_t item = 0; item < matrix->items; item++)
         scores[item] = (relaxation->taken[item] ? -1 : 1) * relaxation->profits[item];
-    sort_all(order, matrix->items, scores);
+    return order_by_score(order, matrix->items, scores);
 }

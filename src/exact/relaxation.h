@@ -12,12 +12,13 @@ struct relaxation {
     int64_t value;   /* and its value */
 };
 
-/** Call relaxation_free either way. The brake, if it acts, costs quality and never the result. */
+/** Call relaxation_free either way. The brake, if it acts, costs quality. On a large matrix it
+ * also leaves the profits unfinished, and may leave nothing taken. */
 bool relaxation_solve(struct relaxation *relaxation, const struct matrix *matrix,
                       struct brake brake, struct error *error);
 void relaxation_free(struct relaxation *relaxation);
 
 /** Writes every item, the most doubtful first: those whose profit is nearest to 0 or has the wrong
- * sign for the whole solution. `scores` is scratch for as many. */
-void order_by_doubt(const struct relaxation *relaxation, const struct matrix *matrix,
+ * sign for the whole solution. `scores` is scratch for as many. False if memory runs out. */
+bool order_by_doubt(const struct relaxation *relaxation, const struct matrix *matrix,
                     uint32_t *order, double *scores);

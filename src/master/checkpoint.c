@@ -211,7 +211,7 @@ static bool read_checkpoint(struct word_reader *in, struct ledger *ledger, struc
         *restart = "has passed another --target";
     else if (theirs.revision != ours.revision)
         *restart = "is of an earlier revision of the method";
-    else if (theirs.plan_hash != ours.plan_hash)
+    else if (theirs.plan_hash != ours.plan_hash && ours.plan_hash != ANY_PLAN)
         *restart = "was planned from another solution of the linear relaxation";
     return *restart || read_iterations(in, ledger, resumed, fault);
 }

@@ -3,6 +3,9 @@
 
 #include "master/ledger.h"
 
+/** A plan's hash that matches every other, for a run that only reads the checkpoint's result. */
+#define ANY_PLAN UINT64_MAX
+
 /** What a checkpoint is tied to, beside its instance. */
 struct run_identity {
     uint64_t method, seed, rcl, alpha;

@@ -13,6 +13,7 @@ enum { PREFIX_ITERATIONS = 2048, PREFIX_ITEM_VISITS = 20000000 };
 struct classic_state {
     const struct instance *instance;
     const struct solution *incumbent;
+    struct brake brake;
     struct classic_settings settings;
     struct ranking ranking;
     struct classic_plan *plan;
@@ -20,13 +21,13 @@ struct classic_state {
 
 static void *open_classic(const struct instance *instance, const struct request *request,
                           struct brake brake, struct error *error) {
-    (void)brake;
     struct classic_state *classic = calloc(1, sizeof *classic);
     if (!classic) {
         out_of_memory(error);
         return NULL;
     }
     classic->instance = instance;
+    classic->brake = brake;
     classic->incumbent = request->incumbent;
     classic->settings = (struct classic_settings){request->seed, request->rcl, request->alpha};
     return classic;
@@ -36,15 +37,19 @@ static bool prepare(void *state, struct job *job, int64_t *bound, struct solutio
                     struct error *error) {
     struct classic_state *classic = state;
     if (!ranking_create(&classic->ranking, classic->instance, error) ||
-        !(classic->plan = classic_prepare(&classic->ranking, classic->settings, error)))
+        !ranking_greedy(&classic->ranking, classic->instance, &start->selection, &start->value,
+                        error))
         return false;
     *bound = upper_bound(&classic->ranking);
+    if (must_stop(classic->brake))
+        return true;
+    if (!(classic->plan = classic_prepare(&classic->ranking, classic->settings, error)))
+        return false;
     job->kind = SEARCH_CLASSIC;
     job->plan = classic->plan;
     job->plan_size = classic->plan->size;
     job->iteration_seconds = classic_time_iteration(classic->plan);
-    return ranking_greedy(&classic->ranking, classic->instance, &start->selection, &start->value,
-                          error);
+    return true;
 }
 
 static bool replay(const void *state, const struct epoch *epoch, uint64_t iteration,

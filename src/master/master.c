@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-/* How long the answer waits for ranges in progress, after a time limit and after a signal. */
-static const double TIME_LIMIT_GRACE = 0.12, SIGNAL_GRACE = 2;
+/* How long the answer waits for the chunks in progress after a stop. */
+static const double GRACE_SECONDS = 0.12;
 
 static const double OBSERVATION_SECONDS = 0.1;
 
@@ -32,7 +32,7 @@ static void stop_now(struct master *master, enum stop why, double grace) {
 static void give_up(struct master *master, const struct error *error) {
     if (master->error.kind == ERROR_NONE)
         master->error = *error;
-    stop_now(master, STOP_SIGNAL, SIGNAL_GRACE);
+    stop_now(master, STOP_SIGNAL, GRACE_SECONDS);
 }
 
 static bool deal_one(struct master *master, uint32_t lane) {
@@ -96,7 +96,7 @@ static void watch_limits(struct master *master) {
     else if (!master->policy.searches && ledger->other.value >= ledger->target)
         stop_now(master, STOP_TARGET, 0);
     else if (clock_seconds() >= master->policy.deadline)
-        stop_now(master, STOP_TIME, TIME_LIMIT_GRACE);
+        stop_now(master, STOP_TIME, GRACE_SECONDS);
     if (reached_target(master)) {
         prover_cancel(&master->prover);
         cut_off(master, ledger->best.iteration);
@@ -157,7 +157,7 @@ static void hear_news(struct master *master, uint32_t rank, const struct gpu_new
 static void hear_halt(struct master *master, uint32_t rank, const struct halt *halt) {
     struct error error;
     if (halt->error.kind == ERROR_NONE) {
-        stop_now(master, STOP_SIGNAL, halt->urgent ? 0 : SIGNAL_GRACE);
+        stop_now(master, STOP_SIGNAL, halt->urgent ? 0 : GRACE_SECONDS);
         return;
     }
     error_set(&error, halt->error.kind, "%s (rank %u on %s)", halt->error.message, rank,
@@ -206,8 +206,9 @@ void master_observe(struct master *master, bool now) {
 
 bool master_save(struct master *master, struct error *error) {
     const char *path = master->request->checkpoint;
-    return !path || (ledger_replay_best(&master->ledger, error) &&
-                     checkpoint_save(path, &master->ledger, master->identity, error));
+    return !path || master->plan_is_cut_short ||
+           (ledger_replay_best(&master->ledger, error) &&
+            checkpoint_save(path, &master->ledger, master->identity, error));
 }
 
 /* A disk that is full now may have room later, and the search is worth more than its checkpoint. */

@@ -24,7 +24,9 @@ struct master {
     double range_seconds;
     int64_t observed_value;
     bool checkpoint_failed;
+    bool plan_is_cut_short; /* by a stop, so it is not the plan that a checkpoint needs */
 
+    bool needs_ranks; /* false if the run was settled, or stopped, while it was prepared */
     enum stop stop;
     bool stopping, finishing;
     double answer_by; /* when the answer must go out, even if ranks are still busy or dead */
@@ -42,7 +44,7 @@ void master_poll(struct master *master);
 /** Tells the observer how things stand, if there is news or it is time. */
 void master_observe(struct master *master, bool now);
 
-/** Does nothing if the request names no checkpoint. */
+/** Does nothing if the request names no checkpoint, or the plan was cut short. */
 bool master_save(struct master *master, struct error *error);
 
 static inline bool master_is_done(const struct master *master) {

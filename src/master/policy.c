@@ -11,6 +11,14 @@ static const double DEFAULT_SECONDS = 10;
 /* What CUDA's start costs at worst, and how long a run of unknown length goes on without it. */
 static const double CUDA_START_SECONDS = 1, CPU_TRIAL_SECONDS = 0.1;
 
+/* Forecasts of a tree's size err by many orders of magnitude. So every proof has a trial, which
+ * fits the default time on one core, and a forecast gets much leeway. */
+static const double TRIAL_SECONDS = 3, FORECAST_LEEWAY = 30;
+static const double PROMISING_SHARE = 0.5, TRIAL_SHARE = 1.0 / 3, HOPELESS_SHARE = 1.0 / 16;
+
+/* About what one iteration of the tabu search costs, in a proof's units of work. */
+static const double ITERATION_WORK = 5e5;
+
 /* The rest of what the node grants is left to the system, MPI and CUDA. */
 static const double SAFE_MEMORY_SHARE = 0.75;
 
@@ -42,8 +50,20 @@ bool policy_choose(struct policy *policy, const struct instance *instance,
     if (!limited && method == METHOD_CLASSIC)
         policy->iterations = CLASSIC_DEFAULT_ITERATIONS;
     else if (!limited && policy->searches)
-        policy->deadline = request->start + DEFAULT_SECONDS;
+        policy->deadline = clock_seconds() + DEFAULT_SECONDS;
+    /* Under a count of iterations the proof's work is counted too, so that the run repeats. */
+    if (method == METHOD_AUTO && several && request->iterations)
+        policy->large_tree_work =
+            (int64_t)fmin((double)request->iterations * ITERATION_WORK * TRIAL_SHARE, 0x1p62);
+    else if (method == METHOD_AUTO && several)
+        policy->paces_proof = true, policy->effort = EFFORT_FULL;
     return true;
+}
+
+double policy_proof_share(double settled, double used, double left) {
+    if (used * (1 - settled) < FORECAST_LEEWAY * left * settled)
+        return PROMISING_SHARE;
+    return used < TRIAL_SECONDS ? TRIAL_SHARE : HOPELESS_SHARE;
 }
 
 bool policy_check_target(const struct policy *policy, const struct instance *instance,

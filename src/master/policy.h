@@ -9,7 +9,9 @@ struct policy {
     const struct strategy *strategy;
     bool searches;
     bool tries_quick_proof, proves;
+    bool paces_proof; /* by policy_proof_share */
     enum effort effort;
+    int64_t large_tree_work; /* as in a proof */
     uint64_t iterations;
     double deadline;
 };
@@ -24,6 +26,10 @@ bool policy_check_target(const struct policy *policy, const struct instance *ins
 /** When ranks should start their GPUs. `threads` is over all ranks. */
 struct worker_orders policy_orders(const struct policy *policy, const struct request *request,
                                    const struct job *job, double threads);
+
+/** The share of the job's processor time that goes to a branch and bound beside the search. It has
+ * settled that share of its tree in `used` seconds, and the run has `left`. */
+double policy_proof_share(double settled, double used, double left);
 
 /** What a proof may allocate: the node's limit, less what its ranks hold already. */
 size_t policy_proof_memory(const struct request *request, const struct instance *instance,

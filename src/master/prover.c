@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+static const double SHORTEST_SLEEP = 0.02; /* so that turns are long beside refilling the caches */
+
 static void note_solution(void *context, struct solution solution) {
     struct prover *prover = context;
     pthread_mutex_lock(&prover->lock);
@@ -25,6 +27,17 @@ static struct proof_hardware current_hardware(void *context) {
                                    device};
 }
 
+/* The proof sleeps while it is ahead of its share. */
+static void keep_to_share(void *context, double settled) {
+    struct prover *prover = context;
+    double used = thread_seconds(), now = clock_seconds();
+    double share = policy_proof_share(settled, used, prover->policy->deadline - now);
+    prover->earned_at += (used - prover->used) / (share * prover->job_threads);
+    prover->used = used;
+    if (prover->earned_at > now + SHORTEST_SLEEP)
+        doorbell_wait(&prover->wake_up, prover->earned_at - now);
+}
+
 void prover_open(struct prover *prover, struct ledger *ledger) {
     *prover = (struct prover){.ledger = ledger,
                               .threads = 1,
@@ -38,6 +51,7 @@ void prover_open(struct prover *prover, struct ledger *ledger) {
                                    .bounded = note_bound,
                                    .hardware = current_hardware};
     pthread_mutex_init(&prover->lock, NULL);
+    doorbell_open(&prover->wake_up);
 }
 
 static void *prove(void *argument) {
@@ -62,11 +76,16 @@ void prover_try(struct prover *prover, struct brake brake, size_t memory_limit) 
     prover_collect(prover);
 }
 
-bool prover_start(struct prover *prover, enum effort effort, size_t memory_limit,
-                  struct station *station, struct error *error) {
-    prover->proof.effort = effort;
+bool prover_start(struct prover *prover, const struct policy *policy, double job_threads,
+                  size_t memory_limit, struct station *station, struct error *error) {
+    prover->policy = policy;
+    prover->job_threads = job_threads;
+    prover->earned_at = clock_seconds();
+    prover->proof.effort = policy->effort;
+    prover->proof.large_tree_work = policy->large_tree_work;
+    prover->proof.pace = policy->paces_proof ? keep_to_share : NULL;
     prover->proof.memory_limit = memory_limit;
-    prover->proof.brake = (struct brake){INFINITY, &prover->cancelled};
+    prover->proof.brake = (struct brake){.deadline = INFINITY, .pulled = &prover->cancelled};
     prover->bell = &station->bell;
     prover->cores = &station->cores;
     prover->threads = station->summary.threads;
@@ -99,6 +118,7 @@ void prover_collect(struct prover *prover) {
 
 void prover_cancel(struct prover *prover) {
     atomic_store(&prover->cancelled, true);
+    doorbell_ring(&prover->wake_up);
 }
 
 void prover_stop(struct prover *prover) {
@@ -111,5 +131,6 @@ void prover_stop(struct prover *prover) {
 void prover_close(struct prover *prover) {
     prover_stop(prover);
     selection_free(&prover->found.selection);
+    doorbell_close(&prover->wake_up);
     pthread_mutex_destroy(&prover->lock);
 }

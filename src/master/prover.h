@@ -2,6 +2,7 @@
 #pragma once
 
 #include "master/ledger.h"
+#include "master/policy.h"
 
 struct prover {
     struct ledger *ledger;
@@ -15,6 +16,11 @@ struct prover {
     enum proof_end end;
     pthread_t thread;
 
+    const struct policy *policy;
+    double job_threads;
+    double used, earned_at;  /* the proof's processor time, and when its share comes to that */
+    struct doorbell wake_up; /* rung to cancel it */
+
     pthread_mutex_t lock;  /* over what follows */
     struct solution found; /* since the last collection */
     int64_t best;          /* the value of the last that it found */
@@ -27,8 +33,9 @@ void prover_open(struct prover *prover, struct ledger *ledger);
 /** Tries a quick proof, to its end. */
 void prover_try(struct prover *prover, struct brake brake, size_t memory_limit);
 
-bool prover_start(struct prover *prover, enum effort effort, size_t memory_limit,
-                  struct station *station, struct error *error);
+/** `job_threads` search beside the proof, over all ranks. */
+bool prover_start(struct prover *prover, const struct policy *policy, double job_threads,
+                  size_t memory_limit, struct station *station, struct error *error);
 
 /** Moves solutions, the bound and perhaps the proof itself into the ledger. */
 void prover_collect(struct prover *prover);

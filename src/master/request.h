@@ -29,7 +29,8 @@ struct progress {
     double rate, seconds, seconds_left; /* the last is INFINITY if it is not known */
 };
 
-/** All but `method`, `hardware`, `whole_job` and `interruption` matter on the master alone. */
+/** All but `method`, `hardware`, `whole_job`, `interruption` and `never_abandons` matter on the
+ * master alone. */
 struct request {
     enum method method;
     uint64_t seed;
@@ -45,6 +46,8 @@ struct request {
     const struct solution *incumbent; /* feasible, with no item of no value; or NULL */
     struct hardware_options hardware;
     const struct interruption *interruption;
+    bool
+        never_abandons; /* a library's caller goes on using its ranks, so none may be left behind */
     const struct warnings *warnings;
     /** Called at each improvement and ten times a second; may be NULL. */
     void (*observe)(const struct progress *progress, void *context);

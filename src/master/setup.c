@@ -9,6 +9,9 @@
 
 static bool hash_first_plan(struct master *master, struct error *error) {
     struct ledger *ledger = &master->ledger;
+    master->identity.plan_hash = ANY_PLAN;
+    if (master->plan_is_cut_short)
+        return true;
     if (!ledger_plan_epochs(ledger, false, error))
         return false;
     const struct epoch *plan = ledger->epochs[0].plan;
@@ -31,9 +34,10 @@ static bool resume(struct master *master, struct error *error) {
     if (!hash_first_plan(master, error))
         return false;
     bool resumed = false;
-    if (request->checkpoint && (!checkpoint_load(request->checkpoint, ledger, master->identity,
-                                                 request->warnings, &resumed, error) ||
-                                !ledger_plan_epochs(ledger, resumed, error)))
+    if (request->checkpoint &&
+        (!checkpoint_load(request->checkpoint, ledger, master->identity, request->warnings,
+                          &resumed, error) ||
+         !(master->plan_is_cut_short || ledger_plan_epochs(ledger, resumed, error))))
         return false;
     const struct span_set *done = &ledger->done;
     master->resumed_iterations = done->total;
@@ -70,13 +74,16 @@ static bool prepare_job(struct master *master, struct job *job, struct error *er
 }
 
 bool master_open(struct master *master, struct comm *comm, const struct instance *instance,
-                 const struct request *request, struct job *job, struct error *error) {
+                 const struct request *request, struct brake brake, struct job *job,
+                 struct error *error) {
     *master =
         (struct master){.comm = comm,
                         .request = request,
                         .ranks = calloc(comm->size, sizeof *master->ranks),
                         .epochs_sent = calloc((size_t)comm->size * OPEN_EPOCHS, sizeof(uint64_t)),
                         .fallback.value = -1,
+                        .start = clock_seconds(),
+                        .last_observation = clock_seconds(),
                         .observed_value = -1,
                         .answer_by = INFINITY};
     struct ledger *ledger = &master->ledger;
@@ -85,30 +92,25 @@ bool master_open(struct master *master, struct comm *comm, const struct instance
     if (!((master->ranks && master->epochs_sent) || out_of_memory(error)) ||
         !policy_choose(&master->policy, instance, request, error))
         return false;
-    struct brake brake = {master->policy.deadline, &request->interruption->requested};
+    brake.deadline = master->policy.deadline;
     ledger->strategy = master->policy.strategy;
-    /* A checkpoint's epochs need the relaxation to repeat, so then nothing may cut it short. */
-    ledger->method = ledger->strategy->open(
-        instance, request, request->checkpoint ? (struct brake){INFINITY, NULL} : brake, error);
+    ledger->method = ledger->strategy->open(instance, request, brake, error);
+    master->plan_is_cut_short = ledger->strategy->learning && must_stop(brake);
     if (!ledger->method || !resume(master, error) ||
         (request->incumbent && !offer_incumbent(ledger, request->incumbent, error)))
         return false;
-    if (master->policy.tries_quick_proof && !ledger->proved)
+    if (master->policy.tries_quick_proof && !ledger->proved && !must_stop(brake))
         prover_try(&master->prover, brake,
                    request->memory_limit ? policy_proof_memory(request, instance, comm->node_size)
                                          : SIZE_MAX);
-    if (!ledger->proved && request->incumbent && request->incumbent->value >= request->target) {
-        /* It is prepared for its bound alone: no iteration may ever do as well. */
-        master->stop = STOP_TARGET;
-        bool ok = prepare_job(master, job, error);
-        job->plan_size = 0;
-        return ok;
-    }
+    bool starts_on_target = request->incumbent && request->incumbent->value >= request->target;
+    bool has_answer = ledger->other.value >= 0 && ledger->bound != INT64_MAX;
     /* Someone who asks for a GPU should hear that there is none, however easy the instance. */
-    bool settled = ledger->proved || (ledger->other.value >= 0 && must_stop(brake));
-    if (!settled || request->hardware.backend == BACKEND_CUDA || ledger->bound == INT64_MAX)
-        return prepare_job(master, job, error);
-    master->stop = ledger->proved ? STOP_PROOF : is_pulled(brake) ? STOP_SIGNAL : STOP_TIME;
+    bool settled = ledger->proved && request->hardware.backend != BACKEND_CUDA;
+    if (!settled && !(has_answer && must_stop(brake)) && !prepare_job(master, job, error))
+        return false;
+    master->needs_ranks = !settled && !must_stop(brake) && (ledger->proved || !starts_on_target);
+    master->stop = starts_on_target ? STOP_TARGET : is_pulled(brake) ? STOP_SIGNAL : STOP_TIME;
     return true;
 }
 

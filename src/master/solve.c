@@ -12,8 +12,14 @@ static const double MASTER_PAUSE = 0.001, WORKER_PAUSE = 0.005;
 /* After a signal, a rank that has waited this long takes the others for dead. */
 static const double PATIENCE_SECONDS = 6;
 
+/* While the master prepares, it calls the observer and asks the ranks for signals this often. */
+static const double ATTENTION_SECONDS = 0.05;
+
+/* What the master tells the ranks that wait for it. */
+enum stage { STAGE_PREPARING, STAGE_PREPARED };
+
 struct briefing {
-    struct job job; /* with no plan if the master has settled the run alone */
+    struct job job;
     struct worker_orders orders;
 };
 
@@ -27,6 +33,8 @@ struct session {
     double start, search_start, abandon_at;
     /* On the master. */
     struct master master;
+    double next_attention;
+    atomic_bool interrupted; /* on any rank, while it prepared */
     deliver_function *deliver;
     bool answered, answered_well;
     struct error answer_error;
@@ -34,6 +42,15 @@ struct session {
 
 static bool is_master(const struct session *session) {
     return session->comm->rank == MASTER;
+}
+
+static double job_threads(const struct session *session) {
+    return (double)session->comm->size * max_u32(session->station.summary.threads, 1);
+}
+
+static void abandon_others_in(struct session *session, double seconds) {
+    if (session->comm->size > 1 && !session->request->never_abandons)
+        session->abandon_at = fmin(session->abandon_at, clock_seconds() + seconds);
 }
 
 /* The checkpoint comes first and the result follows, even if the checkpoint cannot be written. */
@@ -62,8 +79,7 @@ static bool broadcast_job(struct session *session, struct error *error) {
     struct job *job = &session->briefing.job;
     if (is_master(session))
         session->briefing.orders =
-            policy_orders(&session->master.policy, session->request, job,
-                          (double)session->comm->size * session->station.summary.threads);
+            policy_orders(&session->master.policy, session->request, job, job_threads(session));
     comm_broadcast(session->comm, &session->briefing, sizeof session->briefing);
     if (!session->briefing.orders.searches)
         return true;
@@ -86,7 +102,8 @@ static bool begin_on_master(struct session *session, const struct lane_pace *pac
     if (master->policy.proves && !master->ledger.proved) {
         size_t memory =
             policy_proof_memory(request, master->ledger.instance, session->comm->node_size);
-        if (!prover_start(&master->prover, master->policy.effort, memory, &session->station, error))
+        if (!prover_start(&master->prover, &master->policy, job_threads(session), memory,
+                          &session->station, error))
             return false;
     }
     return master_begin(master, paces, error);
@@ -135,9 +152,8 @@ static void attend_to_master(struct session *session) {
         worker_reclaim_device(&session->worker);
     if (!session->answered && clock_seconds() >= master->answer_by) {
         answer(session);
-        if (master->stop != STOP_PROOF && session->comm->size > 1)
-            session->abandon_at =
-                fmin(session->abandon_at, clock_seconds() + 10 * PATIENCE_SECONDS);
+        if (master->stop != STOP_PROOF)
+            abandon_others_in(session, 10 * PATIENCE_SECONDS);
     }
 }
 
@@ -146,8 +162,7 @@ static void attend_to_signals(struct session *session) {
     if (!atomic_load(&interruption->requested))
         return;
     worker_interrupt(&session->worker, atomic_load(&interruption->urgent));
-    if (session->comm->size > 1)
-        session->abandon_at = fmin(session->abandon_at, clock_seconds() + PATIENCE_SECONDS);
+    abandon_others_in(session, PATIENCE_SECONDS);
 }
 
 /* False if it gave up waiting for other ranks. */
@@ -210,19 +225,47 @@ static bool finish_unsearched(struct session *session, struct error *error) {
     return finish(session, error);
 }
 
+/* Collective. Gives the master's stage; while that is STAGE_PREPARING, ranks compare signals. */
+static enum stage share_stage(struct session *session, enum stage stage) {
+    struct error none = {ERROR_NONE, ""};
+    comm_broadcast(session->comm, &stage, sizeof stage);
+    bool quiet = !atomic_load(&session->request->interruption->requested);
+    if (stage == STAGE_PREPARING && !comm_all_ok(session->comm, quiet, &none))
+        atomic_store(&session->interrupted, true);
+    return stage;
+}
+
+static void attend_while_preparing(void *context) {
+    struct session *session = context;
+    if (clock_seconds() >= session->next_attention && !atomic_load(&session->interrupted)) {
+        master_observe(&session->master, false);
+        share_stage(session, STAGE_PREPARING);
+        session->next_attention = clock_seconds() + ATTENTION_SECONDS;
+    }
+    if (atomic_load(&session->request->interruption->requested))
+        atomic_store(&session->interrupted, true);
+}
+
+static bool prepare(struct session *session, const struct instance *instance, struct error *error) {
+    struct brake brake = {INFINITY, &session->interrupted, attend_while_preparing, session};
+    session->next_attention = session->start + ATTENTION_SECONDS;
+    bool ok =
+        !is_master(session) || master_open(&session->master, session->comm, instance,
+                                           session->request, brake, &session->briefing.job, error);
+    while (share_stage(session, STAGE_PREPARED) == STAGE_PREPARING)
+        continue;
+    return comm_agree(session->comm, ok, error);
+}
+
 bool solve(struct comm *comm, const struct instance *instance, const struct request *request,
            deliver_function *deliver, struct error *error) {
     struct session session = {comm, request, .start = clock_seconds(), .abandon_at = INFINITY,
                               .deliver = deliver};
-    struct job *job = &session.briefing.job;
-    bool ok = comm_agree(comm,
-                         !is_master(&session) ||
-                             master_open(&session.master, comm, instance, request, job, error),
-                         error);
+    bool ok = prepare(&session, instance, error);
     if (ok) {
-        comm_broadcast(comm, &job->plan_size, sizeof job->plan_size);
-        ok = job->plan_size ? search_and_finish(&session, error)
-                            : finish_unsearched(&session, error);
+        comm_broadcast(comm, &session.master.needs_ranks, sizeof session.master.needs_ranks);
+        ok = session.master.needs_ranks ? search_and_finish(&session, error)
+                                        : finish_unsearched(&session, error);
     }
     if (comm->rank == MASTER)
         master_close(&session.master);

@@ -26,7 +26,7 @@ struct strategy {
     void *(*open)(const struct instance *instance, const struct request *request,
                   struct brake brake, struct error *error);
     /** Fills in the job's kind, plan and speed, and gives a bound and a solution that needs no
-     * search. */
+     * search. Once the brake has acted it may give only those two. */
     bool (*prepare)(void *state, struct job *job, int64_t *bound, struct solution *start,
                     struct error *error);
     /** Only with EFFORT_QUICK may this come before `prepare`. It may run on a thread of its own. */

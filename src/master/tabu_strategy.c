@@ -1,5 +1,6 @@
 /* Several constraints: the tabu search, and branch and bound for proofs. */
 #include "exact/branching.h"
+#include "exact/greedy.h"
 #include "master/strategy.h"
 #include "search/tabu/planner.h"
 #include "search/tabu/trajectory.h"
@@ -18,7 +19,7 @@ struct tabu_state {
     const struct instance *instance;
     struct matrix matrix;
     struct relaxation relaxation;
-    struct planner *planner;
+    struct planner *planner; /* NULL if the run was stopped before there was one */
 };
 
 static void close_tabu(void *state) {
@@ -56,6 +57,18 @@ static bool start_from(struct tabu_state *tabu, const struct solution *incumbent
     return true;
 }
 
+static bool plan_search(struct tabu_state *tabu, const struct request *request, struct brake brake,
+                        struct error *error) {
+    struct matrix *matrix = &tabu->matrix;
+    if (!matrix_create(matrix, tabu->instance, brake, error) ||
+        !(matrix->incomplete || relaxation_solve(&tabu->relaxation, matrix, brake, error)))
+        return false;
+    if (must_stop(brake))
+        return true;
+    tabu->planner = planner_open(matrix, &tabu->relaxation, request->seed, brake, error);
+    return tabu->planner && (!request->incumbent || start_from(tabu, request->incumbent, error));
+}
+
 static void *open_tabu(const struct instance *instance, const struct request *request,
                        struct brake brake, struct error *error) {
     struct tabu_state *tabu = calloc(1, sizeof *tabu);
@@ -64,11 +77,7 @@ static void *open_tabu(const struct instance *instance, const struct request *re
         return NULL;
     }
     tabu->instance = instance;
-    if (matrix_create(&tabu->matrix, instance, error) &&
-        relaxation_solve(&tabu->relaxation, &tabu->matrix, brake, error) &&
-        (tabu->planner =
-             planner_open(&tabu->matrix, &tabu->relaxation, request->seed, brake, error)) &&
-        (!request->incumbent || start_from(tabu, request->incumbent, error)))
+    if (plan_search(tabu, request, brake, error))
         return tabu;
     close_tabu(tabu);
     return NULL;
@@ -89,15 +98,21 @@ static bool *flags_with(const struct tabu_state *tabu, const struct pool_set *se
 static bool prepare(void *state, struct job *job, int64_t *bound, struct solution *start,
                     struct error *error) {
     const struct tabu_state *tabu = state;
-    const struct pool *pool = tabu->planner->pool;
-    *bound = tabu->planner->bound;
-    job->kind = SEARCH_TABU;
-    job->plan = pool;
-    job->plan_size = pool->size;
-    job->iteration_seconds = 5e-4 + 4e-5 * pool->rows;
-    start->value = tabu->matrix.free_value + tabu->relaxation.value;
-    return matrix_select(&tabu->matrix, tabu->instance, tabu->relaxation.taken, &start->selection,
-                         error);
+    const struct matrix *matrix = &tabu->matrix;
+    *bound = matrix->free_value + tabu->relaxation.bound;
+    if (tabu->planner) {
+        const struct pool *pool = tabu->planner->pool;
+        *bound = tabu->planner->bound;
+        job->kind = SEARCH_TABU;
+        job->plan = pool;
+        job->plan_size = pool->size;
+        job->iteration_seconds = 5e-4 + 4e-5 * pool->rows;
+    } else if (tabu->relaxation.value == 0) {
+        int64_t unused;
+        return greedy_solution(tabu->instance, start, matrix->incomplete ? bound : &unused, error);
+    }
+    start->value = matrix->free_value + tabu->relaxation.value;
+    return matrix_select(matrix, tabu->instance, tabu->relaxation.taken, &start->selection, error);
 }
 
 static bool replay(const void *state, const struct epoch *epoch, uint64_t iteration,
@@ -171,7 +186,7 @@ static void learn(const void *state, void *memory, const struct epoch *epoch,
 }
 
 static bool is_sound(const void *state, const void *memory) {
-    return memory_is_sound(memory, planner_of(state));
+    return !planner_of(state) || memory_is_sound(memory, planner_of(state));
 }
 
 static const struct learning learning = {begin, plan, learn, is_sound};

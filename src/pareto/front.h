@@ -8,8 +8,6 @@
 
 #include <math.h>
 
-#define NO_BRAKE ((struct brake){INFINITY, NULL})
-
 struct front {
     uint32_t objectives;
     size_t solution_size; /* a multiple of 8 bytes */

@@ -77,8 +77,8 @@ static bool open_island(struct expedition *run, struct error *error) {
     island->memory = (limit ? (double)limit : 0.9 * usable_memory(SYSTEM_ROOT)) / comm->node_size;
     /* The method's own limit leaves out the time to read. */
     double start = isinf(run->request->settings.time_limit) ? clock_seconds() : run->request->start;
-    island->brake =
-        (struct brake){start + result->settings.time_limit, &run->request->interruption->requested};
+    island->brake = (struct brake){.deadline = start + result->settings.time_limit,
+                                   .pulled = &run->request->interruption->requested};
     if (!find_device(run, error))
         return false;
     if (comm->rank == MASTER) {

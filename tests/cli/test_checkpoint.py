@@ -53,7 +53,7 @@ def test_a_run_in_steps_ends_like_one_in_a_go(method, steps, file):
     assert file.read_bytes() == whole.read_bytes()
 
 
-def test_runs_cut_by_time_leave_gaps_that_a_resume_fills(file):
+def test_runs_cut_by_time_end_like_one_in_a_go(file):
     for _ in range(3):
         solve(*TABU, "--iterations", 600, "--time-limit", "0.06", "--checkpoint", file)
     result = solve(*TABU, "--iterations", 600, "--checkpoint", file)
@@ -104,6 +104,37 @@ def with_word(content, index, word):
     return body + zlib.crc32(body).to_bytes(8, "little")
 
 
+def test_a_gap_is_filled_and_nothing_else_is_run(file):
+    whole = solve(*CLASSIC, "--iterations", 1000, "--checkpoint", file)
+    before = file.read_bytes()
+    first_of_its_one_range = (len(before) - 16) // 8 - 5
+    file.write_bytes(with_word(before, first_of_its_one_range, 300))
+    result = solve(*CLASSIC, "--iterations", 1000, "--checkpoint", file)
+    assert (result["ranks"][0]["iterations"], answer(result)) == (300, answer(whole))
+    assert file.read_bytes() == before
+
+
+def test_a_stop_while_preparing_answers_from_the_checkpoint_and_leaves_it(file):
+    first = solve(*TABU, "--iterations", 100, "--checkpoint", file)
+    before = file.read_bytes()
+    done = run("solve", *TABU, "--time-limit", "1e-9", "--checkpoint", file, "--json")
+    result = parse(done.stdout)
+    assert (answer(result), result["iterations"], done.stderr) == (answer(first), 100, "")
+    assert file.read_bytes() == before
+
+
+def test_a_checkpoint_serves_one_run_at_a_time(file):
+    link = file.with_name("link")
+    link.symlink_to(file)
+    with start_and_await(CLASSIC, file, None) as process:
+        refusals = [run("solve", *CLASSIC, "--checkpoint", path) for path in (file, link)]
+        process.kill()
+    for done in refusals:
+        assert_refused(done, "another run is using")
+    assert solve(*CLASSIC, "--checkpoint", file)["iterations"] > 1024
+    assert sorted(file.parent.iterdir()) == [link, file]
+
+
 def test_a_damaged_checkpoint_is_refused_and_left(file):
     solve(*CLASSIC, "--checkpoint", file)
     good = file.read_bytes()
@@ -138,8 +169,7 @@ def test_a_checkpoint_of_every_released_format_still_opens(method, name, file):
     shutil.copy(DATA / f"stored/{name}-format-1.checkpoint", file)
     done = run("solve", *method, "--iterations", 50, "--checkpoint", file, "--json")
     result = parse(done.stdout)
-    if "linear relaxation" in done.stderr:
-        pytest.skip("this build of Clp rounds differently from the one that wrote the sample")
+    assert "counting iterations from 0" not in done.stderr
     assert result["ranks"][0]["iterations"] == 10
     assert answer(result) == answer(solve(*method, "--iterations", 50))
 
@@ -247,3 +277,18 @@ def test_the_interval_can_be_set(file):
         process.communicate(timeout=60)
     assert early != file.read_bytes()
     assert_refused(run("solve", SMALL, "--checkpoint-interval", 1), "needs --checkpoint")
+
+
+@needs_mpi
+def test_a_signal_to_a_waiting_rank_stops_the_master_preparing(file, tmp_path):
+    path, trace = tmp_path / "large", tmp_path / "trace"
+    recipe = ("--items", 600000, "--constraints", 8, "--output", path)
+    assert run("generate", "chu-beasley", *recipe).returncode == 0
+    words = command("solve", path, "--checkpoint", file, "--trace", trace, "--json", ranks=2)
+    with subprocess.Popen(words, stdout=subprocess.PIPE, env=environment(words)) as process:
+        while process.poll() is None and not trace.exists():
+            time.sleep(0.005)
+        os.kill(ranks_under(process.pid)[1], signal.SIGUSR1)
+        result = parse(process.communicate(timeout=60)[0])
+    assert (result["stop"], result["iterations"], file.exists()) == ("signal", 0, False)
+    assert result["value"] > 0

@@ -120,6 +120,17 @@ def test_communicators_solve_and_fail_apart(prefix, tmp_path):
     ]
 
 
+@needs_mpi
+def test_a_cancel_leaves_no_rank_behind(prefix, tmp_path):
+    source = ROOT / "tests/clients/cancel.c"
+    build_with_pkg_config(prefix, [mpi_compiler()], source, "mochila_mpi", tmp_path / "a")
+    done = execute([MPIEXEC, "-np", "2", str(tmp_path / "a")])
+    assert sorted(done.stdout.splitlines()) == [
+        "rank 0: status 0, value 9",
+        "rank 1: status 0, value 0",
+    ]
+
+
 def test_the_manual_page_and_the_completion(prefix):
     page = (prefix / "share/man/man1/mochila.1").read_text()
     assert ".SS mochila convert" in page and "\\-\\-time\\-limit \\fISECONDS" in page

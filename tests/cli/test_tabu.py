@@ -65,6 +65,32 @@ def test_a_small_instance_is_proved(method, tmp_path):
     assert (result["value"], result["status"], result["stop"]) == (optimum, "optimal", "proof")
 
 
+def budgets(path, projects=150, years=5):
+    """Projects of very unlike sizes, of which the relaxation leaves over 110 open."""
+    dice = random.Random(2)
+    rows = [[0] * projects for _ in range(years)]
+    for project in range(projects):
+        size, start = dice.lognormvariate(6, 1), dice.randrange(years)
+        for row in rows[start : start + dice.randint(1, 4)]:
+            row[project] = 1 + round(size * dice.uniform(0.5, 1.5))
+    values = [round(sum(costs) * dice.uniform(0.05, 0.6)) for costs in zip(*rows, strict=True)]
+    return write_matrix(path, values, rows, [sum(row) * 35 // 100 for row in rows])
+
+
+@pytest.mark.parametrize("limit", [("--time-limit", 100), ("--iterations", 20000)])
+def test_auto_proves_what_exact_does(limit, tmp_path):
+    path = budgets(tmp_path / "a")
+    exact, auto = solve(path, "--method", "exact"), solve(path, *limit, "--backend", "serial")
+    assert (exact["value"], auto["value"], auto["stop"]) == (41152, 41152, "proof")
+    assert auto["items"] == exact["items"]
+
+
+def test_auto_under_a_count_alone_ends_and_repeats():
+    first, second = (solve(MATRIX, "--iterations", 150, "--threads", count) for count in (1, 3))
+    assert (first["stop"], first["iterations"]) == ("iterations", 150)
+    assert (answer(first), first["bound"]) == (answer(second), second["bound"])
+
+
 def test_the_scale_of_a_row_does_not_matter(tmp_path):
     _, _, values, *rows, capacities = (
         [int(word) for word in line.split()] for line in MATRIX.read_text().splitlines()

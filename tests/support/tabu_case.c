@@ -8,10 +8,10 @@ struct tabu_case tabu_case_open(uint64_t number) {
     struct dice dice = {number};
     uint32_t items = (uint32_t)roll(&dice, 0, number % 4 ? 220 : 12);
     struct tabu_case sample = {random_matrix(&dice, items, rows[number % COUNT_OF(rows)])};
-    struct brake none = {INFINITY, NULL};
+    struct brake none = {.deadline = INFINITY};
     struct error error;
     struct memory memory;
-    assert_true(matrix_create(&sample.matrix, &sample.instance, &error));
+    assert_true(matrix_create(&sample.matrix, &sample.instance, NO_BRAKE, &error));
     assert_true(relaxation_solve(&sample.relaxation, &sample.matrix, none, &error));
     sample.planner =
         planner_open(&sample.matrix, &sample.relaxation, roll_word(&dice), none, &error);

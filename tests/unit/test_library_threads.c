@@ -2,6 +2,7 @@
 #include "support/testing.h"
 
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const char MATRIX[] = "../instances/chu-beasley_10_500";
@@ -79,6 +80,47 @@ static void a_callback_cancels_a_run_with_no_end(void **state) {
     mochila_options_free(options);
 }
 
+static int cancel_at_once(const mochila_progress *progress, void *calls) {
+    return ++*(int *)calls;
+}
+
+static void a_callback_cancels_a_run_that_is_still_preparing(void **state) {
+    const size_t items = 600000, rows = 8;
+    int64_t *numbers = calloc((rows + 1) * items, sizeof *numbers), capacities[8];
+    struct dice dice = {1};
+    for (size_t i = 0; i < (rows + 1) * items; i++)
+        numbers[i] = roll(&dice, 1, 1000);
+    for (size_t row = 0; row < rows; row++)
+        capacities[row] = (int64_t)items * 100;
+    mochila_options *options = options_with((const char *[]){NULL});
+    mochila_instance *instance;
+    mochila_result *result;
+    int calls = 0;
+    mochila_options_on_progress(options, cancel_at_once, &calls);
+    mochila_instance_create(items, rows, numbers, numbers + items, capacities, NULL, &instance,
+                            NULL);
+    assert_int_equal(mochila_solve(instance, options, &result, NULL), MOCHILA_OK);
+    assert_int_equal(mochila_result_stop(result), MOCHILA_STOP_CANCELLED);
+    /* A preparation that ran to its end would have left almost no gap. */
+    assert_in_range(mochila_result_value(result), mochila_result_bound(result) / 4,
+                    mochila_result_bound(result) / 1000 * 999);
+    assert_int_equal(calls, 1);
+    mochila_result_free(result);
+    mochila_instance_free(instance);
+    mochila_options_free(options);
+    free(numbers);
+}
+
+static void null_is_an_empty_handle(void **state) {
+    mochila_options_on_progress(NULL, cancel_at_once, NULL);
+    mochila_options_on_warning(NULL, NULL, NULL);
+    assert_int_equal(mochila_result_value(NULL), 0);
+    assert_int_equal(mochila_result_bound(NULL), 0);
+    assert_int_equal(mochila_result_count(NULL, 3), 0);
+    assert_int_equal(mochila_result_iterations(NULL), 0);
+    assert_int_equal(mochila_result_stop(NULL), MOCHILA_STOP_CANCELLED);
+}
+
 static void count_warning(const char *message, void *count) {
     *(int *)count += strstr(message, "cannot be reached") != NULL;
 }
@@ -142,6 +184,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_that_share_handles_get_one_answer),
         cmocka_unit_test(a_callback_cancels_a_run_with_no_end),
+        cmocka_unit_test(a_callback_cancels_a_run_that_is_still_preparing),
+        cmocka_unit_test(null_is_an_empty_handle),
         cmocka_unit_test(a_table_keeps_its_names_and_decimals),
         cmocka_unit_test(bad_arguments_come_back_as_errors),
     };

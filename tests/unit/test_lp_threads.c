@@ -24,7 +24,7 @@ static void *dive(void *context) {
             struct prices prices;
             decisions[depth] = depth % 2 ? TAKEN : LEFT_OUT;
             lp_decide(lp, decisions);
-            work->solved += lp_solve(lp, &work->budget, (struct brake){INFINITY, NULL}, &prices);
+            work->solved += lp_solve(lp, &work->budget, NO_BRAKE, &prices);
             for (uint32_t row = 0; row < LP_ROWS; row++)
                 work->prices[model][depth][row] = prices.rows[row];
         }

@@ -13,6 +13,7 @@ struct open_part {
     struct entry *entries;
     uint32_t count, fitting;
     double capacity, most_value, margin;
+    struct brake brake;
 };
 
 /* The relaxation with a price on each piece, as a function of that price. */
@@ -102,6 +103,8 @@ static double bound_one_case(const struct open_part *part, struct sample near, d
     struct sample far = relax(part, sign * part->most_value, count);
     double least = fmin(near.bound, far.bound);
     for (int pass = 0; pass < MOST_PASSES && least >= enough && near.slope * sign < 0; pass++) {
+        if (must_stop(part->brake))
+            break;
         double price = far.price * 8;
         if (far.slope * sign >= 0) {
             price = (far.bound - near.bound + near.slope * near.price - far.slope * far.price) /
@@ -127,7 +130,7 @@ int64_t cardinality_bound(struct workshop *shop, const struct problem *problem,
                           const struct split *split, int64_t best) {
     size_t size = ((size_t)problem->count + 1) * sizeof(struct entry);
     struct open_part part = {workshop_resize(shop, NULL, 0, size),
-                             .margin = rounding_margin(problem)};
+                             .margin = rounding_margin(problem), .brake = shop->proof->brake};
     if (!part.entries)
         return INT64_MAX;
     int64_t room = problem->capacity, decided = 0;

@@ -170,7 +170,7 @@ static bool reduce(struct run_state *run) {
     struct reduction *reduction = &run->reduction;
     struct standing *standing = &run->standing;
     int64_t fixed = reduction->fixed_value;
-    if (!reduction_decide(reduction, run->reported))
+    if (!reduction_decide(reduction, run->reported) || must_stop(run->proof->brake))
         return false;
     standing->best = max_i64(run->reported - reduction->fixed_value, -1);
     /* Bundles hide how many items a solution has, so that bound comes first. */
@@ -179,7 +179,7 @@ static bool reduce(struct run_state *run) {
                               surplus_bound(&reduction->problem, &split));
     standing->bound = min_i64(standing->bound, cardinality_bound(&run->shop, &reduction->problem,
                                                                  &split, standing->best));
-    return reduction_bundle(reduction);
+    return !must_stop(run->proof->brake) && reduction_bundle(reduction);
 }
 
 static enum proof_end run_stages(struct run_state *run) {
@@ -192,7 +192,7 @@ static enum proof_end run_stages(struct run_state *run) {
             return end;
     }
     if (run->programmes & USE_REDUCTIONS && !reduce(run))
-        return PROOF_OUT_OF_MEMORY;
+        return failure(run);
     return run_programmes(run, run->programmes, quick ? run->shop.work + QUICK_WORK : UINT64_MAX);
 }
 

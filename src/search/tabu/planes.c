@@ -12,24 +12,26 @@ static bool choose_members(struct planner *planner, const struct matrix *matrix,
                            const struct relaxation *relaxation, uint32_t *count) {
     uint32_t *order = calloc((size_t)matrix->items + 1, sizeof *order), seen[2] = {0, 0};
     double *scores = calloc((size_t)matrix->items + 1, sizeof *scores);
-    bool ok = order && scores;
-    if (ok)
-        order_by_doubt(relaxation, matrix, order, scores);
+    bool ok = order && scores && order_by_doubt(relaxation, matrix, order, scores);
     uint32_t sides[2] = {0, 0};
-    for (uint32_t item = 0; item < matrix->items; item++)
-        sides[relaxation->taken[item]]++;
     memcpy(planner->room, matrix->capacities, sizeof planner->room);
-    planner->base_value = matrix->free_value;
-    for (uint32_t i = 0; ok && i < matrix->items; i++) {
+    planner->base_value = matrix->free_value + relaxation->value;
+    for (uint32_t item = 0; item < matrix->items; item++) {
+        sides[relaxation->taken[item]]++;
+        if (relaxation->taken[item])
+            take_room(matrix, item, 1, planner->room);
+    }
+    for (uint32_t i = 0; ok && i < matrix->items && *count < MOST_POOL_ITEMS; i++) {
         uint32_t item = order[i];
         bool in = relaxation->taken[item];
         uint32_t most = MOST_POOL_ITEMS - min_u32(sides[!in], MOST_POOL_ITEMS / 4);
-        if (*count < MOST_POOL_ITEMS && seen[in]++ < most) {
-            put_in_set(&planner->start, *count, in);
-            planner->members[(*count)++] = item;
-        } else if (in) {
-            take_room(matrix, item, 1, planner->room);
-            planner->base_value += matrix->values[item];
+        if (seen[in]++ >= most)
+            continue;
+        put_in_set(&planner->start, *count, in);
+        planner->members[(*count)++] = item;
+        if (in) {
+            take_room(matrix, item, -1, planner->room);
+            planner->base_value -= matrix->values[item];
         }
     }
     free(order);
