@@ -17,6 +17,8 @@ static const struct {
 } FORMATS[] = {
     {LINE_START "knapsack problem specification", "Zitzler and Thiele's format",
      "which has several objectives; use mochila pareto"},
+    {LINE_START "(\\{[ \t]*)?\"(values|constraints)\"[ \t]*:", "JSON",
+     "which must begin with its {; remove what comes before that"},
     {LINE_START "(<!doctype html|<html|<table)", "HTML", AS_TABLE},
     {LINE_START "<(\\?xml|instance|osil)", "XML", AS_TABLE},
     {"^META;*" LINE_END, "Pabulib's format", AS_TABLE},

@@ -1,4 +1,4 @@
-/* Well-known formats that mochila does not read. */
+/* Well-known formats that mochila does not read, or not as they were saved. */
 #pragma once
 
 #include "io/source.h"

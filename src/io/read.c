@@ -204,6 +204,9 @@ static void explain_failure(const struct source *source, const struct input_opti
                  named[i].format->name);
         add_to_message(error, hint);
     }
+    if (tried == &plain_format && options->capacity)
+        add_to_message(error,
+                       "; for a table with no header, give --value-column and --weight-column");
 }
 
 static bool read_as(const struct format *format, struct source *source,
@@ -222,9 +225,13 @@ static bool read_as(const struct format *format, struct source *source,
     input->instance.reading_changes = changes;
     if (ok)
         return true;
-    char hint[OLD_READING_HINT_SIZE]; /* a column that used to be passed over may be at fault */
-    add_to_message(error, old_reading_hint(changes & CHANGE_QUANTITY_TITLE, hint));
     input_free(input);
+    /* A column that used to be passed over may be all that is wrong. */
+    struct input_options earlier = *options;
+    earlier.quantity_column = "none";
+    char hint[OLD_READING_HINT_SIZE];
+    if (changes & CHANGE_QUANTITY_TITLE && reads_as(format, source, &earlier))
+        add_to_message(error, old_reading_hint(CHANGE_QUANTITY_TITLE, hint));
     return false;
 }
 

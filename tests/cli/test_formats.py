@@ -87,6 +87,7 @@ def test_weights_may_come_first(text, options, tmp_path):
 def test_a_first_line_that_may_be_an_item_is_asked_about():
     text, options = "2 10\n4 7\n3 8\n", (*WEIGHTS_FIRST, "--capacity", 9)
     refused(text, "--format csv or --format plain", options=options)
+    refused("31 4\n18 3\n", "no header, give --value-column", options=("--capacity", 9))
     assert read(text, *options, "--format", "csv")["value"] == 25
     assert read(text, *options, "--format", "plain")["value"] == 15
 
@@ -105,6 +106,7 @@ def test_a_first_line_that_may_be_an_item_is_asked_about():
         ("* #variable= 2 #constraint= 1\nmin: -10 x1 -7 x2;\n-5 x1 -4 x2 >= -8;\n", "OPB"),
         ('<?xml version="1.0"?>\n<instance format="XCSP3"/>\n', "XML"),
         ("knapsack problem specification (2 knapsacks, 1 items)\n=\n", "mochila pareto"),
+        ('```json\n{"values": [1],\n "constraints": []}\n```\n', "must begin with its {"),
         ("%PDF-1.7\n", "PDF"),
     ],
 )

@@ -68,3 +68,13 @@ def test_a_new_result_gets_no_such_advice(tmp_path):
     solve(STORED / "noise.txt", "--output", tmp_path / "r.json")
     done = run("verify", STORED / "noise.txt", tmp_path / "r.json", "--capacity", 5)
     assert "another instance" in done.stderr and "mochila 0.1" not in done.stderr
+
+
+def test_a_study_cut_off_within_a_character_opens(tmp_path):
+    given, cure = CASES["both.csv"]
+    folder = shutil.copytree(STORED / "study", tmp_path / "study")
+    with open(folder / "runs.csv", "ab") as runs:
+        runs.write("pe\u00e7".encode()[:-1])
+    words = ("study", STORED / "both.csv", *given.split(), *SEARCH, "--repeats", 3, "--out", folder)
+    assert run(*words, *cure.split()).returncode == 0
+    assert (folder / "runs.csv").read_text().count("both.csv") == 3

@@ -216,6 +216,7 @@ BY_PLACE = ("--value-column", 2, "--weight-column", 3)
         '"kettle,31,4',
         "kettle;31;4",
         "product,31,4",
+        "product,2000,1950",
         "city,2024,2025",
     ],
 )
@@ -247,6 +248,7 @@ def test_a_title_that_may_be_a_quantity_is_asked_about(title):
 
 def test_titles_that_need_no_question():
     assert read("value,weight,Pieces\n5,1,3\n")["value"] == 15
+    assert "--quantity-column" not in attempt("value,weight,Pieces\nx,1,3\n").stderr
     assert read("value,weight,qty,stock\n5,1,2,3\n")["value"] == 10
     assert read("stock,value,weight,available,stock price\nACME,5,1,yes,3\n")["value"] == 5
 

@@ -26,7 +26,9 @@ static struct contents contents_of(const struct rows *row) {
         long year = year_in(cell);
         contents.numbers += is_numeral(cell);
         contents.years += year != 0;
-        contents.has_known_title |= title_role(cell, &rank) != NO_ROLE;
+        /* "pieces" is as likely to be an item's name. */
+        contents.has_known_title |=
+            title_role(cell, &rank) != NO_ROLE && !is_newer_quantity_title(cell);
         contents.years_run_on |= year && year_in(row_cell(row, column + 1)) == year + 1;
     }
     return contents;
@@ -35,7 +37,7 @@ static struct contents contents_of(const struct rows *row) {
 /* What the row has in the columns of values and weights. */
 struct chosen {
     size_t count, by_place, numbers, words;
-    bool by_word; /* one was found by a title that is no number */
+    bool by_word; /* one was found by a title that is no number, or bears its role's title */
 };
 
 static void look_at(const struct rows *row, struct column_choice typed, enum role role,
@@ -50,7 +52,7 @@ static void look_at(const struct rows *row, struct column_choice typed, enum rol
         chosen->by_place += by_place;
         chosen->numbers += number;
         chosen->words += !number && !has_unit && !stands_for_no_number(cell);
-        chosen->by_word |= !by_place && !number && *cell;
+        chosen->by_word |= by_place ? title_role(cell, &unused) == role : !number && *cell;
     }
 }
 
@@ -77,7 +79,8 @@ bool first_row_judge(const struct wishes *wishes, const struct rows *row, bool *
     struct contents contents = contents_of(row);
     bool only_years = contents.numbers > 0 && contents.years == contents.numbers;
     bool titled_by_years =
-        only_years && (contents.has_known_title || (contents.years_run_on && chosen.by_place == 0));
+        only_years && (chosen.by_place ? contents.has_known_title && contents.years_run_on
+                                       : contents.has_known_title || contents.years_run_on);
     if (titled_by_years || (chosen.count > 0 && chosen.words == chosen.count))
         return true;
     if (!all_by_place)
