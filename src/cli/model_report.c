@@ -33,10 +33,10 @@ void model_print_text(FILE *file, const struct model_report *report) {
     print_count(file, "product states", solution->product_states);
     print_count(file, "reachable states", solution->reachable_states);
     print_count(file, "solved states", san_count_of(solution->solved_states));
-    if (solution->endings.closed_classes.exact != 1)
-        print_count(file, "closed classes", solution->endings.closed_classes);
-    if (*solution->endings.deadlock)
-        print_count(file, "deadlocks", solution->endings.deadlocks);
+    if (solution->class_counts.closed_classes.exact != 1)
+        print_count(file, "closed classes", solution->class_counts.closed_classes);
+    if (*solution->class_counts.deadlock)
+        print_count(file, "deadlocks", solution->class_counts.deadlocks);
     fprintf(file, "%-17s %s, %s", "method", model_method_names[solution->method],
             model_storage_names[solution->storage]);
     if (solution->method != SAN_DIRECT)
@@ -77,7 +77,7 @@ void model_print_row(FILE *file, const struct model_report *report) {
     if (solution)
         fprintf(file, "%s,%s,%zu,%s,%.2g\n", san_count_text(solution->product_states, product),
                 san_count_text(solution->reachable_states, reachable), solution->solved_states,
-                san_count_text(solution->endings.closed_classes, classes), solution->residual);
+                san_count_text(solution->class_counts.closed_classes, classes), solution->residual);
     else
         fputs(",,,,\n", file);
 }
@@ -114,8 +114,8 @@ void model_describe(json_object *object, const struct model_report *report) {
     put(object, "reachable_states", new_state_count(solution->reachable_states));
     put(object, "solved_states", new_count(solution->solved_states));
     put(object, "transitions", new_count(solution->transitions));
-    put(object, "closed_classes", new_state_count(solution->endings.closed_classes));
-    put(object, "deadlocks", new_state_count(solution->endings.deadlocks));
+    put(object, "closed_classes", new_state_count(solution->class_counts.closed_classes));
+    put(object, "deadlocks", new_state_count(solution->class_counts.deadlocks));
     put(object, "method", new_text(model_method_names[solution->method]));
     put(object, "storage", new_text(model_storage_names[solution->storage]));
     put(object, "iterations", new_count(solution->iterations));

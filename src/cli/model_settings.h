@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/option_table.h"
-#include "san/model.h"
+#include "san/language/read.h"
 
 struct swept_name {
     const char *name;

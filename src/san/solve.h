@@ -1,8 +1,8 @@
 /* From a model to its results. */
 #pragma once
 
-#include "san/endings.h"
-#include "san/stationary.h"
+#include "san/solvers/stationary.h"
+#include "san/space/class_counts.h"
 
 enum san_storage { SAN_ANY_STORAGE, SAN_SPARSE, SAN_DESCRIPTOR };
 
@@ -20,7 +20,7 @@ struct san_solution {
     double *results; /* in the model's order; not finite where the expression is not */
     struct san_count product_states, reachable_states;
     size_t solved_states, transitions;
-    struct san_endings endings;
+    struct san_class_counts class_counts;
     enum san_method method;
     enum san_storage storage;
     uint64_t iterations;

@@ -1,5 +1,6 @@
 #include "study/predict.h"
 
+#include "san/language/read.h"
 #include "san/solve.h"
 #include "study/report/table.h"
 

@@ -1,6 +1,6 @@
+#include "core/hash.h"
 #include "io/output.h"
 #include "io/source.h"
-#include "san/arrays.h"
 #include "study/labels.h"
 #include "study/predict.h"
 #include "study/report/plot.h"
@@ -15,7 +15,7 @@ enum { SEAL_SIZE = 128 };
 static const char *seal_of(const char *model, char seal[SEAL_SIZE]) {
     uint64_t hash = 0;
     for (const char *c = model; *c; c++)
-        hash = san_mix(hash, (unsigned char)*c);
+        hash = hash_mix(hash, (unsigned char)*c);
     snprintf(seal, SEAL_SIZE,
              "// From mochila study --predict, which leaves it alone once it is edited. %016" PRIx64
              "\n",

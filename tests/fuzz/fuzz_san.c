@@ -1,4 +1,5 @@
 /* Reads any text as a model, and solves the small ones both lumped and unlumped. */
+#include "san/language/read.h"
 #include "san/solve.h"
 
 static const double MOST_PRODUCT_STATES = 300;
@@ -15,7 +16,8 @@ static void solve_both_ways(const struct san_model *model) {
     }
     if (solved[0] && solved[1] &&
         (solutions[0].reachable_states.exact != solutions[1].reachable_states.exact ||
-         solutions[0].endings.closed_classes.exact != solutions[1].endings.closed_classes.exact))
+         solutions[0].class_counts.closed_classes.exact !=
+             solutions[1].class_counts.closed_classes.exact))
         abort();
     san_solution_free(&solutions[0]);
     san_solution_free(&solutions[1]);

@@ -1,6 +1,7 @@
 /* Models written in a test, or drawn at random, and solved. */
 #pragma once
 
+#include "san/language/read.h"
 #include "san/solve.h"
 #include "support/testing.h"
 

@@ -35,7 +35,7 @@ static double value_of(const struct oracle *oracle, uint32_t number, uint32_t st
     double sum = 0, product = 1;
     for (uint32_t a = node->left; a <= node->right; a++) {
         uint32_t local = local_state(oracle, state, a);
-        if (node->state != SAN_NONE && body_of(oracle, a)->state_names[local] != node->state)
+        if (node->state != NO_INDEX && body_of(oracle, a)->state_names[local] != node->state)
             continue;
         double reward = body_of(oracle, a)->rewards[local];
         sum += node->operation == SAN_COUNT ? 1 : node->operation == SAN_POSITION ? local : reward;
@@ -106,12 +106,12 @@ static bool find_space(struct oracle *oracle, struct san_truth *truth) {
     return valid && truth->reachable > 0;
 }
 
-/* The first state of its closed class, or SAN_NONE for a transient state. */
+/* The first state of its closed class, or NO_INDEX for a transient state. */
 static uint32_t leader_of(const struct oracle *oracle, uint32_t state) {
     uint32_t leader = state;
     for (uint32_t j = oracle->count; j-- > 0;) {
         if (oracle->reaches[state][j] && !oracle->reaches[j][state])
-            return SAN_NONE;
+            return NO_INDEX;
         leader = oracle->reaches[state][j] ? j : leader;
     }
     return leader;
@@ -137,13 +137,13 @@ static void find_limit(struct oracle *oracle, struct san_truth *truth) {
     double exit_rates[N] = {0}, totals[N] = {0}, sizes[N] = {0}, started = 0;
     for (uint32_t k = 0; k < n; k++) {
         started += oracle->start[k];
-        leaders[k] = oracle->inside[k] ? leader_of(oracle, k) : SAN_NONE;
+        leaders[k] = oracle->inside[k] ? leader_of(oracle, k) : NO_INDEX;
     }
     for (uint32_t k = n; k-- > 0;)
         if (oracle->inside[k] && leaders[k] != k)
             exit_rates[k] = eliminate(oracle, k);
     for (uint32_t k = 0; k < n; k++) {
-        if (leaders[k] == SAN_NONE)
+        if (leaders[k] == NO_INDEX)
             continue;
         oracle->x[k] = leaders[k] == k;
         for (uint32_t i = 0; leaders[k] != k && i < k; i++)
@@ -154,7 +154,7 @@ static void find_limit(struct oracle *oracle, struct san_truth *truth) {
     for (uint32_t k = 0; k < n; k++) {
         truth->closed_classes += sizes[k] > 0;
         truth->deadlocks += sizes[k] == 1;
-        for (uint32_t r = 0; leaders[k] != SAN_NONE && r < oracle->model.result_count; r++)
+        for (uint32_t r = 0; leaders[k] != NO_INDEX && r < oracle->model.result_count; r++)
             truth->results[r] += value_of(oracle, oracle->model.results[r].node, k) * oracle->x[k] /
                                  totals[leaders[k]] * oracle->start[leaders[k]] / started;
     }

@@ -16,8 +16,8 @@ static void assert_same_results(const char *text, const struct san_case *found,
 static void assert_same_counts(const char *text, const struct san_solution *found,
                                struct san_truth truth) {
     if (found->reachable_states.exact != truth.reachable ||
-        found->endings.closed_classes.exact != truth.closed_classes ||
-        found->endings.deadlocks.exact != truth.deadlocks)
+        found->class_counts.closed_classes.exact != truth.closed_classes ||
+        found->class_counts.deadlocks.exact != truth.deadlocks)
         fail_msg("not %u states, %u classes and %u deadlocks\n%s", truth.reachable,
                  truth.closed_classes, truth.deadlocks, text);
 }
@@ -62,13 +62,13 @@ static void larger_models_agree_lumped_or_not_and_in_either_storage(void **state
         solved += lumped.solved;
         for (size_t way = 0; lumped.solved && way < COUNT_OF(ways); way++) {
             struct san_case found = solve_text(text, ways[way], team);
-            const struct san_endings *endings = &lumped.solution.endings;
+            const struct san_class_counts *class_counts = &lumped.solution.class_counts;
             assert_same_results(text, &found, lumped.results);
             assert_same_counts(text, &found.solution,
                                (struct san_truth){true,
                                                   (uint32_t)lumped.solution.reachable_states.exact,
-                                                  (uint32_t)endings->closed_classes.exact,
-                                                  (uint32_t)endings->deadlocks.exact,
+                                                  (uint32_t)class_counts->closed_classes.exact,
+                                                  (uint32_t)class_counts->deadlocks.exact,
                                                   {0}});
         }
     }

@@ -1,0 +1,19 @@
+/* A chain may have regions that it leaves very rarely: behind slow events, or behind a long climb
+ * against the drift. Iterating moves almost no weight between them, and the residual does not show
+ * it. So the regions are found, and the small chain between them is solved by itself. */
+#pragma once
+
+#include "san/solvers/iteration.h"
+
+struct san_basins {
+    uint32_t count;
+    uint32_t *basin_of; /* each state */
+    double *weights;    /* that x now gives them */
+    struct san_chain
+        chain; /* if there are several; without the moves out of states below the floor */
+};
+
+/** A basin is a peak of the flow, with the states that it feeds through frequent moves. False
+ * without memory; free them either way. */
+bool san_find_basins(const struct san_iteration *iteration, struct san_basins *basins);
+void san_basins_free(struct san_basins *basins);

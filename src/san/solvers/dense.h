@@ -1,0 +1,33 @@
+/* The elimination of Grassmann, Taksar and Heyman on a dense matrix of rates, by rows of sources.
+ * A state's exit rate is the sum of its row, so nothing is ever subtracted. */
+#pragma once
+
+#include "backends/team.h"
+#include "san/solvers/wide.h"
+
+/** Plain doubles, unless it has scales. */
+struct san_numbers {
+    double *digits;
+    int32_t *scales;
+};
+
+static inline struct wide_float san_number_at(struct san_numbers numbers, size_t at) {
+    return (struct wide_float){numbers.digits[at], numbers.scales ? numbers.scales[at] : 0};
+}
+
+static inline void san_set_number(struct san_numbers numbers, size_t at, struct wide_float value) {
+    numbers.digits[at] = value.digits;
+    if (numbers.scales)
+        numbers.scales[at] = value.scale;
+}
+
+enum san_exponent_status {
+    SAN_IN_RANGE,
+    SAN_UNDERFLOW,   /* of some rate, too small to matter unless the chain has deep wells */
+    SAN_OUT_OF_RANGE /* the result is useless */
+};
+
+/** Eliminates the first `pivots` states. Each leaves its exit rate on the diagonal, and below it
+ * the rates into it; the corner that remains is the chain of the other states. */
+enum san_exponent_status san_eliminate(struct san_numbers matrix, size_t size, size_t pivots,
+                                       struct team *team);

@@ -1,0 +1,36 @@
+/* Rounds of the iterative methods. They judge each probability by its relative error, down to a
+ * floor below which the error need only be as small as the floor's. */
+#pragma once
+
+#include "san/space/chain.h"
+
+struct san_iteration {
+    const struct san_chain *chain;
+    struct team *team;
+    double *x, *scratch; /* x is 0 on states that it can never reach */
+    double floor, tolerance;
+    uint64_t steps, most_steps;
+    double change;        /* the largest that one step made, at the last round's start */
+    double amplification; /* the error, as a multiple of that change: an estimate */
+    bool slow;            /* the last round gained little */
+    /* GMRES. */
+    uint32_t depth, correction_room, saved_corrections;
+    float *basis; /* then the memos: earlier corrections */
+    double *sums;
+};
+
+/** Rounding alone makes changes of about this size. */
+#define SAN_ROUNDING_CHANGE 1e-14
+
+static inline bool san_has_converged(const struct san_iteration *iteration) {
+    return iteration->change <= SAN_ROUNDING_CHANGE ||
+           iteration->change * iteration->amplification <= iteration->tolerance;
+}
+
+/** Takes as deep a basis as suits `memory` bytes. False without memory. */
+bool san_gmres_open(struct san_iteration *iteration, double memory);
+void san_gmres_close(struct san_iteration *iteration);
+
+/** These return true if x has settled. */
+bool san_gmres_round(struct san_iteration *iteration);
+bool san_power_round(struct san_iteration *iteration);

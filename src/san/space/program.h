@@ -1,0 +1,53 @@
+/* Expressions prepared for evaluation over the groups of one layout. */
+#pragma once
+
+#include "san/space/layout.h"
+
+/** The members of one group, from `first` to before `end`, that a span covers. */
+struct san_part {
+    uint32_t group, offset, first, end;
+    uint32_t state; /* the only one that counts, or NO_INDEX */
+};
+
+struct san_step {
+    enum san_operation operation;
+    uint32_t node;
+    uint32_t left, right; /* nodes, or the first part and the end of the last */
+};
+
+struct san_program {
+    const struct san_layout *layout;
+    struct san_step *steps;
+    struct san_part *parts;
+    size_t step_count, part_count, part_room;
+};
+
+/** Close it even after a failure. */
+bool san_program_open(struct san_program *program, const struct san_layout *layout,
+                      const uint32_t *roots, size_t root_count, struct error *error);
+void san_program_close(struct san_program *program);
+
+/** A place for each node's value, with the constants filled in; or NULL. */
+double *san_new_values(const struct san_model *model);
+
+void san_evaluate(const struct san_program *program, const struct san_view *view, double *values);
+
+/** Holds every value that a node can take. One that is not finite says nothing. */
+struct san_range {
+    double least, most;
+};
+
+struct san_range *san_new_ranges(const struct san_model *model);
+
+/** Bounds the values over every way to complete the view. The members of a group that are in no
+ * crowd yet will be in states after its last crowd's. */
+void san_bound(const struct san_program *program, const struct san_view *view,
+               struct san_range *ranges);
+
+static inline bool san_surely_false(struct san_range range) {
+    return range.least == 0 && range.most == 0;
+}
+
+static inline bool san_surely_true(struct san_range range) {
+    return range.least > 0 || range.most < 0;
+}
