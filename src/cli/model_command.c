@@ -34,11 +34,11 @@ static const struct option_spec model_options[MODEL_OPTION_COUNT] = {
                               .least = 1, .most = INT64_MAX},
 };
 
-struct session {
+struct model_run {
     const struct arguments *arguments;
     double start;
     struct source source;
-    struct sweep sweep;
+    struct san_sweep sweep;
     struct san_options options;
     struct team *team;
     struct warnings warnings;
@@ -48,17 +48,17 @@ struct session {
     size_t failures;
 };
 
-static bool read_options(struct session *session, struct error *error) {
-    const struct option_value *own = session->arguments->own;
+static bool read_options(struct model_run *run, struct error *error) {
+    const struct option_value *own = run->arguments->own;
     char *end;
     double tolerance = strtod(own[MODEL_TOLERANCE].text, &end);
-    session->options = (struct san_options){
-        .no_lumping = own[MODEL_NO_LUMPING].given,
-        .method = (enum san_method)own[MODEL_METHOD].number,
-        .storage = (enum san_storage)own[MODEL_STORAGE].number,
-        .tolerance = tolerance,
-        .most_iterations = own[MODEL_MAX_ITERATIONS].number,
-        .memory = (double)session->arguments->options[OPTION_MEMORY_LIMIT].number};
+    run->options =
+        (struct san_options){.no_lumping = own[MODEL_NO_LUMPING].given,
+                             .method = (enum san_method)own[MODEL_METHOD].number,
+                             .storage = (enum san_storage)own[MODEL_STORAGE].number,
+                             .tolerance = tolerance,
+                             .most_iterations = own[MODEL_MAX_ITERATIONS].number,
+                             .memory = (double)run->arguments->options[OPTION_MEMORY_LIMIT].number};
     if (*end || !(tolerance > 0 && tolerance <= 0.01))
         return FAIL(error, ERROR_INPUT,
                     "--tolerance needs a number above 0 and up to 0.01, not \"%.40s\"",
@@ -67,7 +67,7 @@ static bool read_options(struct session *session, struct error *error) {
 }
 
 /* Starts a message with the point of the sweep that it is about. */
-static void name_point(const struct sweep *sweep, const char *message, struct error *named) {
+static void name_point(const struct san_sweep *sweep, const char *message, struct error *named) {
     char point[200] = "";
     for (size_t i = 0, length = 0; i < sweep->swept_count && length < sizeof point; i++)
         length += (size_t)snprintf(point + length, sizeof point - length, "%s=%s%s",
@@ -77,78 +77,75 @@ static void name_point(const struct sweep *sweep, const char *message, struct er
 }
 
 static void warn_at_point(const char *message, void *context) {
-    const struct session *session = context;
+    const struct model_run *run = context;
     struct error named;
-    name_point(&session->sweep, message, &named);
-    warn_user(&session->warnings, "%s", named.message);
+    name_point(&run->sweep, message, &named);
+    warn_user(&run->warnings, "%s", named.message);
 }
 
-static bool read_point(struct session *session, size_t point, const struct warnings *warnings,
+static bool read_point(struct model_run *run, size_t point, const struct warnings *warnings,
                        struct san_model *model, struct error *error) {
-    sweep_go_to(&session->sweep, point);
-    return san_read(model, &session->source, session->sweep.settings, session->sweep.setting_count,
-                    warnings, error);
+    san_sweep_go_to(&run->sweep, point);
+    return san_read(model, &run->source, run->sweep.settings, run->sweep.setting_count, warnings,
+                    error);
 }
 
-static bool solve_once(struct session *session, struct error *error) {
+static bool solve_once(struct model_run *run, struct error *error) {
     struct san_model model;
     struct san_solution solution = {0};
-    bool ok =
-        read_point(session, 0, &session->warnings, &model, error) &&
-        san_solve(&model, &session->options, session->team, &session->warnings, &solution, error);
-    struct model_report report = {&model, &session->sweep, &solution,
-                                  clock_seconds() - session->start};
-    if (ok && session->document)
-        model_describe(session->document, &report);
+    bool ok = read_point(run, 0, &run->warnings, &model, error) &&
+              san_solve(&model, &run->options, run->team, &run->warnings, &solution, error);
+    struct model_report report = {&model, &run->sweep, &solution, clock_seconds() - run->start};
+    if (ok && run->document)
+        model_describe(run->document, &report);
     else if (ok)
-        model_print_text(session->out, &report);
+        model_print_text(run->out, &report);
     san_solution_free(&solution);
     san_model_free(&model);
     return ok;
 }
 
 /* A point that cannot be solved leaves an empty row, and the others go on. */
-static void add_row(struct session *session, const struct san_model *model, bool first,
+static void add_row(struct model_run *run, const struct san_model *model, bool first,
                     struct error *error) {
-    struct warnings warnings = {warn_at_point, session};
+    struct warnings warnings = {warn_at_point, run};
     struct san_solution solution;
     struct error cause;
     double start = clock_seconds();
-    bool ok = san_solve(model, &session->options, session->team, &warnings, &solution, &cause);
-    struct model_report report = {model, &session->sweep, ok ? &solution : NULL,
+    bool ok = san_solve(model, &run->options, run->team, &warnings, &solution, &cause);
+    struct model_report report = {model, &run->sweep, ok ? &solution : NULL,
                                   clock_seconds() - start};
     if (!ok) {
-        if (session->failures++ > 0)
+        if (run->failures++ > 0)
             print_notice("error", error->message);
-        name_point(&session->sweep, cause.message, error);
+        name_point(&run->sweep, cause.message, error);
         error->kind = cause.kind;
     }
-    if (session->rows) {
-        model_describe(append(session->rows, new_object()), &report);
+    if (run->rows) {
+        model_describe(append(run->rows, new_object()), &report);
     } else {
         if (first)
-            model_print_header(session->out, &report);
-        model_print_row(session->out, &report);
-        fflush(session->out);
+            model_print_header(run->out, &report);
+        model_print_row(run->out, &report);
+        fflush(run->out);
     }
     san_solution_free(&solution);
 }
 
 /* Every point is read before the first is solved, so that a mistake costs no time. */
-static bool solve_sweep(struct session *session, struct error *error) {
+static bool solve_sweep(struct model_run *run, struct error *error) {
     bool ok = true;
-    if (session->document)
-        session->rows = put(session->document, "sweep", new_array());
+    if (run->document)
+        run->rows = put(run->document, "sweep", new_array());
     for (int solving = 0; solving < 2; solving++)
-        for (size_t point = 0; ok && point < session->sweep.point_count; point++) {
+        for (size_t point = 0; ok && point < run->sweep.point_count; point++) {
             struct san_model model;
             struct error cause;
-            ok = read_point(session, point, solving || point ? NULL : &session->warnings, &model,
-                            &cause);
+            ok = read_point(run, point, solving || point ? NULL : &run->warnings, &model, &cause);
             if (ok && solving)
-                add_row(session, &model, point == 0, error);
+                add_row(run, &model, point == 0, error);
             if (!ok) {
-                name_point(&session->sweep, cause.message, error);
+                name_point(&run->sweep, cause.message, error);
                 error->kind = cause.kind;
             }
             san_model_free(&model);
@@ -160,34 +157,34 @@ static void write_text(FILE *file, const void *text) {
     fputs(text, file);
 }
 
-static bool solve_and_print(struct session *session, struct error *error) {
-    const struct option_value *options = session->arguments->options;
+static bool solve_and_print(struct model_run *run, struct error *error) {
+    const struct option_value *options = run->arguments->options;
     const char *output = options[OPTION_OUTPUT].text;
     char *text = NULL;
     size_t size;
-    session->out = output ? open_memstream(&text, &size) : stdout;
-    if (!session->out)
+    run->out = output ? open_memstream(&text, &size) : stdout;
+    if (!run->out)
         return out_of_memory(error);
     if (options[OPTION_JSON].given)
-        session->document = model_new_document(session->source.name);
-    bool ok = session->sweep.swept_count ? solve_sweep(session, error) : solve_once(session, error);
-    if (ok && session->document)
-        print_json(session->out, session->document);
+        run->document = model_new_document(run->source.name);
+    bool ok = run->sweep.swept_count ? solve_sweep(run, error) : solve_once(run, error);
+    if (ok && run->document)
+        print_json(run->out, run->document);
     else
-        json_object_put(session->document);
+        json_object_put(run->document);
     if (output) {
-        ok = (fclose(session->out) == 0 || out_of_memory(error)) && ok;
+        ok = (fclose(run->out) == 0 || out_of_memory(error)) && ok;
         if (ok)
             fputs(text, stdout);
         ok = ok && output_write_packed(output, write_text, text, error);
     }
     free(text);
-    return ok && session->failures == 0;
+    return ok && run->failures == 0;
 }
 
 static bool open_files(void *context, struct error *error) {
-    struct session *session = context;
-    const struct arguments *arguments = session->arguments;
+    struct model_run *run = context;
+    const struct arguments *arguments = run->arguments;
     const char *extension = arguments->options[OPTION_JSON].given ? ".json"
                             : arguments->own[MODEL_SWEEP].given   ? ".csv"
                                                                   : ".txt";
@@ -196,29 +193,31 @@ static bool open_files(void *context, struct error *error) {
                                 "model saves what it prints: .json with --json, otherwise .csv "
                                 "with --sweep, and otherwise text",
                                 .extensions = {extension}};
-    return read_options(session, error) && check_outputs(&output, 1, &model, 1, error) &&
-           source_load(&session->source, model.path, error);
+    return read_options(run, error) && check_outputs(&output, 1, &model, 1, error) &&
+           source_load(&run->source, model.path, error);
 }
 
 static bool solve_model(void *context, struct error *error) {
-    struct session *session = context;
-    const struct arguments *arguments = session->arguments;
-    bool ok = sweep_open(&session->sweep, &arguments->own[MODEL_SET], &arguments->own[MODEL_SWEEP],
-                         &session->source, error);
+    struct model_run *run = context;
+    const struct arguments *arguments = run->arguments;
+    const struct option_value *own = arguments->own;
+    struct setting_texts set = {own[MODEL_SET].uses, own[MODEL_SET].use_count};
+    struct setting_texts swept = {own[MODEL_SWEEP].uses, own[MODEL_SWEEP].use_count};
+    bool ok = san_sweep_open(&run->sweep, set, swept, &run->source, error);
     if (ok)
-        session->team = team_open((uint32_t)arguments->options[OPTION_THREADS].number, NULL, error);
-    ok = session->team && solve_and_print(session, error) && finish_output(error);
-    team_close(session->team);
-    sweep_close(&session->sweep);
+        run->team = team_open((uint32_t)arguments->options[OPTION_THREADS].number, NULL, error);
+    ok = run->team && solve_and_print(run, error) && finish_output(error);
+    team_close(run->team);
+    san_sweep_close(&run->sweep);
     return ok;
 }
 
 static bool run_model(const struct arguments *arguments, struct comm *comm, struct error *error) {
-    struct session session = {arguments, clock_seconds(), .warnings = warnings_for(arguments)};
-    bool ok = read_on_master(comm, open_files, &session, error);
+    struct model_run run = {arguments, clock_seconds(), .warnings = warnings_for(arguments)};
+    bool ok = read_on_master(comm, open_files, &run, error);
     ignore_warning_signal();
-    ok = ok && run_on_master(comm, solve_model, &session, error);
-    source_free(&session.source);
+    ok = ok && run_on_master(comm, solve_model, &run, error);
+    source_free(&run.source);
     return ok;
 }
 

@@ -47,7 +47,7 @@ void model_print_text(FILE *file, const struct model_report *report) {
 
 void model_print_header(FILE *file, const struct model_report *report) {
     for (uint32_t i = 0; i < report->sweep->swept_count; i++)
-        fprintf(file, "%s,", report->sweep->swept[i].name);
+        fprintf(file, "%s,", report->sweep->settings[i].name);
     for (uint32_t i = 0; i < report->model->result_count; i++)
         fprintf(file, "%s,", san_name(report->model, report->model->results[i].name));
     fputs("product_states,reachable_states,solved_states,closed_classes,residual\n", file);

@@ -2,15 +2,15 @@
 #pragma once
 
 #include "cli/json.h"
-#include "cli/model_settings.h"
 #include "san/solve.h"
+#include "san/sweep.h"
 
 /** In the order of their enums, then NULL. */
 extern const char *const model_method_names[], *const model_storage_names[];
 
 struct model_report {
     const struct san_model *model;
-    const struct sweep *sweep;
+    const struct san_sweep *sweep;
     const struct san_solution *solution; /* NULL for a point of a sweep that failed */
     double seconds;
 };

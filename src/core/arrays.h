@@ -13,3 +13,18 @@
 /** GROW for inner loops, and for counts that may be 0. */
 #define RESERVE(array, room, count) \
     ((size_t)(count) <= (room) || GROW(array, room, (size_t)(count)))
+
+/** How many of `count` rising numbers are below `number`. There is at least one. O(log count). */
+static inline uint32_t count_below(const uint32_t *numbers, size_t count, uint32_t number) {
+    size_t low = 0;
+    for (; count > 1; count -= count / 2)
+        low += numbers[low + count / 2] < number ? count / 2 : 0;
+    return (uint32_t)low + (numbers[low] < number);
+}
+
+/** The root of an element's tree in a union-find forest, where a root is its own parent. */
+static inline uint32_t find_root(uint32_t *parents, uint32_t element) {
+    for (; parents[element] != element; element = parents[element])
+        parents[element] = parents[parents[element]];
+    return element;
+}

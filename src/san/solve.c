@@ -98,7 +98,7 @@ static bool build_chain(struct san_analysis *analysis) {
             out_of_memory(analysis->error));
 }
 
-/* Where the lumped chain leaves the count open, a small unlumped one settles it. */
+/* Where the lumped chain gives only a lower bound, a small unlumped one is built to count them. */
 static bool count_classes(const struct san_analysis *analysis, struct san_solution *solution) {
     struct san_class_counts *class_counts = &solution->class_counts;
     if (!san_count_classes(&analysis->space, &analysis->classes, class_counts, analysis->error))
@@ -170,7 +170,8 @@ static bool find_distribution(const struct san_analysis *analysis, struct san_so
     return fill_start(analysis, x) && san_solve_mixture(solver, &analysis->chain, classes, x);
 }
 
-/* A result that is made of very rare states asks the iteration to go on, with a lower floor. */
+/* If a result rests on states below the floor, the chain is solved again with the lowest floor. One
+ * that still does is reported as 0. */
 static bool find_results(const struct san_analysis *analysis, double *x,
                          struct san_average *averages, struct san_solution *solution) {
     const struct san_options *options = &analysis->options;

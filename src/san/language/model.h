@@ -13,12 +13,12 @@ struct san_place {
 
 enum san_operation {
     SAN_CONSTANT,
-    /* Over the automata from `left` to `right`; with a `state`, over those that are in it. */
+    /* These read the automata from `left` to `right`; with a `state`, only those that are in it. */
     SAN_POSITION,
     SAN_COUNT,
     SAN_REWARD_SUM,
     SAN_REWARD_PRODUCT,
-    /* Of the nodes `left` and `right`. */
+    /* These combine the nodes `left` and `right`. */
     SAN_ADD,
     SAN_SUBTRACT,
     SAN_MULTIPLY,

@@ -1,6 +1,7 @@
 /* The small phrases that every block of a file is made of. */
 #include "san/language/reader.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -37,13 +38,11 @@ bool san_expect(struct san_reader *reader, const char *spelling) {
 
 bool san_read_number(struct san_reader *reader, double *number) {
     const struct san_token *token = reader->at++;
-    char text[LONGEST_NUMBER + 1];
     if (token->length > LONGEST_NUMBER)
         return REFUSE(reader, token, "a number of over %d characters", LONGEST_NUMBER);
-    memcpy(text, token->text, token->length);
-    text[token->length] = '\0';
-    *number = strtod(text, NULL);
-    bool vanished = *number == 0 && strcspn(text, "123456789") < strcspn(text, "eE");
+    errno = 0;
+    *number = strtod(token->text, NULL);
+    bool vanished = *number == 0 && errno == ERANGE;
     return (isfinite(*number) && !vanished) ||
            REFUSE(reader, token, "%.*s is beyond the range of double precision", SHOWN(token));
 }
@@ -167,7 +166,7 @@ bool san_skip_value(struct san_reader *reader, const char *wanted) {
     return true;
 }
 
-/* `Results` is not reserved, so it is a heading only where it cannot be a label. */
+/* `Results` is not reserved, so it is a heading only where it cannot be an event on an arc. */
 bool san_at_results(const struct san_reader *reader) {
     const struct san_token *at = reader->at;
     return token_is(at, "results") ||

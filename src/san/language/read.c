@@ -173,7 +173,8 @@ static bool resolve_definition(struct san_reader *reader, struct san_definition 
     return definition->domain.indexed || san_expand(reader, definition, definition->name, &unused);
 }
 
-/* In the file's order, so that a long chain of identifiers is not a deep one. */
+/* Identifiers are expanded in the file's order. Each then finds the earlier ones done, so a long
+ * chain of them does not reach the limit of nesting. */
 static bool resolve_definitions(struct san_reader *reader) {
     reader->tentative = true;
     for (size_t i = 0; i < reader->definition_count; i++)
@@ -191,7 +192,7 @@ static bool resolve_at(struct san_reader *reader, uint32_t *start) {
     return san_read_expression(reader, start);
 }
 
-/* A rate, a probability or a reward: its name cannot be a state's. */
+/* For a rate, a probability or a reward, where a name must be an identifier and not a state. */
 static bool resolve_value(struct san_reader *reader, uint32_t *start) {
     if (*start == NO_INDEX)
         return san_add_constant(reader, 1, start);

@@ -30,7 +30,8 @@ struct san_definition {
     const struct san_token *name, *start;
     struct san_domain domain; /* indexed if it is one */
     bool used, expanding;
-    /* Its last expansion. One that `leans` on the automaton named before it holds only there. */
+    /* Its last expansion. If that `uses_context`, it looked a state up in `named_before`, the
+     * automaton last named before the identifier, and can be reused only after the same one. */
     bool expanded, uses_context;
     uint32_t node, named_before, named_after;
 };
@@ -44,7 +45,7 @@ struct san_symbol {
     uint32_t last_arc; /* as an event, the last arc that carried it */
 };
 
-/** A reward waits for the second reading. */
+/** A reward, whose value is known only in the second reading. */
 struct pending_reward {
     uint32_t body, first, count;
     const struct san_token *value;
@@ -65,9 +66,9 @@ struct san_reader {
     uint64_t arc_count;
     uint32_t written_arcs, depth, terms, precedence_warnings;
     bool resolving;    /* the second reading */
-    bool tentative;    /* a state's automaton may still be named where this identifier is used */
+    bool tentative;    /* an identifier is read away from its uses, so a state may stay ambiguous */
     bool uses_context; /* a state has been looked up in an automaton named outside the identifier */
-    bool named_inside; /* of the identifier being expanded */
+    bool named_inside; /* the identifier being expanded has named an automaton itself */
     uint32_t last_named; /* by st or rw, or NO_INDEX */
 };
 
@@ -90,7 +91,7 @@ static inline bool token_reads(const struct san_token *token, const char *text) 
     return token->length == strlen(text) && memcmp(token->text, text, token->length) == 0;
 }
 
-/* cursor.c */
+/* phrases.c */
 
 bool san_accept(struct san_reader *reader, const char *spelling);
 bool san_expect(struct san_reader *reader, const char *spelling);

@@ -1,4 +1,5 @@
 /* From text to tokens. */
+#include "core/text.h"
 #include "io/source.h"
 #include "san/language/reader.h"
 
@@ -28,16 +29,12 @@ static bool is_letter(char c) {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
 }
 
-static bool continues_character(char c) {
-    return ((unsigned char)c & 0xc0) == 0x80;
-}
-
 static void advance_to(struct san_scanner *scanner, const char *end) {
     for (const char *c = scanner->at; c < end && scanner->place.line > 0; c++) {
         if (*c == '\n' || (*c == '\r' && c[1] != '\n'))
             scanner->place = (struct san_place){scanner->place.line + 1, 1};
         else
-            scanner->place.column += !continues_character(*c);
+            scanner->place.column += text_character_length(c) > 0;
     }
     scanner->at = end;
 }
@@ -117,8 +114,7 @@ static bool scan_mark(struct san_reader *reader, struct san_token *token) {
         }
     if ((unsigned char)*token->text < ' ' || *token->text == 0x7f)
         return REFUSE(reader, token, "unexpected control character 0x%02x", (unsigned)*token->text);
-    for (token->length = 1; token->length < 4 && continues_character(token->text[token->length]);)
-        token->length++;
+    token->length = max_u32((uint32_t)text_character_length(token->text), 1);
     return REFUSE(reader, token, "unexpected character '%.*s'%s", SHOWN(token),
                   advice_on(*token->text));
 }

@@ -13,20 +13,21 @@ struct basin_search {
     const struct san_iteration *iteration;
     uint32_t *peaks;   /* of each state's basin */
     uint32_t *parents; /* of each state: a higher peak that feeds its basin there, or its own */
-    float *shares;     /* what that brings, beside the flow through its own peak */
+    float *shares;     /* the flow from that parent, over the flow through the state's own peak */
 };
 
 static double flow_through(const struct san_iteration *iteration, uint32_t state) {
     return iteration->x[state] * iteration->chain->exit_rates[state];
 }
 
-/* Roughly the flow's logarithm, so coarse that noise on a plain makes few peaks, and then the
- * state's number. The odd factor keeps round numbers away from the steps. */
+/* Orders states by the binary exponent of their flow, and then by number. The exponent is so coarse
+ * that rounding among equal flows makes few peaks. The arbitrary factor keeps flows that are powers
+ * of two away from where the exponent changes. */
 static uint64_t height_of(const struct san_iteration *iteration, uint32_t state) {
     return bits_of_double(flow_through(iteration, state) * 0.7390851) >> 52 << 32 | ~state;
 }
 
-/* The higher basin that sends most into the state, if that is frequent. */
+/* The parent is the higher basin with the largest move into the state, if that move is frequent. */
 static void find_parent(const struct basin_search *search, uint32_t state) {
     const struct san_iteration *iteration = search->iteration;
     uint32_t peak = search->parents[state] = search->peaks[state];
@@ -58,8 +59,8 @@ static bool is_basin(const struct basin_search *search, uint32_t state) {
     return search->peaks[state] == state && search->iteration->x[state] >= search->iteration->floor;
 }
 
-/* Each basin joins at most one other, and a higher one, so two deep wells never merge. Returns how
- * many are left. */
+/* Each basin joins at most one other, and a higher one, so a state between two basins that are
+ * seldom left cannot merge them. Returns how many are left. */
 static uint32_t merge_basins(struct basin_search *search) {
     const struct san_iteration *iteration = search->iteration;
     uint32_t count = (uint32_t)iteration->chain->count, *parents = search->parents, basins = 0;
@@ -72,10 +73,7 @@ static uint32_t merge_basins(struct basin_search *search) {
         }
     }
     for (uint32_t state = 0; state < count; state++) {
-        uint32_t peak = search->peaks[state];
-        while (parents[peak] != peak)
-            peak = parents[peak] = parents[parents[peak]];
-        search->peaks[state] = peak;
+        search->peaks[state] = find_root(parents, search->peaks[state]);
         basins += is_basin(search, state);
     }
     return basins;

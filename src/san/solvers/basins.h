@@ -8,12 +8,14 @@
 struct san_basins {
     uint32_t count;
     uint32_t *basin_of; /* each state */
-    double *weights;    /* that x now gives them */
-    struct san_chain
-        chain; /* if there are several; without the moves out of states below the floor */
+    double *weights;    /* their probabilities under the current x */
+    /* The chain between them, if there are several. It omits moves out of states below the floor.
+     */
+    struct san_chain chain;
 };
 
-/** A basin is a peak of the flow, with the states that it feeds through frequent moves. False
- * without memory; free them either way. */
+/** A peak is a state with a local maximum of flow, which is probability times exit rate. A basin is
+ * a peak with the states that it feeds through frequent moves. False without memory; free the
+ * basins either way. */
 bool san_find_basins(const struct san_iteration *iteration, struct san_basins *basins);
 void san_basins_free(struct san_basins *basins);

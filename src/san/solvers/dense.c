@@ -26,8 +26,8 @@ SHARED_INLINE void add_scaled(double *restrict row, const double *restrict pivot
         row[column] += rate * pivot[column];
 }
 
-/* Reroutes a row's moves through the panel's pivots before `end`, in the columns that follow each
- * pivot, are not before `least` and are before `limit`. */
+/* Replaces a row's moves into the panel's pivots before `end` by the moves out of those pivots. It
+ * touches only the columns from `least` to before `limit`. */
 SHARED_INLINE void reroute(const struct pivot_panel *panel, double *row, size_t end, size_t least,
                            size_t limit) {
     for (size_t k = panel->first; k < end; k++)
@@ -90,7 +90,7 @@ static void reroute_rows_anywhere(const struct pivot_panel *panel, size_t begin,
     reroute_rows(panel, begin, end);
 }
 
-/* Each thread has its own flag. */
+/* Each thread has its own floating-point flags. */
 static void collect_underflow(struct pivot_panel *panel) {
     if (fetestexcept(FE_UNDERFLOW)) {
         panel->underflowed = true;

@@ -23,7 +23,7 @@ static inline void san_set_number(struct san_numbers numbers, size_t at, struct 
 
 enum san_exponent_status {
     SAN_IN_RANGE,
-    SAN_UNDERFLOW,   /* of some rate, too small to matter unless the chain has deep wells */
+    SAN_UNDERFLOW,   /* of some rate, which matters only if some region is almost never left */
     SAN_OUT_OF_RANGE /* the result is useless */
 };
 

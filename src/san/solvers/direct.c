@@ -4,7 +4,8 @@
 #include "san/solvers/dense.h"
 #include "san/solvers/dissection.h"
 
-/* Wide numbers are this much slower. Up to CHEAP_WORK they are used after any underflow. */
+/* Wide numbers are this much slower. A plan of up to CHEAP_WORK is redone with them after any
+ * underflow; a larger one only if its exit rates leave the range of a double. */
 static const double WIDE_SLOWDOWN = 20, CHEAP_WORK = 2e8;
 
 struct front_remainder {
@@ -130,7 +131,7 @@ static struct wide_float column_entry(const struct sparse_elimination *eliminati
     return wide_of(number.digits, number.scale);
 }
 
-/* Each state balances its flows with the states that outlasted it. */
+/* Each state balances its flows with the states that were eliminated after it. */
 static bool substitute_back(const struct sparse_elimination *elimination, double *x) {
     const struct san_elimination_plan *plan = elimination->plan;
     struct wide_float *weights, total = {1, 0};

@@ -67,7 +67,7 @@ static uint32_t search_from(struct dissection *dissection, uint32_t start, uint3
     return count;
 }
 
-/* The level that is smallest for the states that it cuts off; 0 if none cuts. */
+/* The level of the search with the fewest states for the sizes of its two sides; 0 if none cuts. */
 static uint32_t choose_level(struct dissection *dissection, uint32_t size) {
     uint32_t last = dissection->levels[dissection->queue[size - 1]], best = 0;
     uint32_t *sizes = memset(dissection->level_sizes, 0, (last + 1) * sizeof *sizes);
@@ -104,7 +104,8 @@ static bool cut_hubs(struct dissection *dissection) {
     return any;
 }
 
-/* A part comes in the order of a search, so its last state is far from most. */
+/* A part is in breadth-first order, so its last state is at its edge, and a good start for levels.
+ */
 static void cut_part(struct dissection *dissection, const uint32_t *part, uint32_t size,
                      uint32_t depth) {
     uint32_t level = 0;

@@ -22,7 +22,7 @@ struct san_elimination_plan {
     uint32_t *states;
     size_t front_count, front_room, state_count, state_room;
     double work;    /* multiplications */
-    double numbers; /* that are kept for the way back */
+    double numbers; /* that are kept for back substitution */
     uint32_t largest_front;
 };
 

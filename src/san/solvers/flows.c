@@ -79,7 +79,7 @@ void san_inflows(const struct san_chain *chain, struct team *team, const double 
     team_for(team, chain->slice_count, slices_at_once(chain), find_inflows, &pass);
 }
 
-/* A reciprocal keeps the division off the path from one state to the next. */
+/* The reciprocal does not depend on x, so the next state need not wait for a division. */
 static void relax_sparse(const struct san_chain *chain, uint32_t slice, bool backwards, double *x) {
     size_t start = chain->slice_starts[slice], end = chain->slice_starts[slice + 1];
     for (size_t i = start; i < end; i++) {

@@ -175,7 +175,8 @@ static void orthogonalise(void *context, size_t begin, size_t end, uint32_t memb
     }
 }
 
-/* Where a correction overshoots zero, the truth is far below the old value. */
+/* A correction that overshoots zero shows that the true value is far below the old one. The
+ * magnitude is then as good a guess, and keeps x positive. */
 static void correct(void *context, size_t begin, size_t end, uint32_t member) {
     const struct gmres_round *round = context;
     double *x = round->iteration->x, *w = round->iteration->scratch;
@@ -271,7 +272,7 @@ bool san_gmres_round(struct san_iteration *iteration) {
     iteration->steps++;
     run_pass(&round, measure_change);
     double start = round.right_side[0] = round.norm = sqrt(round.totals[SQUARES]);
-    /* A rise of all states together is no change. */
+    /* A rise of all states together only scales x, so it does not count as a change. */
     double before = iteration->change, spread = (round.totals[RISE] + round.totals[FALL]) / 2;
     iteration->change = isfinite(start)
                             ? fmax(spread, round.totals[BELOW_FLOOR] - fabs(round.totals[RISE]))

@@ -1,5 +1,5 @@
-/* Rounds of the iterative methods. They judge each probability by its relative error, down to a
- * floor below which the error need only be as small as the floor's. */
+/* Rounds of the iterative methods. A probability above the floor must reach the tolerance relative
+ * to its own size. For one below the floor, the error is taken relative to the floor. */
 #pragma once
 
 #include "san/space/chain.h"
@@ -15,7 +15,7 @@ struct san_iteration {
     bool slow;            /* the last round gained little */
     /* GMRES. */
     uint32_t depth, correction_room, saved_corrections;
-    float *basis; /* then the memos: earlier corrections */
+    float *basis; /* depth + 1 vectors, then a ring of the latest saved corrections */
     double *sums;
 };
 
@@ -31,6 +31,6 @@ static inline bool san_has_converged(const struct san_iteration *iteration) {
 bool san_gmres_open(struct san_iteration *iteration, double memory);
 void san_gmres_close(struct san_iteration *iteration);
 
-/** These return true if x has settled. */
+/** These return true if x has converged. */
 bool san_gmres_round(struct san_iteration *iteration);
 bool san_power_round(struct san_iteration *iteration);

@@ -15,8 +15,8 @@ enum { GMRES_STEPS = 20000, POWER_STEPS = 200000, MOST_REPEATED_SHIFTS = 2 };
 static const double FIRST_WORK = 3e9, MOST_WORK = 1e13, WORK_GROWTH = 8;
 static const double STEP_WORK_PER_EDGE = 10, STEP_WORK_PER_STATE = 100, FIRST_STEPS = 200;
 
-/* Below this a step is so short that one thread held up by other work would cost more than all the
- * threads gain. */
+/* With fewer edges a step is so short that one thread held up by other work would cost more than
+ * all the threads gain. */
 enum { LEAST_SHARED_EDGES = 1000000 };
 
 struct solver_run {
@@ -84,8 +84,9 @@ static bool reweigh(struct solver_run *run, const struct san_basins *basins, dou
     return ok;
 }
 
-/* The basins are surveyed before any answer is accepted, and while rounds gain little for as long
- * as that helps. */
+/* Finds the basins and corrects their weights. An answer is accepted only if the iteration has
+ * converged and this correction is within the tolerance too. It is also tried after slow rounds:
+ * after each while it moves x more than a round does, and otherwise at doubling intervals. */
 static bool balance_basins(struct solver_run *run, bool converged) {
     struct san_iteration *iteration = &run->iteration;
     struct san_basins basins;
@@ -99,11 +100,13 @@ static bool balance_basins(struct solver_run *run, bool converged) {
     if (converged && !run->done) {
         iteration->amplification = iteration->change = INFINITY;
         iteration->steps++;
-
+        /* Some basin is left too seldom even for the lowest floor, so more steps cannot help. */
         if (isinf(shift) && iteration->floor == SAN_LOWEST_FLOOR)
             iteration->most_steps = 0;
     }
-    /* A shift that keeps coming back may be due to the moves below the floor. */
+    /* The chain of basins omits moves out of states below the floor. If they matter, its correction
+     * is impossible, or the rounds undo it and the same shift recurs. A lower floor includes them.
+     */
     run->repeated_shifts += shift > 0 && fabs(shift - run->last_shift) < shift / 10;
     run->last_shift = shift;
     if ((isinf(shift) && (converged || iteration->change < 0.01)) ||
@@ -133,6 +136,8 @@ static bool iterate(struct solver_run *run, double steps) {
     return ok;
 }
 
+/* Tries elimination within a budget, iterates for as much work, and raises the budget, until one of
+ * the two is done. */
 static bool alternate_methods(struct solver_run *run) {
     const struct san_iteration *iteration = &run->iteration;
     const struct san_chain *chain = iteration->chain;
@@ -198,7 +203,7 @@ static bool solve_with_method(struct solver_run *run, const struct san_chain *ch
               : method == SAN_DIRECT ? try_directly(run, MOST_WORK)
                                      : iterate(run, INFINITY);
     ok = ok && (run->done || report_failure(run));
-    /* A state of the class that comes out as 0 is then told from one outside it. */
+    /* Averages skip states of probability 0, so no state of the class may underflow to it. */
     for (size_t i = 0; ok && solver->used != SAN_DIRECT && i < run->count; i++) {
         size_t state = run->members ? run->members[i] : i;
         x[state] = x[state] > DBL_TRUE_MIN ? x[state] : DBL_TRUE_MIN;

@@ -4,7 +4,7 @@
 #include "core/error.h"
 #include "san/space/classes.h"
 
-/** Rising: of several that were used, the last is reported. */
+/** Where several methods were used, the one latest in this list is reported. */
 enum san_method { SAN_AUTO, SAN_DIRECT, SAN_GMRES, SAN_POWER };
 
 /** Probabilities above the floor are found to the tolerance, relative to their size. */

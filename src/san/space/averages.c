@@ -4,15 +4,16 @@
 
 enum { MOST_PIECES = 256, LEAST_PIECE = 4096 };
 
-/* Ways to deal one state's replicas out to those that a result singles out, over all states. */
+/* The ways to split a lumped state's replicas among finer groups, summed over all states. */
 static const double MOST_SPLITS = 2e9;
 
 struct result_sums {
     long double sum, size; /* of value times probability, and of its magnitude */
-    double below_floor;    /* the magnitudes of the values there */
+    double below_floor;    /* of the values' magnitudes, over states rarer than the floor */
 };
 
-/* Some results, and groups fine enough for them. */
+/* Results that are averaged in one pass. Their layout splits the chain's groups into finer ones, as
+ * far as the results tell replicas apart. */
 struct result_batch {
     const struct san_space *space;
     const double *x;
@@ -28,7 +29,7 @@ struct result_batch {
 
 struct averager {
     const struct result_batch *batch;
-    struct san_view pool, view; /* what the chain's groups have left, and the fine groups' hands */
+    struct san_view pool, view; /* the members still to place, and the fine groups so far */
     double *values, probability;
     struct result_sums *piece_sums;
 };
@@ -47,7 +48,7 @@ static void add_state(struct averager *averager, const struct san_view *view, do
 
 static void fill_group(struct averager *averager, uint32_t g, long double log_share);
 
-/* Fine group `g` takes `wanted` more members, from the pool's crowds from `first` on. */
+/* Fine group `g` takes `wanted` more members, from the pool's occupancies from `first` on. */
 static void take_members(struct averager *averager, uint32_t g, uint32_t first, uint32_t wanted,
                          long double log_share) {
     if (wanted == 0) {
@@ -76,7 +77,7 @@ static void take_members(struct averager *averager, uint32_t g, uint32_t first, 
     }
 }
 
-/* A hand has the hypergeometric chance. */
+/* Tries every way to draw fine group `g` from the pool. Each has its hypergeometric probability. */
 static void fill_group(struct averager *averager, uint32_t g, long double log_share) {
     const struct san_layout *coarse = &averager->batch->space->layout,
                             *fine = &averager->batch->layout;
@@ -137,7 +138,7 @@ static bool sum_batch(struct result_batch *batch, struct team *team, struct san_
     return true;
 }
 
-/* At most: the largest part of each group takes what the others leave. */
+/* An upper bound. The largest part of each group has no choice: it takes what the others leave. */
 static double count_splits(const struct result_batch *batch) {
     const struct san_layout *coarse = &batch->space->layout, *fine = &batch->layout;
     long double log = logl((long double)batch->space->states.count);

@@ -5,7 +5,7 @@
 
 struct san_average {
     double value;
-    bool rests_on_floor; /* much of it comes from states that are rarer than the floor */
+    bool rests_on_floor; /* states too rare for the iteration to resolve could outweigh it */
 };
 
 /** Each result's mean under the distribution `x` over the space. One that singles out a replica is

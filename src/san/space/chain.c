@@ -39,8 +39,9 @@ bool san_chain_part(struct san_chain *part, const struct san_chain *chain, const
     for (uint32_t to = 0; ok && to < count; to++)
         for (struct san_edge_cursor cursor = san_moves_into(chain, members[to]);
              ok && san_next_edge(chain, &cursor, &edge);) {
-            uint32_t from = san_rank_in(members, count, edge.from);
-            ok = members[from] != edge.from || san_add_edge(&list, from, to, edge.rate);
+            uint32_t from = count_below(members, count, edge.from);
+            if (from < count && members[from] == edge.from)
+                ok = san_add_edge(&list, from, to, edge.rate);
         }
     ok = ok && san_chain_from_edges(part, count, &list);
     free(list.edges);
@@ -91,7 +92,7 @@ bool san_chain_expand(struct san_chain *chain, struct team *team) {
     return true;
 }
 
-/* Settles a slice's wave from the earlier slices that feed it, then holds back the later ones. */
+/* Puts a slice after the earlier slices that feed it, and the later ones that feed it after it. */
 static void place_in_wave(const struct san_chain *chain, uint32_t slice, uint32_t *wave_of) {
     bool sparse = san_is_sparse(chain);
     size_t first =

@@ -19,8 +19,8 @@ struct san_edge {
 
 struct san_factor {
     const struct san_edge *edges; /* by `to` */
-    uint32_t
-        *first; /* the edge into each place, up to the last one entered; NULL if most have none */
+    /* The first edge into each place, up to the last one entered. NULL if most have none. */
+    uint32_t *first;
     uint32_t count;
     bool scalar; /* edge i leads from i to i, and all have one rate */
 };
@@ -44,7 +44,8 @@ struct san_chain {
     struct san_link *links;
     struct san_factor *factors;
     struct dictionary factor_edges;
-    /* No two slices of a wave are linked, and each comes after the earlier ones that it touches. */
+    /* The slices in waves, for Gauss-Seidel on threads. No two slices of a wave are linked, and a
+     * slice is in a later wave than any slice before it that it is linked to. */
     uint32_t wave_count;
     uint32_t *wave_starts, *waves;
 };
@@ -77,14 +78,6 @@ static inline bool san_is_sparse(const struct san_chain *chain) {
 
 double san_chain_bytes(const struct san_chain *chain);
 
-/** The index of the last of `count` rising numbers that is at most `number`; 0 if none is. */
-static inline uint32_t san_rank_in(const uint32_t *numbers, size_t count, uint32_t number) {
-    size_t low = 0;
-    for (; count > 1; count -= count / 2)
-        low += numbers[low + count / 2] <= number ? count / 2 : 0;
-    return (uint32_t)low;
-}
-
 /** A place among the moves into one state. */
 struct san_edge_cursor {
     uint32_t state, slice;
@@ -94,8 +87,8 @@ struct san_edge_cursor {
 static inline struct san_edge_cursor san_moves_into(const struct san_chain *chain, uint32_t state) {
     if (san_is_sparse(chain))
         return (struct san_edge_cursor){state, 0, 0, 0};
-    return (struct san_edge_cursor){
-        state, san_rank_in(chain->slice_starts, chain->slice_count, state), 0, NO_INDEX};
+    uint32_t slice = count_below(chain->slice_starts, chain->slice_count, state + 1) - 1;
+    return (struct san_edge_cursor){state, slice, 0, NO_INDEX};
 }
 
 static inline uint32_t san_first_edge_into(const struct san_factor *factor, uint32_t place) {

@@ -2,19 +2,14 @@
  * twenty has won for good, there are twenty. */
 #include "san/space/class_counts.h"
 
-static uint32_t root_of(uint32_t *parents, uint32_t state) {
-    while (parents[state] != state)
-        state = parents[state] = parents[parents[state]];
-    return state;
-}
-
 struct replica_roles {
     uint32_t *parents; /* of the local states that occur in the class, and NO_INDEX of the others */
     uint32_t *members; /* by root */
     uint32_t *seen, seen_count;
 };
 
-/* Local states that no arc joins are separate roles. Returns the ways to cast one group's. */
+/* A role is a set of local states that arcs join within the class. Returns the number of ways to
+ * assign the members of group `g` to their roles. */
 static struct san_count count_assignments(const struct san_space *space, const uint32_t *states,
                                           size_t size, uint32_t g, struct san_view *view,
                                           struct replica_roles *roles) {
@@ -34,12 +29,12 @@ static struct san_count count_assignments(const struct san_space *space, const u
         for (const struct san_arc *arc = group->body->arcs + first_arc[0];
              arc < group->body->arcs + first_arc[1]; arc++)
             if (roles->parents[arc->to] != NO_INDEX) {
-                uint32_t root = root_of(roles->parents, arc->to);
-                roles->parents[root_of(roles->parents, arc->from)] = root;
+                uint32_t root = find_root(roles->parents, arc->to);
+                roles->parents[find_root(roles->parents, arc->from)] = root;
             }
     }
     for (uint32_t i = 0; i < view->lengths[g]; i++)
-        roles->members[root_of(roles->parents, occupancies[i].state)] += occupancies[i].count;
+        roles->members[find_root(roles->parents, occupancies[i].state)] += occupancies[i].count;
     struct san_count assignments = san_count_of(1);
     for (uint32_t i = 0, left = group->size; i < roles->seen_count; i++) {
         uint32_t state = roles->seen[i];
@@ -52,7 +47,8 @@ static struct san_count count_assignments(const struct san_space *space, const u
     return assignments;
 }
 
-/* A lower bound, which is exact if some state of the class stands for no more states than that. */
+/* How many unlumped classes one lumped class stands for. It is a lower bound, and known to be exact
+ * if some state of the class stands for no more unlumped states than that. */
 static struct san_count count_copies(const struct san_space *space, const uint32_t *states,
                                      size_t size, struct san_view *view,
                                      struct replica_roles *roles, bool *exact) {

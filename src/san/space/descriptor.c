@@ -216,7 +216,7 @@ static int compare_edges(const void *left, const void *right) {
     return (a->rate > b->rate) - (a->rate < b->rate);
 }
 
-/* It only saves time, so it can be done without. */
+/* The index only saves time, so it is left out if it would be large or memory is short. */
 static uint32_t *index_edges(const struct san_edge *edges, uint32_t count) {
     uint32_t places = edges[count - 1].to + 1, *first;
     if (places > 4 * (size_t)count || !NEW_ARRAY(first, places))
@@ -229,7 +229,7 @@ static uint32_t *index_edges(const struct san_edge *edges, uint32_t count) {
     return first;
 }
 
-/* Sorting spoils the dictionary, which from here on only holds the edges. */
+/* This sorts the dictionary's keys in place, so no factor can be looked up afterwards. */
 static void finish_factors(void *context, size_t begin, size_t end, uint32_t member) {
     struct san_chain *chain = context;
     (void)member;

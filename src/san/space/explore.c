@@ -4,10 +4,11 @@
 #include "san/space/size_estimate.h"
 #include "san/space/start_states.h"
 
-/* By now the search has left the start's neighbourhood, and has taken little time. */
+/* The size is first estimated after this many words of keys. By then the search has left the
+ * start's neighbourhood, and has taken little time. */
 enum { ESTIMATE_AFTER_WORDS = 1 << 19 };
 
-/* A search that goes on this many times as far earns a second look, as many times as thorough. */
+/* It is estimated again after this many times as many, and with this many times the effort. */
 enum { SECOND_EFFORT = 4 };
 
 static bool add_reachable_states(struct san_space *space, struct error *error) {

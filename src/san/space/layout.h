@@ -15,9 +15,10 @@ struct san_group {
     const struct san_body *body;
     const uint32_t *members; /* rising */
     uint32_t size;
-    uint32_t offset; /* of its members among all, and of its crowds in a view */
-    /* A digit counts the members in each state but the first, or else holds each member's state,
-     * in rising order: whichever takes fewer. */
+    uint32_t offset; /* of its members among all, and of its occupancies in a view */
+    /* If counted, each local state but the first has a digit for its number of members. Otherwise
+     * each member has a digit for its state, in rising order. The form with fewer digits is used.
+     */
     bool counted;
     const struct san_digit *digits;
 };
@@ -39,8 +40,8 @@ struct san_occupancy {
     uint32_t state, count;
 };
 
-/** A state unpacked: each group's crowds, by rising state. Where a formula names one member, the
- * members fill the crowds in order. */
+/** A state unpacked: each group's occupancies, by rising local state. Where a formula names one
+ * member, the first members count as being in the first of those states, and so on. */
 struct san_view {
     struct san_occupancy *occupancies;
     uint32_t *lengths;
@@ -75,8 +76,8 @@ void san_view_close(struct san_view *view);
 void san_unpack(const struct san_layout *layout, const uint64_t *key, struct san_view *view);
 void san_pack(const struct san_layout *layout, const struct san_view *view, uint64_t *key);
 
-/** Adds a group's digits to the key, or with a `sign` of -1 takes them out. The crowds may come in
- * any order, and repeat a state. */
+/** Adds a group's digits to the key, or with a `sign` of -1 takes them out. The occupancies may
+ * come in any order, and repeat a state. */
 void san_pack_group(const struct san_group *group, const struct san_occupancy *occupancies,
                     uint32_t length, int sign, uint64_t *key);
 

@@ -6,7 +6,7 @@
 
 static const double SUM_TOLERANCE = 1e-9;
 
-/* A crowd that takes part in a synchronising event, and the arcs that its members choose from. */
+/* A group's members in one state that take part in a synchronising event, and their arcs for it. */
 struct san_choice {
     const struct san_group *group;
     const struct san_arc *first, *end;
@@ -17,7 +17,7 @@ struct san_choice {
 /* A synchronising event, partly chosen. */
 struct event_firing {
     long double rate;
-    uint32_t arrived; /* crowds of the current group that have their targets */
+    uint32_t arrived; /* entries of the lister's `arrivals` so far, for the current group */
     bool moves;       /* some arc so far is not a loop */
 };
 
@@ -103,7 +103,7 @@ static bool refuse_rate(struct san_lister *lister, double rate, const struct san
                         lister->rules->layout->model->events[arc->event].place);
 }
 
-/* Why a rate and a probability do not make a move. */
+/* Reports which of a rate and a probability is at fault. */
 static bool refuse_move(struct san_lister *lister, double rate, const struct san_arc *arc) {
     double probability = lister->values[arc->probability];
     if (is_usable(rate) && !is_usable(probability))
@@ -230,7 +230,7 @@ static long double weight_of_share(const struct san_layout *layout, double proba
     return expl(san_log_binomial(layout, left, share) + share * logl(probability));
 }
 
-/* Every way to share `left` members of a crowd among its arcs from `arc` on. */
+/* Every way to share `left` members of a choice among its arcs from `arc` on. */
 static bool choose_arcs(struct san_lister *lister, const struct san_choice *choice,
                         const struct san_arc *arc, uint32_t left, struct event_firing firing) {
     for (; arc < choice->end; arc++) {
@@ -285,7 +285,7 @@ static bool only_loops(const struct san_lister *lister) {
     return true;
 }
 
-/* The usual case: single automata, each with one sure arc. */
+/* The usual case: single automata, each with one arc of probability 1. */
 static bool leaves_no_choice(const struct san_lister *lister) {
     for (size_t i = 0; i < lister->choice_count; i++) {
         const struct san_choice *choice = &lister->choices[i];
@@ -341,7 +341,7 @@ static bool fire_together(struct san_lister *lister, uint32_t event, double rate
                        (struct event_firing){.rate = rate});
 }
 
-/* A synchronising event is tried once, from the first crowd of its first participant. */
+/* A synchronising event is tried once, from the first occupancy of its first participant. */
 static inline bool fire_from(struct san_lister *lister, uint32_t g, uint32_t index) {
     const struct san_rules *rules = lister->rules;
     const struct san_group *group = &rules->layout->groups[g];

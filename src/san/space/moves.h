@@ -23,7 +23,7 @@ struct san_bad_sum {
     size_t state;
 };
 
-/** One thread's means to list moves. */
+/** Lists moves, for one thread. */
 struct san_lister {
     const struct san_rules *rules;
     struct error *error;
@@ -32,7 +32,7 @@ struct san_lister {
     uint64_t *targets; /* a key for each move */
     size_t move_count;
     bool swaps;   /* replicas can trade places, which is a move only in the unlumped chain */
-    size_t state; /* set by the caller, for `doubts` */
+    size_t state; /* set by the caller, for `bad_sums` */
     struct san_bad_sum *bad_sums; /* the first of each event */
     /* Working space. */
     const uint64_t *source;

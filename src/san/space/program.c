@@ -4,18 +4,6 @@
 
 static const struct san_range ANYTHING = {-INFINITY, INFINITY}, EITHER = {0, 1};
 
-static uint32_t members_before(const struct san_group *group, uint32_t automaton) {
-    uint32_t low = 0, high = group->size;
-    while (low < high) {
-        uint32_t middle = (low + high) / 2;
-        if (group->members[middle] < automaton)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 static bool add_parts(struct san_program *program, const struct san_node *leaf,
                       struct error *error) {
     const struct san_layout *layout = program->layout;
@@ -24,8 +12,9 @@ static bool add_parts(struct san_program *program, const struct san_node *leaf,
     uint32_t g = single ? layout->group_of[leaf->left] : 0;
     for (uint32_t end = single ? g + 1 : layout->group_count; g < end; g++) {
         const struct san_group *group = &layout->groups[g];
-        struct san_part part = {g, group->offset, members_before(group, leaf->left),
-                                members_before(group, leaf->right + 1), NO_INDEX};
+        struct san_part part = {
+            g, group->offset, count_below(group->members, group->size, leaf->left),
+            count_below(group->members, group->size, leaf->right + 1), NO_INDEX};
         if (leaf->state != NO_INDEX && part.first < part.end)
             part.state = san_position(model, (uint32_t)(group->body - model->bodies), leaf->state);
         if (part.first == part.end || (leaf->state != NO_INDEX && part.state == NO_INDEX))
@@ -74,7 +63,7 @@ double *san_new_values(const struct san_model *model) {
     return values;
 }
 
-/* Takes `count` members in `state` into a sum or product of rewards. */
+/* Adds `count` members in `state` to a sum or product of rewards. */
 static inline long double add_rewards(const struct san_program *program,
                                       enum san_operation operation, const struct san_part *part,
                                       uint32_t state, uint32_t count, long double value) {

@@ -32,15 +32,15 @@ double *san_new_values(const struct san_model *model);
 
 void san_evaluate(const struct san_program *program, const struct san_view *view, double *values);
 
-/** Holds every value that a node can take. One that is not finite says nothing. */
+/** An interval that holds every value of a node. It is infinite where nothing is known. */
 struct san_range {
     double least, most;
 };
 
 struct san_range *san_new_ranges(const struct san_model *model);
 
-/** Bounds the values over every way to complete the view. The members of a group that are in no
- * crowd yet will be in states after its last crowd's. */
+/** Bounds the values over every way to complete the view. The members of a group that are not
+ * placed yet will be in states after that of its last occupancy. */
 void san_bound(const struct san_program *program, const struct san_view *view,
                struct san_range *ranges);
 

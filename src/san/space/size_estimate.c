@@ -12,8 +12,8 @@ enum {
     LONGEST_WALK = 64
 };
 
-/* A space just within the limit may pass for a larger one, at most once in 70 looks. One of half
- * that size, once in a million. */
+/* A space just within the limit is wrongly refused by at most one test in 70, and one of half that
+ * size by one in a million. */
 enum { EXPECTED_COLLISIONS = 14, FEW_COLLISIONS = 6 };
 
 /* Counted in moves listed. */
@@ -47,7 +47,8 @@ static uint32_t count_free_states(const struct san_model *model, const struct sa
     return count;
 }
 
-/* Every combination of such states is reachable. Of a group it counts the first crowd. */
+/* Every combination of such states is reachable, which bounds the space from below. Of each group,
+ * only the members in its first occupied state are counted. */
 static bool check_free_moves(const struct san_space *space, struct san_lister *lister) {
     const struct san_layout *layout = &space->layout;
     struct san_count least = san_count_of(1);
@@ -123,10 +124,9 @@ static bool keep_key(struct random_walk *walk, struct state_set *set) {
     return state_set_add(set, walk->key) || out_of_memory(walk->lister->error);
 }
 
-/* Two independent random walks in a space of N states end in the same one with a chance of at
- * least 1/N. So if very many seldom do, N is large. They start from a pool that one long walk
- * fills.
- */
+/* A birthday test. Two independent random walks in a space of N states end in the same one with a
+ * chance of at least 1/N, so N is large if very many walks seldom collide. They start from a pool
+ * of states that one long walk has visited. */
 static bool check_collisions(const struct san_space *space, struct san_lister *lister,
                              uint32_t effort) {
     struct state_set pool = state_set_for(&space->layout), ends = pool;

@@ -1,10 +1,11 @@
-/* Finds where the reachability function is true without visiting the product space. It places one
- * crowd after another, and bounds the function over whatever is still to be placed. */
+/* Finds where the reachability function is true without visiting the product space. It fills in a
+ * state one occupancy at a time, and prunes by bounding the function over what is still open. */
 #include "san/space/start_states.h"
 
 #include "core/hash.h"
 
-/* Work is counted in steps and parts of the function's program. */
+/* Work is counted in steps and parts of the function's program. The search gives up after
+ * IDLE_WORK, plus WORK_PER_FIND evaluations for each state that it has found. */
 static const double IDLE_WORK = 4e8, WORK_PER_FIND = 200, PROBING_WORK = 2e7;
 enum { MOST_PROBES = 4000 };
 
@@ -16,10 +17,10 @@ struct start_search {
     struct san_range *ranges;
     double *values;
     uint64_t *key;
-    double work, cost; /* of one look at the function */
+    double work, cost; /* so far, and of one evaluation of the function */
 };
 
-/* The next crowd belongs to `group`, of which `left` members are still to be placed. */
+/* The next occupancy belongs to `group`, of which `left` members are still to be placed. */
 struct unplaced {
     uint32_t group, left;
 };
@@ -36,7 +37,7 @@ static uint32_t next_state(const struct start_search *search, struct unplaced at
     return length ? search->view.occupancies[offset + length - 1].state + 1 : 0;
 }
 
-/* Steps through the crowds that can come next, starting from a count of 0. */
+/* Steps through the occupancies that can come next, starting from a count of 0. */
 static bool next_occupancy(const struct start_search *search, struct unplaced at,
                            struct san_occupancy *occupancy) {
     uint32_t states = search->space->layout.groups[at.group].body->state_count;

@@ -2,7 +2,8 @@
 
 #include "core/hash.h"
 
-enum { FIRST_SLOTS = 1024, KEYS_PER_SLOT = 16 /* that take its four bytes as blocks */ };
+/* As blocks of bits, KEYS_PER_SLOT possible keys take the four bytes of one slot. */
+enum { FIRST_SLOTS = 1024, KEYS_PER_SLOT = 16 };
 
 static int compare_keys(const void *left, const void *right, void *words) {
     const uint64_t *a = left, *b = right;
@@ -76,7 +77,7 @@ void state_set_seal(struct state_set *set) {
     for (size_t block = 0, state = 0; state < set->count; block++) {
         set->blocks[block].before = state;
         for (uint64_t bits = set->blocks[block].bits; bits; bits &= bits - 1)
-            set->keys[state++] = block * 64 + (uint64_t)__builtin_ctzll(bits);
+            set->keys[state++] = block * 64 + lowest_bit(bits);
     }
 }
 

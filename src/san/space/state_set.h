@@ -1,6 +1,7 @@
 /* A set of keys. It is a hash table, until a bit for every possible key takes no more room. */
 #pragma once
 
+#include "core/bits.h"
 #include "san/space/layout.h"
 
 struct state_set {
@@ -34,13 +35,6 @@ static inline const uint64_t *state_key(const struct state_set *set, size_t stat
 }
 
 uint32_t *state_set_slot(const struct state_set *set, const uint64_t *key);
-
-/* The portable build has no instruction for this, and would call a function. */
-static inline uint64_t count_bits(uint64_t bits) {
-    bits -= bits >> 1 & 0x5555555555555555U;
-    bits = (bits & 0x3333333333333333U) + (bits >> 2 & 0x3333333333333333U);
-    return ((bits + (bits >> 4)) & 0x0f0f0f0f0f0f0f0fU) * 0x0101010101010101U >> 56;
-}
 
 /** The key's number in a sealed set, or NO_INDEX. */
 static inline uint32_t state_set_find(const struct state_set *set, const uint64_t *key) {

@@ -11,7 +11,7 @@ static const uint64_t MOST_WORK = 10000000;
 
 struct node_fingerprint {
     uint64_t whole;
-    uint64_t operands; /* their sum, which a parent of the same family carries on */
+    uint64_t operands; /* their sum, which a parent of the same family adds to its own */
 };
 
 struct swap_test {
@@ -27,7 +27,7 @@ static uint64_t plus(uint64_t a, uint64_t b) {
     return (uint64_t)(((uint128)a + b) % PRIME);
 }
 
-/* Equal to the sum of the prints of its members, each taken alone. */
+/* A telescoping sum: a span's fingerprint equals the sum of those of its members. */
 static uint64_t span_fingerprint(uint32_t first, uint32_t last) {
     return plus(hash_mix(1, last + 1), PRIME - hash_mix(1, first) % PRIME);
 }
@@ -70,7 +70,7 @@ static uint64_t binary_operands(const struct swap_test *test, const struct san_n
                          : hash_mix(operation, test->fingerprints[node->right].whole));
 }
 
-/* Of all the roots, with the automata `a` and `b` swapped. */
+/* The fingerprint of all the roots, with the automata `a` and `b` swapped. */
 static uint64_t fingerprint(struct swap_test *test, uint32_t a, uint32_t b) {
     for (uint32_t i = 0; i < test->node_count; i++) {
         const struct san_node *node = &test->model->nodes[test->nodes[i]];
@@ -88,10 +88,12 @@ static uint64_t fingerprint(struct swap_test *test, uint32_t a, uint32_t b) {
     return all;
 }
 
+/* Splitting a class makes parts, each represented by its first automaton. The parts of one old
+ * class form a list, newest first. */
 struct place_in_class {
     bool starts_stretch; /* some span starts here, or ends just before */
-    uint32_t newest;     /* of the old class of this number: the founder of its newest part */
-    uint32_t older;      /* of a founder: the one before it in the same old class */
+    uint32_t newest;     /* indexed by old class: the head of its list */
+    uint32_t older;      /* indexed by representative: the next in its list */
 };
 
 static void split(struct swap_test *test, struct place_in_class *places, uint32_t *partition) {
@@ -136,7 +138,7 @@ bool san_refine(const struct san_model *model, const uint32_t *roots, size_t roo
     return ok || out_of_memory(error);
 }
 
-/* A local event counts by its rate, whatever its name. */
+/* Two local events with the same rate count as the same, whatever their names. */
 static uint64_t body_fingerprint(const struct san_model *model, const struct san_body *body) {
     uint64_t hash = 0, arcs = 0;
     for (uint32_t state = 0; state < body->state_count; state++)
