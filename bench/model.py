@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""The figures of docs/model.md."""
+"""The figures of models and predictions in docs/performance.md."""
 
 import argparse
 import csv
