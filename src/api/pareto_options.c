@@ -5,6 +5,9 @@
 
 #include <math.h>
 
+/* In the order of enum decimal_mark. */
+static const char *const mark_names[] = {"auto", "point", "comma", NULL};
+
 const struct option_spec pareto_option_specs[PARETO_OPTION_COUNT] = {
     [PARETO_OPTION_METHOD] = {"method", "NAME", TYPE_CHOICE, .choices = pareto_method_names,
                               .help = "how to search (default: grasp for a file, else nsga3)"},
@@ -17,6 +20,12 @@ const struct option_spec pareto_option_specs[PARETO_OPTION_COUNT] = {
                                   .help = "moead: of each direction (default: a tenth, up to 128)"},
     [PARETO_OPTION_SAMPLES] = {"samples", "S", TYPE_WHOLE, .least = 1, .most = 1000000,
                                .help = "hype: for each estimate of fitness (default 10000)"},
+    [PARETO_OPTION_MAXIMIZE] = {"maximize", "COLUMN", TYPE_TEXT,
+                                .help = "table: an objective of which more is better",
+                                .repeats = true},
+    [PARETO_OPTION_MINIMIZE] = {"minimize", "COLUMN", TYPE_TEXT,
+                                .help = "table: an objective of which less is better",
+                                .repeats = true},
     [PARETO_OPTION_PROBLEM] = {"problem", "NAME", TYPE_TEXT,
                                .help = "in place of a file: dtlz1 to dtlz7, or lsmop1 to lsmop9"},
     [PARETO_OPTION_OBJECTIVES] = {"objectives", "M", TYPE_WHOLE, .initial = "3", .least = 1,
@@ -25,6 +34,9 @@ const struct option_spec pareto_option_specs[PARETO_OPTION_COUNT] = {
                                  .help = "of that problem (default: as its authors suggest)"},
     [PARETO_OPTION_REFERENCE] = {"reference", "FILE", TYPE_FILE,
                                  .help = "a known front to measure against, one point a line"},
+    [PARETO_OPTION_REFERENCE_MARK] = {"reference-decimal-mark", "NAME", TYPE_CHOICE,
+                                      .help = "of that file", .initial = "auto",
+                                      .choices = mark_names},
     [PARETO_OPTION_HYPERVOLUME_FROM] = {"hypervolume-from", "POINT", TYPE_TEXT,
                                         .help = "origin, nadir-1, or numbers such as 1.1,1.1"},
     [PARETO_OPTION_CSV] = {"csv", NULL, TYPE_FLAG, .help = "print the front as CSV"},

@@ -32,6 +32,8 @@ static bool choose_benchmark(const struct arguments *arguments, struct pareto_pr
         if (INPUT_OPTIONS >> option & 1 && arguments->options[option].given)
             return FAIL(error, ERROR_INPUT, "--%s is for a file, not --problem",
                         option_name(option));
+    if (own[PARETO_OPTION_MAXIMIZE].given || own[PARETO_OPTION_MINIMIZE].given)
+        return FAIL(error, ERROR_INPUT, "--maximize and --minimize are for a table, not --problem");
     enum benchmark benchmark = 0;
     while (benchmark < BENCHMARK_COUNT && strcasecmp(name, benchmark_names[benchmark]) != 0)
         benchmark++;
@@ -56,6 +58,8 @@ static bool check_usage(struct pareto_run *run, struct error *error) {
     if (own[PARETO_OPTION_CSV].given && arguments->options[OPTION_JSON].given)
         return FAIL(error, ERROR_INPUT,
                     "--json and --csv both say what to print; give one of them");
+    if (own[PARETO_OPTION_REFERENCE_MARK].given && !own[PARETO_OPTION_REFERENCE].given)
+        return FAIL(error, ERROR_INPUT, "--reference-decimal-mark needs --reference");
     if (own[PARETO_OPTION_PROBLEM].given)
         return choose_benchmark(arguments, &run->problem, error);
     return (!own[PARETO_OPTION_OBJECTIVES].given && !own[PARETO_OPTION_VARIABLES].given) ||
@@ -94,8 +98,29 @@ static bool load_reference(struct pareto_run *run, struct error *error) {
     const char *titles[MAX_OBJECTIVES];
     for (uint32_t k = 0; k < run->problem.objectives; k++)
         titles[k] = objective_name(report, k, texts[k]);
-    bool ok = parse_points(&source, run->problem.objectives, titles, &report->reference, error);
+    enum decimal_mark mark =
+        (enum decimal_mark)run->arguments->own[PARETO_OPTION_REFERENCE_MARK].number;
+    bool ok =
+        parse_points(&source, run->problem.objectives, titles, mark, &report->reference, error);
+    for (size_t i = 0; ok && i < report->reference.count; i++)
+        flip_signs(report, point_at(&report->reference, i));
     source_free(&source);
+    return ok;
+}
+
+/* In the order in which they were typed, which only the command line's words still show. */
+static bool list_senses(const struct arguments *arguments, struct objective_columns *stated,
+                        struct error *error) {
+    const struct option_value *most = &arguments->own[PARETO_OPTION_MAXIMIZE];
+    const struct option_value *least = &arguments->own[PARETO_OPTION_MINIMIZE];
+    uint32_t maximised = 0, minimised = 0;
+    bool ok = true;
+    for (char **word = arguments->words; ok && *word; word++) {
+        if (strncmp(*word, "--maximize", strlen("--maximize")) == 0 && maximised < most->use_count)
+            ok = objective_columns_add(stated, most->uses[maximised++], SENSE_MAXIMISE, error);
+        if (strncmp(*word, "--minimize", strlen("--minimize")) == 0 && minimised < least->use_count)
+            ok = objective_columns_add(stated, least->uses[minimised++], SENSE_MINIMISE, error);
+    }
     return ok;
 }
 
@@ -107,8 +132,9 @@ static bool open_files(void *context, struct error *error) {
     run->report =
         (struct pareto_report){path, &run->input, &run->problem, &run->result,
                                .front_only = arguments->own[PARETO_OPTION_FRONT_ONLY].given};
-    if (!check_files(run, error) ||
-        (path && !read_knapsack(path, &options, &run->warnings, &run->input, error)))
+    struct objective_columns stated = {0};
+    if (!check_files(run, error) || !list_senses(arguments, &stated, error) ||
+        (path && !read_knapsack(path, &options, &stated, &run->warnings, &run->input, error)))
         return false;
     if (path)
         run->problem = knapsack_problem(&run->input.knapsack);

@@ -1,6 +1,7 @@
 /* The result format of docs/pareto.md. Keys may be added, never changed or removed. */
 #include "cli/json.h"
 #include "cli/pareto_report.h"
+#include "cli/report.h"
 #include "io/json_text.h"
 #include "mochila/version.h"
 #include "pareto/benchmark.h"
@@ -29,6 +30,8 @@ static void describe_problem(json_object *object, const struct pareto_report *re
         put(object, "items", new_count(instance->items));
         put(object, "constraints", new_count(instance->constraint_count));
         put(object, "rounded", json_object_new_boolean(rounded));
+        put(object, "float_noise", new_count(report->input->noisy_count));
+        put(object, "columns", new_column_list(&report->input->columns));
     } else {
         put(object, "name", new_text(benchmark_names[problem->benchmark]));
         put(object, "variables", new_count(problem->variables));
@@ -37,7 +40,11 @@ static void describe_problem(json_object *object, const struct pareto_report *re
     json_object *names = put(object, "objective_names", new_array());
     for (uint32_t k = 0; k < problem->objectives; k++)
         append(names, new_text(objective_name(report, k, name)));
-    put(object, "sense", new_text(is_maximised(report) ? "max" : "min"));
+    const char *first = less_is_better(report, 0) ? "min" : "max";
+    put(object, "sense", new_text(senses_differ(report) ? "mixed" : first));
+    json_object *senses = put(object, "senses", new_array());
+    for (uint32_t k = 0; k < problem->objectives; k++)
+        append(senses, new_text(less_is_better(report, k) ? "min" : "max"));
 }
 
 static void describe_quality(json_object *object, const struct pareto_report *report) {
@@ -48,7 +55,7 @@ static void describe_quality(json_object *object, const struct pareto_report *re
     put(object, "hypervolume_error", volume->exact ? NULL : new_measure(volume->standard_error));
     json_object *corner = put(object, "hypervolume_from", new_array());
     for (uint32_t k = 0; k < report->problem->objectives; k++)
-        append(corner, new_real(report->corner[k]));
+        append(corner, new_real(own_sign(report, k, report->corner[k])));
     put(object, "igd", report->reference.count ? new_measure(report->igd) : NULL);
     json_object *reference =
         put(object, "reference", report->reference.count ? new_object() : NULL);

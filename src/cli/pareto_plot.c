@@ -34,47 +34,59 @@ static void write_title(FILE *script, const struct pareto_report *report) {
     char title[400], sample[48] = "";
     if (most_marks(front) < front->count)
         snprintf(sample, sizeof sample, " (%zu drawn)", most_marks(front));
-    snprintf(title, sizeof title, "%.255s: %zu point%s by %s%s; %s is better",
-             slash ? slash + 1 : name, front->count, front->count == 1 ? "" : "s",
+    snprintf(title, sizeof title, "%.255s: %zu point%s by %s%s%s", slash ? slash + 1 : name,
+             front->count, front->count == 1 ? "" : "s",
              pareto_method_names[report->result->settings.method], sample,
-             is_maximised(report) ? "more" : "less");
+             senses_differ(report)       ? ""
+             : less_is_better(report, 0) ? "; less is better"
+                                         : "; more is better");
     fputs("set title ", script);
     gnuplot_quote(script, title);
     fputc('\n', script);
 }
 
-static void write_dots(FILE *script, const char *name, const struct points *points) {
+/* Where the senses differ, the title cannot tell them. */
+static void write_label(FILE *script, const struct pareto_report *report, uint32_t k) {
+    char text[OBJECTIVE_TEXT_SIZE], label[300];
+    const char *sense = less_is_better(report, k) ? " (min)" : " (max)";
+    snprintf(label, sizeof label, "%.255s%s", objective_name(report, k, text),
+             senses_differ(report) ? sense : "");
+    gnuplot_quote(script, label);
+}
+
+static void write_dots(FILE *script, const struct pareto_report *report, const char *name,
+                       const struct points *points) {
     fprintf(script, "$%s << END\n", name);
     for (size_t i = 0; i < most_marks(points); i++)
         for (uint32_t k = 0; k < points->objectives; k++)
-            fprintf(script, "%.15g%c", mark_at(points, i)[k],
+            fprintf(script, "%.15g%c", own_sign(report, k, mark_at(points, i)[k]),
                     k + 1 < points->objectives ? ' ' : '\n');
     fputs("END\n", script);
 }
 
-static void find_range(const struct points *points, uint32_t k, double *low, double *high) {
+static void find_range(const struct pareto_report *report, const struct points *points, uint32_t k,
+                       double *low, double *high) {
     for (size_t i = 0; i < points->count; i++) {
-        *low = fmin(*low, point_at(points, i)[k]);
-        *high = fmax(*high, point_at(points, i)[k]);
+        *low = fmin(*low, own_sign(report, k, point_at(points, i)[k]));
+        *high = fmax(*high, own_sign(report, k, point_at(points, i)[k]));
     }
 }
 
 static void write_scatter(FILE *script, const struct pareto_report *report) {
     const struct points *front = &report->result->values;
     bool solid = front->objectives == 3;
-    char text[OBJECTIVE_TEXT_SIZE];
     for (uint32_t k = 0; k < front->objectives; k++) {
         double low = INFINITY, high = -INFINITY;
-        find_range(front, k, &low, &high);
-        find_range(&report->reference, k, &low, &high);
+        find_range(report, front, k, &low, &high);
+        find_range(report, &report->reference, k, &low, &high);
         double margin = fmax(high > low ? (high - low) / 30 : 1, fabs(high) * 1e-6);
         fprintf(script, "set %crange [%.15g:%.15g]\nset %clabel ", "xyz"[k], low - margin,
                 high + margin, "xyz"[k]);
-        gnuplot_quote(script, objective_name(report, k, text));
+        write_label(script, report, k);
         fputs(solid ? " rotate parallel\n" : "\n", script);
     }
-    write_dots(script, "front", front);
-    write_dots(script, "reference", &report->reference);
+    write_dots(script, report, "front", front);
+    write_dots(script, report, "reference", &report->reference);
     fputs(solid ? "set view 65, 125\nset xyplane 0\nset grid x y z\nsplot " : "set grid\nplot ",
           script);
     if (report->reference.count)
@@ -89,25 +101,25 @@ static void write_scatter(FILE *script, const struct pareto_report *report) {
 static void write_parallel_axes(FILE *script, const struct pareto_report *report) {
     const struct points *front = &report->result->values;
     double lows[MAX_OBJECTIVES], highs[MAX_OBJECTIVES];
-    char text[OBJECTIVE_TEXT_SIZE];
     fprintf(script,
             "set border 0\nunset ytics\nset xtics scale 0 ()\nset yrange [-0.08:1.08]\n"
             "set xrange [0.7:%u.3]\n",
             front->objectives);
     for (uint32_t k = 0; k < front->objectives; k++) {
         lows[k] = INFINITY, highs[k] = -INFINITY;
-        find_range(front, k, &lows[k], &highs[k]);
+        find_range(report, front, k, &lows[k], &highs[k]);
         fprintf(script, "set arrow from %u,0 to %u,1 nohead front\n", k + 1, k + 1);
         fprintf(script, "set label '%.6g' at %u,-0.04 center\n", lows[k], k + 1);
         fprintf(script, "set label '%.6g' at %u,1.04 center\nset xtics add (", highs[k], k + 1);
-        gnuplot_quote(script, objective_name(report, k, text));
+        write_label(script, report, k);
         fprintf(script, " %u)\n", k + 1);
     }
     fputs("$front << END\n", script);
     for (size_t i = 0; i < most_marks(front); i++) {
         for (uint32_t k = 0; k < front->objectives; k++)
             fprintf(script, "%u %.5f\n", k + 1,
-                    highs[k] > lows[k] ? (mark_at(front, i)[k] - lows[k]) / (highs[k] - lows[k])
+                    highs[k] > lows[k] ? (own_sign(report, k, mark_at(front, i)[k]) - lows[k]) /
+                                             (highs[k] - lows[k])
                                        : 0.5);
         fputc('\n', script);
     }

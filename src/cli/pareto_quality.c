@@ -48,6 +48,7 @@ static void place_corner(struct pareto_report *report, const char *text) {
     uint32_t objectives = report->problem->objectives;
     if (!is_named_corner(text)) {
         parse_corner(text, objectives, report->corner);
+        flip_signs(report, report->corner);
         return;
     }
     if (text && strcmp(text, "origin") == 0)

@@ -27,8 +27,31 @@ struct pareto_report {
     char *name_cell; /* room for the names of all items */
 };
 
+/* The search maximises all of a knapsack's objectives, so the values, the reference and the corner
+ * have the minimised ones negated. Users give and get their own signs. */
 static inline bool is_maximised(const struct pareto_report *report) {
     return report->problem->kind == PROBLEM_KNAPSACK;
+}
+
+static inline double own_sign(const struct pareto_report *report, uint32_t k, double value) {
+    return report->input->minimised[k] ? 0 - value : value;
+}
+
+/** To or from the user's own signs. */
+static inline void flip_signs(const struct pareto_report *report, double *point) {
+    for (uint32_t k = 0; k < report->problem->objectives; k++)
+        point[k] = own_sign(report, k, point[k]);
+}
+
+static inline bool less_is_better(const struct pareto_report *report, uint32_t k) {
+    return !is_maximised(report) || report->input->minimised[k];
+}
+
+static inline bool senses_differ(const struct pareto_report *report) {
+    for (uint32_t k = 1; k < report->problem->objectives; k++)
+        if (less_is_better(report, k) != less_is_better(report, 0))
+            return true;
+    return false;
 }
 
 const char *objective_name(const struct pareto_report *report, uint32_t k,

@@ -21,7 +21,8 @@ const char *objective_name(const struct pareto_report *report, uint32_t k,
 const char *format_objective(const struct pareto_report *report, size_t point, uint32_t k,
                              char text[OBJECTIVE_TEXT_SIZE]) {
     if (report->problem->kind == PROBLEM_KNAPSACK)
-        return decimal_format(front_point(&report->result->front, point)[k],
+        return decimal_format(front_point(&report->result->front, point)[k] *
+                                  (report->input->minimised[k] ? -1 : 1),
                               report->problem->knapsack->scales[k].places, text);
     double value = point_at(&report->result->values, point)[k];
     snprintf(text, OBJECTIVE_TEXT_SIZE, "%.15g", value);

@@ -1,4 +1,5 @@
 #include "cli/pareto_report.h"
+#include "cli/report.h"
 #include "core/text.h"
 
 #include <inttypes.h>
@@ -18,7 +19,7 @@ static void print_quality(FILE *file, const struct pareto_report *report) {
         fprintf(file, "hypervolume  about %.5g (an estimate; standard error %.2g)", volume->value,
                 volume->standard_error);
     for (uint32_t k = 0; k < report->problem->objectives; k++)
-        fprintf(file, "%s%.10g", k ? ", " : " from (", report->corner[k]);
+        fprintf(file, "%s%.10g", k ? ", " : " from (", own_sign(report, k, report->corner[k]));
     fputc(')', file);
     if (report->reference_is_given && report->reference_volume.value > 0)
         fprintf(file, "; %.6g of the reference's", volume->value / report->reference_volume.value);
@@ -80,12 +81,26 @@ static void print_points(FILE *file, const struct pareto_report *report) {
             report->problem->kind == PROBLEM_KNAPSACK ? "items" : "variables");
 }
 
+static void print_senses(FILE *file, const struct pareto_report *report) {
+    char text[OBJECTIVE_TEXT_SIZE];
+    bool differ = senses_differ(report);
+    for (uint32_t k = 0; k < (differ ? report->problem->objectives : 1); k++) {
+        fputs(differ && k == 0 ? ": " : ", ", file);
+        print_user_text(file, differ ? objective_name(report, k, text) : "all");
+        fputs(less_is_better(report, k) ? " minimised" : " maximised", file);
+    }
+    fputc('\n', file);
+}
+
 void write_pareto_text(FILE *file, const void *content) {
     const struct pareto_report *report = content;
     size_t count = report->result->front.count;
-    fprintf(file, "front        %zu point%s in %u objectives, all %s\n", count, plural(count),
-            report->problem->objectives, is_maximised(report) ? "maximised" : "minimised");
+    fprintf(file, "front        %zu point%s in %u objectives", count, plural(count),
+            report->problem->objectives);
+    print_senses(file, report);
     print_quality(file, report);
     print_run(file, report);
     print_points(file, report);
+    fputs(report->input->columns.count ? "\n" : "", file);
+    print_columns(file, &report->input->columns);
 }

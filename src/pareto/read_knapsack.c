@@ -291,10 +291,18 @@ static bool fit_sums(struct knapsack *knapsack, const char *name, int decimals,
     return true;
 }
 
+static void close_column(struct column *column, const struct input_options *options,
+                         struct knapsack_input *input) {
+    if (options->decimals == AUTOMATIC_DECIMALS)
+        input->noisy_count += column->noisy_count;
+    column_free(column);
+}
+
 static bool parse_layout(const struct layout *layout, const struct source *source,
-                         const struct input_options *options, const struct warnings *warnings,
+                         const struct input_options *options,
+                         const struct objective_columns *stated, const struct warnings *warnings,
                          struct knapsack_input *input, struct error *error) {
-    if (has_table_options(options))
+    if (has_table_options(options) || stated->count > 0)
         return FAIL(error, ERROR_INPUT,
                     "%s: options for a table's columns, marks and lines do not apply to %s",
                     source->name, layout->name);
@@ -305,9 +313,9 @@ static bool parse_layout(const struct layout *layout, const struct source *sourc
     if (options->capacity) /* the file's front is that of another problem */
         input->front.count = 0;
     for (uint32_t k = 0; k < MAX_OBJECTIVES; k++)
-        column_free(&parser.values[k]);
+        close_column(&parser.values[k], options, input);
     for (uint32_t row = 1; row <= MAX_CONSTRAINTS; row++)
-        column_free(&parser.weights[row]);
+        close_column(&parser.weights[row], options, input);
     return ok;
 }
 
@@ -322,7 +330,13 @@ static void take_over_table(struct input *table, struct knapsack_input *input) {
         knapsack->scales[k] = table->more_objectives[k - 1].scale;
         table->more_objectives[k - 1].values = NULL;
     }
+    for (uint32_t k = 0; k < knapsack->objectives; k++)
+        for (uint32_t item = 0; input->minimised[k] && item < knapsack->instance.items; item++)
+            knapsack->values[k][item] *= -1;
     input->format = table->format;
+    input->noisy_count = table->noisy_count;
+    input->columns = table->columns;
+    table->columns = (struct column_uses){0};
     input->item_names = table->item_names;
     input->objective_names = table->objective_names;
     table->instance = (struct instance){0};
@@ -331,26 +345,22 @@ static void take_over_table(struct input *table, struct knapsack_input *input) {
 
 /* Of the formats that solve reads, only a table can have several objectives. */
 static bool parse_table(struct source *source, struct input_options options,
-                        const struct warnings *warnings, struct knapsack_input *input,
-                        struct error *error) {
-    if (options.value_columns.count > MAX_OBJECTIVES)
-        return FAIL(error, ERROR_INPUT, "--value-column is given %u times, and the limit is %d",
-                    options.value_columns.count, MAX_OBJECTIVES);
+                        const struct objective_columns *stated, const struct warnings *warnings,
+                        struct knapsack_input *input, struct error *error) {
     if (options.format && strcmp(options.format, "csv") != 0 && strcmp(options.format, "tsv") != 0)
         return FAIL(error, ERROR_INPUT,
                     "--format: \"%.40s\" is not one of: csv, mobkp, voptlib, zitzler-thiele",
                     options.format);
-    bool is_table =
-        options.format || has_table_options(&options) || has_table_header(source, &options);
-    if (options.value_columns.count < 2)
-        return FAIL(
-            error, ERROR_INPUT, "%s: %s; for one objective, use mochila solve", source->name,
-            is_table ? "a front needs two objectives or more, so give --value-column once for each"
-                     : "this is not a layout with several objectives: mobkp, voptlib, "
-                       "zitzler-thiele, or a table with a --value-column for each");
+    if (!options.format && !stated->count && !has_table_options(&options) &&
+        !has_table_header(source, &options))
+        return FAIL(error, ERROR_INPUT,
+                    "%s: this is not a layout with several objectives: mobkp, voptlib, "
+                    "zitzler-thiele, or a table with --maximize or --minimize for each; for one "
+                    "objective, use mochila solve",
+                    source->name);
     struct input table;
-    options.several_objectives = true;
-    if (!read_source(source, &options, warnings, &table, error))
+    options.format = "csv";
+    if (!read_objective_table(source, options, stated, warnings, &table, input->minimised, error))
         return false;
     take_over_table(&table, input);
     input_free(&table);
@@ -359,26 +369,26 @@ static bool parse_table(struct source *source, struct input_options options,
 }
 
 bool parse_knapsack(struct source *source, const struct input_options *options,
-                    const struct warnings *warnings, struct knapsack_input *input,
-                    struct error *error) {
+                    const struct objective_columns *stated, const struct warnings *warnings,
+                    struct knapsack_input *input, struct error *error) {
     *input = (struct knapsack_input){0};
     if (!*past_comments(source->text))
         return FAIL_AT(source, source->text, error, "the file is empty");
     const struct layout *layout =
         options->format ? layout_named(options->format) : layout_of(source);
-    return (layout ? parse_layout(layout, source, options, warnings, input, error)
-                   : parse_table(source, *options, warnings, input, error)) &&
+    return (layout ? parse_layout(layout, source, options, stated, warnings, input, error)
+                   : parse_table(source, *options, stated, warnings, input, error)) &&
            fit_sums(&input->knapsack, source->name, options->decimals, warnings, error);
 }
 
 bool read_knapsack(const char *path, const struct input_options *options,
-                   const struct warnings *warnings, struct knapsack_input *input,
-                   struct error *error) {
+                   const struct objective_columns *stated, const struct warnings *warnings,
+                   struct knapsack_input *input, struct error *error) {
     struct source source;
     *input = (struct knapsack_input){0};
     if (!source_load_as(&source, path, options->encoding, error))
         return false;
-    bool ok = parse_knapsack(&source, options, warnings, input, error);
+    bool ok = parse_knapsack(&source, options, stated, warnings, input, error);
     source_free(&source);
     return ok;
 }
@@ -387,5 +397,6 @@ void knapsack_input_free(struct knapsack_input *input) {
     knapsack_free(&input->knapsack);
     names_free(&input->item_names);
     names_free(&input->objective_names);
+    column_uses_free(&input->columns);
     free(input->front.at);
 }

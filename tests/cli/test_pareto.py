@@ -1,5 +1,6 @@
 import csv
 import gzip
+import itertools
 import math
 import shutil
 import signal
@@ -27,6 +28,7 @@ EIGHT = DATA / "pareto/eight"
 FRONT = [[232, 227], [204, 244], [193, 269], [157, 270]]  # by trying every subset
 ITEMS = [[1, 2, 3, 5], [1, 2, 4, 5], [1, 2, 5, 7], [2, 4, 5, 7]]
 TABLE = ("--value-column", "comfort", "--value-column", "safety", "--capacity", 193)
+COSTS = DATA / "pareto/costs.csv"
 HUNDRED = ROOT / "instances/three-objectives_100"
 EMO = PUBLIC / "emo"
 
@@ -78,6 +80,72 @@ def test_a_table_keeps_its_decimals_signs_and_text(tmp_path):
     assert pareto(table, *options, "--reference", saved)["igd"] == 0
     assert result["hypervolume_from"] == parse("[0, -2.25]")
     assert float(result["hypervolume"]) == pytest.approx(0.2 * 2)
+
+
+def cheapest_plans():
+    """The front of COSTS within 12, by trying every subset."""
+    rows = [(int(row["profit"]), int(row["cost"])) for row in csv.DictReader(COSTS.open())]
+    subsets = itertools.product(*([(0, 0), row] for row in rows))
+    plans = {tuple(map(sum, zip(*subset, strict=True))) for subset in subsets}
+    plans = [plan for plan in plans if plan[1] <= 12]
+    best = [[p, c] for p, c in plans if sum(q >= p and d <= c for q, d in plans) == 1]
+    return sorted(best, reverse=True)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "--value-column profit --value-column cost --weight-column cost --minimize cost",
+        "--maximize profit --minimize cost",
+        "--value-column 2 --value-column COST --minimize 3 --maximize profit",
+        "--minimize=cost --value-column profit --method nsga3",
+    ],
+)
+def test_a_cost_is_minimised_and_can_be_the_weight_too(words):
+    result = pareto(COSTS, *words.split(), "--capacity", 12)
+    assert result["front"] == cheapest_plans() and len(result["front"]) == 13
+    assert (result["problem"]["sense"], result["problem"]["senses"]) == ("mixed", ["max", "min"])
+    assert result["hypervolume_from"] == [0, 22]
+    best = {cost: profit for profit, cost in cheapest_plans()}
+    assert result["hypervolume"] == sum(best[min(cost, 12)] for cost in range(22))
+    uses = [(column["title"], column["use"]) for column in result["problem"]["columns"]]
+    assert uses == [("name", "name"), ("profit", "value"), ("cost", "value"), ("cost", "weight")]
+
+
+def test_a_minimised_objective_keeps_its_sign_everywhere(tmp_path):
+    saved, bare = tmp_path / "front.csv", tmp_path / "front.txt"
+    words = (COSTS, "--minimize", "cost", "--maximize", "profit", "--capacity", "cost=12")
+    plans = [[cost, profit] for profit, cost in reversed(cheapest_plans())]
+    text = run("pareto", *words, "--output", saved, "--hypervolume-from", "2,0").stdout
+    assert "cost minimised, profit maximised" in text and "hypervolume  9 from (2, 0)" in text
+    assert [list(map(int, row[:2])) for row in list(csv.reader(saved.open()))[1:]] == plans
+    bare.write_text("".join(f"{cost} {profit}\n" for cost, profit in plans))
+    for reference in (saved, bare):
+        result = pareto(*words, "--reference", reference, "--hypervolume-from", "nadir-1")
+        assert (result["igd"], result["hypervolume_from"]) == (0, [13, -1])
+        assert result["hypervolume"] == sum(profit + 1 for _, profit in plans)
+        assert result["reference"]["hypervolume"] == result["hypervolume"]
+
+
+@pytest.mark.parametrize("title", ["cost", "Total cost (USD)", "unitCost", "peso_kg"])
+def test_a_cost_is_not_maximised_unasked(title):
+    def table(sign):
+        return f"gain,{title},size\n5,{sign}2,1\n3,{sign}1,1\n".encode()
+
+    words = ("-", "--value-column", "gain", "--value-column", title)
+    words += ("--weight-column", "size", "--capacity", 1)
+    assert_refused(run("pareto", *words, stdin=table("")), f'--minimize "{title}"', "--maximize")
+    assert pareto(*words, "--maximize", title, stdin=table(""))["front"] == [[5, 2]]
+    assert pareto(*words, stdin=table("-"))["front"] == [[5, -2], [3, -1], [0, 0]]
+
+
+@pytest.mark.parametrize("layout", ["table", "mobkp"])
+def test_float_noise_is_dropped_and_recorded(layout):
+    rows = "110.00000000000001 1 2\n220.00000000000003 3.0000000000000004 4\n"
+    text = ("weight a b\n" if layout == "table" else "2 2\n330\n") + rows
+    words = ("--maximize", "a", "--maximize", "b", "--capacity", 330) if layout == "table" else ()
+    result = pareto("-", *words, stdin=text.encode())
+    assert (result["front"], result["problem"]["float_noise"]) == ([[4, 6]], 3)
 
 
 @pytest.mark.parametrize("sign", ["", "-"])
@@ -156,6 +224,12 @@ def test_neighbourhoods_do_not_grow_with_the_population():
         "# known\nf1,f2\n232, 227\n204,244\n1.93e2,269\n157,270,\n",
         'note,F2,f1\n"a, b",227,232\n,244,204\n7,269,193\nc,270,157\n',
         'Front of 2024\n"a";"b"\n"232";"227"\n204;244\n;\n193;269\n157;270\n',
+        "# f2 f1\n227 232\n#1 2\n244 204\n269 193\n#the end\n270 157\n",
+        "rank,f1,f2\n-,kg,(USD)\n#1,232,227\n#N/A,204,244\n#3,193,269\n#4,157,270\n",
+        "232,000;227,000\n204,000;244,000\n193,000;269,000\n157,000;270,000\n",
+        "232.000 227.000\n204.000 244.000\n193.000 269.000\n157.000 270.000\n",
+        "a note\tf1\tf2\n\t232,0\t227\nb c\t204\t244\n\t193\t269\n\t157\t270\n",
+        pytest.param(f"f1,f2,x,y\n232,227,1,{'2 ' * 10**6}\n204,244\n193,269\n157,270", id="long"),
     ],
 )
 def test_a_reference_as_people_save_it(tmp_path, text):
@@ -172,7 +246,15 @@ def test_a_reference_as_people_save_it(tmp_path, text):
     [
         ("1 2\n3 4 5\n", "front:2: this point has 3 values"),
         ("a,b,c\n1,2,3\n", "front:2: this point has 3 values"),
-        ("1,5;2,5\n", '"5;2" is not a number'),
+        ("1,2\n#N/A,3\n", 'front:2: "#N/A" is not a number'),
+        ("#N/A\t#N/A\n1\t2\n", 'front:1: "#N/A"'),
+        ("f1;f2\n1;2\n#DIV/0!;3\n", 'front:3: "#DIV/0!"'),
+        ("f1,f2\n,3\n1,2\n", "front:2: this point has 1 value"),
+        (",3\n1,2\n", "front:1: this point has 1 value"),
+        ("1 2\n#NV 3\n", 'front:2: "#NV"'),
+        ("f1,f2\nn/a,n/a\n1,2\n", 'front:2: "n/a"'),
+        ("name,f1,f2\na,1,2\nTotal,1,2\n", "front:3:"),
+        ("120.000;5\n", "--reference-decimal-mark point or --reference-decimal-mark comma"),
         ("1 2\nnan 3\n", 'front:2: "nan"'),
         ("a b\n", "no point"),
         ("f2,gain\n227,232\n", 'front:1: "f2" is objective 2'),
@@ -181,6 +263,14 @@ def test_a_reference_as_people_save_it(tmp_path, text):
 def test_a_bad_reference_is_refused(tmp_path, text, phrase):
     (tmp_path / "front").write_text(text)
     assert_refused(run("pareto", f"{EIGHT}.mobkp", "--reference", tmp_path / "front"), phrase)
+
+
+@pytest.mark.parametrize(("mark", "nadir"), [("point", 120), ("comma", 120000)])
+def test_a_reference_s_decimal_mark_can_be_given(tmp_path, mark, nadir):
+    (tmp_path / "front").write_text("120.000;5\n")
+    words = ("--reference", tmp_path / "front", "--reference-decimal-mark", mark)
+    result = pareto(f"{EIGHT}.mobkp", *words, "--hypervolume-from", "nadir-1")
+    assert result["hypervolume_from"] == [nadir - 1, 4]
 
 
 @pytest.mark.parametrize(
@@ -208,6 +298,11 @@ def test_a_broken_file_is_refused(tmp_path, layout, old, new, phrase):
         ("", "either a FILE or --problem"),
         (f"{SMALL}", "for one objective, use mochila solve"),
         (f"{EIGHT}.csv --value-column safety", "two objectives or more"),
+        (f"{COSTS} --value-column cost --minimize 3", "two objectives or more"),
+        (f"{COSTS} --minimize cost --maximize 3", "both name"),
+        (f"{COSTS} --maximize profit --minimize risk", '--minimize: there is no column "risk"'),
+        (f"{EIGHT}.mobkp --minimize 2", "do not apply to mobkp"),
+        ("--problem dtlz2 --minimize 2", "for a table"),
         (f"{EIGHT}.mobkp --variables 5", "belong to --problem"),
         (f"{EIGHT}.mobkp --output {EIGHT}.mobkp", "would overwrite"),
         (f"{EIGHT}.mobkp --hypervolume-from 1,2,3", "2 numbers"),
@@ -278,6 +373,14 @@ def test_plots_are_drawn_and_titles_stay_text(tmp_path):
     table = changed(tmp_path, "csv", "comfort", title)
     pareto(table, "--value-column", title, *TABLE[2:], "--plot", plot)
     assert title in texts_in(plot)
+
+
+@needs_gnuplot
+def test_a_plot_shows_a_cost_in_its_own_sign(tmp_path):
+    plot = tmp_path / "front.svg"
+    pareto(COSTS, "--maximize", "profit", "--minimize", "cost", "--capacity", 12, "--plot", plot)
+    assert {"profit (max)", "cost (min)", "12"} <= set(texts_in(plot))
+    assert not any(text.startswith("-") for text in texts_in(plot))
 
 
 @needs_gnuplot

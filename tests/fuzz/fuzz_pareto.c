@@ -32,11 +32,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     struct knapsack_input input;
     struct points points;
     struct error error;
-    if (!parse_points(&source, 2, (const char *[]){"f1", "f2"}, &points, &error) &&
+    if (!parse_points(&source, 2, (const char *[]){"f1", "f2"}, MARK_AUTO, &points, &error) &&
         error.kind != ERROR_INPUT)
         abort();
     free(points.at);
-    bool ok = parse_knapsack(&source, &options, &(struct warnings){0}, &input, &error);
+    bool ok = parse_knapsack(&source, &options, &(struct objective_columns){0},
+                             &(struct warnings){0}, &input, &error);
     if (!ok && error.kind != ERROR_INPUT)
         abort();
     if (ok && input.knapsack.instance.items <= 10)
