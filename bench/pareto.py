@@ -1,4 +1,4 @@
-"""Measures `mochila pareto`: time per generation, IGD, and knapsack hypervolumes.
+"""Measures `mochila pareto`: time per generation, IGD, knapsack hypervolumes, and stopping.
 
 EvoMO's figures are those that docs/pareto.md describes: version 0.2.1 on an H100.
 """
@@ -6,7 +6,12 @@ EvoMO's figures are those that docs/pareto.md describes: version 0.2.1 on an H10
 import argparse
 import json
 import math
+import os
+import random
+import signal
 import statistics
+import subprocess
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -119,6 +124,51 @@ def knapsack(options: argparse.Namespace) -> None:
         row(source[0].name, *cells, result["stop"])
 
 
+def million_items(folder: Path, constraints: int) -> Path:
+    path, items, dice = folder / f"pareto-million-{constraints}", 10**6, random.Random(1)
+    rows = [
+        " ".join(map(str, dice.choices(range(1, 1001), k=items))) for _ in range(2 + constraints)
+    ]
+    limits = "".join(f"{weights}\n{250 * items}\n" for weights in rows[2:])
+    path.write_text(f"{items}\n2\n{constraints}\n{rows[0]}\n{rows[1]}\n{limits}")
+    return path
+
+
+def processor_seconds(pid: int) -> float:
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+def seconds_to_stop(after: float, *arguments: object) -> float:
+    """Processor time from SIGTERM to the end of a run on one thread."""
+    settings = ("--backend", "serial", "--time-limit", 1e4, "--quiet")
+    words = [str(word) for word in (MOCHILA, "pareto", *arguments, *settings)]
+    with subprocess.Popen(words, stdout=subprocess.DEVNULL) as process:
+        while (used := processor_seconds(process.pid)) < after:
+            if process.poll() is not None:
+                return math.nan
+            time.sleep(0.005)
+        os.kill(process.pid, signal.SIGTERM)
+        _, status, usage = os.wait4(process.pid, 0)
+    return usage.ru_utime + usage.ru_stime - used if status == 0 else math.nan
+
+
+def stopping(options: argparse.Namespace) -> None:
+    moments = (1, 3, 20)
+    header("seconds to stop, after", *(f"{moment} s" for moment in moments))
+    one, three = million_items(options.folder, 1), million_items(options.folder, 3)
+    large = ("--problem", "dtlz2", "--population", 100000, "--method")
+    runs: dict[str, tuple[object, ...]] = {
+        "a million items, grasp": (one,),
+        "the same, 3 constraints": (three,),
+        "a million items, nsga3": (one, "--method", "nsga3"),
+        "dtlz2, population 100000, nsga3": (*large, "nsga3"),
+        "the same, moead": (*large, "moead"),
+    }
+    for name, words in runs.items():
+        row(name, *(f"{seconds_to_stop(moment, *words):.2f}" for moment in moments))
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--backend", default="cuda", help="for speed and large")
@@ -130,4 +180,4 @@ if __name__ == "__main__":
     parser.add_argument("--only", default="", help="for knapsack: part of the files' names")
     parser.add_argument("--seconds", type=float, default=10, help="for knapsack")
     parser.add_argument("--method", default="grasp", help="for knapsack")
-    main(parser, [speed, large, igd, knapsack])
+    main(parser, [speed, large, igd, knapsack, stopping])

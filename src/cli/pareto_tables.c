@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { FLOAT_DIGITS = 9, NUMBER_SIZE = 16 };
+enum { FLOAT_DIGITS = 9, NUMBER_SIZE = 16, PIECE_SIZE = 1 << 16 };
 
 static const char NAME_SEPARATOR[] = "; ";
 
@@ -61,23 +61,49 @@ static char *put_text(char *at, const char *text) {
     return at;
 }
 
+/* The digits before the last three, which items in a row mostly share. */
+struct thousands {
+    uint32_t count, length;
+    char text[NUMBER_SIZE];
+};
+
+static char *put_item(char *at, uint32_t number, struct thousands *last) {
+    uint32_t count = number / 1000, rest = number % 1000;
+    if (count == 0)
+        return put_digits(at, number, 0);
+    if (count != last->count) {
+        last->count = count;
+        last->length = (uint32_t)(put_digits(last->text, count, 0) - last->text);
+    }
+    memcpy(at, last->text, NUMBER_SIZE);
+    at += last->length;
+    at[0] = (char)('0' + rest / 100);
+    at[1] = (char)('0' + rest / 10 % 10);
+    at[2] = (char)('0' + rest % 10);
+    return at + 3;
+}
+
 void write_solution(FILE *file, const struct pareto_report *report, size_t point,
                     const char *separator) {
     const void *solution = front_solution(&report->result->front, point);
     uint32_t variables = report->problem->variables;
     bool knapsack = report->problem->kind == PROBLEM_KNAPSACK;
+    char text[PIECE_SIZE + 64 * 2 * NUMBER_SIZE], *at = text;
     const char *before = "";
+    struct thousands last = {0};
     for (uint32_t first = 0; first < variables; first += 64) {
-        char text[64 * 2 * NUMBER_SIZE], *at = text;
         uint64_t rest = knapsack ? item_word(solution, first)
                                  : UINT64_MAX >> (64 - min_u32(variables - first, 64));
         for (; rest; rest &= rest - 1, before = separator) {
             uint32_t i = first + lowest_bit(rest);
             at = put_text(at, before);
-            at = knapsack ? put_digits(at, i + 1, 0)
+            at = knapsack ? put_item(at, i + 1, &last)
                           : put_variable(at, ((const float *)solution)[i]);
         }
-        fwrite_unlocked(text, 1, (size_t)(at - text), file);
+        if (at - text >= PIECE_SIZE || variables - first <= 64) {
+            fwrite_unlocked(text, 1, (size_t)(at - text), file);
+            at = text;
+        }
     }
 }
 

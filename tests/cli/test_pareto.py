@@ -159,6 +159,13 @@ def test_a_script_s_decimals_are_rounded_to_fit(sign):
     assert_refused(run(*words, "--decimals", 17, stdin=table.encode()), "past 62 bits")
 
 
+def test_a_long_list_of_items_is_written_whole():
+    worth = [item % 7 != 0 for item in range(1, 20002)]
+    text = f"{len(worth)} 2\n99999\n" + "".join(f"1 {int(w)} {int(w)}\n" for w in worth)
+    result = pareto("-", "--time-limit", "1e-9", stdin=text.encode())
+    assert result["solutions"] == [[item for item, w in enumerate(worth, 1) if w]]
+
+
 def test_the_volume_from_the_nadir_is_right_past_53_bits():
     text = f"2 2\n1\n1 {2**60 + 3} {2**60}\n1 {2**60} {2**60 + 5}\n"
     result = pareto("-", "--hypervolume-from", "nadir-1", stdin=text.encode())
