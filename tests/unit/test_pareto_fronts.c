@@ -122,7 +122,8 @@ static struct front try_every_subset(const struct knapsack *knapsack) {
             fits &= load <= instance->constraints[row].capacity;
         }
         if (fits && front_extend(&front, 1, &error))
-            knapsack_evaluate(knapsack, &subset, front_point(&front, front.count - 1));
+            knapsack_evaluate(knapsack, (uint32_t[2]){subset},
+                              front_point(&front, front.count - 1));
     }
     assert_true(front_prune(&front, &error) && front_sort(&front, &error));
     return front;
