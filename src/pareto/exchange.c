@@ -16,6 +16,7 @@ static void spread_halt(struct exchange *exchange, enum haste halt, bool may_sen
     if (halt <= exchange->halt)
         return;
     exchange->halt = halt;
+    exchange->stopping = true;
     if (halt == HALT_BEFORE_KILL && exchange->may_abandon)
         exchange->give_up_at =
             clock_seconds() + (comm->rank == MASTER ? MASTER_PATIENCE : WORKER_PATIENCE);
@@ -60,15 +61,27 @@ void exchange_attend(struct exchange *exchange) {
     attend(exchange, true);
 }
 
-bool island_must_stop(const struct island *island, uint32_t member) {
-    struct exchange *exchange = island->exchange;
+static void note_signal(void *context) {
+    struct exchange *exchange = context;
+    if (atomic_load(&exchange->interruption->requested))
+        exchange->stopping = true;
+}
+
+static void note_signal_and_news(void *context) {
+    struct exchange *exchange = context;
     double now = clock_seconds();
-    if (exchange && member == 0 && now >= exchange->last_attended + LONGEST_PAUSE) {
+    note_signal(exchange);
+    if (now >= exchange->last_attended + LONGEST_PAUSE) {
         exchange->last_attended = now;
         exchange_attend(exchange);
     }
-    return (exchange && exchange->halt) || is_pulled(island->brake) ||
-           now >= island->brake.deadline;
+}
+
+struct brake island_brake(const struct island *island, uint32_t member) {
+    if (!island->exchange)
+        return island->brake;
+    return (struct brake){island->brake.deadline, &island->exchange->stopping,
+                          member == 0 ? note_signal_and_news : note_signal, island->exchange};
 }
 
 static size_t point_bytes(const struct front *front) {

@@ -10,7 +10,8 @@ struct exchange {
     struct comm *comm;
     const struct interruption *interruption;
     bool may_abandon;
-    _Atomic enum haste halt; /* the team's threads read it */
+    enum haste halt;
+    atomic_bool stopping; /* for the team's threads: there is a halt, or a signal */
     double last_attended;
     bool released;
     double give_up_at; /* once the job is being killed, and ranks may be dead */

@@ -6,8 +6,6 @@
 #include "core/error.h"
 #include "pareto/keyed.h"
 
-#include <math.h>
-
 struct front {
     uint32_t objectives;
     size_t solution_size; /* a multiple of 8 bytes */

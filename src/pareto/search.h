@@ -18,9 +18,13 @@ struct island {
     struct exchange *exchange; /* or NULL */
 };
 
-/** Whether the brake or another island has stopped the run. Once true, it stays so. Member 0 of the
- * team, which is the thread that called the solve, also reads the other islands' news. */
-bool island_must_stop(const struct island *island, uint32_t member);
+/** For one member of the team: the island's brake, which other islands can pull too. Once on, it
+ * stays on. Member 0, which is the thread that called the solve, also reads their news with it. */
+struct brake island_brake(const struct island *island, uint32_t member);
+
+static inline bool island_must_stop(const struct island *island, uint32_t member) {
+    return must_stop(island_brake(island, member));
+}
 
 struct standing {
     uint64_t generations;

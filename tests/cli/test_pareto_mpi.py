@@ -3,6 +3,8 @@
 import os
 import signal
 import subprocess
+import time
+from pathlib import Path
 
 import pytest
 from program import (
@@ -54,6 +56,15 @@ def test_bad_input_ends_every_rank_with_one_message(tmp_path):
     assert_refused(run("pareto", "--problem", "dtlz2", "--population", "4e9", ranks=2), "memory")
 
 
+def ranks_are_at_work(launcher):
+    """Both hold a large population by now."""
+    try:
+        sizes = [Path(f"/proc/{pid}/statm").read_text() for pid in ranks_under(launcher).values()]
+    except OSError:  # a thread or a process of the launcher has ended meanwhile
+        return False
+    return sum(int(size.split()[1]) * os.sysconf("SC_PAGE_SIZE") > 150e6 for size in sizes) == 2
+
+
 def start_endless_run():
     limits = ("--time-limit", 60, "--population", 500)
     words = command("pareto", HUNDRED, *limits, "--json", "--front-only", ranks=2)
@@ -68,6 +79,20 @@ def test_a_signal_to_one_worker_stops_every_island():
         os.kill(ranks_under(process.pid)[1], signal.SIGUSR1)
         result = parse(process.communicate(timeout=60)[0])
     assert (process.returncode, result["stop"]) == (0, "signal") and all(result["ranks"])
+
+
+@pytest.mark.skipif(SANITIZED, reason="runs in the optimised build")
+def test_a_signal_reaches_an_island_in_mid_generation():
+    """A generation of a million takes far longer than the master waits for a silent island."""
+    size = ("--problem", "dtlz2", "--population", "1e6", "--threads", 1, "--backend", "threads")
+    words = command("pareto", *size, "--json", "--front-only", ranks=2)
+    with subprocess.Popen(words, env=environment(words), stdout=subprocess.PIPE) as process:
+        while not ranks_are_at_work(process.pid):
+            assert process.poll() is None
+            time.sleep(0.05)
+        os.kill(ranks_under(process.pid)[0], signal.SIGUSR1)
+        result = parse(process.communicate(timeout=60)[0])
+    assert (result["stop"], result["generations"]) == ("signal", 0) and all(result["ranks"])
 
 
 def test_the_master_answers_even_if_another_island_never_does():

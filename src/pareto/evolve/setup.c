@@ -258,7 +258,8 @@ static void write_one_order(void *context, size_t direction, size_t end, uint32_
     (void)end;
     if (direction > 0 && island_must_stop(builder->island, member))
         return;
-    if (take_bearing(&builder->compass, direction, builder->island->brake, &bearing, &error))
+    if (take_bearing(&builder->compass, direction, island_brake(builder->island, member), &bearing,
+                     &error))
         for (size_t i = 0; i < builder->p->variables; i++)
             ordering->orders[direction * builder->p->variables + i] = bearing.order[i].index;
     else

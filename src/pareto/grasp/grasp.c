@@ -169,7 +169,8 @@ static void visit_some(void *context, size_t begin, size_t end, uint32_t thread)
     struct grasp *grasp = context;
     struct error error;
     for (size_t i = begin; i < end && !island_must_stop(grasp->island, thread); i++)
-        if (!explore(grasp->explorers[thread], &grasp->visits[i], grasp->island->brake, &error))
+        if (!explore(grasp->explorers[thread], &grasp->visits[i],
+                     island_brake(grasp->island, thread), &error))
             keep_first_error(&grasp->failure, &error);
 }
 
@@ -189,7 +190,7 @@ static bool pool_moves(struct grasp *grasp, struct error *error) {
         if (visit->finished || grasp->archive.cell > 0)
             member_at(grasp, visit->member)->level = visit->level + 1;
     }
-    return ok && front_prune_until(&grasp->moves, grasp->island->brake, error);
+    return ok && front_prune_until(&grasp->moves, island_brake(grasp->island, 0), error);
 }
 
 static void make_some(void *context, size_t begin, size_t end, uint32_t thread) {
@@ -212,7 +213,8 @@ static bool run_generation(struct grasp *grasp, struct error *error) {
         return false;
     team_for(team, grasp->moves.count, 64, make_some, grasp);
     return island_must_stop(grasp->island, 0) ||
-           (archive_admit(&grasp->archive, &grasp->newcomers, grasp->island->brake, error) &&
+           (archive_admit(&grasp->archive, &grasp->newcomers, island_brake(grasp->island, 0),
+                          error) &&
             sow_again(grasp, error));
 }
 

@@ -77,7 +77,8 @@ static void sow_one(void *context, size_t i, size_t end, uint32_t thread) {
     size_t late_turns = turn < lap ? 0 : turn - lap;
     uint64_t epochs = min_u64(FIRST_EPOCHS + late_turns / TURNS_PER_EPOCH, MOST_EPOCHS);
     bool searches = knapsack->instance.constraint_count == 1 || turn < TABU_TURNS || turn >= lap;
-    if (take_bearing(&archive->compass, direction, island->brake, &bearing, &error) &&
+    if (take_bearing(&archive->compass, direction, island_brake(island, thread), &bearing,
+                     &error) &&
         (!searches || island_must_stop(island, thread) ||
          run_trajectories(island, thread, bearing.values, (uint64_t)seed.v[0] << 32 | seed.v[1],
                           epochs, items_of(archive, member), &error))) {

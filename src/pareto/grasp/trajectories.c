@@ -85,7 +85,7 @@ bool run_trajectories(const struct island *island, uint32_t thread, int64_t *val
     struct engine engine = {island, thread,
                             instance.constraint_count == 1 ? &classic_strategy : &tabu_strategy,
                             .job.target = NO_TARGET, .epochs = epochs};
-    engine.state = engine.strategy->open(&instance, &request, island->brake, error);
+    engine.state = engine.strategy->open(&instance, &request, island_brake(island, thread), error);
     if (!engine.state)
         return false;
     int64_t bound;
