@@ -3,7 +3,7 @@
 #include "core/decimal.h"
 #include "io/packed_output.h"
 #include "io/table/titles.h"
-#include "io/write.h"
+#include "report/instance.h"
 
 #include <string.h>
 

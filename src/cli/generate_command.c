@@ -3,7 +3,7 @@
 #include "io/generate.h"
 #include "io/packed_output.h"
 #include "io/pisinger.h"
-#include "io/write.h"
+#include "report/instance.h"
 
 #include <string.h>
 

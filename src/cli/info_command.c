@@ -1,8 +1,8 @@
 #include "cli/commands.h"
-#include "cli/json.h"
 #include "core/text.h"
 #include "master/advice.h"
 #include "mochila/version.h"
+#include "report/json.h"
 
 #include <stdlib.h>
 
@@ -32,21 +32,24 @@ static void print_table(struct rank_summary *ranks, uint32_t count) {
 }
 
 static void print_document(const struct rank_summary *ranks, uint32_t count) {
-    json_object *document = new_object();
-    put(document, "version", new_text(MOCHILA_VERSION));
-    put(document, "mpi", json_object_new_boolean(has_mpi));
-    put(document, "cuda", json_object_new_boolean(has_cuda()));
-    json_object *list = put(document, "ranks", new_array());
+    struct json json = {.file = stdout};
+    json_open_object(&json, NULL);
+    json_put_text(&json, "version", MOCHILA_VERSION);
+    json_put_flag(&json, "mpi", has_mpi);
+    json_put_flag(&json, "cuda", has_cuda());
+    json_open_list(&json, "ranks");
     for (const struct rank_summary *rank = ranks; rank < ranks + count; rank++) {
-        json_object *entry = append(list, new_object());
-        put(entry, "host", new_text(rank->host));
-        put(entry, "cores", new_count(rank->cores));
-        put(entry, "threads", new_count(rank->threads));
-        put(entry, "cpus", new_text(rank->cpus));
-        put(entry, "device", *rank->gpu.name ? new_text(rank->gpu.name) : NULL);
-        put(entry, "pci", *rank->gpu.name ? new_text(rank->gpu.pci) : NULL);
+        json_open_object(&json, NULL);
+        json_put_text(&json, "host", rank->host);
+        json_put_count(&json, "cores", rank->cores);
+        json_put_count(&json, "threads", rank->threads);
+        json_put_text(&json, "cpus", rank->cpus);
+        json_put_text(&json, "device", *rank->gpu.name ? rank->gpu.name : NULL);
+        json_put_text(&json, "pci", *rank->gpu.name ? rank->gpu.pci : NULL);
+        json_close_object(&json);
     }
-    print_json(stdout, document);
+    json_close_list(&json);
+    json_close_object(&json);
 }
 
 static bool survey(struct station *station, const struct arguments *arguments,

@@ -1,7 +1,7 @@
 /* A result as a table: a row for each item taken, whose columns add up to the result's. */
 #include "cli/report.h"
 #include "io/csv_text.h"
-#include "io/write.h"
+#include "report/instance.h"
 
 #include <inttypes.h>
 #include <strings.h>

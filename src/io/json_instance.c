@@ -5,10 +5,10 @@
 #include "core/grow.h"
 #include "io/capacities.h"
 #include "io/format.h"
-#include "io/write.h"
 
 #include <json-c/json.h>
 #include <limits.h>
+#include <stdio.h>
 #include <string.h>
 
 struct walk {

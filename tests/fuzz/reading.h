@@ -2,7 +2,7 @@
 #pragma once
 
 #include "io/read.h"
-#include "io/write.h"
+#include "report/instance.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 #include "core/decimal.h"
 #include "io/read.h"
 #include "io/table/numeral.h"
-#include "io/write.h"
+#include "report/instance.h"
 #include "support/testing.h"
 
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 #include "study/store/manifest.h"
 
 #include "core/reading_change.h"
-#include "io/json_text.h"
 #include "io/output.h"
 #include "io/source.h"
+#include "report/json.h"
 #include "study/store/fields.h"
 #include "study/store/sheet.h"
 
@@ -79,49 +79,62 @@ static const struct field node_fields[] = {
     {FIELD(node, gpus), .type = FIELD_COUNT}, {0},
 };
 
-/* A record to a line, which json-c's printer cannot do. */
-static void write_fields(FILE *file, const struct field *fields, const void *record,
-                         uint32_t places) {
+/* Leaves the record's object open. */
+static void open_record(struct json *json, const char *key, const struct field *fields,
+                        const void *record, uint32_t places) {
+    json_open_object(json, key);
     for (const struct field *field = fields; field->name; field++) {
         char room[DECIMAL_TEXT_SIZE];
         const char *text = field_format(field, record, places, room);
-        fprintf(file, "%s\"%s\": ", field > fields ? ", " : "{", field->name);
         if (field->type == FIELD_FLAG)
-            fputs(*text == '1' ? "true" : "false", file);
-        else if (!*text || field_is_number(field))
-            fputs(*text ? text : "null", file);
+            json_put_flag(json, field->name, *text == '1');
+        else if (*text && field_is_number(field))
+            json_put_raw(json, field->name, text);
         else
-            json_write_text(file, text);
+            json_put_text(json, field->name, *text ? text : NULL);
     }
 }
 
-static void write_entry(FILE *file, uint32_t index, const struct field *fields, const void *record,
-                        uint32_t places) {
-    fputs(index ? "},\n  " : "[\n  ", file);
-    write_fields(file, fields, record, places);
+static void put_entry(struct json *json, const struct field *fields, const void *record,
+                      uint32_t places) {
+    json_break(json, 2);
+    open_record(json, NULL, fields, record, places);
+    json_close_object(json);
+}
+
+static void put_launch(struct json *json, const struct sitting *sitting) {
+    json_break(json, 2);
+    open_record(json, NULL, sitting_fields, sitting, 0);
+    json_open_list(json, "nodes");
+    for (uint32_t node = 0; node < sitting->node_count; node++)
+        put_entry(json, node_fields, &sitting->nodes[node], 0);
+    json_close_list(json);
+    json_close_object(json);
 }
 
 static void write_manifest(FILE *file, const void *content) {
     const struct study *study = content;
-    write_fields(file, head_fields, &(struct head){STUDY_FORMAT, study->repeats}, 0);
-    fputs(",\n \"options\": ", file);
-    write_fields(file, protocol_fields, &study->protocol, 0);
-    fputs("},\n \"instances\": ", file);
+    struct json json = {file, .tight = true};
+    open_record(&json, NULL, head_fields, &(struct head){STUDY_FORMAT, study->repeats}, 0);
+    json_break(&json, 1);
+    open_record(&json, "options", protocol_fields, &study->protocol, 0);
+    json_close_object(&json);
+    json_break(&json, 1);
+    json_open_list(&json, "instances");
     for (uint32_t i = 0; i < study->subject_count; i++)
-        write_entry(file, i, subject_fields, &study->subjects[i], study->subjects[i].places);
-    fputs("}],\n \"settings\": ", file);
+        put_entry(&json, subject_fields, &study->subjects[i], study->subjects[i].places);
+    json_close_list(&json);
+    json_break(&json, 1);
+    json_open_list(&json, "settings");
     for (uint32_t i = 0; i < study->setting_count; i++)
-        write_entry(file, i, setting_fields, &study->settings[i], 0);
-    fputs("}],\n \"launches\": ", file);
-    for (uint32_t i = 0; i < study->sitting_count; i++) {
-        const struct sitting *sitting = &study->sittings[i];
-        write_entry(file, i, sitting_fields, sitting, 0);
-        fputs(", \"nodes\": ", file);
-        for (uint32_t node = 0; node < sitting->node_count; node++)
-            write_entry(file, node, node_fields, &sitting->nodes[node], 0);
-        fputs("}]", file);
-    }
-    fputs("}]}\n", file);
+        put_entry(&json, setting_fields, &study->settings[i], 0);
+    json_close_list(&json);
+    json_break(&json, 1);
+    json_open_list(&json, "launches");
+    for (uint32_t i = 0; i < study->sitting_count; i++)
+        put_launch(&json, &study->sittings[i]);
+    json_close_list(&json);
+    json_close_object(&json);
 }
 
 bool manifest_write(const char *folder, const struct study *study, struct error *error) {

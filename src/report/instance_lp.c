@@ -1,6 +1,6 @@
 #include "core/decimal.h"
 #include "core/text.h"
-#include "io/write.h"
+#include "report/instance.h"
 
 #include <inttypes.h>
 

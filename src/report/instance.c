@@ -1,4 +1,4 @@
-#include "io/write.h"
+#include "report/instance.h"
 
 #include "core/decimal.h"
 

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-enum { JSON_INSTANCE_FORMAT = 1, TITLE_SIZE = 64 };
+enum { TITLE_SIZE = 64 };
 
 /** One constraint in the plain layout, and several in OR-Library's. */
 void instance_write(const struct instance *instance, FILE *file);

@@ -1,6 +1,6 @@
 #include "io/csv_text.h"
 #include "io/table/titles.h"
-#include "io/write.h"
+#include "report/instance.h"
 
 #include <inttypes.h>
 #include <string.h>
