@@ -57,7 +57,10 @@ static bool apply_setting(struct san_reader *reader, const char *name_text) {
     } else if (!san_read_expression(reader, &unused)) {
         return false;
     }
-    return reader->at++->kind == TOKEN_END || (reader->at--, EXPECTED(reader, "nothing more"));
+    if (reader->at->kind != TOKEN_END)
+ return EXPECTED(reader, "nothing more");
+ reader->at++;
+ return true;
 }
 
 static bool read_identifiers(struct san_reader *reader, size_t file_tokens,

@@ -9,8 +9,7 @@ struct san_basins {
     uint32_t count;
     uint32_t *basin_of; /* each state */
     double *weights;    /* their probabilities under the current x */
-    /* The chain between them, if there are several. It omits moves out of states below the floor.
-     */
+    /* The chain between several basins. It omits moves out of states below the floor. */
     struct san_chain chain;
 };
 

@@ -104,8 +104,7 @@ static bool cut_hubs(struct dissection *dissection) {
     return any;
 }
 
-/* A part is in breadth-first order, so its last state is at its edge, and a good start for levels.
- */
+/* A part is in breadth-first order, so its last state is at its edge: a good start for levels. */
 static void cut_part(struct dissection *dissection, const uint32_t *part, uint32_t size,
                      uint32_t depth) {
     uint32_t level = 0;

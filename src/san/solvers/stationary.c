@@ -105,8 +105,7 @@ static bool balance_basins(struct solver_run *run, bool converged) {
             iteration->most_steps = 0;
     }
     /* The chain of basins omits moves out of states below the floor. If they matter, its correction
-     * is impossible, or the rounds undo it and the same shift recurs. A lower floor includes them.
-     */
+     * is impossible, or the rounds undo it and the same shift recurs. A lower floor has them. */
     run->repeated_shifts += shift > 0 && fabs(shift - run->last_shift) < shift / 10;
     run->last_shift = shift;
     if ((isinf(shift) && (converged || iteration->change < 0.01)) ||

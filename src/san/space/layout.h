@@ -17,8 +17,7 @@ struct san_group {
     uint32_t size;
     uint32_t offset; /* of its members among all, and of its occupancies in a view */
     /* If counted, each local state but the first has a digit for its number of members. Otherwise
-     * each member has a digit for its state, in rising order. The form with fewer digits is used.
-     */
+     * each member has a digit for its state, in rising order. The shorter form is used. */
     bool counted;
     const struct san_digit *digits;
 };
