@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 from fractions import Fraction
 from math import comb
 
@@ -77,6 +78,17 @@ def test_a_point_that_fails_leaves_an_empty_row():
     rows = list(csv.DictReader(io.StringIO(done.stdout)))
     assert [(row["mu"], bool(row["mean"])) for row in rows] == [("9", 1), ("-1", 0), ("3", 1)]
     assert done.returncode == 2 and "with mu=-1: " in done.stderr and "negative" in done.stderr
+
+
+def test_every_point_that_fails_is_named_and_the_json_stays_whole():
+    done = run("model", SHARING, "--sweep", "mu=-1,9,-2", "--json", "--quiet")
+    points = json.loads(done.stdout)["sweep"]
+    assert [point["results"] is None for point in points] == [True, False, True]
+    assert [line.split(": ")[2] for line in done.stderr.splitlines()] == [
+        "with mu=-1",
+        "with mu=-2",
+    ]
+    assert done.returncode == 2
 
 
 @pytest.mark.parametrize(

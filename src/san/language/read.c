@@ -58,9 +58,9 @@ static bool apply_setting(struct san_reader *reader, const char *name_text) {
         return false;
     }
     if (reader->at->kind != TOKEN_END)
- return EXPECTED(reader, "nothing more");
- reader->at++;
- return true;
+        return EXPECTED(reader, "nothing more");
+    reader->at++;
+    return true;
 }
 
 static bool read_identifiers(struct san_reader *reader, size_t file_tokens,

@@ -22,7 +22,7 @@ size_t san_most_states(double memory, uint32_t words);
 bool san_count_reachable(const struct san_space *space, struct san_count *count,
                          struct error *error);
 
-/** Says that the space has `qualifier` `states` states: exactly, "about" or "more than". */
+/** Says that the space has `qualifier` `states` states. It is "", or such as "more than". */
 void san_report_too_large(const struct san_model *model, double memory, size_t most_states,
                           const char *qualifier, struct san_count states, struct error *error);
 

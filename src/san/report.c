@@ -1,4 +1,4 @@
-#include "cli/model_report.h"
+#include "san/report.h"
 
 #include "io/csv_text.h"
 #include "mochila/version.h"
@@ -7,15 +7,15 @@
 
 enum { MODEL_FORMAT = 1 };
 
-const char *const model_method_names[] = {"auto", "direct", "gmres", "power", NULL};
-const char *const model_storage_names[] = {"auto", "sparse", "descriptor", NULL};
+const char *const san_method_names[] = {"auto", "direct", "gmres", "power", NULL};
+const char *const san_storage_names[] = {"auto", "sparse", "descriptor", NULL};
 
 static void print_count(FILE *file, const char *title, struct san_count count) {
     char text[SAN_COUNT_TEXT_SIZE];
     fprintf(file, "%-17s %s\n", title, san_count_text(count, text));
 }
 
-void model_print_text(FILE *file, const struct model_report *report) {
+void san_write_text(FILE *file, const struct san_report *report) {
     const struct san_model *model = report->model;
     const struct san_solution *solution = report->solution;
     size_t width = 17;
@@ -37,15 +37,15 @@ void model_print_text(FILE *file, const struct model_report *report) {
         print_count(file, "closed classes", solution->class_counts.closed_classes);
     if (*solution->class_counts.deadlock)
         print_count(file, "deadlocks", solution->class_counts.deadlocks);
-    fprintf(file, "%-17s %s, %s", "method", model_method_names[solution->method],
-            model_storage_names[solution->storage]);
+    fprintf(file, "%-17s %s, %s", "method", san_method_names[solution->method],
+            san_storage_names[solution->storage]);
     if (solution->method != SAN_DIRECT)
         fprintf(file, ", %" PRIu64 " iterations", solution->iterations);
     fprintf(file, "\n%-17s %.2g\n%-17s %.3f\n", "residual", solution->residual, "seconds",
             report->seconds);
 }
 
-void model_print_header(FILE *file, const struct model_report *report) {
+void san_write_header(FILE *file, const struct san_report *report) {
     for (uint32_t i = 0; i < report->sweep->swept_count; i++)
         fprintf(file, "%s,", report->sweep->settings[i].name);
     for (uint32_t i = 0; i < report->model->result_count; i++)
@@ -58,7 +58,7 @@ static bool is_plain_number(const char *text) {
     return isfinite(strtod(text, &end)) && !*end;
 }
 
-void model_print_row(FILE *file, const struct model_report *report) {
+void san_write_row(FILE *file, const struct san_report *report) {
     const struct san_solution *solution = report->solution;
     for (uint32_t i = 0; i < report->sweep->swept_count; i++) {
         const char *value = report->sweep->settings[i].value;
@@ -82,43 +82,43 @@ void model_print_row(FILE *file, const struct model_report *report) {
         fputs(",,,,\n", file);
 }
 
-static json_object *new_state_count(struct san_count count) {
+static void put_state_count(struct json *json, const char *key, struct san_count count) {
     char text[SAN_COUNT_TEXT_SIZE];
-    json_object *number =
-        json_object_new_double_s(san_count_value(count), san_count_text(count, text));
-    return number ? number : new_text(text);
+    json_put_raw(json, key, san_count_text(count, text));
 }
 
-json_object *model_new_document(const char *file) {
-    json_object *document = new_object();
-    put(document, "format", new_count(MODEL_FORMAT));
-    put(document, "version", new_text(MOCHILA_VERSION));
-    put(document, "file", new_text(file));
-    return document;
+void san_open_document(struct json *json, const char *file) {
+    json_open_object(json, NULL);
+    json_put_count(json, "format", MODEL_FORMAT);
+    json_put_text(json, "version", MOCHILA_VERSION);
+    json_put_text(json, "file", file);
 }
 
-void model_describe(json_object *object, const struct model_report *report) {
+void san_put_report(struct json *json, const struct san_report *report) {
     const struct san_model *model = report->model;
     const struct san_solution *solution = report->solution;
-    put(object, "network", new_text(san_name(model, model->name)));
-    json_object *settings = put(object, "settings", new_object());
+    json_put_text(json, "network", san_name(model, model->name));
+    json_open_object(json, "settings");
     for (uint32_t i = 0; i < report->sweep->setting_count; i++)
-        put(settings, report->sweep->settings[i].name, new_text(report->sweep->settings[i].value));
-    json_object *results = put(object, "results", solution ? new_object() : NULL);
-    if (!solution)
+        json_put_text(json, report->sweep->settings[i].name, report->sweep->settings[i].value);
+    json_close_object(json);
+    if (!solution) {
+        json_put_null(json, "results");
         return;
+    }
+    json_open_object(json, "results");
     for (uint32_t i = 0; i < model->result_count; i++)
-        put(results, san_name(model, model->results[i].name),
-            isfinite(solution->results[i]) ? new_real(solution->results[i]) : NULL);
-    put(object, "product_states", new_state_count(solution->product_states));
-    put(object, "reachable_states", new_state_count(solution->reachable_states));
-    put(object, "solved_states", new_count(solution->solved_states));
-    put(object, "transitions", new_count(solution->transitions));
-    put(object, "closed_classes", new_state_count(solution->class_counts.closed_classes));
-    put(object, "deadlocks", new_state_count(solution->class_counts.deadlocks));
-    put(object, "method", new_text(model_method_names[solution->method]));
-    put(object, "storage", new_text(model_storage_names[solution->storage]));
-    put(object, "iterations", new_count(solution->iterations));
-    put(object, "residual", new_real(solution->residual));
-    put(object, "seconds", new_real(round(report->seconds * 1e6) / 1e6));
+        json_put_real(json, san_name(model, model->results[i].name), solution->results[i]);
+    json_close_object(json);
+    put_state_count(json, "product_states", solution->product_states);
+    put_state_count(json, "reachable_states", solution->reachable_states);
+    json_put_count(json, "solved_states", solution->solved_states);
+    json_put_count(json, "transitions", solution->transitions);
+    put_state_count(json, "closed_classes", solution->class_counts.closed_classes);
+    put_state_count(json, "deadlocks", solution->class_counts.deadlocks);
+    json_put_text(json, "method", san_method_names[solution->method]);
+    json_put_text(json, "storage", san_storage_names[solution->storage]);
+    json_put_count(json, "iterations", solution->iterations);
+    json_put_real(json, "residual", solution->residual);
+    json_put_seconds(json, "seconds", report->seconds);
 }
