@@ -17,15 +17,15 @@ target_include_directories(headers SYSTEM INTERFACE ${RANDOM123_INCLUDE_DIR})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c *.cpp)
 list(FILTER sources EXCLUDE REGEX "^(api|cli|manual)/|/cuda/")
-set(option_sources api/option_table.c api/option_values.c api/settings.c)
+set(option_sources api/option_table.c api/settings.c)
 list(APPEND sources ${option_sources})
-list(REMOVE_ITEM sources comm/mpi.c search/classic/batch.c search/tabu/trajectory.c)
+list(REMOVE_ITEM sources comm/mpi.c methods/classic/batch.c methods/tabu/trajectory.c)
 add_library(engine STATIC ${sources})
 target_link_libraries(engine PUBLIC headers PkgConfig::hwloc Threads::Threads m)
 target_link_libraries(engine PRIVATE PkgConfig::clp PkgConfig::zlib PkgConfig::json_c
                       PkgConfig::utf8proc iconv libcsv)
 
-set_source_files_properties(exact/single/state_list.c PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+set_source_files_properties(methods/dp/state_list.c PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 
 # Compiles a hot loop once more, as `function`, for an instruction set that is chosen at run time.
 function(add_variant source function)
@@ -37,13 +37,13 @@ function(add_variant source function)
   target_sources(engine PRIVATE $<TARGET_OBJECTS:${function}>)
 endfunction()
 
-add_variant(search/classic/batch.c classic_batch_portable)
-add_variant(search/tabu/trajectory.c tabu_trajectory_portable)
+add_variant(methods/classic/batch.c classic_batch_portable)
+add_variant(methods/tabu/trajectory.c tabu_trajectory_portable)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set(avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
-  add_variant(search/classic/batch.c classic_batch_avx2 ${avx2})
-  add_variant(search/classic/batch.c classic_batch_avx2_pdep ${avx2} -DUSE_PDEP)
-  add_variant(search/tabu/trajectory.c tabu_trajectory_avx2 ${avx2})
+  add_variant(methods/classic/batch.c classic_batch_avx2 ${avx2})
+  add_variant(methods/classic/batch.c classic_batch_avx2_pdep ${avx2} -DUSE_PDEP)
+  add_variant(methods/tabu/trajectory.c tabu_trajectory_avx2 ${avx2})
 endif()
 
 if(WITH_MPI)
@@ -53,7 +53,7 @@ if(WITH_MPI)
 endif()
 
 if(WITH_CUDA)
-  file(GLOB cuda_sources CONFIGURE_DEPENDS */cuda/*.c */cuda/*.cu)
+  file(GLOB cuda_sources CONFIGURE_DEPENDS */cuda/*.c */cuda/*.cu methods/*/cuda/*.cu)
   target_sources(engine PRIVATE ${cuda_sources})
   # As -ffp-contract=off does for C, so that a CPU and a GPU evolve the very same population.
   set_source_files_properties(pareto/cuda/machine.cu PROPERTIES COMPILE_OPTIONS -fmad=false)

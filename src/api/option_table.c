@@ -9,15 +9,11 @@ static const char *const delimiter_names[] = {"auto", "comma", "semicolon", "tab
 static const char *const mark_names[] = {"auto", "point", "comma", NULL};
 static const char *const header_names[] = {"auto", "yes", "no", NULL};
 
-const struct option_spec option_specs[OPTION_COUNT] = {
+static const struct option_spec specs[OPTION_COUNT] = {
     [OPTION_METHOD] = {"method", "NAME", TYPE_CHOICE, .help = "how to solve", .initial = "auto",
                        .choices = method_names},
     [OPTION_SEED] = {"seed", "N", TYPE_WHOLE, .help = "seed of the random numbers", .initial = "1",
                      .least = 0, .most = UINT64_MAX},
-    [OPTION_RCL] = {"rcl", "K", TYPE_WHOLE, .help = "classic: pick among the best K items that fit",
-                    .initial = "10", .least = 1, .most = MAX_ITEMS},
-    [OPTION_ALPHA] = {"alpha", "A", TYPE_FRACTION,
-                      .help = "classic: pick by ratio instead; 0 is greedy, 1 is random"},
     [OPTION_ITERATIONS] = {"iterations", "N", TYPE_WHOLE,
                            .help = "stop after N iterations over all ranks, such as 1e8",
                            .least = 1, .most = UNLIMITED_ITERATIONS},
@@ -83,3 +79,15 @@ const struct option_spec option_specs[OPTION_COUNT] = {
     [OPTION_HELP] = {"help", NULL, TYPE_FLAG, .help = "show this help"},
     [OPTION_VERSION] = {"version", NULL, TYPE_FLAG, .help = "show the version"},
 };
+
+const struct option_spec *shared_option(enum option_id option) {
+    bool of_methods = option >= OPTION_OF_METHODS && option < OPTION_ITERATIONS;
+    return of_methods ? method_option(option - OPTION_OF_METHODS) : &specs[option];
+}
+
+void shared_options_reset(struct option_value *values) {
+    for (enum option_id option = 0; option < OPTION_COUNT; option++) {
+        const struct option_spec *spec = shared_option(option);
+        options_reset(spec ? spec : &(struct option_spec){0}, 1, &values[option]);
+    }
+}

@@ -13,7 +13,7 @@ const mochila_options *options_or_defaults(const mochila_options *options, mochi
     if (options)
         return options;
     *spare = (mochila_options){0};
-    options_reset(option_specs, OPTION_COUNT, spare->values);
+    shared_options_reset(spare->values);
     return spare;
 }
 
@@ -36,9 +36,9 @@ void mochila_options_free(mochila_options *options) {
 
 static bool set_option(mochila_options *options, const char *name, const char *value,
                        struct error *error) {
-    for (size_t option = 0; option < LIBRARY_OPTION_COUNT; option++)
-        if (strcmp(name, option_specs[option].name) == 0)
-            return option_set(&option_specs[option], value, &options->values[option], error);
+    for (enum option_id option = 0; option < LIBRARY_OPTION_COUNT; option++)
+        if (shared_option(option) && strcmp(name, option_name(option)) == 0)
+            return option_set(shared_option(option), value, &options->values[option], error);
     return FAIL(error, ERROR_INPUT, "the library has no option \"%.60s\"", name);
 }
 

@@ -47,7 +47,7 @@ const struct option_spec pareto_option_specs[PARETO_OPTION_COUNT] = {
 
 bool pareto_request_from(const struct option_value *shared, const struct option_value *own,
                          enum problem_kind kind, struct pareto_request *request,
-                         struct error *error) {
+                         struct session_options *session, struct error *error) {
     enum pareto_method usual = kind == PROBLEM_KNAPSACK ? PARETO_GRASP : PARETO_NSGA3;
     struct option_value method = own[PARETO_OPTION_METHOD], limit = shared[OPTION_TIME_LIMIT];
     *request = (struct pareto_request){
@@ -57,7 +57,6 @@ bool pareto_request_from(const struct option_value *shared, const struct option_
                      .neighbours = (uint32_t)own[PARETO_OPTION_NEIGHBOURS].number,
                      .samples = (uint32_t)own[PARETO_OPTION_SAMPLES].number,
                      .generations = (uint32_t)own[PARETO_OPTION_GENERATIONS].number,
-                     .time_limit = limit.given ? option_real(limit) : (double)INFINITY,
-                     .memory_limit = shared[OPTION_MEMORY_LIMIT].number}};
-    return hardware_options_from(shared, &request->hardware, error);
+                     .time_limit = limit.given ? option_real(limit) : (double)INFINITY}};
+    return session_options_from(shared, session, error);
 }

@@ -31,4 +31,4 @@ extern const struct option_spec pareto_option_specs[PARETO_OPTION_COUNT];
 /** Leaves the start, the interruption, the warnings and the observer to the caller. */
 bool pareto_request_from(const struct option_value *shared, const struct option_value *own,
                          enum problem_kind kind, struct pareto_request *request,
-                         struct error *error);
+                         struct session_options *session, struct error *error);

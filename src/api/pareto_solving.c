@@ -54,7 +54,7 @@ mochila_status mochila_pareto_create(size_t variables, size_t objectives, const 
         PROBLEM_CALLBACK, (uint32_t)objectives, (uint32_t)variables,
         .callback = {evaluate, context, false, memcpy(made->bounds, lower, size),
                      memcpy(made->bounds + variables, upper, size)}};
-    options_reset(option_specs, OPTION_COUNT, made->shared);
+    shared_options_reset(made->shared);
     options_reset(pareto_option_specs, PARETO_OPTION_COUNT, made->own);
     return api_status(true, &fault, error);
 }
@@ -78,7 +78,7 @@ static bool set_option(mochila_pareto *problem, const char *name, const char *va
             return option_set(&pareto_option_specs[i], value, &problem->own[i], error);
     for (size_t i = 0; i < COUNT_OF(shared); i++)
         if (strcmp(name, option_name(shared[i])) == 0)
-            return option_set(&option_specs[shared[i]], value, &problem->shared[shared[i]], error);
+            return option_set(shared_option(shared[i]), value, &problem->shared[shared[i]], error);
     if (strcmp(name, arrays.name) != 0)
         return FAIL(error, ERROR_INPUT, "a search for a front has no option \"%.60s\"", name);
     uint64_t choice;
@@ -132,13 +132,14 @@ static bool make_front(struct pareto_result *result, mochila_front **front, stru
 
 static bool check_arguments(const struct comm *comm, const mochila_pareto *problem,
                             mochila_front **front, struct pareto_request *request,
-                            struct error *error) {
+                            struct session_options *wishes, struct error *error) {
     if (!problem || (!front && comm->rank == MASTER))
         return FAIL(error, ERROR_INPUT, "mochila_pareto_solve: %s is NULL",
                     problem ? "front" : "problem");
-    if (!pareto_request_from(problem->shared, problem->own, PROBLEM_CALLBACK, request, error))
+    if (!pareto_request_from(problem->shared, problem->own, PROBLEM_CALLBACK, request, wishes,
+                             error))
         return false;
-    enum backend_kind backend = request->hardware.backend;
+    enum backend_kind backend = wishes->hardware.backend;
     return !problem->problem.callback.on_device || backend == BACKEND_AUTO ||
            backend == BACKEND_CUDA ||
            FAIL(error, ERROR_INPUT, "arrays on the device need a GPU, not the backend %s",
@@ -157,21 +158,24 @@ static bool check_shapes_agree(struct comm *comm, const struct pareto_problem *p
 bool mochila_private_pareto_solve(struct comm *comm, const mochila_pareto *problem,
                                   mochila_front **front, struct error *error) {
     struct pareto_request request;
+    struct session_options wishes;
     struct pareto_result result;
     struct watch watch = {.problem = problem};
     if (front)
         *front = NULL;
-    if (!comm_agree(comm, check_arguments(comm, problem, front, &request, error), error) ||
+    if (!comm_agree(comm, check_arguments(comm, problem, front, &request, &wishes, error), error) ||
         !comm_agree(comm, check_shapes_agree(comm, &problem->problem, error), error))
         return false;
     request.start = clock_seconds();
-    request.interruption = &watch.interruption;
-    request.warnings = &(struct warnings){0};
+    wishes.interruption = &watch.interruption;
     request.observe = observe;
     request.context = &watch;
-    bool ok = pareto_solve(comm, &problem->problem, &request, &result, error) &&
+    struct session session;
+    session_open(&session, comm, wishes);
+    bool ok = pareto_solve(&session, &problem->problem, &request, &result, error) &&
               comm_agree(comm, !front || comm->rank != MASTER || make_front(&result, front, error),
                          error);
+    session_close(&session);
     pareto_result_free(&result);
     return ok;
 }

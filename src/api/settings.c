@@ -11,7 +11,7 @@ static struct column_choice columns_from(struct option_value value) {
 static int decimals_from(struct option_value value) {
     if (!value.given)
         return AUTOMATIC_DECIMALS;
-    return option_is_word(&option_specs[OPTION_DECIMALS], value) ? EXACT_DECIMALS
+    return option_is_word(shared_option(OPTION_DECIMALS), value) ? EXACT_DECIMALS
                                                                  : (int)value.number;
 }
 
@@ -33,8 +33,10 @@ struct input_options input_options_from(const struct option_value *options) {
     };
 }
 
-bool hardware_options_from(const struct option_value *options, struct hardware_options *hardware,
-                           struct error *error) {
+bool session_options_from(const struct option_value *options, struct session_options *session,
+                          struct error *error) {
+    *session = (struct session_options){.memory_limit = options[OPTION_MEMORY_LIMIT].number};
+    struct hardware_options *hardware = &session->hardware;
     *hardware = (struct hardware_options){
         (enum backend_kind)options[OPTION_BACKEND].number, (uint32_t)options[OPTION_THREADS].number,
         (uint32_t)options[OPTION_BLOCKS].number, (uint32_t)options[OPTION_BLOCK_SIZE].number};
@@ -49,25 +51,20 @@ bool hardware_options_from(const struct option_value *options, struct hardware_o
 
 bool request_from(const struct option_value *options, struct request *request,
                   struct error *error) {
-    if (options[OPTION_RCL].given && options[OPTION_ALPHA].given)
-        return FAIL(error, ERROR_INPUT, "--rcl and --alpha both define the list; give one of them");
     if (options[OPTION_CHECKPOINT_INTERVAL].given && !options[OPTION_CHECKPOINT].given)
         return FAIL(error, ERROR_INPUT, "--checkpoint-interval needs --checkpoint");
     *request = (struct request){
-        .method = (enum method)options[OPTION_METHOD].number,
+        .method = (uint32_t)options[OPTION_METHOD].number,
         .seed = options[OPTION_SEED].number,
-        .rcl = options[OPTION_ALPHA].given ? 0 : (uint32_t)options[OPTION_RCL].number,
-        .alpha = (uint32_t)options[OPTION_ALPHA].number,
         .iterations = options[OPTION_ITERATIONS].number,
         .time_limit = options[OPTION_TIME_LIMIT].given ? option_real(options[OPTION_TIME_LIMIT])
                                                        : (double)INFINITY,
-        .memory_limit = options[OPTION_MEMORY_LIMIT].number,
         .checkpoint = options[OPTION_CHECKPOINT].text,
         .checkpoint_interval = option_real(options[OPTION_CHECKPOINT_INTERVAL]),
         .target = NO_TARGET,
         .schedule = (enum schedule)options[OPTION_SCHEDULE].number,
     };
-    return hardware_options_from(options, &request->hardware, error);
+    return true;
 }
 
 static bool scale_target(const char *text, int places, int64_t *target, struct error *error) {
@@ -82,11 +79,9 @@ static bool scale_target(const char *text, int places, int64_t *target, struct e
 
 bool request_fit(const struct option_value *options, const struct instance *instance,
                  struct request *request, struct error *error) {
-    bool classic_may_run = instance->constraint_count == 1 && request->method != METHOD_TABU;
-    if (!classic_may_run && request->method != METHOD_CLASSIC &&
-        (options[OPTION_RCL].given || options[OPTION_ALPHA].given))
-        return FAIL(error, ERROR_INPUT,
-                    "--rcl and --alpha belong to the classic method, which does not run here");
-    return scale_target(options[OPTION_TARGET].text, instance->value_scale.places, &request->target,
+    struct recipe recipe;
+    return method_recipe(request->method, instance, &recipe, error) &&
+           method_settings(recipe.search, &options[OPTION_OF_METHODS], request->settings, error) &&
+           scale_target(options[OPTION_TARGET].text, instance->value_scale.places, &request->target,
                         error);
 }

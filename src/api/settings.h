@@ -8,12 +8,14 @@
 
 struct input_options input_options_from(const struct option_value *options);
 
-bool hardware_options_from(const struct option_value *options, struct hardware_options *hardware,
-                           struct error *error);
+/** Leaves the interruption, the warnings and `may_abandon` to the caller. */
+bool session_options_from(const struct option_value *options, struct session_options *session,
+                          struct error *error);
 
-/** Leaves the start, the interruption, the warnings and the observer to the caller. */
+/** Leaves the start and the observer to the caller. */
 bool request_from(const struct option_value *options, struct request *request, struct error *error);
 
-/** Adds what depends on the instance, on the master: the target in its scale. */
+/** Adds what depends on the instance, on the master: the search's settings, and the scaled target.
+ */
 bool request_fit(const struct option_value *options, const struct instance *instance,
                  struct request *request, struct error *error);

@@ -1,7 +1,6 @@
 #include "api/handles.h"
 #include "core/check.h"
 #include "core/clock.h"
-#include "exact/proof.h"
 #include "io/lock.h"
 #include "io/output.h"
 #include "master/solve.h"
@@ -48,6 +47,7 @@ static bool take_start(struct call *call, struct error *error) {
               input_selection(call->input, &choice, &call->incumbent.selection,
                               &call->incumbent.value, error);
     choice_free(&choice);
+    call->incumbent.found = ok;
     call->request.incumbent = &call->incumbent;
     return ok;
 }
@@ -73,8 +73,8 @@ static bool prepare_master(struct call *call, const mochila_instance *instance,
 static void observe(const struct progress *progress, void *context) {
     struct call *call = context;
     const mochila_options *options = call->options;
-    mochila_progress shown = {progress->value, progress->bound, progress->iterations,
-                              progress->seconds};
+    mochila_progress shown = {progress->found ? progress->value : -1, progress->bound,
+                              progress->iterations, progress->seconds};
     if (call->hooks)
         call->hooks->observe(progress, call->hooks->context);
     if (options->on_progress && !atomic_load(&call->cancellation.requested) &&
@@ -106,17 +106,22 @@ bool mochila_private_solve(struct comm *comm, const mochila_instance *instance,
     struct call call = {.options = options_or_defaults(options, &defaults), .hooks = hooks};
     struct warnings warnings = warnings_of(call.options);
     struct request *request = &call.request;
+    struct session_options wishes = {0};
     bool ok = (result || FAIL(error, ERROR_INPUT, "the place for the result is NULL")) &&
+              session_options_from(call.options->values, &wishes, error) &&
               request_from(call.options->values, request, error) &&
               (comm->rank != MASTER || prepare_master(&call, instance, &warnings, error));
     request->start = hooks ? hooks->start : clock_seconds();
-    request->interruption = hooks ? hooks->interruption : &call.cancellation;
-    request->never_abandons = !hooks;
-    request->warnings = &warnings;
+    wishes.interruption = hooks ? hooks->interruption : &call.cancellation;
+    wishes.may_abandon = hooks != NULL;
+    wishes.warnings = warnings;
     request->observe = observe;
     request->context = &call;
+    struct session session;
+    session_open(&session, comm, wishes);
     ok = comm_agree(comm, ok, error) &&
-         solve(comm, call.input ? &call.input->instance : NULL, request, deliver, error);
+         solve(&session, call.input ? &call.input->instance : NULL, request, deliver, error);
+    session_close(&session);
     file_lock_release(&call.checkpoint_lock);
     selection_free(&call.incumbent.selection);
     if (!ok)

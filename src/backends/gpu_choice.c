@@ -23,25 +23,25 @@ static uint32_t card_number(struct cards *cards, const struct gpu *gpu) {
     return cards->count++;
 }
 
-bool choose_gpu(const struct gpu_sight *sights, uint32_t ranks, uint32_t me, bool may_share,
-                struct gpu_choice *choice, struct error *error) {
+bool choose_gpu(const struct visible_gpus *visible_by_rank, uint32_t ranks, uint32_t me,
+                bool may_share, struct gpu_choice *choice, struct error *error) {
     struct cards cards = {.count = 0};
     uint8_t *reach = calloc(ranks, MAX_NODE_GPUS);
     uint32_t *chosen = calloc(ranks, sizeof *chosen);
     bool ok = (reach && chosen) || out_of_memory(error);
     for (size_t rank = 0; ok && rank < ranks; rank++) {
-        for (uint32_t device = 0; device < sights[rank].count; device++) {
-            uint32_t card = card_number(&cards, &sights[rank].gpus[device]);
+        for (uint32_t device = 0; device < visible_by_rank[rank].count; device++) {
+            uint32_t card = card_number(&cards, &visible_by_rank[rank].gpus[device]);
             if (card < MAX_NODE_GPUS)
                 reach[rank * MAX_NODE_GPUS + card] =
-                    sights[rank].near[device] ? REACH_NEAR : REACH_FAR;
+                    visible_by_rank[rank].near[device] ? REACH_NEAR : REACH_FAR;
         }
     }
     struct reach_table table = {ranks, MAX_NODE_GPUS, reach};
     ok = ok && share_one_each(table, may_share, chosen, error);
     *choice = (struct gpu_choice){NO_DEVICE, false};
-    for (uint32_t device = 0; ok && device < sights[me].count; device++)
-        if (card_number(&cards, &sights[me].gpus[device]) == chosen[me])
+    for (uint32_t device = 0; ok && device < visible_by_rank[me].count; device++)
+        if (card_number(&cards, &visible_by_rank[me].gpus[device]) == chosen[me])
             choice->device = (int)device;
     for (uint32_t rank = 0; ok && choice->device != NO_DEVICE && rank < ranks; rank++)
         choice->shared |= rank != me && chosen[rank] == chosen[me];

@@ -74,7 +74,8 @@ static bool start_members(struct team *team, struct error *error) {
             break;
     }
     return team->started == team->size ||
-           FAIL(error, ERROR_RUN, "cannot start thread %u of %u", team->started + 1, team->size);
+           FAIL(error, ERROR_RUN, "the system allows only %u of the %u threads; see --threads",
+                team->started, team->size);
 }
 
 static bool open_own_cores(struct core_share *cores, struct error *error) {

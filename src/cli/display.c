@@ -35,9 +35,10 @@ static const char *abbreviate(double count, char text[16]) {
 static void describe(const struct display *display, const struct progress *progress,
                      char line[LINE_SIZE]) {
     char value[DECIMAL_TEXT_SIZE] = "none", left[32] = "", done[16], rate[16];
-    double gap =
-        progress->bound > 0 ? 1 - (double)max_i64(progress->value, 0) / (double)progress->bound : 0;
-    if (progress->value >= 0)
+    double gap = progress->bound > 0
+                     ? 1 - (double)(progress->found ? progress->value : 0) / (double)progress->bound
+                     : 0;
+    if (progress->found)
         decimal_format(progress->value, display->places, value);
     if (isfinite(progress->seconds_left))
         snprintf(left, sizeof left, ", %.0f s left", fmin(progress->seconds_left, 1e12));

@@ -1,8 +1,8 @@
 #include "cli/commands.h"
 #include "core/text.h"
-#include "master/advice.h"
 #include "mochila/version.h"
 #include "report/json.h"
+#include "session/advice.h"
 
 #include <stdlib.h>
 
@@ -12,13 +12,15 @@ static const bool has_mpi = true;
 static const bool has_mpi = false;
 #endif
 
-static bool has_cuda(void) {
-    return gpu_backend(SEARCH_CLASSIC) != NULL;
-}
+#ifdef MOCHILA_CUDA
+static const bool has_cuda = true;
+#else
+static const bool has_cuda = false;
+#endif
 
 static void print_table(struct rank_summary *ranks, uint32_t count) {
     printf("mochila %s, built %s MPI and %s CUDA\n", MOCHILA_VERSION, has_mpi ? "with" : "without",
-           has_cuda() ? "with" : "without");
+           has_cuda ? "with" : "without");
     printf("%4s  %-20s %5s %7s  %-12s %s\n", "rank", "host", "cores", "threads", "cpus", "device");
     for (uint32_t i = 0; i < count; i++) {
         struct rank_summary *rank = &ranks[i];
@@ -36,7 +38,7 @@ static void print_document(const struct rank_summary *ranks, uint32_t count) {
     json_open_object(&json, NULL);
     json_put_text(&json, "version", MOCHILA_VERSION);
     json_put_flag(&json, "mpi", has_mpi);
-    json_put_flag(&json, "cuda", has_cuda());
+    json_put_flag(&json, "cuda", has_cuda);
     json_open_list(&json, "ranks");
     for (const struct rank_summary *rank = ranks; rank < ranks + count; rank++) {
         json_open_object(&json, NULL);
@@ -52,22 +54,18 @@ static void print_document(const struct rank_summary *ranks, uint32_t count) {
     json_close_object(&json);
 }
 
-static bool survey(struct station *station, const struct arguments *arguments,
+static bool survey(struct session *session, const struct arguments *arguments,
                    struct error *error) {
-    struct comm *comm = station->comm;
-    enum backend_kind backend = station->options.backend;
-    if (backend == BACKEND_AUTO || backend == BACKEND_CUDA) {
-        finder_begin(&station->finder);
-        finder_advance(&station->finder, true);
-        station_note_gpu(station);
-    }
+    struct comm *comm = session->comm;
+    enum backend_kind backend = session->options.hardware.backend;
+    session_find_gpu(session, backend == BACKEND_AUTO || backend == BACKEND_CUDA);
     struct rank_summary *ranks = calloc(comm->rank == MASTER ? comm->size : 1, sizeof *ranks);
     bool ok = comm_agree(comm, ranks || out_of_memory(error), error);
     if (ok)
-        comm_gather(comm, &station->summary, sizeof *ranks, ranks);
+        comm_gather(comm, &session->summary, sizeof *ranks, ranks);
     if (ok && comm->rank == MASTER) {
         struct warnings warnings = warnings_for(arguments);
-        advise_on_placement(ranks, comm->size, station->options, &warnings);
+        advise_on_placement(ranks, comm->size, session->options.hardware, &warnings);
         advise_on_failed_gpus(ranks, comm->size, &warnings);
         if (arguments->options[OPTION_JSON].given)
             print_document(ranks, comm->size);
@@ -79,13 +77,13 @@ static bool survey(struct station *station, const struct arguments *arguments,
 }
 
 static bool run_info(const struct arguments *arguments, struct comm *comm, struct error *error) {
-    struct hardware_options options;
-    if (!comm_agree(comm, hardware_options_from(arguments->options, &options, error), error))
+    struct session_options options;
+    if (!comm_agree(comm, session_options_from(arguments->options, &options, error), error))
         return false;
-    struct station station;
-    bool ok =
-        station_open(&station, comm, options, false, error) && survey(&station, arguments, error);
-    station_close(&station);
+    struct session session;
+    session_open(&session, comm, options);
+    bool ok = session_divide_cores(&session, false, error) && survey(&session, arguments, error);
+    session_close(&session);
     return ok;
 }
 

@@ -12,9 +12,9 @@ const struct option_spec *command_option(const struct command *command, size_t i
     index -= command ? command->own_count : 0;
     uint64_t shared = (command ? command->shared : 0) | SHARED(HELP) | SHARED(VERSION);
     shared |= command && command->run_on_all ? SHARED(NO_MPI) : 0;
-    for (size_t option = 0; option < OPTION_COUNT; option++)
-        if (shared >> option & 1 && index-- == 0)
-            return &option_specs[option];
+    for (enum option_id option = 0; option < OPTION_COUNT; option++)
+        if (shared >> option & 1 && shared_option(option) && index-- == 0)
+            return shared_option(option);
     return NULL;
 }
 
@@ -61,9 +61,11 @@ static bool add_option(struct arguments *arguments, int code, const char *word,
         return FAIL(error, ERROR_INPUT, "--%s %s", spec->name,
                     code == ':' ? "needs a value" : "takes no value");
     bool own = command && index < command->own_count;
+    enum option_id shared = 0;
+    while (!own && shared_option(shared) != spec)
+        shared++;
     return option_set(spec, spec->argument ? optarg : NULL,
-                      own ? &arguments->own[index] : &arguments->options[spec - option_specs],
-                      error);
+                      own ? &arguments->own[index] : &arguments->options[shared], error);
 }
 
 static bool add_operand(struct arguments *arguments, const char *word, struct error *error) {
@@ -115,7 +117,7 @@ static bool parse_rest(int count, char **words, struct arguments *arguments, str
 bool parse_arguments(int count, char **words, struct arguments *arguments, struct error *error) {
     *arguments =
         (struct arguments){.operands = calloc((size_t)count + 1, sizeof(char *)), .words = words};
-    options_reset(option_specs, OPTION_COUNT, arguments->options);
+    shared_options_reset(arguments->options);
     if (!arguments->operands)
         return out_of_memory(error);
     int used = 0;

@@ -11,6 +11,9 @@
 /** Those that input_options_from reads. */
 #define INPUT_OPTIONS (((uint64_t)1 << LIBRARY_OPTION_COUNT) - SHARED(INSTANCE))
 
+/** Those that belong to one method or another. */
+#define METHODS_OPTIONS (SHARED(ITERATIONS) - SHARED(OF_METHODS))
+
 enum { MAX_OWN_OPTIONS = 32 };
 
 struct arguments {

@@ -12,12 +12,13 @@
 #include <inttypes.h>
 #include <strings.h>
 
-struct pareto_run {
+struct pareto_command {
     const struct arguments *arguments;
     struct warnings warnings;
     struct knapsack_input input;
     struct pareto_problem problem;
     struct pareto_request request;
+    struct session_options wishes;
     struct pareto_result result;
     struct pareto_report report;
     struct display display;
@@ -49,7 +50,7 @@ static bool choose_benchmark(const struct arguments *arguments, struct pareto_pr
            FAIL(error, ERROR_INPUT, "--objectives 1: one objective has no front; give two or more");
 }
 
-static bool check_usage(struct pareto_run *run, struct error *error) {
+static bool check_usage(struct pareto_command *run, struct error *error) {
     const struct arguments *arguments = run->arguments;
     const struct option_value *own = arguments->own;
     if (own[PARETO_OPTION_PROBLEM].given == (arguments->operand_count > 0))
@@ -67,7 +68,7 @@ static bool check_usage(struct pareto_run *run, struct error *error) {
                 "--objectives and --variables belong to --problem; a file has its own");
 }
 
-static bool check_files(const struct pareto_run *run, struct error *error) {
+static bool check_files(const struct pareto_command *run, struct error *error) {
     const struct option_value *own = run->arguments->own;
     const char *plot = own[PARETO_OPTION_PLOT].text;
     struct named_file inputs[] = {{"the instance", .path = run->report.path},
@@ -80,7 +81,7 @@ static bool check_files(const struct pareto_run *run, struct error *error) {
     return !plot || check_plotter(error);
 }
 
-static bool load_reference(struct pareto_run *run, struct error *error) {
+static bool load_reference(struct pareto_command *run, struct error *error) {
     struct pareto_report *report = &run->report;
     const char *path = run->arguments->own[PARETO_OPTION_REFERENCE].text;
     report->reference_is_given = path || run->input.front.count > 0;
@@ -125,7 +126,7 @@ static bool list_senses(const struct arguments *arguments, struct objective_colu
 }
 
 static bool open_files(void *context, struct error *error) {
-    struct pareto_run *run = context;
+    struct pareto_command *run = context;
     const struct arguments *arguments = run->arguments;
     struct input_options options = input_options_from(arguments->options);
     const char *path = arguments->operand_count ? arguments->operands[0] : NULL;
@@ -146,7 +147,7 @@ static bool open_files(void *context, struct error *error) {
 }
 
 static void observe(const struct pareto_progress *progress, void *context) {
-    struct pareto_run *run = context;
+    struct pareto_command *run = context;
     char description[128], left[32] = "";
     if (progress->seconds_left < 1e12)
         snprintf(left, sizeof left, ", %.0f s left", progress->seconds_left);
@@ -160,7 +161,7 @@ static void observe(const struct pareto_progress *progress, void *context) {
 
 /* The files go first, so that a closed pipe cannot cost them; a full disk still gets the print.
  * After a signal there may be little time left, and the plot waits. */
-static bool deliver(struct pareto_run *run, struct error *error) {
+static bool deliver(struct pareto_command *run, struct error *error) {
     const struct option_value *options = run->arguments->options, *own = run->arguments->own;
     const char *plot = own[PARETO_OPTION_PLOT].text;
     struct pareto_report *report = &run->report;
@@ -178,18 +179,18 @@ static bool deliver(struct pareto_run *run, struct error *error) {
     return finish_output(error) && saved && (!plot || !hurried || plot_front(plot, report, error));
 }
 
-static bool prepare(struct pareto_run *run, struct comm *comm, struct error *error) {
+static bool prepare(struct pareto_command *run, struct comm *comm, struct error *error) {
     const struct arguments *arguments = run->arguments;
     double start = clock_seconds();
-    bool ok =
-        check_usage(run, error) && pareto_request_from(arguments->options, arguments->own,
-                                                       run->problem.kind, &run->request, error);
+    bool ok = check_usage(run, error) &&
+              pareto_request_from(arguments->options, arguments->own, run->problem.kind,
+                                  &run->request, &run->wishes, error);
     run->request.start = start;
-    run->request.interruption = caught_signals();
-    run->request.warnings = &run->warnings;
+    run->wishes.interruption = caught_signals();
+    run->wishes.warnings = run->warnings;
     run->request.observe = observe;
     run->request.context = run;
-    run->request.may_abandon = true;
+    run->wishes.may_abandon = true;
     if (!comm_agree(comm, ok, error) || !read_on_master(comm, open_files, run, error))
         return false;
     if (run->problem.kind != PROBLEM_KNAPSACK)
@@ -200,12 +201,16 @@ static bool prepare(struct pareto_run *run, struct comm *comm, struct error *err
 }
 
 static bool run_pareto(const struct arguments *arguments, struct comm *comm, struct error *error) {
-    struct pareto_run run = {arguments, warnings_for(arguments), .problem.kind = PROBLEM_KNAPSACK,
-                             .display.quiet = arguments->options[OPTION_QUIET].given};
+    struct pareto_command run = {arguments, warnings_for(arguments),
+                                 .problem.kind = PROBLEM_KNAPSACK,
+                                 .display.quiet = arguments->options[OPTION_QUIET].given};
     bool ok = prepare(&run, comm, error);
     if (ok) {
         catch_stop_signals();
-        ok = pareto_solve(comm, &run.problem, &run.request, &run.result, error);
+        struct session session;
+        session_open(&session, comm, run.wishes);
+        ok = pareto_solve(&session, &run.problem, &run.request, &run.result, error);
+        session_close(&session);
         display_clear_bar();
         ok = ok && comm_agree(comm, comm->rank != MASTER || deliver(&run, error), error);
     }

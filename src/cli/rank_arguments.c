@@ -68,9 +68,9 @@ static bool check_usage(const struct arguments *first, const struct arguments *m
                     "the ranks of one job were given different numbers of files: %d and %d" CURE,
                     first->operand_count, mine->operand_count);
     bool ok = true;
-    for (size_t i = 0; ok && i < OPTION_COUNT; i++)
-        ok = OPTIONS_OF_A_RANK >> i & 1 ||
-             check_option(&option_specs[i], &first->options[i], &mine->options[i], error);
+    for (enum option_id i = 0; ok && i < OPTION_COUNT; i++)
+        ok = OPTIONS_OF_A_RANK >> i & 1 || !shared_option(i) ||
+             check_option(shared_option(i), &first->options[i], &mine->options[i], error);
     for (size_t i = 0; ok && i < command->own_count; i++)
         ok = check_option(&command->own[i], &first->own[i], &mine->own[i], error);
     return ok;

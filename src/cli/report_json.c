@@ -2,7 +2,6 @@
 #include "cli/json.h"
 #include "cli/report.h"
 #include "mochila/version.h"
-#include "search/classic/plan.h"
 
 #include <inttypes.h>
 
@@ -32,7 +31,7 @@ static json_object *new_rounding(const struct instance *instance) {
 /* With these, verify can read the file as this run did. The index and format are stored anyway. */
 static void describe_input_options(json_object *object, const struct option_value *options) {
     for (enum option_id option = OPTION_CAPACITY; option < LIBRARY_OPTION_COUNT; option++) {
-        const struct option_spec *spec = &option_specs[option];
+        const struct option_spec *spec = shared_option(option);
         const struct option_value *value = &options[option];
         if (!value->given)
             continue;
@@ -89,16 +88,15 @@ static void describe_solution(json_object *object, const struct report *report) 
 
 static void describe_method(json_object *object, const struct report *report) {
     const struct request *request = report->request;
-    put(object, "method", new_text(method_names[report->result->method]));
+    put(object, "method", new_text(report->result->method));
     put(object, "revision", new_count(report->result->revision));
     put(object, "seed", new_count(request->seed));
     json_object *settings = put(object, "settings", new_object());
-    if (report->result->method != METHOD_CLASSIC)
-        return;
-    if (request->rcl)
-        put(settings, "rcl", new_count(request->rcl));
-    else
-        put(settings, "alpha", new_decimal(request->alpha, ALPHA_PLACES));
+    const struct method *search = report->result->search;
+    for (size_t i = 0; search && i < METHOD_OPTIONS; i++)
+        if (option_in_force(search, request->settings, i))
+            put(settings, search->options[i].name,
+                new_decimal((int64_t)request->settings[i], option_places(&search->options[i])));
 }
 
 static void describe_run(json_object *object, const struct report *report) {
@@ -106,7 +104,7 @@ static void describe_run(json_object *object, const struct report *report) {
     put(object, "iterations", new_count(result->iterations));
     put(object, "best_iteration",
         result->best_iteration == NO_ITERATION ? NULL : new_count(result->best_iteration));
-    if (result->method == METHOD_TABU)
+    if (result->search && result->search->counts_moves)
         put(object, "moves", new_count(result->moves));
     put(object, "seconds",
         new_phase_times(report->read_seconds, result->prepare_seconds, result->search_seconds,

@@ -67,9 +67,8 @@ static void print_search(FILE *file, const struct report *report) {
         [STOP_TIME] = "time limit reached", [STOP_TARGET] = "target reached",
         [STOP_SIGNAL] = "interrupted",      [STOP_MEMORY] = "memory limit reached"};
     const struct result *result = report->result;
-    fprintf(file, "search   %s, seed %" PRIu64 ", %" PRIu64 " iteration%s",
-            method_names[result->method], report->request->seed, result->iterations,
-            plural(result->iterations));
+    fprintf(file, "search   %s, seed %" PRIu64 ", %" PRIu64 " iteration%s", result->method,
+            report->request->seed, result->iterations, plural(result->iterations));
     if (result->best_iteration != NO_ITERATION)
         fprintf(file, ", best at %" PRIu64, result->best_iteration);
     fprintf(file, "; %s\n", reasons[result->stop]);

@@ -2,7 +2,7 @@
  * and status 1. From then on they end the run, which gives its result. */
 #pragma once
 
-#include "master/request.h"
+#include "comm/pump.h"
 
 /** The first stage. Processes that are `launched` end together, in run_on_master; one that does not
  * get there within a second ends alone. */

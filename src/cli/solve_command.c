@@ -86,7 +86,9 @@ static bool run_solve(const struct arguments *arguments, struct comm *comm, stru
     struct solve_hooks hooks = {run.start, caught_signals(), observe, deliver, &run};
     struct request trial; /* so that options which clash are refused before a long read */
     mochila_result *result = NULL;
-    bool ok = request_from(arguments->options, &trial, error) &&
+    struct session_options wishes;
+    bool ok = session_options_from(arguments->options, &wishes, error) &&
+              request_from(arguments->options, &trial, error) &&
               library_options(arguments, &run.options, error);
     ok = comm_agree(comm, ok, error) && read_on_master(comm, open_files, &run, error);
     if (ok) {

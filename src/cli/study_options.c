@@ -67,7 +67,7 @@ static bool add_entry(const struct option_spec *spec, char *entry, struct number
     if (mark)
         *mark = '\0';
     uint64_t first, last;
-    struct option_spec second = shape ? option_specs[OPTION_BLOCK_SIZE] : *spec;
+    struct option_spec second = shape ? *shared_option(OPTION_BLOCK_SIZE) : *spec;
     second.name = spec->name;
     if (!option_parse(spec, entry, &first, error) ||
         !option_parse(&second, mark ? mark + 1 : entry, &last, error))
@@ -85,7 +85,7 @@ static bool add_entry(const struct option_spec *spec, char *entry, struct number
 /* Each entry is checked as solve checks its option `like`. */
 static bool read_list(const struct arguments *arguments, enum study_option option,
                       enum option_id like, struct number_list *list, struct error *error) {
-    struct option_spec spec = option_specs[like];
+    struct option_spec spec = *shared_option(like);
     spec.name = study_options[option].name;
     for (const char *at = arguments->own[option].text, *comma; at; at = comma ? comma + 1 : NULL) {
         char entry[64];
@@ -218,23 +218,25 @@ bool study_plan_from(const struct arguments *arguments, struct study_plan *plan,
     const struct option_value *own = arguments->own, *shared = arguments->options;
     struct request request;
     struct decimal number;
-    if (!request_from(shared, &request, error))
+    const struct option_value *of_methods = &shared[OPTION_OF_METHODS];
+    if (!request_from(shared, &request, error) ||
+        !method_settings(method_search(method_id("classic")), of_methods, request.settings, error))
         return false;
     *plan = (struct study_plan){
         .files = arguments->operands,
         .file_count = (uint32_t)arguments->operand_count,
         .input = input_options_from(shared),
         .protocol = {.seed = request.seed,
-                     .rcl = request.rcl,
-                     .alpha = request.rcl ? (double)NAN : option_real(shared[OPTION_ALPHA]),
+                     .rcl = (uint32_t)request.settings[0],
+                     .alpha = request.settings[0] ? (double)NAN : option_real(of_methods[1]),
                      .iterations = request.iterations,
                      .time_limit = isfinite(request.time_limit) ? request.time_limit : (double)NAN,
-                     .memory_limit = request.memory_limit,
+                     .memory_limit = shared[OPTION_MEMORY_LIMIT].number,
                      .range_size = own[STUDY_RANGE_SIZE].number,
                      .weak = own[STUDY_WEAK].given,
                      .schedule = request.schedule,
                      .placement = (enum placement)own[STUDY_PLACEMENT].number},
-        .sets_list = shared[OPTION_RCL].given || shared[OPTION_ALPHA].given,
+        .sets_list = of_methods[0].given || of_methods[1].given,
         .repeats = (uint32_t)own[STUDY_REPEATS].number,
         .target = own[STUDY_TARGET].text,
         .optima = own[STUDY_OPTIMA].text,

@@ -32,10 +32,9 @@ enum study_option {
     STUDY_OPTION_COUNT
 };
 
-#define STUDY_SHARED_OPTIONS                                                                \
-    (SHARED(SEED) | SHARED(RCL) | SHARED(ALPHA) | SHARED(ITERATIONS) | SHARED(TIME_LIMIT) | \
-     SHARED(SCHEDULE) | SHARED(MEMORY_LIMIT) | (INPUT_OPTIONS & ~SHARED(INSTANCE)) |        \
-     SHARED(QUIET))
+#define STUDY_SHARED_OPTIONS                                                                       \
+    (SHARED(SEED) | METHODS_OPTIONS | SHARED(ITERATIONS) | SHARED(TIME_LIMIT) | SHARED(SCHEDULE) | \
+     SHARED(MEMORY_LIMIT) | (INPUT_OPTIONS & ~SHARED(INSTANCE)) | SHARED(QUIET))
 
 extern const struct option_spec study_options[STUDY_OPTION_COUNT];
 

@@ -46,7 +46,7 @@ void comm_broadcast(struct comm *comm, void *bytes, size_t size) {
 void comm_gather(struct comm *comm, const void *mine, size_t size, void *all) {
     if (comm->transport)
         comm->transport->gather(comm->link, mine, size, all);
-    else
+    else if (comm->rank == MASTER)
         memcpy(all, mine, size);
 }
 
@@ -54,7 +54,9 @@ struct best comm_reduce_best(struct comm *comm, struct best mine) {
     return comm->transport ? comm->transport->reduce_best(comm->link, mine) : mine;
 }
 
-static void name_rank(const struct comm *comm, struct error *error) {
+void comm_name_rank(const struct comm *comm, struct error *error) {
+    if (comm->rank == MASTER)
+        return;
     char host[64] = "";
     gethostname(host, sizeof host - 1);
     struct error plain = *error;
@@ -67,8 +69,8 @@ bool comm_all_ok(struct comm *comm, bool ok, struct error *error) {
     uint32_t failed = comm->transport->least(comm->link, ok ? comm->size : comm->rank);
     if (failed == comm->size)
         return true;
-    if (failed == comm->rank && failed != MASTER)
-        name_rank(comm, error);
+    if (failed == comm->rank)
+        comm_name_rank(comm, error);
     comm->transport->broadcast(comm->link, failed, error, sizeof *error);
     return false;
 }
@@ -97,17 +99,16 @@ void comm_send(struct comm *comm, uint32_t to, int tag, const void *body, size_t
     if (size > 0)
         memcpy(message->body, body, size);
     if (to != comm->rank) {
-        comm->transport->send(comm->link, to, message);
+        if (comm->transport)
+            comm->transport->send(comm->link, to, message);
+        else /* to a rank that was abandoned */
+            free(message);
         return;
     }
-    *(comm->first_own ? &comm->last_own->next : &comm->first_own) = message;
-    comm->last_own = message;
+    queue_push(&comm->own, message);
 }
 
 struct message *comm_receive(struct comm *comm) {
-    struct message *message = comm->first_own;
-    if (!message)
-        return comm->transport ? comm->transport->receive(comm->link) : NULL;
-    comm->first_own = message->next;
-    return message;
+    return comm->own.first || !comm->transport ? queue_pop(&comm->own)
+                                               : comm->transport->receive(comm->link);
 }

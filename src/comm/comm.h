@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/error.h"
-#include "search/outcome.h"
+#include "core/span.h"
 
 enum { MASTER = 0 };
 
@@ -16,12 +16,29 @@ struct message {
     max_align_t body[];
 };
 
+struct message_queue {
+    struct message *first, *last;
+};
+
+static inline void queue_push(struct message_queue *queue, struct message *message) {
+    message->next = NULL;
+    *(queue->first ? &queue->last->next : &queue->first) = message;
+    queue->last = message;
+}
+
+/** NULL if it is empty. */
+static inline struct message *queue_pop(struct message_queue *queue) {
+    struct message *message = queue->first;
+    queue->first = message ? message->next : NULL;
+    return message;
+}
+
 struct comm {
     uint32_t rank, size;
     uint32_t node_rank, node_size;
     const struct transport *transport; /* NULL for one process */
-    struct link *link;
-    struct message *first_own, *last_own; /* those that a rank sends to itself */
+    void *link;                        /* the transport's own */
+    struct message_queue own;          /* those that a rank sends to itself */
 };
 
 /** One process by itself. */
@@ -40,6 +57,9 @@ void comm_library(const struct comm *comm, char name[LIBRARY_NAME_SIZE]);
 /** Gives up on ranks that may be dead. From then on every call acts as if this rank were alone, and
  * MPI is never finalised, since that would wait for them. */
 void comm_abandon(struct comm *comm);
+
+/** Adds this rank and its host to the message, unless it is the master. */
+void comm_name_rank(const struct comm *comm, struct error *error);
 
 /* Collective calls. A rank that arrives early sleeps. */
 
@@ -68,7 +88,7 @@ bool comm_node_shared(struct comm *comm, bool wait);
 
 void comm_send(struct comm *comm, uint32_t to, int tag, const void *body, size_t size);
 static inline bool comm_has_own_messages(const struct comm *comm) {
-    return comm->first_own != NULL;
+    return comm->own.first != NULL;
 }
 /** The next message for this rank, or NULL. */
 struct message *comm_receive(struct comm *comm);

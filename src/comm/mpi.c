@@ -52,7 +52,8 @@ static void meet(struct link *link) {
     sleep_until(link, &request);
 }
 
-static void broadcast(struct link *link, uint32_t root, void *bytes, size_t size) {
+static void broadcast(void *context, uint32_t root, void *bytes, size_t size) {
+    struct link *link = context;
     const size_t most = 1 << 30; /* counts are ints */
     meet(link);
     for (size_t done = 0; done < size; done += most)
@@ -60,25 +61,27 @@ static void broadcast(struct link *link, uint32_t root, void *bytes, size_t size
                   link->world);
 }
 
-static void gather(struct link *link, const void *mine, size_t size, void *all) {
+static void gather(void *context, const void *mine, size_t size, void *all) {
+    struct link *link = context;
     MPI_Request request;
     MPI_Igather(mine, (int)size, MPI_BYTE, all, (int)size, MPI_BYTE, MASTER, link->world, &request);
     sleep_until(link, &request);
 }
 
-static void keep_better(void *from, void *into, int *count, MPI_Datatype *type) {
+static void combine_bests(void *from, void *into, int *count, MPI_Datatype *type) {
     (void)type;
     struct best *offered = from, *kept = into;
     for (int i = 0; i < *count; i++)
         kept[i] = better_of(kept[i], offered[i]);
 }
 
-static struct best reduce_best(struct link *link, struct best mine) {
+static struct best reduce_best(void *context, struct best mine) {
+    struct link *link = context;
     MPI_Datatype pair;
     MPI_Op better;
     MPI_Type_contiguous(2, MPI_UINT64_T, &pair);
     MPI_Type_commit(&pair);
-    MPI_Op_create(keep_better, 1, &better);
+    MPI_Op_create(combine_bests, 1, &better);
     struct best winner = no_best();
     meet(link);
     MPI_Reduce(&mine, &winner, 1, pair, better, MASTER, link->world);
@@ -87,7 +90,8 @@ static struct best reduce_best(struct link *link, struct best mine) {
     return winner;
 }
 
-static uint32_t least(struct link *link, uint32_t mine) {
+static uint32_t least(void *context, uint32_t mine) {
+    struct link *link = context;
     uint32_t result;
     MPI_Request request;
     MPI_Iallreduce(&mine, &result, 1, MPI_UINT32_T, MPI_MIN, link->world, &request);
@@ -95,12 +99,14 @@ static uint32_t least(struct link *link, uint32_t mine) {
     return result;
 }
 
-static void node_share(struct link *link, const void *mine, size_t size, void *all) {
+static void node_share(void *context, const void *mine, size_t size, void *all) {
+    struct link *link = context;
     MPI_Iallgather(mine, (int)size, MPI_BYTE, all, (int)size, MPI_BYTE, link->node,
                    &link->node_exchange);
 }
 
-static bool node_shared(struct link *link, bool wait) {
+static bool node_shared(void *context, bool wait) {
+    struct link *link = context;
     if (wait)
         sleep_until(link, &link->node_exchange);
     return is_complete(&link->node_exchange);
@@ -121,7 +127,8 @@ static void release_sent(struct link *link, bool wait) {
     }
 }
 
-static void send_message(struct link *link, uint32_t to, struct message *message) {
+static void send_message(void *context, uint32_t to, struct message *message) {
+    struct link *link = context;
     struct sending *sending = malloc(sizeof *sending);
     if (!sending)
         abort();
@@ -131,7 +138,8 @@ static void send_message(struct link *link, uint32_t to, struct message *message
               &sending->request);
 }
 
-static struct message *receive_message(struct link *link) {
+static struct message *receive_message(void *context) {
+    struct link *link = context;
     release_sent(link, false);
     int found = 0, size;
     MPI_Status status;
@@ -150,7 +158,8 @@ static struct message *receive_message(struct link *link) {
     return message;
 }
 
-static void close_link(struct link *link) {
+static void close_link(void *context) {
+    struct link *link = context;
     release_sent(link, true);
     meet(link);
     MPI_Comm_free(&link->node);
@@ -163,7 +172,8 @@ static void close_link(struct link *link) {
 
 /* Freeing a communicator is collective, so those are left to MPI_Finalize. A message that is still
  * on its way has to stay, as MPI may yet read it. */
-static void abandon_link(struct link *link) {
+static void abandon_link(void *context) {
+    struct link *link = context;
     release_sent(link, false);
     for (struct sending *sending; (sending = link->sendings) != NULL; free(sending)) {
         link->sendings = sending->next;
@@ -202,7 +212,7 @@ static void name_library(char name[LIBRARY_NAME_SIZE]) {
         *tab = ' ';
 }
 
-static void split(struct link *link, bool member, struct comm *part);
+static void split(void *context, bool member, struct comm *part);
 
 static void open_link(struct comm *comm, MPI_Comm world, bool started_mpi) {
     static const struct transport transport = {
@@ -220,7 +230,8 @@ static void open_link(struct comm *comm, MPI_Comm world, bool started_mpi) {
         comm->node_size <= sysconf(_SC_NPROCESSORS_ONLN) ? SPIN_SECONDS : CROWDED_SPIN_SECONDS;
 }
 
-static void split(struct link *link, bool member, struct comm *part) {
+static void split(void *context, bool member, struct comm *part) {
+    struct link *link = context;
     MPI_Comm members;
     meet(link);
     MPI_Comm_split(link->world, member ? 0 : MPI_UNDEFINED, 0, &members);

@@ -5,19 +5,19 @@
 #include "comm/launcher.h"
 
 struct transport {
-    void (*close)(struct link *link);
-    void (*abandon)(struct link *link);
-    void (*broadcast)(struct link *link, uint32_t root, void *bytes, size_t size);
-    void (*gather)(struct link *link, const void *mine, size_t size, void *all);
-    struct best (*reduce_best)(struct link *link, struct best mine);
-    uint32_t (*least)(struct link *link, uint32_t mine);
-    void (*node_share)(struct link *link, const void *mine, size_t size, void *all);
-    bool (*node_shared)(struct link *link, bool wait);
+    void (*close)(void *link);
+    void (*abandon)(void *link);
+    void (*broadcast)(void *link, uint32_t root, void *bytes, size_t size);
+    void (*gather)(void *link, const void *mine, size_t size, void *all);
+    struct best (*reduce_best)(void *link, struct best mine);
+    uint32_t (*least)(void *link, uint32_t mine);
+    void (*node_share)(void *link, const void *mine, size_t size, void *all);
+    bool (*node_shared)(void *link, bool wait);
     /** Takes over the message. */
-    void (*send)(struct link *link, uint32_t to, struct message *message);
-    struct message *(*receive)(struct link *link);
+    void (*send)(void *link, uint32_t to, struct message *message);
+    struct message *(*receive)(void *link);
     /** Fills in `part` for a member only. */
-    void (*split)(struct link *link, bool member, struct comm *part);
+    void (*split)(void *link, bool member, struct comm *part);
     void (*library)(char name[LIBRARY_NAME_SIZE]);
 };
 

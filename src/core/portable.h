@@ -22,7 +22,7 @@
 #ifdef __cplusplus
 #define C_LINKAGE extern "C"
 #else
-#define C_LINKAGE
+#define C_LINKAGE extern
 #endif
 
 #define COUNT_OF(array) (sizeof(array) / sizeof(array)[0])

@@ -78,6 +78,11 @@ uint64_t read_word(struct word_reader *in) {
     return in->next <= in->size ? word_at(in->bytes + in->next - WORD) : 0;
 }
 
+void read_words(struct word_reader *in, uint64_t *words, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        words[i] = read_word(in);
+}
+
 bool words_are_over(const struct word_reader *in) {
     return in->next == in->size;
 }

@@ -28,6 +28,7 @@ bool words_open(struct word_reader *in, const char *path, const char magic[WORDS
                 const char *kind, struct error *error);
 /** Gives 0 past the end. */
 uint64_t read_word(struct word_reader *in);
+void read_words(struct word_reader *in, uint64_t *words, size_t count);
 /** True if exactly the file's words have been read. */
 bool words_are_over(const struct word_reader *in);
 void words_close(struct word_reader *in);

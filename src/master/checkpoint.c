@@ -1,14 +1,20 @@
 #include "master/checkpoint.h"
 
 #include "core/check.h"
+#include "core/decimal.h"
 #include "core/reading_change.h"
 #include "io/output.h"
 #include "io/words.h"
+#include "methods/table.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <zlib.h>
 
-enum { CHECKPOINT_FORMAT = 1, FINDING_WORDS = 6 };
+enum { CHECKPOINT_FORMAT = 1, NO_VALUE_WORD = -1 };
+
+/* What format 1 holds in the place of options that a method does not have. */
+static const uint64_t UNUSED_SETTINGS[METHOD_OPTIONS] = {10, 0};
 
 static const char MAGIC[WORDS_MAGIC_SIZE] = "mochila.resume\n";
 
@@ -17,10 +23,18 @@ struct saving {
     struct run_identity identity;
 };
 
+struct run_identity run_identity(uint32_t method, uint32_t proof_revision,
+                                 const struct ledger *ledger) {
+    const struct epoch *plan = ledger->epochs.count ? epochs_at(&ledger->epochs, 0)->plan : NULL;
+    return (struct run_identity){
+        method, proof_revision,
+        plan ? crc32_z(0, (const void *)(plan + 1), plan->size - sizeof *plan) : 0};
+}
+
 static void write_solution(struct word_writer *out, const struct solution *solution,
                            uint32_t items) {
     const struct selection *selection = &solution->selection;
-    write_word(out, (uint64_t)solution->value);
+    write_word(out, (uint64_t)(solution->found ? solution->value : NO_VALUE_WORD));
     for (uint64_t first = 0, next = 0; first < items; first += 64) {
         uint64_t word = 0;
         for (; next < selection->count && selection->items[next] < first + 64; next++)
@@ -29,49 +43,36 @@ static void write_solution(struct word_writer *out, const struct solution *solut
     }
 }
 
-static void write_epoch(struct word_writer *out, const struct open_epoch *epoch) {
-    write_words(out, epoch->memory, MEMORY_WORDS);
-    write_word(out, epoch->outcome.arm_count);
-    for (uint64_t arm = 0; arm < epoch->outcome.arm_count; arm++) {
-        const struct finding *found = &epoch->outcome.arms[arm];
-        const uint64_t words[FINDING_WORDS] = {(uint64_t)found->value, found->iteration,
-                                               found->taken[0],        found->taken[1],
-                                               found->moves,           (uint64_t)found->level};
-        write_words(out, words, FINDING_WORDS);
-    }
-}
-
 static void write_checkpoint(FILE *file, const void *content) {
     const struct saving *saving = content;
     const struct ledger *ledger = saving->ledger;
     struct run_identity id = saving->identity;
     struct word_writer out = words_begin(file, MAGIC);
-    const uint64_t head[] = {CHECKPOINT_FORMAT,
-                             instance_hash(ledger->instance),
-                             id.method,
-                             id.seed,
-                             id.rcl,
-                             id.alpha,
-                             id.revision,
-                             id.proof_revision,
-                             id.plan_hash,
-                             (uint64_t)ledger->target,
-                             (uint64_t)ledger->bound,
-                             ledger->proved,
-                             ledger->replayed};
-    write_words(&out, head, COUNT_OF(head));
-    write_solution(&out, &ledger->searched, ledger->instance->items);
-    write_solution(&out, &ledger->other, ledger->instance->items);
+    const struct search *search = ledger->search;
+    const uint64_t run[] = {CHECKPOINT_FORMAT, instance_hash(search->instance), id.method,
+                            search->seed};
+    const uint64_t state[] = {search->method->revision, id.proof_revision,       id.plan_hash,
+                              (uint64_t)ledger->target, (uint64_t)ledger->bound, ledger->proved,
+                              ledger->replayed};
+    write_words(&out, run, COUNT_OF(run));
+    for (size_t i = 0; i < METHOD_OPTIONS; i++)
+        write_word(&out,
+                   search->method->options[i].name ? search->settings[i] : UNUSED_SETTINGS[i]);
+    write_words(&out, state, COUNT_OF(state));
+    write_solution(&out, &ledger->searched, search->instance->items);
+    write_solution(&out, &ledger->incumbent, search->instance->items);
     write_word(&out, ledger->done.count);
     for (size_t i = 0; i < ledger->done.count; i++) {
         write_word(&out, ledger->done.spans[i].first);
         write_word(&out, ledger->done.spans[i].end);
     }
-    bool has_epochs = ledger->epochs[0].plan != NULL;
-    write_word(&out, has_epochs ? OPEN_EPOCHS : 0);
-    write_word(&out, ledger->oldest_epoch);
-    for (uint64_t i = 0; has_epochs && i < OPEN_EPOCHS; i++)
-        write_epoch(&out, &ledger->epochs[(ledger->oldest_epoch + i) % OPEN_EPOCHS]);
+    write_word(&out, ledger->epochs.count);
+    write_word(&out, ledger->epochs.oldest);
+    for (uint32_t place = 0; place < ledger->epochs.count; place++) {
+        const struct open_epoch *epoch = epochs_at(&ledger->epochs, place);
+        write_words(&out, epoch->learnt, search->method->learning->learnt_words);
+        write_words(&out, outcome_words(epoch->outcome), epoch->plan->outcome_words);
+    }
     words_end(&out);
 }
 
@@ -84,8 +85,24 @@ static bool damaged(struct error *fault, const char *what) {
     return FAIL(fault, ERROR_INPUT, "the checkpoint is damaged: %s", what);
 }
 
-static bool read_identity(struct word_reader *in, const struct ledger *ledger,
-                          struct run_identity ours, struct run_identity *theirs,
+static bool read_settings(struct word_reader *in, const struct search *search,
+                          struct error *fault) {
+    uint64_t theirs[METHOD_OPTIONS];
+    char text[DECIMAL_TEXT_SIZE];
+    read_words(in, theirs, METHOD_OPTIONS);
+    for (size_t i = 0; i < METHOD_OPTIONS; i++) {
+        const struct option_spec *spec = &search->method->options[i];
+        if (option_in_force(search->method, theirs, i) &&
+            (theirs[i] != search->settings[i] ||
+             !option_in_force(search->method, search->settings, i)))
+            return FAIL(
+                fault, ERROR_INPUT, "the checkpoint is of --%s %s", spec->name,
+                decimal_format((int64_t)(theirs[i] & INT64_MAX), option_places(spec), text));
+    }
+    return true;
+}
+
+static bool read_identity(struct word_reader *in, const struct search *search, uint32_t our_method,
                           struct error *fault) {
     uint64_t format = read_word(in);
     if (format != CHECKPOINT_FORMAT)
@@ -93,26 +110,18 @@ static bool read_identity(struct word_reader *in, const struct ledger *ledger,
                     "checkpoint format %" PRIu64 " is unknown; this version reads %d", format,
                     CHECKPOINT_FORMAT);
     char hint[OLD_READING_HINT_SIZE];
-    if (read_word(in) != instance_hash(ledger->instance))
+    if (read_word(in) != instance_hash(search->instance))
         return FAIL(fault, ERROR_INPUT, "the checkpoint is of another instance%s",
-                    old_reading_hint(ledger->instance->reading_changes, hint));
-    uint64_t *const fields[] = {&theirs->method,   &theirs->seed,     &theirs->rcl,
-                                &theirs->alpha,    &theirs->revision, &theirs->proof_revision,
-                                &theirs->plan_hash};
-    for (size_t i = 0; i < COUNT_OF(fields); i++)
-        *fields[i] = read_word(in);
-    if (theirs->method != ours.method)
+                    old_reading_hint(search->instance->reading_changes, hint));
+    uint64_t method = read_word(in), seed = read_word(in), known = 0;
+    while (known < method && method_names[known])
+        known++;
+    if (method != our_method)
         return FAIL(fault, ERROR_INPUT, "the checkpoint is of --method %s",
-                    theirs->method <= METHOD_EXACT ? method_names[theirs->method] : "unknown");
-    if (theirs->seed != ours.seed)
-        return FAIL(fault, ERROR_INPUT, "the checkpoint is of --seed %" PRIu64, theirs->seed);
-    if (theirs->rcl != ours.rcl && theirs->rcl)
-        return FAIL(fault, ERROR_INPUT, "the checkpoint is of --rcl %" PRIu64, theirs->rcl);
-    if (theirs->rcl != ours.rcl || theirs->alpha != ours.alpha)
-        return FAIL(fault, ERROR_INPUT, "the checkpoint is of --alpha %.9g",
-                    (double)theirs->alpha / 1e9);
-    return (theirs->revision <= ours.revision && theirs->proof_revision <= ours.proof_revision) ||
-           FAIL(fault, ERROR_INPUT, "the checkpoint is of a later revision of the method");
+                    method_names[known] ? method_names[known] : "unknown");
+    if (seed != search->seed)
+        return FAIL(fault, ERROR_INPUT, "the checkpoint is of --seed %" PRIu64, seed);
+    return read_settings(in, search, fault);
 }
 
 static bool read_solution(struct word_reader *in, const struct instance *instance,
@@ -121,6 +130,7 @@ static bool read_solution(struct word_reader *in, const struct instance *instanc
     if (!taken)
         return out_of_memory(fault);
     solution->value = (int64_t)read_word(in);
+    solution->found = solution->value != NO_VALUE_WORD;
     for (size_t first = 0; first < instance->items; first += 64) {
         uint64_t word = read_word(in);
         for (size_t bit = 0; bit < 64; bit++)
@@ -130,7 +140,7 @@ static bool read_solution(struct word_reader *in, const struct instance *instanc
     free(taken);
     int64_t weights[MAX_CONSTRAINTS];
     return ok &&
-           (solution->value == -1 ||
+           (!solution->found ||
             check_selection(instance, &solution->selection, solution->value, weights, fault) ||
             damaged(fault, "its solution fails the check"));
 }
@@ -141,7 +151,7 @@ static bool read_spans(struct word_reader *in, struct span_set *done, struct err
         struct span span;
         span.first = read_word(in);
         span.end = read_word(in);
-        if (span.first < least || span.end <= span.first || span.end > UNLIMITED_ITERATIONS)
+        if (span.first < least || span.end <= span.first || span.end > INT64_MAX)
             return damaged(fault, "its ranges are out of order");
         if (!span_set_add(done, span))
             return out_of_memory(fault);
@@ -150,80 +160,66 @@ static bool read_spans(struct word_reader *in, struct span_set *done, struct err
     return true;
 }
 
-static bool read_epoch(struct word_reader *in, const struct ledger *ledger,
-                       struct open_epoch *epoch, struct error *fault) {
-    for (size_t i = 0; i < MEMORY_WORDS; i++)
-        epoch->memory[i] = read_word(in);
-    epoch->outcome.best = no_best();
-    epoch->outcome.arm_count = read_word(in);
-    if (epoch->outcome.arm_count > MAX_ARMS || !ledger->strategy->learning ||
-        !ledger->strategy->learning->is_sound(ledger->method, epoch->memory))
-        return damaged(fault, "an epoch makes no sense");
-    for (uint64_t arm = 0; arm < epoch->outcome.arm_count; arm++) {
-        uint64_t words[FINDING_WORDS];
-        for (size_t i = 0; i < FINDING_WORDS; i++)
-            words[i] = read_word(in);
-        epoch->outcome.arms[arm] = (struct finding){
-            (int64_t)words[0], words[1], {words[2], words[3]}, words[4], (int64_t)words[5]};
-    }
-    return true;
-}
-
-static bool read_iterations(struct word_reader *in, struct ledger *ledger, bool *resumed,
-                            struct error *fault) {
-    if (!read_spans(in, &ledger->done, fault))
-        return false;
-    uint64_t epochs = read_word(in);
-    ledger->oldest_epoch = read_word(in);
-    if (epochs != 0 && epochs != OPEN_EPOCHS)
+static bool read_epochs(struct word_reader *in, struct epochs *epochs, struct error *fault) {
+    if (read_word(in) != epochs->count)
         return damaged(fault, "its epochs make no sense");
-    for (uint64_t i = 0; i < epochs; i++)
-        if (!read_epoch(in, ledger, &ledger->epochs[(ledger->oldest_epoch + i) % OPEN_EPOCHS],
-                        fault))
+    epochs->oldest = read_word(in);
+    for (uint32_t place = 0; place < epochs->count; place++) {
+        const struct learning *learning = epochs->search->method->learning;
+        const struct open_epoch *epoch = epochs_at(epochs, place);
+        read_words(in, epoch->learnt, learning->learnt_words);
+        if (!learning->is_sound(epochs->search, epoch->learnt))
+            return damaged(fault, "an epoch makes no sense");
+        if (!epochs_plan(epochs, place, fault))
             return false;
-    *resumed = epochs > 0 || ledger->done.total > 0;
+        read_words(in, outcome_words(epoch->outcome), epoch->plan->outcome_words);
+    }
     return words_are_over(in) || damaged(fault, "its length is wrong");
 }
 
 static bool read_checkpoint(struct word_reader *in, struct ledger *ledger, struct run_identity ours,
-                            const char **restart, bool *resumed, struct error *fault) {
-    struct run_identity theirs;
-    if (!read_identity(in, ledger, ours, &theirs, fault))
+                            const char **restart, struct error *fault) {
+    const struct search *search = ledger->search;
+    if (!read_identity(in, search, ours.method, fault))
         return false;
+    uint64_t revision = read_word(in), proof_revision = read_word(in), plan_hash = read_word(in);
+    if (revision > search->method->revision || proof_revision > ours.proof_revision)
+        return FAIL(fault, ERROR_INPUT, "the checkpoint is of a later revision of the method");
     int64_t target = (int64_t)read_word(in), bound = (int64_t)read_word(in);
     bool proved = read_word(in) != 0;
     ledger->replayed = read_word(in);
-    if (!read_solution(in, ledger->instance, &ledger->searched, fault) ||
-        !read_solution(in, ledger->instance, &ledger->other, fault))
+    if (!read_solution(in, search->instance, &ledger->searched, fault) ||
+        !read_solution(in, search->instance, &ledger->incumbent, fault))
         return false;
-    if (ledger->searched.value >= 0)
+    if (ledger->searched.found)
         ledger->best =
             (struct best){min_i64(ledger->searched.value, ledger->target), ledger->replayed};
-    if (bound < ledger_value(ledger) || (proved && bound != ledger->other.value) ||
-        (ledger->searched.value < 0) != (ledger->replayed == NO_ITERATION))
+    if (bound < ledger_value(ledger) || (proved && !reaches(&ledger->incumbent, bound)) ||
+        ledger->searched.found == (ledger->replayed == NO_ITERATION))
         return damaged(fault, "its figures contradict each other");
-    if (theirs.proof_revision == ours.proof_revision) {
+    if (proof_revision == ours.proof_revision) {
         ledger->bound = bound;
         ledger->proved = proved;
     }
+    bool has_plan = ledger->epochs.count > 0 || !search->method->learning;
     /* Once a target is reached, only the first iteration to reach it is remembered. */
-    if (target != ledger->target && ledger->searched.value >= min_i64(target, ledger->target))
+    if (target != ledger->target && reaches(&ledger->searched, min_i64(target, ledger->target)))
         *restart = "has passed another --target";
-    else if (theirs.revision != ours.revision)
+    else if (revision != search->method->revision)
         *restart = "is of an earlier revision of the method";
-    else if (theirs.plan_hash != ours.plan_hash && ours.plan_hash != ANY_PLAN)
+    else if (has_plan && plan_hash != ours.plan_hash)
         *restart = "was planned from another solution of the linear relaxation";
-    return *restart || read_iterations(in, ledger, resumed, fault);
+    return *restart || (read_spans(in, &ledger->done, fault) &&
+                        (!has_plan || read_epochs(in, &ledger->epochs, fault)));
 }
 
 bool checkpoint_load(const char *path, struct ledger *ledger, struct run_identity identity,
-                     const struct warnings *warnings, bool *resumed, struct error *error) {
+                     const struct warnings *warnings, struct error *error) {
     struct word_reader in;
     struct error fault;
     const char *restart = NULL;
-    *resumed = false;
     bool ok = words_open(&in, path, MAGIC, "checkpoint", &fault) &&
-              (!in.bytes || read_checkpoint(&in, ledger, identity, &restart, resumed, &fault));
+              (!in.bytes || read_checkpoint(&in, ledger, identity, &restart, &fault));
     words_close(&in);
     if (!ok)
         return FAIL(error, fault.kind, "%s: %s; it was left untouched", path, fault.message);

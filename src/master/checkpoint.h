@@ -3,21 +3,22 @@
 
 #include "master/ledger.h"
 
-/** A plan's hash that matches every other, for a run that only reads the checkpoint's result. */
-#define ANY_PLAN UINT64_MAX
-
-/** What a checkpoint is tied to, beside its instance. */
+/** What a checkpoint is tied to, beside its search's instance, seed, settings and revision. */
 struct run_identity {
-    uint64_t method, seed, rcl, alpha;
-    uint64_t revision, proof_revision;
+    uint32_t method, proof_revision;
     uint64_t plan_hash; /* of the first epoch, which rests on the linear solver's floating point */
 };
+
+/** The ledger's epochs must be the first. */
+struct run_identity run_identity(uint32_t method, uint32_t proof_revision,
+                                 const struct ledger *ledger);
 
 /** The best iteration must have been replayed. */
 bool checkpoint_save(const char *path, const struct ledger *ledger, struct run_identity identity,
                      struct error *error);
 
-/** Fills a fresh ledger, if the file exists. `resumed` tells whether its iterations were kept too:
- * those of another revision are not. The file is never changed. */
+/** Fills a fresh ledger, if the file exists, and never changes the file. Of another revision it
+ * keeps only the solution. It leaves out the epochs of a search that was stopped before it had any.
+ */
 bool checkpoint_load(const char *path, struct ledger *ledger, struct run_identity identity,
-                     const struct warnings *warnings, bool *resumed, struct error *error);
+                     const struct warnings *warnings, struct error *error);

@@ -43,25 +43,25 @@ void dealer_set_pace(struct dealer *dealer, uint32_t lane, struct lane_pace pace
 /* A multiple of the lanes in number, each about a range's worth for the fastest lane.
  */
 static void draw_stripes(struct dealer *dealer, size_t slot) {
-    struct deck *deck = &dealer->decks[slot];
+    struct open_span *open = &dealer->spans[slot];
     double fastest = 0;
     for (uint32_t lane = 0; lane < dealer->lane_count; lane++)
         fastest = fmax(fastest, dealer->lanes[lane].pace.rate);
     uint64_t lanes = max_u32(dealer->working_lanes, 1), place = 0;
-    deck->span.first = span_set_gap(dealer->done, deck->span).first;
-    deck->stripes = span_size(deck->span) / to_count(fastest * LONGEST_RANGE_SECONDS);
-    deck->stripes = max_u64(deck->stripes / lanes, 1) * lanes;
+    open->span.first = span_set_gap(dealer->done, open->span).first;
+    open->stripes = span_size(open->span) / to_count(fastest * LONGEST_RANGE_SECONDS);
+    open->stripes = max_u64(open->stripes / lanes, 1) * lanes;
     for (struct dealt_lane *lane = dealer->lanes; lane < dealer->lanes + dealer->lane_count;
          lane++) {
-        lane->stripes[slot].next = lane->pace.width ? place++ : deck->stripes;
+        lane->stripes[slot].next = lane->pace.width ? place++ : open->stripes;
         lane->stripes[slot].rest = (struct span){0, 0};
     }
 }
 
-void dealer_add_deck(struct dealer *dealer, struct span span) {
-    size_t slot = dealer->deck_count++ % OPEN_EPOCHS;
+void dealer_open_span(struct dealer *dealer, struct span span) {
+    size_t slot = dealer->span_count++ % OPEN_EPOCHS;
     span = (struct span){min_u64(span.first, dealer->end), min_u64(span.end, dealer->end)};
-    dealer->decks[slot] = (struct deck){span, span, 0};
+    dealer->spans[slot] = (struct open_span){span, span, 0};
     if (dealer->schedule == SCHEDULE_STATIC)
         draw_stripes(dealer, slot);
 }
@@ -75,40 +75,40 @@ static struct span cut_from(const struct dealer *dealer, struct span *rest, uint
 }
 
 /* A remainder goes to the first stripes, and so iteration 0 to the master. */
-static uint64_t stripe_start(const struct deck *deck, uint64_t stripe) {
-    uint64_t total = span_size(deck->span);
-    return deck->span.first + stripe * (total / deck->stripes) +
-           min_u64(stripe, total % deck->stripes);
+static uint64_t stripe_start(const struct open_span *open, uint64_t stripe) {
+    uint64_t total = span_size(open->span);
+    return open->span.first + stripe * (total / open->stripes) +
+           min_u64(stripe, total % open->stripes);
 }
 
 static struct span deal_from_stripes(struct dealer *dealer, struct dealt_lane *lane, size_t slot,
                                      uint64_t size) {
-    const struct deck *deck = &dealer->decks[slot];
+    const struct open_span *open = &dealer->spans[slot];
     struct span *rest = &lane->stripes[slot].rest;
     for (uint64_t *next = &lane->stripes[slot].next;; *next += dealer->working_lanes) {
         uint64_t timely = span_size(*rest) > 2 * size ? size : 2 * size;
         struct span span = cut_from(dealer, rest, dealer->fixed_size ? dealer->fixed_size : timely);
-        if (span_size(span) > 0 || *next >= deck->stripes)
+        if (span_size(span) > 0 || *next >= open->stripes)
             return span;
-        *rest = (struct span){stripe_start(deck, *next), stripe_start(deck, *next + 1)};
+        *rest = (struct span){stripe_start(open, *next), stripe_start(open, *next + 1)};
     }
 }
 
-/* No lane takes more than its share of a deck. Towards the end of the run ranges shrink, so that
+/* No lane takes more than its share of a span. Towards the end of the run ranges shrink, so that
  * all lanes finish together. */
 static struct span deal_by_pace(struct dealer *dealer, const struct dealt_lane *lane,
-                                struct deck *deck, uint64_t size, double shortest_seconds) {
+                                struct open_span *open, uint64_t size, double shortest_seconds) {
     if (dealer->fixed_size)
-        return cut_from(dealer, &deck->rest, dealer->fixed_size);
-    uint64_t left = span_size(deck->rest);
+        return cut_from(dealer, &open->rest, dealer->fixed_size);
+    uint64_t left = span_size(open->rest);
     double share = lane->pace.rate / fmax(dealer->total_rate, lane->pace.rate);
-    double closing = (double)(dealer->end - deck->rest.first) * share / (RANGES_AHEAD + 1);
+    double closing = (double)(dealer->end - open->rest.first) * share / (RANGES_AHEAD + 1);
     size = min_u64(size, to_count(fmax(closing, lane->pace.rate * shortest_seconds)));
-    size = min_u64(size, to_count((double)span_size(deck->span) * share));
+    size = min_u64(size, to_count((double)span_size(open->span) * share));
     size = divide_up(size, lane->pace.width) * lane->pace.width;
     if (dealer->first_deals_left > 0 && left > 0) /* even a short run has work for every rank */
         size = min_u64(size, divide_up(left, dealer->first_deals_left--));
-    return cut_from(dealer, &deck->rest, size);
+    return cut_from(dealer, &open->rest, size);
 }
 
 struct span dealer_deal(struct dealer *dealer, uint32_t lane_number, double elapsed) {
@@ -117,13 +117,13 @@ struct span dealer_deal(struct dealer *dealer, uint32_t lane_number, double elap
     double aged = elapsed * (dealer->seeks_target ? AGE_SHARE_FOR_TARGET : AGE_SHARE);
     double seconds = fmax(fmin(aged, LONGEST_RANGE_SECONDS), shortest);
     uint64_t size = max_u64(to_count(lane->pace.rate * seconds), lane->pace.width);
-    uint64_t deck = dealer->deck_count - min_u64(dealer->deck_count, OPEN_EPOCHS);
-    for (; deck < dealer->deck_count && lane->pace.width && lane->ranges_out < RANGES_AHEAD;
-         deck++) {
-        size_t slot = deck % OPEN_EPOCHS;
+    uint64_t open = dealer->span_count - min_u64(dealer->span_count, OPEN_EPOCHS);
+    for (; open < dealer->span_count && lane->pace.width && lane->ranges_out < RANGES_AHEAD;
+         open++) {
+        size_t slot = open % OPEN_EPOCHS;
         struct span span = dealer->schedule == SCHEDULE_STATIC
                                ? deal_from_stripes(dealer, lane, slot, size)
-                               : deal_by_pace(dealer, lane, &dealer->decks[slot], size, shortest);
+                               : deal_by_pace(dealer, lane, &dealer->spans[slot], size, shortest);
         span.end = min_u64(span.end, dealer->cutoff);
         if (span.first < span.end) {
             lane->ranges_out++;

@@ -1,6 +1,6 @@
 /* Splits iterations into ranges for the lanes of all ranks. It only counts, and sends nothing.
  * Lane number rank x LANES_PER_RANK + kind belongs to that rank.
- * Ranges come from decks: the whole run, or for a method that learns, its open epochs. */
+ * Ranges come from open spans: the whole run, or for a method that learns, its open epochs. */
 #pragma once
 
 #include "core/error.h"
@@ -9,7 +9,7 @@
 
 enum schedule { SCHEDULE_DYNAMIC, SCHEDULE_STATIC };
 
-struct deck {
+struct open_span {
     struct span span;
     struct span rest; /* dynamic schedule: what is still to deal */
     uint64_t stripes; /* static schedule: equal parts, which go to the lanes in turn */
@@ -19,7 +19,7 @@ struct dealt_lane {
     struct lane_pace pace;
     uint32_t ranges_out;
     struct {
-        uint64_t next;    /* the lane's next stripe of the deck */
+        uint64_t next;    /* the lane's next stripe of the span */
         struct span rest; /* of its current one */
     } stripes[OPEN_EPOCHS];
 };
@@ -32,8 +32,8 @@ struct dealer {
     double total_rate;
     uint64_t end;    /* MaxIter */
     uint64_t cutoff; /* nothing from here on is wanted */
-    uint64_t deck_count;
-    struct deck decks[OPEN_EPOCHS];
+    uint64_t span_count;
+    struct open_span spans[OPEN_EPOCHS];
     uint32_t first_deals_left;
     uint64_t ranges_out;
     /* The caller may set these two before the first deal. */
@@ -46,8 +46,8 @@ bool dealer_open(struct dealer *dealer, enum schedule schedule, const struct lan
                  uint32_t lane_count, uint64_t end, const struct span_set *done,
                  struct error *error);
 
-/** Follows the last deck, and replaces the oldest, which must be finished. */
-void dealer_add_deck(struct dealer *dealer, struct span span);
+/** Follows the last span, and replaces the oldest, which must be finished. */
+void dealer_open_span(struct dealer *dealer, struct span span);
 
 /** The lane's next range, or an empty one if it should have none now. `elapsed` is the search's
  * age in seconds: ranges start short, while rates are guesses and a target may be near. */

@@ -1,45 +1,29 @@
 /* All that the master knows of a run so far, which is all that a checkpoint holds. */
 #pragma once
 
-#include "master/strategy.h"
-
-struct open_epoch {
-    uint64_t memory[MEMORY_WORDS]; /* from which it was planned */
-    struct epoch *plan;
-    struct outcome outcome;
-};
+#include "master/span_set.h"
+#include "methods/epochs.h"
 
 struct ledger {
-    const struct instance *instance;
-    const struct strategy *strategy;
-    void *method; /* the strategy's state */
+    const struct search *search;
     int64_t target;
 
     struct span_set done;
-    uint64_t moves;           /* of the tabu search, in this run */
+    uint64_t moves;           /* in this run */
     struct best best;         /* of the finished iterations */
     struct solution searched; /* the items of iteration `replayed`, which may lag behind the best */
     uint64_t replayed;
-    struct solution
-        other; /* the best that no iteration gave: a proof's, or an earlier revision's */
+    struct solution incumbent; /* the best that no iteration gave, such as a proof's */
     int64_t bound;
-    bool proved; /* `other` is the answer of a finished proof */
-
-    uint64_t oldest_epoch;                 /* the first that is not finished */
-    struct open_epoch epochs[OPEN_EPOCHS]; /* by number, modulo their count */
+    bool proved; /* the incumbent is the answer of a finished proof */
+    struct epochs epochs;
 };
 
-void ledger_open(struct ledger *ledger, const struct instance *instance, int64_t target);
+void ledger_open(struct ledger *ledger, const struct search *search, int64_t target);
 void ledger_close(struct ledger *ledger);
 
 /** Forgets every iteration, keeping only their best solution. */
 void ledger_restart(struct ledger *ledger);
-
-/** Plans the open epochs: from their stored memories if `resumed`, and otherwise from nothing. */
-bool ledger_plan_epochs(struct ledger *ledger, bool resumed, struct error *error);
-
-/** The open epoch that holds the iteration, or NULL. */
-struct open_epoch *ledger_epoch_of(struct ledger *ledger, uint64_t iteration);
 
 bool ledger_record(struct ledger *ledger, struct span finished, const struct outcome *outcome,
                    struct error *error);
@@ -52,8 +36,9 @@ bool ledger_turn_epoch(struct ledger *ledger, struct error *error);
 /** Brings `searched` up to date by replaying the best iteration. */
 bool ledger_replay_best(struct ledger *ledger, struct error *error);
 
-/** Takes over a solution that no iteration gave, and keeps it if it is the best of those. */
-void ledger_offer(struct ledger *ledger, struct solution solution);
+static inline bool ledger_has_solution(const struct ledger *ledger) {
+    return ledger->best.iteration != NO_ITERATION || ledger->incumbent.found;
+}
 
-/** The best value so far, or -1. */
+/** The best value so far; below all values while there is no solution. */
 int64_t ledger_value(const struct ledger *ledger);

@@ -7,25 +7,21 @@ static const double GRACE_SECONDS = 0.12;
 
 static const double OBSERVATION_SECONDS = 0.1;
 
-static void tell_all(struct master *master, enum tag tag, const void *body, size_t size) {
-    for (uint32_t rank = 0; rank < master->comm->size; rank++)
-        comm_send(master->comm, rank, (int)tag, body, size);
-}
-
 static void cut_off(struct master *master, uint64_t cutoff) {
-    if (cutoff >= master->dealer.cutoff || master->finishing)
+    if (cutoff >= master->dealer.cutoff || master->finished)
         return;
     master->dealer.cutoff = cutoff;
-    tell_all(master, TAG_CUTOFF, &cutoff, sizeof cutoff);
+    for (uint32_t rank = 0; rank < master->session->comm->size; rank++)
+        comm_send(master->session->comm, rank, TAG_CUTOFF, &cutoff, sizeof cutoff);
 }
 
 /* The first reason stands, and the shortest grace. */
 static void stop_now(struct master *master, enum stop why, double grace) {
-    if (!master->stopping && !master->finishing)
+    if (!master->stopping && !master->finished)
         master->stop = why;
     master->stopping = true;
     master->answer_by = fmin(master->answer_by, clock_seconds() + grace);
-    prover_cancel(&master->prover);
+    proof_run_cancel(&master->proof);
     cut_off(master, 0);
 }
 
@@ -41,16 +37,16 @@ static bool deal_one(struct master *master, uint32_t lane) {
     order.span = dealer_deal(&master->dealer, lane, clock_seconds() - master->start);
     if (span_size(order.span) == 0)
         return false;
-    const struct open_epoch *epoch = ledger_epoch_of(&master->ledger, order.span.first);
+    const struct open_epoch *epoch = epochs_find(&master->ledger.epochs, order.span.first);
     if (epoch) {
         order.epoch = epoch->plan->number;
         uint64_t *sent =
             &master->epochs_sent[(size_t)rank * OPEN_EPOCHS + order.epoch % OPEN_EPOCHS];
         if (*sent != order.epoch + 1)
-            comm_send(master->comm, rank, TAG_EPOCH, epoch->plan, epoch->plan->size);
+            comm_send(master->session->comm, rank, TAG_EPOCH, epoch->plan, epoch->plan->size);
         *sent = order.epoch + 1;
     }
-    comm_send(master->comm, rank, TAG_RANGE, &order, sizeof order);
+    comm_send(master->session->comm, rank, TAG_RANGE, &order, sizeof order);
     return true;
 }
 
@@ -58,13 +54,13 @@ static bool deal_one(struct master *master, uint32_t lane) {
 static void supply_all(struct master *master) {
     for (int round = 0; round < RANGES_AHEAD; round++)
         for (uint32_t kind = LANES_PER_RANK; kind-- > 0;)
-            for (uint32_t rank = 0; rank < master->comm->size; rank++)
+            for (uint32_t rank = 0; rank < master->session->comm->size; rank++)
                 deal_one(master, rank * LANES_PER_RANK + kind);
 }
 
 static void supply(struct master *master, uint32_t lane, struct lane_pace pace) {
     dealer_set_pace(&master->dealer, lane, pace);
-    while (!master->finishing && deal_one(master, lane))
+    while (!master->finished && deal_one(master, lane))
         continue;
 }
 
@@ -78,27 +74,35 @@ static bool turn_epochs(struct master *master) {
     struct error error;
     bool any = false;
     for (; !master->stopping && ledger_oldest_is_finished(ledger); any = true) {
-        uint64_t slot = ledger->oldest_epoch % OPEN_EPOCHS;
         if (ledger_turn_epoch(ledger, &error))
-            dealer_add_deck(&master->dealer, ledger->epochs[slot].plan->span);
+            dealer_open_span(&master->dealer,
+                             epochs_at(&ledger->epochs, OPEN_EPOCHS - 1)->plan->span);
         else
             give_up(master, &error);
     }
     return any;
 }
 
+static void watch_halt(struct master *master) {
+    const struct pump *pump = &master->session->pump;
+    if (pump->failure.kind != ERROR_NONE)
+        give_up(master, &pump->failure);
+    if (pump->halt)
+        stop_now(master, STOP_SIGNAL, pump->halt == HALT_BEFORE_KILL ? 0 : GRACE_SECONDS);
+}
+
 static void watch_limits(struct master *master) {
     struct ledger *ledger = &master->ledger;
-    if (master->prover.running)
-        prover_collect(&master->prover);
+    if (master->proof.running)
+        proof_run_collect(&master->proof);
     if (ledger->proved)
         stop_now(master, STOP_PROOF, 0);
-    else if (!master->policy.searches && ledger->other.value >= ledger->target)
+    else if (!master->policy.searches && reaches(&ledger->incumbent, ledger->target))
         stop_now(master, STOP_TARGET, 0);
     else if (clock_seconds() >= master->policy.deadline)
         stop_now(master, STOP_TIME, GRACE_SECONDS);
     if (reached_target(master)) {
-        prover_cancel(&master->prover);
+        proof_run_cancel(&master->proof);
         cut_off(master, ledger->best.iteration);
     }
 }
@@ -106,8 +110,8 @@ static void watch_limits(struct master *master) {
 bool master_begin(struct master *master, const struct lane_pace *paces, struct error *error) {
     struct ledger *ledger = &master->ledger;
     if (!dealer_open(&master->dealer, master->request->schedule, paces,
-                     master->comm->size * LANES_PER_RANK, master->policy.iterations, &ledger->done,
-                     error))
+                     master->session->comm->size * LANES_PER_RANK, master->policy.iterations,
+                     &ledger->done, error))
         return false;
     master->dealer.fixed_size = master->request->range_size;
     master->dealer.seeks_target = ledger->target != NO_TARGET;
@@ -117,11 +121,11 @@ bool master_begin(struct master *master, const struct lane_pace *paces, struct e
             fmin(master->policy.deadline, master->start + master->request->search_limit);
     master->next_checkpoint =
         master->start + policy_checkpoint_interval(master->request->checkpoint_interval, 0);
-    if (!ledger->epochs[0].plan)
-        dealer_add_deck(&master->dealer, (struct span){0, master->policy.iterations});
-    for (uint64_t i = 0; ledger->epochs[0].plan && i < OPEN_EPOCHS; i++)
-        dealer_add_deck(&master->dealer,
-                        ledger->epochs[(ledger->oldest_epoch + i) % OPEN_EPOCHS].plan->span);
+    if (ledger->epochs.count == 0)
+        dealer_open_span(&master->dealer, (struct span){0, master->policy.iterations});
+    for (uint32_t place = 0; place < ledger->epochs.count; place++)
+        dealer_open_span(&master->dealer, epochs_at(&ledger->epochs, place)->plan->span);
+    watch_halt(master);
     watch_limits(master);
     turn_epochs(master);
     supply_all(master);
@@ -154,27 +158,12 @@ static void hear_news(struct master *master, uint32_t rank, const struct gpu_new
     supply(master, rank * LANES_PER_RANK + GPU_LANE, news->pace);
 }
 
-static void hear_halt(struct master *master, uint32_t rank, const struct halt *halt) {
-    struct error error;
-    if (halt->error.kind == ERROR_NONE) {
-        stop_now(master, STOP_SIGNAL, halt->urgent ? 0 : GRACE_SECONDS);
-        return;
-    }
-    error_set(&error, halt->error.kind, "%s (rank %u on %s)", halt->error.message, rank,
-              master->ranks[rank].host);
-    give_up(master, &error);
-}
-
 void master_handle(struct master *master, const struct message *message) {
     const void *body = message->body;
     if (message->tag == TAG_REPORT)
         hear_report(master, message->from, body);
-    else if (message->tag == TAG_GPU_NEWS)
-        hear_news(master, message->from, body);
-    else if (message->tag == TAG_HALT)
-        hear_halt(master, message->from, body);
     else
-        master->byes++;
+        hear_news(master, message->from, body);
 }
 
 void master_observe(struct master *master, bool now) {
@@ -190,10 +179,11 @@ void master_observe(struct master *master, bool now) {
     master->observed_value = value;
     double rate = (double)(ledger->done.total - master->resumed_iterations) / fmax(searched, 1e-9);
     double left = master->policy.deadline - time;
-    if (master->policy.iterations != UNLIMITED_ITERATIONS && !master->prover.running && rate > 0)
+    if (master->policy.iterations != UNLIMITED_ITERATIONS && !master->proof.running && rate > 0)
         left = fmin(left, ((double)master->policy.iterations - (double)ledger->done.total) / rate);
-    bool by_search = value > ledger->other.value || value == ledger->best.score;
-    struct progress progress = {improved,
+    bool by_search = !reaches(&ledger->incumbent, value) || value == ledger->best.score;
+    struct progress progress = {ledger_has_solution(ledger),
+                                improved,
                                 value,
                                 max_i64(ledger->bound, value),
                                 by_search ? ledger->best.iteration : NO_ITERATION,
@@ -204,9 +194,10 @@ void master_observe(struct master *master, bool now) {
     request->observe(&progress, request->context);
 }
 
+/* A plan that a stop cut short has no epochs, and must not replace a checkpoint that has. */
 bool master_save(struct master *master, struct error *error) {
     const char *path = master->request->checkpoint;
-    return !path || master->plan_is_cut_short ||
+    return !path || (master->search.method->learning && master->ledger.epochs.count == 0) ||
            (ledger_replay_best(&master->ledger, error) &&
             checkpoint_save(path, &master->ledger, master->identity, error));
 }
@@ -221,7 +212,8 @@ static void save_in_time(struct master *master) {
     bool failed = !master_save(master, &error);
     master->busy_seconds += thread_seconds() - used;
     if (failed && !master->checkpoint_failed)
-        warn_user(master->request->warnings, "%s; going on, and trying again", error.message);
+        warn_user(&master->session->options.warnings, "%s; going on, and trying again",
+                  error.message);
     master->checkpoint_failed = failed;
     double end = clock_seconds();
     master->next_checkpoint =
@@ -231,21 +223,22 @@ static void save_in_time(struct master *master) {
 static enum stop natural_stop(const struct master *master) {
     if (reached_target(master))
         return STOP_TARGET;
-    return !master->policy.searches && master->prover.end == PROOF_OUT_OF_MEMORY ? STOP_MEMORY
-                                                                                 : STOP_ITERATIONS;
+    return !master->policy.searches && master->proof.end == PROOF_OUT_OF_MEMORY ? STOP_MEMORY
+                                                                                : STOP_ITERATIONS;
 }
 
 void master_poll(struct master *master) {
-    if (master->finishing)
+    watch_halt(master);
+    if (master->finished)
         return;
     watch_limits(master);
     master_observe(master, false);
-    if (master->dealer.ranges_out > 0 || master->prover.running) {
+    if (master->dealer.ranges_out > 0 || master->proof.running) {
         save_in_time(master);
         return;
     }
     if (!master->stopping)
         master->stop = natural_stop(master);
-    master->finishing = true;
-    tell_all(master, TAG_FINISH, NULL, 0);
+    master->finished = true;
+    pump_say_goodbye(&master->session->pump);
 }

@@ -3,16 +3,18 @@
 #pragma once
 
 #include "master/checkpoint.h"
-#include "master/policy.h"
-#include "master/prover.h"
+#include "master/proof_run.h"
+#include "methods/lp/relaxed.h"
 
 struct master {
-    struct comm *comm;
+    struct session *session;
     const struct request *request;
     struct policy policy;
+    struct relaxed relaxed;
+    struct search search;
+    bool prepared; /* the search; it has no plan if a stop cut that short */
     struct ledger ledger;
-    struct prover prover;
-    struct solution fallback; /* for a classic run that ends before any iteration */
+    struct proof_run proof;
     struct run_identity identity;
     struct dealer dealer;
     struct rank_summary *ranks;
@@ -24,13 +26,11 @@ struct master {
     double range_seconds;
     int64_t observed_value;
     bool checkpoint_failed;
-    bool plan_is_cut_short; /* by a stop, so it is not the plan that a checkpoint needs */
 
     bool needs_ranks; /* false if the run was settled, or stopped, while it was prepared */
     enum stop stop;
-    bool stopping, finishing;
-    double answer_by; /* when the answer must go out, even if ranks are still busy or dead */
-    uint32_t byes;
+    bool stopping, finished;
+    double answer_by;   /* when the answer must go out, even if ranks are still busy or dead */
     struct error error; /* of kind ERROR_NONE unless the run has failed */
 };
 
@@ -39,14 +39,11 @@ bool master_begin(struct master *master, const struct lane_pace *paces, struct e
 
 void master_handle(struct master *master, const struct message *message);
 
+/** Says the goodbye that ends the run, once nothing is out. */
 void master_poll(struct master *master);
 
 /** Tells the observer how things stand, if there is news or it is time. */
 void master_observe(struct master *master, bool now);
 
-/** Does nothing if the request names no checkpoint, or the plan was cut short. */
+/** Does nothing if the request names no checkpoint. */
 bool master_save(struct master *master, struct error *error);
-
-static inline bool master_is_done(const struct master *master) {
-    return master->byes == master->comm->size;
-}

@@ -2,11 +2,11 @@
  * on what. */
 #pragma once
 
-#include "master/strategy.h"
+#include "master/request.h"
 #include "worker/worker.h"
 
 struct policy {
-    const struct strategy *strategy;
+    struct recipe recipe;
     bool searches;
     bool tries_quick_proof, proves;
     bool paces_proof; /* by policy_proof_share */
@@ -21,19 +21,21 @@ bool policy_choose(struct policy *policy, const struct instance *instance,
 
 /** Refuses a run that only an unreachable target could end. */
 bool policy_check_target(const struct policy *policy, const struct instance *instance,
-                         const struct request *request, int64_t bound, struct error *error);
+                         const struct request *request, int64_t bound,
+                         const struct warnings *warnings, struct error *error);
 
 /** When ranks should start their GPUs. `threads` is over all ranks. */
 struct worker_orders policy_orders(const struct policy *policy, const struct request *request,
-                                   const struct job *job, double threads);
+                                   enum backend_kind backend, const struct job *job,
+                                   double threads);
 
 /** The share of the job's processor time that goes to a branch and bound beside the search. It has
  * settled that share of its tree in `used` seconds, and the run has `left`. */
 double policy_proof_share(double settled, double used, double left);
 
 /** What a proof may allocate: the node's limit, less what its ranks hold already. */
-size_t policy_proof_memory(const struct request *request, const struct instance *instance,
-                           uint32_t node_ranks);
+size_t policy_proof_memory(const struct policy *policy, const struct instance *instance,
+                           const struct session *session);
 
 /** The seconds between checkpoints that take `cost` to write, unless some are `asked` for. */
 double policy_checkpoint_interval(double asked, double cost);

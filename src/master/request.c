@@ -1,6 +1,5 @@
 #include "master/request.h"
 
-const char *const method_names[] = {"auto", "classic", "tabu", "exact", NULL};
 const char *const stop_names[] = {"proof",  "iterations", "time", "target",
                                   "signal", "memory",     NULL};
 const char *const schedule_names[] = {"dynamic", "static", NULL};

@@ -3,138 +3,129 @@
 #include "core/check.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
-#include <zlib.h>
+#include <string.h>
 
-static bool hash_first_plan(struct master *master, struct error *error) {
-    struct ledger *ledger = &master->ledger;
-    master->identity.plan_hash = ANY_PLAN;
-    if (master->plan_is_cut_short)
-        return true;
-    if (!ledger_plan_epochs(ledger, false, error))
-        return false;
-    const struct epoch *plan = ledger->epochs[0].plan;
-    master->identity.plan_hash =
-        plan ? crc32_z(0, (const void *)(plan + 1), plan->size - sizeof *plan) : 0;
-    return true;
+enum { FIRST_REVISION = 1 }; /* what a checkpoint records of a proof that never runs */
+
+/* The observer may cancel the run, and any rank may get a signal. */
+static void attend_while_preparing(void *context) {
+    struct master *master = context;
+    master_observe(master, false);
+    must_stop(pump_brake(&master->session->pump, INFINITY));
 }
 
-static bool resume(struct master *master, struct error *error) {
-    const struct request *request = master->request;
-    struct ledger *ledger = &master->ledger;
-    const struct strategy *strategy = ledger->strategy;
-    master->identity = (struct run_identity){request->method,
-                                             request->seed,
-                                             request->rcl,
-                                             request->alpha,
-                                             strategy->revision,
-                                             strategy->proof_revision,
-                                             0};
-    if (!hash_first_plan(master, error))
+static bool prepare_search(struct master *master, struct brake brake, struct error *error) {
+    struct search *search = &master->search;
+    if (master->prepared)
+        return true;
+    master->prepared = true;
+    if (!search->method->prepare(search, brake, error))
         return false;
-    bool resumed = false;
-    if (request->checkpoint &&
-        (!checkpoint_load(request->checkpoint, ledger, master->identity, request->warnings,
-                          &resumed, error) ||
-         !(master->plan_is_cut_short || ledger_plan_epochs(ledger, resumed, error))))
+    search->job.target = master->ledger.target;
+    return !search->job.plan || epochs_open(&master->ledger.epochs, search, OPEN_EPOCHS, error);
+}
+
+static bool resume(struct master *master, struct brake brake, struct error *error) {
+    const struct request *request = master->request;
+    const struct warnings *warnings = &master->session->options.warnings;
+    const struct prover *prover = master->policy.recipe.prover;
+    struct ledger *ledger = &master->ledger;
+    if (master->search.method->learning && !prepare_search(master, brake, error))
+        return false;
+    master->identity =
+        run_identity(request->method, prover ? prover->revision : FIRST_REVISION, ledger);
+    if (!checkpoint_load(request->checkpoint, ledger, master->identity, warnings, error))
         return false;
     const struct span_set *done = &ledger->done;
     master->resumed_iterations = done->total;
     if (done->count > 0 && done->spans[done->count - 1].end > master->policy.iterations)
-        warn_user(request->warnings,
-                  "%s has iterations past the %" PRIu64 " asked for; they count too",
+        warn_user(warnings, "%s has iterations past the %" PRIu64 " asked for; they count too",
                   request->checkpoint, master->policy.iterations);
     return true;
 }
 
-static bool offer_incumbent(struct ledger *ledger, const struct solution *incumbent,
-                            struct error *error) {
-    struct solution copy = {.value = incumbent->value};
-    if (!selection_copy(&copy.selection, &incumbent->selection, error))
-        return false;
-    ledger_offer(ledger, copy);
-    return true;
+static bool take_start_and_bound(struct master *master, struct error *error) {
+    struct ledger *ledger = &master->ledger;
+    ledger->bound = min_i64(ledger->bound, master->search.bound);
+    /* A search with no proof answers with an iteration, however poor, whenever one has run. */
+    if (master->policy.recipe.proof_role != NO_PROOF)
+        keep_better(&ledger->incumbent, &master->search.start);
+    return ledger->proved ||
+           policy_check_target(&master->policy, master->search.instance, master->request,
+                               ledger->bound, &master->session->options.warnings, error);
 }
 
-static bool prepare_job(struct master *master, struct job *job, struct error *error) {
+static bool settle_or_prepare(struct master *master, struct error *error) {
+    const struct request *request = master->request;
     struct ledger *ledger = &master->ledger;
-    int64_t bound;
-    job->target = ledger->target;
-    if (!ledger->strategy->prepare(ledger->method, job, &bound, &master->fallback, error))
+    struct brake brake = {master->policy.deadline, &master->session->pump.halted,
+                          attend_while_preparing, master};
+    if ((request->checkpoint && !resume(master, brake, error)) ||
+        !keep_better_copy(&ledger->incumbent, request->incumbent, error))
         return false;
-    ledger->bound = min_i64(ledger->bound, bound);
-    /* The classic method answers with an iteration, however poor, whenever one has run. */
-    if (master->request->method != METHOD_CLASSIC) {
-        ledger_offer(ledger, master->fallback);
-        master->fallback = (struct solution){.value = -1};
-    }
-    return ledger->proved || policy_check_target(&master->policy, ledger->instance, master->request,
-                                                 ledger->bound, error);
-}
-
-bool master_open(struct master *master, struct comm *comm, const struct instance *instance,
-                 const struct request *request, struct brake brake, struct job *job,
-                 struct error *error) {
-    *master =
-        (struct master){.comm = comm,
-                        .request = request,
-                        .ranks = calloc(comm->size, sizeof *master->ranks),
-                        .epochs_sent = calloc((size_t)comm->size * OPEN_EPOCHS, sizeof(uint64_t)),
-                        .fallback.value = -1,
-                        .start = clock_seconds(),
-                        .last_observation = clock_seconds(),
-                        .observed_value = -1,
-                        .answer_by = INFINITY};
-    struct ledger *ledger = &master->ledger;
-    ledger_open(ledger, instance, request->target);
-    prover_open(&master->prover, ledger);
-    if (!((master->ranks && master->epochs_sent) || out_of_memory(error)) ||
-        !policy_choose(&master->policy, instance, request, error))
-        return false;
-    brake.deadline = master->policy.deadline;
-    ledger->strategy = master->policy.strategy;
-    ledger->method = ledger->strategy->open(instance, request, brake, error);
-    master->plan_is_cut_short = ledger->strategy->learning && must_stop(brake);
-    if (!ledger->method || !resume(master, error) ||
-        (request->incumbent && !offer_incumbent(ledger, request->incumbent, error)))
-        return false;
-    if (master->policy.tries_quick_proof && !ledger->proved && !must_stop(brake))
-        prover_try(&master->prover, brake,
-                   request->memory_limit ? policy_proof_memory(request, instance, comm->node_size)
-                                         : SIZE_MAX);
-    bool starts_on_target = request->incumbent && request->incumbent->value >= request->target;
-    bool has_answer = ledger->other.value >= 0 && ledger->bound != INT64_MAX;
+    if (master->policy.tries_quick_proof && !ledger->proved)
+        proof_run_quickly(&master->proof, brake);
+    bool starts_on_target = request->incumbent && reaches(request->incumbent, request->target);
+    bool has_answer = ledger->incumbent.found && ledger->bound != INT64_MAX;
     /* Someone who asks for a GPU should hear that there is none, however easy the instance. */
-    bool settled = ledger->proved && request->hardware.backend != BACKEND_CUDA;
-    if (!settled && !(has_answer && must_stop(brake)) && !prepare_job(master, job, error))
+    bool settled = ledger->proved && master->session->options.hardware.backend != BACKEND_CUDA;
+    if (!settled && !(has_answer && must_stop(brake)) &&
+        !(prepare_search(master, brake, error) && take_start_and_bound(master, error)))
         return false;
     master->needs_ranks = !settled && !must_stop(brake) && (ledger->proved || !starts_on_target);
     master->stop = starts_on_target ? STOP_TARGET : is_pulled(brake) ? STOP_SIGNAL : STOP_TIME;
     return true;
 }
 
+bool master_open(struct master *master, struct session *session, const struct instance *instance,
+                 const struct request *request, struct error *error) {
+    size_t ranks = session->comm->size;
+    *master = (struct master){.session = session,
+                              .request = request,
+                              .search = {.instance = instance,
+                                         .relaxed = &master->relaxed,
+                                         .seed = request->seed,
+                                         .incumbent = request->incumbent},
+                              .ranks = calloc(ranks, sizeof *master->ranks),
+                              .epochs_sent = calloc(ranks * OPEN_EPOCHS, sizeof(uint64_t)),
+                              .start = clock_seconds(),
+                              .last_observation = clock_seconds(),
+                              .observed_value = no_best().score,
+                              .answer_by = INFINITY};
+    memcpy(master->search.settings, request->settings, sizeof request->settings);
+    ledger_open(&master->ledger, &master->search, request->target);
+    proof_run_open(&master->proof, session, &master->policy, &master->ledger);
+    if (!((master->ranks && master->epochs_sent) || out_of_memory(error)) ||
+        !policy_choose(&master->policy, instance, request, error))
+        return false;
+    master->search.method = master->policy.recipe.search;
+    return settle_or_prepare(master, error);
+}
+
 static const struct solution *choose_answer(const struct master *master) {
     const struct ledger *ledger = &master->ledger;
-    bool hit = master->stop == STOP_TARGET && ledger->searched.value >= ledger->target;
-    if (ledger->proved || (!hit && ledger->other.value > ledger->searched.value))
-        return &ledger->other;
-    return ledger->searched.value >= 0 ? &ledger->searched : &master->fallback;
+    bool hit = master->stop == STOP_TARGET && reaches(&ledger->searched, ledger->target);
+    if (ledger->proved || (!hit && is_better(&ledger->incumbent, &ledger->searched)))
+        return &ledger->incumbent;
+    return ledger->searched.found ? &ledger->searched : &master->search.start;
 }
 
 bool master_conclude(struct master *master, int64_t weights[MAX_CONSTRAINTS], struct result *result,
                      struct error *error) {
     struct ledger *ledger = &master->ledger;
-    const struct strategy *strategy = ledger->strategy;
-    if (master->prover.running)
-        prover_collect(&master->prover);
+    const struct recipe *recipe = &master->policy.recipe;
+    if (master->proof.running)
+        proof_run_collect(&master->proof);
     if (!ledger_replay_best(ledger, error))
         return false;
     master_observe(master, true);
     const struct solution *answer = choose_answer(master);
-    bool by_proof = !master->policy.searches || (ledger->proved && strategy == &classic_strategy);
-    result->method = by_proof ? METHOD_EXACT : strategy->method;
-    result->revision = by_proof ? strategy->proof_revision : strategy->revision;
+    bool by_proof =
+        !master->policy.searches || (ledger->proved && recipe->prover && recipe->prover->leads);
+    result->method = by_proof ? PROOF_NAME : method_names[recipe->search_id];
+    result->search = by_proof ? NULL : recipe->search;
+    result->revision = by_proof ? recipe->prover->revision : recipe->search->revision;
     result->stop = ledger->proved ? STOP_PROOF : master->stop;
     result->value = answer->value;
     result->bound = ledger->bound;
@@ -145,10 +136,11 @@ bool master_conclude(struct master *master, int64_t weights[MAX_CONSTRAINTS], st
     result->moves = ledger->moves;
     result->reports = master->reports;
     result->master_seconds = master->busy_seconds;
-    result->rank_count = master->comm->size;
+    result->rank_count = master->session->comm->size;
     result->ranks = master->ranks;
     struct error fault;
-    if (!check_selection(ledger->instance, &answer->selection, answer->value, weights, &fault))
+    if (!check_selection(master->search.instance, &answer->selection, answer->value, weights,
+                         &fault))
         return FAIL(error, ERROR_RUN, "internal error: the answer fails its check: %s",
                     fault.message);
     return ledger_value(ledger) <= ledger->bound ||
@@ -156,10 +148,11 @@ bool master_conclude(struct master *master, int64_t weights[MAX_CONSTRAINTS], st
 }
 
 void master_close(struct master *master) {
-    prover_close(&master->prover);
+    proof_run_close(&master->proof);
     dealer_close(&master->dealer);
     ledger_close(&master->ledger);
-    selection_free(&master->fallback.selection);
+    search_close(&master->search);
+    relaxed_free(&master->relaxed);
     free(master->ranks);
     free(master->epochs_sent);
 }

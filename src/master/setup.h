@@ -4,11 +4,9 @@
 #include "master/master.h"
 
 /** Chooses the method, resumes from the checkpoint and tries a quick proof. Then, unless that has
- * settled the run, it prepares the job. The brake gets its deadline here. Call master_close either
- * way. */
-bool master_open(struct master *master, struct comm *comm, const struct instance *instance,
-                 const struct request *request, struct brake brake, struct job *job,
-                 struct error *error);
+ * settled the run, it prepares the search. Call master_close either way. */
+bool master_open(struct master *master, struct session *session, const struct instance *instance,
+                 const struct request *request, struct error *error);
 
 /** Fills in the answer from the ledger, and checks it. It borrows from `master` and `weights`. */
 bool master_conclude(struct master *master, int64_t weights[MAX_CONSTRAINTS], struct result *result,

@@ -1,274 +1,217 @@
 #include "master/solve.h"
 
-#include "master/advice.h"
 #include "master/setup.h"
+#include "session/advice.h"
 
-#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* The longest sleeps between looks for messages. A busy worker has its next range already. */
 static const double MASTER_PAUSE = 0.001, WORKER_PAUSE = 0.005;
 
-/* After a signal, a rank that has waited this long takes the others for dead. */
-static const double PATIENCE_SECONDS = 6;
-
-/* While the master prepares, it calls the observer and asks the ranks for signals this often. */
-static const double ATTENTION_SECONDS = 0.05;
-
-/* What the master tells the ranks that wait for it. */
-enum stage { STAGE_PREPARING, STAGE_PREPARED };
+/* Once a run that no signal ended has its answer, the master waits this long for silent ranks. */
+static const double PATIENCE_SECONDS = 60;
 
 struct briefing {
+    uint32_t search_id;
     struct job job;
     struct worker_orders orders;
 };
 
-struct session {
-    struct comm *comm;
-    const struct request *request;
-    struct station station;
+/* Every rank is a worker, and one is the master too. */
+struct solving {
+    struct session *session;
+    bool begun, searches; /* as the master has said */
     struct briefing briefing;
     void *received_plan;
     struct worker worker;
-    double start, search_start, abandon_at;
     /* On the master. */
     struct master master;
-    double next_attention;
-    atomic_bool interrupted; /* on any rank, while it prepared */
     deliver_function *deliver;
+    double start, search_start;
     bool answered, answered_well;
     struct error answer_error;
 };
 
-static bool is_master(const struct session *session) {
-    return session->comm->rank == MASTER;
+static void handle(void *context, struct message *message) {
+    struct solving *run = context;
+    if (message->tag == TAG_BEGIN) {
+        run->begun = true;
+        memcpy(&run->searches, message->body, sizeof run->searches);
+    } else if (message->tag >= TAG_REPORT) {
+        master_handle(&run->master, message);
+    } else {
+        worker_handle(&run->worker, message);
+        return;
+    }
+    free(message);
 }
 
 static double job_threads(const struct session *session) {
-    return (double)session->comm->size * max_u32(session->station.summary.threads, 1);
-}
-
-static void abandon_others_in(struct session *session, double seconds) {
-    if (session->comm->size > 1 && !session->request->never_abandons)
-        session->abandon_at = fmin(session->abandon_at, clock_seconds() + seconds);
+    return (double)session->comm->size * max_u32(session->summary.threads, 1);
 }
 
 /* The checkpoint comes first and the result follows, even if the checkpoint cannot be written. */
-static void answer(struct session *session) {
-    struct master *master = &session->master;
-    struct error *error = &session->answer_error;
-    struct result result = {.prepare_seconds = session->search_start - session->start,
-                            .search_seconds = clock_seconds() - session->search_start};
+static void answer(struct solving *run) {
+    struct master *master = &run->master;
+    const struct warnings *warnings = &run->session->options.warnings;
+    struct error *error = &run->answer_error;
+    struct result result = {.prepare_seconds = run->search_start - run->start,
+                            .search_seconds = clock_seconds() - run->search_start,
+                            .range_seconds = master->range_seconds};
     int64_t weights[MAX_CONSTRAINTS];
-    session->answered = true;
-    result.range_seconds = master->range_seconds;
-    advise_on_failed_gpus(master->ranks, session->comm->size, session->request->warnings);
+    run->answered = true;
+    advise_on_failed_gpus(master->ranks, run->session->comm->size, warnings);
     if (!master_conclude(master, weights, &result, error))
         return;
-    if (!master->prover.running && master->prover.end == PROOF_OUT_OF_MEMORY)
-        warn_user(session->request->warnings, "the proof ran out of memory; see --memory-limit");
+    if (!master->proof.running && master->proof.end == PROOF_OUT_OF_MEMORY)
+        warn_user(warnings, "the proof ran out of memory; see --memory-limit");
     bool saved = master_save(master, error);
     if (master->error.kind != ERROR_NONE)
         *error = master->error;
     else
-        session->answered_well =
-            session->deliver(&result, session->request->context, error) && saved;
+        run->answered_well = run->deliver(&result, master->request->context, error) && saved;
 }
 
-static bool broadcast_job(struct session *session, struct error *error) {
-    struct job *job = &session->briefing.job;
+static bool broadcast_job(struct solving *run, struct error *error) {
+    struct session *session = run->session;
+    const struct master *master = &run->master;
+    struct job *job = &run->briefing.job;
     if (is_master(session))
-        session->briefing.orders =
-            policy_orders(&session->master.policy, session->request, job, job_threads(session));
-    comm_broadcast(session->comm, &session->briefing, sizeof session->briefing);
-    if (!session->briefing.orders.searches)
+        run->briefing = (struct briefing){master->policy.recipe.search_id, master->search.job,
+                                          policy_orders(&master->policy, master->request,
+                                                        session->options.hardware.backend,
+                                                        &master->search.job, job_threads(session))};
+    comm_broadcast(session->comm, &run->briefing, sizeof run->briefing);
+    if (!run->searches)
         return true;
     if (!is_master(session))
-        job->plan = session->received_plan = malloc(job->plan_size);
+        job->plan = run->received_plan = malloc(job->plan_size);
     if (!comm_agree(session->comm, job->plan || out_of_memory(error), error))
         return false;
     comm_broadcast(session->comm, (void *)job->plan, job->plan_size);
     return true;
 }
 
-static bool begin_on_master(struct session *session, const struct lane_pace *paces,
+static bool begin_on_master(struct solving *run, const struct lane_pace *paces,
                             struct error *error) {
-    struct master *master = &session->master;
-    const struct request *request = session->request;
-    if (master->policy.searches && !request->whole_job)
-        advise_on_placement(master->ranks, session->comm->size, request->hardware,
-                            request->warnings);
-    session->search_start = clock_seconds();
-    if (master->policy.proves && !master->ledger.proved) {
-        size_t memory =
-            policy_proof_memory(request, master->ledger.instance, session->comm->node_size);
-        if (!prover_start(&master->prover, &master->policy, job_threads(session), memory,
-                          &session->station, error))
-            return false;
-    }
-    return master_begin(master, paces, error);
+    struct master *master = &run->master;
+    const struct session_options *options = &run->session->options;
+    if (run->searches && !options->whole_job)
+        advise_on_placement(master->ranks, run->session->comm->size, options->hardware,
+                            &options->warnings);
+    run->search_start = clock_seconds();
+    return (!master->policy.proves || master->ledger.proved ||
+            proof_run_start(&master->proof, job_threads(run->session), error)) &&
+           master_begin(master, paces, error);
 }
 
-static bool begin_search(struct session *session, struct error *error) {
+static bool begin_search(struct solving *run, struct error *error) {
+    struct session *session = run->session;
     struct comm *comm = session->comm;
     struct lane_pace mine[LANES_PER_RANK];
     struct lane_pace *paces = calloc(is_master(session) ? comm->size : 1, sizeof mine);
-    bool ok = worker_open(&session->worker, &session->station, &session->briefing.job,
-                          session->briefing.orders, mine, error);
+    bool ok = worker_open(&run->worker, session, method_search(run->briefing.search_id),
+                          &run->briefing.job, run->briefing.orders, mine, error);
     if ((ok = comm_agree(comm, ok && (paces || out_of_memory(error)), error))) {
         comm_gather(comm, mine, sizeof mine, paces);
-        comm_gather(comm, &session->station.summary, sizeof session->station.summary,
-                    session->master.ranks);
-        ok = comm_agree(comm, !is_master(session) || begin_on_master(session, paces, error), error);
+        comm_gather(comm, &session->summary, sizeof session->summary, run->master.ranks);
+        ok = comm_agree(comm, !is_master(session) || begin_on_master(run, paces, error), error);
     }
     free(paces);
     return ok;
 }
 
-static bool handle_messages(struct session *session) {
-    bool any = false;
-    double used = is_master(session) ? thread_seconds() : 0;
-    /* A flood of reports must not keep the master from its clock and its own lanes. */
-    struct message *message;
-    for (int i = 0; i < 64 && (message = comm_receive(session->comm)) != NULL; i++, any = true) {
-        if (message->tag < TAG_REPORT) {
-            worker_handle(&session->worker, message);
-        } else {
-            master_handle(&session->master, message);
-            free(message);
-        }
-    }
-    if (any && is_master(session))
-        session->master.busy_seconds += thread_seconds() - used;
-    return any;
-}
-
-static void attend_to_master(struct session *session) {
-    struct master *master = &session->master;
+/* Returns true if any message came. */
+static bool step_master(struct solving *run) {
+    struct master *master = &run->master;
+    struct pump *pump = &run->session->pump;
+    double used = thread_seconds();
+    bool news = pump_poll(pump);
+    master->busy_seconds += news ? thread_seconds() - used : 0;
     master_poll(master);
     /* The proof has first call on the master's GPU, and the search gets it afterwards. */
-    atomic_store(&master->prover.device, worker_lent_device(&session->worker));
-    if (!master->prover.running)
-        worker_reclaim_device(&session->worker);
-    if (!session->answered && clock_seconds() >= master->answer_by) {
-        answer(session);
+    atomic_store(&master->proof.device, worker_lent_device(&run->worker));
+    if (!master->proof.running)
+        worker_reclaim_device(&run->worker);
+    if (!run->answered && clock_seconds() >= master->answer_by) {
+        answer(run);
         if (master->stop != STOP_PROOF)
-            abandon_others_in(session, 10 * PATIENCE_SECONDS);
+            pump_limit_patience(pump, PATIENCE_SECONDS);
     }
+    return news;
 }
 
-static void attend_to_signals(struct session *session) {
-    const struct interruption *interruption = session->request->interruption;
-    if (!atomic_load(&interruption->requested))
-        return;
-    worker_interrupt(&session->worker, atomic_load(&interruption->urgent));
-    abandon_others_in(session, PATIENCE_SECONDS);
-}
-
-/* False if it gave up waiting for other ranks. */
-static bool run_search(struct session *session) {
-    struct worker *worker = &session->worker;
+static void search(struct solving *run) {
+    struct session *session = run->session;
+    struct pump *pump = &session->pump;
     double longest = is_master(session) && session->comm->size > 1 ? MASTER_PAUSE : WORKER_PAUSE;
-    for (double last_news = clock_seconds();;) {
-        attend_to_signals(session);
-        bool news = handle_messages(session);
-        if (is_master(session))
-            attend_to_master(session);
-        news |= worker_poll(worker) || comm_has_own_messages(session->comm);
-        if (is_master(session) ? master_is_done(&session->master) : worker->finished)
-            return true;
-        double now = clock_seconds();
-        if (now >= session->abandon_at && (session->answered || !is_master(session)))
-            return false;
-        if (news)
-            last_news = now;
-        else
-            doorbell_wait(&session->station.bell,
-                          worker->ranges_held ? longest : polling_pause(now - last_news, longest));
-    }
+    bool news;
+    do {
+        news = is_master(session) ? step_master(run) : pump_poll(pump);
+        if (pump_heard_goodbyes(pump) && (!is_master(session) || run->master.finished))
+            return;
+        news |= worker_poll(&run->worker);
+    } while (pump_wait(pump, news, run->worker.ranges_held ? longest : 0, longest));
 }
 
-static bool finish(struct session *session, struct error *error) {
-    if (is_master(session) && !session->answered)
-        answer(session);
-    *error = session->answer_error;
-    return comm_agree(session->comm, !is_master(session) || session->answered_well, error);
-}
-
-static bool search_and_finish(struct session *session, struct error *error) {
-    struct comm *comm = session->comm;
-    struct station *station = &session->station;
+static bool search_and_reduce(struct solving *run, struct error *error) {
+    struct session *session = run->session;
     /* Ranks that have no part in a proof leave their cores to it. */
-    bool idle = session->request->method == METHOD_EXACT && !is_master(session);
-    bool ok = station_open_within(station, comm, session->request->whole_job,
-                                  session->request->hardware, idle, error) &&
-              broadcast_job(session, error) && begin_search(session, error);
-    if (ok && run_search(session)) {
-        struct best winner = comm_reduce_best(comm, session->worker.best);
-        /* The reports have told the master as much, and a checkpoint may have told it more. */
-        session->master.ledger.best = better_of(winner, session->master.ledger.best);
-    } else if (ok) {
-        comm_abandon(comm);
+    if (!session_divide_cores(session, !run->searches && !is_master(session), error) ||
+        !broadcast_job(run, error) || !begin_search(run, error)) {
+        pump_finish(&session->pump);
+        return false;
     }
-    ok = ok && finish(session, error);
-    if (is_master(session))
-        prover_stop(&session->master.prover);
-    worker_close(&session->worker);
-    station_close(station);
+    search(run);
+    pump_say_goodbye(&session->pump);
+    struct best winner = comm_reduce_best(session->comm, run->worker.best);
+    /* The reports have told the master as much, and a checkpoint may have told it more. */
+    if (session->comm->transport)
+        run->master.ledger.best = better_of(winner, run->master.ledger.best);
+    return true;
+}
+
+/* The other ranks sleep until the master has a job for them, or says goodbye. */
+static bool prepare(struct solving *run, const struct instance *instance,
+                    const struct request *request, struct error *error) {
+    struct session *session = run->session;
+    if (!is_master(session)) {
+        pump_await_goodbyes(&session->pump, &run->begun);
+        return true;
+    }
+    bool ok = master_open(&run->master, session, instance, request, error);
+    run->begun = ok && run->master.needs_ranks;
+    run->searches = run->master.policy.searches;
+    for (uint32_t rank = 1; run->begun && rank < session->comm->size; rank++)
+        comm_send(session->comm, rank, TAG_BEGIN, &run->searches, sizeof run->searches);
     return ok;
 }
 
-static bool finish_unsearched(struct session *session, struct error *error) {
-    struct rank_summary summary = idle_rank_summary();
-    comm_gather(session->comm, &summary, sizeof summary, session->master.ranks);
-    session->search_start = session->start; /* all of the time went into the proof */
-    return finish(session, error);
-}
-
-/* Collective. Gives the master's stage; while that is STAGE_PREPARING, ranks compare signals. */
-static enum stage share_stage(struct session *session, enum stage stage) {
-    struct error none = {ERROR_NONE, ""};
-    comm_broadcast(session->comm, &stage, sizeof stage);
-    bool quiet = !atomic_load(&session->request->interruption->requested);
-    if (stage == STAGE_PREPARING && !comm_all_ok(session->comm, quiet, &none))
-        atomic_store(&session->interrupted, true);
-    return stage;
-}
-
-static void attend_while_preparing(void *context) {
-    struct session *session = context;
-    if (clock_seconds() >= session->next_attention && !atomic_load(&session->interrupted)) {
-        master_observe(&session->master, false);
-        share_stage(session, STAGE_PREPARING);
-        session->next_attention = clock_seconds() + ATTENTION_SECONDS;
-    }
-    if (atomic_load(&session->request->interruption->requested))
-        atomic_store(&session->interrupted, true);
-}
-
-static bool prepare(struct session *session, const struct instance *instance, struct error *error) {
-    struct brake brake = {INFINITY, &session->interrupted, attend_while_preparing, session};
-    session->next_attention = session->start + ATTENTION_SECONDS;
-    bool ok =
-        !is_master(session) || master_open(&session->master, session->comm, instance,
-                                           session->request, brake, &session->briefing.job, error);
-    while (share_stage(session, STAGE_PREPARED) == STAGE_PREPARING)
-        continue;
-    return comm_agree(session->comm, ok, error);
-}
-
-bool solve(struct comm *comm, const struct instance *instance, const struct request *request,
+bool solve(struct session *session, const struct instance *instance, const struct request *request,
            deliver_function *deliver, struct error *error) {
-    struct session session = {comm, request, .start = clock_seconds(), .abandon_at = INFINITY,
-                              .deliver = deliver};
-    bool ok = prepare(&session, instance, error);
-    if (ok) {
-        comm_broadcast(comm, &session.master.needs_ranks, sizeof session.master.needs_ranks);
-        ok = session.master.needs_ranks ? search_and_finish(&session, error)
-                                        : finish_unsearched(&session, error);
+    struct solving run = {session, .deliver = deliver, .start = clock_seconds()};
+    run.search_start = run.start; /* with no search, all of the time goes into the proof */
+    session->pump.handle = handle;
+    session->pump.context = &run;
+    bool ok = prepare(&run, instance, request, error);
+    if (run.begun) {
+        ok = search_and_reduce(&run, error);
+    } else {
+        pump_finish(&session->pump);
+        if ((ok = comm_agree(session->comm, ok, error)))
+            comm_gather(session->comm, &session->summary, sizeof session->summary,
+                        run.master.ranks);
     }
-    if (comm->rank == MASTER)
-        master_close(&session.master);
-    free(session.received_plan);
+    if (ok && is_master(session) && !run.answered)
+        answer(&run);
+    if (ok) {
+        *error = run.answer_error;
+        ok = comm_agree(session->comm, !is_master(session) || run.answered_well, error);
+    }
+    worker_close(&run.worker);
+    if (is_master(session))
+        master_close(&run.master);
+    free(run.received_plan);
     return ok;
 }

@@ -7,7 +7,7 @@
  * and GPUs are released, which can take longer than a user or a batch system will wait. */
 typedef bool deliver_function(const struct result *result, void *context, struct error *error);
 
-/** Collective. Only the master needs the instance. On failure every rank has the same error.
- * If ranks stop answering, it delivers what it has and leaves `comm` abandoned. */
-bool solve(struct comm *comm, const struct instance *instance, const struct request *request,
+/** Collective. Only the master needs the instance and the request. On failure every rank has the
+ * same error. If ranks stop answering and the session may abandon them, it delivers what it has. */
+bool solve(struct session *session, const struct instance *instance, const struct request *request,
            deliver_function *deliver, struct error *error);

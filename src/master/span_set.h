@@ -1,7 +1,7 @@
 /* A set of iterations, as rising spans that neither touch nor overlap. */
 #pragma once
 
-#include "search/outcome.h"
+#include "core/span.h"
 
 struct span_set {
     struct span *spans;

@@ -1,6 +1,6 @@
 #include "pareto/compass.h"
 
-#include "exact/descent.h"
+#include "methods/lp/descent.h"
 #include "pareto/directions.h"
 #include "pareto/knapsack.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/brake.h"
-#include "exact/prices.h"
+#include "methods/lp/prices.h"
 #include "pareto/keyed.h"
 #include "pareto/points.h"
 #include "pareto/problem.h"

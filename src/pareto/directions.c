@@ -105,7 +105,7 @@ static void find_some(void *context, size_t begin, size_t end, uint32_t member) 
     struct keyed *near = search->scratch + 2 * search->directions->count * member;
     struct keyed *sorted = near + search->directions->count;
     double radius = 2;
-    for (size_t i = begin, found; i < end && !island_must_stop(search->island, member); i++) {
+    for (size_t i = begin, found; i < end && !must_stop(search->island->brake); i++) {
         while ((found = gather_within(search->directions, i, radius, near)) < search->count)
             radius *= 1.5;
         memcpy(sorted, near, found * sizeof *near);

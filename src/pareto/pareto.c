@@ -1,23 +1,21 @@
 /* One rank's island, from its hardware to the master's checked front. */
 #include "pareto/pareto.h"
 
-#include "backends/cgroup.h"
 #include "core/random.h"
-#include "master/advice.h"
 #include "pareto/exchange.h"
 #include "pareto/knapsack.h"
 #include "pareto/search.h"
 #include "pareto/settings.h"
+#include "session/advice.h"
 
 #include <math.h>
 
-struct expedition {
-    struct comm *comm;
+struct pareto_run {
+    struct session *session;
     const struct pareto_request *request;
     struct pareto_result *result;
-    struct station station;
     struct island island;
-    const struct search *search;
+    const struct front_search *search;
     void *state;
     struct exchange exchange;
 };
@@ -28,57 +26,51 @@ static uint64_t island_seed(uint64_t seed, uint32_t rank) {
     return rank == MASTER ? seed : (uint64_t)block.v[0] << 32 | block.v[1];
 }
 
-static bool needs_gpu(const struct expedition *run) {
+static bool needs_gpu(const struct pareto_run *run) {
     const struct pareto_problem *problem = run->island.problem;
-    return run->request->hardware.backend == BACKEND_CUDA ||
+    return run->session->options.hardware.backend == BACKEND_CUDA ||
            (problem->kind == PROBLEM_CALLBACK && problem->callback.on_device);
 }
 
-static bool find_device(struct expedition *run, struct error *error) {
-    struct station *station = &run->station;
-    bool wanted = needs_gpu(run) || (run->request->hardware.backend == BACKEND_AUTO &&
+static bool find_device(struct pareto_run *run, struct error *error) {
+    struct session *session = run->session;
+    bool wanted = needs_gpu(run) || (session->options.hardware.backend == BACKEND_AUTO &&
                                      worth_a_gpu(run->island.problem, &run->island.settings));
-    station->finder.may_share = needs_gpu(run);
-    if (wanted)
-        finder_begin(&station->finder);
-    finder_finish(&station->finder);
-    if (wanted && station_note_gpu(station)) {
-        run->island.device = station->finder.choice.device;
-        station->summary.backend = BACKEND_CUDA;
+    session->finder.may_share = needs_gpu(run);
+    if ((run->island.device = session_find_gpu(session, wanted)) != NO_DEVICE) {
+        session->summary.backend = BACKEND_CUDA;
         return true;
     }
     return !needs_gpu(run) ||
            FAIL(error, ERROR_INPUT, "%s: %s",
-                run->request->hardware.backend == BACKEND_CUDA ? "--backend cuda"
-                                                               : "arrays on the device",
-                station->summary.gpu_trouble);
+                run->session->options.hardware.backend == BACKEND_CUDA ? "--backend cuda"
+                                                                       : "arrays on the device",
+                session->summary.gpu_trouble);
 }
 
-static bool open_search(struct expedition *run, struct error *error) {
-    struct rank_summary *summary = &run->station.summary;
+static bool open_search(struct pareto_run *run, struct error *error) {
+    struct rank_summary *summary = &run->session->summary;
     run->search = run->island.settings.method == PARETO_GRASP ? &grasp_search : &evolution_search;
     run->state = run->search->open(&run->island, error);
     if (run->state || run->island.device == NO_DEVICE || needs_gpu(run))
         return run->state != NULL;
-    warn_user(run->request->warnings, "not using the GPU: %s", error->message);
+    warn_user(&run->session->options.warnings, "not using the GPU: %s", error->message);
     run->island.device = NO_DEVICE;
     summary->backend = BACKEND_THREADS;
     summary->gpu = (struct gpu){0};
     return (run->state = run->search->open(&run->island, error)) != NULL;
 }
 
-static bool open_island(struct expedition *run, struct error *error) {
-    struct comm *comm = run->comm;
+static bool open_island(struct pareto_run *run, struct error *error) {
+    struct comm *comm = run->session->comm;
     struct island *island = &run->island;
     struct pareto_result *result = run->result;
-    size_t limit = result->settings.memory_limit;
     island->settings = result->settings;
     island->settings.seed = island_seed(result->settings.seed, comm->rank);
-    island->memory = (limit ? (double)limit : 0.9 * usable_memory(SYSTEM_ROOT)) / comm->node_size;
+    island->memory = session_memory(run->session) / comm->node_size;
     /* The method's own limit leaves out the time to read. */
     double start = isinf(run->request->settings.time_limit) ? clock_seconds() : run->request->start;
-    island->brake = (struct brake){.deadline = start + result->settings.time_limit,
-                                   .pulled = &run->request->interruption->requested};
+    island->brake = pump_brake(&run->session->pump, start + result->settings.time_limit);
     if (!find_device(run, error))
         return false;
     if (comm->rank == MASTER) {
@@ -86,65 +78,65 @@ static bool open_island(struct expedition *run, struct error *error) {
         if (!(result->ranks = calloc(comm->size, sizeof *result->ranks)))
             return out_of_memory(error);
     }
-    run->exchange = (struct exchange){comm, run->request->interruption, run->request->may_abandon,
-                                      .give_up_at = INFINITY, .ranks = result->ranks};
-    island->exchange = &run->exchange;
-    island->team = team_open(run->station.summary.threads, &run->station.cores, error);
+    run->exchange.ranks = result->ranks;
+    island->team = session_team(run->session, error);
     return island->team != NULL;
 }
 
-static void observe(const struct expedition *run, const struct standing *standing, double began) {
+static void observe(const struct pareto_run *run, const struct front_progress *standing,
+                    double began) {
     const struct pareto_request *request = run->request;
     double now = clock_seconds(), left = run->island.brake.deadline - now;
     double done = (double)standing->generations, wanted = run->island.settings.generations;
     if (done > 0 && wanted < UNLIMITED_GENERATIONS)
         left = fmin(left, (now - began) * (wanted - done) / done);
-    if (request->observe && run->comm->rank == MASTER)
+    if (request->observe && is_master(run->session))
         request->observe(&(struct pareto_progress){standing->generations, standing->points,
                                                    now - request->start, fmax(left, 0)},
                          request->context);
 }
 
-static bool search(struct expedition *run, struct error *error) {
-    struct exchange *exchange = &run->exchange;
-    struct standing standing = {0};
+static bool search(struct pareto_run *run, struct error *error) {
+    struct pump *pump = &run->session->pump;
+    struct front_progress standing = {0};
     double began = clock_seconds();
     bool ok = true;
     while (!standing.stop && (ok = run->search->advance(run->state, &standing, error))) {
-        exchange_attend(exchange);
-        if (!standing.stop && exchange->halt)
+        pump_poll(pump);
+        if (!standing.stop && pump->halt)
             standing.stop = PARETO_SIGNAL;
         if (!standing.stop && clock_seconds() >= run->island.brake.deadline)
             standing.stop = PARETO_TIME;
         observe(run, &standing, began);
     }
-    if (standing.thinned && run->comm->rank == MASTER)
-        warn_user(run->request->warnings,
+    if (standing.thinned && is_master(run->session))
+        warn_user(&run->session->options.warnings,
                   "the front was thinned to fit --population %u; a larger one keeps more",
                   run->island.settings.population);
     run->result->stop = standing.stop;
-    run->result->generations = run->station.summary.iterations = standing.generations;
+    run->result->generations = run->session->summary.iterations = standing.generations;
     run->result->search_seconds = clock_seconds() - began;
     return ok;
 }
 
-static bool gather_fronts(struct expedition *run, bool ok, struct error *error) {
+static bool gather_fronts(struct pareto_run *run, bool ok, struct error *error) {
     struct pareto_result *result = run->result;
+    struct pump *pump = &run->session->pump;
     struct error later;
     ok = ok && run->search->collect(run->state, &result->front, error);
     if (!ok) {
-        exchange_halt(&run->exchange);
+        pump_fail(pump, error);
         front_free(&result->front);
     }
-    ok &=
-        exchange_finish(&run->exchange, &result->front, &run->station.summary, ok ? error : &later);
-    if (run->exchange.halt && run->comm->size > 1) /* some island may have been cut short */
+    ok &= exchange_finish(&run->exchange, run->session, &result->front, ok ? error : &later);
+    if (pump->halt && run->session->comm->size > 1) /* some island may have been cut short */
         result->stop = PARETO_SIGNAL;
-    if (run->comm->rank == MASTER && run->exchange.finished < run->comm->size)
-        warn_user(run->request->warnings, "only %u of %u ranks answered after the signal",
-                  run->exchange.finished, run->comm->size);
-    if (run->comm->rank == MASTER)
-        advise_on_failed_gpus(result->ranks, run->comm->size, run->request->warnings);
+    if (is_master(run->session) && !pump_heard_goodbyes(pump))
+        warn_user(&run->session->options.warnings, "only %u of %u ranks answered after the signal",
+                  pump->goodbyes + 1, run->session->comm->size);
+    if (is_master(run->session))
+        advise_on_failed_gpus(result->ranks, run->session->comm->size,
+                              &run->session->options.warnings);
     return ok;
 }
 
@@ -166,33 +158,35 @@ static bool finish_front(const struct pareto_problem *problem, struct pareto_res
     return true;
 }
 
-bool pareto_solve(struct comm *comm, const struct pareto_problem *problem,
+bool pareto_solve(struct session *session, const struct pareto_problem *problem,
                   const struct pareto_request *request, struct pareto_result *result,
                   struct error *error) {
+    struct comm *comm = session->comm;
     double began = clock_seconds();
     *result = (struct pareto_result){
         request->settings, .front = empty_front(problem->objectives, solution_size(problem))};
     if (!comm_agree(comm, settle(problem, &result->settings, error), error))
         return false;
-    struct expedition run = {
-        comm, request, result,
+    struct pareto_run run = {
+        session, request, result,
         .island = {problem, .number = comm->rank, .count = comm->size, .device = NO_DEVICE}};
-    bool ok = station_open(&run.station, comm, request->hardware, false, error) &&
+    session->pump.handle = exchange_handle;
+    session->pump.context = &run.exchange;
+    bool ok = session_divide_cores(session, false, error) &&
               comm_agree(comm, open_island(&run, error), error);
     if (ok) {
         ok = open_search(&run, error);
         result->prepare_seconds = clock_seconds() - began;
-        result->brake = run.island.brake;
         ok = gather_fronts(&run, ok && search(&run, error), error);
-        if (run.exchange.halt)
-            result->brake.deadline = -INFINITY;
+        const struct interruption *interruption = session->options.interruption;
+        result->brake = (struct brake){.deadline = session->pump.halt ? -(double)INFINITY
+                                                                      : run.island.brake.deadline,
+                                       .pulled = interruption ? &interruption->requested : NULL};
         ok = comm_agree(comm, ok && (comm->rank != MASTER || finish_front(problem, result, error)),
                         error);
     }
     if (run.state)
         run.search->close(run.state);
-    team_close(run.island.team);
-    station_close(&run.station);
     return ok;
 }
 

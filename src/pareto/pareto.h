@@ -1,11 +1,10 @@
 /* What a caller asks of a search for a front, and what it gets. */
 #pragma once
 
-#include "core/brake.h"
-#include "master/request.h"
 #include "pareto/front.h"
 #include "pareto/points.h"
 #include "pareto/problem.h"
+#include "session/session.h"
 
 /** Raised when a seed's result changes. */
 enum { PARETO_REVISION = 1 };
@@ -34,22 +33,16 @@ struct pareto_settings {
     uint64_t seed;
     uint32_t population, neighbours, samples;
     uint32_t generations;
-    double time_limit;   /* or INFINITY */
-    size_t memory_limit; /* for the node */
+    double time_limit; /* or INFINITY */
 };
 
 /** The same on every rank. */
 struct pareto_request {
     struct pareto_settings settings;
-    struct hardware_options hardware;
     double start; /* on clock_seconds */
-    const struct interruption *interruption;
-    const struct warnings *warnings;
     /** Called on the master, many times a second; may be NULL. */
     void (*observe)(const struct pareto_progress *progress, void *context);
     void *context;
-    /* After a signal, silent ranks may be left behind. Only for a process that is about to end. */
-    bool may_abandon;
 };
 
 /** Only the master's has a front and ranks. A solution is a bit for each item, in 32-bit words, or
@@ -68,7 +61,7 @@ struct pareto_result {
 
 /** Collective. Every rank is an island, and needs the problem. Call pareto_result_free either way.
  * The front is checked: its solutions are feasible, and no point covers another. */
-bool pareto_solve(struct comm *comm, const struct pareto_problem *problem,
+bool pareto_solve(struct session *session, const struct pareto_problem *problem,
                   const struct pareto_request *request, struct pareto_result *result,
                   struct error *error);
 void pareto_result_free(struct pareto_result *result);

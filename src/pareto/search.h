@@ -12,39 +12,30 @@ struct island {
     struct pareto_settings settings; /* complete, and with the island's own seed */
     uint32_t number, count;
     struct team *team;
-    int device;    /* or NO_DEVICE */
-    double memory; /* bytes of the host's that it may use */
-    struct brake brake;
-    struct exchange *exchange; /* or NULL */
+    int device;         /* or NO_DEVICE */
+    double memory;      /* bytes of the host's that it may use */
+    struct brake brake; /* which other islands can pull too; once on, it stays on */
 };
 
-/** For one member of the team: the island's brake, which other islands can pull too. Once on, it
- * stays on. Member 0, which is the thread that called the solve, also reads their news with it. */
-struct brake island_brake(const struct island *island, uint32_t member);
-
-static inline bool island_must_stop(const struct island *island, uint32_t member) {
-    return must_stop(island_brake(island, member));
-}
-
-struct standing {
+struct front_progress {
     uint64_t generations;
     size_t points;
     bool thinned; /* undominated points were dropped for want of room */
     enum pareto_stop stop;
 };
 
-struct search {
+struct front_search {
     /** Returns the state, or NULL. It borrows the island, and calls no evaluator, so that it can
      * be tried again on other hardware. */
     void *(*open)(const struct island *island, struct error *error);
     /** Works for a moment. */
-    bool (*advance)(void *state, struct standing *standing, struct error *error);
+    bool (*advance)(void *state, struct front_progress *standing, struct error *error);
     /** Fills an empty front with at least one solution. None covers another. */
     bool (*collect)(void *state, struct front *front, struct error *error);
     void (*close)(void *state);
 };
 
-extern const struct search evolution_search, grasp_search;
+extern const struct front_search evolution_search, grasp_search;
 
 /** Refuses a population whose `need` of bytes is over the `room` that `holder` has. */
 bool check_memory(const struct island *island, double need, double room, const char *holder,

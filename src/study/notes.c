@@ -64,7 +64,7 @@ void note_doubts(const struct study *study, const struct warnings *warnings) {
     const struct subject *beaten = NULL;
     for (const struct run *run = study->runs; run < study->runs + study_size(study); run++) {
         const struct setting *setting = &study->settings[run->setting];
-        proved += run->done && run->stop == STOP_PROOF && setting->method != METHOD_EXACT;
+        proved += run->done && run->stop == STOP_PROOF && setting->method != method_id(PROOF_NAME);
         if (run->done && run->value > subject_of(study, run->setting)->optimum)
             beaten = subject_of(study, run->setting);
         shares_cores[place_in_grid(study, run)] |=

@@ -1,4 +1,4 @@
-#include "search/tabu/planner.h"
+#include "methods/tabu/planner.h"
 #include "study/predict.h"
 
 #include <math.h>
@@ -26,7 +26,7 @@ static double epochs_planned(uint64_t iterations) {
 }
 
 static bool learns(const struct study *study, uint32_t setting) {
-    return study->settings[setting].method == METHOD_TABU ||
+    return study->settings[setting].method == method_id("tabu") ||
            subject_of(study, setting)->constraints > 1;
 }
 

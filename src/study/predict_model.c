@@ -1,5 +1,5 @@
 /* The scheduler as a .san file. Its constants are those of master/dealer.c and master/master.c. */
-#include "search/tabu/planner.h"
+#include "methods/tabu/planner.h"
 #include "study/predict.h"
 
 #include "master/policy.h"

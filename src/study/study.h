@@ -53,7 +53,7 @@ struct subject {
 /** A cell of the grid. Those of one subject are neighbours. */
 struct setting {
     uint32_t subject;
-    enum method method;
+    uint32_t method;
     enum backend_kind backend;
     uint32_t ranks;
     uint32_t threads;            /* of each rank; 0 under cuda */

@@ -4,7 +4,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/resource.h>
 
 /* A chunk is long beside the cost of starting one, and short beside a prompt stop. */
@@ -15,19 +14,17 @@ static const double GPU_THREAD_SLOWDOWN = 100;
 
 static const double MEMORY_OF_PACE = 0.8; /* the share of older chunks that a rate keeps */
 
-enum { HUMBLE_NICENESS = 12 }; /* about a fifteenth of a busy core */
+enum { LOW_PRIORITY = 12 }; /* a niceness, for about a fifteenth of a busy core */
 
 struct range {
     bool held;
     struct task task;
     uint64_t next; /* the first iteration that no thread has taken */
     uint32_t running;
-    struct outcome outcome;
+    struct range_report *report; /* whose outcome grows */
 };
 
 struct runner {
-    struct lane *lane;
-    pthread_t thread;
     uint32_t index;
     uint64_t width;
     double iterations, seconds; /* of recent chunks */
@@ -35,11 +32,13 @@ struct runner {
 
 struct lane {
     struct lane_setup setup;
+    const struct backend *backend;
+    pthread_t leader;     /* of the lane's team */
     pthread_mutex_t lock; /* over all that follows */
     pthread_cond_t work_arrived;
     struct range ranges[RANGES_AHEAD];
     uint64_t cutoff;
-    uint32_t started, opened, wanted; /* threads */
+    uint32_t opened, wanted; /* threads */
     bool stopping;
     struct error error;
     struct runner runners[];
@@ -82,41 +81,43 @@ static void record_failure(struct lane *lane, const struct error *error) {
 }
 
 /* Called, and returns, with the lock held. */
-static void run_chunk(struct runner *runner, void *state, struct range *range) {
-    struct lane *lane = runner->lane;
+static void run_chunk(struct lane *lane, struct runner *runner, void *state, struct range *range,
+                      struct outcome *outcome) {
     struct task chunk = take_chunk(lane, runner, range);
     pthread_mutex_unlock(&lane->lock);
-    struct outcome outcome;
     struct error error;
-    outcome_clear(&outcome, chunk.epoch);
+    outcome_clear(lane->setup.method, chunk.epoch, outcome);
     double start = clock_seconds();
-    bool ok = lane->setup.backend->run(state, &chunk, &outcome, &error);
+    bool ok = lane->backend->run(state, &chunk, outcome, &error);
     double seconds = clock_seconds() - start;
     pthread_mutex_lock(&lane->lock);
     runner->iterations = runner->iterations * MEMORY_OF_PACE + (double)span_size(chunk.span);
     runner->seconds = runner->seconds * MEMORY_OF_PACE + fmax(seconds, 1e-9);
     range->running--;
     if (ok)
-        outcome_merge(&range->outcome, &outcome);
+        outcome_merge(lane->setup.method, chunk.epoch, &range->report->outcome, outcome);
     else
         record_failure(lane, &error);
-    if (ok && outcome.best.score >= lane->setup.job->target)
-        lane->cutoff = min_u64(lane->cutoff, outcome.best.iteration);
+    if (ok && outcome->best.score >= lane->setup.job->target)
+        lane->cutoff = min_u64(lane->cutoff, outcome->best.iteration);
     if (is_over(lane, range))
         doorbell_ring(lane->setup.bell);
 }
 
-static void *run_thread(void *argument) {
-    struct runner *runner = argument;
-    struct lane *lane = runner->lane;
+/* Each member of the team takes one piece, which lasts as long as the lane. */
+static void serve(void *context, size_t piece, size_t end, uint32_t member) {
+    (void)piece, (void)end;
+    struct lane *lane = context;
+    struct runner *runner = &lane->runners[member];
     const struct lane_setup *setup = &lane->setup;
-    core_share_pin(setup->cores, runner->index, setup->threads);
-    if (setup->humble) /* on Linux this sets the niceness of the calling thread alone */
-        setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + HUMBLE_NICENESS);
     struct error error;
     uint64_t width = 1;
-    void *state = setup->backend->open(setup->job, setup->launch, &width, &error);
+    struct outcome *outcome = malloc(outcome_size(setup->job->outcome_words));
+    void *state = outcome || out_of_memory(&error)
+                      ? lane->backend->open(setup->job, setup->launch, &width, &error)
+                      : NULL;
     pthread_mutex_lock(&lane->lock);
+    runner->index = member;
     runner->width = width;
     runner->iterations = (double)width;
     runner->seconds = setup->job->iteration_seconds *
@@ -128,14 +129,46 @@ static void *run_thread(void *argument) {
     while (state && !lane->stopping) {
         struct range *range = range_for(lane, runner);
         if (range)
-            run_chunk(runner, state, range);
+            run_chunk(lane, runner, state, range, outcome);
         else
             pthread_cond_wait(&lane->work_arrived, &lane->lock);
     }
     pthread_mutex_unlock(&lane->lock);
     if (state)
-        setup->backend->close(state);
+        lane->backend->close(state);
+    free(outcome);
+}
+
+static void *lead_team(void *argument) {
+    struct lane *lane = argument;
+    const struct lane_setup *setup = &lane->setup;
+    /* On Linux this is the calling thread's alone, and the threads that it starts inherit it. */
+    if (setup->low_priority)
+        setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + LOW_PRIORITY);
+    struct error error;
+    struct team *team = team_open(setup->threads, setup->cores, &error);
+    if (team) {
+        core_share_pin(setup->cores, 0, setup->threads);
+        team_for(team, setup->threads, 1, serve, lane);
+    } else {
+        pthread_mutex_lock(&lane->lock);
+        record_failure(lane, &error);
+        pthread_mutex_unlock(&lane->lock);
+    }
+    team_close(team);
     return NULL;
+}
+
+static size_t report_size(size_t outcome_words) {
+    return offsetof(struct range_report, outcome) + outcome_size(outcome_words);
+}
+
+static void free_lane(struct lane *lane) {
+    for (size_t i = 0; i < RANGES_AHEAD; i++)
+        free(lane->ranges[i].report);
+    pthread_cond_destroy(&lane->work_arrived);
+    pthread_mutex_destroy(&lane->lock);
+    free(lane);
 }
 
 struct lane *lane_start(const struct lane_setup *setup, struct error *error) {
@@ -145,22 +178,20 @@ struct lane *lane_start(const struct lane_setup *setup, struct error *error) {
         return NULL;
     }
     lane->setup = *setup;
+    lane->backend = setup->kind == GPU_LANE ? setup->method->gpu : setup->method->cpu;
     lane->cutoff = NO_ITERATION;
     lane->wanted = setup->threads;
     pthread_mutex_init(&lane->lock, NULL);
     pthread_cond_init(&lane->work_arrived, NULL);
-    for (; lane->started < setup->threads; lane->started++) {
-        struct runner *runner = &lane->runners[lane->started];
-        *runner = (struct runner){.lane = lane, .index = lane->started};
-        if (!start_thread(&runner->thread, run_thread, runner)) {
-            error_set(error, ERROR_RUN,
-                      "the system allows only %u of the %u threads; see --threads", lane->started,
-                      setup->threads);
-            lane_stop(lane);
-            return NULL;
-        }
-    }
-    return lane;
+    bool ok = true;
+    for (size_t i = 0; ok && i < RANGES_AHEAD; i++)
+        ok = (lane->ranges[i].report = calloc(1, report_size(setup->job->outcome_words))) != NULL ||
+             out_of_memory(error);
+    if (ok && (start_thread(&lane->leader, lead_team, lane) ||
+               FAIL(error, ERROR_RUN, "the system allows no more threads")))
+        return lane;
+    free_lane(lane);
+    return NULL;
 }
 
 enum lane_state lane_state(struct lane *lane, struct error *error) {
@@ -198,7 +229,7 @@ void lane_add(struct lane *lane, const struct task *task) {
     range->held = true;
     range->task = *task;
     range->next = task->span.first;
-    outcome_clear(&range->outcome, task->epoch);
+    outcome_clear(lane->setup.method, task->epoch, &range->report->outcome);
     pthread_cond_broadcast(&lane->work_arrived);
     pthread_mutex_unlock(&lane->lock);
 }
@@ -215,12 +246,13 @@ void lane_spare_a_core(struct lane *lane) {
     pthread_mutex_unlock(&lane->lock);
 }
 
-bool lane_collect(struct lane *lane, struct range_report *report) {
+const struct range_report *lane_collect(struct lane *lane, size_t *size) {
     pthread_mutex_lock(&lane->lock);
     struct range *range = lane->ranges, *end = range + RANGES_AHEAD;
     while (range < end && !is_over(lane, range))
         range++;
-    if (range < end) {
+    struct range_report *report = range < end ? range->report : NULL;
+    if (report) {
         range->held = false;
         report->lane = lane->setup.kind;
         /* After a failure there is no telling which chunks ran. */
@@ -228,10 +260,10 @@ bool lane_collect(struct lane *lane, struct range_report *report) {
         report->finished =
             (struct span){first, lane->error.kind == ERROR_NONE ? range->next : first};
         report->pace = current_pace(lane);
-        memcpy(&report->outcome, &range->outcome, outcome_size(&range->outcome));
+        *size = report_size(range->task.epoch ? range->task.epoch->outcome_words : 0);
     }
     pthread_mutex_unlock(&lane->lock);
-    return range < end;
+    return report;
 }
 
 void lane_stop(struct lane *lane) {
@@ -241,9 +273,6 @@ void lane_stop(struct lane *lane) {
     lane->stopping = true;
     pthread_cond_broadcast(&lane->work_arrived);
     pthread_mutex_unlock(&lane->lock);
-    for (uint32_t i = 0; i < lane->started; i++)
-        pthread_join(lane->runners[i].thread, NULL);
-    pthread_cond_destroy(&lane->work_arrived);
-    pthread_mutex_destroy(&lane->lock);
-    free(lane);
+    pthread_join(lane->leader, NULL);
+    free_lane(lane);
 }

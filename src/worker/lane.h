@@ -2,18 +2,16 @@
  * rising order, so a stop is prompt and what has finished of a range is always its start. */
 #pragma once
 
-#include "backends/backend.h"
-#include "backends/cores.h"
-#include "worker/doorbell.h"
+#include "methods/method.h"
 #include "worker/protocol.h"
 
 struct lane_setup {
     enum lane_kind kind;
-    const struct backend *backend;
+    const struct method *method;
     const struct job *job;
     struct launch launch;
     uint32_t threads;
-    bool humble; /* its threads yield to a proof on the same cores */
+    bool low_priority; /* its threads yield to a proof on the same cores */
     const struct core_share *cores;
     struct doorbell *bell; /* rung when the state changes or a report is ready */
 };
@@ -39,8 +37,8 @@ void lane_cut(struct lane *lane, uint64_t cutoff);
 /** Gives one thread's core to other work. A lane of one thread finishes what it holds. */
 void lane_spare_a_core(struct lane *lane);
 
-/** True if a range was over, and is now in `report`. */
-bool lane_collect(struct lane *lane, struct range_report *report);
+/** The report of a range that is over, which lasts until the next lane_add, or NULL. */
+const struct range_report *lane_collect(struct lane *lane, size_t *size);
 
 /** Waits for the chunks in progress, and frees the lane. NULL is allowed. */
 void lane_stop(struct lane *lane);

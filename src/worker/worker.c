@@ -6,18 +6,18 @@
 #include <stdlib.h>
 
 static bool start_lane(struct worker *worker, enum lane_kind kind, struct error *error) {
-    struct station *station = worker->station;
+    struct session *session = worker->session;
     bool gpu = kind == GPU_LANE;
     struct lane_setup setup = {
         .kind = kind,
-        .backend = gpu ? gpu_backend(worker->job->kind) : cpu_backend(worker->job->kind),
+        .method = worker->method,
         .job = worker->job,
-        .launch = {station->finder.choice.device, station->options.blocks,
-                   station->options.block_size},
-        .threads = gpu ? 1 : station->summary.threads,
-        .humble = worker->lends_gpu,
-        .cores = &station->cores,
-        .bell = &station->bell,
+        .launch = {session->finder.choice.device, session->options.hardware.blocks,
+                   session->options.hardware.block_size},
+        .threads = gpu ? 1 : session->summary.threads,
+        .low_priority = worker->lends_gpu,
+        .cores = &session->cores,
+        .bell = &session->pump.bell,
     };
     worker->lanes[kind] = lane_start(&setup, error);
     return worker->lanes[kind] != NULL;
@@ -28,12 +28,12 @@ static bool open_lane(struct worker *worker, enum lane_kind kind, struct error *
         return false;
     enum lane_state state;
     while ((state = lane_state(worker->lanes[kind], error)) == LANE_OPENING)
-        doorbell_wait(&worker->station->bell, 1);
+        doorbell_wait(&worker->session->pump.bell, 1);
     return state == LANE_READY;
 }
 
 static void give_up_gpu(struct worker *worker, const struct error *error) {
-    struct rank_summary *summary = &worker->station->summary;
+    struct rank_summary *summary = &worker->session->summary;
     snprintf(summary->gpu_trouble, sizeof summary->gpu_trouble, "%.150s", error->message);
     summary->gpu_failed = true;
     summary->backend = BACKEND_THREADS;
@@ -44,54 +44,52 @@ static void give_up_gpu(struct worker *worker, const struct error *error) {
 
 /* The thread that feeds the GPU must run the moment that a launch ends, so it gets a core. */
 static void welcome_gpu(struct worker *worker) {
-    struct station *station = worker->station;
-    station->summary.backend = BACKEND_CUDA;
+    struct session *session = worker->session;
+    session->summary.backend = BACKEND_CUDA;
     worker->gpu_settled = true;
     if (!worker->lanes[CPU_LANE]) {
-        station->summary.threads = 0;
-    } else if (station->summary.threads >= station->cores.threads) {
+        session->summary.threads = 0;
+    } else if (session->summary.threads >= session->cores.threads) {
         lane_spare_a_core(worker->lanes[CPU_LANE]);
-        station->summary.threads--;
+        session->summary.threads--;
     }
 }
 
 static bool open_gpu_first(struct worker *worker, struct error *error) {
-    struct station *station = worker->station;
-    finder_begin(&station->finder);
-    finder_advance(&station->finder, true);
-    bool found = station_note_gpu(station);
+    struct session *session = worker->session;
+    bool found = session_find_gpu(session, true) != NO_DEVICE;
     if (found && (worker->lends_gpu || !worker->orders.searches)) {
-        station->summary.backend = BACKEND_CUDA;
+        session->summary.backend = BACKEND_CUDA;
         worker->gpu_settled = !worker->orders.searches || worker->orders.one_lane_only;
         return true;
     }
     if (found && !open_lane(worker, GPU_LANE, error))
         give_up_gpu(worker, error);
-    if (worker->lanes[GPU_LANE] || station->options.backend != BACKEND_CUDA)
+    if (worker->lanes[GPU_LANE] || session->options.hardware.backend != BACKEND_CUDA)
         return true;
-    return FAIL(error, station->summary.gpu_failed ? ERROR_RUN : ERROR_INPUT,
-                "--backend cuda: no usable GPU: %s", station->summary.gpu_trouble);
+    return FAIL(error, session->summary.gpu_failed ? ERROR_RUN : ERROR_INPUT,
+                "--backend cuda: no usable GPU: %s", session->summary.gpu_trouble);
 }
 
-bool worker_open(struct worker *worker, struct station *station, const struct job *job,
-                 struct worker_orders orders, struct lane_pace paces[LANES_PER_RANK],
-                 struct error *error) {
-    *worker = (struct worker){.station = station,
+bool worker_open(struct worker *worker, struct session *session, const struct method *method,
+                 const struct job *job, struct worker_orders orders,
+                 struct lane_pace paces[LANES_PER_RANK], struct error *error) {
+    *worker = (struct worker){.session = session,
+                              .method = method,
                               .job = job,
                               .orders = orders,
                               .gpu_settled = orders.gpu_timing != GPU_DURING_SEARCH,
-                              .lends_gpu = orders.master_proves && station->comm->rank == MASTER,
+                              .lends_gpu = orders.master_proves && is_master(session),
                               .cutoff = NO_ITERATION,
                               .best = no_best()};
-    if (!orders.searches && station->comm->rank != MASTER) {
-        finder_decline(&station->finder);
-        station->summary = idle_rank_summary();
+    if (!orders.searches && !is_master(session)) {
+        finder_decline(&session->finder);
         worker->gpu_settled = true;
     } else if (orders.gpu_timing == GPU_BEFORE_SEARCH && !open_gpu_first(worker, error)) {
         return false;
     }
-    bool gpu_alone = orders.one_lane_only ||
-                     (station->options.backend == BACKEND_CUDA && station->options.threads == 0);
+    bool gpu_alone = orders.one_lane_only || (session->options.hardware.backend == BACKEND_CUDA &&
+                                              session->options.hardware.threads == 0);
     if (orders.searches && !(worker->lanes[GPU_LANE] && gpu_alone) &&
         !open_lane(worker, CPU_LANE, error))
         return false;
@@ -127,42 +125,25 @@ void worker_handle(struct worker *worker, struct message *message) {
         *slot = message;
         return;
     }
-    if (message->tag == TAG_RANGE) {
+    if (message->tag == TAG_RANGE)
         take_range(worker, body);
-    } else if (message->tag == TAG_CUTOFF) {
+    else
         cut_lanes(worker, *(const uint64_t *)body);
-    } else {
-        comm_send(worker->station->comm, MASTER, TAG_BYE, NULL, 0);
-        worker->finished = true;
-    }
     free(message);
 }
 
-static void halt(struct worker *worker, const struct halt *why) {
-    comm_send(worker->station->comm, MASTER, TAG_HALT, why, sizeof *why);
-    cut_lanes(worker, 0);
-}
-
-void worker_interrupt(struct worker *worker, bool urgent) {
-    if (worker->finished || (worker->interrupted && worker->urged == urgent))
-        return;
-    worker->interrupted = true;
-    worker->urged = urgent;
-    halt(worker, &(struct halt){.urgent = urgent});
-}
-
 int worker_lent_device(const struct worker *worker) {
-    bool lent = worker->lends_gpu && worker->station->summary.backend == BACKEND_CUDA;
-    return lent ? worker->station->finder.choice.device : NO_DEVICE;
+    bool lent = worker->lends_gpu && worker->session->summary.backend == BACKEND_CUDA;
+    return lent ? worker->session->finder.choice.device : NO_DEVICE;
 }
 
 /* Returns true if the rank's summary has changed. */
 static bool advance_gpu_start(struct worker *worker) {
-    struct station *station = worker->station;
+    struct session *session = worker->session;
     struct error error;
-    if (station->finder.state == FINDER_IDLE) {
+    if (session->finder.state == FINDER_IDLE) {
         if (clock_seconds() - worker->search_start >= worker->orders.gpu_delay)
-            finder_begin(&station->finder);
+            finder_begin(&session->finder);
         return false;
     }
     if (worker->lanes[GPU_LANE]) {
@@ -173,43 +154,43 @@ static bool advance_gpu_start(struct worker *worker) {
             welcome_gpu(worker);
         return state != LANE_OPENING;
     }
-    if (!finder_advance(&station->finder, false) || worker_lent_device(worker) != NO_DEVICE)
+    if (!finder_advance(&session->finder, false) || worker_lent_device(worker) != NO_DEVICE)
         return false;
-    if (!station_note_gpu(station) || !(worker->lends_gpu || worker->orders.searches))
+    if (session_note_gpu(session) == NO_DEVICE || !(worker->lends_gpu || worker->orders.searches))
         worker->gpu_settled = true;
     else if (worker->lends_gpu)
-        station->summary.backend = BACKEND_CUDA;
+        session->summary.backend = BACKEND_CUDA;
     else if (!start_lane(worker, GPU_LANE, &error))
         give_up_gpu(worker, &error);
     return worker->lends_gpu || worker->gpu_settled;
 }
 
 static bool report_ranges(struct worker *worker, struct lane *lane) {
-    struct range_report report;
-    struct halt failure = {0};
+    struct error error;
+    size_t size;
     bool any = false;
-    for (; lane_collect(lane, &report); any = true) {
+    for (const struct range_report *report; (report = lane_collect(lane, &size)) != NULL;
+         any = true) {
         /* The halt goes first, so that the master never takes a failed range for the run's end. */
-        if (lane_state(lane, &failure.error) == LANE_FAILED)
-            halt(worker, &failure);
+        if (lane_state(lane, &error) == LANE_FAILED)
+            pump_fail(&worker->session->pump, &error);
         worker->ranges_held--;
-        if (span_size(report.finished) > 0)
-            worker->best = better_of(worker->best, report.outcome.best);
-        comm_send(worker->station->comm, MASTER, TAG_REPORT, &report,
-                  offsetof(struct range_report, outcome) + outcome_size(&report.outcome));
+        if (span_size(report->finished) > 0)
+            worker->best = better_of(worker->best, report->outcome.best);
+        comm_send(worker->session->comm, MASTER, TAG_REPORT, report, size);
     }
     return any;
 }
 
 bool worker_poll(struct worker *worker) {
-    if (worker->finished)
-        return false;
+    if (worker->session->pump.halt && worker->cutoff > 0)
+        cut_lanes(worker, 0);
     bool any = !worker->gpu_settled && worker->cutoff == NO_ITERATION && advance_gpu_start(worker);
     if (any) {
-        struct gpu_news news = {.summary = worker->station->summary};
+        struct gpu_news news = {.summary = worker->session->summary};
         if (worker->lanes[GPU_LANE])
             news.pace = lane_pace(worker->lanes[GPU_LANE]);
-        comm_send(worker->station->comm, MASTER, TAG_GPU_NEWS, &news, sizeof news);
+        comm_send(worker->session->comm, MASTER, TAG_GPU_NEWS, &news, sizeof news);
     }
     for (int kind = 0; kind < LANES_PER_RANK; kind++)
         any |= worker->lanes[kind] && report_ranges(worker, worker->lanes[kind]);

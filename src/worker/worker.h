@@ -1,8 +1,8 @@
 /* One rank's part of a search: take ranges, run them on its lanes, report. */
 #pragma once
 
+#include "session/session.h"
 #include "worker/lane.h"
-#include "worker/station.h"
 
 /** CUDA takes about half a second to start, and a short run should never wait for it. */
 enum gpu_timing { GPU_NEVER, GPU_BEFORE_SEARCH, GPU_DURING_SEARCH };
@@ -16,7 +16,8 @@ struct worker_orders {
 };
 
 struct worker {
-    struct station *station;
+    struct session *session;
+    const struct method *method;
     const struct job *job;
     struct worker_orders orders;
     struct lane *lanes[LANES_PER_RANK];
@@ -27,23 +28,19 @@ struct worker {
     uint32_t ranges_held;
     uint64_t cutoff;
     struct best best;
-    bool interrupted, urged, finished;
 };
 
 /** Opens the lanes that the search starts with, and gives their paces. Collective where the GPU
  * comes before the search. Call worker_close either way. */
-bool worker_open(struct worker *worker, struct station *station, const struct job *job,
-                 struct worker_orders orders, struct lane_pace paces[LANES_PER_RANK],
-                 struct error *error);
+bool worker_open(struct worker *worker, struct session *session, const struct method *method,
+                 const struct job *job, struct worker_orders orders,
+                 struct lane_pace paces[LANES_PER_RANK], struct error *error);
 
 /** Takes over the message. */
 void worker_handle(struct worker *worker, struct message *message);
 
 /** Reports finished ranges and attends to the GPU's start. True if anything happened. */
 bool worker_poll(struct worker *worker);
-
-/** Asks the master to stop the run. Calls that say nothing new are ignored. */
-void worker_interrupt(struct worker *worker, bool urgent);
 
 /** The card that the proof may use, or NO_DEVICE. */
 int worker_lent_device(const struct worker *worker);

@@ -7,13 +7,11 @@
 #include <string.h>
 #include <zlib.h>
 
-static void resume(const char *path, struct input *input, enum method method,
-                   const char *checkpoint) {
-    static const struct interruption none;
+static void resume(const char *path, struct input *input, uint32_t method, const char *checkpoint) {
     struct warnings warnings = {0};
     struct error error;
     struct option_value options[OPTION_COUNT];
-    options_reset(option_specs, OPTION_COUNT, options);
+    shared_options_reset(options);
     struct input_options wishes = input_options_from(options);
     struct request request;
     if ((!input->format && !read_input(path, &wishes, &warnings, input, &error)) ||
@@ -23,16 +21,18 @@ static void resume(const char *path, struct input *input, enum method method,
     request.seed = 4;
     request.iterations = 40;
     request.checkpoint = checkpoint;
-    request.interruption = &none;
-    request.warnings = &warnings;
+    if (!request_fit(options, &input->instance, &request, &error))
+        abort();
     struct comm comm = comm_alone();
+    struct session session;
+    session_open(&session, &comm, (struct session_options){0});
     struct master master;
-    struct job job = {0};
     struct result result;
     int64_t weights[MAX_CONSTRAINTS];
-    if (master_open(&master, &comm, &input->instance, &request, &job, &error))
+    if (master_open(&master, &session, &input->instance, &request, &error))
         master_conclude(&master, weights, &result, &error);
     master_close(&master);
+    session_close(&session);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -46,9 +46,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     checksum = crc32_z(0, memcpy(sealed, data, size), size - sizeof checksum);
     memcpy(sealed + size - sizeof checksum, &checksum, sizeof checksum);
     if (size > 4096) /* only epochs make one so long */
-        resume("instances/chu-beasley_10_500", &matrix, METHOD_TABU, memory_file(sealed, size));
+        resume("instances/chu-beasley_10_500", &matrix, method_id("tabu"),
+               memory_file(sealed, size));
     else
-        resume("instances/knapPI_1_100_1000_1", &single, METHOD_CLASSIC, memory_file(sealed, size));
+        resume("instances/knapPI_1_100_1000_1", &single, method_id("classic"),
+               memory_file(sealed, size));
     free(sealed);
     return 0;
 }

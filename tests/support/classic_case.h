@@ -1,7 +1,7 @@
 /* A seeded random instance with random settings, prepared for the classic search. */
 #pragma once
 
-#include "search/classic/classic.h"
+#include "methods/classic/classic.h"
 #include "support/testing.h"
 
 struct classic_case {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/instance.h"
-#include "search/classic/plan.h"
+#include "methods/classic/plan.h"
 
 /** Returns the iteration's value, and sets `taken` for each item of the instance. */
 int64_t classic_oracle(const struct instance *instance, struct classic_settings settings,

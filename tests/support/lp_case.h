@@ -1,7 +1,7 @@
 /* A dense relaxation that takes Clp some dozens of pivots. */
 #pragma once
 
-#include "exact/lp.h"
+#include "methods/lp/lp.h"
 
 enum { LP_ITEMS = 60, LP_ROWS = 12 };
 

@@ -155,14 +155,14 @@ struct knapsack random_knapsack(struct dice *dice, uint32_t items, uint32_t obje
 struct pareto_result solve_alone(const struct pareto_problem *problem,
                                  struct pareto_settings settings,
                                  struct hardware_options hardware) {
-    static struct interruption never;
     struct comm comm = comm_alone();
-    struct warnings warnings = {0};
-    struct pareto_request request = {settings, hardware, clock_seconds(), &never,
-                                     .warnings = &warnings};
+    struct session session;
+    session_open(&session, &comm, (struct session_options){hardware});
+    struct pareto_request request = {settings, clock_seconds()};
     struct pareto_result result;
     struct error error;
-    assert_ok(pareto_solve(&comm, problem, &request, &result, &error), &error);
+    assert_ok(pareto_solve(&session, problem, &request, &result, &error), &error);
+    session_close(&session);
     return result;
 }
 

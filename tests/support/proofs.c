@@ -1,7 +1,8 @@
 #include "support/proofs.h"
 
+#include "backends/gpu.h"
+#include "backends/team.h"
 #include "core/check.h"
-#include "exact/single/prove.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -17,7 +18,7 @@ static void found(void *context, struct solution solution) {
     int64_t weights[MAX_CONSTRAINTS];
     if (!check_selection(witness->instance, &solution.selection, solution.value, weights, &error))
         fail_msg("%s", error.message);
-    assert_true(solution.value > witness->best.value);
+    assert_true(solution.found && solution.value > witness->best.value);
     selection_free(&witness->best.selection);
     witness->best = solution;
     count_call(witness);
@@ -28,15 +29,21 @@ static void bounded(void *context, int64_t bound) {
     witness->bound = min_i64(witness->bound, max_i64(bound, witness->best.value));
 }
 
-static struct proof_hardware hardware(void *context) {
+static struct team *team(void *context) {
+    return ((struct witness *)context)->team;
+}
+
+static int device(void *context) {
     count_call(context);
-    return ((struct witness *)context)->hardware;
+    return ((struct witness *)context)->device;
 }
 
 void witness_open(struct witness *witness, const struct instance *instance, size_t memory_limit) {
-    *witness = (struct witness){instance, {.threads = 1}, .best.value = -1, .bound = INT64_MAX};
+    *witness =
+        (struct witness){instance, .device = NO_DEVICE, .best.value = -1, .bound = INT64_MAX};
     witness->proof = (struct proof){
-        EFFORT_FULL, {INFINITY, &witness->pulled}, memory_limit, witness, found, bounded, hardware};
+        EFFORT_FULL, {INFINITY, &witness->pulled}, memory_limit, witness, found, bounded, team,
+        device};
 }
 
 void witness_judge(struct witness *witness, enum proof_end end, int64_t optimum) {
@@ -59,15 +66,18 @@ int64_t table_optimum(const struct instance *instance) {
     return optimum;
 }
 
-void assert_same_proof(const struct instance *instance, struct proof_hardware other) {
+void assert_same_proof(const struct instance *instance, uint32_t threads,
+                       const struct device_lists *gpu) {
+    struct error error;
+    struct team *members = threads > 1 ? team_open(threads, NULL, &error) : NULL;
     for (unsigned programme = USE_CORE; programme <= USE_TWO_LISTS; programme++) {
         struct witness witnesses[2];
         for (int i = 0; i < 2; i++) {
             witness_open(&witnesses[i], instance, (size_t)1 << 32);
-            if (i == 1)
-                witnesses[i].hardware = other;
-            assert_int_equal(prove_single(instance, (struct solution){.value = -1},
-                                          programme | USE_EAGERLY, &witnesses[i].proof),
+            witnesses[i].team = i == 1 ? members : NULL;
+            witnesses[i].device = i == 1 && gpu ? 0 : NO_DEVICE;
+            assert_int_equal(prove_single(instance, (struct solution){0}, programme | USE_EAGERLY,
+                                          gpu, &witnesses[i].proof),
                              PROOF_COMPLETE);
         }
         struct selection a = witnesses[0].best.selection, b = witnesses[1].best.selection;
@@ -76,4 +86,5 @@ void assert_same_proof(const struct instance *instance, struct proof_hardware ot
         selection_free(&a);
         selection_free(&b);
     }
+    team_close(members);
 }

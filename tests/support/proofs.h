@@ -1,12 +1,13 @@
 /* Running a proof in a test, with every solution and bound that it reports checked on the way. */
 #pragma once
 
-#include "exact/proof.h"
+#include "methods/dp/prove.h"
 #include "support/testing.h"
 
 struct witness {
     const struct instance *instance;
-    struct proof_hardware hardware;
+    struct team *team;
+    int device;
     struct solution best;
     int64_t bound;
     unsigned calls_left; /* then it pulls the brake; 0 for never */
@@ -22,5 +23,7 @@ void witness_judge(struct witness *witness, enum proof_end end, int64_t optimum)
 /** The optimum of one constraint, by a table over the capacity. */
 int64_t table_optimum(const struct instance *instance);
 
-/** Each programme must give the same items on `other` as on one thread. */
-void assert_same_proof(const struct instance *instance, struct proof_hardware other);
+/** Each programme must give the same items on so many threads, and on device 0 of `gpu` if
+ * there is one, as on one thread. */
+void assert_same_proof(const struct instance *instance, uint32_t threads,
+                       const struct device_lists *gpu);

@@ -1,7 +1,7 @@
 /* A seeded random instance of several constraints, planned for the tabu search. */
 #pragma once
 
-#include "search/tabu/planner.h"
+#include "methods/tabu/planner.h"
 #include "support/testing.h"
 
 struct tabu_case {

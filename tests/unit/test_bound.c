@@ -1,5 +1,5 @@
 #include "core/check.h"
-#include "exact/bound.h"
+#include "methods/classic/bound.h"
 #include "support/testing.h"
 
 static void the_ranking_is_exact_and_stable(void **state) {

@@ -1,5 +1,5 @@
-#include "exact/branching.h"
-#include "search/tabu/planner.h"
+#include "methods/branching/branching.h"
+#include "methods/tabu/planner.h"
 #include "support/proofs.h"
 
 #include <math.h>

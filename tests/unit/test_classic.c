@@ -1,8 +1,8 @@
 #include "io/pisinger.h"
-#include "search/classic/batch.h"
-#include "search/classic/iterate.h"
-#include "search/classic/window.h"
-#include "search/classic/window_plan.h"
+#include "methods/classic/batch.h"
+#include "methods/classic/iterate.h"
+#include "methods/classic/window.h"
+#include "methods/classic/window_plan.h"
 #include "support/classic_case.h"
 #include "support/classic_oracle.h"
 

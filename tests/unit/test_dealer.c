@@ -20,7 +20,7 @@ static struct simulation simulate(enum schedule schedule, const struct lane_pace
     uint8_t *dealt = calloc(total, 1);
     struct span_set done = {0};
     assert_true(dealer_open(&dealer, schedule, paces, lanes, total, &done, &error));
-    dealer_add_deck(&dealer, (struct span){0, total});
+    dealer_open_span(&dealer, (struct span){0, total});
     for (;;) {
         for (uint32_t turn = 0; turn < lanes * RANGES_AHEAD; turn++) {
             uint32_t lane = turn % lanes, held = dealer.lanes[lane].ranges_out;

@@ -1,14 +1,16 @@
 /* The GPU must give the CPU's outcome for any span, target and launch shape. */
-#include "backends/backend.h"
+#include "methods/table.h"
 #include "support/classic_case.h"
 #include "support/proofs.h"
 #include "support/tabu_case.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
-static void compare_backends(const struct job *job, struct launch launch, const struct task *tasks,
-                             size_t count) {
-    const struct backend *backends[] = {cpu_backend(job->kind), gpu_backend(job->kind)};
+static void compare_backends(const char *name, const struct job *job, struct launch launch,
+                             const struct task *tasks, size_t count) {
+    const struct method *method = method_search(method_id(name));
+    const struct backend *backends[] = {method->cpu, method->gpu};
     void *states[2];
     struct error error;
     uint64_t width;
@@ -16,15 +18,18 @@ static void compare_backends(const struct job *job, struct launch launch, const 
         if (!(states[b] = backends[b]->open(job, launch, &width, &error)))
             fail_msg("%s", error.message);
     for (size_t i = 0; i < count; i++) {
-        struct outcome outcomes[2];
+        size_t size = outcome_size(tasks[i].epoch ? tasks[i].epoch->outcome_words : 0);
+        struct outcome *outcomes[] = {malloc(size), malloc(size)};
         for (int b = 0; b < 2; b++) {
-            outcome_clear(&outcomes[b], tasks[i].epoch);
-            if (!backends[b]->run(states[b], &tasks[i], &outcomes[b], &error))
+            outcome_clear(method, tasks[i].epoch, outcomes[b]);
+            if (!backends[b]->run(states[b], &tasks[i], outcomes[b], &error))
                 fail_msg("%s", error.message);
         }
-        assert_int_equal(outcomes[1].best.score, outcomes[0].best.score);
-        assert_int_equal(outcomes[1].best.iteration, outcomes[0].best.iteration);
-        assert_memory_equal(&outcomes[1], &outcomes[0], outcome_size(&outcomes[0]));
+        assert_int_equal(outcomes[1]->best.score, outcomes[0]->best.score);
+        assert_int_equal(outcomes[1]->best.iteration, outcomes[0]->best.iteration);
+        assert_memory_equal(outcomes[1], outcomes[0], size);
+        free(outcomes[0]);
+        free(outcomes[1]);
     }
     for (int b = 0; b < 2; b++)
         backends[b]->close(states[b]);
@@ -38,8 +43,8 @@ static void compare_classic(const struct classic_case *sample, struct launch lau
         tasks[i] = (struct task){.span = {first, first + (i < 10 ? 1 : longest + i)}};
         first = tasks[i].span.end;
     }
-    struct job job = {.kind = SEARCH_CLASSIC, .target = target, .plan = sample->plan};
-    compare_backends(&job, launch, tasks, COUNT_OF(tasks));
+    struct job job = {.target = target, .plan = sample->plan};
+    compare_backends("classic", &job, launch, tasks, COUNT_OF(tasks));
 }
 
 static void classic_agrees_on_every_shape(void **state) {
@@ -71,8 +76,9 @@ static void tabu_agrees_for_every_row_count(void **state) {
         uint64_t first = sample.epoch->span.first;
         struct task tasks[] = {{{first, first + 5}, sample.epoch},
                                {{first + 5, first + 16}, sample.epoch}};
-        struct job job = {.kind = SEARCH_TABU, .target = NO_TARGET, .plan = sample.planner->pool};
-        compare_backends(&job, launches[number % COUNT_OF(launches)], tasks, COUNT_OF(tasks));
+        struct job job = {.target = NO_TARGET, .plan = sample.planner->pool};
+        compare_backends("tabu", &job, launches[number % COUNT_OF(launches)], tasks,
+                         COUNT_OF(tasks));
         tabu_case_close(&sample);
     }
 }
@@ -82,7 +88,7 @@ static void proofs_give_the_same_items(void **state) {
     for (unsigned round = 0; round < 44; round++) {
         struct instance instance =
             random_instance(&dice, round % SHAPE_COUNT, (uint32_t)roll(&dice, 0, 28));
-        assert_same_proof(&instance, (struct proof_hardware){1, gpu_lists(), 0});
+        assert_same_proof(&instance, 1, IF_CUDA(&lists_on_gpu));
         instance_free(&instance);
     }
 }

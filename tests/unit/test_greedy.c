@@ -1,6 +1,6 @@
 #include "core/check.h"
-#include "exact/greedy.h"
-#include "exact/relaxation.h"
+#include "methods/lp/greedy.h"
+#include "methods/lp/relaxation.h"
 #include "support/testing.h"
 
 #include <math.h>

@@ -9,8 +9,6 @@ const char *__lsan_default_suppressions(void) { /* NOLINT(bugprone-reserved-iden
     return "leak:operator new";
 }
 
-static const struct brake NO_BRAKE = {.deadline = INFINITY};
-
 /* A first solve and two from its basis. Returns the last bound, or -1 if Clp failed. */
 static int64_t solve_in_steps(const struct lp_case *sample, struct lp *lp) {
     uint8_t decisions[LP_ITEMS] = {TAKEN, LEFT_OUT, TAKEN};

@@ -88,18 +88,16 @@ static void a_run_with_no_time_still_packs_something(void **state) {
 
 static void the_default_limit_starts_after_reading(void **state) {
     (void)state;
-    static const struct interruption never;
     struct dice dice = {3};
     struct knapsack knapsack = random_knapsack(&dice, 10, 2, 1, 100);
     struct pareto_problem problem = knapsack_problem(&knapsack);
-    struct pareto_request request = {{PARETO_GRASP, .time_limit = INFINITY},
-                                     {.backend = BACKEND_SERIAL},
-                                     clock_seconds() - 60,
-                                     &never,
-                                     .warnings = &(struct warnings){0}};
+    struct pareto_request request = {{PARETO_GRASP, .time_limit = INFINITY}, clock_seconds() - 60};
     struct comm comm = comm_alone();
+    struct session session;
+    session_open(&session, &comm, (struct session_options){{BACKEND_SERIAL}});
     struct pareto_result result;
-    assert_true(pareto_solve(&comm, &problem, &request, &result, &error));
+    assert_true(pareto_solve(&session, &problem, &request, &result, &error));
+    session_close(&session);
     assert_int_equal(result.stop, PARETO_PROOF);
     pareto_result_free(&result);
     knapsack_free(&knapsack);
@@ -122,7 +120,7 @@ static void opening_calls_no_evaluator(void **state) {
     rig_open(&rig, problem, settings_for(PARETO_NSGA3, 10, 1), NO_DEVICE, 1);
     void *search = evolution_search.open(&rig.island, &error);
     assert_true(search && calls == 0);
-    assert_false(evolution_search.advance(search, &(struct standing){0}, &error));
+    assert_false(evolution_search.advance(search, &(struct front_progress){0}, &error));
     assert_int_equal(calls, 1);
     evolution_search.close(search);
     rig_close(&rig);

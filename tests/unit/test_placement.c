@@ -95,22 +95,23 @@ static void threads_spread_over_cores_before_sharing_one(void **state) {
     core_share_close(&share);
 }
 
-/* A rank's sight is a word with a letter for each card that it sees: a capital if it is near.
+/* A rank's visible is a word with a letter for each card that it sees: a capital if it is near.
  * `expected` has the chosen card's letter for each rank, a capital if shared, or '-'. */
 static void assert_cards(const char *const *words, bool may_share, const char *expected) {
-    struct gpu_sight sights[8] = {0};
+    struct visible_gpus visible_by_rank[8] = {0};
     uint32_t ranks = 0;
     for (; expected[ranks]; ranks++) {
         for (const char *letter = words[ranks]; *letter; letter++) {
-            sights[ranks].near[sights[ranks].count] = *letter < 'a';
-            sights[ranks].gpus[sights[ranks].count++].uuid[15] = (unsigned char)(*letter | 0x20);
+            visible_by_rank[ranks].near[visible_by_rank[ranks].count] = *letter < 'a';
+            visible_by_rank[ranks].gpus[visible_by_rank[ranks].count++].uuid[15] =
+                (unsigned char)(*letter | 0x20);
         }
     }
     char found[9] = "";
     for (uint32_t me = 0; me < ranks; me++) {
         struct gpu_choice choice;
         struct error error;
-        assert_true(choose_gpu(sights, ranks, me, may_share, &choice, &error));
+        assert_true(choose_gpu(visible_by_rank, ranks, me, may_share, &choice, &error));
         found[me] = (char)(choice.device == NO_DEVICE
                                ? '-'
                                : (words[me][choice.device] | 0x20) - (choice.shared ? 0x20 : 0));
@@ -138,7 +139,7 @@ static void asking_for_cuda_shares_cards_evenly(void **state) {
 /* The sample is two sockets of four cores, with four GPUs on each socket's PCI bus. */
 static void eight_ranks_get_the_gpus_of_their_own_socket(void **state) {
     enum { RANKS = 8 };
-    struct gpu_sight sights[RANKS] = {0};
+    struct visible_gpus visible_by_rank[RANKS] = {0};
     for (uint32_t rank = 0; rank < RANKS; rank++) {
         struct core_share share = {.cpus = hwloc_bitmap_alloc()};
         assert_int_equal(hwloc_topology_init(&share.topology), 0);
@@ -147,18 +148,18 @@ static void eight_ranks_get_the_gpus_of_their_own_socket(void **state) {
         hwloc_topology_set_io_types_filter(share.topology, HWLOC_TYPE_FILTER_KEEP_ALL);
         assert_int_equal(hwloc_topology_load(share.topology), 0);
         hwloc_bitmap_only(share.cpus, rank % 2 * 4 + rank / 2); /* as mpirun maps by socket */
-        for (uint32_t device = 0; device < 8; device++, sights[rank].count++) {
+        for (uint32_t device = 0; device < 8; device++, visible_by_rank[rank].count++) {
             char pci[16];
             snprintf(pci, sizeof pci, "0000:%02x:%02x.0", device / 4 * 0x80, device % 4);
-            sights[rank].gpus[device].uuid[0] = (unsigned char)device;
-            sights[rank].near[device] = core_share_is_near(&share, pci);
+            visible_by_rank[rank].gpus[device].uuid[0] = (unsigned char)device;
+            visible_by_rank[rank].near[device] = core_share_is_near(&share, pci);
         }
         core_share_close(&share);
     }
     for (uint32_t rank = 0; rank < RANKS; rank++) {
         struct gpu_choice choice;
         struct error error;
-        assert_true(choose_gpu(sights, RANKS, rank, false, &choice, &error));
+        assert_true(choose_gpu(visible_by_rank, RANKS, rank, false, &choice, &error));
         assert_int_equal(choice.device, rank % 2 * 4 + rank / 2);
     }
 }

@@ -1,8 +1,8 @@
-#include "exact/ranking.h"
-#include "exact/single/device_list.h"
-#include "exact/single/prove.h"
 #include "io/generate.h"
 #include "io/pisinger.h"
+#include "methods/classic/ranking.h"
+#include "methods/dp/device_list.h"
+#include "methods/dp/prove.h"
 #include "support/proofs.h"
 
 #include <stdlib.h>
@@ -16,11 +16,11 @@ static const unsigned MIXES[] = {ALL_PROGRAMMES,
                                  USE_TWO_LISTS,
                                  USE_TWO_LISTS | USE_REDUCTIONS};
 
-static const struct solution NONE = {.value = -1};
+static const struct solution NONE = {0};
 
 static struct solution greedy(const struct instance *instance) {
     struct ranking ranking;
-    struct solution solution;
+    struct solution solution = {.found = true};
     struct error error;
     assert_true(ranking_create(&ranking, instance, &error));
     assert_true(ranking_greedy(&ranking, instance, &solution.selection, &solution.value, &error));
@@ -33,8 +33,8 @@ static void assert_every_mix_finds(const struct instance *instance, int64_t opti
     for (size_t i = 0; i < COUNT_OF(MIXES); i++) {
         struct witness witness;
         witness_open(&witness, instance, (size_t)1 << 32);
-        enum proof_end end =
-            prove_single(instance, with_start ? greedy(instance) : NONE, MIXES[i], &witness.proof);
+        enum proof_end end = prove_single(instance, with_start ? greedy(instance) : NONE, MIXES[i],
+                                          NULL, &witness.proof);
         assert_int_equal(end, PROOF_COMPLETE);
         witness_judge(&witness, end, optimum);
     }
@@ -101,7 +101,7 @@ static void an_early_stop_brackets_the_optimum(void **state) {
             struct witness witness;
             witness_open(&witness, &instance, (size_t)1 << roll(&dice, 8, 20));
             witness.calls_left = (unsigned)roll(&dice, 0, 30);
-            enum proof_end end = prove_single(&instance, NONE, MIXES[i], &witness.proof);
+            enum proof_end end = prove_single(&instance, NONE, MIXES[i], NULL, &witness.proof);
             ends[end]++;
             witness_judge(&witness, end, optimum);
         }
@@ -114,17 +114,17 @@ static void an_early_stop_brackets_the_optimum(void **state) {
 static size_t card_states;
 static unsigned card_extensions;
 
-static struct device_workshop *open_card(int device) {
+static struct device_context *open_card(int device) {
     return malloc(1);
 }
-static void close_card(struct device_workshop *shop) {
-    free(shop);
+static void close_card(struct device_context *dp) {
+    free(dp);
 }
 
 /* It tries every pair, and fails now and then. */
-static bool join_on_card(struct device_workshop *shop, struct state_run first,
-                         struct state_run second, int64_t capacity, struct state best[2]) {
-    (void)shop;
+static bool join_on_card(struct device_context *dp, struct state_run first, struct state_run second,
+                         int64_t capacity, struct state best[2]) {
+    (void)dp;
     if (first.count % 4 == 0)
         return false;
     for (const struct state *a = first.states; a < first.states + first.count; a++)
@@ -150,7 +150,7 @@ static bool upload(struct buffer *to, size_t first, const struct state *states, 
     return download(to->states + first, states, count);
 }
 
-static bool extend_on_card(struct device_workshop *shop, struct buffer *list, size_t first,
+static bool extend_on_card(struct device_context *dp, struct buffer *list, size_t first,
                            size_t *count, const struct extension *extension, int64_t mark,
                            struct marked *marked) {
     if (*count > card_states)
@@ -174,8 +174,8 @@ static void threads_and_a_card_that_fills_give_the_same_items(void **state) {
     for (unsigned round = 0; round < 56; round++) {
         struct instance instance = published_kind(&dice, round);
         card_states = (size_t)roll(&dice, 0, 300);
-        assert_same_proof(&instance, (struct proof_hardware){.threads = 3});
-        assert_same_proof(&instance, (struct proof_hardware){1, &card, 0});
+        assert_same_proof(&instance, 3, NULL);
+        assert_same_proof(&instance, 1, &card);
         instance_free(&instance);
     }
     assert_true(card_extensions > 500);

@@ -1,6 +1,6 @@
 #include "core/check.h"
-#include "search/tabu/rules.h"
-#include "search/tabu/trajectory.h"
+#include "methods/tabu/rules.h"
+#include "methods/tabu/trajectory.h"
 #include "support/tabu_case.h"
 
 #include <stdlib.h>
@@ -43,24 +43,24 @@ static void keep_if_feasible(struct plain *run) {
         run->best.taken[run->slots[slot] / 64] |= (uint64_t)1 << run->slots[slot] % 64;
 }
 
-static int64_t swap_cost(const struct plain *run, struct swap swap, uint32_t greed) {
+static int64_t swap_cost(const struct plain *run, struct swap swap, uint32_t inverse_penalty) {
     uint32_t dropped = run->slots[swap.drop], added = run->slots[SIDE + swap.add];
     int64_t overload = 0;
     for (uint32_t row = 0; row < run->pool->rows; row++)
         overload +=
             max_i64(0, run->scaled[row] + run->bytes[added][row] - run->bytes[dropped][row]);
-    return OVERLOAD_COST * overload + merit_of(run->arm->worths[dropped], greed) -
-           merit_of(run->arm->worths[added], greed);
+    return OVERLOAD_COST * overload + merit_of(run->arm->worths[dropped], inverse_penalty) -
+           merit_of(run->arm->worths[added], inverse_penalty);
 }
 
-static bool plain_move(struct plain *run, uint32_t greed) {
+static bool plain_move(struct plain *run, uint32_t inverse_penalty) {
     struct swap chosen = {0, 0};
     int64_t least = INT64_MAX;
     for (uint32_t add = 0; add < run->arm->outside; add++) {
         struct swap swap = {0, add};
         int64_t cost = INT64_MAX;
         for (uint32_t drop = 0; drop < run->arm->inside; drop++) {
-            int64_t other = swap_cost(run, (struct swap){drop, add}, greed);
+            int64_t other = swap_cost(run, (struct swap){drop, add}, inverse_penalty);
             if (other < cost)
                 cost = other, swap.drop = drop;
         }
@@ -93,7 +93,7 @@ static struct finding plain_trajectory(const struct pool *pool, const struct arm
     keep_if_feasible(&run);
     for (uint32_t number = 0; number < arm->kicks; number++)
         plain_swap(&run, kick(pool->seed, iteration, arm, number));
-    struct steering steering = {arm->greed, 0, arm->level};
+    struct steering steering = {arm->inverse_penalty, 0, arm->level};
     while (run.best.moves < arm->moves) {
         if (run.best.moves % MOVES_PER_MEMORY == 0)
             memset(run.seen, 0, sizeof run.seen);
@@ -102,7 +102,7 @@ static struct finding plain_trajectory(const struct pool *pool, const struct arm
             run.scaled[row] = to_byte_scale(run.excess[row], rows[row].shift, rows[row].multiplier);
             steering.overload += (uint32_t)max_i64(run.scaled[row], 0);
         }
-        if (!plain_move(&run, steering.greed))
+        if (!plain_move(&run, steering.inverse_penalty))
             break;
         if (++run.best.moves % MOVES_PER_STEERING == 0)
             steer(&steering, arm->overload);
@@ -134,32 +134,34 @@ static void assert_feasible(const struct tabu_case *sample, const struct elite *
     bool taken[256] = {0};
     for (uint32_t item = 0; item < sample->planner->pool->items; item++)
         taken[sample->planner->members[item]] = in_set(&elite->taken, item);
-    struct selection selection;
+    struct solution solution;
     struct error error;
     int64_t weights[MAX_CONSTRAINTS];
-    assert_true(matrix_select(&sample->matrix, &sample->instance, taken, &selection, &error));
-    if (!check_selection(&sample->instance, &selection, elite->value, weights, &error))
+    assert_true(matrix_solution(&sample->matrix, &sample->instance, taken, &solution, &error));
+    if (!check_selection(&sample->instance, &solution.selection, elite->value, weights, &error))
         fail_msg("%s", error.message);
     assert_true(elite->value <= sample->planner->bound);
-    selection_free(&selection);
+    solution_free(&solution);
 }
 
 static void every_elite_is_feasible_and_under_the_bound(void **state) {
     unsigned improved = 0;
     for (uint64_t number = 100; number < 178; number++) {
         struct tabu_case sample = tabu_case_open(number);
-        struct memory memory;
-        struct outcome outcome;
-        memory_begin(&memory, sample.planner);
-        int64_t start = memory.elites[0].value;
-        outcome_clear(&outcome, sample.epoch);
-        tabu_run(sample.planner->pool, sample.epoch, sample.epoch->span, NO_TARGET, &outcome);
-        memory_learn(&memory, sample.planner, sample.epoch, &outcome);
-        assert_true(memory_is_sound(&memory, sample.planner));
-        assert_int_equal(memory.elites[0].value, max_i64(start, outcome.best.score));
-        for (size_t i = 0; i < memory.elite_count; i++)
-            assert_feasible(&sample, &memory.elites[i]);
-        improved += memory.elites[0].value > start;
+        struct learnt learnt;
+        struct outcome *outcome = malloc(outcome_size(sample.epoch->outcome_words));
+        learnt_begin(&learnt, sample.planner);
+        int64_t start = learnt.elites[0].value;
+        *outcome = (struct outcome){no_best(), 0};
+        findings_clear(sample.epoch, outcome);
+        tabu_run(sample.planner->pool, sample.epoch, sample.epoch->span, NO_TARGET, outcome);
+        learnt_update(&learnt, sample.planner, sample.epoch, outcome);
+        assert_true(learnt_is_sound(&learnt, sample.planner));
+        assert_int_equal(learnt.elites[0].value, max_i64(start, outcome->best.score));
+        free(outcome);
+        for (size_t i = 0; i < learnt.elite_count; i++)
+            assert_feasible(&sample, &learnt.elites[i]);
+        improved += learnt.elites[0].value > start;
         tabu_case_close(&sample);
     }
     assert_true(improved > 30);

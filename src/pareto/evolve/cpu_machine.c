@@ -10,7 +10,7 @@ struct shared_work {
 
 static void work_until_cutoff(void *context, size_t begin, size_t end, uint32_t member) {
     const struct shared_work *shared = context;
-    if (!is_cut_off(shared->cutoff, member))
+    if (!is_cut_off(shared->cutoff))
         shared->work(shared->context, begin, end, member);
 }
 

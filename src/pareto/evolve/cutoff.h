@@ -14,10 +14,10 @@ struct cutoff {
 };
 
 /** For a member of the team, before a piece of work. */
-static inline bool is_cut_off(struct cutoff *cutoff, uint32_t member) {
+static inline bool is_cut_off(struct cutoff *cutoff) {
     if (!cutoff->island || cutoff->passed)
         return cutoff->passed;
-    if (!island_must_stop(cutoff->island, member))
+    if (!must_stop(cutoff->island->brake))
         return false;
     double now = clock_seconds(), unset = 0;
     atomic_compare_exchange_strong(&cutoff->at, &unset, now + GRACE_SECONDS);

@@ -73,7 +73,7 @@ static bool call_back(struct evolution *run, struct error *error) {
 
 static bool run_with_callback(struct evolution *run, struct error *error) {
     make_children(run->machine, &run->population);
-    if (island_must_stop(run->island, 0))
+    if (must_stop(run->island->brake))
         return true;
     if (!call_back(run, error))
         return false;
@@ -121,7 +121,7 @@ static bool found_population(struct evolution *run, struct error *error) {
             return false;
     }
     run->cutoff.island = run->island;
-    if (!island_must_stop(run->island, 0))
+    if (!must_stop(run->island->brake))
         (calls ? select_survivors : whole_generation)(run->machine, p);
     if (!read_tally(run, error))
         return false;
@@ -178,10 +178,10 @@ static bool run_batch(struct evolution *run, struct error *error) {
     return read_tally(run, error);
 }
 
-static bool advance(void *state, struct standing *standing, struct error *error) {
+static bool advance(void *state, struct front_progress *standing, struct error *error) {
     struct evolution *run = state;
     if ((run->population.founding && !found_population(run, error)) ||
-        (!island_must_stop(run->island, 0) && !run_batch(run, error)))
+        (!must_stop(run->island->brake) && !run_batch(run, error)))
         return false;
     standing->generations = run->generations;
     if (run->generations == run->island->settings.generations)
@@ -198,4 +198,4 @@ static bool collect(void *state, struct front *front, struct error *error) {
     return harvest(run->machine, &run->population, members, run->island, front, error);
 }
 
-const struct search evolution_search = {open_evolution, advance, collect, close_evolution};
+const struct front_search evolution_search = {open_evolution, advance, collect, close_evolution};

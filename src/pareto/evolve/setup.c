@@ -193,14 +193,14 @@ static bool write_neighbours(struct builder *builder, void *table) {
 static bool install_selection(struct builder *builder) {
     const struct population *p = builder->p;
     size_t directions = p->direction_count;
-    if (island_must_stop(builder->island, 0))
+    if (must_stop(builder->island->brake))
         return true;
     if (p->method == PARETO_HYPE)
         return INSTALL(log_factorials, p->rows, write_log_factorials);
     if (!directions_create(&builder->directions, p->objectives, p->size, builder->error))
         return false;
     size_t count = directions * p->objectives;
-    return island_must_stop(builder->island, 0) ||
+    return must_stop(builder->island->brake) ||
            (INSTALL(first_directions, count, write_directions) &&
             builder->machine->copy(builder->machine, p->directions, p->first_directions,
                                    count * sizeof(float), builder->error) &&
@@ -255,11 +255,10 @@ static void write_one_order(void *context, size_t direction, size_t end, uint32_
     const struct builder *builder = ordering->builder;
     struct bearing bearing;
     struct error error;
-    (void)end;
-    if (direction > 0 && island_must_stop(builder->island, member))
+    (void)end, (void)member;
+    if (direction > 0 && must_stop(builder->island->brake))
         return;
-    if (take_bearing(&builder->compass, direction, island_brake(builder->island, member), &bearing,
-                     &error))
+    if (take_bearing(&builder->compass, direction, builder->island->brake, &bearing, &error))
         for (size_t i = 0; i < builder->p->variables; i++)
             ordering->orders[direction * builder->p->variables + i] = bearing.order[i].index;
     else
@@ -270,7 +269,7 @@ static void write_one_order(void *context, size_t direction, size_t end, uint32_
 static bool write_orders(struct builder *builder, void *table) {
     struct ordering ordering = {builder, .orders = table};
     team_for(builder->island->team, builder->p->packing.order_count, 1, write_one_order, &ordering);
-    if (island_must_stop(builder->island, 0)) /* only the first is sure to be there */
+    if (must_stop(builder->island->brake)) /* only the first is sure to be there */
         builder->p->packing.order_count = 1;
     return had_no_error(&ordering.failure, builder->error);
 }

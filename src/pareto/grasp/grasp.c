@@ -108,7 +108,7 @@ static bool sow_some(struct grasp *grasp, struct error *error) {
 /* With many constraints few neighbours are feasible, and more trajectories are worth their time. */
 static bool sow_again(struct grasp *grasp, struct error *error) {
     if (grasp->archive.compass.matrix.rows <= grasp->seeds.objectives ||
-        island_must_stop(grasp->island, 0))
+        must_stop(grasp->island->brake))
         return true;
     size_t first = grasp->turns;
     grasp->turns += TURNS_PER_GENERATION;
@@ -168,9 +168,8 @@ static void plan_visits(struct grasp *grasp) {
 static void visit_some(void *context, size_t begin, size_t end, uint32_t thread) {
     struct grasp *grasp = context;
     struct error error;
-    for (size_t i = begin; i < end && !island_must_stop(grasp->island, thread); i++)
-        if (!explore(grasp->explorers[thread], &grasp->visits[i],
-                     island_brake(grasp->island, thread), &error))
+    for (size_t i = begin; i < end && !must_stop(grasp->island->brake); i++)
+        if (!explore(grasp->explorers[thread], &grasp->visits[i], grasp->island->brake, &error))
             keep_first_error(&grasp->failure, &error);
 }
 
@@ -190,12 +189,13 @@ static bool pool_moves(struct grasp *grasp, struct error *error) {
         if (visit->finished || grasp->archive.cell > 0)
             member_at(grasp, visit->member)->level = visit->level + 1;
     }
-    return ok && front_prune_until(&grasp->moves, island_brake(grasp->island, 0), error);
+    return ok && front_prune_until(&grasp->moves, grasp->island->brake, error);
 }
 
 static void make_some(void *context, size_t begin, size_t end, uint32_t thread) {
+    (void)thread;
     const struct grasp *grasp = context;
-    for (size_t i = begin; i < end && !island_must_stop(grasp->island, thread); i++) {
+    for (size_t i = begin; i < end && !must_stop(grasp->island->brake); i++) {
         const struct move *move = front_solution(&grasp->moves, i);
         const int64_t *point = front_point(&grasp->moves, i);
         struct member *newcomer = front_solution(&grasp->newcomers, i);
@@ -212,13 +212,12 @@ static bool run_generation(struct grasp *grasp, struct error *error) {
     if (!pool_moves(grasp, error) || !front_extend(&grasp->newcomers, grasp->moves.count, error))
         return false;
     team_for(team, grasp->moves.count, 64, make_some, grasp);
-    return island_must_stop(grasp->island, 0) ||
-           (archive_admit(&grasp->archive, &grasp->newcomers, island_brake(grasp->island, 0),
-                          error) &&
+    return must_stop(grasp->island->brake) ||
+           (archive_admit(&grasp->archive, &grasp->newcomers, grasp->island->brake, error) &&
             sow_again(grasp, error));
 }
 
-static bool advance(void *state, struct standing *standing, struct error *error) {
+static bool advance(void *state, struct front_progress *standing, struct error *error) {
     struct grasp *grasp = state;
     if (is_sowing(grasp)) {
         standing->points = grasp->seeds.count;
@@ -233,7 +232,7 @@ static bool advance(void *state, struct standing *standing, struct error *error)
         return false;
     standing->points = grasp->archive.members.count;
     standing->thinned = grasp->archive.cell > 0;
-    if (island_must_stop(grasp->island, 0)) /* and so the generation may be unfinished */
+    if (must_stop(grasp->island->brake)) /* and so the generation may be unfinished */
         return true;
     if (++standing->generations == grasp->island->settings.generations)
         standing->stop = PARETO_GENERATIONS;
@@ -255,4 +254,4 @@ static bool collect(void *state, struct front *front, struct error *error) {
     return true;
 }
 
-const struct search grasp_search = {open_grasp, advance, collect, close_grasp};
+const struct front_search grasp_search = {open_grasp, advance, collect, close_grasp};

@@ -58,6 +58,7 @@ static void top_up(const struct archive *archive, const struct bearing *bearing,
 
 /* A turn that is skipped leaves the empty knapsack, which is a solution too. */
 static void sow_one(void *context, size_t i, size_t end, uint32_t thread) {
+    (void)thread;
     struct sowing *sowing = context;
     struct archive *archive = sowing->archive;
     const struct island *island = sowing->island;
@@ -69,7 +70,7 @@ static void sow_one(void *context, size_t i, size_t end, uint32_t thread) {
     (void)end;
     for (uint32_t row = 0; row < knapsack->instance.constraint_count; row++)
         room_of(member)[row] = knapsack->instance.constraints[row].capacity;
-    if (turn > 0 && island_must_stop(island, thread))
+    if (turn > 0 && must_stop(island->brake))
         return;
     struct bearing bearing;
     struct error error;
@@ -77,15 +78,14 @@ static void sow_one(void *context, size_t i, size_t end, uint32_t thread) {
     size_t late_turns = turn < lap ? 0 : turn - lap;
     uint64_t epochs = min_u64(FIRST_EPOCHS + late_turns / TURNS_PER_EPOCH, MOST_EPOCHS);
     bool searches = knapsack->instance.constraint_count == 1 || turn < TABU_TURNS || turn >= lap;
-    if (take_bearing(&archive->compass, direction, island_brake(island, thread), &bearing,
-                     &error) &&
-        (!searches || island_must_stop(island, thread) ||
-         run_trajectories(island, thread, bearing.values, (uint64_t)seed.v[0] << 32 | seed.v[1],
-                          epochs, items_of(archive, member), &error))) {
+    if (take_bearing(&archive->compass, direction, island->brake, &bearing, &error) &&
+        (!searches || must_stop(island->brake) ||
+         run_trajectories(island, bearing.values, (uint64_t)seed.v[0] << 32 | seed.v[1], epochs,
+                          items_of(archive, member), &error))) {
         top_up(archive, &bearing, member);
         knapsack_evaluate(knapsack, items_of(archive, member),
                           front_point(sowing->seeds, sowing->first_seed + i));
-        if (turn < lap && !island_must_stop(island, thread))
+        if (turn < lap && !must_stop(island->brake))
             archive_record_outlook(archive, direction, &bearing);
     } else {
         keep_first_error(&sowing->failure, &error);

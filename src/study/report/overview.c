@@ -43,9 +43,9 @@ static void write_limits(FILE *body, const struct study *study) {
             fprintf(body, "%s%s", seen ? ", " : "", method_names[at->method]);
         seen |= 1U << at->method;
     }
-    if (seen >> METHOD_CLASSIC & 1 && isnan(protocol->alpha))
+    if (seen >> method_id("classic") & 1 && isnan(protocol->alpha))
         fprintf(body, "; a candidate list of %u", protocol->rcl);
-    else if (seen >> METHOD_CLASSIC & 1)
+    else if (seen >> method_id("classic") & 1)
         fprintf(body, "; alpha %g", protocol->alpha);
     fprintf(body, "; %s schedule", schedule_names[protocol->schedule]);
     if (protocol->range_size)

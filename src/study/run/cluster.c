@@ -1,20 +1,16 @@
 #include "study/run/cluster.h"
 
 #include "core/clock.h"
-#include "master/advice.h"
+#include "session/advice.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* What a sleeping rank can add to a run's overhead; it costs about a hundredth of a core. */
-static const double LONGEST_PAUSE = 0.001;
-
-enum order_tag { ORDER_FORM_CREW, ORDER_SOLVE, ORDER_CLOSE };
+enum order_tag { ORDER_FORM_CREW = FIRST_FREE_TAG, ORDER_SOLVE };
 
 struct solve_order {
     uint32_t crew;
-    enum method method;
     struct hardware_options hardware;
 };
 
@@ -24,28 +20,25 @@ struct rank_facts {
     char cpu[96];
 };
 
-static struct rank_facts survey(struct station *station, bool list_gpus, uint32_t *node_ranks) {
-    struct comm *world = station->comm;
+static struct rank_facts survey(struct session *session, bool list_gpus, uint32_t *node_ranks) {
+    struct comm *world = session->comm;
     comm_node_share(world, &world->rank, sizeof world->rank, node_ranks);
     comm_node_shared(world, true);
     struct rank_facts facts = {.seat = {.node = node_ranks[0],
-                                        .node_cores = station->cores.node_cores,
-                                        .node_cpus = station->cores.node_cpus}};
-    if (list_gpus) {
-        finder_begin(&station->finder);
-        finder_advance(&station->finder, true);
-        facts.seat.owns_gpu = station_note_gpu(station);
-        facts.seat.sees_gpu = station->finder.sight.count > 0;
-    }
-    facts.summary = station->summary;
-    snprintf(facts.cpu, sizeof facts.cpu, "%s", core_share_model(&station->cores));
+                                        .node_cores = session->cores.node_cores,
+                                        .node_cpus = session->cores.node_cpus}};
+    facts.seat.owns_gpu = session_find_gpu(session, list_gpus) != NO_DEVICE;
+    facts.seat.sees_gpu = session->finder.visible.count > 0;
+    facts.summary = session->summary;
+    snprintf(facts.cpu, sizeof facts.cpu, "%s", core_share_model(&session->cores));
     return facts;
 }
 
 bool cluster_open(struct cluster *cluster, struct comm *world, bool list_gpus,
                   struct error *error) {
     *cluster = (struct cluster){.world = world};
-    if (!station_open(&cluster->station, world, (struct hardware_options){0}, false, error))
+    session_open(&cluster->session, world, (struct session_options){0});
+    if (!session_divide_cores(&cluster->session, false, error))
         return false;
     size_t known = world->rank == MASTER ? world->size : 1;
     uint32_t *node_ranks = calloc(world->node_size, sizeof *node_ranks);
@@ -54,7 +47,7 @@ bool cluster_open(struct cluster *cluster, struct comm *world, bool list_gpus,
     bool ok = comm_agree(
         world, (node_ranks && cluster->facts && cluster->seats) || out_of_memory(error), error);
     if (ok) {
-        struct rank_facts mine = survey(&cluster->station, list_gpus, node_ranks);
+        struct rank_facts mine = survey(&cluster->session, list_gpus, node_ranks);
         comm_gather(world, &mine, sizeof mine, cluster->facts);
         for (size_t rank = 0; rank < known; rank++)
             cluster->seats[rank] = cluster->facts[rank].seat;
@@ -65,12 +58,17 @@ bool cluster_open(struct cluster *cluster, struct comm *world, bool list_gpus,
 }
 
 static bool solve_together(struct cluster *cluster, struct crew *crew,
-                           const struct instance *instance, struct request *request,
-                           deliver_function *deliver, struct error *error) {
-    request->whole_job = &cluster->station.cores;
+                           struct session_options options, const struct instance *instance,
+                           struct request *request, deliver_function *deliver,
+                           struct error *error) {
+    options.whole_job = &cluster->session;
+    options.may_abandon = true;
     comm_agree(&crew->comm, true, error); /* so that no rank's waking is timed */
     request->start = clock_seconds();
-    bool ok = solve(&crew->comm, instance, request, deliver, error);
+    struct session session;
+    session_open(&session, &crew->comm, options);
+    bool ok = solve(&session, instance, request, deliver, error);
+    session_close(&session);
     if (cluster->world->transport && !crew->comm.transport) {
         comm_abandon(cluster->world);
         cluster->serving = false;
@@ -78,47 +76,40 @@ static bool solve_together(struct cluster *cluster, struct crew *crew,
     return ok;
 }
 
-static struct message *await_order(struct comm *world) {
-    struct message *order;
-    for (double start = clock_seconds(); (order = comm_receive(world)) == NULL;) {
-        struct timespec pause = to_timespec(polling_pause(clock_seconds() - start, LONGEST_PAUSE));
-        nanosleep(&pause, NULL);
+static void obey(void *context, struct message *order) {
+    struct cluster *cluster = context;
+    const void *body = order->body;
+    if (order->tag == ORDER_FORM_CREW) {
+        cluster->crews[cluster->crew_count++].comm =
+            comm_split(cluster->world, *(const bool *)body);
+    } else {
+        const struct solve_order *run = body;
+        struct session_options options = {run->hardware, .interruption = cluster->interruption};
+        struct error known_to_master;
+        solve_together(cluster, &cluster->crews[run->crew], options, NULL, &(struct request){0},
+                       NULL, &known_to_master);
     }
-    return order;
+    free(order);
 }
 
 void cluster_serve(struct cluster *cluster, const struct interruption *interruption) {
-    while (cluster->serving) {
-        struct message *order = await_order(cluster->world);
-        const void *body = order->body;
-        if (order->tag == ORDER_FORM_CREW) {
-            cluster->crews[cluster->crew_count++].comm =
-                comm_split(cluster->world, *(const bool *)body);
-        } else if (order->tag == ORDER_SOLVE) {
-            const struct solve_order *run = body;
-            struct request request = {
-                .method = run->method, .hardware = run->hardware, .interruption = interruption};
-            struct error known_to_master;
-            solve_together(cluster, &cluster->crews[run->crew], NULL, &request, NULL,
-                           &known_to_master);
-        } else {
-            cluster->serving = false;
-        }
-        free(order);
-    }
+    cluster->interruption = interruption;
+    cluster->session.pump.handle = obey;
+    cluster->session.pump.context = cluster;
+    pump_await_goodbyes(&cluster->session.pump, NULL);
 }
 
 void cluster_close(struct cluster *cluster) {
     struct comm *world = cluster->world;
-    for (uint32_t rank = 1; cluster->serving && rank < world->size; rank++)
-        comm_send(world, rank, ORDER_CLOSE, NULL, 0);
+    if (cluster->serving)
+        pump_finish(&cluster->session.pump);
     for (struct crew *crew = cluster->crews; crew < cluster->crews + cluster->crew_count; crew++) {
         if (!world->transport)
             comm_abandon(&crew->comm);
         comm_close(&crew->comm);
         free(crew->members);
     }
-    station_close(&cluster->station);
+    session_close(&cluster->session);
     free(cluster->facts);
     free(cluster->seats);
 }
@@ -195,14 +186,14 @@ struct crew *cluster_crew(struct cluster *cluster, const struct setting *setting
     return crew;
 }
 
-bool cluster_solve(struct cluster *cluster, struct crew *crew, const struct instance *instance,
-                   struct request *request, deliver_function *deliver, struct error *error) {
+bool cluster_solve(struct cluster *cluster, struct crew *crew, struct session_options options,
+                   const struct instance *instance, struct request *request,
+                   deliver_function *deliver, struct error *error) {
     struct comm *world = cluster->world;
-    struct solve_order order = {(uint32_t)(crew - cluster->crews), request->method,
-                                request->hardware};
-    free(comm_receive(world)); /* there is none, but earlier orders are released */
+    struct solve_order order = {(uint32_t)(crew - cluster->crews), options.hardware};
+    pump_poll(&cluster->session.pump); /* nothing has come, but earlier orders are released */
     for (uint32_t rank = 1; rank < world->size; rank++)
         if (crew->members[rank])
             comm_send(world, rank, ORDER_SOLVE, &order, sizeof order);
-    return solve_together(cluster, crew, instance, request, deliver, error);
+    return solve_together(cluster, crew, options, instance, request, deliver, error);
 }

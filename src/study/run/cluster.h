@@ -15,7 +15,8 @@ struct crew {
 
 struct cluster {
     struct comm *world;
-    struct station station;
+    struct session session;
+    const struct interruption *interruption; /* on the other ranks */
     struct crew crews[MAX_SETTINGS_PER_INSTANCE];
     uint32_t crew_count;
     bool serving; /* the other ranks await orders */
@@ -53,5 +54,6 @@ struct crew *cluster_crew(struct cluster *cluster, const struct setting *setting
                           enum placement placement, struct error *error);
 
 /** Wakes the crew, sets the request's start once all are there, and solves. */
-bool cluster_solve(struct cluster *cluster, struct crew *crew, const struct instance *instance,
-                   struct request *request, deliver_function *deliver, struct error *error);
+bool cluster_solve(struct cluster *cluster, struct crew *crew, struct session_options options,
+                   const struct instance *instance, struct request *request,
+                   deliver_function *deliver, struct error *error);

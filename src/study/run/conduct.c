@@ -85,19 +85,21 @@ static bool note_result(const struct result *result, void *context, struct error
 static struct request request_for(const struct study *study, uint32_t index, uint32_t repeat) {
     const struct protocol *protocol = &study->protocol;
     const struct setting *setting = &study->settings[index];
-    return (struct request){
+    struct request request = {
         .method = setting->method,
         .seed = protocol->seed + repeat,
-        .rcl = protocol->rcl,
-        .alpha = isnan(protocol->alpha) ? 0 : (uint32_t)lround(protocol->alpha * 1e9),
+        .settings = {protocol->rcl,
+                     isnan(protocol->alpha) ? 0 : (uint64_t)lround(protocol->alpha * 1e9)},
         .iterations = setting->iterations,
         .time_limit = isnan(protocol->time_limit) ? (double)INFINITY : protocol->time_limit,
         .target = subject_of(study, index)->target,
-        .memory_limit = protocol->memory_limit,
         .schedule = protocol->schedule,
-        .hardware = {setting->backend, setting->threads, setting->blocks, setting->block_size},
         .range_size = protocol->range_size,
     };
+    const struct method *search = method_search(setting->method);
+    if (search && search != method_search(method_id("classic")))
+        method_default_settings(search, request.settings);
+    return request;
 }
 
 /* Leaves the outcome in conductor->run, unless it is interrupted. */
@@ -110,11 +112,13 @@ static bool solve_once(struct conductor *conductor, uint32_t index, uint32_t rep
     if (!crew ||
         (conductor->interrupted |= atomic_load(&conductor->hooks->interruption->requested)))
         return crew != NULL;
-    struct warnings warnings = {warn_once, conductor};
+    struct session_options options = {
+        {setting->backend, setting->threads, setting->blocks, setting->block_size},
+        study->protocol.memory_limit,
+        conductor->hooks->interruption,
+        .warnings = {warn_once, conductor}};
     struct request *request = &conductor->request;
     *request = request_for(study, index, repeat);
-    request->interruption = conductor->hooks->interruption;
-    request->warnings = &warnings;
     request->context = conductor;
     request->observe = warm_up ? NULL : note_progress;
     request->search_limit = warm_up ? conductor->plan->warm_up : 0;
@@ -126,9 +130,8 @@ static bool solve_once(struct conductor *conductor, uint32_t index, uint32_t rep
                                   .oversubscribed = crew->seating.oversubscribed,
                                   .value = -1};
     struct error fault;
-    bool ok = cluster_solve(&conductor->cluster, crew, &conductor->instances[setting->subject],
-                            request, note_result, &fault);
-    request->warnings = NULL;
+    bool ok = cluster_solve(&conductor->cluster, crew, options,
+                            &conductor->instances[setting->subject], request, note_result, &fault);
     conductor->interrupted = conductor->run.stop == STOP_SIGNAL || !conductor->cluster.serving;
     return ok || FAIL(error, fault.kind, "%s, %s: %.800s", subject_of(study, index)->label,
                       setting->label, fault.message);

@@ -95,10 +95,11 @@ static bool add_subject(const struct grid *grid, struct study *study, uint32_t i
     bool several = subject->constraints > 1;
     uint32_t count = 0;
     for (uint32_t method = 0; method < max_u32(grid->methods.count, 1); method++) {
-        struct setting setting = {index, .method = several ? METHOD_TABU : METHOD_CLASSIC};
+        struct setting setting = {index,
+                                  .method = several ? method_id("tabu") : method_id("classic")};
         if (grid->methods.count > 0)
-            setting.method = (enum method)grid->methods.at[method];
-        if (several && setting.method == METHOD_CLASSIC)
+            setting.method = (uint32_t)grid->methods.at[method];
+        if (several && setting.method == method_id("classic"))
             return FAIL(error, ERROR_INPUT,
                         "--method classic is for one constraint, and %s has %u; use tabu or auto",
                         subject->file, subject->constraints);

@@ -158,8 +158,8 @@ static bool set_target(const struct study_plan *plan, struct subject *subject,
 bool plan_aim(const struct study_plan *plan, struct study *study, struct error *error) {
     bool classic_may_run = false;
     for (uint32_t i = 0; i < study->setting_count; i++)
-        classic_may_run |=
-            study->settings[i].method != METHOD_TABU && subject_of(study, i)->constraints == 1;
+        classic_may_run |= study->settings[i].method != method_id("tabu") &&
+                           subject_of(study, i)->constraints == 1;
     if (plan->sets_list && !classic_may_run)
         return FAIL(error, ERROR_INPUT,
                     "--rcl and --alpha belong to the classic method, which does not run here");

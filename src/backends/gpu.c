@@ -1,0 +1,13 @@
+#include "backends/gpu.h"
+
+const char *const backend_names[] = {"auto", "serial", "threads", "cuda", NULL};
+
+#ifndef MOCHILA_CUDA
+
+bool gpu_list(struct gpu gpus[MAX_GPUS], uint32_t *count, struct error *error) {
+    (void)gpus;
+    *count = 0;
+    return FAIL(error, ERROR_INPUT, "this mochila was built without CUDA");
+}
+
+#endif

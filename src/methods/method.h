@@ -1,0 +1,96 @@
+/* All that the engine knows of a search method. docs/architecture.md shows how to add one. */
+#pragma once
+
+#include "core/option.h"
+#include "methods/job.h"
+#include "methods/proof.h"
+
+enum { METHOD_OPTIONS = 2 }; /* the most that one may have: a checkpoint has room for so many */
+
+/** A method at work on one instance, on the master. */
+struct search {
+    /* The caller sets these. */
+    const struct method *method;
+    const struct instance *instance;
+    struct relaxed *relaxed; /* shared with the proof; see lp/relaxed.h */
+    uint64_t seed;
+    uint64_t settings[METHOD_OPTIONS]; /* the numbers of its options */
+    const struct solution *incumbent;  /* feasible, with no item of no value; or NULL */
+    /* Its `prepare` sets these. */
+    void *state;
+    struct job job; /* all but the target */
+    int64_t bound;
+    struct solution start; /* one that needs no search */
+};
+
+/** What is learnt, and what an outcome holds, are 64-bit words that checkpoints store as they are.
+ */
+struct learning {
+    size_t learnt_words;
+    void (*begin)(const struct search *search, void *learnt);
+    /** A pure function. The caller frees the epoch; NULL if memory runs out. */
+    struct epoch *(*plan)(const struct search *search, const void *learnt, uint64_t number);
+    /** Makes the words those of no iteration. */
+    void (*clear)(const struct epoch *epoch, struct outcome *outcome);
+    /** Adds the words of `from`. The order of merges must not matter. */
+    void (*merge)(const struct epoch *epoch, struct outcome *into, const struct outcome *from);
+    void (*learn)(const struct search *search, void *learnt, const struct epoch *epoch,
+                  const struct outcome *outcome);
+    /** Whether words from a file can be used without harm. */
+    bool (*is_sound)(const struct search *search, const void *learnt);
+};
+
+struct method {
+    uint32_t revision; /* raised whenever a seed's result changes */
+    /** Whole numbers or fractions; the rest have no name. No two methods may share a name. */
+    struct option_spec options[METHOD_OPTIONS];
+    bool either_option;          /* they are alternatives: giving the second sets the first to 0 */
+    uint64_t default_iterations; /* if no limit is given; 0 for the default time */
+    bool counts_moves;
+
+    /** Says why not, if it cannot solve the instance. NULL accepts all. */
+    bool (*accepts)(const struct instance *instance, struct error *error);
+    /** Once the brake has acted it may leave the job's plan NULL; the bound and start are due. */
+    bool (*prepare)(struct search *search, struct brake brake, struct error *error);
+    bool (*replay)(const struct search *search, const struct epoch *epoch, uint64_t iteration,
+                   struct solution *solution, struct error *error);
+    /** The best of a fixed number of its first iterations, or none, for a proof to start from. It
+     * runs on the proof's thread. Only a method that has a proof beside it needs this. */
+    bool (*warm_start)(const struct search *search, enum effort effort, struct brake brake,
+                       struct solution *solution, struct error *error);
+    /** Frees a state that is not NULL, also after `prepare` has failed. */
+    void (*close)(void *state);
+
+    const struct backend *cpu, *gpu; /* the second is IF_CUDA */
+    const struct learning *learning; /* or NULL */
+};
+
+static inline void search_close(struct search *search) {
+    if (search->state)
+        search->method->close(search->state);
+    solution_free(&search->start);
+}
+
+/** Whether an option counts, given the numbers of both. */
+static inline bool option_in_force(const struct method *method, const uint64_t *settings,
+                                   size_t option) {
+    return method->options[option].name &&
+           (!method->either_option || (settings[0] == 0) == (option == 1));
+}
+
+/* In these two, `epoch` is NULL for a method that does not learn. */
+
+static inline void outcome_clear(const struct method *method, const struct epoch *epoch,
+                                 struct outcome *outcome) {
+    *outcome = (struct outcome){no_best(), 0};
+    if (epoch)
+        method->learning->clear(epoch, outcome);
+}
+
+static inline void outcome_merge(const struct method *method, const struct epoch *epoch,
+                                 struct outcome *into, const struct outcome *from) {
+    into->best = better_of(into->best, from->best);
+    into->moves += from->moves;
+    if (epoch)
+        method->learning->merge(epoch, into, from);
+}

@@ -1,0 +1,91 @@
+#include "methods/table.h"
+
+#include <string.h>
+
+extern const struct method classic_method, tabu_method;
+extern const struct prover dp_prover, branching_prover;
+
+/* A name, its search, its prover and the proof's role. With no search it takes the first that
+ * accepts the instance; with no prover, that for the instance's shape. New rows go at the end. */
+#define METHODS(ROW)                                             \
+    ROW("auto", NULL, NULL, PROOF_BESIDE)                        \
+    ROW("classic", &classic_method, NULL, NO_PROOF)              \
+    ROW("tabu", &tabu_method, &branching_prover, PROOF_IF_SMALL) \
+    ROW(PROOF_NAME, NULL, NULL, PROOF_ALONE)
+
+#define NAME(name, search, prover, role) name,
+#define RECIPE(name, search, prover, role) {0, search, prover, role},
+
+const char *const method_names[] = {METHODS(NAME) NULL};
+static const struct recipe rows[] = {METHODS(RECIPE)};
+
+uint32_t method_id(const char *name) {
+    uint32_t id = 0;
+    while (strcmp(method_names[id], name) != 0)
+        id++;
+    return id;
+}
+
+const struct method *method_search(uint32_t id) {
+    return rows[id].search;
+}
+
+bool method_recipe(uint32_t id, const struct instance *instance, struct recipe *recipe,
+                   struct error *error) {
+    *recipe = rows[id];
+    if (!recipe->prover && recipe->proof_role != NO_PROOF)
+        recipe->prover = instance->constraint_count == 1 ? &dp_prover : &branching_prover;
+    for (uint32_t row = 0; row < COUNT_OF(rows); row++) {
+        const struct method *search = rows[row].search;
+        if (search && (row == id || !rows[id].search) &&
+            (!search->accepts || search->accepts(instance, error))) {
+            recipe->search_id = row;
+            recipe->search = search;
+            return true;
+        }
+    }
+    return false;
+}
+
+static const struct option_spec *find_option(size_t number, uint32_t *owner) {
+    for (*owner = 0; *owner < COUNT_OF(rows); ++*owner)
+        for (size_t i = 0; rows[*owner].search && i < METHOD_OPTIONS; i++)
+            if (rows[*owner].search->options[i].name && number-- == 0)
+                return &rows[*owner].search->options[i];
+    return NULL;
+}
+
+const struct option_spec *method_option(size_t number) {
+    uint32_t owner;
+    return find_option(number, &owner);
+}
+
+void method_default_settings(const struct method *search, uint64_t settings[METHOD_OPTIONS]) {
+    struct option_value values[METHOD_OPTIONS];
+    options_reset(search->options, METHOD_OPTIONS, values);
+    for (size_t i = 0; i < METHOD_OPTIONS; i++)
+        settings[i] = values[i].number;
+}
+
+bool method_settings(const struct method *search, const struct option_value *values,
+                     uint64_t settings[METHOD_OPTIONS], struct error *error) {
+    bool given[METHOD_OPTIONS] = {false};
+    method_default_settings(search, settings);
+    uint32_t owner;
+    const struct option_spec *spec;
+    for (size_t number = 0; (spec = find_option(number, &owner)) != NULL; number++) {
+        if (rows[owner].search == search) {
+            settings[spec - search->options] = values[number].number;
+            given[spec - search->options] = values[number].given;
+        } else if (values[number].given) {
+            return FAIL(error, ERROR_INPUT,
+                        "--%s belongs to the %s method, which does not run here", spec->name,
+                        method_names[owner]);
+        }
+    }
+    if (search->either_option && given[1])
+        settings[0] = 0;
+    return !(search->either_option && given[0] && given[1]) ||
+           FAIL(error, ERROR_INPUT, "--%s and --%s are alternatives; give one of them",
+                search->options[0].name, search->options[1].name);
+}

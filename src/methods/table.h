@@ -1,0 +1,48 @@
+/* The names that --method takes, and what each runs. */
+#pragma once
+
+#include "methods/method.h"
+
+enum proof_role {
+    NO_PROOF,
+    PROOF_IF_SMALL, /* and only where no count or target asks for a search that repeats */
+    PROOF_BESIDE,
+    PROOF_ALONE, /* the search only gives it a start */
+};
+
+struct recipe {
+    uint32_t search_id; /* of the row that is named for the search */
+    const struct method *search;
+    const struct prover *prover; /* NULL with NO_PROOF */
+    enum proof_role proof_role;
+};
+
+/** Then NULL. A method's id is its place here, which checkpoints store. */
+extern const char *const method_names[];
+
+enum { DEFAULT_METHOD = 0 };
+
+/** The name of a result that a proof gave by itself. */
+#define PROOF_NAME "exact"
+
+/** The id of a name that is in the table. */
+uint32_t method_id(const char *name);
+
+/** The row's own search, or NULL if it picks one for each instance. */
+const struct method *method_search(uint32_t id);
+
+/** What the row runs on this instance. */
+bool method_recipe(uint32_t id, const struct instance *instance, struct recipe *recipe,
+                   struct error *error);
+
+enum { ALL_METHODS_OPTIONS = 16 }; /* the most */
+
+/** The options of all methods, numbered in the table's order; NULL past the last. */
+const struct option_spec *method_option(size_t number);
+
+void method_default_settings(const struct method *search, uint64_t settings[METHOD_OPTIONS]);
+
+/** Fills in a search's settings from `values`, which has an entry for each method_option. It
+ * refuses one that was given and belongs to another method. */
+bool method_settings(const struct method *search, const struct option_value *values,
+                     uint64_t settings[METHOD_OPTIONS], struct error *error);

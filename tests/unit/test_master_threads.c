@@ -1,0 +1,149 @@
+/* Whole solves, and the pump, on ranks that are threads of this process. */
+#include "comm/in_memory.h"
+#include "master/solve.h"
+#include "support/testing.h"
+
+#include <string.h>
+
+enum { MOST_RANKS = 4 };
+
+struct test_job {
+    const struct instance *instance;
+    struct request request;
+    struct interruption signals[MOST_RANKS];
+    struct test_rank {
+        struct test_job *job;
+        struct comm comm;
+        bool ok, has_mail;
+        struct error error;
+    } ranks[MOST_RANKS];
+    struct result result;
+    uint64_t items_hash, iterations[MOST_RANKS];
+};
+
+static bool note_result(const struct result *result, void *context, struct error *error) {
+    struct test_job *job = context;
+    job->result = *result;
+    for (uint32_t i = 0; i < result->selection.count; i++)
+        job->items_hash = hash_absorb(job->items_hash, result->selection.items[i]);
+    for (uint32_t rank = 0; rank < result->rank_count; rank++)
+        job->iterations[rank] = result->ranks[rank].iterations;
+    return true;
+}
+
+static void *run_rank(void *argument) {
+    struct test_rank *rank = argument;
+    struct test_job *job = rank->job;
+    bool master = rank->comm.rank == MASTER;
+    struct session session;
+    session_open(
+        &session, &rank->comm,
+        (struct session_options){{BACKEND_SERIAL}, .interruption = &job->signals[rank->comm.rank]});
+    rank->ok = solve(&session, master ? job->instance : NULL, master ? &job->request : NULL,
+                     note_result, &rank->error);
+    session_close(&session);
+    rank->has_mail = comm_receive(&rank->comm) != NULL;
+    comm_close(&rank->comm);
+    return NULL;
+}
+
+/* Every rank must end alike, with no message left under way. */
+static bool run_job(struct test_job *job, uint32_t count) {
+    struct comm comms[MOST_RANKS];
+    pthread_t threads[MOST_RANKS];
+    job->request.context = job;
+    assert_true(comm_open_in_memory(comms, count));
+    for (uint32_t rank = 0; rank < count; rank++) {
+        job->ranks[rank] = (struct test_rank){job, comms[rank]};
+        assert_int_equal(pthread_create(&threads[rank], NULL, run_rank, &job->ranks[rank]), 0);
+    }
+    for (uint32_t rank = 0; rank < count; rank++)
+        pthread_join(threads[rank], NULL);
+    for (uint32_t rank = 0; rank < count; rank++)
+        assert_true(job->ranks[rank].ok == job->ranks[0].ok && !job->ranks[rank].has_mail);
+    return job->ranks[0].ok;
+}
+
+static struct test_job job_for(const struct instance *instance, uint32_t method,
+                               uint64_t iterations) {
+    struct test_job job = {instance,
+                           {method, 5, .iterations = iterations, .start = clock_seconds(),
+                            .time_limit = INFINITY, .target = NO_TARGET}};
+    struct recipe recipe;
+    struct error error;
+    if (method_recipe(method, instance, &recipe, &error))
+        method_default_settings(recipe.search, job.request.settings);
+    return job;
+}
+
+static void every_method_has_one_answer_on_any_ranks(void **state) {
+    struct dice dice = {1};
+    struct instance instance = random_instance(&dice, SHAPE_WIDE_RANGE, 150);
+    for (uint32_t method = 0; method_names[method]; method++) {
+        struct test_job alone = job_for(&instance, method, 90);
+        assert_true(run_job(&alone, 1));
+        for (uint32_t count = 2; count <= MOST_RANKS; count++) {
+            struct test_job job = job_for(&instance, method, 90);
+            job.request.schedule = count == 3 ? SCHEDULE_STATIC : SCHEDULE_DYNAMIC;
+            assert_true(run_job(&job, count));
+            assert_int_equal(job.result.value, alone.result.value);
+            assert_int_equal(job.result.best_iteration, alone.result.best_iteration);
+            assert_int_equal(job.items_hash, alone.items_hash);
+            if (method_search(method))
+                assert_true(job.result.iterations == 90 && job.iterations[count - 1] > 0);
+        }
+    }
+    instance_free(&instance);
+}
+
+static void signal_the_last_rank(const struct progress *progress, void *context) {
+    if (progress->iterations > 0)
+        atomic_store(&((struct test_job *)context)->signals[MOST_RANKS - 1].requested, true);
+}
+
+static void a_signal_to_one_rank_ends_a_run_with_no_end(void **state) {
+    struct dice dice = {2};
+    struct instance instance = random_instance(&dice, SHAPE_UNCORRELATED, 100);
+    struct test_job job = job_for(&instance, method_id("classic"), UNLIMITED_ITERATIONS);
+    job.request.observe = signal_the_last_rank;
+    assert_true(run_job(&job, MOST_RANKS));
+    assert_int_equal(job.result.stop, STOP_SIGNAL);
+    assert_in_range(job.result.best_iteration, 0, UNLIMITED_ITERATIONS);
+    instance_free(&instance);
+}
+
+static void the_masters_refusal_reaches_every_rank(void **state) {
+    struct dice dice = {3};
+    struct instance instance = random_matrix(&dice, 20, 2);
+    struct test_job job = job_for(&instance, method_id("classic"), 10);
+    atomic_store(&job.signals[1].requested, true);
+    assert_false(run_job(&job, 3));
+    assert_non_null(strstr(job.ranks[2].error.message, "is for one constraint"));
+    instance_free(&instance);
+}
+
+static void only_a_pump_that_may_abandon_gives_up_on_a_silent_rank(void **state) {
+    for (int may_abandon = 0; may_abandon < 2; may_abandon++) {
+        struct comm comms[2];
+        struct pump pump;
+        assert_true(comm_open_in_memory(comms, 2));
+        pump_open(&pump, &comms[0], NULL, may_abandon);
+        assert_true(pump_wait(&pump, true, 0, 0));
+        pump_limit_patience(&pump, 0);
+        assert_int_equal(pump_wait(&pump, true, 0, 0), !may_abandon);
+        assert_int_equal(comms[0].transport == NULL, may_abandon);
+        pump_close(&pump);
+        comm_close(&comms[0]);
+        comm_close(&comms[1]);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_method_has_one_answer_on_any_ranks),
+        cmocka_unit_test(a_signal_to_one_rank_ends_a_run_with_no_end),
+        cmocka_unit_test(the_masters_refusal_reaches_every_rank),
+        cmocka_unit_test(only_a_pump_that_may_abandon_gives_up_on_a_silent_rank),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
