@@ -1,3 +1,4 @@
+#include "api/settings.h"
 #include "cli/commands.h"
 
 #include "cli/outputs.h"
@@ -99,11 +100,8 @@ static bool solve_model(void *context, struct error *error) {
     const struct option_value *own = job->arguments->own, *options = job->arguments->options;
     struct setting_texts set = {own[MODEL_SET].uses, own[MODEL_SET].use_count};
     struct setting_texts swept = {own[MODEL_SWEEP].uses, own[MODEL_SWEEP].use_count};
-    run->options.memory = (double)options[OPTION_MEMORY_LIMIT].number;
-    run->team = team_open((uint32_t)options[OPTION_THREADS].number, NULL, error);
-    bool ok = run->team && san_sweep_open(&run->sweep, set, swept, &run->source, error) &&
+    bool ok = san_sweep_open(&run->sweep, set, swept, &run->source, error) &&
               print_and_save(run, options[OPTION_OUTPUT].text, error);
-    team_close(run->team);
     san_sweep_close(&run->sweep);
     return ok && run->failure_count == 0 && finish_output(error);
 }
@@ -114,15 +112,23 @@ static void print_failure(const char *message, void *context) {
 }
 
 static bool run_model(const struct arguments *arguments, struct comm *comm, struct error *error) {
+    struct session_options options;
+    if (!comm_agree(comm, session_options_from(arguments->options, &options, error), error))
+        return false;
+    options.warnings = warnings_for(arguments);
+    struct session session;
+    session_open(&session, comm, options);
     struct model_job job = {arguments,
-                            {.warnings = warnings_for(arguments),
+                            {.session = &session,
                              .failures = {.say = print_failure},
                              .start = clock_seconds(),
                              .json = arguments->options[OPTION_JSON].given}};
     bool ok = read_on_master(comm, open_files, &job, error);
     ignore_warning_signal();
-    ok = ok && run_on_master(comm, solve_model, &job, error);
+    ok = ok && session_divide_cores(&session, !is_master(&session), error) &&
+         run_on_master(comm, solve_model, &job, error);
     source_free(&job.run.source);
+    session_close(&session);
     return ok;
 }
 

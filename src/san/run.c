@@ -16,7 +16,7 @@ static void warn_at_point(const char *message, void *context) {
     const struct san_run *run = context;
     struct error named;
     name_point(&run->sweep, ERROR_NONE, message, &named);
-    warn_user(&run->warnings, "%s", named.message);
+    warn_user(&run->session->options.warnings, "%s", named.message);
 }
 
 static bool read_point(struct san_run *run, size_t point, const struct warnings *warnings,
@@ -29,8 +29,9 @@ static bool read_point(struct san_run *run, size_t point, const struct warnings 
 static bool solve_once(struct san_run *run, FILE *file, struct error *error) {
     struct san_model model;
     struct san_solution solution = {0};
-    bool ok = read_point(run, 0, &run->warnings, &model, error) &&
-              san_solve(&model, &run->options, run->team, &run->warnings, &solution, error);
+    const struct warnings *warnings = &run->session->options.warnings;
+    bool ok = read_point(run, 0, warnings, &model, error) &&
+              san_solve(&model, &run->options, run->session->team, warnings, &solution, error);
     struct san_report report = {&model, &run->sweep, &solution, clock_seconds() - run->start};
     if (ok && run->json) {
         struct json json = {.file = file};
@@ -51,7 +52,7 @@ static void solve_point(struct san_run *run, const struct san_model *model, bool
     struct san_solution solution;
     struct error cause;
     double start = clock_seconds();
-    bool ok = san_solve(model, &run->options, run->team, &warnings, &solution, &cause);
+    bool ok = san_solve(model, &run->options, run->session->team, &warnings, &solution, &cause);
     struct san_report report = {model, &run->sweep, ok ? &solution : NULL, clock_seconds() - start};
     if (!ok) {
         if (run->failure_count++ > 0)
@@ -77,7 +78,8 @@ static bool visit_points(struct san_run *run, struct json *output, struct error 
     for (size_t point = 0; ok && point < run->sweep.point_count; point++) {
         struct san_model model;
         struct error cause;
-        ok = read_point(run, point, output || point ? NULL : &run->warnings, &model, &cause);
+        ok = read_point(run, point, output || point ? NULL : &run->session->options.warnings,
+                        &model, &cause);
         if (!ok)
             name_point(&run->sweep, cause.kind, cause.message, error);
         else if (output)
@@ -88,6 +90,9 @@ static bool visit_points(struct san_run *run, struct json *output, struct error 
 }
 
 bool san_run(struct san_run *run, FILE *file, struct error *error) {
+    if (!session_team(run->session, error))
+        return false;
+    run->options.memory = session_memory(run->session);
     if (run->sweep.swept_count == 0)
         return solve_once(run, file, error);
     /* Every point is read before the first is solved, so that a mistake costs no time. */

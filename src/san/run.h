@@ -2,15 +2,15 @@
 #pragma once
 
 #include "san/report.h"
+#include "session/session.h"
 
 struct san_run {
+    struct session *session; /* with its cores divided; only this rank works */
     struct source source;
     struct san_sweep sweep;
-    struct san_options options;
-    struct team *team;
-    struct warnings warnings;
-    struct warnings failures; /* hears of each point that failed, except the last */
-    double start;             /* on clock_seconds */
+    struct san_options options; /* the memory is the session's */
+    struct warnings failures;   /* hears of each point that failed, except the last */
+    double start;               /* on clock_seconds */
     bool json;
     size_t failure_count;
 };

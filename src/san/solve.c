@@ -1,6 +1,5 @@
 #include "san/solve.h"
 
-#include "backends/cgroup.h"
 #include "san/solvers/flows.h"
 #include "san/solvers/mixture.h"
 #include "san/space/averages.h"
@@ -10,7 +9,7 @@
 
 #include <float.h>
 
-static const double DEFAULT_TOLERANCE = 1e-11, SAFE_MEMORY_SHARE = 0.75;
+static const double DEFAULT_TOLERANCE = 1e-11;
 
 /* Past this a sparse matrix is seldom of use to the direct method, and the descriptor is faster. */
 static const double LARGEST_SPARSE_BYTES = 300e6;
@@ -237,8 +236,6 @@ bool san_solve(const struct san_model *model, const struct san_options *options,
     if (options->method == SAN_DIRECT && options->storage == SAN_DESCRIPTOR)
         return FAIL(error, ERROR_INPUT,
                     "--method direct needs the matrix, which --storage descriptor never forms");
-    if (options->memory == 0)
-        analysis.options.memory = SAFE_MEMORY_SHARE * usable_memory(SYSTEM_ROOT);
     if (options->tolerance == 0)
         analysis.options.tolerance = DEFAULT_TOLERANCE;
     bool ok = build_chain(&analysis) &&

@@ -6,14 +6,14 @@
 
 enum san_storage { SAN_ANY_STORAGE, SAN_SPARSE, SAN_DESCRIPTOR };
 
-/** All zeros are the defaults. */
+/** Zeros are the defaults, but `memory` must be given. */
 struct san_options {
     bool no_lumping;
     enum san_method method;
     enum san_storage storage;
     double tolerance;
     uint64_t most_iterations;
-    double memory; /* bytes */
+    double memory; /* the bytes that solving may take */
 };
 
 struct san_solution {
