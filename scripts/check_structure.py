@@ -14,7 +14,8 @@ from typing import NamedTuple
 # From the top down. A file belongs to the deepest of these folders that holds it, and may include
 # from that folder and from lower layers. Folders that share a layer do not include each other.
 LAYERS = (
-    ("cli", "manual"),
+    ("manual",),
+    ("cli",),
     ("api",),
     ("study",),
     ("pareto", "san"),

@@ -60,6 +60,9 @@ foreach(source ${unit_tests} ${cli_tests})
     set_property(TEST ${name} APPEND PROPERTY LABELS slurm)
   endif()
 endforeach()
+if(WITH_MPI)
+  add_dependencies(needed_for_mpi library_mpi)
+endif()
 # The longest start first, so that the rest fill the other core.
 set_tests_properties(cli.slurm cli.install cli.checkpoint PROPERTIES COST 100)
 

@@ -10,7 +10,7 @@
 /* Steps come in quick runs, and waking a sleeper takes about this long. */
 static const double SPIN_SECONDS = 5e-5;
 
-struct member {
+struct team_member {
     struct team *team;
     uint32_t index;
     pthread_t thread;
@@ -28,7 +28,7 @@ struct team {
     size_t count, grain;
     team_work *work; /* NULL dismisses the members */
     void *context;
-    struct member members[];
+    struct team_member members[];
 };
 
 static void await_count(struct team *team, const atomic_uint_fast64_t *counter, uint64_t count) {
@@ -53,7 +53,7 @@ static void take_pieces(struct team *team, uint32_t member) {
 }
 
 static void *serve(void *argument) {
-    struct member *member = argument;
+    struct team_member *member = argument;
     struct team *team = member->team;
     core_share_pin(team->cores, member->index, team->size);
     for (uint64_t step = 1;; step++) {
@@ -68,8 +68,8 @@ static void *serve(void *argument) {
 
 static bool start_members(struct team *team, struct error *error) {
     for (team->started = 1; team->started < team->size; team->started++) {
-        struct member *member = &team->members[team->started];
-        *member = (struct member){.team = team, .index = team->started};
+        struct team_member *member = &team->members[team->started];
+        *member = (struct team_member){.team = team, .index = team->started};
         if (!start_thread(&member->thread, serve, member))
             break;
     }

@@ -1,4 +1,4 @@
-#include "comm/transport.h"
+#include "comm/comm.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -84,14 +84,6 @@ void comm_node_share(struct comm *comm, const void *mine, size_t size, void *all
 
 bool comm_node_shared(struct comm *comm, bool wait) {
     return !comm->transport || comm->transport->node_shared(comm->link, wait);
-}
-
-struct message *message_create(uint32_t from, int tag, size_t size) {
-    struct message *message = malloc(sizeof *message + size);
-    if (!message)
-        abort();
-    *message = (struct message){.from = from, .tag = tag, .size = size};
-    return message;
 }
 
 void comm_send(struct comm *comm, uint32_t to, int tag, const void *body, size_t size) {

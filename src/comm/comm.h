@@ -2,36 +2,7 @@
  * never started. Only the thread that opened a comm may use it. */
 #pragma once
 
-#include "core/error.h"
-#include "core/span.h"
-
-enum { MASTER = 0 };
-
-/** Its receiver frees it. */
-struct message {
-    struct message *next;
-    uint32_t from;
-    int tag;
-    size_t size;
-    max_align_t body[];
-};
-
-struct message_queue {
-    struct message *first, *last;
-};
-
-static inline void queue_push(struct message_queue *queue, struct message *message) {
-    message->next = NULL;
-    *(queue->first ? &queue->last->next : &queue->first) = message;
-    queue->last = message;
-}
-
-/** NULL if it is empty. */
-static inline struct message *queue_pop(struct message_queue *queue) {
-    struct message *message = queue->first;
-    queue->first = message ? message->next : NULL;
-    return message;
-}
+#include "comm/transport.h"
 
 struct comm {
     uint32_t rank, size;
@@ -48,8 +19,6 @@ struct comm comm_alone(void);
  * tells whether this is the process to report it, and comm_close is still due. */
 bool comm_open(struct comm *comm, struct error *error);
 void comm_close(struct comm *comm);
-
-enum { LIBRARY_NAME_SIZE = 160 };
 
 /** The MPI library's name and version, or nothing if MPI was not started. */
 void comm_library(const struct comm *comm, char name[LIBRARY_NAME_SIZE]);
@@ -83,8 +52,7 @@ void comm_node_share(struct comm *comm, const void *mine, size_t size, void *all
 /** True once the exchange is over. With `wait` it sleeps until then. */
 bool comm_node_shared(struct comm *comm, bool wait);
 
-/* Messages between two ranks arrive in the order in which they were sent. Neither call blocks.
- * With no memory left for a message, nothing can be reported either, and the job is aborted. */
+/* Messages between two ranks arrive in the order in which they were sent. Neither call blocks. */
 
 void comm_send(struct comm *comm, uint32_t to, int tag, const void *body, size_t size);
 static inline bool comm_has_own_messages(const struct comm *comm) {

@@ -1,7 +1,5 @@
 #include "comm/in_memory.h"
 
-#include "comm/transport.h"
-
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,6 @@
 /* Every MPI call. MPI's default error handler ends the job on any failure, so none is checked.
  * Blocking calls spin a whole core: they are made only once all ranks are known to be there. */
 #include "comm/attach.h"
-#include "comm/transport.h"
 #include "core/clock.h"
 
 #include <stdio.h>

@@ -1,8 +1,14 @@
 /* What comm.c needs in order to reach other ranks; see comm.h for the meanings. */
 #pragma once
 
-#include "comm/comm.h"
 #include "comm/launcher.h"
+#include "comm/message.h"
+#include "core/error.h"
+#include "core/span.h"
+
+enum { LIBRARY_NAME_SIZE = 160 };
+
+struct comm;
 
 struct transport {
     void (*close)(void *link);
@@ -20,8 +26,6 @@ struct transport {
     void (*split)(void *link, bool member, struct comm *part);
     void (*library)(char name[LIBRARY_NAME_SIZE]);
 };
-
-struct message *message_create(uint32_t from, int tag, size_t size);
 
 /** NULL if this MPI library can be expected to start under that wiring; otherwise what to use. */
 const char *mpi_launch_advice(enum wiring wiring);

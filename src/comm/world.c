@@ -1,5 +1,5 @@
 /* Joining a launcher's job. It stands apart so that comm.c links without MPI. */
-#include "comm/transport.h"
+#include "comm/comm.h"
 
 #include <stdlib.h>
 

@@ -19,7 +19,7 @@ struct briefing {
 };
 
 /* Every rank is a worker, and one is the master too. */
-struct solving {
+struct rank_run {
     struct session *session;
     bool begun, searches; /* as the master has said */
     struct briefing briefing;
@@ -34,7 +34,7 @@ struct solving {
 };
 
 static void handle(void *context, struct message *message) {
-    struct solving *run = context;
+    struct rank_run *run = context;
     if (message->tag == TAG_BEGIN) {
         run->begun = true;
         memcpy(&run->searches, message->body, sizeof run->searches);
@@ -52,7 +52,7 @@ static double job_threads(const struct session *session) {
 }
 
 /* The checkpoint comes first and the result follows, even if the checkpoint cannot be written. */
-static void answer(struct solving *run) {
+static void answer(struct rank_run *run) {
     struct master *master = &run->master;
     const struct warnings *warnings = &run->session->options.warnings;
     struct error *error = &run->answer_error;
@@ -73,7 +73,7 @@ static void answer(struct solving *run) {
         run->answered_well = run->deliver(&result, master->request->context, error) && saved;
 }
 
-static bool broadcast_job(struct solving *run, struct error *error) {
+static bool broadcast_job(struct rank_run *run, struct error *error) {
     struct session *session = run->session;
     const struct master *master = &run->master;
     struct job *job = &run->briefing.job;
@@ -93,7 +93,7 @@ static bool broadcast_job(struct solving *run, struct error *error) {
     return true;
 }
 
-static bool begin_on_master(struct solving *run, const struct lane_pace *paces,
+static bool begin_on_master(struct rank_run *run, const struct lane_pace *paces,
                             struct error *error) {
     struct master *master = &run->master;
     const struct session_options *options = &run->session->options;
@@ -106,7 +106,7 @@ static bool begin_on_master(struct solving *run, const struct lane_pace *paces,
            master_begin(master, paces, error);
 }
 
-static bool begin_search(struct solving *run, struct error *error) {
+static bool begin_search(struct rank_run *run, struct error *error) {
     struct session *session = run->session;
     struct comm *comm = session->comm;
     struct lane_pace mine[LANES_PER_RANK];
@@ -123,7 +123,7 @@ static bool begin_search(struct solving *run, struct error *error) {
 }
 
 /* Returns true if any message came. */
-static bool step_master(struct solving *run) {
+static bool step_master(struct rank_run *run) {
     struct master *master = &run->master;
     struct pump *pump = &run->session->pump;
     double used = thread_seconds();
@@ -142,7 +142,7 @@ static bool step_master(struct solving *run) {
     return news;
 }
 
-static void search(struct solving *run) {
+static void search(struct rank_run *run) {
     struct session *session = run->session;
     struct pump *pump = &session->pump;
     double longest = is_master(session) && session->comm->size > 1 ? MASTER_PAUSE : WORKER_PAUSE;
@@ -155,7 +155,7 @@ static void search(struct solving *run) {
     } while (pump_wait(pump, news, run->worker.ranges_held ? longest : 0, longest));
 }
 
-static bool search_and_reduce(struct solving *run, struct error *error) {
+static bool search_and_reduce(struct rank_run *run, struct error *error) {
     struct session *session = run->session;
     /* Ranks that have no part in a proof leave their cores to it. */
     if (!session_divide_cores(session, !run->searches && !is_master(session), error) ||
@@ -173,7 +173,7 @@ static bool search_and_reduce(struct solving *run, struct error *error) {
 }
 
 /* The other ranks sleep until the master has a job for them, or says goodbye. */
-static bool prepare(struct solving *run, const struct instance *instance,
+static bool prepare(struct rank_run *run, const struct instance *instance,
                     const struct request *request, struct error *error) {
     struct session *session = run->session;
     if (!is_master(session)) {
@@ -190,7 +190,7 @@ static bool prepare(struct solving *run, const struct instance *instance,
 
 bool solve(struct session *session, const struct instance *instance, const struct request *request,
            deliver_function *deliver, struct error *error) {
-    struct solving run = {session, .deliver = deliver, .start = clock_seconds()};
+    struct rank_run run = {session, .deliver = deliver, .start = clock_seconds()};
     run.search_start = run.start; /* with no search, all of the time goes into the proof */
     session->pump.handle = handle;
     session->pump.context = &run;

@@ -1,6 +1,7 @@
 #include "master/span_set.h"
 
-#include <stdlib.h>
+#include "core/grow.h"
+
 #include <string.h>
 
 /* The first span that ends after `iteration`. */
@@ -19,13 +20,8 @@ static size_t first_ending_after(const struct span_set *set, uint64_t iteration)
 bool span_set_add(struct span_set *set, struct span span) {
     if (span_size(span) == 0)
         return true;
-    if (set->count == set->room) {
-        struct span *spans = realloc(set->spans, (2 * set->room + 8) * sizeof *spans);
-        if (!spans)
-            return false;
-        set->spans = spans;
-        set->room = 2 * set->room + 8;
-    }
+    if (!GROW(set->spans, set->room, set->count + 1))
+        return false;
     set->total += span_size(span);
     size_t first = first_ending_after(set, span.first), end = first;
     if (first > 0 && set->spans[first - 1].end == span.first)

@@ -16,7 +16,7 @@ static const double MEMORY_OF_PACE = 0.8; /* the share of older chunks that a ra
 
 enum { LOW_PRIORITY = 12 }; /* a niceness, for about a fifteenth of a busy core */
 
-struct range {
+struct held_range {
     bool held;
     struct task task;
     uint64_t next; /* the first iteration that no thread has taken */
@@ -36,7 +36,7 @@ struct lane {
     pthread_t leader;     /* of the lane's team */
     pthread_mutex_t lock; /* over all that follows */
     pthread_cond_t work_arrived;
-    struct range ranges[RANGES_AHEAD];
+    struct held_range ranges[RANGES_AHEAD];
     uint64_t cutoff;
     uint32_t opened, wanted; /* threads */
     bool stopping;
@@ -44,24 +44,24 @@ struct lane {
     struct runner runners[];
 };
 
-static bool has_more(const struct lane *lane, const struct range *range) {
+static bool has_more(const struct lane *lane, const struct held_range *range) {
     return range->held && range->next < min_u64(range->task.span.end, lane->cutoff);
 }
 
-static bool is_over(const struct lane *lane, const struct range *range) {
+static bool is_over(const struct lane *lane, const struct held_range *range) {
     return range->held && !range->running && !has_more(lane, range);
 }
 
-static struct range *range_for(struct lane *lane, const struct runner *runner) {
-    struct range *lowest = NULL;
-    for (struct range *range = lane->ranges; range < lane->ranges + RANGES_AHEAD; range++)
+static struct held_range *range_for(struct lane *lane, const struct runner *runner) {
+    struct held_range *lowest = NULL;
+    for (struct held_range *range = lane->ranges; range < lane->ranges + RANGES_AHEAD; range++)
         if (has_more(lane, range) && (!lowest || range->next < lowest->next))
             lowest = range;
     return runner->index < max_u32(lane->wanted, 1) ? lowest : NULL;
 }
 
 static struct task take_chunk(const struct lane *lane, const struct runner *runner,
-                              struct range *range) {
+                              struct held_range *range) {
     double timely = runner->iterations / runner->seconds * CHUNK_SECONDS[lane->setup.kind];
     uint64_t fair = divide_up(span_size(range->task.span), max_u32(lane->wanted, 1));
     uint64_t size = divide_up((uint64_t)fmin(timely + 1, (double)fair), runner->width);
@@ -81,8 +81,8 @@ static void record_failure(struct lane *lane, const struct error *error) {
 }
 
 /* Called, and returns, with the lock held. */
-static void run_chunk(struct lane *lane, struct runner *runner, void *state, struct range *range,
-                      struct outcome *outcome) {
+static void run_chunk(struct lane *lane, struct runner *runner, void *state,
+                      struct held_range *range, struct outcome *outcome) {
     struct task chunk = take_chunk(lane, runner, range);
     pthread_mutex_unlock(&lane->lock);
     struct error error;
@@ -127,7 +127,7 @@ static void serve(void *context, size_t piece, size_t end, uint32_t member) {
     else if (++lane->opened == setup->threads)
         doorbell_ring(setup->bell);
     while (state && !lane->stopping) {
-        struct range *range = range_for(lane, runner);
+        struct held_range *range = range_for(lane, runner);
         if (range)
             run_chunk(lane, runner, state, range, outcome);
         else
@@ -223,7 +223,7 @@ struct lane_pace lane_pace(struct lane *lane) {
 
 void lane_add(struct lane *lane, const struct task *task) {
     pthread_mutex_lock(&lane->lock);
-    struct range *range = lane->ranges;
+    struct held_range *range = lane->ranges;
     while (range->held)
         range++;
     range->held = true;
@@ -248,7 +248,7 @@ void lane_spare_a_core(struct lane *lane) {
 
 const struct range_report *lane_collect(struct lane *lane, size_t *size) {
     pthread_mutex_lock(&lane->lock);
-    struct range *range = lane->ranges, *end = range + RANGES_AHEAD;
+    struct held_range *range = lane->ranges, *end = range + RANGES_AHEAD;
     while (range < end && !is_over(lane, range))
         range++;
     struct range_report *report = range < end ? range->report : NULL;

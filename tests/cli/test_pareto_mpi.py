@@ -110,7 +110,6 @@ def test_the_master_answers_even_if_another_island_never_does():
 def client(tmp_path_factory):
     if SANITIZED:
         pytest.skip("a sanitized library needs a sanitized client")
-    output("cmake", "--build", BUILD, "--target", "library_mpi")  # a build for MPI's tests lacks it
     program = tmp_path_factory.mktemp("client") / "islands"
     flags = (f"-I{ROOT}/include", f"-L{BUILD}", f"-Wl,-rpath,{BUILD}")
     source = ROOT / "tests/clients/islands.c"

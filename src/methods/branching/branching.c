@@ -17,7 +17,7 @@ static const int64_t BUDGETS[] = {
     [EFFORT_QUICK] = 30000000, [EFFORT_MODEST] = 4000000000, [EFFORT_FULL] = INT64_MAX};
 
 /* A node on the path from the root. */
-struct level {
+struct path_node {
     uint32_t trail_size; /* before its branch was decided */
     uint32_t column;
     bool second_branch;
@@ -40,7 +40,7 @@ struct tree {
     uint32_t open_count, *open;
     double *profits, *scores;
     uint32_t depth;
-    struct level *levels;
+    struct path_node *levels;
 };
 
 static void keep_if_better(struct tree *tree) {
@@ -153,7 +153,7 @@ static uint32_t choose_column(struct tree *tree) {
 }
 
 /* Returns true, with `level` filled in, if the node must branch. */
-static bool visit(struct tree *tree, struct level *level) {
+static bool visit(struct tree *tree, struct path_node *level) {
     keep_if_better(tree);
     for (uint32_t column = 0; column < tree->columns; column++)
         if (tree->decisions[column] == UNDECIDED &&
@@ -170,7 +170,7 @@ static bool visit(struct tree *tree, struct level *level) {
     if (tree->open_count > LISTED_ITEMS) {
         int64_t bound =
             listing.value + min_i64(safe_floor(listing.gain), INT64_MAX - listing.value);
-        *level = (struct level){tree->trail_size, choose_column(tree), false, bound};
+        *level = (struct path_node){tree->trail_size, choose_column(tree), false, bound};
         return true;
     }
     for (uint32_t i = 0; i < tree->open_count; i++)
@@ -183,7 +183,7 @@ static bool visit(struct tree *tree, struct level *level) {
 /* Moves to the next branch that has not been tried. False if there is none. */
 static bool backtrack(struct tree *tree) {
     for (; tree->depth > 0; tree->depth--) {
-        struct level *level = &tree->levels[tree->depth - 1];
+        struct path_node *level = &tree->levels[tree->depth - 1];
         undo_to(tree, level->trail_size);
         if (!level->second_branch && level->bound > tree->best) {
             level->second_branch = true;
@@ -217,7 +217,7 @@ static enum proof_end search_tree(struct tree *tree) {
             tree->proof->pace(tree->proof->context, settled_share(tree));
             next_pace = tree->budget - PACE_WORK;
         }
-        struct level *level = &tree->levels[tree->depth];
+        struct path_node *level = &tree->levels[tree->depth];
         bool branches = visit(tree, level);
         tree->depth += branches;
         bool more = (branches && decide(tree, level->column, TAKEN)) || backtrack(tree);

@@ -1,6 +1,8 @@
 /* One pick waits some 40 cycles for the one before it, and the end of a loop is a coin toss for the
  * branch predictor. So a batch moves all its iterations one step at a time: their steps overlap,
  * and those that have finished leave a list without a branch. */
+#include "methods/classic/batch.h"
+
 #include "methods/classic/batch_draws.h"
 
 struct batch {

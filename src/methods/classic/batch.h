@@ -3,8 +3,6 @@
 
 #include "methods/classic/plan.h"
 
-enum { BATCH = 128 };
-
 #define ESCAPED_VALUE (-1)
 
 /** Writes the values of BATCH iterations from `first`, or ESCAPED_VALUE for those that escape. The

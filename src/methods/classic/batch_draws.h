@@ -1,7 +1,6 @@
 /* The random numbers of a batch: with AVX2, those of several iterations at once. */
 #pragma once
 
-#include "methods/classic/batch.h"
 #include "methods/classic/window.h"
 
 /** Word w of iteration i's block is the low half of words[w][i]. */

@@ -13,6 +13,8 @@ enum {
     WINDOW_MAX_WORDS = 8,
 };
 
+enum { BATCH = 128 }; /* iterations that a CPU advances in step */
+
 struct classic_settings {
     uint64_t seed;
     uint32_t rcl;   /* the list's size, or 0 to use alpha */
@@ -20,7 +22,7 @@ struct classic_settings {
 };
 
 /** Totals over the items before one item. */
-struct sums {
+struct prefix_sums {
     int64_t value, weight;
     uint64_t slices;
 };
@@ -32,7 +34,8 @@ struct window_shape {
     uint32_t slot_draws; /* steps that can be walked back without leaving the window */
     uint32_t shift;      /* of a room, to give its bucket */
     int64_t too_light, heaviest;
-    struct sums start; /* with every item before the break item in, and the weightless ones */
+    struct prefix_sums
+        start; /* with every item before the break item in, and the weightless ones */
     uint64_t used[WINDOW_MAX_WORDS]; /* the positions that hold an item */
     uint64_t tail[WINDOW_MAX_WORDS]; /* those from the break item on */
 };
@@ -52,7 +55,7 @@ struct classic_plan {
 /** A plan with its tables found, in host or in device memory. */
 struct classic_view {
     struct classic_plan plan;
-    const struct sums *sums;        /* count + 1 */
+    const struct prefix_sums *sums; /* count + 1 */
     const int64_t *tree;            /* see fit_tree.h */
     const uint32_t *heaviest_first; /* only for wide lists */
     const uint64_t *window;
@@ -62,7 +65,7 @@ struct classic_view {
 static inline struct classic_view classic_view_at(const struct classic_plan *plan,
                                                   const void *block) {
     const char *bytes = (const char *)block;
-    struct classic_view view = {*plan, (const struct sums *)(bytes + plan->sums_at),
+    struct classic_view view = {*plan, (const struct prefix_sums *)(bytes + plan->sums_at),
                                 (const int64_t *)(bytes + plan->tree_at),
                                 (const uint32_t *)(bytes + plan->heaviest_first_at),
                                 (const uint64_t *)(bytes + plan->window_at)};

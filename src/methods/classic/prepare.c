@@ -31,7 +31,7 @@ static struct classic_plan outline(const struct ranking *ranking,
         plan.leaves *= 2;
     reserve(&plan, sizeof plan);
     plan.window_at = reserve(&plan, window_layout(WINDOW_MAX_WORDS).size * sizeof(uint64_t));
-    plan.sums_at = reserve(&plan, ((size_t)plan.count + 1) * sizeof(struct sums));
+    plan.sums_at = reserve(&plan, ((size_t)plan.count + 1) * sizeof(struct prefix_sums));
     plan.tree_at = reserve(&plan, 2 * plan.leaves * sizeof(int64_t));
     plan.heaviest_first_at = reserve(&plan, wide ? plan.count * sizeof(uint32_t) : 0);
     return plan;
@@ -48,13 +48,13 @@ static unsigned slice_shift(const struct ranking *ranking) {
     return (unsigned)max_i64(shift, 0);
 }
 
-static void fill_sums(const struct ranking *ranking, struct sums *sums) {
+static void fill_sums(const struct ranking *ranking, struct prefix_sums *sums) {
     unsigned shift = slice_shift(ranking);
     for (uint32_t i = 0; i < ranking->count; i++) {
         struct ranked_item item = ranking->items[i];
         uint64_t slice = (uint64_t)(((uint128)item.weight << shift) / (uint64_t)item.value);
-        sums[i + 1] = (struct sums){sums[i].value + item.value, sums[i].weight + item.weight,
-                                    sums[i].slices + max_u64(slice, 1)};
+        sums[i + 1] = (struct prefix_sums){sums[i].value + item.value, sums[i].weight + item.weight,
+                                           sums[i].slices + max_u64(slice, 1)};
     }
 }
 
@@ -123,7 +123,7 @@ struct classic_plan *classic_prepare(const struct ranking *ranking,
         return NULL;
     }
     char *block = (char *)plan;
-    fill_sums(ranking, (struct sums *)(block + outlined.sums_at));
+    fill_sums(ranking, (struct prefix_sums *)(block + outlined.sums_at));
     fill_tree(ranking, outlined.leaves, (int64_t *)(block + outlined.tree_at));
     struct classic_view view = classic_view_at(&outlined, block);
     bool ok = true;

@@ -4,20 +4,20 @@
 
 enum { MOST_PASSES = 24 };
 
-struct entry {
+struct open_piece {
     double value, weight;
 };
 
 /* The pieces that the relaxation leaves open, with the others decided. */
 struct open_part {
-    struct entry *entries;
+    struct open_piece *entries;
     uint32_t count, fitting;
     double capacity, most_value, margin;
     struct brake brake;
 };
 
 /* The relaxation with a price on each piece, as a function of that price. */
-struct sample {
+struct priced_bound {
     double price, bound, slope;
 };
 
@@ -25,7 +25,7 @@ struct sample {
 static uint32_t gather_profitable(const struct open_part *part, double price) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < part->count; i++) {
-        struct entry entry = part->entries[i];
+        struct open_piece entry = part->entries[i];
         part->entries[i] = part->entries[count];
         part->entries[count] = entry;
         count += entry.value > price;
@@ -40,11 +40,11 @@ struct band {
 
 /* Moves entries whose profit is over `ratio` times their weight to the front of first to end - 1.
  */
-static struct band gather_above(struct entry *entries, uint32_t first, uint32_t end, double price,
-                                double ratio) {
+static struct band gather_above(struct open_piece *entries, uint32_t first, uint32_t end,
+                                double price, double ratio) {
     struct band band = {first, 0};
     for (uint32_t i = first; i < end; i++) {
-        struct entry entry = entries[i];
+        struct open_piece entry = entries[i];
         entries[i] = entries[band.end];
         entries[band.end] = entry;
         band.end += entry.value - price > ratio * entry.weight;
@@ -60,7 +60,7 @@ static double critical_ratio(const struct open_part *part, double price, double 
     uint32_t first = 0, end = gather_profitable(part, price);
     double room = part->capacity;
     while (first < end) {
-        struct entry pivot = part->entries[first + (end - first) * 3 / 7];
+        struct open_piece pivot = part->entries[first + (end - first) * 3 / 7];
         double ratio = (pivot.value - price) / pivot.weight;
         struct band above = gather_above(part->entries, first, end, price, ratio * (1 + 1e-13));
         if (above.weight > room) {
@@ -80,11 +80,11 @@ static double critical_ratio(const struct open_part *part, double price, double 
     return 0;
 }
 
-static struct sample relax(const struct open_part *part, double price, double count) {
+static struct priced_bound relax(const struct open_part *part, double price, double count) {
     double taken, ratio = critical_ratio(part, price, &taken), size = 0;
     long double bound = ratio * part->capacity + price * count;
     for (uint32_t i = 0; i < part->count; i++) {
-        struct entry entry = part->entries[i];
+        struct open_piece entry = part->entries[i];
         double cost = ratio * entry.weight, profit = entry.value - price - cost;
         bound += profit > 0 ? profit : 0;
         size += cost;
@@ -92,15 +92,15 @@ static struct sample relax(const struct open_part *part, double price, double co
     size += ratio * part->capacity + fabs(price) * (part->count + count);
     double error = (part->margin + 16 * DBL_EPSILON * size) *
                    (1 + part->count * (double)(LDBL_EPSILON / DBL_EPSILON));
-    return (struct sample){price, (double)bound + error, count - taken};
+    return (struct priced_bound){price, (double)bound + error, count - taken};
 }
 
 /* The least bound over prices of one sign, by cutting planes: the function is convex. It stops as
  * soon as the bound is under `enough`. */
-static double bound_one_case(const struct open_part *part, struct sample near, double sign,
+static double bound_one_case(const struct open_part *part, struct priced_bound near, double sign,
                              double count, double enough) {
     near.slope += count;
-    struct sample far = relax(part, sign * part->most_value, count);
+    struct priced_bound far = relax(part, sign * part->most_value, count);
     double least = fmin(near.bound, far.bound);
     for (int pass = 0; pass < MOST_PASSES && least >= enough && near.slope * sign < 0; pass++) {
         if (must_stop(part->brake))
@@ -114,7 +114,7 @@ static double bound_one_case(const struct open_part *part, struct sample near, d
         }
         if (!(price * sign > 0))
             break;
-        struct sample sample = relax(part, price, count);
+        struct priced_bound sample = relax(part, price, count);
         least = fmin(least, sample.bound);
         if (far.slope * sign < 0)
             near = far, far = sample;
@@ -128,7 +128,7 @@ static double bound_one_case(const struct open_part *part, struct sample near, d
 
 int64_t cardinality_bound(struct dp_context *dp, const struct problem *problem,
                           const struct split *split, int64_t best) {
-    size_t size = ((size_t)problem->count + 1) * sizeof(struct entry);
+    size_t size = ((size_t)problem->count + 1) * sizeof(struct open_piece);
     struct open_part part = {dp_resize(dp, NULL, 0, size), .margin = rounding_margin(problem),
                              .brake = dp->proof->brake};
     if (!part.entries)
@@ -138,7 +138,8 @@ int64_t cardinality_bound(struct dp_context *dp, const struct problem *problem,
     for (uint32_t i = 0; i < problem->count; i++) {
         struct piece piece = problem->pieces[i];
         if (loss_if_flipped(split, piece) <= allowed) {
-            part.entries[part.count++] = (struct entry){(double)piece.value, (double)piece.weight};
+            part.entries[part.count++] =
+                (struct open_piece){(double)piece.value, (double)piece.weight};
             part.fitting += i < split->fitting;
             part.most_value = fmax(part.most_value, (double)piece.value);
         } else if (i < split->fitting) {
@@ -148,7 +149,7 @@ int64_t cardinality_bound(struct dp_context *dp, const struct problem *problem,
     }
     part.capacity = (double)room;
     double enough = (double)(next_value(problem, best) - decided);
-    struct sample unpriced = relax(&part, 0, 0);
+    struct priced_bound unpriced = relax(&part, 0, 0);
     double bound = fmax(bound_one_case(&part, unpriced, 1, part.fitting, enough),
                         bound_one_case(&part, unpriced, -1, part.fitting + 1.0, enough));
     dp_release(dp, part.entries, size);

@@ -46,7 +46,8 @@ static void sort_run(struct piece *pieces, uint32_t first, uint32_t end) {
 }
 
 /* Moves the run's pieces that are still worth flipping to its end that is nearest the break. */
-static struct run sift_run(const struct core *core, struct run run, bool left, double allowed) {
+static struct piece_run sift_run(const struct core *core, struct piece_run run, bool left,
+                                 double allowed) {
     struct piece *pieces = core->problem->pieces;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < run.end - run.first; i++) {
@@ -59,19 +60,20 @@ static struct run sift_run(const struct core *core, struct run run, bool left, d
             kept++;
         }
     }
-    return left ? (struct run){run.end - kept, run.end} : (struct run){run.first, run.first + kept};
+    return left ? (struct piece_run){run.end - kept, run.end}
+                : (struct piece_run){run.first, run.first + kept};
 }
 
 /* Sorts the nearest few pieces of the side's nearest run. */
 static void sort_further(struct core *core, int which, double allowed) {
-    struct side *side = &core->sides[which];
+    struct core_side *side = &core->sides[which];
     struct runs *runs = &side->unsorted;
-    struct run run = sift_run(core, runs->runs[--runs->count], which == LEFT, allowed);
+    struct piece_run run = sift_run(core, runs->runs[--runs->count], which == LEFT, allowed);
     while (run.end - run.first > SHORT_RUN && runs->count + 2 <= MOST_RUNS) {
         uint32_t pivot = partition_pieces(core->problem->pieces, run.first, run.end);
-        struct run before = {run.first, pivot}, after = {pivot + 1, run.end};
+        struct piece_run before = {run.first, pivot}, after = {pivot + 1, run.end};
         runs->runs[runs->count++] = which == LEFT ? before : after;
-        runs->runs[runs->count++] = (struct run){pivot, pivot + 1};
+        runs->runs[runs->count++] = (struct piece_run){pivot, pivot + 1};
         run = which == LEFT ? after : before;
     }
     sort_run(core->problem->pieces, run.first, run.end);
@@ -80,7 +82,7 @@ static void sort_further(struct core *core, int which, double allowed) {
 
 /* The side's nearest piece that is worth flipping, or NULL. */
 static struct piece *peek(struct core *core, int which) {
-    struct side *side = &core->sides[which];
+    struct core_side *side = &core->sides[which];
     double allowed = allowed_loss(core->problem, &core->split, core->standing->best);
     while (side->sorted.first < side->sorted.end || side->unsorted.count > 0) {
         if (side->sorted.first == side->sorted.end) {

@@ -7,8 +7,8 @@
 #include "methods/dp/problem.h"
 
 /** The pieces on one side of the break, sorted only as far as they are reached. */
-struct side {
-    struct run sorted;
+struct core_side {
+    struct piece_run sorted;
     struct runs unsorted;
 };
 
@@ -17,7 +17,7 @@ struct core {
     struct problem *problem;
     struct standing *standing;
     struct split split;
-    struct side sides[2];
+    struct core_side sides[2];
     struct state_list list;
     struct history history;
     uint64_t work, next_review, next_count;

@@ -34,10 +34,10 @@ uint32_t partition_pieces(struct piece *pieces, uint32_t first, uint32_t end) {
 }
 
 /* With half the room gone, a run joins the one before, which only costs a later partition. */
-static void add_run(struct runs *runs, struct run run) {
+static void add_run(struct runs *runs, struct piece_run run) {
     if (runs->count == MOST_RUNS / 2) {
-        struct run last = runs->runs[--runs->count];
-        run = (struct run){min_u32(run.first, last.first), max_u32(run.end, last.end)};
+        struct piece_run last = runs->runs[--runs->count];
+        run = (struct piece_run){min_u32(run.first, last.first), max_u32(run.end, last.end)};
     }
     runs->runs[runs->count++] = run;
 }
@@ -57,10 +57,10 @@ struct split split_pieces(struct problem *problem, struct runs runs[2]) {
             value += pieces[i].value;
         }
         if (weight <= problem->capacity) {
-            add_run(&runs[0], (struct run){split.fitting, pivot + 1});
+            add_run(&runs[0], (struct piece_run){split.fitting, pivot + 1});
             split = (struct split){pivot + 1, weight, value, 0, 0};
         } else {
-            add_run(&runs[1], (struct run){pivot, end});
+            add_run(&runs[1], (struct piece_run){pivot, end});
             end = pivot;
         }
     }

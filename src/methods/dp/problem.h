@@ -64,13 +64,13 @@ struct split {
 enum { MOST_RUNS = 256 };
 
 /** Places first to end - 1. */
-struct run {
+struct piece_run {
     uint32_t first, end;
 };
 
 /** Runs that are in order among themselves but not within, the nearest to the break last. */
 struct runs {
-    struct run runs[MOST_RUNS];
+    struct piece_run runs[MOST_RUNS];
     uint32_t count;
 };
 

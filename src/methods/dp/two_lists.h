@@ -10,7 +10,7 @@ struct two_lists {
     struct dp_context *dp;
     struct problem problem; /* with the heaviest piece first */
     double ratio;           /* the relaxation's price of weight */
-    struct run left;        /* the pieces that are in neither list yet */
+    struct piece_run left;  /* the pieces that are in neither list yet */
     struct half {
         struct state_list list;
         int64_t other_weight;     /* of the pieces that are not in this list */

@@ -3,7 +3,7 @@
 #include "methods/tabu/neighbours.h"
 
 /* What the search knows of the item in one slot. It moves with the item. */
-struct member {
+struct slot_item {
     const int64_t *item; /* its value, then its weights */
     int64_t value;
     int32_t merit, byte_sum;
@@ -15,13 +15,13 @@ struct trajectory {
     const struct arm *arm;
     uint32_t rows, hash;
     int64_t value, excess[POOL_ROWS];
-    struct member inside[SIDE], outside[SIDE];
+    struct slot_item inside[SIDE], outside[SIDE];
     struct finding best;
     uint64_t taken[2]; /* by position */
     uint32_t seen[SEEN_BITS / 32];
 };
 
-SHARED_INLINE int32_t drop_key(const struct member *member, uint32_t slot) {
+SHARED_INLINE int32_t drop_key(const struct slot_item *member, uint32_t slot) {
     return (member->merit - member->byte_sum * (OVERLOAD_COST / 2)) * (1 << SLOT_BITS) +
            (int32_t)slot;
 }
@@ -30,7 +30,7 @@ SHARED_INLINE void seat(struct trajectory *run, const struct pool *pool, uint32_
                         uint32_t position, uint32_t tag) {
     const struct arm_row *rows = arm_rows(run->arm);
     const int64_t *item = pool_item(pool, run->rows, run->arm->items[position]);
-    struct member member = {
+    struct slot_item member = {
         item, item[0], merit_of(run->arm->worths[position], run->arm->inverse_penalty),
         0,    tag,     position};
     uint8_t bytes[POOL_ROWS];
@@ -58,7 +58,7 @@ SHARED_INLINE void mark_swap(const struct trajectory *run, struct swap swap, uin
 }
 
 SHARED_INLINE void make_swap(struct trajectory *run, uint32_t groups, struct swap swap) {
-    struct member dropped = run->inside[swap.drop], added = run->outside[swap.add];
+    struct slot_item dropped = run->inside[swap.drop], added = run->outside[swap.add];
     mark_swap(run, swap, run->taken);
     for (uint32_t row = 0; row < run->rows; row++)
         run->excess[row] += added.item[1 + row] - dropped.item[1 + row];
@@ -116,7 +116,7 @@ SHARED_INLINE int32_t weigh_candidates(struct trajectory *run) {
     int32_t chosen = NO_KEY;
     for (uint32_t add = 0, count = run->arm->outside; add < count; add++) {
         uint32_t drop = (uint32_t)hood->keys[add] % SIDE;
-        const struct member *dropped = &run->inside[drop], *added = &run->outside[add];
+        const struct slot_item *dropped = &run->inside[drop], *added = &run->outside[add];
         int32_t cost = (hood->keys[add] >> SLOT_BITS) + hood->remainders[add] * (OVERLOAD_COST / 2);
         int64_t value = run->value + (added->value - dropped->value);
         if ((cost == dropped->merit) & (value > run->best.value))

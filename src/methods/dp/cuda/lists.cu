@@ -8,7 +8,7 @@
 
 enum { PART = 8, BLOCK_SIZE = 256 };
 
-struct summary {
+struct list_summary {
     struct cut end;
     struct marked marked;
     /* Of a join: the best value, the first state that has a part in it, and that pair. */
@@ -19,7 +19,7 @@ struct summary {
 
 struct device_context {
     struct buffer spare;
-    struct summary *summary;
+    struct list_summary *summary;
     /* For each part: where it starts in the list, and where its survivors go. Then CUB's scratch.
      */
     char *tables;
@@ -27,7 +27,7 @@ struct device_context {
 };
 
 static __global__ void find_end(const struct state *states, size_t count,
-                                struct extension extension, struct summary *summary) {
+                                struct extension extension, struct list_summary *summary) {
     summary->end = merge_end(states, count, &extension);
 }
 
@@ -37,7 +37,7 @@ static __device__ struct cut part_start(const uint32_t *starts, size_t part, str
 }
 
 static __global__ void cut_parts(const struct state *states, struct state item, size_t parts,
-                                 const struct summary *summary, uint32_t *starts) {
+                                 const struct list_summary *summary, uint32_t *starts) {
     size_t part = (size_t)blockIdx.x * BLOCK_SIZE + threadIdx.x;
     struct cut end = summary->end;
     if (part <= parts)
@@ -47,7 +47,7 @@ static __global__ void cut_parts(const struct state *states, struct state item, 
 
 /* With no `out` it writes the counts to `places`; with one it reads their sums from there. */
 static __global__ void merge_parts(const struct state *states, struct extension extension,
-                                   size_t parts, const struct summary *summary,
+                                   size_t parts, const struct list_summary *summary,
                                    const uint32_t *starts, uint32_t *places, struct state *out) {
     size_t part = (size_t)blockIdx.x * BLOCK_SIZE + threadIdx.x;
     if (part >= parts)
@@ -62,7 +62,7 @@ static __global__ void merge_parts(const struct state *states, struct extension 
 }
 
 static __global__ void find_mark(const struct state *states, size_t count, int64_t mark,
-                                 struct summary *summary) {
+                                 struct list_summary *summary) {
     summary->marked.count = count_within(states, count, mark);
     summary->marked.last = summary->marked.count ? states[summary->marked.count - 1] : state{0, -1};
 }
@@ -82,7 +82,7 @@ static __device__ long long pair_up(struct state_run first, size_t place, struct
 
 /* A first launch finds the best value, and a second the first state that reaches it. */
 static __global__ void weigh_pairs(struct state_run first, struct state_run second,
-                                   int64_t capacity, bool locating, struct summary *summary) {
+                                   int64_t capacity, bool locating, struct list_summary *summary) {
     size_t place = (size_t)blockIdx.x * BLOCK_SIZE + threadIdx.x;
     struct state partner;
     long long value = pair_up(first, place, second, capacity, &partner);
@@ -94,7 +94,7 @@ static __global__ void weigh_pairs(struct state_run first, struct state_run seco
 }
 
 static __global__ void fetch_pair(struct state_run first, struct state_run second, int64_t capacity,
-                                  struct summary *summary) {
+                                  struct list_summary *summary) {
     summary->pair[0] = summary->pair[1] = state{0, -1};
     if (pair_up(first, summary->place, second, capacity, &summary->pair[1]) >= 0)
         summary->pair[0] = first.states[summary->place];
@@ -165,7 +165,7 @@ static bool extend(struct device_context *dp, struct buffer *list, size_t first,
 static bool join(struct device_context *dp, struct state_run first, struct state_run second,
                  int64_t capacity, struct state best[2]) {
     uint32_t blocks = (uint32_t)divide_up(first.count, BLOCK_SIZE);
-    struct summary found;
+    struct list_summary found;
     /* All ones: a best of -1, and a place past any list. */
     if (!worked(cudaMemsetAsync(dp->summary, 0xff, sizeof found)))
         return false;
