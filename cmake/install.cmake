@@ -54,7 +54,7 @@ install(FILES ${PROJECT_BINARY_DIR}/src/mochila.bash RENAME mochila
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(DIRECTORY instances models slurm examples DESTINATION ${CMAKE_INSTALL_DATADIR}/mochila
         OPTIONAL)
-install(FILES README.md TYPE DOC)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 install(DIRECTORY docs TYPE DOC)
 
