@@ -1,12 +1,12 @@
 #include "api/option_table.h"
 
 #include "core/decimal.h"
+#include "io/options.h"
 #include "master/request.h"
 
-/* In the order of their enumerations in io/read.h. */
+/* In the order of their enumerations in io/options.h. */
 static const char *const delimiter_names[] = {"auto", "comma", "semicolon", "tab",
                                               "pipe", "blank", NULL};
-static const char *const mark_names[] = {"auto", "point", "comma", NULL};
 static const char *const header_names[] = {"auto", "yes", "no", NULL};
 
 static const struct option_spec specs[OPTION_COUNT] = {

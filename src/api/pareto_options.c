@@ -1,12 +1,12 @@
 #include "api/pareto_options.h"
 
 #include "api/settings.h"
+#include "io/options.h"
 #include "pareto/search.h"
 
 #include <math.h>
 
 /* In the order of enum decimal_mark. */
-static const char *const mark_names[] = {"auto", "point", "comma", NULL};
 
 const struct option_spec pareto_option_specs[PARETO_OPTION_COUNT] = {
     [PARETO_OPTION_METHOD] = {"method", "NAME", TYPE_CHOICE, .choices = pareto_method_names,
@@ -37,6 +37,8 @@ const struct option_spec pareto_option_specs[PARETO_OPTION_COUNT] = {
     [PARETO_OPTION_REFERENCE_MARK] = {"reference-decimal-mark", "NAME", TYPE_CHOICE,
                                       .help = "of that file", .initial = "auto",
                                       .choices = mark_names},
+    [PARETO_OPTION_REFERENCE_ENCODING] = {"reference-encoding", "NAME", TYPE_TEXT,
+                                          .help = "of that file (default: UTF-8)"},
     [PARETO_OPTION_HYPERVOLUME_FROM] = {"hypervolume-from", "POINT", TYPE_TEXT,
                                         .help = "origin, nadir-1, or numbers such as 1.1,1.1"},
     [PARETO_OPTION_CSV] = {"csv", NULL, TYPE_FLAG, .help = "print the front as CSV"},

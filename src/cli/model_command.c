@@ -4,6 +4,7 @@
 #include "cli/outputs.h"
 #include "cli/signals.h"
 #include "core/clock.h"
+#include "io/load.h"
 #include "io/packed_output.h"
 #include "san/run.h"
 

@@ -6,6 +6,7 @@
 #include "cli/signals.h"
 #include "core/clock.h"
 #include "io/packed_output.h"
+#include "io/read_points.h"
 #include "pareto/benchmark.h"
 #include "pareto/knapsack.h"
 
@@ -61,6 +62,8 @@ static bool check_usage(struct pareto_command *run, struct error *error) {
                     "--json and --csv both say what to print; give one of them");
     if (own[PARETO_OPTION_REFERENCE_MARK].given && !own[PARETO_OPTION_REFERENCE].given)
         return FAIL(error, ERROR_INPUT, "--reference-decimal-mark needs --reference");
+    if (own[PARETO_OPTION_REFERENCE_ENCODING].given && !own[PARETO_OPTION_REFERENCE].given)
+        return FAIL(error, ERROR_INPUT, "--reference-encoding needs --reference");
     if (own[PARETO_OPTION_PROBLEM].given)
         return choose_benchmark(arguments, &run->problem, error);
     return (!own[PARETO_OPTION_OBJECTIVES].given && !own[PARETO_OPTION_VARIABLES].given) ||
@@ -92,20 +95,17 @@ static bool load_reference(struct pareto_command *run, struct error *error) {
         run->input.front.at = NULL;
         return true;
     }
-    struct source source;
-    if (!source_load(&source, path, error))
-        return false;
     char texts[MAX_OBJECTIVES][OBJECTIVE_TEXT_SIZE];
     const char *titles[MAX_OBJECTIVES];
     for (uint32_t k = 0; k < run->problem.objectives; k++)
         titles[k] = objective_name(report, k, texts[k]);
-    enum decimal_mark mark =
-        (enum decimal_mark)run->arguments->own[PARETO_OPTION_REFERENCE_MARK].number;
-    bool ok =
-        parse_points(&source, run->problem.objectives, titles, mark, &report->reference, error);
+    const struct option_value *own = run->arguments->own;
+    struct sheet_file file = {path, own[PARETO_OPTION_REFERENCE_ENCODING].text,
+                              (enum decimal_mark)own[PARETO_OPTION_REFERENCE_MARK].number};
+    bool ok = read_points(file, run->problem.objectives, titles, &run->warnings, &report->reference,
+                          error);
     for (size_t i = 0; ok && i < report->reference.count; i++)
         flip_signs(report, point_at(&report->reference, i));
-    source_free(&source);
     return ok;
 }
 

@@ -1,4 +1,5 @@
 #include "cli/pareto_report.h"
+#include "core/decimal.h"
 
 #include <math.h>
 

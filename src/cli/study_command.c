@@ -53,7 +53,6 @@ static bool read_folder(void *context, struct error *error) {
     struct study_session *run = context;
     const struct arguments *arguments = run->arguments;
     bool named = arguments->own[STUDY_REPORT].given;
-    const char *optima = arguments->own[STUDY_OPTIMA].text;
     if (named && arguments->operand_count > 0)
         return FAIL(error, ERROR_INPUT, "--report takes one folder and no files; drop %.200s",
                     arguments->operands[0]);
@@ -63,7 +62,7 @@ static bool read_folder(void *context, struct error *error) {
     run->plan.folder = named ? arguments->own[STUDY_REPORT].text : arguments->operands[0];
     bool ok = refuse_run_options(arguments, named ? "report" : "predict without --out", error) &&
               study_load(run->plan.folder, &run->study, &run->warnings, error) &&
-              (!optima || optima_read(optima, &run->study, &run->warnings, error));
+              optima_read(optima_file_from(arguments), &run->study, &run->warnings, error);
     if (ok)
         note_recorded_crowding(&run->study, &run->warnings);
     return ok;

@@ -44,6 +44,10 @@ const struct option_spec study_options[STUDY_OPTION_COUNT] = {
                           .least = 1, .most = UNLIMITED_ITERATIONS},
     [STUDY_OPTIMA] = {"optima", "FILE", TYPE_FILE,
                       .help = "a table of files and their known optima"},
+    [STUDY_OPTIMA_ENCODING] = {"optima-encoding", "NAME", TYPE_TEXT,
+                               .help = "of that table (default: UTF-8)"},
+    [STUDY_OPTIMA_MARK] = {"optima-decimal-mark", "NAME", TYPE_CHOICE, .help = "of that table",
+                           .initial = "auto", .choices = mark_names},
     [STUDY_REPORT] = {"report", "DIR", TYPE_FILE,
                       .help = "run nothing, and make a study's report again"},
     [STUDY_PREDICT] =
@@ -213,6 +217,12 @@ static bool apply_preset(const struct arguments *arguments, struct study_plan *p
     return true;
 }
 
+struct sheet_file optima_file_from(const struct arguments *arguments) {
+    const struct option_value *own = arguments->own;
+    return (struct sheet_file){own[STUDY_OPTIMA].text, own[STUDY_OPTIMA_ENCODING].text,
+                               (enum decimal_mark)own[STUDY_OPTIMA_MARK].number};
+}
+
 bool study_plan_from(const struct arguments *arguments, struct study_plan *plan,
                      struct error *error) {
     const struct option_value *own = arguments->own, *shared = arguments->options;
@@ -239,7 +249,7 @@ bool study_plan_from(const struct arguments *arguments, struct study_plan *plan,
         .sets_list = of_methods[0].given || of_methods[1].given,
         .repeats = (uint32_t)own[STUDY_REPEATS].number,
         .target = own[STUDY_TARGET].text,
-        .optima = own[STUDY_OPTIMA].text,
+        .optima = optima_file_from(arguments),
         .folder = own[STUDY_OUT].text,
         .warm_up = option_real(own[STUDY_WARM_UP]),
         .words = arguments->words};

@@ -24,6 +24,8 @@ enum study_option {
     STUDY_PLACEMENT,
     STUDY_RANGE_SIZE,
     STUDY_OPTIMA,
+    STUDY_OPTIMA_ENCODING,
+    STUDY_OPTIMA_MARK,
     STUDY_REPORT,
     STUDY_PREDICT,
     STUDY_MTBF, /* these qualify --predict */
@@ -41,6 +43,8 @@ extern const struct option_spec study_options[STUDY_OPTION_COUNT];
 /** The plan borrows from the arguments. */
 bool study_plan_from(const struct arguments *arguments, struct study_plan *plan,
                      struct error *error);
+
+struct sheet_file optima_file_from(const struct arguments *arguments);
 
 /** Without --predict it asks for nothing. */
 bool prediction_request_from(const struct arguments *arguments, struct prediction_request *request,

@@ -1,6 +1,9 @@
 #include "core/decimal.h"
 
 #include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 enum { KEPT_DIGITS = 36, EXPONENT_LIMIT = 1000000000 };
 
@@ -71,6 +74,21 @@ const char *decimal_scan(const char *text, struct decimal *number) {
 bool decimal_parse(const char *text, struct decimal *number) {
     const char *end = decimal_scan(text, number);
     return end && *end == '\0';
+}
+
+/* Through digits and an exponent, so that no locale has a say. */
+const char *scan_real(const char *text, double *number) {
+    struct decimal decimal;
+    const char *end = decimal_scan(text, &decimal);
+    if (!end)
+        return NULL;
+    char plain[64];
+    const uint64_t half = 10000000000000000000U;
+    snprintf(plain, sizeof plain, "%s%llu%019llue%d", decimal.negative ? "-" : "",
+             (unsigned long long)(decimal.digits / half),
+             (unsigned long long)(decimal.digits % half), decimal.exponent);
+    *number = strtod(plain, NULL);
+    return fabs(*number) < 1e100 ? end : NULL;
 }
 
 int decimal_places(const struct decimal *number) {

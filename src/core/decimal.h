@@ -22,6 +22,9 @@ const char *decimal_scan(const char *text, struct decimal *number);
 /** True if all of `text` is one number. */
 bool decimal_parse(const char *text, struct decimal *number);
 
+/** As decimal_scan, to the nearest double, whose size must be under 1e100. */
+const char *scan_real(const char *text, double *number);
+
 /** Decimal places needed to hold the number exactly; INT_MAX if it was cut. */
 int decimal_places(const struct decimal *number);
 

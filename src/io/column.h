@@ -3,10 +3,8 @@
 #pragma once
 
 #include "core/instance.h"
+#include "io/options.h"
 #include "io/source.h"
-
-/** Both keep all the places that fit. The first drops float noise beforehand. */
-enum { AUTOMATIC_DECIMALS = -1, EXACT_DECIMALS = -2 };
 
 struct precision {
     int places;       /* the most that any cell needs */

@@ -25,10 +25,11 @@ static const char *name_of(const struct source *source, struct encoding encoding
 
 static bool refuse_nul(const struct source *source, const char *nul, struct encoding encoding,
                        struct error *error) {
-    return FAIL_AT(source, nul, error, "a NUL byte: this is not a text file%s",
-                   encoding.has_option && !encoding.name
-                       ? ", or it needs --encoding utf-16le or --encoding utf-16be"
-                       : " in UTF-8");
+    if (!encoding.option || encoding.name)
+        return FAIL_AT(source, nul, error, "a NUL byte: this is not a text file in UTF-8");
+    return FAIL_AT(source, nul, error,
+                   "a NUL byte: this is not a text file, or it needs %s utf-16le or %s utf-16be",
+                   encoding.option, encoding.option);
 }
 
 bool check_for_text(const struct source *source, struct encoding encoding, size_t from,
@@ -39,7 +40,7 @@ bool check_for_text(const struct source *source, struct encoding encoding, size_
                FAIL(error, ERROR_INPUT, "%s: a run of NUL bytes: this is not a text file",
                     source->name);
     const char *nul = memchr(source->text + from, '\0', source->size - from);
-    return !nul || refuse_nul(source, nul, encoding, error);
+    return !nul || encoding.masks_damage || refuse_nul(source, nul, encoding, error);
 }
 
 /* Keeps the text up to the first fault, so that a message can give its line. */
@@ -68,15 +69,23 @@ static bool make_utf8(struct source *source, struct encoding encoding, struct er
     if (name && !convert(source, name, &whole, error))
         return false;
     size_t valid = text_valid_length(source->text); /* iconv lets codes past Unicode's through */
-    if (valid < source->size && !source->text[valid])
-        return refuse_nul(source, source->text + valid, encoding, error);
-    const char *cure = marked                 ? "the file is damaged here"
-                       : !encoding.has_option ? "save the file in that encoding"
-                       : name                 ? "give the right --encoding"
-                              : "name its encoding, most likely with --encoding windows-1252";
-    return (whole && valid == source->size) ||
-           FAIL_AT(source, source->text + valid, error, "the text is not %.40s; %s",
-                   name ? name : "UTF-8", cure);
+    for (; encoding.masks_damage && valid < source->size;
+         valid += text_valid_length(source->text + valid))
+        source->text[valid] = '?';
+    if (whole && valid == source->size)
+        return true;
+    const char *at = source->text + valid;
+    if (valid < source->size && !*at)
+        return refuse_nul(source, at, encoding, error);
+    if (marked || !encoding.option)
+        return FAIL_AT(source, at, error, "the text is not %s; %s", name ? name : "UTF-8",
+                       marked ? "the file is damaged here" : "save the file in that encoding");
+    if (name)
+        return FAIL_AT(source, at, error, "the text is not %.40s; give the right %s", name,
+                       encoding.option);
+    return FAIL_AT(source, at, error,
+                   "the text is not UTF-8; name its encoding, most likely with %s windows-1252",
+                   encoding.option);
 }
 
 bool decode_source(struct source *source, struct encoding encoding, struct error *error) {

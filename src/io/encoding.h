@@ -4,8 +4,9 @@
 #include "io/source.h"
 
 struct encoding {
-    const char *name; /* as iconv knows it, or NULL for UTF-8 */
-    bool has_option;  /* --encoding applies to this file, and so a message may offer it */
+    const char *name;   /* as iconv knows it, or NULL for UTF-8 */
+    const char *option; /* the one that gives `name`, for messages; or NULL */
+    bool masks_damage;  /* in UTF-8, a NUL or a stray byte becomes '?' and is not refused */
 };
 
 /** Refuses binary data among the bytes from `from` on, so that a huge wrong file costs nothing. */

@@ -1,8 +1,9 @@
 /* The layouts that an instance file can have. */
 #pragma once
 
+#include "core/input.h"
 #include "core/reading_change.h"
-#include "io/read.h"
+#include "io/column.h"
 
 /** How a file's fields fall into lines, which is most of what tells layouts apart. */
 struct survey {
@@ -38,9 +39,6 @@ extern const struct format plain_format, jooken_format, kplib_format, pisinger_f
 extern const struct format capacity_first_format, two_rows_format;
 extern const struct format orlib_format, gk_format, sac94_format, gk_short_format, fepss_format;
 extern const struct format csv_format, json_format;
-
-/** Whether the only options for a table are the value and weight columns, as 1 and 2 or 2 and 1. */
-bool gives_only_order(const struct input_options *options);
 
 /** Settles input->index for a file of `count` instances. */
 bool choose_instance(const struct reading *reading, uint32_t count, struct error *error);

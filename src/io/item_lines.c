@@ -5,7 +5,7 @@
 
 enum { VALUES, WEIGHTS, MOST_FIELDS = 4 };
 
-struct cursor {
+struct line_cursor {
     const struct reading *reading;
     const char *at, *line; /* the next line, and the last one read */
     const char *fields[MOST_FIELDS];
@@ -15,10 +15,11 @@ struct cursor {
 };
 
 struct line_layout {
-    bool (*parse)(struct cursor *cursor, struct error *error);
+    bool (*parse)(struct line_cursor *cursor, struct error *error);
 };
 
-static bool read_line(struct cursor *cursor, size_t fields, const char *what, struct error *error) {
+static bool read_line(struct line_cursor *cursor, size_t fields, const char *what,
+                      struct error *error) {
     const struct source *source = cursor->reading->source;
     if (!*cursor->at)
         return FAIL_AT(source, cursor->line, error, "the file ends before %s", what);
@@ -29,19 +30,20 @@ static bool read_line(struct cursor *cursor, size_t fields, const char *what, st
                    what, count, count == 1 ? "" : "s", shown_length(line), line);
 }
 
-static bool take_count(struct cursor *cursor, size_t field, struct error *error) {
+static bool take_count(struct line_cursor *cursor, size_t field, struct error *error) {
     return read_count(cursor->reading->source, cursor->fields[field], "item count", MAX_ITEMS,
                       &cursor->items, error);
 }
 
-static bool take_capacity(struct cursor *cursor, size_t field, struct error *error) {
+static bool take_capacity(struct line_cursor *cursor, size_t field, struct error *error) {
     return columns_set_capacities(&cursor->columns[WEIGHTS], 1, cursor->reading->source,
                                   &cursor->fields[field], cursor->reading->options->capacity,
                                   error);
 }
 
 /* The first or the second of an item's two numbers. */
-static bool add_number(struct cursor *cursor, bool second, const char *field, struct error *error) {
+static bool add_number(struct line_cursor *cursor, bool second, const char *field,
+                       struct error *error) {
     const struct source *source = cursor->reading->source;
     return second == cursor->weights_first
                ? column_add_value(&cursor->columns[VALUES], source, field, error)
@@ -49,7 +51,7 @@ static bool add_number(struct cursor *cursor, bool second, const char *field, st
 }
 
 /* Lines of `fields` fields, of which the item's two numbers start at `first`. */
-static bool read_items(struct cursor *cursor, size_t fields, size_t first, const char *what,
+static bool read_items(struct line_cursor *cursor, size_t fields, size_t first, const char *what,
                        struct error *error) {
     const struct source *source = cursor->reading->source;
     for (uint32_t item = 0; item < cursor->items; item++) {
@@ -71,12 +73,12 @@ static bool read_items(struct cursor *cursor, size_t fields, size_t first, const
     return true;
 }
 
-static bool refuse_more(const struct cursor *cursor, struct error *error) {
+static bool refuse_more(const struct line_cursor *cursor, struct error *error) {
     return FAIL_AT(cursor->reading->source, cursor->at, error,
                    "more lines than the %u items that the header promises", cursor->items);
 }
 
-static bool expect_end(const struct cursor *cursor, struct error *error) {
+static bool expect_end(const struct line_cursor *cursor, struct error *error) {
     return (!*cursor->at || refuse_more(cursor, error)) &&
            choose_instance(cursor->reading, 1, error);
 }
@@ -89,7 +91,7 @@ static bool is_solution_line(const char *at, uint32_t items) {
     return count == items && ends_line(*at);
 }
 
-static bool read_pairs(struct cursor *cursor, struct error *error) {
+static bool read_pairs(struct line_cursor *cursor, struct error *error) {
     if (!read_items(cursor, 2, 0, "the value and the weight", error))
         return false;
     if (is_solution_line(cursor->at, cursor->items))
@@ -97,7 +99,7 @@ static bool read_pairs(struct cursor *cursor, struct error *error) {
     return expect_end(cursor, error);
 }
 
-static bool parse_plain(struct cursor *cursor, struct error *error) {
+static bool parse_plain(struct line_cursor *cursor, struct error *error) {
     return read_line(cursor, 2, "the item count and the capacity, with a blank between them",
                      error) &&
            take_count(cursor, 0, error) && take_capacity(cursor, 1, error) &&
@@ -105,7 +107,7 @@ static bool parse_plain(struct cursor *cursor, struct error *error) {
 }
 
 /* Two numbers, on one line or on two. */
-static bool read_head(struct cursor *cursor, const char *what, struct error *error) {
+static bool read_head(struct line_cursor *cursor, const char *what, struct error *error) {
     const char *first = cursor->at, *rest = first;
     if (split_line(&rest, NULL, 0) != 1)
         return read_line(cursor, 2, what, error);
@@ -117,13 +119,13 @@ static bool read_head(struct cursor *cursor, const char *what, struct error *err
     return true;
 }
 
-static bool parse_capacity_first(struct cursor *cursor, struct error *error) {
+static bool parse_capacity_first(struct line_cursor *cursor, struct error *error) {
     return read_head(cursor, "the capacity and the item count", error) &&
            take_capacity(cursor, 0, error) && take_count(cursor, 1, error) &&
            read_pairs(cursor, error);
 }
 
-static bool read_row(struct cursor *cursor, bool second, struct error *error) {
+static bool read_row(struct line_cursor *cursor, bool second, struct error *error) {
     const char *at = cursor->at;
     const char *what = second == cursor->weights_first ? "a value for each item, on one line"
                                                        : "a weight for each item, on one line";
@@ -133,21 +135,21 @@ static bool read_row(struct cursor *cursor, bool second, struct error *error) {
     return ok;
 }
 
-static bool parse_two_rows(struct cursor *cursor, struct error *error) {
+static bool parse_two_rows(struct line_cursor *cursor, struct error *error) {
     return read_head(cursor, "the item count and the capacity", error) &&
            take_count(cursor, 0, error) && take_capacity(cursor, 1, error) &&
            read_row(cursor, false, error) && read_row(cursor, true, error) &&
            expect_end(cursor, error);
 }
 
-static bool parse_jooken(struct cursor *cursor, struct error *error) {
+static bool parse_jooken(struct line_cursor *cursor, struct error *error) {
     return read_line(cursor, 1, "the item count", error) && take_count(cursor, 0, error) &&
            read_items(cursor, 3, 1, "the number, value and weight", error) &&
            read_line(cursor, 1, "the capacity, after the last item", error) &&
            take_capacity(cursor, 0, error) && expect_end(cursor, error);
 }
 
-static bool parse_kplib(struct cursor *cursor, struct error *error) {
+static bool parse_kplib(struct line_cursor *cursor, struct error *error) {
     return read_line(cursor, 1, "the item count", error) && take_count(cursor, 0, error) &&
            read_line(cursor, 1, "the capacity", error) && take_capacity(cursor, 0, error) &&
            read_items(cursor, 2, 0, "the value and the weight", error) && expect_end(cursor, error);
@@ -157,7 +159,7 @@ static bool is_labelled(const char *line, const char *label) {
     return strncmp(line, label, strlen(label)) == 0 && blank_length(line + strlen(label));
 }
 
-static bool read_labelled(struct cursor *cursor, const char *label, const char *what,
+static bool read_labelled(struct line_cursor *cursor, const char *label, const char *what,
                           struct error *error) {
     return read_line(cursor, 2, what, error) &&
            (is_labelled(cursor->line, label) ||
@@ -165,7 +167,7 @@ static bool read_labelled(struct cursor *cursor, const char *label, const char *
 }
 
 /* Counts Pisinger's blocks by their "n" lines, and moves to the chosen one's. */
-static bool find_block(struct cursor *cursor, struct error *error) {
+static bool find_block(struct line_cursor *cursor, struct error *error) {
     uint32_t count = 0, wanted = max_u32(cursor->reading->options->index, 1);
     for (const char *at = cursor->at; *at; split_line(&at, NULL, 0))
         if (is_labelled(at, "n") && ++count == wanted)
@@ -173,7 +175,7 @@ static bool find_block(struct cursor *cursor, struct error *error) {
     return choose_instance(cursor->reading, max_u32(count, 1), error);
 }
 
-static bool parse_pisinger(struct cursor *cursor, struct error *error) {
+static bool parse_pisinger(struct line_cursor *cursor, struct error *error) {
     /* With blanks for a spreadsheet's marks, an empty cell shows as a line that is a field short.
      */
     for (char *at = cursor->reading->source->text; (at = strpbrk(at, ",;\"")) != NULL;)
@@ -194,8 +196,9 @@ static bool read_lines(const struct format *format, const struct reading *readin
     const struct line_layout *layout = format->layout;
     const char *start = next_field(reading->source->text);
     struct column_choice weights = reading->options->weight_columns;
-    struct cursor cursor = {reading, start, .line = start,
-                            .weights_first = weights.count && strcmp(*weights.names, "1") == 0};
+    struct line_cursor cursor = {reading, start, .line = start,
+                                 .weights_first =
+                                     weights.count && strcmp(*weights.names, "1") == 0};
     struct column_uses *uses = &reading->input->columns;
     bool ok = layout->parse(&cursor, error) &&
               (!format->takes_order ||

@@ -11,7 +11,7 @@
 #include <stdio.h>
 #include <string.h>
 
-struct walk {
+struct json_cursor {
     const struct reading *reading;
     struct error *error;
     char *at;
@@ -23,268 +23,274 @@ struct walk {
     size_t quantity_count, quantity_room;
 };
 
-struct member {
+struct json_key {
     const char *key;
-    bool (*read)(struct walk *walk);
+    bool (*read)(struct json_cursor *cursor);
     bool required;
 };
 
-#define REFUSE(walk, ...) FAIL_AT((walk)->reading->source, (walk)->at, (walk)->error, __VA_ARGS__)
+#define REFUSE(cursor, ...) \
+    FAIL_AT((cursor)->reading->source, (cursor)->at, (cursor)->error, __VA_ARGS__)
 
-static char peek(struct walk *walk) {
-    if (walk->held)
-        return walk->held;
-    walk->at += strspn(walk->at, " \t\r\n");
-    return *walk->at;
+static char peek(struct json_cursor *cursor) {
+    if (cursor->held)
+        return cursor->held;
+    cursor->at += strspn(cursor->at, " \t\r\n");
+    return *cursor->at;
 }
 
-static bool accept(struct walk *walk, char wanted) {
-    if (peek(walk) != wanted)
+static bool accept(struct json_cursor *cursor, char wanted) {
+    if (peek(cursor) != wanted)
         return false;
-    walk->at++;
-    walk->held = '\0';
+    cursor->at++;
+    cursor->held = '\0';
     return true;
 }
 
-static bool refuse_other(struct walk *walk, const char *wanted) {
-    char found = peek(walk);
+static bool refuse_other(struct json_cursor *cursor, const char *wanted) {
+    char found = peek(cursor);
     if (!found)
-        return REFUSE(walk, "the file ends where %s is expected", wanted);
-    return REFUSE(walk, "expected %s, but found %c%.*s", wanted, found,
-                  (int)min_u64(strcspn(walk->at + 1, "\r\n"), 20), walk->at + 1);
+        return REFUSE(cursor, "the file ends where %s is expected", wanted);
+    return REFUSE(cursor, "expected %s, but found %c%.*s", wanted, found,
+                  (int)min_u64(strcspn(cursor->at + 1, "\r\n"), 20), cursor->at + 1);
 }
 
 /* Returns the number as a field that a column can take, or NULL. */
-static const char *take_number(struct walk *walk) {
+static const char *take_number(struct json_cursor *cursor) {
     struct decimal number;
-    const char *field = peek(walk) && !walk->held ? walk->at : "";
+    const char *field = peek(cursor) && !cursor->held ? cursor->at : "";
     const char *end = decimal_scan(field, &number);
     if (!end || !strchr(" \t\r\n,]}", *end)) {
-        refuse_other(walk, "a number");
+        refuse_other(cursor, "a number");
         return NULL;
     }
-    walk->at += end - field;
+    cursor->at += end - field;
     if (!ends_field(end)) {
-        walk->held = *end;
-        *walk->at = ' ';
+        cursor->held = *end;
+        *cursor->at = ' ';
     }
     return field;
 }
 
-static bool take_string(struct walk *walk, struct names *into) {
-    if (peek(walk) != '"')
-        return refuse_other(walk, "a text in double quotes");
+static bool take_string(struct json_cursor *cursor, struct names *into) {
+    if (peek(cursor) != '"')
+        return refuse_other(cursor, "a text in double quotes");
     /* json-c gets the string alone, or it would go on into what it takes for comments. */
     size_t length = 1;
-    while (walk->at[length] && walk->at[length] != '"')
-        length += walk->at[length] == '\\' && walk->at[length + 1] ? 2 : 1;
-    if (!walk->at[length++] || length > INT_MAX)
-        return REFUSE(walk, "a text has no closing quote");
-    json_tokener_reset(walk->tokener);
-    json_object *text = json_tokener_parse_ex(walk->tokener, walk->at, (int)length);
+    while (cursor->at[length] && cursor->at[length] != '"')
+        length += cursor->at[length] == '\\' && cursor->at[length + 1] ? 2 : 1;
+    if (!cursor->at[length++] || length > INT_MAX)
+        return REFUSE(cursor, "a text has no closing quote");
+    json_tokener_reset(cursor->tokener);
+    json_object *text = json_tokener_parse_ex(cursor->tokener, cursor->at, (int)length);
     if (!text)
-        return REFUSE(walk, "a text is broken: %s",
-                      json_tokener_error_desc(json_tokener_get_error(walk->tokener)));
-    walk->at += length;
+        return REFUSE(cursor, "a text is broken: %s",
+                      json_tokener_error_desc(json_tokener_get_error(cursor->tokener)));
+    cursor->at += length;
     bool ok = names_add(into, json_object_get_string(text),
-                        (size_t)json_object_get_string_len(text), walk->error);
+                        (size_t)json_object_get_string_len(text), cursor->error);
     json_object_put(text);
     return ok;
 }
 
-static bool read_list(struct walk *walk, bool (*read_entry)(struct walk *walk)) {
-    if (!accept(walk, '['))
-        return refuse_other(walk, "a list");
-    if (accept(walk, ']'))
+static bool read_list(struct json_cursor *cursor, bool (*read_entry)(struct json_cursor *cursor)) {
+    if (!accept(cursor, '['))
+        return refuse_other(cursor, "a list");
+    if (accept(cursor, ']'))
         return true;
     do {
-        if (!read_entry(walk))
+        if (!read_entry(cursor))
             return false;
-    } while (accept(walk, ','));
-    return accept(walk, ']') || refuse_other(walk, "a comma or ]");
+    } while (accept(cursor, ','));
+    return accept(cursor, ']') || refuse_other(cursor, "a comma or ]");
 }
 
 /* A key that we do not know may be a misspelt "quantities", so it is never passed over. */
-static bool read_member(struct walk *walk, const struct member *members, size_t count,
+static bool read_member(struct json_cursor *cursor, const struct json_key *members, size_t count,
                         unsigned *seen) {
     struct names key = {0};
     size_t index = 0;
-    bool ok = take_string(walk, &key);
+    bool ok = take_string(cursor, &key);
     while (ok && index < count && strcmp(members[index].key, key.text) != 0)
         index++;
     if (ok && (index == count || *seen >> index & 1))
-        ok = REFUSE(walk, "the key \"%.40s\" is %s", key.text,
+        ok = REFUSE(cursor, "the key \"%.40s\" is %s", key.text,
                     index == count ? "not one of an instance's" : "repeated");
     names_free(&key);
     *seen |= 1U << index;
-    return ok && (accept(walk, ':') || refuse_other(walk, "a colon")) && members[index].read(walk);
+    return ok && (accept(cursor, ':') || refuse_other(cursor, "a colon")) &&
+           members[index].read(cursor);
 }
 
-static bool read_object(struct walk *walk, const struct member *members, size_t count) {
+static bool read_object(struct json_cursor *cursor, const struct json_key *members, size_t count) {
     unsigned seen = 0;
-    if (!accept(walk, '{'))
-        return refuse_other(walk, "an object of lists, as mochila convert --to json writes");
-    if (peek(walk) != '}') {
+    if (!accept(cursor, '{'))
+        return refuse_other(cursor, "an object of lists, as mochila convert --to json writes");
+    if (peek(cursor) != '}') {
         do {
-            if (!read_member(walk, members, count, &seen))
+            if (!read_member(cursor, members, count, &seen))
                 return false;
-        } while (accept(walk, ','));
+        } while (accept(cursor, ','));
     }
-    if (peek(walk) != '}')
-        return refuse_other(walk, "a comma or }");
+    if (peek(cursor) != '}')
+        return refuse_other(cursor, "a comma or }");
     for (size_t i = 0; i < count; i++)
         if (members[i].required && !(seen >> i & 1))
-            return REFUSE(walk, "the key \"%s\" is missing", members[i].key);
-    return accept(walk, '}');
+            return REFUSE(cursor, "the key \"%s\" is missing", members[i].key);
+    return accept(cursor, '}');
 }
 
-static bool read_value(struct walk *walk) {
-    const char *field = take_number(walk);
-    return field && column_add_value(&walk->columns[0], walk->reading->source, field, walk->error);
-}
-
-static bool read_weight(struct walk *walk) {
-    const char *field = take_number(walk);
-    return field && column_add_weight(&walk->columns[walk->constraints], walk->reading->source,
-                                      field, walk->error);
-}
-
-static bool read_copies(struct walk *walk) {
-    int64_t **quantities = &walk->reading->input->stock.quantities;
-    const char *field = take_number(walk);
+static bool read_value(struct json_cursor *cursor) {
+    const char *field = take_number(cursor);
     return field &&
-           (GROW(*quantities, walk->quantity_room, walk->quantity_count + 1) ||
-            out_of_memory(walk->error)) &&
-           read_quantity(walk->reading->source, field, walk->reading->options->decimals,
-                         *quantities + walk->quantity_count++, &walk->reading->input->noisy_count,
-                         walk->error);
+           column_add_value(&cursor->columns[0], cursor->reading->source, field, cursor->error);
 }
 
-static bool read_item_name(struct walk *walk) {
-    return take_string(walk, &walk->reading->input->item_names);
+static bool read_weight(struct json_cursor *cursor) {
+    const char *field = take_number(cursor);
+    return field && column_add_weight(&cursor->columns[cursor->constraints],
+                                      cursor->reading->source, field, cursor->error);
 }
 
-static bool read_constraint_name(struct walk *walk) {
-    return take_string(walk, &walk->reading->input->constraint_names);
+static bool read_copies(struct json_cursor *cursor) {
+    int64_t **quantities = &cursor->reading->input->stock.quantities;
+    const char *field = take_number(cursor);
+    return field &&
+           (GROW(*quantities, cursor->quantity_room, cursor->quantity_count + 1) ||
+            out_of_memory(cursor->error)) &&
+           read_quantity(cursor->reading->source, field, cursor->reading->options->decimals,
+                         *quantities + cursor->quantity_count++,
+                         &cursor->reading->input->noisy_count, cursor->error);
 }
 
-static bool read_capacity(struct walk *walk) {
-    return (walk->capacities[walk->constraints - 1] = take_number(walk)) != NULL;
+static bool read_item_name(struct json_cursor *cursor) {
+    return take_string(cursor, &cursor->reading->input->item_names);
 }
 
-static bool read_weights(struct walk *walk) {
-    return read_list(walk, read_weight);
+static bool read_constraint_name(struct json_cursor *cursor) {
+    return take_string(cursor, &cursor->reading->input->constraint_names);
 }
 
-static bool read_constraint(struct walk *walk) {
-    static const struct member members[] = {{"name", read_constraint_name, false},
-                                            {"capacity", read_capacity, true},
-                                            {"weights", read_weights, true}};
-    struct names *names = &walk->reading->input->constraint_names;
-    if (walk->constraints == MAX_CONSTRAINTS)
-        return REFUSE(walk, "over the limit of %d constraints", MAX_CONSTRAINTS);
-    walk->constraints++;
-    return read_object(walk, members, COUNT_OF(members)) &&
-           (names->count == walk->constraints || names_add(names, "", 0, walk->error));
+static bool read_capacity(struct json_cursor *cursor) {
+    return (cursor->capacities[cursor->constraints - 1] = take_number(cursor)) != NULL;
 }
 
-static bool read_version(struct walk *walk) {
-    const char *field = take_number(walk);
+static bool read_weights(struct json_cursor *cursor) {
+    return read_list(cursor, read_weight);
+}
+
+static bool read_constraint(struct json_cursor *cursor) {
+    static const struct json_key members[] = {{"name", read_constraint_name, false},
+                                              {"capacity", read_capacity, true},
+                                              {"weights", read_weights, true}};
+    struct names *names = &cursor->reading->input->constraint_names;
+    if (cursor->constraints == MAX_CONSTRAINTS)
+        return REFUSE(cursor, "over the limit of %d constraints", MAX_CONSTRAINTS);
+    cursor->constraints++;
+    return read_object(cursor, members, COUNT_OF(members)) &&
+           (names->count == cursor->constraints || names_add(names, "", 0, cursor->error));
+}
+
+static bool read_version(struct json_cursor *cursor) {
+    const char *field = take_number(cursor);
     return field && (peek_count(field) == JSON_INSTANCE_FORMAT ||
-                     REFUSE(walk, "instance format %.*s is unknown; this version reads %d",
+                     REFUSE(cursor, "instance format %.*s is unknown; this version reads %d",
                             shown_length(field), field, JSON_INSTANCE_FORMAT));
 }
 
-static bool read_comment(struct walk *walk) {
+static bool read_comment(struct json_cursor *cursor) {
     struct names comment = {0};
-    bool ok = take_string(walk, &comment);
+    bool ok = take_string(cursor, &comment);
     names_free(&comment);
     return ok;
 }
 
-static bool read_values(struct walk *walk) {
-    return read_list(walk, read_value);
+static bool read_values(struct json_cursor *cursor) {
+    return read_list(cursor, read_value);
 }
 
-static bool read_constraints(struct walk *walk) {
-    return read_list(walk, read_constraint) &&
-           (walk->constraints > 0 || REFUSE(walk, "there is no constraint"));
+static bool read_constraints(struct json_cursor *cursor) {
+    return read_list(cursor, read_constraint) &&
+           (cursor->constraints > 0 || REFUSE(cursor, "there is no constraint"));
 }
 
-static bool read_names(struct walk *walk) {
-    return read_list(walk, read_item_name);
+static bool read_names(struct json_cursor *cursor) {
+    return read_list(cursor, read_item_name);
 }
 
-static bool read_quantities(struct walk *walk) {
-    return read_list(walk, read_copies);
+static bool read_quantities(struct json_cursor *cursor) {
+    return read_list(cursor, read_copies);
 }
 
-static bool check_length(const struct walk *walk, size_t count, const char *list) {
-    return count == walk->columns[0].count ||
-           FAIL(walk->error, ERROR_INPUT, "%s: there are %zu values, but %zu %s",
-                walk->reading->source->name, walk->columns[0].count, count, list);
+static bool check_length(const struct json_cursor *cursor, size_t count, const char *list) {
+    return count == cursor->columns[0].count ||
+           FAIL(cursor->error, ERROR_INPUT, "%s: there are %zu values, but %zu %s",
+                cursor->reading->source->name, cursor->columns[0].count, count, list);
 }
 
-static bool check_lengths(struct walk *walk) {
-    size_t names = walk->reading->input->item_names.count;
-    bool ok = (!names || check_length(walk, names, "names")) &&
-              (!walk->quantity_count || check_length(walk, walk->quantity_count, "quantities"));
-    for (uint32_t row = 1; ok && row <= walk->constraints; row++) {
+static bool check_lengths(struct json_cursor *cursor) {
+    size_t names = cursor->reading->input->item_names.count;
+    bool ok =
+        (!names || check_length(cursor, names, "names")) &&
+        (!cursor->quantity_count || check_length(cursor, cursor->quantity_count, "quantities"));
+    for (uint32_t row = 1; ok && row <= cursor->constraints; row++) {
         char list[48];
         snprintf(list, sizeof list, "weights in constraint %u", row);
-        ok = check_length(walk, walk->columns[row].count, list);
+        ok = check_length(cursor, cursor->columns[row].count, list);
     }
-    return ok && (walk->columns[0].count <= MAX_ITEMS ||
-                  REFUSE(walk, "over the limit of %u items", MAX_ITEMS));
+    return ok && (cursor->columns[0].count <= MAX_ITEMS ||
+                  REFUSE(cursor, "over the limit of %u items", MAX_ITEMS));
 }
 
 /* Constraints that --capacity does not name keep the file's. */
-static bool set_capacities(struct walk *walk, const struct named_capacities *named) {
-    const struct reading *reading = walk->reading;
+static bool set_capacities(struct json_cursor *cursor, const struct named_capacities *named) {
+    const struct reading *reading = cursor->reading;
     if (named->count == 0)
-        return columns_set_capacities(walk->columns + 1, walk->constraints, reading->source,
-                                      walk->capacities, reading->options->capacity, walk->error);
+        return columns_set_capacities(cursor->columns + 1, cursor->constraints, reading->source,
+                                      cursor->capacities, reading->options->capacity,
+                                      cursor->error);
     const char *given[MAX_CONSTRAINTS] = {0};
     for (uint32_t i = 0; i < named->count; i++) {
         uint32_t matches = 0;
-        for (uint32_t row = 0; row < walk->constraints; row++) {
+        for (uint32_t row = 0; row < cursor->constraints; row++) {
             if (strcmp(named->names[i], name_at(&reading->input->constraint_names, row)) == 0) {
                 matches += given[row] ? 2 : 1;
                 given[row] = named->numbers[i];
             }
         }
         if (matches != 1)
-            return FAIL(walk->error, ERROR_INPUT,
+            return FAIL(cursor->error, ERROR_INPUT,
                         "--capacity: \"%.40s\" must name one constraint of %s, once",
                         named->names[i], reading->source->name);
     }
     bool ok = true;
-    for (uint32_t row = 0; ok && row < walk->constraints; row++)
-        ok = columns_set_capacities(&walk->columns[row + 1], 1, reading->source,
-                                    &walk->capacities[row], given[row], walk->error);
+    for (uint32_t row = 0; ok && row < cursor->constraints; row++)
+        ok = columns_set_capacities(&cursor->columns[row + 1], 1, reading->source,
+                                    &cursor->capacities[row], given[row], cursor->error);
     return ok;
 }
 
 static bool read_json(const struct format *format, const struct reading *reading,
                       struct error *error) {
-    static const struct member members[] = {
+    static const struct json_key members[] = {
         {"format", read_version, false}, {"comment", read_comment, false},
         {"values", read_values, true},   {"constraints", read_constraints, true},
         {"names", read_names, false},    {"quantities", read_quantities, false}};
     (void)format;
-    struct walk walk = {reading, error, reading->source->text, .tokener = json_tokener_new()};
-    if (!walk.tokener)
+    struct json_cursor cursor = {reading, error, reading->source->text,
+                                 .tokener = json_tokener_new()};
+    if (!cursor.tokener)
         return out_of_memory(error);
     struct named_capacities named;
     bool ok = capacities_parse(&named, reading->options->capacity, error) &&
-              read_object(&walk, members, COUNT_OF(members)) &&
-              (!peek(&walk) || refuse_other(&walk, "the end of the file")) &&
-              check_lengths(&walk) && choose_instance(reading, 1, error) &&
-              set_capacities(&walk, &named) &&
-              columns_to_input(walk.columns, walk.constraints, reading, error);
-    for (uint32_t i = 0; i <= walk.constraints; i++)
-        column_free(&walk.columns[i]);
-    json_tokener_free(walk.tokener);
+              read_object(&cursor, members, COUNT_OF(members)) &&
+              (!peek(&cursor) || refuse_other(&cursor, "the end of the file")) &&
+              check_lengths(&cursor) && choose_instance(reading, 1, error) &&
+              set_capacities(&cursor, &named) &&
+              columns_to_input(cursor.columns, cursor.constraints, reading, error);
+    for (uint32_t i = 0; i <= cursor.constraints; i++)
+        column_free(&cursor.columns[i]);
+    json_tokener_free(cursor.tokener);
     free(named.text);
     return ok;
 }

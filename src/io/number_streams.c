@@ -30,13 +30,13 @@ static bool ends_numbers(const char *at) {
     return !*at || is_rule(at);
 }
 
-struct walk {
+struct number_walk {
     const struct source *source;
     const char *at, *last;
     uint32_t instance;
 };
 
-static bool pass(struct walk *walk, size_t count, const char *what, uint32_t row,
+static bool pass(struct number_walk *walk, size_t count, const char *what, uint32_t row,
                  struct error *error) {
     for (size_t passed = 0; passed < count; passed++) {
         if (ends_numbers(walk->at) && row)
@@ -85,8 +85,8 @@ static bool check_rows(const struct source *source, const struct block *block,
                    length, block->items);
 }
 
-static bool walk_header(const struct matrix_layout *layout, struct walk *walk, struct block *block,
-                        struct error *error) {
+static bool walk_header(const struct matrix_layout *layout, struct number_walk *walk,
+                        struct block *block, struct error *error) {
     const char *first = walk->at;
     if (!pass(walk, layout->optimum_in_header ? 3 : 2, "header numbers", 0, error))
         return false;
@@ -99,13 +99,13 @@ static bool walk_header(const struct matrix_layout *layout, struct walk *walk, s
             FAIL_AT(walk->source, first, error, "there is no constraint"));
 }
 
-static bool pass_capacities(struct walk *walk, struct block *block, struct error *error) {
+static bool pass_capacities(struct number_walk *walk, struct block *block, struct error *error) {
     block->capacities = walk->at;
     return pass(walk, block->constraints, "capacities", 0, error);
 }
 
-static bool walk_block(const struct matrix_layout *layout, struct walk *walk, struct block *block,
-                       struct error *error) {
+static bool walk_block(const struct matrix_layout *layout, struct number_walk *walk,
+                       struct block *block, struct error *error) {
     if (!walk_header(layout, walk, block, error))
         return false;
     block->values = walk->at;
@@ -136,7 +136,7 @@ static const char *next_problem(const char *at) {
 /* Walks every instance, since a fault in one shifts all that follow, and keeps number `wanted`. */
 static bool walk_file(const struct matrix_layout *layout, const struct source *source,
                       uint32_t wanted, struct block *chosen, uint32_t *count, struct error *error) {
-    struct walk walk = {source, next_field(source->text), next_field(source->text), 1};
+    struct number_walk walk = {source, next_field(source->text), next_field(source->text), 1};
     const char *problem = layout->optimum_last ? next_problem(walk.at) : NULL;
     bool titled = problem != NULL;
     *count = 1;

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum kind {
+enum pisinger_class {
     UNCORRELATED = 1,
     WEAKLY_CORRELATED,
     STRONGLY_CORRELATED,
@@ -42,7 +42,7 @@ static int64_t circle_value(int64_t weight, int64_t range) {
     return (int64_t)(root / 3);
 }
 
-static struct item next_item(struct generator *generator, enum kind kind) {
+static struct item next_item(struct generator *generator, enum pisinger_class kind) {
     int64_t range = generator->range, tenth = range / 10;
     int64_t size = 1 + draw(generator, range);
     if (kind >= MULTIPLE_STRONGLY_CORRELATED)
@@ -95,7 +95,7 @@ bool pisinger_generate(const struct pisinger_recipe *recipe, struct instance *in
                        struct error *error) {
     if (!check_recipe(recipe, error) || !instance_create(instance, recipe->items, 1, error))
         return false;
-    enum kind kind = (enum kind)recipe->kind;
+    enum pisinger_class kind = (enum pisinger_class)recipe->kind;
     struct generator generator = {.state = (uint64_t)recipe->number << 16 | 0x330e,
                                   .range = recipe->range};
     for (int i = 0; i < 2 && kind >= SPANNER_UNCORRELATED && kind <= SPANNER_STRONG; i++) {

@@ -1,10 +1,12 @@
+#include "io/read.h"
+
 #include "core/decimal.h"
 #include "io/foreign.h"
 #include "io/format.h"
+#include "io/load.h"
 #include "io/table/header.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 static const struct format *const formats[] = {
@@ -50,7 +52,8 @@ static struct survey survey_lines(const struct source *source) {
     return survey;
 }
 
-bool gives_only_order(const struct input_options *options) {
+/* Whether the only options for a table are the value and weight columns, as 1 and 2 or 2 and 1. */
+static bool gives_only_order(const struct input_options *options) {
     struct input_options rest = *options;
     rest.value_columns.count = rest.weight_columns.count = 0;
     if (has_table_options(&rest) || options->several_objectives ||
@@ -143,41 +146,6 @@ static const struct format *detect_format(const struct source *source,
     return NULL;
 }
 
-bool choose_instance(const struct reading *reading, uint32_t count, struct error *error) {
-    uint32_t index = reading->options->index;
-    const char *name = reading->source->name;
-    reading->input->index = max_u32(index, 1);
-    if (index == 0 && count > 1)
-        return FAIL(error, ERROR_INPUT, "%s holds %u instances; choose with --instance 1 to %u",
-                    name, count, count);
-    if (count == 1 && index > 1)
-        return FAIL(error, ERROR_INPUT, "--instance %u: %s holds one instance", index, name);
-    return reading->input->index <= count ||
-           FAIL(error, ERROR_INPUT, "--instance %u: %s holds %u instances", index, name, count);
-}
-
-bool columns_to_input(struct column *columns, uint32_t constraints, const struct reading *reading,
-                      struct error *error) {
-    struct input *input = reading->input;
-    size_t bytes = columns[0].count * sizeof(int64_t);
-    int64_t *copies = input->stock.quantities ? malloc(bytes + 1) : NULL;
-    if (input->stock.quantities && !copies)
-        return out_of_memory(error);
-    if (copies)
-        memcpy(copies, input->stock.quantities, bytes);
-    for (uint32_t i = 0; i <= constraints; i++) {
-        columns[i].copies = copies;
-        if (reading->options->decimals == AUTOMATIC_DECIMALS && columns[i].noisy_count > 0) {
-            input->noisy_count += columns[i].noisy_count;
-            *reading->changes |= CHANGE_FLOAT_NOISE;
-        }
-    }
-    bool ok = columns_to_instance(columns, constraints, reading->source, reading->options->decimals,
-                                  reading->warnings, &input->instance, error);
-    free(copies);
-    return ok && (!input->stock.quantities || input_bundle(input, error));
-}
-
 static void add_to_message(struct error *error, const char *text) {
     size_t length = strlen(error->message);
     snprintf(error->message + length, sizeof error->message - length, "%s", text);
@@ -253,7 +221,8 @@ bool read_input(const char *path, const struct input_options *options,
     *input = (struct input){0};
     struct source source;
     if ((options->format && !format_named(options->format, error)) ||
-        !source_load_as(&source, path, options->encoding, error))
+        !source_load_as(&source, path, (struct encoding){options->encoding, .option = "--encoding"},
+                        error))
         return false;
     bool ok = read_source(&source, options, warnings, input, error);
     source_free(&source);

@@ -2,21 +2,15 @@
 
 #include "core/decimal.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
-static json_object *member(json_object *object, const char *key) {
-    json_object *value = NULL;
-    return json_object_object_get_ex(object, key, &value) ? value : NULL;
-}
-
 json_object *saved_member(const struct saved_result *saved, const char *key) {
-    return member(saved->document, key);
+    return json_object_object_get(saved->document, key);
 }
 
 json_object *saved_instance_member(const struct saved_result *saved, const char *key) {
-    return member(saved_member(saved, "instance"), key);
+    return json_object_object_get(saved_member(saved, "instance"), key);
 }
 
 static bool is_number(json_object *value) {
@@ -31,23 +25,6 @@ bool scale_json_number(json_object *number, int places, int64_t *scaled) {
     return is_number(number) && decimal_parse(json_object_get_string(number), &decimal) &&
            decimal_places(&decimal) <= places &&
            decimal_scale(&decimal, places, ROUND_NEAREST, scaled);
-}
-
-static bool parse_document(struct saved_result *saved, const struct source *source,
-                           struct error *error) {
-    if (source->size >= INT_MAX)
-        return FAIL(error, ERROR_INPUT, "%s: a result of 2 GB or more cannot be read",
-                    source->name);
-    json_tokener *tokener = json_tokener_new_ex(MAX_RESULT_DEPTH);
-    if (!tokener)
-        return out_of_memory(error);
-    json_tokener_set_flags(tokener, JSON_TOKENER_STRICT);
-    saved->document = json_tokener_parse_ex(tokener, source->text, (int)source->size + 1);
-    enum json_tokener_error status = json_tokener_get_error(tokener);
-    const char *end = source->text + min_u64(json_tokener_get_parse_end(tokener), source->size);
-    json_tokener_free(tokener);
-    return status == json_tokener_success ||
-           FAIL_AT(source, end, error, "not a JSON result: %s", json_tokener_error_desc(status));
 }
 
 static bool read_items(struct saved_result *saved, struct error *error) {
@@ -90,13 +67,13 @@ static bool read_counts(struct saved_result *saved, struct error *error) {
     return true;
 }
 
-struct entry {
+struct listed_item {
     uint32_t item, place;
     int64_t count;
 };
 
 static int by_item(const void *left, const void *right) {
-    const struct entry *a = left, *b = right;
+    const struct listed_item *a = left, *b = right;
     return (a->item > b->item) - (a->item < b->item);
 }
 
@@ -104,11 +81,11 @@ static int by_item(const void *left, const void *right) {
 static bool sort_items(struct saved_result *saved, struct error *error) {
     struct choice *choice = &saved->choice;
     uint32_t count = choice->selection.count;
-    struct entry *entries = calloc((size_t)count + 1, sizeof *entries);
+    struct listed_item *entries = calloc((size_t)count + 1, sizeof *entries);
     saved->places = calloc((size_t)count + 1, sizeof *saved->places);
     bool ok = (entries && saved->places) || out_of_memory(error);
     for (uint32_t i = 0; ok && i < count; i++)
-        entries[i] = (struct entry){choice->selection.items[i], i, choice_count(choice, i)};
+        entries[i] = (struct listed_item){choice->selection.items[i], i, choice_count(choice, i)};
     if (ok)
         qsort(entries, count, sizeof *entries, by_item);
     for (uint32_t i = 0; ok && i < count; i++) {
@@ -121,10 +98,9 @@ static bool sort_items(struct saved_result *saved, struct error *error) {
     return ok;
 }
 
-bool saved_result_parse(struct saved_result *saved, const struct source *source,
-                        struct error *error) {
-    *saved = (struct saved_result){.path = source->name};
-    if (!parse_document(saved, source, error))
+bool saved_result_load(struct saved_result *saved, const char *path, struct error *error) {
+    *saved = (struct saved_result){.path = source_name(path)};
+    if (!json_document_load(&saved->document, path, error))
         return false;
     json_object *format = saved_member(saved, "format");
     int64_t version = 0;
@@ -133,14 +109,6 @@ bool saved_result_parse(struct saved_result *saved, const struct source *source,
         return FAIL(error, ERROR_INPUT, "%s: result format %.20s is unknown; this version reads %d",
                     saved->path, json_object_to_json_string(format), RESULT_FORMAT);
     return read_items(saved, error) && read_counts(saved, error) && sort_items(saved, error);
-}
-
-bool saved_result_load(struct saved_result *saved, const char *path, struct error *error) {
-    struct source source;
-    *saved = (struct saved_result){0};
-    bool ok = source_load(&source, path, error) && saved_result_parse(saved, &source, error);
-    source_free(&source);
-    return ok;
 }
 
 void saved_result_free(struct saved_result *saved) {

@@ -3,11 +3,10 @@
 #pragma once
 
 #include "core/reading_change.h"
+#include "io/json_document.h"
 #include "io/read.h"
 
-#include <json-c/json.h>
-
-enum { RESULT_FORMAT = 1, MAX_RESULT_DEPTH = 32 };
+enum { RESULT_FORMAT = 1 };
 
 struct saved_result {
     const char *path;
@@ -18,9 +17,6 @@ struct saved_result {
 
 /** Call saved_result_free either way. */
 bool saved_result_load(struct saved_result *saved, const char *path, struct error *error);
-/** The same for text that is loaded already. */
-bool saved_result_parse(struct saved_result *saved, const struct source *source,
-                        struct error *error);
 void saved_result_free(struct saved_result *saved);
 
 /** The member `key` of the document, or of its "instance"; NULL if it is absent or null. */

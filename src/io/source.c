@@ -1,29 +1,12 @@
 #include "io/source.h"
 
-#include "io/encoding.h"
-#include "io/unpack.h"
-
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static bool load(struct source *source, const char *path, struct encoding encoding,
-                 struct error *error) {
-    *source = (struct source){.name = strcmp(path, "-") == 0 ? "standard input" : path};
-    bool ok = unpack_file(source, path, encoding, error) && decode_source(source, encoding, error);
-    if (!ok)
-        source_free(source);
-    return ok;
-}
-
-bool source_load(struct source *source, const char *path, struct error *error) {
-    return load(source, path, (struct encoding){NULL, false}, error);
-}
-
-bool source_load_as(struct source *source, const char *path, const char *encoding,
-                    struct error *error) {
-    return load(source, path, (struct encoding){encoding, true}, error);
+const char *source_name(const char *path) {
+    return strcmp(path, "-") == 0 ? "standard input" : path;
 }
 
 void source_free(struct source *source) {

@@ -10,12 +10,9 @@ struct source {
     size_t size;
 };
 
-/** Reads `path`, or standard input for "-", unpacking gzip. It is UTF-8 unless a byte order mark
- * says otherwise. */
-bool source_load(struct source *source, const char *path, struct error *error);
-/** The same, for a file to which --encoding applies: its text, or NULL. */
-bool source_load_as(struct source *source, const char *path, const char *encoding,
-                    struct error *error);
+/** What messages call the file at `path`. */
+const char *source_name(const char *path);
+
 void source_free(struct source *source);
 
 /** The line of `at`, from 1. O(size): for messages only. */

@@ -3,8 +3,8 @@
  * the others the distance from it. */
 #pragma once
 
+#include "core/points.h"
 #include "pareto/benchmark_parts.h"
-#include "pareto/points.h"
 
 /** In the order of the enumeration, then NULL. */
 extern const char *const benchmark_names[];

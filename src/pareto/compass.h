@@ -2,9 +2,9 @@
 #pragma once
 
 #include "core/brake.h"
+#include "core/points.h"
 #include "methods/lp/prices.h"
 #include "pareto/keyed.h"
-#include "pareto/points.h"
 #include "pareto/problem.h"
 
 struct compass {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/brake.h"
-#include "pareto/points.h"
+#include "core/points.h"
 
 struct hypervolume {
     double value;

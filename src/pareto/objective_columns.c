@@ -1,8 +1,8 @@
 #include "pareto/objective_columns.h"
 
+#include "io/table/header.h"
 #include "io/table/roles.h"
 #include "io/table/titles.h"
-#include "pareto/read.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -73,6 +73,16 @@ static const char *const *only_weight(const struct objective_columns *chosen,
             found = column, count++;
     uint32_t k = objective_in(chosen, titles, found);
     return count == 1 && k < chosen->count ? &chosen->names[k] : NULL;
+}
+
+static void rename_option(struct error *error, const char *shared, const char *own) {
+    for (size_t from = 0; strstr(error->message + from, shared);) {
+        struct error old = *error;
+        const char *at = strstr(old.message + from, shared);
+        error_set(error, old.kind, "%.*s%s%s", (int)(at - old.message), old.message, own,
+                  at + strlen(shared));
+        from = min_u64((size_t)(at - old.message) + strlen(own), strlen(error->message));
+    }
 }
 
 /* The reader knows every objective as a value column. */

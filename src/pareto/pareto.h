@@ -1,8 +1,8 @@
 /* What a caller asks of a search for a front, and what it gets. */
 #pragma once
 
+#include "core/points.h"
 #include "pareto/front.h"
-#include "pareto/points.h"
 #include "pareto/problem.h"
 #include "session/session.h"
 

@@ -1,8 +1,8 @@
 /* The files of `pareto`: knapsacks with several objectives, and lists of points. */
 #pragma once
 
+#include "core/points.h"
 #include "pareto/objective_columns.h"
-#include "pareto/points.h"
 
 struct knapsack_input {
     struct knapsack knapsack;
@@ -23,15 +23,3 @@ bool parse_knapsack(struct source *source, const struct input_options *options,
                     const struct objective_columns *stated, const struct warnings *warnings,
                     struct knapsack_input *input, struct error *error);
 void knapsack_input_free(struct knapsack_input *input);
-
-/** One point a line, with blanks or a table's delimiter between its numbers. Lines of text may come
- * first. If one has every objective's title, those columns are read and no others. It may change
- * the text. The caller frees the points either way. */
-bool parse_points(struct source *source, uint32_t objectives, const char *const *titles,
-                  enum decimal_mark mark, struct points *points, struct error *error);
-
-/** For a message from a reader that `solve` shares, where `pareto` has an option of its own. */
-void rename_option(struct error *error, const char *shared, const char *own);
-
-/** Reads one finite number, and returns where it ends, or NULL. */
-const char *scan_real(const char *text, double *number);

@@ -1,5 +1,7 @@
 /* The layouts of Zitzler and Thiele, of the mobkp instances and of vOptLib. docs/pareto.md shows
  * them. */
+#include "core/decimal.h"
+#include "io/load.h"
 #include "io/table/header.h"
 #include "pareto/knapsack.h"
 #include "pareto/read.h"
@@ -386,7 +388,8 @@ bool read_knapsack(const char *path, const struct input_options *options,
                    struct knapsack_input *input, struct error *error) {
     struct source source;
     *input = (struct knapsack_input){0};
-    if (!source_load_as(&source, path, options->encoding, error))
+    if (!source_load_as(&source, path, (struct encoding){options->encoding, .option = "--encoding"},
+                        error))
         return false;
     bool ok = parse_knapsack(&source, options, stated, warnings, input, error);
     source_free(&source);

@@ -1,6 +1,6 @@
 #include "core/hash.h"
+#include "io/load.h"
 #include "io/output.h"
-#include "io/source.h"
 #include "study/labels.h"
 #include "study/predict.h"
 #include "study/report/plot.h"

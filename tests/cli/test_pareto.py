@@ -236,6 +236,8 @@ def test_neighbourhoods_do_not_grow_with_the_population():
         "232,000;227,000\n204,000;244,000\n193,000;269,000\n157,000;270,000\n",
         "232.000 227.000\n204.000 244.000\n193.000 269.000\n157.000 270.000\n",
         "a note\tf1\tf2\n\t232,0\t227\nb c\t204\t244\n\t193\t269\n\t157\t270\n",
+        "232,227\nf1,f2\n204,244\n193,269\nf1,f2\n157,270\n",
+        "# f1 and f2 of run 7\n,232,\t227.0\n,204,\t244\n# 1,2\n,193,\t269\n,157,\t270\n",
         pytest.param(f"f1,f2,x,y\n232,227,1,{'2 ' * 10**6}\n204,244\n193,269\n157,270", id="long"),
     ],
 )
@@ -270,6 +272,13 @@ def test_a_reference_as_people_save_it(tmp_path, text):
 def test_a_bad_reference_is_refused(tmp_path, text, phrase):
     (tmp_path / "front").write_text(text)
     assert_refused(run("pareto", f"{EIGHT}.mobkp", "--reference", tmp_path / "front"), phrase)
+
+
+def test_a_reference_s_encoding_can_be_given(tmp_path):
+    (tmp_path / "front").write_bytes("note;f1;f2\ncaf\xe9;232;227\n".encode("windows-1252"))
+    words = (f"{EIGHT}.mobkp", "--reference", tmp_path / "front")
+    assert_refused(run("pareto", *words), "front:2", "--reference-encoding windows-1252")
+    assert pareto(*words, "--reference-encoding", "windows-1252")["igd"] == 0
 
 
 @pytest.mark.parametrize(("mark", "nadir"), [("point", 120), ("comma", 120000)])

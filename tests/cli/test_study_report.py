@@ -200,7 +200,7 @@ def test_optima_as_users_write_them(table, sample):
 @pytest.mark.parametrize(
     "rows, phrase",
     [
-        ("{0};110.630", "thousands or decimals"),
+        ("{0};110.630", "--optima-decimal-mark point or --optima-decimal-mark comma"),
         ("{0};about 5", "about 5"),
         ("{0};5\n{0};6", "second, different optimum"),
         ("{0};110;630", "more cells"),
@@ -209,3 +209,21 @@ def test_optima_as_users_write_them(table, sample):
 def test_doubtful_optima_are_refused(rows, phrase, sample):
     (sample / "optima").write_text("file;optimum\n" + rows.format("knapPI_1_2000_1000_1"))
     assert_refused(run("study", "--report", sample, "--optima", sample / "optima"), phrase)
+
+
+def test_the_optima_s_encoding_and_decimal_mark_can_be_given(sample):
+    text = "file;optimum\nknapPI_1_2000_1000_1;110.630\ncaf\xe9;5\n"
+    (sample / "optima").write_bytes(text.encode("windows-1252"))
+    words = ("--optima", sample / "optima", "--optima-decimal-mark", "comma")
+    assert_refused(run("study", "--report", sample, *words), "optima:3", "--optima-encoding")
+    _, summary = report(sample, *words, "--optima-encoding", "windows-1252")
+    assert numbers(summary[0], "optimum") == [110630]
+    assert_refused(run("study", "--report", sample, *words[2:]), "need --optima")
+
+
+def test_runs_in_a_code_page_or_sorted_with_their_header_are_all_read(sample):
+    _, clean = report(sample)
+    path = sample / "runs.csv"
+    header, *rows = path.read_bytes().replace(b"knapPI", b"caf\xe9").splitlines(keepends=True)
+    path.write_bytes(b"".join([*rows[:3], header, *rows[3:]]))
+    assert report(sample)[1] == clean

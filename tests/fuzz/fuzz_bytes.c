@@ -1,6 +1,6 @@
 /* gzip and encodings: whatever loads is valid UTF-8 with no NUL. */
 #include "core/text.h"
-#include "io/source.h"
+#include "io/load.h"
 #include "memory_file.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

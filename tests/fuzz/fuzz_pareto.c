@@ -1,6 +1,8 @@
 /* Knapsacks with several objectives, and lists of points. tests/data/pareto has seeds. A small
  * knapsack is also solved, since the search trusts whatever its reader accepts. */
 #include "core/clock.h"
+#include "io/read_points.h"
+#include "memory_file.h"
 #include "pareto/knapsack.h"
 #include "pareto/pareto.h"
 #include "pareto/read.h"
@@ -31,7 +33,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     struct knapsack_input input;
     struct points points;
     struct error error;
-    if (!parse_points(&source, 2, (const char *[]){"f1", "f2"}, MARK_AUTO, &points, &error) &&
+    if (!read_points((struct sheet_file){.path = memory_file(data, size)}, 2,
+                     (const char *[]){"f1", "f2"}, NULL, &points, &error) &&
         error.kind != ERROR_INPUT)
         abort();
     free(points.at);

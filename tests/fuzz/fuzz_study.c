@@ -36,7 +36,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     struct error error;
     setenv("PATH", folder, 1); /* so that there is no gnuplot to wait for */
     if (study_load(folder, &study, NULL, &error)) {
-        optima_read(path, &study, NULL, &error);
+        optima_read((struct sheet_file){.path = path}, &study, NULL, &error);
         if (study_size(&study) <= MOST_RUNS_ANALYSED && analyse(&study, &analysis, &error))
             report_write(folder, &analysis, NULL, NULL, &error);
     }

@@ -57,18 +57,19 @@ static void look_at(const struct rows *row, struct column_choice typed, enum rol
 }
 
 static bool refuse_no_header(const struct rows *row, struct error *error) {
-    return FAIL_AT(row->source, row->place.at, error,
-                   "the table has no header; give its columns by their places, as in "
-                   "--value-column 1 --weight-column 2, or --header yes if this row holds titles");
+    return FAIL_IN_ROW(
+        row, error,
+        "the table has no header; give its columns by their places, as in "
+        "--value-column 1 --weight-column 2, or --header yes if this row holds titles");
 }
 
-bool first_row_judge(const struct wishes *wishes, const struct rows *row, bool *has_titles,
+bool first_row_judge(const struct column_request *request, const struct rows *row, bool *has_titles,
                      struct error *error) {
-    const struct input_options *options = wishes->options;
+    const struct input_options *options = request->options;
     struct chosen chosen = {0};
     look_at(row, options->value_columns, ROLE_VALUE, &chosen);
-    look_at(row, typed_weights(wishes), ROLE_WEIGHT, &chosen);
-    bool all_by_place = options->value_columns.count && typed_weights(wishes).count &&
+    look_at(row, typed_weights(request), ROLE_WEIGHT, &chosen);
+    bool all_by_place = options->value_columns.count && typed_weights(request).count &&
                         chosen.by_place == chosen.count;
     *has_titles = options->header != HEADER_NO;
     if (options->header == HEADER_NO && !all_by_place)
@@ -90,9 +91,10 @@ bool first_row_judge(const struct wishes *wishes, const struct rows *row, bool *
     *has_titles = false;
     bool is_item = chosen.numbers == chosen.count && !contents.has_known_title &&
                    !(only_years && contents.years_run_on);
-    return is_item || FAIL_AT(row->source, row->place.at, error,
-                              "the row could hold titles or be an item; say which with --header "
-                              "yes or --header no");
+    return is_item ||
+           FAIL_IN_ROW(row, error,
+                       "the row could hold titles or be an item; say which with --header "
+                       "yes or --header no");
 }
 
 static uint32_t count_amounts(const struct header *header, const struct rows *row) {

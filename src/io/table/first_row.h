@@ -2,10 +2,11 @@
  * gives the rules. */
 #pragma once
 
+#include "io/format.h"
 #include "io/table/roles.h"
 
 /** Settles whether `row`, the likeliest header, holds titles. It fails where it cannot tell. */
-bool first_row_judge(const struct wishes *wishes, const struct rows *row, bool *has_titles,
+bool first_row_judge(const struct column_request *request, const struct rows *row, bool *has_titles,
                      struct error *error);
 
 /** Refuses a row from `from` up to the table that may be an item. The columns must be assigned. */

@@ -1,53 +1,9 @@
-/* Finding a table in a file: its delimiter, its header, and which column holds what. */
+/* Finding a table of items in a file, and its columns. */
 #pragma once
 
 #include "io/capacities.h"
 #include "io/format.h"
-#include "io/table/rows.h"
-
-enum { MAX_OBJECTIVES_OF_TABLE = 64 };
-enum { MAX_NUMERIC_COLUMNS = MAX_OBJECTIVES_OF_TABLE + MAX_CONSTRAINTS + 1 };
-
-#define NO_COLUMN SIZE_MAX
-
-struct header {
-    char delimiter;
-    struct place place, body;
-    size_t last_line; /* that --lines allows */
-    bool has_titles;
-    struct names cells; /* "column 1" and so on for a table that has none */
-    size_t name_column;
-    /* The columns of numbers: the weights, the values, then the quantity if there is one. */
-    size_t numeric[MAX_NUMERIC_COLUMNS];
-    uint32_t weight_count, value_count, numeric_count;
-    const char *capacities[MAX_CONSTRAINTS]; /* for each weight column, if --capacity names them */
-};
-
-static inline uint32_t amount_count(const struct header *header) {
-    return header->weight_count + header->value_count;
-}
-
-static inline bool has_quantities(const struct header *header) {
-    return header->numeric_count > amount_count(header);
-}
-
-static inline bool is_numeric(const struct header *header, size_t column) {
-    for (uint32_t i = 0; i < header->numeric_count; i++)
-        if (header->numeric[i] == column)
-            return true;
-    return false;
-}
-
-static inline bool is_used(const struct header *header, size_t column) {
-    return column == header->name_column || is_numeric(header, column);
-}
-
-static inline const char *numeric_name(const struct header *header, uint32_t column) {
-    return name_at(&header->cells, header->numeric[column]);
-}
-
-/** Whether any option is given that only a table takes. */
-bool has_table_options(const struct input_options *options);
+#include "io/table/columns.h"
 
 /** A quick look at the start of the file. */
 bool has_table_header(const struct source *source, const struct input_options *options);

@@ -1,29 +1,34 @@
 /* Telling each column's decimal mark from its cells. docs/tables.md gives the rules. */
 #pragma once
 
-#include "io/format.h"
-#include "io/table/header.h"
 #include "io/table/numeral.h"
+#include "io/table/rows.h"
 
 struct sighting {
     const char *row; /* in the source; NULL if there has been none */
     char cell[32];
 };
 
-/** What a column's cells have shown so far. */
-struct evidence {
+/** What a column's cells have shown so far. It starts as zeros, with a title. */
+struct column_marks {
+    const char *title;
     struct sighting point, comma, doubtful; /* the first cell that needs that mark, or takes both */
     char doubtful_mark;
     bool doubtful_marks_differ, doubtful_ends_in_zero;
     char currency[CURRENCY_SIZE];
+    enum decimal_mark mark; /* once it is decided */
 };
 
-/** False if the cell's currency is not that of the cells before it. */
-bool evidence_add(struct evidence *evidence, const struct numeral *numeral, const char *cell,
-                  const char *row);
+struct mark_choice {
+    enum decimal_mark given;
+    const char *option; /* the one that gives it, for messages; or NULL */
+};
 
-/** Fills in a mark for each numeric column from its evidence, or names a cell that could mean two
- * things. The columns of weights must have their capacities. */
-bool marks_decide(const struct reading *reading, const struct header *header,
-                  const struct evidence *evidence, const struct column *columns,
-                  enum decimal_mark *marks, struct error *error);
+/** Takes note of a cell of `row`. It fails if its currency is not that of the cells before it. */
+bool marks_observe(struct column_marks *column, const struct numeral *numeral, const char *cell,
+                   const struct rows *row, struct error *error);
+
+/** Sets the mark of each column, or names a cell that could mean two things. */
+bool marks_decide(struct column_marks *columns, uint32_t count, struct mark_choice choice,
+                  char delimiter, const struct source *source, const struct warnings *warnings,
+                  struct error *error);

@@ -1,7 +1,7 @@
 /* Numbers as spreadsheets show them: 1,234.50, R$ 1.234,50, 1 234 or (12). */
 #pragma once
 
-#include "io/read.h"
+#include "io/options.h"
 
 enum { CURRENCY_SIZE = 8 };
 

@@ -19,24 +19,16 @@ size_t column_by_number(const char *typed) {
 
 size_t column_named(const struct names *cells, const char *typed, size_t *rival) {
     size_t found = column_by_number(typed);
+    if (found == NO_COLUMN)
+        return find_title(cells, typed, SAME_ROLE, rival);
     *rival = NO_COLUMN;
-    if (found != NO_COLUMN)
-        return found < cells->count ? found : NO_COLUMN;
-    enum likeness best = UNLIKE;
-    for (size_t column = 0; column < cells->count; column++) {
-        enum likeness likeness = title_likeness(name_at(cells, column), typed);
-        if (likeness > best)
-            best = likeness, found = column, *rival = NO_COLUMN;
-        else if (likeness == best && best != UNLIKE)
-            *rival = column;
-    }
-    return found;
+    return found < cells->count ? found : NO_COLUMN;
 }
 
-struct column_choice typed_weights(const struct wishes *wishes) {
-    const struct named_capacities *capacities = wishes->capacities;
-    return wishes->options->weight_columns.count
-               ? wishes->options->weight_columns
+struct column_choice typed_weights(const struct column_request *request) {
+    const struct named_capacities *capacities = request->capacities;
+    return request->options->weight_columns.count
+               ? request->options->weight_columns
                : (struct column_choice){capacities->names, capacities->count};
 }
 
@@ -50,19 +42,19 @@ static bool could_meet(const struct rows *row, struct column_choice typed, enum 
     return false;
 }
 
-int roles_met(const struct wishes *wishes, const struct rows *row) {
-    return could_meet(row, wishes->options->value_columns, ROLE_VALUE) +
-           could_meet(row, typed_weights(wishes), ROLE_WEIGHT);
+int roles_met(const struct column_request *request, const struct rows *row) {
+    return could_meet(row, request->options->value_columns, ROLE_VALUE) +
+           could_meet(row, typed_weights(request), ROLE_WEIGHT);
 }
 
 struct assignment {
-    const struct wishes *wishes;
+    const struct column_request *request;
     struct header *header;
     struct error *error;
 };
 
 #define REFUSE(job, ...) \
-    FAIL_AT((job)->wishes->source, (job)->header->place.at, (job)->error, __VA_ARGS__)
+    FAIL_AT((job)->request->source, (job)->header->place.at, (job)->error, __VA_ARGS__)
 
 /* A number may be an item's, so its column is offered by its place. */
 static const char *list_titles(const struct header *header, char list[LIST_SIZE]) {
@@ -144,7 +136,7 @@ static bool take_typed(const struct assignment *job, struct column_choice typed,
 }
 
 static bool match_capacities(const struct assignment *job) {
-    const struct named_capacities *capacities = job->wishes->capacities;
+    const struct named_capacities *capacities = job->request->capacities;
     struct header *header = job->header;
     for (uint32_t i = 0; i < capacities->count; i++) {
         size_t column, row = 0;
@@ -166,14 +158,15 @@ static bool check_counts(const struct assignment *job) {
     if (header->weight_count > MAX_CONSTRAINTS || header->value_count > MAX_OBJECTIVES_OF_TABLE)
         return REFUSE(job, "over the limit of %d weight columns or %d value columns",
                       MAX_CONSTRAINTS, MAX_OBJECTIVES_OF_TABLE);
-    return header->value_count == 1 || job->wishes->options->several_objectives ||
+    return header->value_count == 1 || job->request->options->several_objectives ||
            REFUSE(job, "several --value-column make several objectives; use mochila pareto");
 }
 
-bool roles_assign(const struct wishes *wishes, struct header *header, struct error *error) {
-    const struct input_options *options = wishes->options;
-    struct assignment job = {wishes, header, error};
-    struct column_choice weights = typed_weights(wishes), values = options->value_columns;
+bool roles_assign(const struct column_request *request, struct header *header,
+                  struct error *error) {
+    const struct input_options *options = request->options;
+    struct assignment job = {request, header, error};
+    struct column_choice weights = typed_weights(request), values = options->value_columns;
     header->weight_count = max_u32(weights.count, 1);
     header->value_count = max_u32(values.count, 1);
     if (!check_counts(&job))

@@ -1,17 +1,19 @@
 /* Deciding which cells of a header are which columns. */
 #pragma once
 
-#include "io/table/header.h"
+#include "io/capacities.h"
+#include "io/options.h"
+#include "io/table/columns.h"
 
 /** What the user has said of the columns. */
-struct wishes {
+struct column_request {
     const struct source *source;
     const struct input_options *options;
     const struct named_capacities *capacities;
 };
 
 /** How many of its two needs, values and weights, the row could meet as a header. */
-int roles_met(const struct wishes *wishes, const struct rows *row);
+int roles_met(const struct column_request *request, const struct rows *row);
 
 /** The column that `typed` gives by its number, from 0, or NO_COLUMN if it is a title. */
 size_t column_by_number(const char *typed);
@@ -20,7 +22,7 @@ size_t column_by_number(const char *typed);
 size_t column_named(const struct names *cells, const char *typed, size_t *rival);
 
 /** By --weight-column, or else by the titles in --capacity. */
-struct column_choice typed_weights(const struct wishes *wishes);
+struct column_choice typed_weights(const struct column_request *request);
 
 /** Fills in the columns from header->cells, or says what is missing or doubtful. */
-bool roles_assign(const struct wishes *wishes, struct header *header, struct error *error);
+bool roles_assign(const struct column_request *request, struct header *header, struct error *error);

@@ -1,5 +1,7 @@
 #include "io/table/rows.h"
 
+#include "io/table/numeral.h"
+
 #include <string.h>
 
 enum { PARSER_OPTIONS = CSV_REPALL_NL | CSV_EMPTY_IS_NULL };
@@ -17,7 +19,7 @@ static size_t padding_length(const char *at, size_t left) {
 
 static void take_cell(void *bytes, size_t length, void *context) {
     struct rows *rows = context;
-    if (!bytes && rows->delimiter == ' ') /* between two blanks */
+    if (!bytes && rows->drops_empty_cells)
         return;
     const char *text = bytes ? bytes : "";
     for (size_t step; (step = padding_length(text, length)) != 0; length -= step)
@@ -47,7 +49,6 @@ static void start_parser(struct rows *rows, bool strict) {
     csv_set_blk_size(&rows->parser, 1 << 12);
     if (rows->delimiter == '\t')
         csv_set_space_func(&rows->parser, is_plain_space);
-    rows->cells.count = rows->cells.size = 0;
 }
 
 static void restart_parser(struct rows *rows, bool strict) {
@@ -56,7 +57,8 @@ static void restart_parser(struct rows *rows, bool strict) {
 }
 
 void rows_open(struct rows *rows, const struct source *source, struct place from, char delimiter) {
-    *rows = (struct rows){.source = source, .delimiter = delimiter, .place = from, .next = from};
+    *rows = (struct rows){source, delimiter, .drops_empty_cells = delimiter == ' ', .place = from,
+                          .next = from};
     start_parser(rows, true);
 }
 
@@ -92,6 +94,7 @@ static bool feed_line(struct rows *rows, const char *line, size_t length) {
  * across lines it would let a quote that is never closed swallow rows unnoticed. */
 static bool reread_leniently(struct rows *rows, size_t length) {
     restart_parser(rows, false);
+    rows->cells.count = rows->cells.size = 0;
     bool whole = feed_line(rows, rows->place.at, length) && rows->ended;
     csv_set_opts(&rows->parser, PARSER_OPTIONS | CSV_STRICT);
     return whole;
@@ -109,6 +112,11 @@ enum row_status rows_next(struct rows *rows, struct error *error) {
         size_t length = strcspn(line, "\r\n");
         rows->next = past_line_end(line + length, rows->next.line);
         too_long = (size_t)(line - rows->place.at) + length > MAX_ROW_BYTES;
+        if (too_long && rows->cuts_long_lines && line == rows->place.at) {
+            rows->ended = feed(rows, line, MAX_ROW_BYTES) && rows->cells.count > 0;
+            restart_parser(rows, true);
+            break;
+        }
         sound = !too_long && (feed_line(rows, line, length) ||
                               (line == rows->place.at && reread_leniently(rows, length)));
     }
@@ -123,6 +131,7 @@ enum row_status rows_next(struct rows *rows, struct error *error) {
         source_error(rows->source, rows->place.at, error,
                      "a quote that opens a cell does not close it; write a quote within as \"\"");
     restart_parser(rows, true);
+    rows->cells.count = rows->cells.size = 0;
     rows->next = next_line(rows->place);
     return ROW_BAD;
 }
@@ -141,4 +150,25 @@ bool row_is_decoration(const struct rows *rows) {
             return false;
     }
     return true;
+}
+
+bool row_repeats(const struct rows *rows, const struct names *titles) {
+    for (size_t column = 0; column < titles->count; column++)
+        if (strcmp(row_cell(rows, column), name_at(titles, column)) != 0)
+            return false;
+    return titles->count > 0;
+}
+
+bool row_has_numbers(const struct rows *rows, const size_t *columns, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        if (is_numeral(row_cell(rows, columns[i])))
+            return true;
+    return false;
+}
+
+bool row_is_comment(const struct rows *rows, const size_t *columns, uint32_t count) {
+    const char *line = rows->place.at;
+    return *line == '#' &&
+           (row_extent(rows) == 1 ||
+            (line[1] == ' ' && (rows->delimiter == ' ' || !row_has_numbers(rows, columns, count))));
 }

@@ -8,7 +8,7 @@
 
 const char LINES_HINT[] = "; if the table ends before this line, say so with --lines FIRST-LAST";
 
-struct pass {
+struct staging_pass {
     const struct reading *reading;
     const struct header *header;
     struct staging *staging;
@@ -25,7 +25,7 @@ struct pass {
 #define REFUSE(pass, ...) \
     FAIL_AT((pass)->reading->source, (pass)->rows.place.at, (pass)->error, __VA_ARGS__)
 
-static bool append(struct pass *pass, const char *text, size_t length, char end) {
+static bool append(struct staging_pass *pass, const char *text, size_t length, char end) {
     struct source *cells = &pass->staging->cells;
     if (!GROW(cells->text, pass->staging->room, cells->size + length + 2))
         return out_of_memory(pass->error);
@@ -36,24 +36,8 @@ static bool append(struct pass *pass, const char *text, size_t length, char end)
     return true;
 }
 
-/* Files that were joined, and printed pages, have it more than once. */
-static bool repeats_header(const struct pass *pass) {
-    for (size_t column = 0; column < pass->header->cells.count; column++)
-        if (strcmp(row_cell(&pass->rows, column), name_at(&pass->header->cells, column)) != 0)
-            return false;
-    return true;
-}
-
-static bool has_numbers(const struct pass *pass) {
-    struct numeral numeral;
-    for (uint32_t i = 0; i < pass->header->numeric_count; i++)
-        if (numeral_parse(row_cell(&pass->rows, pass->header->numeric[i]), &numeral))
-            return true;
-    return false;
-}
-
 /* An unquoted 1,200 or a comma in a name moves the cells after it, perhaps into other numbers. */
-static bool check_width(struct pass *pass) {
+static bool check_width(struct staging_pass *pass) {
     const struct header *header = pass->header;
     size_t width = pass->rows.cells.count, titles = header->cells.count;
     if (header->delimiter == ' ') /* an empty cell leaves no trace, and so moves the others too */
@@ -80,7 +64,7 @@ static bool check_width(struct pass *pass) {
 }
 
 /* In a column of remarks or of categories a word proves nothing, unless the row has no name. */
-static enum row_kind classify(const struct pass *pass) {
+static enum row_kind classify(const struct staging_pass *pass) {
     const struct rows *rows = &pass->rows;
     size_t name_column = pass->header->name_column;
     const char *name = row_cell(rows, name_column == NO_COLUMN ? 0 : name_column);
@@ -93,10 +77,9 @@ static enum row_kind classify(const struct pass *pass) {
     return !*name ? KIND_NAMELESS : pass->after_gap ? KIND_SET_APART : KIND_ITEM;
 }
 
-static bool stage_cell(struct pass *pass, uint32_t column) {
+static bool stage_cell(struct staging_pass *pass, uint32_t column) {
     const char *cell = row_cell(&pass->rows, pass->header->numeric[column]);
     const char *title = numeric_name(pass->header, column);
-    struct evidence *evidence = &pass->staging->evidence[column];
     struct numeral numeral;
     size_t length = strlen(cell);
     /* An empty cell is judged later, as a row of totals may have some. */
@@ -105,14 +88,13 @@ static bool stage_cell(struct pass *pass, uint32_t column) {
                       cell[length - 1] == '%' ? "; write a percentage as a plain number"
                       : pass->after_gap       ? LINES_HINT
                                               : "");
-    if (length > 0 && !evidence_add(evidence, &numeral, cell, pass->rows.place.at))
-        return REFUSE(pass, "\"%.40s\" is in another currency than the %s of column \"%.40s\"",
-                      cell, evidence->currency, title);
-    return append(pass, cell, length, CELL_END);
+    return (length == 0 || marks_observe(&pass->staging->marks[column], &numeral, cell, &pass->rows,
+                                         pass->error)) &&
+           append(pass, cell, length, CELL_END);
 }
 
 /* A column of text, as "stock" is in a portfolio, holds no quantities. */
-static bool look_at_other_columns(struct pass *pass) {
+static bool look_at_other_columns(struct staging_pass *pass) {
     const struct header *header = pass->header;
     for (size_t column = 0; column < min_u64(header->cells.count, pass->rows.cells.count);
          column++) {
@@ -128,7 +110,7 @@ static bool look_at_other_columns(struct pass *pass) {
     return true;
 }
 
-static bool watch_other_columns(struct pass *pass) {
+static bool watch_other_columns(struct staging_pass *pass) {
     const struct header *header = pass->header;
     pass->staging->filled = calloc(header->cells.count + 1, sizeof(bool));
     pass->perhaps_quantity = calloc(header->cells.count + 1, sizeof(bool));
@@ -141,7 +123,7 @@ static bool watch_other_columns(struct pass *pass) {
     return true;
 }
 
-static bool stage_item(struct pass *pass) {
+static bool stage_item(struct staging_pass *pass) {
     struct staging *staging = pass->staging;
     const struct header *header = pass->header;
     if (staging->row_count++ == MAX_ITEMS)
@@ -158,14 +140,14 @@ static bool stage_item(struct pass *pass) {
                   names_add(&staging->names, name, strlen(name), pass->error));
 }
 
-static bool refuse_note(const struct pass *pass) {
+static bool refuse_note(const struct staging_pass *pass) {
     return FAIL_AT(pass->reading->source, pass->note, pass->error,
                    "the row has no number for \"%.40s\" or \"%.40s\"%s",
                    numeric_name(pass->header, pass->header->weight_count),
                    numeric_name(pass->header, 0), LINES_HINT);
 }
 
-static bool reads_as_note(const struct pass *pass) {
+static bool reads_as_note(const struct staging_pass *pass) {
     const char *first = row_cell(&pass->rows, 0), *space = strchr(first, ' ');
     size_t name_column = pass->header->name_column;
     bool is_sentence =
@@ -175,7 +157,7 @@ static bool reads_as_note(const struct pass *pass) {
            (is_sentence || (name_column != NO_COLUMN && !*row_cell(&pass->rows, name_column)));
 }
 
-static bool is_row_of_units(const struct pass *pass) {
+static bool is_row_of_units(const struct staging_pass *pass) {
     const struct header *header = pass->header;
     bool units = pass->rows.place.at == header->body.at;
     for (size_t column = 0; units && column < pass->rows.cells.count; column++)
@@ -183,18 +165,16 @@ static bool is_row_of_units(const struct pass *pass) {
     return units;
 }
 
-static bool take_row(struct pass *pass) {
+static bool take_row(struct staging_pass *pass) {
     if (row_extent(&pass->rows) == 0) {
         pass->after_gap = pass->staging->row_count > 0;
         return true;
     }
-    bool remark =
-        *pass->rows.place.at == '#' &&
-        (row_extent(&pass->rows) == 1 ||
-         (pass->rows.place.at[1] == ' ' && (pass->header->delimiter == ' ' || !has_numbers(pass))));
-    if (remark || repeats_header(pass) || row_is_decoration(&pass->rows))
+    const struct header *header = pass->header;
+    if (row_is_comment(&pass->rows, header->numeric, header->numeric_count) ||
+        row_repeats(&pass->rows, &header->cells) || row_is_decoration(&pass->rows))
         return true;
-    if (!has_numbers(pass)) {
+    if (!row_has_numbers(&pass->rows, header->numeric, header->numeric_count)) {
         if (!pass->note && !is_row_of_units(pass)) {
             pass->note = pass->rows.place.at;
             pass->note_is_plain = pass->after_gap || reads_as_note(pass);
@@ -208,9 +188,11 @@ static bool take_row(struct pass *pass) {
 
 bool stage_rows(const struct reading *reading, const struct header *header, struct staging *staging,
                 struct error *error) {
-    struct pass pass = {reading, header, staging, .error = error};
+    struct staging_pass pass = {reading, header, staging, .error = error};
     staging->cells.name = reading->source->name;
     staging->line = 1;
+    for (uint32_t column = 0; column < header->numeric_count; column++)
+        staging->marks[column].title = numeric_name(header, column);
     rows_open(&pass.rows, reading->source, header->body, header->delimiter);
     bool ok = watch_other_columns(&pass) && append(&pass, "", 0, ' ');
     for (enum row_status status; ok && pass.rows.next.line <= header->last_line &&

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "io/format.h"
+#include "io/table/columns.h"
 #include "io/table/marks.h"
 
 /** The first character of a staged row. */
@@ -22,7 +23,7 @@ struct staging {
     struct source cells;
     size_t room, line, row_count;
     struct names names; /* one for each row, if there is a column of them */
-    struct evidence evidence[MAX_NUMERIC_COLUMNS];
+    struct column_marks marks[MAX_NUMERIC_COLUMNS];
     bool *filled; /* for each of the header's columns: some item has a cell in it */
 };
 

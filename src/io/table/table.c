@@ -1,30 +1,52 @@
 /* Tables: the second pass, from staged cells to an instance. docs/tables.md is the manual. */
 #include "core/grow.h"
+#include "io/table/header.h"
 #include "io/table/titles.h"
 #include "io/table/totals.h"
 
 #include <string.h>
 
-struct table {
+struct item_table {
     const struct reading *reading;
     struct named_capacities capacities;
     struct header header;
     struct staging staging;
-    enum decimal_mark marks[MAX_NUMERIC_COLUMNS];
     struct column columns[MAX_NUMERIC_COLUMNS]; /* in the header's order */
     const char *cells[MAX_NUMERIC_COLUMNS];     /* of the row at hand; NULL where empty */
     size_t items, quantity_room;
-    struct totals totals;
+    struct running_totals totals;
 };
 
+/* Whoever writes 12.000,00 in the table may well type 20.000 for the capacity. */
+static bool check_capacity(const char *capacity, enum decimal_mark mark, struct error *error) {
+    size_t whole = strspn(capacity, "0123456789"), length = strcspn(capacity, ",");
+    bool doubtful = mark == MARK_COMMA && *capacity != '0' && whole >= 1 && whole <= 3 &&
+                    capacity[whole] == '.' && length == whole + 4 && capacity[length - 1] == '0';
+    return !doubtful || FAIL(error, ERROR_INPUT,
+                             "--capacity: %.*s could have decimals or thousands; write thousands "
+                             "with no separator, or decimals with no final zero",
+                             (int)length, capacity);
+}
+
+static bool decide_marks(struct item_table *table, struct error *error) {
+    const struct reading *reading = table->reading;
+    struct column_marks *marks = table->staging.marks;
+    bool ok = marks_decide(marks, table->header.numeric_count,
+                           (struct mark_choice){reading->options->decimal_mark, "--decimal-mark"},
+                           table->header.delimiter, reading->source, reading->warnings, error);
+    for (uint32_t i = 0; ok && i < table->header.weight_count; i++)
+        ok = check_capacity(table->columns[i].capacity, marks[i].mark, error);
+    return ok;
+}
+
 /* Rewrites the row's cells as plain numbers, in place, and returns its end. */
-static char *make_plain(struct table *table, char *at) {
+static char *make_plain(struct item_table *table, char *at) {
     for (uint32_t column = 0; column < table->header.numeric_count; column++) {
         char *end = strchr(at, CELL_END), *written = at;
         struct numeral numeral;
         *end = '\0';
         if (numeral_parse(at, &numeral))
-            written = numeral_write(&numeral, table->marks[column], at);
+            written = numeral_write(&numeral, table->staging.marks[column].mark, at);
         table->cells[column] = written > at ? at : NULL;
         memset(written, ' ', (size_t)(end + 1 - written));
         at = end + 1;
@@ -32,7 +54,7 @@ static char *make_plain(struct table *table, char *at) {
     return at;
 }
 
-static bool add_item(struct table *table, const char *row, struct error *error) {
+static bool add_item(struct item_table *table, const char *row, struct error *error) {
     const struct header *header = &table->header;
     const struct source *source = &table->staging.cells;
     int64_t **quantities = &table->reading->input->stock.quantities;
@@ -57,7 +79,7 @@ static bool add_item(struct table *table, const char *row, struct error *error) 
     return ok;
 }
 
-static bool collect_items(struct table *table, struct error *error) {
+static bool collect_items(struct item_table *table, struct error *error) {
     struct staging *staging = &table->staging;
     char *at = staging->cells.text;
     for (size_t index = 0; index < staging->row_count; index++) {
@@ -78,7 +100,7 @@ static bool collect_items(struct table *table, struct error *error) {
                          error);
 }
 
-static bool record_columns(struct table *table, struct error *error) {
+static bool record_columns(struct item_table *table, struct error *error) {
     struct header *header = &table->header;
     struct column_uses *uses = &table->reading->input->columns;
     bool ok = header->name_column == NO_COLUMN ||
@@ -101,14 +123,14 @@ static bool record_columns(struct table *table, struct error *error) {
     return ok;
 }
 
-static void note_changes(const struct table *table) {
+static void note_changes(const struct item_table *table) {
     const struct header *header = &table->header;
     if (has_quantities(header) && !table->reading->options->quantity_column &&
         is_newer_quantity_title(numeric_name(header, amount_count(header))))
         *table->reading->changes |= CHANGE_QUANTITY_TITLE;
 }
 
-static bool set_capacities(struct table *table, struct error *error) {
+static bool set_capacities(struct item_table *table, struct error *error) {
     const struct header *header = &table->header;
     const struct source *source = table->reading->source;
     const char *option = table->reading->options->capacity;
@@ -126,7 +148,7 @@ static bool set_capacities(struct table *table, struct error *error) {
     return ok;
 }
 
-static bool add_objectives(struct table *table, struct error *error) {
+static bool add_objectives(struct item_table *table, struct error *error) {
     const struct reading *reading = table->reading;
     struct input *input = reading->input;
     const struct header *header = &table->header;
@@ -146,7 +168,7 @@ static bool add_objectives(struct table *table, struct error *error) {
     return true;
 }
 
-static bool make_input(struct table *table, struct error *error) {
+static bool make_input(struct item_table *table, struct error *error) {
     const struct header *header = &table->header;
     struct input *input = table->reading->input;
     input->item_names = table->staging.names;
@@ -168,7 +190,7 @@ static bool read_table(const struct format *format, const struct reading *readin
                        struct error *error) {
     (void)format;
     const struct input_options *options = reading->options;
-    struct table *table = calloc(1, sizeof *table);
+    struct item_table *table = calloc(1, sizeof *table);
     if (!table)
         return out_of_memory(error);
     table->reading = reading;
@@ -178,9 +200,8 @@ static bool read_table(const struct format *format, const struct reading *readin
     if (ok)
         note_changes(table);
     ok = ok && stage_rows(reading, &table->header, &table->staging, error) &&
-         marks_decide(reading, &table->header, table->staging.evidence, table->columns,
-                      table->marks, error) &&
-         collect_items(table, error) && make_input(table, error) && record_columns(table, error);
+         decide_marks(table, error) && collect_items(table, error) && make_input(table, error) &&
+         record_columns(table, error);
     for (size_t i = 0; i < COUNT_OF(table->columns); i++)
         column_free(&table->columns[i]);
     staging_free(&table->staging);

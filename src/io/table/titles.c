@@ -1,6 +1,7 @@
 #include "io/table/titles.h"
 
 #include "core/text.h"
+#include "io/csv_text.h"
 
 #include <string.h>
 
@@ -96,9 +97,19 @@ enum role title_role(const char *title, size_t *rank) {
     return role;
 }
 
-enum likeness title_likeness(const char *title, const char *typed) {
+/* As "Best-known" and "best known" have. */
+static bool have_same_letters(const char *one, const char *other) {
+    for (;; one++, other++) {
+        one += strspn(one, " -");
+        other += strspn(other, " -");
+        if (!*one || *one != *other)
+            return *one == *other;
+    }
+}
+
+static enum likeness title_likeness(const char *title, const char *typed) {
     char folded[FOLDED_SIZE], wanted[FOLDED_SIZE];
-    if (strcmp(title, typed) == 0)
+    if (strcmp(title, typed) == 0 || strcmp(csv_unguard(title), typed) == 0)
         return SAME;
     fold(title, folded);
     fold(typed, wanted);
@@ -107,10 +118,26 @@ enum likeness title_likeness(const char *title, const char *typed) {
     drop_unit(folded);
     if (*wanted && strcmp(folded, wanted) == 0)
         return SAME_BUT_FOR_UNIT;
+    if (*wanted && *folded && have_same_letters(folded, wanted))
+        return SAME_LETTERS;
     /* Only a role's own name stands for its other words: "cost" never means "weight". */
     size_t rank;
     enum role role = title_role(title, &rank);
     return role != NO_ROLE && strcmp(wanted, ROLE_WORDS[role][0]) == 0 ? SAME_ROLE : UNLIKE;
+}
+
+size_t find_title(const struct names *titles, const char *typed, enum likeness least,
+                  size_t *rival) {
+    size_t found = *rival = NO_COLUMN;
+    enum likeness best = UNLIKE;
+    for (size_t column = 0; column < titles->count; column++) {
+        enum likeness likeness = title_likeness(name_at(titles, column), typed);
+        if (likeness >= least && likeness > best)
+            best = likeness, found = column, *rival = NO_COLUMN;
+        else if (likeness >= least && likeness == best)
+            *rival = column;
+    }
+    return found;
 }
 
 bool is_newer_quantity_title(const char *title) {

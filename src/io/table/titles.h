@@ -1,18 +1,20 @@
 /* What the words at the top of a column, or at the start of a row, stand for. */
 #pragma once
 
-#include "core/portable.h"
+#include "io/table/rows.h"
 
 enum role { ROLE_VALUE, ROLE_WEIGHT, ROLE_QUANTITY, ROLE_NAME, NO_ROLE };
 
 /** From worst to best. */
-enum likeness { UNLIKE, SAME_ROLE, SAME_BUT_FOR_UNIT, SAME_BUT_FOR_CASE, SAME };
+enum likeness { UNLIKE, SAME_ROLE, SAME_LETTERS, SAME_BUT_FOR_UNIT, SAME_BUT_FOR_CASE, SAME };
 
 /** With the title's place among the role's words, of which earlier ones suit it better. */
 enum role title_role(const char *title, size_t *rank);
 
-/** How well a header's title matches what a user typed. */
-enum likeness title_likeness(const char *title, const char *typed);
+/** The column whose title is most like what a user typed, and at least that like it; or NO_COLUMN.
+ * `rival` gets another that is just as like it, or NO_COLUMN. */
+size_t find_title(const struct names *titles, const char *typed, enum likeness least,
+                  size_t *rival);
 
 bool is_newer_quantity_title(const char *title);
 

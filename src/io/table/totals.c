@@ -18,7 +18,7 @@ static double roughly(const char *cell, int *places) {
 }
 
 /* Numbers that are shown rounded can each be off by half a place; `loosely` allows for that. */
-static bool equals(const struct totals *totals, const double *sums, const double *row,
+static bool equals(const struct running_totals *totals, const double *sums, const double *row,
                    uint32_t count, size_t items, bool loosely) {
     bool any = false;
     for (uint32_t i = 0; i < count; i++) {
@@ -32,9 +32,9 @@ static bool equals(const struct totals *totals, const double *sums, const double
 }
 
 /* How many items the row sums, or 0. */
-static size_t items_summed(const struct totals *totals, const double *row, uint32_t count,
+static size_t items_summed(const struct running_totals *totals, const double *row, uint32_t count,
                            bool loosely) {
-    const struct sums *tried[] = {&totals->all, &totals->group};
+    const struct column_sums *tried[] = {&totals->all, &totals->group};
     for (size_t i = 0; i < COUNT_OF(tried); i++)
         if (equals(totals, tried[i]->plain, row, count, tried[i]->items, loosely) ||
             equals(totals, tried[i]->weighted, row, count, tried[i]->items, loosely))
@@ -42,14 +42,15 @@ static size_t items_summed(const struct totals *totals, const double *row, uint3
     return 0;
 }
 
-static bool tops_every_item(const struct totals *totals, const double *row, uint32_t count) {
+static bool tops_every_item(const struct running_totals *totals, const double *row,
+                            uint32_t count) {
     for (uint32_t i = 0; i < count; i++)
         if (row[i] < totals->largest[i])
             return false;
     return totals->all.items >= 2;
 }
 
-static void add_item(struct totals *totals, const struct header *header, const char *row,
+static void add_item(struct running_totals *totals, const struct header *header, const char *row,
                      const double *numbers) {
     double copies = has_quantities(header) ? numbers[amount_count(header)] : 1;
     for (uint32_t i = 0; i < amount_count(header); i++) {
@@ -72,9 +73,9 @@ static bool refuse_row(const struct source *staged, const char *row, struct erro
                    "are the table with --lines FIRST-LAST");
 }
 
-bool totals_judge(struct totals *totals, const struct header *header, const struct source *staged,
-                  const char *row, const char *const *cells, bool last, bool *is_total,
-                  struct error *error) {
+bool totals_judge(struct running_totals *totals, const struct header *header,
+                  const struct source *staged, const char *row, const char *const *cells, bool last,
+                  bool *is_total, struct error *error) {
     double numbers[MAX_NUMERIC_COLUMNS] = {0};
     uint32_t count = amount_count(header);
     for (uint32_t i = 0; i < header->numeric_count; i++)
@@ -84,7 +85,7 @@ bool totals_judge(struct totals *totals, const struct header *header, const stru
     size_t summed = items_summed(totals, numbers, count, says || mentions || nameless);
     *is_total = summed >= (says ? 1 : 2) && (says || mentions || nameless);
     if (*is_total) {
-        totals->group = (struct sums){0};
+        totals->group = (struct column_sums){0};
         totals->first_total = totals->first_total ? totals->first_total : row;
         return true;
     }
@@ -98,7 +99,7 @@ bool totals_judge(struct totals *totals, const struct header *header, const stru
     return true;
 }
 
-static bool first_sums_the_rest(const struct totals *totals, uint32_t count) {
+static bool first_sums_the_rest(const struct running_totals *totals, uint32_t count) {
     double rest[MAX_NUMERIC_COLUMNS];
     for (uint32_t i = 0; i < count; i++)
         rest[i] = totals->all.plain[i] - totals->first[i];
@@ -106,7 +107,7 @@ static bool first_sums_the_rest(const struct totals *totals, uint32_t count) {
            equals(totals, rest, totals->first, count, totals->all.items, true);
 }
 
-bool totals_finish(const struct totals *totals, const struct header *header,
+bool totals_finish(const struct running_totals *totals, const struct header *header,
                    const struct source *staged, const struct warnings *warnings,
                    struct error *error) {
     if (first_sums_the_rest(totals, amount_count(header)))

@@ -5,14 +5,14 @@
 #include "io/table/staging.h"
 
 /** For the weights and the values: plain sums, and sums of each times its quantity. */
-struct sums {
+struct column_sums {
     double plain[MAX_NUMERIC_COLUMNS], weighted[MAX_NUMERIC_COLUMNS];
     size_t items;
 };
 
 /** It starts as zeros. Rows are pointers into the staged cells. */
-struct totals {
-    struct sums all, group; /* the second since the last total */
+struct running_totals {
+    struct column_sums all, group; /* the second since the last total */
     double largest[MAX_NUMERIC_COLUMNS], first[MAX_NUMERIC_COLUMNS];
     int places[MAX_NUMERIC_COLUMNS];
     size_t nameless;
@@ -20,11 +20,11 @@ struct totals {
 };
 
 /** `cells` are the row's plain numbers, NULL where empty. It fails where it cannot tell. */
-bool totals_judge(struct totals *totals, const struct header *header, const struct source *staged,
-                  const char *row, const char *const *cells, bool last, bool *is_total,
-                  struct error *error);
+bool totals_judge(struct running_totals *totals, const struct header *header,
+                  const struct source *staged, const char *row, const char *const *cells, bool last,
+                  bool *is_total, struct error *error);
 
 /** After the last row: what shows only then, and the warnings. */
-bool totals_finish(const struct totals *totals, const struct header *header,
+bool totals_finish(const struct running_totals *totals, const struct header *header,
                    const struct source *staged, const struct warnings *warnings,
                    struct error *error);

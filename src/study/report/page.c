@@ -2,8 +2,8 @@
 
 #include "core/grow.h"
 #include "io/gnuplot.h"
+#include "io/load.h"
 #include "io/output.h"
-#include "io/source.h"
 
 #include <stdlib.h>
 #include <string.h>

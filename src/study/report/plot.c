@@ -1,7 +1,7 @@
 #include "study/report/plot.h"
 
 #include "io/gnuplot.h"
-#include "io/source.h"
+#include "io/load.h"
 
 #include <errno.h>
 #include <stdarg.h>

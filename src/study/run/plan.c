@@ -129,10 +129,9 @@ bool plan_read(const struct study_plan *plan, struct study *study, struct instan
     for (uint32_t file = 0; ok && file < plan->file_count; file++)
         ok = read_file(plan, file, study, *instances, warnings, error);
     sort_by_size(study, *instances);
-    if (!ok || !plan->optima)
-        return ok;
-    label_study(study);
-    return optima_read(plan->optima, study, warnings, error);
+    if (ok && plan->optima.path)
+        label_study(study);
+    return ok && optima_read(plan->optima, study, warnings, error);
 }
 
 static bool set_target(const struct study_plan *plan, struct subject *subject,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "io/read.h"
+#include "io/table/sheet.h"
 #include "study/run/grid.h"
 
 /** For `target`: each instance's known optimum. */
@@ -17,7 +18,7 @@ struct study_plan {
     bool sets_list; /* --rcl or --alpha was given */
     uint32_t repeats;
     const char *target; /* a number, TARGET_OPTIMUM or NULL */
-    const char *optima; /* a file, or NULL */
+    struct sheet_file optima;
     const char *folder;
     double warm_up;     /* seconds of search for each setting */
     char *const *words; /* of the command, for the record; then NULL */

@@ -1,9 +1,10 @@
 #include "study/store/journal.h"
 
 #include "core/clock.h"
+#include "io/load.h"
 #include "io/output.h"
+#include "io/table/sheet.h"
 #include "study/store/csv_row.h"
-#include "study/store/sheet.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -11,7 +12,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { LARGEST_JOURNAL = 1 << 30, MOST_FIELDS = 24, LONGEST_HEADER = 1024 };
+enum { LONGEST_HEADER = 1024 };
 
 /* Each row reaches the system at once, which a kill cannot undo, and the disk this often. */
 static const double SYNC_SECONDS = 5;
@@ -84,150 +85,151 @@ static void write_improvements(FILE *file, const void *study) {
     put_improvements(file, study, 0);
 }
 
-struct reading {
+/* What a run's row repeats from the manifest. */
+struct run_description {
+    uint64_t items, index, seed;
+    struct setting setting;
+};
+
+#define SETTING_FIELD(member) #member, offsetof(struct run_description, setting.member)
+
+static const struct field description_fields[] = {
+    {FIELD(run_description, items), .type = FIELD_LARGE},
+    {FIELD(run_description, index), .type = FIELD_LARGE},
+    {FIELD(run_description, seed), .type = FIELD_LARGE},
+    {SETTING_FIELD(method), FIELD_CHOICE, .choices = method_names},
+    {SETTING_FIELD(backend), FIELD_CHOICE, .choices = backend_names},
+    {SETTING_FIELD(ranks), .type = FIELD_COUNT},
+    {SETTING_FIELD(threads), .type = FIELD_COUNT},
+    {SETTING_FIELD(blocks), .type = FIELD_COUNT},
+    {SETTING_FIELD(block_size), .type = FIELD_COUNT},
+    {0},
+};
+
+_Static_assert(COUNT_OF(run_fields) + COUNT_OF(description_fields) <= MAX_SHEET_NUMBERS,
+               "a sheet has room for the columns");
+
+struct journal_reader {
     struct sheet sheet;
     struct study *study;
     struct journal_state *state;
     const struct field *fields;
-    size_t columns[MOST_FIELDS];
+    size_t columns[MAX_SHEET_NUMBERS], description_columns[MAX_SHEET_NUMBERS];
 };
 
 struct journal_file {
     const char *name;
     const struct field *fields;
     void (*write)(FILE *file, const void *study);
-    bool (*read_row)(struct reading *reading, size_t row, struct error *error);
+    bool (*read_row)(struct journal_reader *reader, struct error *error);
 };
 
-static bool read_cell(const struct sheet *sheet, size_t row, size_t column,
-                      const struct field *field, uint32_t places, void *record,
-                      struct error *error) {
-    char room[DECIMAL_TEXT_SIZE];
-    const char *cell = sheet_cell(sheet, row, column);
-    const char *text = field_is_number(field) ? sheet_number(sheet, cell, room) : cell;
-    if (!text)
-        return FAIL_IN_ROW(sheet, row, error, "%s: \"%s\" could be thousands or decimals",
-                           field->name, cell);
-    const char *needed = field_parse(field, text, places, record);
-    return !needed || FAIL_IN_ROW(sheet, row, error, "%s must be %s, not \"%.40s\"", field->name,
-                                  needed, cell);
+static bool read_cell(const struct rows *row, size_t column, const struct field *field,
+                      uint32_t places, void *record, struct error *error) {
+    const char *cell = row_cell(row, column), *needed = field_parse(field, cell, places, record);
+    return !needed ||
+           FAIL_IN_ROW(row, error, "%s must be %s, not \"%.40s\"", field->name, needed, cell);
 }
 
-static bool read_record(const struct reading *reading, size_t row, void *record,
-                        const uint32_t *setting, const uint32_t *repeat, struct error *error) {
-    const struct study *study = reading->study;
-    const struct sheet *sheet = &reading->sheet;
-    for (size_t i = 0; reading->fields[i].name; i++) {
-        if (!read_cell(sheet, row, reading->columns[i], &reading->fields[i],
+static bool read_record(const struct journal_reader *reader, void *record, const uint32_t *setting,
+                        const uint32_t *repeat, struct error *error) {
+    const struct study *study = reader->study;
+    const struct rows *row = &reader->sheet.row;
+    for (size_t i = 0; reader->fields[i].name; i++) {
+        if (!read_cell(row, reader->columns[i], &reader->fields[i],
                        subject_of(study, *setting)->places, record, error))
             return false;
         if (*setting >= study->setting_count || *repeat >= study->repeats)
-            return FAIL_IN_ROW(sheet, row, error, "the study has only %u settings and %u repeats",
+            return FAIL_IN_ROW(row, error, "the study has only %u settings and %u repeats",
                                study->setting_count, study->repeats);
     }
     return true;
 }
 
-/* An empty cell agrees with anything, and so does a number that spreadsheets would round. */
-static bool matches_number(const struct sheet *sheet, size_t row, const char *name,
-                           uint64_t planned, struct error *error) {
-    size_t column = sheet_column(sheet, name);
-    uint64_t found = planned;
-    if (!*sheet_cell(sheet, row, column) || planned > UINT32_MAX)
-        return true;
-    return read_cell(sheet, row, column, &(struct field){name, .type = FIELD_LARGE}, 0, &found,
-                     error) &&
-           (found == planned ||
-            FAIL_IN_ROW(sheet, row, error,
-                        "%s is %" PRIu64 ", not %" PRIu64 "; is the row from another study?", name,
-                        found, planned));
+static bool check_number(const struct rows *row, const char *name, uint64_t found, uint64_t planned,
+                         struct error *error) {
+    return found == planned ||
+           FAIL_IN_ROW(row, error,
+                       "%s is %" PRIu64 ", not %" PRIu64 "; is the row from another study?", name,
+                       found, planned);
 }
 
-static bool matches_input(const struct reading *reading, size_t row, const struct run *run,
-                          struct error *error) {
-    const struct sheet *sheet = &reading->sheet;
-    const struct subject *subject = subject_of(reading->study, run->setting);
-    return matches_number(sheet, row, "items", subject->items, error) &&
-           matches_number(sheet, row, "index", subject->index, error) &&
-           matches_number(sheet, row, "seed", reading->study->protocol.seed + run->repeat, error);
-}
-
-/* A row pasted from another study must not pass for one of this. */
-static bool matches_setting(const struct reading *reading, size_t row, const struct run *run,
-                            struct error *error) {
-    static const struct field shown[] = {
-        {FIELD(setting, method), FIELD_CHOICE, .choices = method_names},
-        {FIELD(setting, backend), FIELD_CHOICE, .choices = backend_names},
-        {FIELD(setting, ranks), .type = FIELD_COUNT},
-        {FIELD(setting, threads), .type = FIELD_COUNT},
-        {FIELD(setting, blocks), .type = FIELD_COUNT},
-        {FIELD(setting, block_size), .type = FIELD_COUNT},
-    };
-    const struct sheet *sheet = &reading->sheet;
-    const struct setting *planned = &reading->study->settings[run->setting];
-    struct setting found = *planned;
-    for (size_t i = 0; i < COUNT_OF(shown); i++) {
-        size_t column = sheet_column(sheet, shown[i].name);
-        if (*sheet_cell(sheet, row, column) &&
-            !read_cell(sheet, row, column, &shown[i], 0, &found, error))
+/* A row pasted from another study must not pass for one of this. An empty cell agrees with
+ * anything. */
+static bool check_description(const struct journal_reader *reader, const struct run *run,
+                              struct error *error) {
+    const struct rows *row = &reader->sheet.row;
+    const struct study *study = reader->study;
+    const struct subject *subject = subject_of(study, run->setting);
+    struct run_description planned = {subject->items, subject->index,
+                                      study->protocol.seed + run->repeat,
+                                      study->settings[run->setting]};
+    struct run_description found = planned;
+    for (size_t i = 0; description_fields[i].name; i++) {
+        const struct field *field = &description_fields[i];
+        size_t column = reader->description_columns[i];
+        bool may_be_rounded = strcmp(field->name, "seed") == 0 && planned.seed > UINT32_MAX;
+        if (*row_cell(row, column) && !may_be_rounded &&
+            !read_cell(row, column, field, 0, &found, error))
             return false;
     }
-    return (same_but_for_ranks(&found, planned) && found.ranks == planned->ranks) ||
-           FAIL_IN_ROW(sheet, row, error, "the row does not describe setting %u (%s)",
-                       run->setting + 1, planned->label);
+    if (!same_but_for_ranks(&found.setting, &planned.setting) ||
+        found.setting.ranks != planned.setting.ranks)
+        return FAIL_IN_ROW(row, error, "the row does not describe setting %u (%s)",
+                           run->setting + 1, planned.setting.label);
+    return check_number(row, "items", found.items, planned.items, error) &&
+           check_number(row, "index", found.index, planned.index, error) &&
+           check_number(row, "seed", found.seed, planned.seed, error);
 }
 
-static bool read_run(struct reading *reading, size_t row, struct error *error) {
+static bool read_run(struct journal_reader *reader, struct error *error) {
     struct run run = {.done = true};
-    if (!read_record(reading, row, &run, &run.setting, &run.repeat, error) ||
-        !matches_setting(reading, row, &run, error) || !matches_input(reading, row, &run, error))
+    if (!read_record(reader, &run, &run.setting, &run.repeat, error) ||
+        !check_description(reader, &run, error))
         return false;
     if (run.seconds < 1e-9)
-        return FAIL_IN_ROW(&reading->sheet, row, error,
+        return FAIL_IN_ROW(&reader->sheet.row, error,
                            "seconds is 0; a spreadsheet may have rounded it");
-    struct run *place = study_run(reading->study, run.setting, run.repeat);
+    struct run *place = study_run(reader->study, run.setting, run.repeat);
     if (place->done)
         return (place->seconds == run.seconds && place->value == run.value) ||
-               FAIL_IN_ROW(&reading->sheet, row, error,
+               FAIL_IN_ROW(&reader->sheet.row, error,
                            "setting %u has a second, different row for repeat %u", run.setting + 1,
                            run.repeat + 1);
     *place = run;
-    reading->study->runs_done++;
+    reader->study->runs_done++;
     return true;
 }
 
-static bool read_improvement(struct reading *reading, size_t row, struct error *error) {
+static bool read_improvement(struct journal_reader *reader, struct error *error) {
     struct improvement found = {0};
-    if (!read_record(reading, row, &found, &found.setting, &found.repeat, error))
+    if (!read_record(reader, &found, &found.setting, &found.repeat, error))
         return false;
-    bool orphan = !study_run(reading->study, found.setting, found.repeat)->done;
-    reading->state->has_orphans |= orphan;
-    return orphan || study_add_improvement(reading->study, found) || out_of_memory(error);
+    bool orphan = !study_run(reader->study, found.setting, found.repeat)->done;
+    reader->state->has_orphans |= orphan;
+    return orphan || study_add_improvement(reader->study, found) || out_of_memory(error);
 }
 
 static const struct journal_file runs_file = {RUNS_NAME, run_fields, write_runs, read_run};
 static const struct journal_file improvements_file = {IMPROVEMENTS_NAME, improvement_fields,
                                                       write_improvements, read_improvement};
 
-static bool is_header(const struct sheet *sheet) {
-    return sheet_column(sheet, "seconds") != NO_COLUMN && sheet_column(sheet, "value") != NO_COLUMN;
+static int judge_header(const struct rows *row, const void *context) {
+    (void)context;
+    return (sheet_column(&row->cells, "seconds") != NO_COLUMN) +
+           (sheet_column(&row->cells, "value") != NO_COLUMN);
 }
 
-static bool find_columns(struct reading *reading, struct error *error) {
-    struct sheet *sheet = &reading->sheet;
-    if (!sheet->has_header)
-        return FAIL(error, ERROR_INPUT, "%s:1: no header names the columns seconds and value",
-                    sheet->source.name);
-    for (size_t i = 0; reading->fields[i].name; i++) {
-        const struct field *field = &reading->fields[i];
-        reading->columns[i] = sheet_column(sheet, field->name);
-        if (field->required && reading->columns[i] == NO_COLUMN)
-            return FAIL_IN_ROW(sheet, 0, error, "the column %s is missing", field->name);
-        if (field->type == FIELD_REAL)
-            sheet_learn_mark(sheet, reading->columns[i]);
+static bool find_columns(struct sheet *sheet, const struct field *fields, size_t *columns,
+                         struct error *error) {
+    for (const struct field *field = fields; field->name; field++, columns++) {
+        *columns = sheet_column(&sheet->titles, field->name);
+        if (field->required && *columns == NO_COLUMN)
+            return FAIL_AT(sheet->row.source, sheet->header.at, error, "the column %s is missing",
+                           field->name);
+        if (field_is_number(field))
+            sheet_expect_numbers(sheet, *columns, field->name);
     }
-    if (sheet->decimal_mark == MARK_AUTO && sheet->separator == ',')
-        sheet->decimal_mark = MARK_POINT;
     return true;
 }
 
@@ -249,27 +251,23 @@ static bool has_own_header(const char *path, const struct journal_file *kind,
     return same;
 }
 
-static bool read_rows(struct reading *reading, const struct journal_file *kind,
+static bool read_rows(struct journal_reader *reader, const struct journal_file *kind,
                       const struct warnings *warnings, struct error *error) {
-    const struct sheet *sheet = &reading->sheet;
-    struct journal_state *state = reading->state;
-    state->foreign = sheet->recoded || sheet->decimal_mark != MARK_POINT ||
-                     !has_own_header(sheet->source.name, kind, reading->study);
-    state->sound_size = sheet->source.size;
-    for (size_t row = 1; row < sheet->row_count; row++) {
-        const char *key = sheet_cell(sheet, row, reading->columns[0]);
-        bool repeats_header = strcmp(key, sheet_cell(sheet, 0, reading->columns[0])) == 0;
-        if (repeats_header ||
-            (sheet_check_row(sheet, row, error) && kind->read_row(reading, row, error)))
+    struct sheet *sheet = &reader->sheet;
+    const struct source *source = sheet->row.source;
+    struct journal_state *state = reader->state;
+    state->foreign = !has_own_header(source->name, kind, reader->study);
+    for (uint32_t i = 0; i < sheet->numeric_count; i++)
+        state->foreign |= sheet->marks[i].mark != MARK_POINT;
+    state->sound_size = source->size;
+    for (enum row_status status; (status = sheet_next(sheet, error)) != ROWS_OVER;) {
+        if (status == ROW_READ && kind->read_row(reader, error))
             continue;
-
-        if (row + 1 < sheet->row_count || error->kind == ERROR_RUN)
+        state->sound_size = (size_t)(sheet->row.place.at - source->text);
+        if (error->kind == ERROR_RUN || sheet_next(sheet, &(struct error){0}) != ROWS_OVER)
             return false;
         warn_user(warnings, "%s; this last row is damaged, and was dropped", error->message);
-        state->sound_size = sheet->rows[row].offset;
     }
-    if (sheet->lost_its_end && state->sound_size == sheet->source.size)
-        warn_user(warnings, "%s: the last row is damaged, and was dropped", sheet->source.name);
     return true;
 }
 
@@ -279,13 +277,26 @@ static bool read_file(const char *folder, const struct journal_file *kind, struc
     char path[PATH_MAX];
     if (access(path_in(folder, kind->name, path), F_OK) != 0)
         return true;
-    struct reading reading = {.study = study, .state = state, .fields = kind->fields};
-    /* No comments, as a row starts with a file's name, and that may start with #. */
-    bool ok = sheet_load(&reading.sheet, path, LARGEST_JOURNAL, is_header, false, error);
-    state->exists = reading.sheet.row_count > 0;
-    ok = ok && (!state->exists ||
-                (find_columns(&reading, error) && read_rows(&reading, kind, warnings, error)));
-    sheet_free(&reading.sheet);
+    /* A loss of power can leave NUL bytes or half a character at the end. And as the names of
+     * files are not read, it does not matter in which code page a spreadsheet has saved them. */
+    struct source source;
+    if (!source_load_as(&source, path, (struct encoding){.masks_damage = true}, error))
+        return false;
+    struct journal_reader reader = {.study = study, .state = state, .fields = kind->fields};
+    struct sheet *sheet = &reader.sheet;
+    sheet_open(sheet, &source, judge_header, NULL);
+    state->exists = *next_field(source.text);
+    bool ok =
+        !state->exists ||
+        ((sheet->titles.count > 0 ||
+          FAIL(error, ERROR_INPUT, "%s:1: no header names the columns seconds and value", path)) &&
+         find_columns(sheet, kind->fields, reader.columns, error) &&
+         find_columns(sheet, description_fields, reader.description_columns, error) &&
+         sheet_decide_marks(sheet, (struct mark_choice){0}, sheet->row.delimiter, warnings,
+                            error) &&
+         read_rows(&reader, kind, warnings, error));
+    sheet_close(sheet);
+    source_free(&source);
     return ok;
 }
 

@@ -1,17 +1,15 @@
 #include "study/store/manifest.h"
 
 #include "core/reading_change.h"
+#include "io/json_document.h"
 #include "io/output.h"
-#include "io/source.h"
 #include "report/json.h"
 #include "study/store/fields.h"
-#include "study/store/sheet.h"
 
-#include <json-c/json.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { STUDY_FORMAT = 1, MOST_ENTRIES = 1 << 20, LARGEST_MANIFEST = 64 << 20 };
+enum { STUDY_FORMAT = 1, MOST_ENTRIES = 1 << 20 };
 
 struct head {
     uint32_t format, repeats;
@@ -224,25 +222,12 @@ static bool read_document(json_object *document, struct study *study, struct err
 
 bool manifest_read(const char *folder, struct study *study, struct error *error) {
     char path[PATH_MAX];
-    struct source source;
-    if (!refuse_if_larger(path_in(folder, MANIFEST_NAME, path), LARGEST_MANIFEST, error) ||
-        !source_load(&source, path, error))
-        return false;
-    json_tokener *tokener = json_tokener_new();
-    json_object *document =
-        tokener ? json_tokener_parse_ex(tokener, source.text, (int)source.size + 1) : NULL;
+    json_object *document;
     struct error fault;
-    bool ok = tokener || out_of_memory(error);
-    if (ok && json_tokener_get_error(tokener) != json_tokener_success)
-        ok = FAIL_AT(&source,
-                     source.text + min_u64(json_tokener_get_parse_end(tokener), source.size), error,
-                     "not JSON: %s", json_tokener_error_desc(json_tokener_get_error(tokener)));
+    bool ok = json_document_load(&document, path_in(folder, MANIFEST_NAME, path), error);
     if (ok && !read_document(document, study, &fault))
         ok = FAIL(error, fault.kind, "%s: %s", path, fault.message);
     json_object_put(document);
-    if (tokener)
-        json_tokener_free(tokener);
-    source_free(&source);
     return ok;
 }
 

@@ -1,14 +1,13 @@
 #include "study/store/optima.h"
 
 #include "io/csv_text.h"
+#include "io/load.h"
 #include "study/labels.h"
 #include "study/store/fields.h"
-#include "study/store/sheet.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-
-enum { LARGEST_TABLE = 64 << 20 };
 
 /* In each list the first that the header has is taken. */
 static const char *const name_titles[] = {"file", "filename", "path", "instance",
@@ -22,45 +21,49 @@ enum match { MATCH_NONE, MATCH_STEM, MATCH_BASE_NAME, MATCH_PATH };
 
 struct optima {
     struct sheet sheet;
-    size_t first_row, names, values, indexes;
+    size_t names, values, indexes;
     uint32_t first_index; /* some tables count the instances of a file from 0 */
 };
 
-static size_t find_column(const struct sheet *sheet, const char *const *titles) {
+/* What the rows so far have for one subject. */
+struct listed_optimum {
+    enum match best;
+    int64_t value;
+};
+
+static size_t find_column(const struct names *cells, const char *const *titles) {
     size_t column = NO_COLUMN;
     for (; *titles && column == NO_COLUMN; titles++)
-        column = sheet_column(sheet, *titles);
+        column = sheet_column(cells, *titles);
     return column;
 }
 
-static bool is_header(const struct sheet *sheet) {
-    return find_column(sheet, name_titles) != NO_COLUMN &&
-           find_column(sheet, value_titles) != NO_COLUMN;
+static int judge_header(const struct rows *row, const void *context) {
+    (void)context;
+    return (find_column(&row->cells, name_titles) != NO_COLUMN) +
+           (find_column(&row->cells, value_titles) != NO_COLUMN);
 }
 
 static bool find_columns(struct optima *table, struct error *error) {
     struct sheet *sheet = &table->sheet;
-    table->values = 1;
-    table->indexes = NO_COLUMN;
-    if (sheet->has_header) {
-        table->first_row = 1;
-        table->names = find_column(sheet, name_titles);
-        table->values = find_column(sheet, value_titles);
-        table->indexes = sheet_column(sheet, "index");
-    }
+    const struct rows *row = &sheet->row;
+    bool titled = sheet->titles.count > 0, empty = true;
+    table->names = titled ? find_column(&sheet->titles, name_titles) : 0;
+    table->values = titled ? find_column(&sheet->titles, value_titles) : 1;
+    table->indexes = sheet_column(&sheet->titles, "index");
     table->first_index = 1;
-    for (size_t row = table->first_row; row < sheet->row_count; row++) {
-        if (!sheet_check_row(sheet, row, error))
+    sheet_expect_numbers(sheet, table->values, "optimum");
+    for (enum row_status status; (status = sheet_next(sheet, error)) != ROWS_OVER; empty = false) {
+        if (status == ROW_BAD)
             return false;
-        if (strcmp(sheet_cell(sheet, row, table->indexes), "0") == 0)
+        if (strcmp(row_cell(row, table->indexes), "0") == 0)
             table->first_index = 0;
-        if (!sheet->has_header && *sheet_cell(sheet, row, 2) && sheet->separator != ' ')
-            return FAIL_IN_ROW(sheet, row, error,
+        if (!titled && row_extent(row) > 2 && row->delimiter != ' ')
+            return FAIL_IN_ROW(row, error,
                                "with over two columns a header must name two: file and optimum");
     }
-    sheet_learn_mark(sheet, table->values);
-    return sheet->row_count > table->first_row ||
-           FAIL(error, ERROR_INPUT, "%s:1: the table has no rows", sheet->source.name);
+    sheet_rewind(sheet);
+    return !empty || FAIL(error, ERROR_INPUT, "%s:1: the table has no rows", row->source->name);
 }
 
 static bool ends_in_folders(const char *path, const char *end) {
@@ -86,75 +89,80 @@ static enum match match_name(const char *listed, const char *file) {
 }
 
 /* A row with no index is about a file's first instance. */
-static enum match match_row(const struct optima *table, size_t row, const struct subject *subject) {
+static enum match match_row(const struct optima *table, const struct subject *subject) {
     static const struct field index_field = {"index", .type = FIELD_COUNT};
-    const char *cell = sheet_cell(&table->sheet, row, table->indexes);
+    const char *cell = row_cell(&table->sheet.row, table->indexes);
     uint32_t index = 0;
     if (field_parse(&index_field, cell, 0, &index) ||
         (*cell ? index - table->first_index : 0) + 1 != max_u32(subject->index, 1))
         return MATCH_NONE;
-    return match_name(csv_unguard(sheet_cell(&table->sheet, row, table->names)), subject->file);
+    return match_name(csv_unguard(row_cell(&table->sheet.row, table->names)), subject->file);
 }
 
-static bool read_optimum(const struct optima *table, size_t row, const struct subject *subject,
+static bool read_optimum(const struct optima *table, const struct subject *subject,
                          int64_t *optimum, struct error *error) {
     static const struct field value_field = {"optimum", .type = FIELD_VALUE};
-    const struct sheet *sheet = &table->sheet;
-    char room[DECIMAL_TEXT_SIZE];
-    const char *cell = sheet_cell(sheet, row, table->values);
-    const char *text = sheet_number(sheet, cell, room);
-    bool spills = sheet->has_header ? *sheet_cell(sheet, row, sheet->rows[0].cell_count) != '\0'
-                                    : *sheet_cell(sheet, row, 2) != '\0';
-    if (spills)
-        return FAIL_IN_ROW(sheet, row, error, "the row has more cells than the table has columns");
-    /* 12.345 is a decimal where values have such places, and the table is not a semicolon one. */
-    if (!text && subject->places >= 3 && strchr(cell, '.') && sheet->separator != ';')
-        text = cell;
-    if (!text)
-        return FAIL_IN_ROW(sheet, row, error,
-                           "\"%s\" could be thousands or decimals; write thousands with no mark",
-                           cell);
+    const struct rows *row = &table->sheet.row;
+    if (row_extent(row) > max_u64(table->sheet.titles.count, 2))
+        return FAIL_IN_ROW(row, error, "the row has more cells than the table has columns");
+    int64_t listed;
+    const char *cell = row_cell(row, table->values);
     const char *needed =
-        field_parse(&value_field, strcmp(text, "-") == 0 ? "" : text, subject->places, optimum);
-    return !needed ||
-           FAIL_IN_ROW(sheet, row, error, "the optimum must be %s, not \"%.40s\"", needed, cell);
-}
-
-static bool look_up(const struct optima *table, const struct subject *subject, int64_t *optimum,
-                    struct error *error) {
-    enum match best = MATCH_STEM;
-    for (size_t row = table->first_row; row < table->sheet.row_count; row++)
-        best = (enum match)max_u32(best, match_row(table, row, subject));
-    *optimum = NO_VALUE;
-    for (size_t row = table->first_row; row < table->sheet.row_count; row++) {
-        int64_t listed = NO_VALUE;
-        if (match_row(table, row, subject) == best &&
-            !read_optimum(table, row, subject, &listed, error))
-            return false;
-        if (listed != NO_VALUE && *optimum != NO_VALUE && listed != *optimum)
-            return FAIL_IN_ROW(&table->sheet, row, error,
-                               "a second, different optimum for %s; tell them apart by their "
-                               "folders, or with a column named index",
-                               subject->label);
-        *optimum = min_i64(*optimum, listed);
-    }
+        field_parse(&value_field, strcmp(cell, "-") == 0 ? "" : cell, subject->places, &listed);
+    if (needed)
+        return FAIL_IN_ROW(row, error, "the optimum must be %s, not \"%.40s\"", needed, cell);
+    if (listed != NO_VALUE && *optimum != NO_VALUE && listed != *optimum)
+        return FAIL_IN_ROW(row, error,
+                           "a second, different optimum for %s; tell them apart by their "
+                           "folders, or with a column named index",
+                           subject->label);
+    *optimum = min_i64(*optimum, listed);
     return true;
 }
 
-bool optima_read(const char *path, struct study *study, const struct warnings *warnings,
+static bool look_up(struct optima *table, const struct study *study, struct listed_optimum *found,
+                    struct error *error) {
+    for (uint32_t i = 0; i < study->subject_count; i++)
+        found[i] = (struct listed_optimum){MATCH_STEM, NO_VALUE};
+    while (sheet_next(&table->sheet, error) == ROW_READ)
+        for (uint32_t i = 0; i < study->subject_count; i++)
+            found[i].best =
+                (enum match)max_u32(found[i].best, match_row(table, &study->subjects[i]));
+    sheet_rewind(&table->sheet);
+    while (sheet_next(&table->sheet, error) == ROW_READ)
+        for (uint32_t i = 0; i < study->subject_count; i++)
+            if (match_row(table, &study->subjects[i]) == found[i].best &&
+                !read_optimum(table, &study->subjects[i], &found[i].value, error))
+                return false;
+    return true;
+}
+
+bool optima_read(struct sheet_file file, struct study *study, const struct warnings *warnings,
                  struct error *error) {
-    struct optima table = {0};
-    bool ok = sheet_load(&table.sheet, path, LARGEST_TABLE, is_header, true, error) &&
-              find_columns(&table, error);
+    if (!file.path)
+        return (!file.encoding && !file.mark) ||
+               FAIL(error, ERROR_INPUT,
+                    "--optima-encoding and --optima-decimal-mark need --optima");
+    struct source source;
+    if (!source_load_as(&source, file.path,
+                        (struct encoding){file.encoding, .option = "--optima-encoding"}, error))
+        return false;
+    struct optima table;
+    sheet_open(&table.sheet, &source, judge_header, NULL);
+    struct listed_optimum *found = calloc(study->subject_count + 1, sizeof *found);
+    bool ok =
+        (found || out_of_memory(error)) && find_columns(&table, error) &&
+        sheet_decide_marks(&table.sheet, (struct mark_choice){file.mark, "--optima-decimal-mark"},
+                           table.sheet.row.delimiter, warnings, error) &&
+        look_up(&table, study, found, error);
     for (uint32_t i = 0; ok && i < study->subject_count; i++) {
-        struct subject *subject = &study->subjects[i];
-        int64_t optimum = NO_VALUE;
-        ok = look_up(&table, subject, &optimum, error);
-        if (optimum != NO_VALUE)
-            subject->optimum = optimum;
-        else if (ok)
-            warn_user(warnings, "%s has no optimum for %s", path, subject->label);
+        if (found[i].value != NO_VALUE)
+            study->subjects[i].optimum = found[i].value;
+        else
+            warn_user(warnings, "%s has no optimum for %s", file.path, study->subjects[i].label);
     }
-    sheet_free(&table.sheet);
+    free(found);
+    sheet_close(&table.sheet);
+    source_free(&source);
     return ok;
 }

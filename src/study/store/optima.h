@@ -1,8 +1,10 @@
 /* A table of known optima, as `--optima` takes it. */
 #pragma once
 
+#include "io/table/sheet.h"
 #include "study/study.h"
 
-/** Sets the optimum of each subject that the table lists, and warns of the others. */
-bool optima_read(const char *path, struct study *study, const struct warnings *warnings,
+/** Sets the optimum of each subject that the table lists, and warns of the others. With no path it
+ * does nothing. */
+bool optima_read(struct sheet_file file, struct study *study, const struct warnings *warnings,
                  struct error *error);

@@ -1,4 +1,4 @@
-#include "io/unpack.h"
+#include "io/load.h"
 
 #include "core/grow.h"
 
@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
+
+static const uint64_t MAX_INPUT_BYTES = (uint64_t)4 << 30; /* unpacked */
 
 enum { FIRST_PIECE = 1 << 16, LARGEST_PIECE = 1 << 24 };
 
@@ -80,8 +82,9 @@ static bool read_all(struct source *source, gzFile file, struct encoding encodin
     }
 }
 
-bool unpack_file(struct source *source, const char *path, struct encoding encoding,
-                 struct error *error) {
+bool source_load_as(struct source *source, const char *path, struct encoding encoding,
+                    struct error *error) {
+    *source = (struct source){.name = source_name(path)};
     int descriptor = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                                             : open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
@@ -93,7 +96,9 @@ bool unpack_file(struct source *source, const char *path, struct encoding encodi
         close(descriptor);
         return too_large ? refuse_size(source, error) : out_of_memory(error);
     }
-    bool ok = read_all(source, file, encoding, error);
+    bool ok = read_all(source, file, encoding, error) && decode_source(source, encoding, error);
     gzclose(file);
+    if (!ok)
+        source_free(source);
     return ok;
 }

@@ -1,0 +1,14 @@
+/* From a path, or "-" for standard input, to a source: gzip is unpacked and the text decoded. What
+ * is no text, or too large, is refused as soon as that shows. */
+#pragma once
+
+#include "io/encoding.h"
+
+/** After success, call source_free. */
+bool source_load_as(struct source *source, const char *path, struct encoding encoding,
+                    struct error *error);
+
+/** For a file that is UTF-8 unless a byte order mark says otherwise. */
+static inline bool source_load(struct source *source, const char *path, struct error *error) {
+    return source_load_as(source, path, (struct encoding){0}, error);
+}

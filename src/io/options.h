@@ -1,0 +1,48 @@
+/* What a user can say about how a file is to be read. */
+#pragma once
+
+#include "core/portable.h"
+
+/** Both keep all the places that fit. The first drops float noise beforehand. */
+enum { AUTOMATIC_DECIMALS = -1, EXACT_DECIMALS = -2 };
+
+enum delimiter {
+    DELIMITER_AUTO,
+    DELIMITER_COMMA,
+    DELIMITER_SEMICOLON,
+    DELIMITER_TAB,
+    DELIMITER_PIPE,
+    DELIMITER_BLANK
+};
+enum decimal_mark { MARK_AUTO, MARK_POINT, MARK_COMMA };
+static const char *const mark_names[] = {"auto", "point", "comma", NULL};
+enum header_choice { HEADER_AUTO, HEADER_YES, HEADER_NO };
+
+/** Headers, or column numbers from 1. */
+struct column_choice {
+    const char *const *names;
+    uint32_t count;
+};
+
+/** A NULL or a 0 leaves the matter to the file. */
+struct input_options {
+    const char *format;
+    uint32_t index;       /* which instance of the file, from 1 */
+    const char *capacity; /* replaces the file's */
+    int decimals;         /* or AUTOMATIC_DECIMALS */
+    const char *encoding;
+    /* For tables. */
+    struct column_choice value_columns, weight_columns;
+    const char *name_column, *quantity_column, *lines;
+    enum delimiter delimiter;
+    enum decimal_mark decimal_mark;
+    enum header_choice header;
+    bool several_objectives; /* the caller takes more than one value column, and no quantities */
+};
+
+/** Whether any option is given that only a table takes. */
+static inline bool has_table_options(const struct input_options *options) {
+    return options->value_columns.count || options->weight_columns.count || options->name_column ||
+           options->quantity_column || options->lines || options->delimiter ||
+           options->decimal_mark || options->header;
+}
