@@ -1,5 +1,4 @@
 #!/usr/bin/env python3
-# shellcheck disable=SC1071
 """Checks that includes go down the layers, that no modules include each other in a ring, and that
 each struct, union or enum tag is defined once. A module is a source with its header."""
 

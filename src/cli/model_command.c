@@ -126,7 +126,10 @@ static bool run_model(const struct arguments *arguments, struct comm *comm, stru
                              .json = arguments->options[OPTION_JSON].given}};
     bool ok = read_on_master(comm, open_files, &job, error);
     ignore_warning_signal();
-    ok = ok && session_divide_cores(&session, !is_master(&session), error) &&
+    /* Reading the topology takes longer than a small model does, and one thread has no use for it.
+     */
+    bool one_thread = comm->size == 1 && options.hardware.threads == 1;
+    ok = ok && (one_thread || session_divide_cores(&session, !is_master(&session), error)) &&
          run_on_master(comm, solve_model, &job, error);
     source_free(&job.run.source);
     session_close(&session);
