@@ -64,7 +64,9 @@ static bool add_option(struct arguments *arguments, int code, const char *word,
     enum option_id shared = 0;
     while (!own && shared_option(shared) != spec)
         shared++;
-    return option_set(spec, spec->argument ? optarg : NULL,
+    struct option_spec list = {spec->name, .type = TYPE_TEXT};
+    bool is_list = command && !own && command->lists >> shared & 1;
+    return option_set(is_list ? &list : spec, spec->argument ? optarg : NULL,
                       own ? &arguments->own[index] : &arguments->options[shared], error);
 }
 

@@ -30,6 +30,7 @@ struct command {
     const char *name, *operands, *help;
     int least_operands, most_operands;
     uint64_t shared; /* SHARED(SEED) | ...; --help, --version and --no-mpi need no mention */
+    uint64_t lists;  /* those of them that take a list, which the command itself parses */
     /* Its other options. One may bear the name of a shared option that the command leaves out. */
     const struct option_spec *own;
     size_t own_count;

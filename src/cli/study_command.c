@@ -113,6 +113,7 @@ const struct command study_command = {
     "Time a grid of settings, with statistics and plots",
     .most_operands = INT_MAX,
     .shared = STUDY_SHARED_OPTIONS,
+    .lists = METHODS_OPTIONS,
     .own = study_options,
     .own_count = STUDY_OPTION_COUNT,
     .run_on_all = run_study,

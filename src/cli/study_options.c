@@ -20,7 +20,7 @@ const struct option_spec study_options[STUDY_OPTION_COUNT] = {
                        .help = "of unrecorded search for each setting", .initial = "0.02"},
     [STUDY_METHOD] =
         {"method", "LIST", TYPE_TEXT,
-         .help = "of classic, tabu, exact, auto (default: classic; tabu for several constraints)"},
+         .help = "of solve's methods (default: auto's search); their options take lists too"},
     [STUDY_BACKEND] = {"backend", "LIST", TYPE_TEXT,
                        .help = "of serial, threads, cuda, auto (default: threads)"},
     [STUDY_RANKS] = {"ranks", "LIST", TYPE_TEXT,
@@ -86,12 +86,9 @@ static bool add_entry(const struct option_spec *spec, char *entry, struct number
     return true;
 }
 
-/* Each entry is checked as solve checks its option `like`. */
-static bool read_list(const struct arguments *arguments, enum study_option option,
-                      enum option_id like, struct number_list *list, struct error *error) {
-    struct option_spec spec = *shared_option(like);
-    spec.name = study_options[option].name;
-    for (const char *at = arguments->own[option].text, *comma; at; at = comma ? comma + 1 : NULL) {
+static bool parse_list(const struct option_spec *spec, const char *text, struct number_list *list,
+                       struct error *error) {
+    for (const char *at = text, *comma; at; at = comma ? comma + 1 : NULL) {
         char entry[64];
         comma = strchr(at, ',');
         at += strspn(at, " ");
@@ -99,10 +96,18 @@ static bool read_list(const struct arguments *arguments, enum study_option optio
         while (length > 0 && at[length - 1] == ' ')
             length--;
         snprintf(entry, sizeof entry, "%.*s", (int)min_u64(length, sizeof entry), at);
-        if (!add_entry(&spec, entry, list, error))
+        if (!add_entry(spec, entry, list, error))
             return false;
     }
     return true;
+}
+
+/* Each entry is checked as solve checks its option `like`. */
+static bool read_list(const struct arguments *arguments, enum study_option option,
+                      enum option_id like, struct number_list *list, struct error *error) {
+    struct option_spec spec = *shared_option(like);
+    spec.name = study_options[option].name;
+    return parse_list(&spec, arguments->own[option].text, list, error);
 }
 
 static bool read_shapes(const struct arguments *arguments, struct number_list *shapes,
@@ -122,6 +127,11 @@ static bool read_shapes(const struct arguments *arguments, struct number_list *s
 static bool read_grid(const struct arguments *arguments, struct study_plan *plan,
                       struct error *error) {
     struct grid *grid = &plan->grid;
+    const struct option_value *values = &arguments->options[OPTION_OF_METHODS];
+    for (size_t i = 0; method_option(i); i++)
+        if (values[i].given &&
+            !parse_list(method_option(i), values[i].text, &grid->options[i], error))
+            return false;
     return read_list(arguments, STUDY_METHOD, OPTION_METHOD, &grid->methods, error) &&
            read_list(arguments, STUDY_BACKEND, OPTION_BACKEND, &grid->backends, error) &&
            read_list(arguments, STUDY_RANKS, OPTION_INSTANCE, &grid->ranks, error) &&
@@ -212,7 +222,6 @@ static bool apply_preset(const struct arguments *arguments, struct study_plan *p
                     given ? "--" : "", given ? given : plan->files[0]);
     plan->protocol.preset = PRESET_THESIS;
     plan->protocol.iterations = THESIS_ITERATIONS;
-    plan->protocol.rcl = THESIS_RCL;
     plan->repeats = arguments->own[STUDY_REPEATS].given ? plan->repeats : THESIS_REPEATS;
     return true;
 }
@@ -228,17 +237,13 @@ bool study_plan_from(const struct arguments *arguments, struct study_plan *plan,
     const struct option_value *own = arguments->own, *shared = arguments->options;
     struct request request;
     struct decimal number;
-    const struct option_value *of_methods = &shared[OPTION_OF_METHODS];
-    if (!request_from(shared, &request, error) ||
-        !method_settings(method_search(method_id("classic")), of_methods, request.settings, error))
+    if (!request_from(shared, &request, error))
         return false;
     *plan = (struct study_plan){
         .files = arguments->operands,
         .file_count = (uint32_t)arguments->operand_count,
         .input = input_options_from(shared),
         .protocol = {.seed = request.seed,
-                     .rcl = (uint32_t)request.settings[0],
-                     .alpha = request.settings[0] ? (double)NAN : option_real(of_methods[1]),
                      .iterations = request.iterations,
                      .time_limit = isfinite(request.time_limit) ? request.time_limit : (double)NAN,
                      .memory_limit = shared[OPTION_MEMORY_LIMIT].number,
@@ -246,7 +251,6 @@ bool study_plan_from(const struct arguments *arguments, struct study_plan *plan,
                      .weak = own[STUDY_WEAK].given,
                      .schedule = request.schedule,
                      .placement = (enum placement)own[STUDY_PLACEMENT].number},
-        .sets_list = of_methods[0].given || of_methods[1].given,
         .repeats = (uint32_t)own[STUDY_REPEATS].number,
         .target = own[STUDY_TARGET].text,
         .optima = optima_file_from(arguments),

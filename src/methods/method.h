@@ -28,6 +28,8 @@ struct search {
 struct learning {
     size_t learnt_words;
     void (*begin)(const struct search *search, void *learnt);
+    /** The iterations of an epoch, which depend on its number alone. */
+    struct span (*span)(uint64_t number);
     /** A pure function. The caller frees the epoch; NULL if memory runs out. */
     struct epoch *(*plan)(const struct search *search, const void *learnt, uint64_t number);
     /** Makes the words those of no iteration. */

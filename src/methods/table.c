@@ -60,6 +60,13 @@ const struct option_spec *method_option(size_t number) {
     return find_option(number, &owner);
 }
 
+bool method_refuse_option(size_t number, struct error *error) {
+    uint32_t owner;
+    const struct option_spec *spec = find_option(number, &owner);
+    return FAIL(error, ERROR_INPUT, "--%s belongs to the %s method, which does not run here",
+                spec->name, method_names[owner]);
+}
+
 void method_default_settings(const struct method *search, uint64_t settings[METHOD_OPTIONS]) {
     struct option_value values[METHOD_OPTIONS];
     options_reset(search->options, METHOD_OPTIONS, values);
@@ -78,9 +85,7 @@ bool method_settings(const struct method *search, const struct option_value *val
             settings[spec - search->options] = values[number].number;
             given[spec - search->options] = values[number].given;
         } else if (values[number].given) {
-            return FAIL(error, ERROR_INPUT,
-                        "--%s belongs to the %s method, which does not run here", spec->name,
-                        method_names[owner]);
+            return method_refuse_option(number, error);
         }
     }
     if (search->either_option && given[1])

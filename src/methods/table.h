@@ -40,6 +40,9 @@ enum { ALL_METHODS_OPTIONS = 16 }; /* the most */
 /** The options of all methods, numbered in the table's order; NULL past the last. */
 const struct option_spec *method_option(size_t number);
 
+/** Fails, saying that the method which owns that option does not run. */
+bool method_refuse_option(size_t number, struct error *error);
+
 void method_default_settings(const struct method *search, uint64_t settings[METHOD_OPTIONS]);
 
 /** Fills in a search's settings from `values`, which has an entry for each method_option. It

@@ -102,7 +102,7 @@ static void choose_references(const struct study *study, uint32_t index, struct 
     summary->baseline = summary->peer = index;
     for (uint32_t other = subject->first_setting + subject->setting_count;
          other-- > subject->first_setting;) {
-        if (settings[other].method == setting->method &&
+        if (same_search(&settings[other], setting) &&
             !is_plainer(&settings[summary->baseline], &settings[other]))
             summary->baseline = other;
         if (same_but_for_ranks(&settings[other], setting) &&

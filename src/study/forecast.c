@@ -124,9 +124,8 @@ bool forecast_all(struct analysis *analysis, struct error *error) {
     bool ok = analysis->forecasts || out_of_memory(error);
     for (uint32_t i = 0; ok && i < study->setting_count; i++) {
         const struct setting *setting = &study->settings[i];
-        bool searches =
-            setting->method == method_id("classic") || setting->method == method_id("tabu");
-        if (searches && has_times_to_goal(analysis, i) && !analysis->summaries[i].oversubscribed &&
+        if (method_search(setting->method) && has_times_to_goal(analysis, i) &&
+            !analysis->summaries[i].oversubscribed &&
             (i == 0 || !same_but_for_ranks(setting, setting - 1)))
             ok = forecast_family(analysis, i, error);
     }

@@ -72,6 +72,13 @@ void label_family(const struct study *study, const struct setting *setting, bool
     *label = '\0';
     if (variety.methods)
         label_add(label, "%s", method_names[setting->method]);
+    const struct option_spec *option;
+    for (size_t number = 0; (option = method_option(number)) != NULL; number++) {
+        char room[DECIMAL_TEXT_SIZE];
+        const char *value = setting_option_text(setting, option, room);
+        if (*value && study->swept[number])
+            label_add(label, "%s %s", option->name, value);
+    }
     const char *backend = backend_names[setting->backend];
     if (setting->blocks && setting->block_size)
         label_add(label, "%s %ux%u", backend, setting->blocks, setting->block_size);
@@ -97,6 +104,11 @@ static void label_setting(const struct study *study, struct setting *setting) {
 void label_study(struct study *study) {
     for (uint32_t i = 0; i < study->subject_count; i++)
         label_subject(study, &study->subjects[i]);
-    for (uint32_t i = 0; i < study->setting_count; i++)
-        label_setting(study, &study->settings[i]);
+    for (uint32_t i = 0; i < study->setting_count; i++) {
+        struct setting *setting = &study->settings[i];
+        label_setting(study, setting);
+        for (setting->namesake = 0;
+             strcmp(study->settings[setting->namesake].label, setting->label) != 0;)
+            setting->namesake++;
+    }
 }

@@ -9,7 +9,7 @@ enum { MOST_NAMED = 6 };
 static bool name_settings(const struct study *study, const bool *chosen, bool on_gpu,
                           char text[MOST_NAMED * (LABEL_SIZE + 8)]) {
     uint32_t count = 0;
-    for (uint32_t i = 0; i < study->subjects[0].setting_count; i++) {
+    for (uint32_t i = 0; i < study->setting_count; i++) {
         if (!chosen[i] || (study->settings[i].backend == BACKEND_CUDA) != on_gpu)
             continue;
         if (count++ <= MOST_NAMED)
@@ -32,15 +32,10 @@ void note_crowding(const struct study *study, const bool *crowded,
                   names);
 }
 
-/* Where a run's setting stands among those of its subject. */
-static uint32_t place_in_grid(const struct study *study, const struct run *run) {
-    return run->setting - subject_of(study, run->setting)->first_setting;
-}
-
 void note_recorded_crowding(const struct study *study, const struct warnings *warnings) {
-    bool crowded[MAX_SETTINGS_PER_INSTANCE] = {0};
+    bool crowded[MAX_SETTINGS] = {0};
     for (const struct run *run = study->runs; run < study->runs + study_size(study); run++)
-        crowded[place_in_grid(study, run)] |= run->oversubscribed;
+        crowded[study->settings[run->setting].namesake] |= run->oversubscribed;
     note_crowding(study, crowded, warnings);
 }
 
@@ -54,7 +49,7 @@ void note_doubts(const struct study *study, const struct warnings *warnings) {
     if (study->runs_done < study_size(study))
         warn_user(warnings, "only %zu of the %zu runs are done; the same command resumes the study",
                   study->runs_done, study_size(study));
-    bool changed = false, shares_cores[MAX_SETTINGS_PER_INSTANCE] = {0};
+    bool changed = false, shares_cores[MAX_SETTINGS] = {0};
     for (uint32_t i = 1; i < study->sitting_count; i++)
         changed |= !same_conditions(study->sittings, &study->sittings[i]);
     if (changed)
@@ -67,7 +62,7 @@ void note_doubts(const struct study *study, const struct warnings *warnings) {
         proved += run->done && run->stop == STOP_PROOF && setting->method != method_id(PROOF_NAME);
         if (run->done && run->value > subject_of(study, run->setting)->optimum)
             beaten = subject_of(study, run->setting);
-        shares_cores[place_in_grid(study, run)] |=
+        shares_cores[study->settings[run->setting].namesake] |=
             run->cores > 0 && !run->oversubscribed && setting_workers(setting) > run->cores;
     }
     char names[MOST_NAMED * (LABEL_SIZE + 8)];

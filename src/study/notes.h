@@ -3,7 +3,7 @@
 
 #include "study/study.h"
 
-/** Warns if any of the first subject's settings is `crowded`, and names them. */
+/** Names the settings that are `crowded`, which is indexed by their namesakes. */
 void note_crowding(const struct study *study, const bool *crowded, const struct warnings *warnings);
 
 /** The same from the runs that were recorded. */

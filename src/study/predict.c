@@ -222,7 +222,7 @@ bool predict(const struct study *study, const struct prediction_request *request
     return ok && (predictions->count > 0 ||
                   FAIL(error, ERROR_INPUT,
                        "--predict needs runs that dealt out iterations, and this study has none; "
-                       "run it with --method classic or tabu"));
+                       "run it with a search as its --method"));
 }
 
 void predictions_free(struct predictions *predictions) {

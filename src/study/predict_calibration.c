@@ -1,4 +1,3 @@
-#include "methods/tabu/planner.h"
 #include "study/predict.h"
 
 #include <math.h>
@@ -7,7 +6,7 @@
 static const double USUAL_CHECKPOINT_SECONDS = 0.001;
 
 /* The journal does not tell a learning method's planning from its reports, which are taken to cost
- * at most what docs/performance.md measures for those of classic. */
+ * at most what docs/performance.md measures for a method that does not learn. */
 static const double USUAL_REPORT_SECONDS = 11e-6;
 
 struct totals {
@@ -18,20 +17,16 @@ struct totals {
     double checkpoints, checkpoint_seconds;
 };
 
-static double epochs_planned(uint64_t iterations) {
+static double epochs_planned(const struct learning *learning, uint64_t iterations) {
     uint64_t finished = 0;
     for (uint64_t step = 1U << 30; step > 0; step /= 2)
-        finished += tabu_epoch_span(finished + step).first <= iterations ? step : 0;
+        finished += learning->span(finished + step).first <= iterations ? step : 0;
     return (double)(finished + OPEN_EPOCHS);
-}
-
-static bool learns(const struct study *study, uint32_t setting) {
-    return study->settings[setting].method == method_id("tabu") ||
-           subject_of(study, setting)->constraints > 1;
 }
 
 static void add_runs(struct totals *totals, const struct study *study, uint32_t setting) {
     double ranks = study->settings[setting].ranks;
+    const struct learning *learning = setting_learning(&study->settings[setting]);
     for (uint32_t repeat = 0; repeat < study->repeats; repeat++) {
         const struct run *run = study_run(study, setting, repeat);
         if (!run->done || run->reports == 0 || run->iterations == 0 || !(run->range_seconds > 0) ||
@@ -39,7 +34,7 @@ static void add_runs(struct totals *totals, const struct study *study, uint32_t 
             !(run->prepare_seconds >= 0))
             continue;
         totals->runs++;
-        totals->epochs += learns(study, setting) ? epochs_planned(run->iterations) : 0;
+        totals->epochs += learning ? epochs_planned(learning, run->iterations) : 0;
         totals->iterations += (double)run->iterations;
         totals->reports += (double)run->reports;
         totals->search += run->search_seconds;

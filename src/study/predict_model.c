@@ -1,5 +1,4 @@
 /* The scheduler as a .san file. Its constants are those of master/dealer.c and master/master.c. */
-#include "methods/tabu/planner.h"
 #include "study/predict.h"
 
 #include "master/policy.h"
@@ -90,9 +89,9 @@ static void write_value(FILE *file, const char *name, double value, const char *
     fprintf(file, "  %-28s // %s\n", definition, meaning);
 }
 
-static void write_range(FILE *file, const struct study *study, bool learns) {
+static void write_range(FILE *file, const struct study *study, const struct learning *learns) {
     if (learns)
-        write_value(file, "epoch", (double)span_size(tabu_epoch_span(FULL_GROWN_EPOCH)),
+        write_value(file, "epoch", (double)span_size(learns->span(FULL_GROWN_EPOCH)),
                     "iterations, late in a run; the ranks share them");
     if (study->protocol.range_size > 0) {
         write_value(file, "range_size", (double)study->protocol.range_size, "as in the study");
@@ -126,7 +125,7 @@ static void write_inputs(FILE *file, const struct study *study,
     write_value(file, "t_wait", calibration->wait,
                 "that a rank loses for each range, with an idle master");
     write_value(file, "t_alone", calibration->wait_alone, "the same in a job of one rank");
-    bool learns = !isnan(calibration->planning);
+    const struct learning *learns = setting_learning(&study->settings[calibration->setting]);
     write_value(file, learns ? "t_report" : "t_serve", calibration->service,
                 "the master's time for one report");
     if (learns)

@@ -6,6 +6,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 const char *const placement_names[] = {"pack", "spread", NULL};
 const char *const preset_names[] = {"none", "thesis", NULL};
@@ -26,6 +27,21 @@ static bool group_settings(struct study *study, struct error *error) {
            FAIL(error, ERROR_INPUT, "setting %u is not in the order of the instances", next + 1);
 }
 
+static bool is_swept(const struct study *study, const struct option_spec *option) {
+    char rooms[2][DECIMAL_TEXT_SIZE];
+    const char *first = NULL;
+    for (const struct setting *at = study->settings; at < study->settings + study->setting_count;
+         at++) {
+        if (setting_option_place(at, option) == METHOD_OPTIONS)
+            continue;
+        if (!first)
+            first = setting_option_text(at, option, rooms[0]);
+        else if (strcmp(first, setting_option_text(at, option, rooms[1])) != 0)
+            return true;
+    }
+    return false;
+}
+
 bool study_complete(struct study *study, struct error *error) {
     if (study->setting_count > MAX_SETTINGS || study_size(study) > MAX_RUNS)
         return FAIL(error, ERROR_INPUT,
@@ -33,6 +49,8 @@ bool study_complete(struct study *study, struct error *error) {
                     study->setting_count, study_size(study), MAX_SETTINGS, MAX_RUNS);
     if (!group_settings(study, error))
         return false;
+    for (size_t i = 0; method_option(i); i++)
+        study->swept[i] = is_swept(study, method_option(i));
     label_study(study);
     free(study->runs);
     study->runs = calloc(study_size(study) + 1, sizeof *study->runs);
@@ -72,9 +90,49 @@ double subject_units(const struct subject *subject, double scaled) {
     return scaled / pow(10, subject->places);
 }
 
+size_t setting_option_place(const struct setting *setting, const struct option_spec *option) {
+    size_t place = 0;
+    while (place < METHOD_OPTIONS && option != &method_search(setting->search)->options[place])
+        place++;
+    return place;
+}
+
+void setting_set_option(struct setting *setting, size_t place, uint64_t number) {
+    if (method_search(setting->search)->either_option)
+        memset(setting->options, 0, sizeof setting->options);
+    setting->options[place] = number;
+}
+
+const char *setting_option_text(const struct setting *setting, const struct option_spec *option,
+                                char room[DECIMAL_TEXT_SIZE]) {
+    size_t place = setting_option_place(setting, option);
+    if (place == METHOD_OPTIONS ||
+        !option_in_force(method_search(setting->search), setting->options, place))
+        return "";
+    uint64_t number = setting->options[place];
+    if (option_is_word(option, (struct option_value){.number = number}))
+        return option->word;
+    return number < option->least ? ""
+                                  : decimal_format((int64_t)number, option_places(option), room);
+}
+
+const struct setting *first_with_option(const struct study *study,
+                                        const struct option_spec *option) {
+    char room[DECIMAL_TEXT_SIZE];
+    for (uint32_t i = 0; i < study->setting_count; i++)
+        if (*setting_option_text(&study->settings[i], option, room))
+            return &study->settings[i];
+    return NULL;
+}
+
+bool same_search(const struct setting *a, const struct setting *b) {
+    return a->subject == b->subject && a->method == b->method &&
+           memcmp(a->options, b->options, sizeof a->options) == 0;
+}
+
 bool same_but_for_ranks(const struct setting *a, const struct setting *b) {
-    return a->subject == b->subject && a->method == b->method && a->backend == b->backend &&
-           a->threads == b->threads && a->blocks == b->blocks && a->block_size == b->block_size;
+    return same_search(a, b) && a->backend == b->backend && a->threads == b->threads &&
+           a->blocks == b->blocks && a->block_size == b->block_size;
 }
 
 bool study_add_improvement(struct study *study, struct improvement improvement) {

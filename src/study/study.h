@@ -26,9 +26,7 @@ extern const char *const placement_names[], *const preset_names[];
 
 /** What all runs have in common. The fields are those of struct request. */
 struct protocol {
-    uint64_t seed; /* of the first repeat; each further one takes the next */
-    uint32_t rcl;
-    double alpha;        /* NAN if the list has a size */
+    uint64_t seed;       /* of the first repeat; each further one takes the next */
     uint64_t iterations; /* as given, before any weak scaling */
     double time_limit;   /* NAN if there is none */
     uint64_t memory_limit, range_size;
@@ -59,7 +57,11 @@ struct setting {
     uint32_t threads;            /* of each rank; 0 under cuda */
     uint32_t blocks, block_size; /* 0: the back end's choice */
     uint64_t iterations;         /* the limit; 0: none given */
-    char label[LABEL_SIZE];      /* derived; it tells the setting from the others of its subject */
+    uint32_t search;             /* the id of the search that the method runs on this instance */
+    uint64_t options[METHOD_OPTIONS]; /* the numbers of that search's options */
+    /* Derived. */
+    char label[LABEL_SIZE]; /* it tells the setting from the others of its subject */
+    uint32_t namesake;      /* the first setting with this label, of any subject */
 };
 
 struct run {
@@ -109,6 +111,8 @@ struct study {
     struct setting *settings;
     struct sitting *sittings;
     uint32_t subject_count, setting_count, sitting_count;
+    /* Derived for each method_option: its settings differ in it, or in whether it is in force. */
+    bool swept[ALL_METHODS_OPTIONS];
     struct run *runs; /* a place for each repeat of each setting; see study_run */
     size_t runs_done;
     struct improvement *improvements;
@@ -145,6 +149,28 @@ double subject_units(const struct subject *subject, double scaled);
 static inline double setting_workers(const struct setting *setting) {
     return (double)setting->ranks * max_u32(setting->threads, 1);
 }
+
+/** NULL if its search does not learn. */
+static inline const struct learning *setting_learning(const struct setting *setting) {
+    return method_search(setting->search)->learning;
+}
+
+/** Where an option of some method is in the setting's `options`, or METHOD_OPTIONS if it is not. */
+size_t setting_option_place(const struct setting *setting, const struct option_spec *option);
+
+/** Also clears the other option, if the two are alternatives. */
+void setting_set_option(struct setting *setting, size_t place, uint64_t number);
+
+/** The setting's value of an option, in `room` or the spec. It is empty if it does not apply. */
+const char *setting_option_text(const struct setting *setting, const struct option_spec *option,
+                                char room[DECIMAL_TEXT_SIZE]);
+
+/** The first setting with a value of the option, or NULL. */
+const struct setting *first_with_option(const struct study *study,
+                                        const struct option_spec *option);
+
+/** Whether two settings do the same iterations: on one instance, by one method and its options. */
+bool same_search(const struct setting *a, const struct setting *b);
 
 /** Whether two settings differ in nothing but their ranks. */
 bool same_but_for_ranks(const struct setting *a, const struct setting *b);

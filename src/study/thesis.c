@@ -34,7 +34,9 @@ bool thesis_generate(uint32_t index, struct instance *instance, struct error *er
 
 void thesis_grid(bool with_gpu, struct grid *grid) {
     *grid = (struct grid){0};
-    list_add(&grid->methods, method_id("classic"));
+    uint32_t method = method_id("classic");
+    list_add(&grid->methods, method);
+    list_add(grid_option(grid, method_search(method)->options), THESIS_RCL);
     list_add(&grid->ranks, 1);
     for (const struct thesis_row *row = thesis_rows; row < thesis_rows + THESIS_ROWS; row++) {
         if (row->backend == BACKEND_CUDA && !with_gpu)

@@ -172,7 +172,7 @@ def test_runs_as_spreadsheets_save_them(sample):
         ("runs.csv", ",0,0,1,", ",0,0,7,", ("runs.csv:2", "seed is 7, not 1")),
         ("runs.csv", ",stop", ",end", ("runs.csv:1", "stop is missing")),
         ("study.json", '"format": 1', '"format": 2', ("format 2",)),
-        ("study.json", '"instance": 1', '"instance": 9', ("study.json", "instance 1 has 0")),
+        ("study.json", '"instance": 1', '"instance": 9', ("study.json", "instance 9 of 1")),
         ("study.json", '"settings": [', '"settings": ', ("study.json:7", "not JSON")),
     ],
 )

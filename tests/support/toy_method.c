@@ -55,7 +55,7 @@ static bool run(void *job, const struct task *task, struct outcome *outcome, str
 
 static void close_backend(void *job) {}
 
-static const struct learning learning = {1, begin, plan, clear, merge, learn};
+static const struct learning learning = {1, begin, .plan = plan, clear, merge, learn};
 static const struct backend backend = {open_backend, run, close_backend};
 const struct method toy_method = {.replay = replay, .cpu = &backend, .learning = &learning};
 

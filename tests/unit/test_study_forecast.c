@@ -23,7 +23,8 @@ static struct study simulate(struct dice *dice) {
     assert_true(study.subjects && study.settings);
     *study.subjects = (struct subject){strdup("a"), .target = TARGET, .optimum = NO_VALUE};
     *study.settings =
-        (struct setting){0, method_id("classic"), BACKEND_THREADS, .ranks = 1, .threads = 1};
+        (struct setting){0,          method_id("classic"), BACKEND_THREADS,
+                         .ranks = 1, .threads = 1,         .search = method_id("classic")};
     struct error error;
     assert_true(study_complete(&study, &error));
     for (uint32_t repeat = 0; repeat < REPEATS; repeat++) {

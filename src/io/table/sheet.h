@@ -5,7 +5,7 @@
 #include "io/table/marks.h"
 #include "io/table/search.h"
 
-enum { MAX_SHEET_NUMBERS = 32 };
+enum { MAX_SHEET_NUMBERS = 48 };
 
 /** A sheet that a user names, with what options say of it. */
 struct sheet_file {

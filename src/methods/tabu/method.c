@@ -132,6 +132,7 @@ static bool is_sound(const struct search *search, const void *learnt) {
 
 static const struct learning learning = {sizeof(struct learnt) / sizeof(uint64_t),
                                          begin,
+                                         tabu_epoch_span,
                                          plan,
                                          findings_clear,
                                          findings_merge,

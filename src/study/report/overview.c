@@ -24,11 +24,13 @@ static const char *title_of(const struct study *study) {
 
 static void write_limits(FILE *body, const struct study *study) {
     const struct protocol *protocol = &study->protocol;
+    uint32_t settings = 0;
+    for (uint32_t i = 0; i < study->setting_count; i++)
+        settings += study->settings[i].namesake == i;
     fprintf(body,
             "<dt>Runs</dt><dd>%u instance%s, %u setting%s, %u repeat%s with seeds from %" PRIu64,
-            study->subject_count, plural(study->subject_count), study->subjects->setting_count,
-            plural(study->subjects->setting_count), study->repeats, plural(study->repeats),
-            protocol->seed);
+            study->subject_count, plural(study->subject_count), settings, plural(settings),
+            study->repeats, plural(study->repeats), protocol->seed);
     if (protocol->iterations)
         fprintf(body, "; %s%" PRIu64 " iterations%s",
                 study->subjects->target != NO_VALUE ? "at most " : "", protocol->iterations,
@@ -43,10 +45,15 @@ static void write_limits(FILE *body, const struct study *study) {
             fprintf(body, "%s%s", seen ? ", " : "", method_names[at->method]);
         seen |= 1U << at->method;
     }
-    if (seen >> method_id("classic") & 1 && isnan(protocol->alpha))
-        fprintf(body, "; a candidate list of %u", protocol->rcl);
-    else if (seen >> method_id("classic") & 1)
-        fprintf(body, "; alpha %g", protocol->alpha);
+    const struct option_spec *option;
+    for (size_t number = 0; (option = method_option(number)) != NULL; number++) {
+        char room[DECIMAL_TEXT_SIZE];
+        const struct setting *first = first_with_option(study, option);
+        if (first)
+            fprintf(body, "; %s %s", option->name,
+                    study->swept[number] ? "as in each setting"
+                                         : setting_option_text(first, option, room));
+    }
     fprintf(body, "; %s schedule", schedule_names[protocol->schedule]);
     if (protocol->range_size)
         fprintf(body, " in ranges of %" PRIu64, protocol->range_size);

@@ -32,15 +32,15 @@ static uint32_t next_size(const struct study *study, int64_t items) {
     return next;
 }
 
-/* Of the setting at `place` among each subject's. Instances of one size are averaged. */
+/* Of the settings that share the label of the one at `place`. Instances of one size are averaged.
+ */
 static struct estimate time_at(const struct analysis *analysis, uint32_t place, uint32_t items) {
     const struct study *study = analysis->study;
     struct estimate time = no_estimate();
     double sum = 0, count = 0;
-    for (const struct subject *at = study->subjects; at < study->subjects + study->subject_count;
-         at++) {
-        if (at->items == items && place < at->setting_count) {
-            time = analysis->summaries[at->first_setting + place].mean;
+    for (uint32_t i = place; i < study->setting_count; i++) {
+        if (study->settings[i].namesake == place && subject_of(study, i)->items == items) {
+            time = analysis->summaries[i].mean;
             sum += time.value;
             count++;
         }
@@ -75,19 +75,24 @@ void write_time_against_items(struct page *page, const struct analysis *analysis
     page_section(page, "Time against items", NULL);
     if (next_size(study, 0) == largest) { /* one size is not worth four graphs */
         plot_open(&plot, page, "time-compared", 0, x, y);
-        for (uint32_t place = 0; place < study->subjects->setting_count; place++)
-            add_times(&plot, analysis, place, place);
+        for (uint32_t place = 0, colour = 0; place < study->setting_count; place++)
+            if (study->settings[place].namesake == place)
+                add_times(&plot, analysis, place, colour++);
         plot_close(&plot, "Time of each setting, with 95%% intervals.");
         return;
     }
     for (enum kind kind = 0; kind < KINDS; kind++) {
         plot_open(&plot, page, kinds[kind].file, 0, x, y);
-        for (uint32_t place = 0; place < study->subjects->setting_count; place++) {
-            if (kind_of(&study->settings[place]) != kind)
+        double least = NAN;
+        for (uint32_t place = 0; place < study->setting_count; place++) {
+            if (study->settings[place].namesake != place ||
+                kind_of(&study->settings[place]) != kind)
                 continue;
-            if (counts[kind] == 0 || time_at(analysis, place, largest).value <
-                                         time_at(analysis, fastest[kind], largest).value)
+            double time = time_at(analysis, place, largest).value;
+            if (counts[kind] == 0 || time < least || (isnan(least) && !isnan(time))) {
                 fastest[kind] = place;
+                least = time;
+            }
             add_times(&plot, analysis, place, counts[kind]++);
         }
         kinds_seen += counts[kind] > 0;

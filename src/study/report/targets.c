@@ -220,7 +220,8 @@ void write_forecasts(struct page *page, const struct analysis *analysis) {
         "Ribeiro). The shift is here the time of a run with no iterations, from a line through the "
         "runs' iterations and times, and it goes on growing with each doubling of the ranks as it "
         "did in the study. The model takes cores to be as fast together as alone, and trajectories "
-        "to be independent, which those of tabu are not: read it as the best to hope for.");
+        "to be independent, which those of a method that learns are not: read it as the best to "
+        "hope for.");
     for (uint32_t i = 0; i < plotted_subjects(study) && next < end; i++) {
         struct plot plot;
         double base = study->settings[next->base].ranks;

@@ -88,17 +88,13 @@ static struct request request_for(const struct study *study, uint32_t index, uin
     struct request request = {
         .method = setting->method,
         .seed = protocol->seed + repeat,
-        .settings = {protocol->rcl,
-                     isnan(protocol->alpha) ? 0 : (uint64_t)lround(protocol->alpha * 1e9)},
         .iterations = setting->iterations,
         .time_limit = isnan(protocol->time_limit) ? (double)INFINITY : protocol->time_limit,
         .target = subject_of(study, index)->target,
         .schedule = protocol->schedule,
         .range_size = protocol->range_size,
     };
-    const struct method *search = method_search(setting->method);
-    if (search && search != method_search(method_id("classic")))
-        method_default_settings(search, request.settings);
+    memcpy(request.settings, setting->options, sizeof request.settings);
     return request;
 }
 
@@ -215,19 +211,19 @@ static bool expand_grid(struct conductor *conductor, struct error *error) {
         return FAIL(error, ERROR_INPUT, "--backend cuda: no usable GPU: %s", no_gpu);
     if (list_has(&grid.backends, BACKEND_AUTO))
         cluster_advise(cluster, &(struct warnings){warn_once, conductor});
-    return grid_expand(&grid, cluster->world->size, cluster_rank_cores(cluster), conductor->study,
-                       error);
+    return grid_expand(&grid, cluster->world->size, cluster_rank_cores(cluster),
+                       conductor->instances, conductor->study, error);
 }
 
 static bool form_crews(struct conductor *conductor, struct error *error) {
     const struct study *study = conductor->study;
-    bool crowded[MAX_SETTINGS_PER_INSTANCE] = {0};
-    for (uint32_t i = 0; i < study->subjects[0].setting_count; i++) { /* all are placed alike */
+    bool crowded[MAX_SETTINGS] = {0};
+    for (uint32_t i = 0; i < study->setting_count; i++) {
         const struct crew *crew = cluster_crew(&conductor->cluster, &study->settings[i],
                                                study->protocol.placement, error);
         if (!crew)
             return false;
-        crowded[i] = crew->seating.oversubscribed;
+        crowded[study->settings[i].namesake] |= crew->seating.oversubscribed;
     }
     note_crowding(study, crowded, conductor->hooks->warnings);
     return true;

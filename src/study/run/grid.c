@@ -23,6 +23,13 @@ static int compare_numbers(const void *first, const void *second) {
     return (a > b) - (a < b);
 }
 
+struct number_list *grid_option(const struct grid *grid, const struct option_spec *option) {
+    size_t number = 0;
+    while (method_option(number) != option)
+        number++;
+    return (struct number_list *)&grid->options[number];
+}
+
 bool grid_check(const struct grid *grid, struct error *error) {
     const struct number_list *backends = &grid->backends;
     bool automatic = list_has(backends, BACKEND_AUTO);
@@ -89,31 +96,69 @@ static bool add_backend(const struct grid *grid, struct study *study, struct set
     return true;
 }
 
-static bool add_subject(const struct grid *grid, struct study *study, uint32_t index,
-                        struct error *error) {
-    const struct subject *subject = &study->subjects[index];
-    bool several = subject->constraints > 1;
-    uint32_t count = 0;
-    for (uint32_t method = 0; method < max_u32(grid->methods.count, 1); method++) {
-        struct setting setting = {index,
-                                  .method = several ? method_id("tabu") : method_id("classic")};
-        if (grid->methods.count > 0)
-            setting.method = (uint32_t)grid->methods.at[method];
-        if (several && setting.method == method_id("classic"))
-            return FAIL(error, ERROR_INPUT,
-                        "--method classic is for one constraint, and %s has %u; use tabu or auto",
-                        subject->file, subject->constraints);
+_Static_assert(METHOD_OPTIONS == 2, "add_search combines two lists");
+
+/* Every pair of the search's two options, or each value alone if they are alternatives. */
+static bool add_search(const struct grid *grid, struct study *study, struct setting setting,
+                       uint32_t *of_subject, struct error *error) {
+    static const struct number_list none;
+    const struct method *search = method_search(setting.search);
+    const struct number_list *lists[METHOD_OPTIONS];
+    for (size_t i = 0; i < METHOD_OPTIONS; i++)
+        lists[i] = search->options[i].name ? grid_option(grid, &search->options[i]) : &none;
+    uint32_t firsts = lists[0]->count, seconds = lists[1]->count;
+    uint32_t count = search->either_option ? max_u32(firsts + seconds, 1)
+                                           : max_u32(firsts, 1) * max_u32(seconds, 1);
+    for (uint32_t i = 0; i < count; i++) {
+        method_default_settings(search, setting.options);
+        if (!search->either_option) {
+            if (firsts > 0)
+                setting.options[0] = lists[0]->at[i / max_u32(seconds, 1)];
+            if (seconds > 0)
+                setting.options[1] = lists[1]->at[i % seconds];
+        } else if (i < firsts) {
+            setting_set_option(&setting, 0, lists[0]->at[i]);
+        } else if (seconds > 0) {
+            setting_set_option(&setting, 1, lists[1]->at[i - firsts]);
+        }
         for (uint32_t backend = 0; backend < grid->backends.count; backend++) {
             setting.backend = (enum backend_kind)grid->backends.at[backend];
-            if (!add_backend(grid, study, setting, &count, error))
+            if (!add_backend(grid, study, setting, of_subject, error))
                 return false;
         }
     }
     return true;
 }
 
+static bool add_subject(const struct grid *grid, const struct instance *instance,
+                        struct study *study, uint32_t index, struct error *error) {
+    bool given = grid->methods.count > 0;
+    for (uint32_t i = 0, count = 0; i < max_u32(grid->methods.count, 1); i++) {
+        uint32_t method = given ? (uint32_t)grid->methods.at[i] : DEFAULT_METHOD;
+        struct recipe recipe;
+        struct error refusal;
+        if (!method_recipe(method, instance, &recipe, &refusal))
+            return FAIL(error, refusal.kind, "%s: %.800s", study->subjects[index].file,
+                        refusal.message);
+        struct setting setting = {index, given ? method : recipe.search_id,
+                                  .search = recipe.search_id};
+        if (!add_search(grid, study, setting, &count, error))
+            return false;
+    }
+    return true;
+}
+
+static bool check_options_are_used(const struct grid *grid, const struct study *study,
+                                   struct error *error) {
+    const struct option_spec *option;
+    for (size_t number = 0; (option = method_option(number)) != NULL; number++)
+        if (grid->options[number].count > 0 && !first_with_option(study, option))
+            return method_refuse_option(number, error);
+    return true;
+}
+
 bool grid_expand(const struct grid *grid, uint32_t launched_ranks, uint32_t rank_cores,
-                 struct study *study, struct error *error) {
+                 const struct instance *instances, struct study *study, struct error *error) {
     struct grid full = *grid;
     fill_in_defaults(&full, launched_ranks, rank_cores);
     uint64_t most_ranks = full.ranks.at[full.ranks.count - 1];
@@ -126,7 +171,7 @@ bool grid_expand(const struct grid *grid, uint32_t launched_ranks, uint32_t rank
     if (!(study->settings = calloc(room, sizeof *study->settings)))
         return out_of_memory(error);
     for (uint32_t subject = 0; subject < study->subject_count; subject++)
-        if (!add_subject(&full, study, subject, error))
+        if (!add_subject(&full, &instances[subject], study, subject, error))
             return false;
-    return study_complete(study, error);
+    return check_options_are_used(grid, study, error) && study_complete(study, error);
 }

@@ -21,16 +21,20 @@ static inline uint64_t shape_of(uint64_t blocks, uint64_t block_size) {
 
 /** An empty list asks for the default. */
 struct grid {
-    struct number_list methods; /* default: the instance's GRASP, as a proof has nothing to share */
-    struct number_list backends; /* default: threads */
-    struct number_list ranks;    /* default: powers of two, and all that were launched */
-    struct number_list threads;  /* default: the cores of one launched rank */
-    struct number_list shapes;   /* default: the back end's choice */
+    struct number_list methods; /* default: the instance's search, as a proof does not scale */
+    struct number_list options[ALL_METHODS_OPTIONS]; /* for each method_option */
+    struct number_list backends;                     /* default: threads */
+    struct number_list ranks;   /* default: powers of two, and all that were launched */
+    struct number_list threads; /* default: the cores of one launched rank */
+    struct number_list shapes;  /* default: the back end's choice */
 };
+
+/** The values to try of a method's option. */
+struct number_list *grid_option(const struct grid *grid, const struct option_spec *option);
 
 /** Refuses choices that no setting would use. */
 bool grid_check(const struct grid *grid, struct error *error);
 
 /** Gives a study that has its protocol and subjects its settings, and completes it. */
 bool grid_expand(const struct grid *grid, uint32_t launched_ranks, uint32_t rank_cores,
-                 struct study *study, struct error *error);
+                 const struct instance *instances, struct study *study, struct error *error);

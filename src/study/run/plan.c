@@ -155,13 +155,6 @@ static bool set_target(const struct study_plan *plan, struct subject *subject,
 }
 
 bool plan_aim(const struct study_plan *plan, struct study *study, struct error *error) {
-    bool classic_may_run = false;
-    for (uint32_t i = 0; i < study->setting_count; i++)
-        classic_may_run |= study->settings[i].method != method_id("tabu") &&
-                           subject_of(study, i)->constraints == 1;
-    if (plan->sets_list && !classic_may_run)
-        return FAIL(error, ERROR_INPUT,
-                    "--rcl and --alpha belong to the classic method, which does not run here");
     bool ok = true;
     for (uint32_t i = 0; ok && plan->target && i < study->subject_count; i++)
         ok = set_target(plan, &study->subjects[i], error);

@@ -15,7 +15,6 @@ struct study_plan {
     struct number_list indexes; /* the instances of each file; empty: its only one */
     struct grid grid;
     struct protocol protocol;
-    bool sets_list; /* --rcl or --alpha was given */
     uint32_t repeats;
     const char *target; /* a number, TARGET_OPTIMUM or NULL */
     struct sheet_file optima;
@@ -29,8 +28,7 @@ struct study_plan {
 bool plan_read(const struct study_plan *plan, struct study *study, struct instance **instances,
                const struct warnings *warnings, struct error *error);
 
-/** Once the study has its settings: sets the targets, and refuses options that
- * could have no effect or no end. */
+/** Sets the targets, and refuses one at which no run would end. */
 bool plan_aim(const struct study_plan *plan, struct study *study, struct error *error);
 
 void instances_free(struct instance *instances, uint32_t count);

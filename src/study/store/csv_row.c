@@ -60,6 +60,11 @@ void put_setting(struct csv_row *row, const struct study *study, const struct se
     put_count(row, "threads", setting->threads);
     put_count(row, "blocks", setting->blocks);
     put_count(row, "block_size", setting->block_size);
+    struct field options[ALL_METHODS_OPTIONS + 1];
+    option_fields(options);
+    for (size_t i = 0; options[i].name; i++)
+        if (study->swept[i])
+            put_field(row, &options[i], setting, 0);
 }
 
 void end_csv_row(struct csv_row *row) {

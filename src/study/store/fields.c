@@ -13,6 +13,14 @@
 enum { REAL_PLACES = 9 };
 static const double LARGEST_REAL = 1e19;
 
+const struct field *option_fields(struct field room[ALL_METHODS_OPTIONS + 1]) {
+    size_t count = 0;
+    for (const struct option_spec *option; (option = method_option(count)) != NULL; count++)
+        room[count] = (struct field){option->name, .type = FIELD_OPTION, .option = option};
+    room[count] = (struct field){0};
+    return room;
+}
+
 static const char *format_whole(uint64_t number, char room[DECIMAL_TEXT_SIZE]) {
     snprintf(room, DECIMAL_TEXT_SIZE, "%" PRIu64, number);
     return room;
@@ -45,6 +53,8 @@ const char *field_format(const struct field *field, const void *record, uint32_t
         return format_real(*(const double *)at, room);
     case FIELD_VALUE:
         return *large == NO_VALUE ? "" : decimal_format((int64_t)*large, (int)places, room);
+    case FIELD_OPTION:
+        return setting_option_text(record, field->option, room);
     case FIELD_FLAG:
         return *(const bool *)at ? "1" : "0";
     case FIELD_CHOICE:
@@ -106,11 +116,22 @@ static const char *parse_flag(const char *text, bool *at) {
     return ok ? NULL : "0 or 1";
 }
 
+/* A blank leaves the setting as it is. Any option may be 0, which marks an unused alternative. */
+static const char *parse_option(const char *text, const struct option_spec *option,
+                                struct setting *setting) {
+    size_t place = setting_option_place(setting, option);
+    uint64_t number = 0;
+    if (!*text || place == METHOD_OPTIONS)
+        return NULL;
+    if (strcmp(text, "0") != 0 && !option_parse(option, text, &number, &(struct error){0}))
+        return "a value of that option";
+    setting_set_option(setting, place, number);
+    return NULL;
+}
+
 const char *field_parse(const struct field *field, const char *text, uint32_t places,
                         void *record) {
-
     void *at = (char *)record + field->offset;
-
     if (field->required && !*text)
         return "filled in";
     switch (field->type) {
@@ -125,6 +146,8 @@ const char *field_parse(const struct field *field, const char *text, uint32_t pl
         return parse_real(text, at);
     case FIELD_VALUE:
         return parse_value(text, places, at);
+    case FIELD_OPTION:
+        return parse_option(text, field->option, record);
     case FIELD_FLAG:
         return parse_flag(text, at);
     case FIELD_CHOICE:

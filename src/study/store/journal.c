@@ -39,7 +39,7 @@ static const struct field run_fields[] = {
     {FIELD(run, checkpoint_seconds), .type = FIELD_REAL},
     {FIELD(run, overhead_seconds), .type = FIELD_REAL},
     {"order", offsetof(struct run, number), .type = FIELD_COUNT},
-    {FIELD(run, stop), FIELD_CHOICE, true, stop_names},
+    {FIELD(run, stop), FIELD_CHOICE, true, .choices = stop_names},
     {0},
 };
 
@@ -106,7 +106,8 @@ static const struct field description_fields[] = {
     {0},
 };
 
-_Static_assert(COUNT_OF(run_fields) + COUNT_OF(description_fields) <= MAX_SHEET_NUMBERS,
+_Static_assert(COUNT_OF(run_fields) + COUNT_OF(description_fields) + ALL_METHODS_OPTIONS <=
+                   MAX_SHEET_NUMBERS,
                "a sheet has room for the columns");
 
 struct journal_reader {
@@ -115,6 +116,8 @@ struct journal_reader {
     struct journal_state *state;
     const struct field *fields;
     size_t columns[MAX_SHEET_NUMBERS], description_columns[MAX_SHEET_NUMBERS];
+    struct field options[ALL_METHODS_OPTIONS + 1];
+    size_t option_columns[ALL_METHODS_OPTIONS];
 };
 
 struct journal_file {
@@ -173,6 +176,10 @@ static bool check_description(const struct journal_reader *reader, const struct 
             !read_cell(row, column, field, 0, &found, error))
             return false;
     }
+    for (size_t i = 0; reader->options[i].name; i++)
+        if (!read_cell(row, reader->option_columns[i], &reader->options[i], 0, &found.setting,
+                       error))
+            return false;
     if (!same_but_for_ranks(&found.setting, &planned.setting) ||
         found.setting.ranks != planned.setting.ranks)
         return FAIL_IN_ROW(row, error, "the row does not describe setting %u (%s)",
@@ -292,6 +299,7 @@ static bool read_file(const char *folder, const struct journal_file *kind, struc
           FAIL(error, ERROR_INPUT, "%s:1: no header names the columns seconds and value", path)) &&
          find_columns(sheet, kind->fields, reader.columns, error) &&
          find_columns(sheet, description_fields, reader.description_columns, error) &&
+         find_columns(sheet, option_fields(reader.options), reader.option_columns, error) &&
          sheet_decide_marks(sheet, (struct mark_choice){0}, sheet->row.delimiter, warnings,
                             error) &&
          read_rows(&reader, kind, warnings, error));

@@ -6,6 +6,7 @@
 #include "report/json.h"
 #include "study/store/fields.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,8 +25,6 @@ static const struct field head_fields[] = {
 static const struct field protocol_fields[] = {
     {FIELD(protocol, preset), FIELD_CHOICE, .choices = preset_names},
     {FIELD(protocol, seed), FIELD_LARGE, .required = true},
-    {FIELD(protocol, rcl), .type = FIELD_COUNT},
-    {FIELD(protocol, alpha), .type = FIELD_REAL},
     {FIELD(protocol, iterations), .type = FIELD_LARGE},
     {FIELD(protocol, time_limit), .type = FIELD_REAL},
     {FIELD(protocol, memory_limit), .type = FIELD_LARGE},
@@ -52,13 +51,14 @@ static const struct field subject_fields[] = {
 
 static const struct field setting_fields[] = {
     {"instance", offsetof(struct setting, subject), FIELD_INDEX, .required = true},
-    {FIELD(setting, method), FIELD_CHOICE, true, method_names},
-    {FIELD(setting, backend), FIELD_CHOICE, true, backend_names},
+    {FIELD(setting, method), FIELD_CHOICE, true, .choices = method_names},
+    {FIELD(setting, backend), FIELD_CHOICE, true, .choices = backend_names},
     {FIELD(setting, ranks), FIELD_COUNT, .required = true},
     {FIELD(setting, threads), .type = FIELD_COUNT},
     {FIELD(setting, blocks), .type = FIELD_COUNT},
     {FIELD(setting, block_size), .type = FIELD_COUNT},
     {FIELD(setting, iterations), .type = FIELD_LARGE},
+    {FIELD(setting, search), FIELD_CHOICE, .choices = method_names},
     {0},
 };
 
@@ -77,20 +77,45 @@ static const struct field node_fields[] = {
     {FIELD(node, gpus), .type = FIELD_COUNT}, {0},
 };
 
+static void put_member(struct json *json, const struct field *field, const void *record,
+                       uint32_t places) {
+    char room[DECIMAL_TEXT_SIZE];
+    const char *text = record ? field_format(field, record, places, room) : "";
+    if (field->type == FIELD_FLAG)
+        json_put_flag(json, field->name, *text == '1');
+    else if (field_is_number(field) && isdigit((unsigned char)*text))
+        json_put_raw(json, field->name, text);
+    else
+        json_put_text(json, field->name, *text ? text : NULL);
+}
+
 /* Leaves the record's object open. */
 static void open_record(struct json *json, const char *key, const struct field *fields,
                         const void *record, uint32_t places) {
     json_open_object(json, key);
-    for (const struct field *field = fields; field->name; field++) {
-        char room[DECIMAL_TEXT_SIZE];
-        const char *text = field_format(field, record, places, room);
-        if (field->type == FIELD_FLAG)
-            json_put_flag(json, field->name, *text == '1');
-        else if (*text && field_is_number(field))
-            json_put_raw(json, field->name, text);
-        else
-            json_put_text(json, field->name, *text ? text : NULL);
-    }
+    for (const struct field *field = fields; field->name; field++)
+        put_member(json, field, record, places);
+}
+
+/* A method's option has its value here if the study has just one. */
+static void put_options(struct json *json, const struct study *study) {
+    struct field room[ALL_METHODS_OPTIONS + 1];
+    open_record(json, "options", protocol_fields, &study->protocol, 0);
+    option_fields(room);
+    for (size_t i = 0; room[i].name; i++)
+        put_member(json, &room[i],
+                   study->swept[i] ? NULL : first_with_option(study, room[i].option), 0);
+    json_close_object(json);
+}
+
+static void put_setting_entry(struct json *json, const struct setting *setting) {
+    struct field room[ALL_METHODS_OPTIONS + 1];
+    json_break(json, 2);
+    open_record(json, NULL, setting_fields, setting, 0);
+    for (const struct field *field = option_fields(room); field->name; field++)
+        if (setting_option_place(setting, field->option) < METHOD_OPTIONS)
+            put_member(json, field, setting, 0);
+    json_close_object(json);
 }
 
 static void put_entry(struct json *json, const struct field *fields, const void *record,
@@ -115,8 +140,7 @@ static void write_manifest(FILE *file, const void *content) {
     struct json json = {file, .tight = true};
     open_record(&json, NULL, head_fields, &(struct head){STUDY_FORMAT, study->repeats}, 0);
     json_break(&json, 1);
-    open_record(&json, "options", protocol_fields, &study->protocol, 0);
-    json_close_object(&json);
+    put_options(&json, study);
     json_break(&json, 1);
     json_open_list(&json, "instances");
     for (uint32_t i = 0; i < study->subject_count; i++)
@@ -125,7 +149,7 @@ static void write_manifest(FILE *file, const void *content) {
     json_break(&json, 1);
     json_open_list(&json, "settings");
     for (uint32_t i = 0; i < study->setting_count; i++)
-        put_entry(&json, setting_fields, &study->settings[i], 0);
+        put_setting_entry(&json, &study->settings[i]);
     json_close_list(&json);
     json_break(&json, 1);
     json_open_list(&json, "launches");
@@ -185,6 +209,32 @@ static bool read_sitting(json_object *object, struct sitting *sitting, struct er
     return ok;
 }
 
+/* A setting without a search has the one for its instance's constraints, and one without a value of
+ * an option has the study's. */
+static bool read_setting(json_object *object, json_object *options, const struct study *study,
+                         struct setting *setting, struct error *error) {
+    struct field room[ALL_METHODS_OPTIONS + 1];
+    if (!read_fields(object, "settings", setting_fields, setting, NULL, error))
+        return false;
+    if (setting->ranks == 0)
+        return FAIL(error, ERROR_INPUT, "a setting has no ranks");
+    if (setting->subject >= study->subject_count)
+        return FAIL(error, ERROR_INPUT, "a setting names instance %u of %u", setting->subject + 1,
+                    study->subject_count);
+    if (method_search(setting->method))
+        setting->search = setting->method;
+    if (!method_search(setting->search)) {
+        struct instance shape = {.constraint_count = study->subjects[setting->subject].constraints};
+        struct recipe recipe;
+        if (!method_recipe(setting->method, &shape, &recipe, error))
+            return false;
+        setting->search = recipe.search_id;
+    }
+    method_default_settings(method_search(setting->search), setting->options);
+    return read_fields(options, "options", option_fields(room), setting, NULL, error) &&
+           read_fields(object, "settings", room, setting, NULL, error);
+}
+
 static bool read_lists(json_object *document, struct study *study, struct error *error) {
     json_object *list;
     bool ok = (study->subjects = open_list(document, "instances", sizeof *study->subjects, &list,
@@ -195,9 +245,9 @@ static bool read_lists(json_object *document, struct study *study, struct error 
     ok = ok && (study->settings = open_list(document, "settings", sizeof *study->settings, &list,
                                             &study->setting_count, error)) != NULL;
     for (uint32_t i = 0; ok && i < study->setting_count; i++)
-        ok = read_fields(json_object_array_get_idx(list, i), "settings", setting_fields,
-                         &study->settings[i], NULL, error) &&
-             (study->settings[i].ranks > 0 || FAIL(error, ERROR_INPUT, "a setting has no ranks"));
+        ok = read_setting(json_object_array_get_idx(list, i),
+                          json_object_object_get(document, "options"), study, &study->settings[i],
+                          error);
     ok = ok && (study->sittings = open_list(document, "launches", sizeof *study->sittings, &list,
                                             &study->sitting_count, error)) != NULL;
     for (uint32_t i = 0; ok && i < study->sitting_count; i++)
@@ -255,6 +305,7 @@ static bool match_subject(const struct subject *stored, const struct subject *wa
 }
 
 bool manifest_match(const struct study *stored, const struct study *wanted, struct error *error) {
+    struct field room[ALL_METHODS_OPTIONS + 1];
     bool ok = match_fields("its ", protocol_fields, &stored->protocol, &wanted->protocol, 0, error);
     if (ok && stored->subject_count != wanted->subject_count)
         return FAIL(error, ERROR_INPUT, "its instances number %u, not %u", stored->subject_count,
@@ -266,6 +317,8 @@ bool manifest_match(const struct study *stored, const struct study *wanted, stru
                     wanted->setting_count);
     for (uint32_t i = 0; ok && i < stored->setting_count; i++)
         ok = match_fields("a setting's ", setting_fields, &stored->settings[i],
+                          &wanted->settings[i], 0, error) &&
+             match_fields("a setting's ", option_fields(room), &stored->settings[i],
                           &wanted->settings[i], 0, error);
     return ok;
 }
