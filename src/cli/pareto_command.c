@@ -6,6 +6,7 @@
 #include "cli/signals.h"
 #include "core/clock.h"
 #include "io/packed_output.h"
+#include "io/read.h"
 #include "io/read_points.h"
 #include "pareto/benchmark.h"
 #include "pareto/knapsack.h"
@@ -16,7 +17,7 @@
 struct pareto_command {
     const struct arguments *arguments;
     struct warnings warnings;
-    struct knapsack_input input;
+    struct input input;
     struct pareto_problem problem;
     struct pareto_request request;
     struct session_options wishes;
@@ -109,6 +110,16 @@ static bool load_reference(struct pareto_command *run, struct error *error) {
     return ok;
 }
 
+static bool add_objective(struct objective_columns *columns, const char *name, enum sense sense,
+                          struct error *error) {
+    if (columns->count == MAX_OBJECTIVES)
+        return FAIL(error, ERROR_INPUT, "\"%.40s\": the limit is %d objectives", name,
+                    MAX_OBJECTIVES);
+    columns->names[columns->count] = name;
+    columns->senses[columns->count++] = sense;
+    return true;
+}
+
 /* In the order in which they were typed, which only the command line's words still show. */
 static bool list_senses(const struct arguments *arguments, struct objective_columns *stated,
                         struct error *error) {
@@ -118,9 +129,9 @@ static bool list_senses(const struct arguments *arguments, struct objective_colu
     bool ok = true;
     for (char **word = arguments->words; ok && *word; word++) {
         if (strncmp(*word, "--maximize", strlen("--maximize")) == 0 && maximised < most->use_count)
-            ok = objective_columns_add(stated, most->uses[maximised++], SENSE_MAXIMISE, error);
+            ok = add_objective(stated, most->uses[maximised++], SENSE_MAXIMISE, error);
         if (strncmp(*word, "--minimize", strlen("--minimize")) == 0 && minimised < least->use_count)
-            ok = objective_columns_add(stated, least->uses[minimised++], SENSE_MINIMISE, error);
+            ok = add_objective(stated, least->uses[minimised++], SENSE_MINIMISE, error);
     }
     return ok;
 }
@@ -134,11 +145,12 @@ static bool open_files(void *context, struct error *error) {
         (struct pareto_report){path, &run->input, &run->problem, &run->result,
                                .front_only = arguments->own[PARETO_OPTION_FRONT_ONLY].given};
     struct objective_columns stated = {0};
+    options.objectives = &stated;
     if (!check_files(run, error) || !list_senses(arguments, &stated, error) ||
-        (path && !read_knapsack(path, &options, &stated, &run->warnings, &run->input, error)))
+        (path && !read_input(path, &options, &run->warnings, &run->input, error)))
         return false;
     if (path)
-        run->problem = knapsack_problem(&run->input.knapsack);
+        run->problem = knapsack_problem(&run->input);
     const char *corner = arguments->own[PARETO_OPTION_HYPERVOLUME_FROM].text;
     bool ok = load_reference(run, error) && check_corner(corner, run->problem.objectives, error) &&
               measure_reference(&run->report, corner, error);
@@ -195,8 +207,8 @@ static bool prepare(struct pareto_command *run, struct comm *comm, struct error 
         return false;
     if (run->problem.kind != PROBLEM_KNAPSACK)
         return true;
-    ok = knapsack_share(&run->input.knapsack, comm, error);
-    run->problem = knapsack_problem(&run->input.knapsack);
+    ok = knapsack_share(&run->input, comm, error);
+    run->problem = knapsack_problem(&run->input);
     return ok;
 }
 
@@ -215,7 +227,7 @@ static bool run_pareto(const struct arguments *arguments, struct comm *comm, str
         ok = ok && comm_agree(comm, comm->rank != MASTER || deliver(&run, error), error);
     }
     pareto_result_free(&run.result);
-    knapsack_input_free(&run.input);
+    input_free(&run.input);
     free(run.report.reference.at);
     free(run.report.json_head);
     free(run.report.name_cell);

@@ -22,7 +22,7 @@ static void describe_problem(json_object *object, const struct pareto_report *re
         const struct instance *instance = &problem->knapsack->instance;
         bool rounded = false;
         for (uint32_t k = 0; k < problem->objectives; k++)
-            rounded |= problem->knapsack->scales[k].rounded;
+            rounded |= problem->knapsack->objectives[k].scale.rounded;
         for (uint32_t row = 0; row < instance->constraint_count; row++)
             rounded |= instance->constraints[row].scale.rounded;
         put(object, "file", new_text(report->path));

@@ -1,9 +1,9 @@
 /* A finished `pareto` run, and the forms in which it goes out. */
 #pragma once
 
+#include "core/input.h"
 #include "pareto/indicators.h"
 #include "pareto/pareto.h"
-#include "pareto/read.h"
 
 #include <stdio.h>
 
@@ -11,7 +11,7 @@ enum { PARETO_FORMAT = 1, OBJECTIVE_TEXT_SIZE = 96 };
 
 struct pareto_report {
     const char *path; /* or NULL for a built-in problem */
-    const struct knapsack_input *input;
+    const struct input *input;
     const struct pareto_problem *problem;
     const struct pareto_result *result;
     bool front_only;
@@ -34,7 +34,7 @@ static inline bool is_maximised(const struct pareto_report *report) {
 }
 
 static inline double own_sign(const struct pareto_report *report, uint32_t k, double value) {
-    return report->input->minimised[k] ? 0 - value : value;
+    return report->input->objectives[k].minimised ? 0 - value : value;
 }
 
 /** To or from the user's own signs. */
@@ -44,7 +44,7 @@ static inline void flip_signs(const struct pareto_report *report, double *point)
 }
 
 static inline bool less_is_better(const struct pareto_report *report, uint32_t k) {
-    return !is_maximised(report) || report->input->minimised[k];
+    return !is_maximised(report) || report->input->objectives[k].minimised;
 }
 
 static inline bool senses_differ(const struct pareto_report *report) {

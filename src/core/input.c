@@ -1,7 +1,7 @@
 #include "core/input.h"
 
+#include "core/arrays.h"
 #include "core/bits.h"
-#include "core/grow.h"
 
 #include <stdlib.h>
 
@@ -70,6 +70,15 @@ bool input_bundle(struct input *input, struct error *error) {
                            error) &&
            (fill_bundles(input) ||
             FAIL(error, ERROR_INPUT, "with their quantities, the items add up past 64 bits"));
+}
+
+bool input_add_objectives(struct input *input, uint32_t count, struct error *error) {
+    input->objective_count = count;
+    input->objectives[0].values = input->instance.values;
+    for (uint32_t k = 1; k < count; k++)
+        if (!NEW_ARRAY(input->objectives[k].values, input->instance.items))
+            return out_of_memory(error);
+    return true;
 }
 
 uint64_t input_hash(const struct input *input) {
@@ -156,8 +165,8 @@ void input_free(struct input *input) {
     names_free(&input->constraint_names);
     names_free(&input->objective_names);
     column_uses_free(&input->columns);
-    for (uint32_t i = 0; i < input->more_objective_count; i++)
-        free(input->more_objectives[i].values);
-    free(input->more_objectives);
+    for (uint32_t k = 1; k < input->objective_count; k++)
+        free(input->objectives[k].values);
+    free(input->front.at);
     *input = (struct input){0};
 }

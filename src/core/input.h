@@ -3,6 +3,7 @@
 
 #include "core/instance.h"
 #include "core/names.h"
+#include "core/points.h"
 
 /** A bounded knapsack. Its items are solved as bundles of 1, 2, 4, ... copies and the rest, of
  * which every count is a sum. Checkpoints depend on that split, so it must never change. */
@@ -13,9 +14,11 @@ struct stock {
     int64_t *sizes;
 };
 
+/** One of several. Its values are maximised, and their sizes add up within 62 bits. */
 struct objective {
     int64_t *values;
     struct scale scale;
+    bool minimised; /* and so the values are the user's, negated */
 };
 
 enum column_use { USE_NAME, USE_VALUE, USE_WEIGHT, USE_QUANTITY, USE_NONE };
@@ -36,8 +39,9 @@ struct input {
     struct instance instance; /* what is solved: the items, or with quantities their bundles */
     struct stock stock;
     struct names item_names, constraint_names, objective_names; /* each empty or complete */
-    struct objective *more_objectives;                          /* after the instance's values */
-    uint32_t more_objective_count;
+    uint32_t objective_count;                                   /* 0 unless there are several */
+    struct objective objectives[MAX_OBJECTIVES]; /* the first has the instance's own values */
+    struct points front;                         /* where the file comes with one */
     struct column_uses columns; /* none in a layout that has no columns to choose */
     size_t noisy_count;         /* of the numbers whose float noise was dropped */
     const char *format;
@@ -61,6 +65,9 @@ static inline int64_t input_quantity(const struct input *input, uint32_t item) {
 static inline int64_t choice_count(const struct choice *choice, uint32_t place) {
     return choice->counts ? choice->counts[place] : 1;
 }
+
+/** Gives an input that has its instance that many objectives. The added ones are all 0. */
+bool input_add_objectives(struct input *input, uint32_t count, struct error *error);
 
 /** Turns input->instance into bundles, given input->stock.quantities. Fails if the copies that fit
  * add up past 63 bits. */

@@ -8,6 +8,9 @@
 
 enum { MAX_CONSTRAINTS = 256 };
 
+/** Of a problem with several objectives. A knapsack's variables are its items. */
+enum { MAX_OBJECTIVES = 32, MAX_VARIABLES = 100000000 };
+
 /** A row's integers stand for integer / 10^places. */
 struct scale {
     int places;

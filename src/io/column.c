@@ -159,13 +159,13 @@ static const char *scale_cells(const struct column *column, struct scaling scali
     *capacity = INT64_MAX;
     if (column->capacity && !scale_cell(column->capacity, scaling, capacity))
         return column->capacity;
-    int64_t sum = 0;
+    int64_t sum = column->objective ? INT64_MAX - INT64_MAX / 2 : 0; /* leaves 62 bits */
     for (size_t i = 0; i < column->count; i++) {
         if (!scale_cell(column->cells[i], scaling, &row[i]))
             return column->cells[i];
-        int64_t total;
-        if (row[i] > 0 &&
-            (__builtin_mul_overflow(row[i], copies_within(column, i, row[i], *capacity), &total) ||
+        int64_t total, size = column->objective ? llabs(row[i]) : row[i];
+        if (size > 0 &&
+            (__builtin_mul_overflow(size, copies_within(column, i, size, *capacity), &total) ||
              __builtin_add_overflow(sum, total, &sum)))
             return column->cells[i];
     }
@@ -191,6 +191,9 @@ static bool refuse_overflow(const struct column *column, const struct source *so
     if (!scale_cell(cell, scaling, &alone))
         return FAIL_AT(source, cell, error, "%.*s passes 64 bits at %d decimal places%s",
                        shown_length(cell), cell, places, hint);
+    if (column->objective)
+        return FAIL_AT(source, cell, error, "the values of objective %u add up past 62 bits%s",
+                       column->objective, hint);
     return FAIL_AT(source, cell, error, "the %s add up past 64 bits at %d decimal places%s",
                    plural_name(column), places, hint);
 }
@@ -231,25 +234,7 @@ bool column_scale(const struct column *column, const struct source *source, int 
     return true;
 }
 
-bool columns_to_instance(const struct column *columns, uint32_t constraints,
-                         const struct source *source, int decimals, const struct warnings *warnings,
-                         struct instance *instance, struct error *error) {
-    if (!instance_create(instance, (uint32_t)columns[0].count, constraints, error))
-        return false;
-    /* The weights go first, as they limit the copies whose values must add up. */
-    bool ok = true;
-    for (uint32_t row = 0; ok && row < constraints; row++)
-        ok = column_scale(&columns[row + 1], source, decimals, warnings,
-                          &instance->constraints[row], error);
-    struct constraint values = {.weights = instance->values};
-    ok = ok && column_scale(&columns[0], source, decimals, warnings, &values, error);
-    instance->value_scale = values.scale;
-    if (!ok)
-        instance_free(instance);
-    return ok;
-}
-
-void column_free(struct column *column) {
-    free(column->cells);
-    *column = (struct column){0};
+void columns_free(struct column *columns, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        free(columns[i].cells);
 }

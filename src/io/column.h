@@ -16,6 +16,7 @@ struct column {
     size_t count, room;
     const char *capacity; /* NULL in the column of values */
     bool capacity_is_option;
+    uint32_t objective; /* from 1 if it is one of several, whose sizes must add up within 62 bits */
     struct precision written, without_noise;
     size_t noisy_count;
     const char *first_noisy;
@@ -45,14 +46,9 @@ bool read_quantity(const struct source *source, const char *field, int decimals,
 /** The field as a count, or 0 if it is none. */
 uint32_t peek_count(const char *field);
 
-/** Scales one column into `row`, whose weights have room for it. */
+/** Scales one column into `row`, whose weights have room for it. `decimals` is the most places to
+ * keep, or AUTOMATIC_DECIMALS or EXACT_DECIMALS. */
 bool column_scale(const struct column *column, const struct source *source, int decimals,
                   const struct warnings *warnings, struct constraint *row, struct error *error);
 
-/** Scales columns[0], the values, and `constraints` columns of weights into a new instance.
- * `decimals` is the most places to keep, or AUTOMATIC_DECIMALS or EXACT_DECIMALS. */
-bool columns_to_instance(const struct column *columns, uint32_t constraints,
-                         const struct source *source, int decimals, const struct warnings *warnings,
-                         struct instance *instance, struct error *error);
-
-void column_free(struct column *column);
+void columns_free(struct column *columns, size_t count);

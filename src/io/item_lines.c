@@ -6,7 +6,7 @@
 enum { VALUES, WEIGHTS, MOST_FIELDS = 4 };
 
 struct line_cursor {
-    const struct reading *reading;
+    struct reading *reading;
     const char *at, *line; /* the next line, and the last one read */
     const char *fields[MOST_FIELDS];
     uint32_t items;
@@ -73,14 +73,10 @@ static bool read_items(struct line_cursor *cursor, size_t fields, size_t first, 
     return true;
 }
 
-static bool refuse_more(const struct line_cursor *cursor, struct error *error) {
-    return FAIL_AT(cursor->reading->source, cursor->at, error,
-                   "more lines than the %u items that the header promises", cursor->items);
-}
-
 static bool expect_end(const struct line_cursor *cursor, struct error *error) {
-    return (!*cursor->at || refuse_more(cursor, error)) &&
-           choose_instance(cursor->reading, 1, error);
+    return !*cursor->at ||
+           FAIL_AT(cursor->reading->source, cursor->at, error,
+                   "more lines than the %u items that the header promises", cursor->items);
 }
 
 /* Pisinger's instances are distributed with a known solution at the end. */
@@ -176,8 +172,7 @@ static bool find_block(struct line_cursor *cursor, struct error *error) {
 }
 
 static bool parse_pisinger(struct line_cursor *cursor, struct error *error) {
-    /* With blanks for a spreadsheet's marks, an empty cell shows as a line that is a field short.
-     */
+    /* Delimiters and quotes become blanks, so an empty cell leaves its line a field short. */
     for (char *at = cursor->reading->source->text; (at = strpbrk(at, ",;\"")) != NULL;)
         *at = ' ';
     cursor->at = next_field(cursor->at);
@@ -188,11 +183,11 @@ static bool parse_pisinger(struct line_cursor *cursor, struct error *error) {
     while (is_labelled(cursor->at, "z") || is_labelled(cursor->at, "time"))
         split_line(&cursor->at, NULL, 0);
     return read_items(cursor, 4, 1, "the number, value, weight and 0 or 1", error) &&
-           (*cursor->at < '0' || *cursor->at > '9' || refuse_more(cursor, error));
+           (*cursor->at < '0' || *cursor->at > '9' || expect_end(cursor, error));
 }
 
-static bool read_lines(const struct format *format, const struct reading *reading,
-                       struct error *error) {
+static bool read_lines(struct reading *reading, struct error *error) {
+    const struct format *format = reading->format;
     const struct line_layout *layout = format->layout;
     const char *start = next_field(reading->source->text);
     struct column_choice weights = reading->options->weight_columns;
@@ -204,9 +199,9 @@ static bool read_lines(const struct format *format, const struct reading *readin
               (!format->takes_order ||
                (column_uses_add(uses, cursor.weights_first, USE_VALUE, error) &&
                 column_uses_add(uses, !cursor.weights_first, USE_WEIGHT, error))) &&
-              columns_to_input(cursor.columns, 1, reading, error);
-    column_free(&cursor.columns[VALUES]);
-    column_free(&cursor.columns[WEIGHTS]);
+              columns_to_input(&cursor.columns[VALUES], 1, &cursor.columns[WEIGHTS], 1,
+                               reading->source, reading, error);
+    columns_free(cursor.columns, COUNT_OF(cursor.columns));
     return ok;
 }
 
@@ -238,16 +233,18 @@ static enum fit fit_lines(const struct format *format, const struct source *sour
     return !resembles ? FIT_NONE : exactly ? FIT_EXACTLY : FIT_RESEMBLES;
 }
 
-static const struct line_layout plain = {parse_plain}, jooken = {parse_jooken},
-                                kplib = {parse_kplib}, pisinger = {parse_pisinger},
-                                capacity_first = {parse_capacity_first},
-                                two_rows = {parse_two_rows};
+#define PARSED_BY(parse)                                        \
+    .read = read_lines, .layout = &(const struct line_layout) { \
+        parse                                                   \
+    }
 
-const struct format plain_format = {"plain", fit_lines, read_lines, &plain, true};
-const struct format jooken_format = {"jooken", fit_lines, read_lines, &jooken, false};
-const struct format kplib_format = {"kplib", fit_lines, read_lines, &kplib, true};
-const struct format pisinger_format = {"pisinger", fit_lines, read_lines, &pisinger, false};
+const struct format plain_format = {"plain", fit_lines, PARSED_BY(parse_plain),
+                                    .takes_order = true};
+const struct format jooken_format = {"jooken", fit_lines, PARSED_BY(parse_jooken)};
+const struct format kplib_format = {"kplib", fit_lines, PARSED_BY(parse_kplib),
+                                    .takes_order = true};
+const struct format pisinger_format = {"pisinger", fit_lines, PARSED_BY(parse_pisinger)};
 /* These are read only by name, as a plain file with a mistake could pass for them. */
-const struct format capacity_first_format = {"capacity-first", NULL, read_lines, &capacity_first,
-                                             true};
-const struct format two_rows_format = {"two-rows", NULL, read_lines, &two_rows, true};
+const struct format capacity_first_format = {"capacity-first", PARSED_BY(parse_capacity_first),
+                                             .takes_order = true};
+const struct format two_rows_format = {"two-rows", PARSED_BY(parse_two_rows), .takes_order = true};

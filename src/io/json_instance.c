@@ -2,7 +2,6 @@
  * are walked here, which keeps every digit, gives a fault its line and makes no object for a cell.
  */
 #include "core/decimal.h"
-#include "core/grow.h"
 #include "io/capacities.h"
 #include "io/format.h"
 
@@ -12,7 +11,7 @@
 #include <string.h>
 
 struct json_cursor {
-    const struct reading *reading;
+    struct reading *reading;
     struct error *error;
     char *at;
     char held; /* the punctuation at `at`, where a blank has replaced it to end a number */
@@ -20,13 +19,12 @@ struct json_cursor {
     struct column columns[1 + MAX_CONSTRAINTS];
     const char *capacities[MAX_CONSTRAINTS];
     uint32_t constraints;
-    size_t quantity_count, quantity_room;
 };
 
 struct json_key {
     const char *key;
     bool (*read)(struct json_cursor *cursor);
-    bool required;
+    bool required, is_list; /* `read` is then for each entry */
 };
 
 #define REFUSE(cursor, ...) \
@@ -119,7 +117,8 @@ static bool read_member(struct json_cursor *cursor, const struct json_key *membe
     names_free(&key);
     *seen |= 1U << index;
     return ok && (accept(cursor, ':') || refuse_other(cursor, "a colon")) &&
-           members[index].read(cursor);
+           (members[index].is_list ? read_list(cursor, members[index].read)
+                                   : members[index].read(cursor));
 }
 
 static bool read_object(struct json_cursor *cursor, const struct json_key *members, size_t count) {
@@ -153,14 +152,8 @@ static bool read_weight(struct json_cursor *cursor) {
 }
 
 static bool read_copies(struct json_cursor *cursor) {
-    int64_t **quantities = &cursor->reading->input->stock.quantities;
     const char *field = take_number(cursor);
-    return field &&
-           (GROW(*quantities, cursor->quantity_room, cursor->quantity_count + 1) ||
-            out_of_memory(cursor->error)) &&
-           read_quantity(cursor->reading->source, field, cursor->reading->options->decimals,
-                         *quantities + cursor->quantity_count++,
-                         &cursor->reading->input->noisy_count, cursor->error);
+    return field && add_quantity(cursor->reading, cursor->reading->source, field, cursor->error);
 }
 
 static bool read_item_name(struct json_cursor *cursor) {
@@ -175,14 +168,11 @@ static bool read_capacity(struct json_cursor *cursor) {
     return (cursor->capacities[cursor->constraints - 1] = take_number(cursor)) != NULL;
 }
 
-static bool read_weights(struct json_cursor *cursor) {
-    return read_list(cursor, read_weight);
-}
-
 static bool read_constraint(struct json_cursor *cursor) {
-    static const struct json_key members[] = {{"name", read_constraint_name, false},
-                                              {"capacity", read_capacity, true},
-                                              {"weights", read_weights, true}};
+    static const struct json_key members[] = {
+        {"name", .read = read_constraint_name},
+        {"capacity", read_capacity, .required = true},
+        {"weights", read_weight, .required = true, .is_list = true}};
     struct names *names = &cursor->reading->input->constraint_names;
     if (cursor->constraints == MAX_CONSTRAINTS)
         return REFUSE(cursor, "over the limit of %d constraints", MAX_CONSTRAINTS);
@@ -205,21 +195,9 @@ static bool read_comment(struct json_cursor *cursor) {
     return ok;
 }
 
-static bool read_values(struct json_cursor *cursor) {
-    return read_list(cursor, read_value);
-}
-
 static bool read_constraints(struct json_cursor *cursor) {
     return read_list(cursor, read_constraint) &&
            (cursor->constraints > 0 || REFUSE(cursor, "there is no constraint"));
-}
-
-static bool read_names(struct json_cursor *cursor) {
-    return read_list(cursor, read_item_name);
-}
-
-static bool read_quantities(struct json_cursor *cursor) {
-    return read_list(cursor, read_copies);
 }
 
 static bool check_length(const struct json_cursor *cursor, size_t count, const char *list) {
@@ -230,9 +208,9 @@ static bool check_length(const struct json_cursor *cursor, size_t count, const c
 
 static bool check_lengths(struct json_cursor *cursor) {
     size_t names = cursor->reading->input->item_names.count;
-    bool ok =
-        (!names || check_length(cursor, names, "names")) &&
-        (!cursor->quantity_count || check_length(cursor, cursor->quantity_count, "quantities"));
+    bool ok = (!names || check_length(cursor, names, "names")) &&
+              (!cursor->reading->quantity_count ||
+               check_length(cursor, cursor->reading->quantity_count, "quantities"));
     for (uint32_t row = 1; ok && row <= cursor->constraints; row++) {
         char list[48];
         snprintf(list, sizeof list, "weights in constraint %u", row);
@@ -270,13 +248,14 @@ static bool set_capacities(struct json_cursor *cursor, const struct named_capaci
     return ok;
 }
 
-static bool read_json(const struct format *format, const struct reading *reading,
-                      struct error *error) {
+static bool read_json(struct reading *reading, struct error *error) {
     static const struct json_key members[] = {
-        {"format", read_version, false}, {"comment", read_comment, false},
-        {"values", read_values, true},   {"constraints", read_constraints, true},
-        {"names", read_names, false},    {"quantities", read_quantities, false}};
-    (void)format;
+        {"format", .read = read_version},
+        {"comment", .read = read_comment},
+        {"values", read_value, .required = true, .is_list = true},
+        {"constraints", read_constraints, .required = true},
+        {"names", read_item_name, .is_list = true},
+        {"quantities", read_copies, .is_list = true}};
     struct json_cursor cursor = {reading, error, reading->source->text,
                                  .tokener = json_tokener_new()};
     if (!cursor.tokener)
@@ -285,11 +264,10 @@ static bool read_json(const struct format *format, const struct reading *reading
     bool ok = capacities_parse(&named, reading->options->capacity, error) &&
               read_object(&cursor, members, COUNT_OF(members)) &&
               (!peek(&cursor) || refuse_other(&cursor, "the end of the file")) &&
-              check_lengths(&cursor) && choose_instance(reading, 1, error) &&
-              set_capacities(&cursor, &named) &&
-              columns_to_input(cursor.columns, cursor.constraints, reading, error);
-    for (uint32_t i = 0; i <= cursor.constraints; i++)
-        column_free(&cursor.columns[i]);
+              check_lengths(&cursor) && set_capacities(&cursor, &named) &&
+              columns_to_input(cursor.columns, 1, cursor.columns + 1, cursor.constraints,
+                               reading->source, reading, error);
+    columns_free(cursor.columns, COUNT_OF(cursor.columns));
     json_tokener_free(cursor.tokener);
     free(named.text);
     return ok;

@@ -179,19 +179,18 @@ static bool fill_columns(const struct reading *reading, const struct block *bloc
                                   reading->options->capacity, error);
 }
 
-static bool read_matrix(const struct format *format, const struct reading *reading,
-                        struct error *error) {
+static bool read_matrix(struct reading *reading, struct error *error) {
     struct block block = {0};
     uint32_t count;
-    if (!walk_file(format->layout, reading->source, max_u32(reading->options->index, 1), &block,
-                   &count, error) ||
+    if (!walk_file(reading->format->layout, reading->source, max_u32(reading->options->index, 1),
+                   &block, &count, error) ||
         !choose_instance(reading, count, error))
         return false;
     struct column columns[MAX_CONSTRAINTS + 1] = {0};
     bool ok = fill_columns(reading, &block, columns, error) &&
-              columns_to_input(columns, block.constraints, reading, error);
-    for (uint32_t i = 0; i <= block.constraints; i++)
-        column_free(&columns[i]);
+              columns_to_input(columns, 1, columns + 1, block.constraints, reading->source, reading,
+                               error);
+    columns_free(columns, COUNT_OF(columns));
     return ok;
 }
 

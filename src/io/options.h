@@ -1,7 +1,7 @@
 /* What a user can say about how a file is to be read. */
 #pragma once
 
-#include "core/portable.h"
+#include "core/instance.h"
 
 /** Both keep all the places that fit. The first drops float noise beforehand. */
 enum { AUTOMATIC_DECIMALS = -1, EXACT_DECIMALS = -2 };
@@ -24,6 +24,15 @@ struct column_choice {
     uint32_t count;
 };
 
+enum sense { SENSE_UNSTATED, SENSE_MAXIMISE, SENSE_MINIMISE };
+
+/** Columns by title or number, each with a sense. */
+struct objective_columns {
+    uint32_t count;
+    const char *names[MAX_OBJECTIVES];
+    enum sense senses[MAX_OBJECTIVES];
+};
+
 /** A NULL or a 0 leaves the matter to the file. */
 struct input_options {
     const char *format;
@@ -37,12 +46,15 @@ struct input_options {
     enum delimiter delimiter;
     enum decimal_mark decimal_mark;
     enum header_choice header;
-    bool several_objectives; /* the caller takes more than one value column, and no quantities */
+    /** If it is set, even to none, the file must have several objectives and no quantities. A
+     * table's are its value columns, and then any of these that are not among them. */
+    const struct objective_columns *objectives;
 };
 
 /** Whether any option is given that only a table takes. */
 static inline bool has_table_options(const struct input_options *options) {
     return options->value_columns.count || options->weight_columns.count || options->name_column ||
            options->quantity_column || options->lines || options->delimiter ||
-           options->decimal_mark || options->header;
+           options->decimal_mark || options->header ||
+           (options->objectives && options->objectives->count);
 }

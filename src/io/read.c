@@ -10,9 +10,10 @@
 #include <string.h>
 
 static const struct format *const formats[] = {
-    &plain_format,    &pisinger_format, &jooken_format, &kplib_format, &capacity_first_format,
-    &two_rows_format, &orlib_format,    &gk_format,     &sac94_format, &gk_short_format,
-    &fepss_format,    &csv_format,      &json_format};
+    &plain_format,          &pisinger_format, &jooken_format,  &kplib_format,
+    &capacity_first_format, &two_rows_format, &orlib_format,   &gk_format,
+    &sac94_format,          &gk_short_format, &fepss_format,   &csv_format,
+    &json_format,           &mobkp_format,    &voptlib_format, &zitzler_thiele_format};
 
 enum { NAMES_SIZE = 160 };
 
@@ -21,11 +22,18 @@ static void add_name(char names[NAMES_SIZE], const char *separator, const char *
     snprintf(names + length, NAMES_SIZE - length, "%s%s", length ? separator : "", name);
 }
 
-static const struct format *format_named(const char *name, struct error *error) {
+static bool is_offered(const struct format *format, const struct input_options *options) {
+    return format == &csv_format || format->several_objectives == (options->objectives != NULL);
+}
+
+static const struct format *format_named(const struct input_options *options, struct error *error) {
+    const char *name = options->format;
     char names[NAMES_SIZE] = "";
     if (strcmp(name, "tsv") == 0)
         return &csv_format;
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        if (!is_offered(formats[i], options))
+            continue;
         if (strcmp(name, formats[i]->name) == 0)
             return formats[i];
         add_name(names, ", ", formats[i]->name);
@@ -56,8 +64,8 @@ static struct survey survey_lines(const struct source *source) {
 static bool gives_only_order(const struct input_options *options) {
     struct input_options rest = *options;
     rest.value_columns.count = rest.weight_columns.count = 0;
-    if (has_table_options(&rest) || options->several_objectives ||
-        options->value_columns.count != 1 || options->weight_columns.count != 1)
+    if (has_table_options(&rest) || options->objectives || options->value_columns.count != 1 ||
+        options->weight_columns.count != 1)
         return false;
     const char *value = *options->value_columns.names, *weight = *options->weight_columns.names;
     return (strcmp(value, "1") == 0 && strcmp(weight, "2") == 0) ||
@@ -70,9 +78,7 @@ static bool reads_as(const struct format *format, const struct source *source,
     struct source same = *source;
     struct input input = {0};
     struct error ignored;
-    uint32_t changes = 0;
-    bool ok =
-        format->read(format, &(struct reading){&same, options, NULL, &input, &changes}, &ignored);
+    bool ok = format->read(&(struct reading){format, &same, options, .input = &input}, &ignored);
     input_free(&input);
     return ok;
 }
@@ -111,10 +117,28 @@ static bool resembles_table(const char *start) {
     return !starts_with_number(start) && strpbrk(start, ",;\t|");
 }
 
+static const struct format *detect_objective_format(const struct source *source,
+                                                    const struct input_options *options,
+                                                    struct error *error) {
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (formats[i]->several_objectives && formats[i]->fit(formats[i], source, NULL))
+            return formats[i];
+    if (has_table_options(options) || has_table_header(source, options))
+        return &csv_format;
+    error_set(error, ERROR_INPUT,
+              "%s: this is not a layout with several objectives: mobkp, voptlib, "
+              "zitzler-thiele, or a table with --maximize or --minimize for each; for one "
+              "objective, use mochila solve",
+              source->name);
+    return NULL;
+}
+
 static const struct format *detect_format(const struct source *source,
                                           const struct input_options *options,
                                           struct error *error) {
     const char *start = next_field(source->text);
+    if (options->objectives)
+        return detect_objective_format(source, options, error);
     if (*start == '{' || (*start == '[' && strchr("[{", *next_field(start + 1))))
         return &json_format;
     if (gives_only_order(options))
@@ -126,7 +150,9 @@ static const struct format *detect_format(const struct source *source,
     enum fit best = FIT_NONE;
     char names[NAMES_SIZE] = "";
     for (size_t i = 0; i < COUNT_OF(formats) && !is_surely_plain(&survey); i++) {
-        enum fit fit = formats[i]->fit ? formats[i]->fit(formats[i], source, &survey) : FIT_NONE;
+        enum fit fit = formats[i]->fit && is_offered(formats[i], options)
+                           ? formats[i]->fit(formats[i], source, &survey)
+                           : FIT_NONE;
         if (fit > best) {
             best = fit;
             chosen = formats[i];
@@ -186,11 +212,11 @@ static bool read_as(const struct format *format, struct source *source,
                     "%s: options for a table's columns, marks and lines do not apply to %s%s",
                     source->name, format->name,
                     format->takes_order ? ", but for --weight-column 1 --value-column 2" : "");
-    uint32_t changes = 0;
+    struct reading reading = {format, source, options, warnings, .input = input};
     input->format = format->name;
     bool ok =
-        format->read(format, &(struct reading){source, options, warnings, input, &changes}, error);
-    input->instance.reading_changes = changes;
+        format->read(&reading, error) && (input->index || choose_instance(&reading, 1, error));
+    input->instance.reading_changes = reading.changes;
     if (ok)
         return true;
     input_free(input);
@@ -198,7 +224,7 @@ static bool read_as(const struct format *format, struct source *source,
     struct input_options earlier = *options;
     earlier.quantity_column = "none";
     char hint[OLD_READING_HINT_SIZE];
-    if (changes & CHANGE_QUANTITY_TITLE && reads_as(format, source, &earlier))
+    if (reading.changes & CHANGE_QUANTITY_TITLE && reads_as(format, source, &earlier))
         add_to_message(error, old_reading_hint(CHANGE_QUANTITY_TITLE, hint));
     return false;
 }
@@ -208,10 +234,10 @@ bool read_source(struct source *source, const struct input_options *options,
     *input = (struct input){0};
     if (!*next_field(source->text))
         return FAIL_AT(source, source->text, error, "the file is empty");
-    const struct format *format = options->format ? format_named(options->format, error)
-                                                  : detect_format(source, options, error);
+    const struct format *format =
+        options->format ? format_named(options, error) : detect_format(source, options, error);
     bool ok = format && read_as(format, source, options, warnings, input, error);
-    if (!ok && !options->format && error->kind == ERROR_INPUT)
+    if (!ok && !options->format && !options->objectives && error->kind == ERROR_INPUT)
         explain_failure(source, options, format, error);
     return ok;
 }
@@ -220,7 +246,7 @@ bool read_input(const char *path, const struct input_options *options,
                 const struct warnings *warnings, struct input *input, struct error *error) {
     *input = (struct input){0};
     struct source source;
-    if ((options->format && !format_named(options->format, error)) ||
+    if ((options->format && !format_named(options, error)) ||
         !source_load_as(&source, path, (struct encoding){options->encoding, .option = "--encoding"},
                         error))
         return false;

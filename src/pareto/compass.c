@@ -2,32 +2,39 @@
 
 #include "methods/lp/descent.h"
 #include "pareto/directions.h"
-#include "pareto/knapsack.h"
 
 #include <math.h>
 
 /* No objective counts for nothing, so that a best weighted sum is never dominated. */
 static const double TILT = 1e-4;
 
+static bool item_fits(const struct input *knapsack, uint32_t item) {
+    const struct instance *instance = &knapsack->instance;
+    for (uint32_t row = 0; row < instance->constraint_count; row++)
+        if (instance->constraints[row].weights[item] > instance->constraints[row].capacity)
+            return false;
+    return true;
+}
+
 static void describe_item(struct compass *compass, uint32_t item) {
-    const struct knapsack *knapsack = compass->knapsack;
+    const struct input *knapsack = compass->knapsack;
     struct matrix *matrix = &compass->matrix;
     bool helps = false;
-    for (uint32_t k = 0; k < knapsack->objectives; k++)
-        helps |= knapsack->values[k][item] > 0;
+    for (uint32_t k = 0; k < knapsack->objective_count; k++)
+        helps |= knapsack->objectives[k].values[item] > 0;
     if (!(compass->usable[item] = helps && item_fits(knapsack, item)))
         return;
-    for (uint32_t k = 0; k < knapsack->objectives; k++)
-        compass->totals[k] += fabs((double)knapsack->values[k][item]);
+    for (uint32_t k = 0; k < knapsack->objective_count; k++)
+        compass->totals[k] += fabs((double)knapsack->objectives[k].values[item]);
     for (uint32_t row = 0; row < matrix->rows; row++)
         matrix->weights[(size_t)item * matrix->rows + row] =
             knapsack->instance.constraints[row].weights[item];
 }
 
-bool compass_create(struct compass *compass, const struct knapsack *knapsack, uint32_t most,
+bool compass_create(struct compass *compass, const struct input *knapsack, uint32_t most,
                     struct error *error) {
     uint32_t items = knapsack->instance.items, rows = knapsack->instance.constraint_count;
-    uint32_t objectives = knapsack->objectives;
+    uint32_t objectives = knapsack->objective_count;
     *compass = (struct compass){
         knapsack, .usable = calloc((size_t)items + 1, sizeof(bool)),
         .matrix = {items, rows, .weights = calloc((size_t)items * rows + 1, sizeof(int64_t))}};
@@ -91,7 +98,7 @@ bool take_bearing(const struct compass *compass, size_t direction, struct brake 
     for (uint32_t item = 0; item < matrix.items; item++) {
         int64_t values[MAX_OBJECTIVES];
         for (uint32_t k = 0; k < compass->weights.objectives; k++)
-            values[k] = compass->usable[item] ? compass->knapsack->values[k][item] : 0;
+            values[k] = compass->usable[item] ? compass->knapsack->objectives[k].values[item] : 0;
         bearing->values[item] = (int64_t)ceil(weighted_sum(compass, direction, values));
     }
     for (uint32_t row = 0; row < matrix.rows; row++)

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "core/brake.h"
+#include "core/input.h"
 #include "core/points.h"
 #include "methods/lp/prices.h"
 #include "pareto/keyed.h"
 #include "pareto/problem.h"
 
 struct compass {
-    const struct knapsack *knapsack;
+    const struct input *knapsack;
     double totals[MAX_OBJECTIVES]; /* of the sizes of each objective's values, and at least 1 */
     struct points weights;         /* on scaled values; no weighted sum passes WEIGHTED_SCALE */
     bool *usable;                  /* the items that fit alone and help some objective */
@@ -27,7 +28,7 @@ struct bearing {
 };
 
 /** With `most` directions, or as many as the objectives. Call compass_free either way. */
-bool compass_create(struct compass *compass, const struct knapsack *knapsack, uint32_t most,
+bool compass_create(struct compass *compass, const struct input *knapsack, uint32_t most,
                     struct error *error);
 void compass_free(struct compass *compass);
 

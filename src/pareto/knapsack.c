@@ -4,32 +4,17 @@
 #include "core/check.h"
 #include "pareto/pareto.h"
 
-void knapsack_free(struct knapsack *knapsack) {
-    for (uint32_t k = 1; k < knapsack->objectives; k++)
-        free(knapsack->values[k]);
-    instance_free(&knapsack->instance);
-    *knapsack = (struct knapsack){0};
-}
-
-static bool create(struct knapsack *knapsack, const uint32_t sizes[3], struct error *error) {
-    if (!instance_create(&knapsack->instance, sizes[0], sizes[1], error))
-        return false;
-    knapsack->values[0] = knapsack->instance.values;
-    for (knapsack->objectives = 1; knapsack->objectives < sizes[2]; knapsack->objectives++)
-        if (!(knapsack->values[knapsack->objectives] = calloc(sizes[0] + 1, sizeof(int64_t))))
-            return out_of_memory(error);
-    return true;
-}
-
-bool knapsack_share(struct knapsack *knapsack, struct comm *comm, struct error *error) {
+bool knapsack_share(struct input *knapsack, struct comm *comm, struct error *error) {
     struct instance *instance = &knapsack->instance;
-    uint32_t sizes[] = {instance->items, instance->constraint_count, knapsack->objectives};
+    uint32_t sizes[] = {instance->items, instance->constraint_count, knapsack->objective_count};
     comm_broadcast(comm, sizes, sizeof sizes);
-    if (!comm_agree(comm, comm->rank == MASTER || create(knapsack, sizes, error), error))
+    bool ok = comm->rank == MASTER || (instance_create(instance, sizes[0], sizes[1], error) &&
+                                       input_add_objectives(knapsack, sizes[2], error));
+    if (!comm_agree(comm, ok, error))
         return false;
     size_t row_size = instance->items * sizeof(int64_t);
-    for (uint32_t k = 0; k < knapsack->objectives; k++)
-        comm_broadcast(comm, knapsack->values[k], row_size);
+    for (uint32_t k = 0; k < knapsack->objective_count; k++)
+        comm_broadcast(comm, knapsack->objectives[k].values, row_size);
     for (uint32_t row = 0; row < instance->constraint_count; row++) {
         comm_broadcast(comm, instance->constraints[row].weights, row_size);
         comm_broadcast(comm, &instance->constraints[row].capacity, sizeof(int64_t));
@@ -37,20 +22,12 @@ bool knapsack_share(struct knapsack *knapsack, struct comm *comm, struct error *
     return true;
 }
 
-bool item_fits(const struct knapsack *knapsack, uint32_t item) {
-    const struct instance *instance = &knapsack->instance;
-    for (uint32_t row = 0; row < instance->constraint_count; row++)
-        if (instance->constraints[row].weights[item] > instance->constraints[row].capacity)
-            return false;
-    return true;
-}
-
-void knapsack_evaluate(const struct knapsack *knapsack, const void *solution, int64_t *point) {
-    for (uint32_t k = 0; k < knapsack->objectives; k++) {
+void knapsack_evaluate(const struct input *knapsack, const void *solution, int64_t *point) {
+    for (uint32_t k = 0; k < knapsack->objective_count; k++) {
         int64_t sum = 0;
         for (size_t first = 0; first < knapsack->instance.items; first += 64)
             for (uint64_t rest = item_word(solution, first); rest; rest &= rest - 1)
-                sum += knapsack->values[k][first + lowest_bit(rest)];
+                sum += knapsack->objectives[k].values[first + lowest_bit(rest)];
         point[k] = sum;
     }
 }
@@ -70,7 +47,7 @@ static int128 change_in(const int64_t *row, uint32_t items, const void *from, co
 }
 
 /* Given that the entry before it is right and has these `loads`, which become its own. */
-static bool follows(const struct knapsack *knapsack, const struct front *front, size_t i,
+static bool follows(const struct input *knapsack, const struct front *front, size_t i,
                     int64_t *loads) {
     const struct instance *instance = &knapsack->instance;
     const void *from = front_solution(front, i - 1), *to = front_solution(front, i);
@@ -81,15 +58,15 @@ static bool follows(const struct knapsack *knapsack, const struct front *front, 
             return false;
         loads[row] = (int64_t)load;
     }
-    for (uint32_t k = 0; k < knapsack->objectives; k++)
+    for (uint32_t k = 0; k < knapsack->objective_count; k++)
         if (front_point(front, i - 1)[k] +
-                change_in(knapsack->values[k], instance->items, from, to) !=
+                change_in(knapsack->objectives[k].values, instance->items, from, to) !=
             front_point(front, i)[k])
             return false;
     return true;
 }
 
-static bool check_entry(const struct knapsack *knapsack, const struct front *front, size_t i,
+static bool check_entry(const struct input *knapsack, const struct front *front, size_t i,
                         int64_t *loads, struct error *error) {
     struct instance view = knapsack->instance;
     struct selection selection = {calloc((size_t)view.items + 1, sizeof *selection.items), 0};
@@ -98,9 +75,9 @@ static bool check_entry(const struct knapsack *knapsack, const struct front *fro
         selection.items[selection.count] = item;
         selection.count += holds_item(front_solution(front, i), item);
     }
-    for (uint32_t k = 0; ok && k < knapsack->objectives; k++) {
-        view.values = knapsack->values[k];
-        view.value_scale = knapsack->scales[k];
+    for (uint32_t k = 0; ok && k < knapsack->objective_count; k++) {
+        view.values = knapsack->objectives[k].values;
+        view.value_scale = knapsack->objectives[k].scale;
         view.constraint_count = k == 0 ? knapsack->instance.constraint_count : 0;
         ok = check_selection(&view, &selection, front_point(front, i)[k], loads, error);
     }
@@ -108,7 +85,7 @@ static bool check_entry(const struct knapsack *knapsack, const struct front *fro
     return ok;
 }
 
-bool knapsack_check_front(const struct knapsack *knapsack, const struct front *front,
+bool knapsack_check_front(const struct input *knapsack, const struct front *front,
                           struct error *error) {
     int64_t loads[MAX_CONSTRAINTS] = {0};
     bool ok = true;

@@ -3,15 +3,7 @@
 
 #include "core/instance.h"
 
-enum { MAX_OBJECTIVES = 32, MAX_VARIABLES = 100000000 };
-
-/** Every row of values is maximised. The first is also the instance's own. */
-struct knapsack {
-    struct instance instance;
-    uint32_t objectives;
-    int64_t *values[MAX_OBJECTIVES];
-    struct scale scales[MAX_OBJECTIVES];
-};
+struct input;
 
 // clang-format off
 enum benchmark {
@@ -34,7 +26,7 @@ enum problem_kind { PROBLEM_KNAPSACK, PROBLEM_BENCHMARK, PROBLEM_CALLBACK };
 struct pareto_problem {
     enum problem_kind kind;
     uint32_t objectives, variables; /* a knapsack's variables are its items */
-    const struct knapsack *knapsack;
+    const struct input *knapsack;
     enum benchmark benchmark;
     struct callback callback;
 };

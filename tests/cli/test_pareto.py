@@ -146,6 +146,8 @@ def test_float_noise_is_dropped_and_recorded(layout):
     words = ("--maximize", "a", "--maximize", "b", "--capacity", 330) if layout == "table" else ()
     result = pareto("-", *words, stdin=text.encode())
     assert (result["front"], result["problem"]["float_noise"]) == ([[4, 6]], 3)
+    noisy_b = text.replace(" 4\n", " 4.000000000000001\n")
+    assert pareto("-", *words, stdin=noisy_b.encode())["problem"]["float_noise"] == 4
 
 
 @pytest.mark.parametrize("sign", ["", "-"])
@@ -317,6 +319,7 @@ def test_a_broken_file_is_refused(tmp_path, layout, old, new, phrase):
         (f"{COSTS} --value-column cost --minimize 3", "two objectives or more"),
         (f"{COSTS} --minimize cost --maximize 3", "both name"),
         (f"{COSTS} --maximize profit --minimize risk", '--minimize: there is no column "risk"'),
+        (f"{EIGHT}.mobkp --format plain", "one of: csv, mobkp, voptlib, zitzler-thiele"),
         (f"{EIGHT}.mobkp --minimize 2", "do not apply to mobkp"),
         ("--problem dtlz2 --minimize 2", "for a table"),
         (f"{EIGHT}.mobkp --variables 5", "belong to --problem"),

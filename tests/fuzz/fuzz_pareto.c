@@ -1,16 +1,16 @@
 /* Knapsacks with several objectives, and lists of points. tests/data/pareto has seeds. A small
  * knapsack is also solved, since the search trusts whatever its reader accepts. */
 #include "core/clock.h"
+#include "io/read.h"
 #include "io/read_points.h"
 #include "memory_file.h"
 #include "pareto/knapsack.h"
 #include "pareto/pareto.h"
-#include "pareto/read.h"
 #include "reading.h"
 
 #include <math.h>
 
-static void solve_briefly(const struct knapsack *knapsack, enum pareto_method method) {
+static void solve_briefly(const struct input *knapsack, enum pareto_method method) {
     struct pareto_problem problem = knapsack_problem(knapsack);
     struct pareto_request request = {{method, 1, MAX_OBJECTIVES,
                                       .samples = method == PARETO_HYPE ? 10 : 0, .generations = 2,
@@ -29,8 +29,9 @@ static void solve_briefly(const struct knapsack *knapsack, enum pareto_method me
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     struct source source = source_from(data, size);
-    struct input_options options = {.decimals = AUTOMATIC_DECIMALS};
-    struct knapsack_input input;
+    struct input_options options = {.decimals = AUTOMATIC_DECIMALS,
+                                    .objectives = &(struct objective_columns){0}};
+    struct input input;
     struct points points;
     struct error error;
     if (!read_points((struct sheet_file){.path = memory_file(data, size)}, 2,
@@ -38,13 +39,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         error.kind != ERROR_INPUT)
         abort();
     free(points.at);
-    bool ok = parse_knapsack(&source, &options, &(struct objective_columns){0},
-                             &(struct warnings){0}, &input, &error);
+    bool ok = read_source(&source, &options, &(struct warnings){0}, &input, &error);
     if (!ok && error.kind != ERROR_INPUT)
         abort();
-    if (ok && input.knapsack.instance.items <= 10)
-        solve_briefly(&input.knapsack, (enum pareto_method)(size % (PARETO_RVEA + 1)));
-    knapsack_input_free(&input);
+    if (ok && input.instance.items <= 10)
+        solve_briefly(&input, (enum pareto_method)(size % (PARETO_RVEA + 1)));
+    input_free(&input);
     source_free(&source);
     return 0;
 }

@@ -9,7 +9,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         {.capacity = "7",
          .value_columns = {numbers, 2},
          .weight_columns = {numbers + 2, 1},
-         .several_objectives = true,
+         .objectives = &(struct objective_columns){1, {"1"}, {SENSE_MINIMISE}},
          .decimal_mark = MARK_COMMA},
     };
     for (size_t i = 0; i < COUNT_OF(options); i++) {

@@ -130,19 +130,17 @@ void assert_rigs_agree(struct rig *first, struct rig *second) {
                  p->variables, p->size);
 }
 
-struct knapsack random_knapsack(struct dice *dice, uint32_t items, uint32_t objectives,
-                                uint32_t rows, int64_t largest) {
+struct input random_knapsack(struct dice *dice, uint32_t items, uint32_t objectives, uint32_t rows,
+                             int64_t largest) {
     struct error error;
-    struct knapsack knapsack = {.objectives = objectives};
-    assert_ok(instance_create(&knapsack.instance, items, rows, &error), &error);
+    struct input knapsack = {0};
+    assert_ok(instance_create(&knapsack.instance, items, rows, &error) &&
+                  input_add_objectives(&knapsack, objectives, &error),
+              &error);
     int64_t least = roll(dice, 0, 1) ? 0 : -largest / 3;
-    for (uint32_t k = 0; k < objectives; k++) {
-        int64_t *values = k ? calloc(items + 1, sizeof *values) : knapsack.instance.values;
-        assert_ok(values || out_of_memory(&error), &error);
+    for (uint32_t k = 0; k < objectives; k++)
         for (uint32_t item = 0; item < items; item++)
-            values[item] = roll(dice, least, largest);
-        knapsack.values[k] = values;
-    }
+            knapsack.objectives[k].values[item] = roll(dice, least, largest);
     for (uint32_t row = 0; row < rows; row++) {
         struct constraint *constraint = &knapsack.instance.constraints[row];
         constraint->capacity = largest * items / 20 * roll(dice, 1, 8) + roll(dice, 0, largest);

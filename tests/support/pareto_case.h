@@ -5,6 +5,7 @@
 #include "pareto/evolve/generation.h"
 #include "pareto/evolve/setup.h"
 #include "support/testing.h"
+#include "core/input.h"
 
 /** A population on a machine, to be driven a step at a time. It must not move once open. */
 struct rig {
@@ -38,8 +39,8 @@ void rig_generation(struct rig *rig, struct dice *dice, int64_t levels);
 void assert_rigs_agree(struct rig *first, struct rig *second);
 
 /** With values that may be negative, and items that weigh nothing or too much. */
-struct knapsack random_knapsack(struct dice *dice, uint32_t items, uint32_t objectives,
-                                uint32_t rows, int64_t largest);
+struct input random_knapsack(struct dice *dice, uint32_t items, uint32_t objectives, uint32_t rows,
+                             int64_t largest);
 
 /** Runs one island to its end, and asserts that it succeeds. */
 struct pareto_result solve_alone(const struct pareto_problem *problem,

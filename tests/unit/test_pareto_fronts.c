@@ -110,9 +110,9 @@ static void igd_is_the_mean_least_distance(void **state) {
     }
 }
 
-static struct front try_every_subset(const struct knapsack *knapsack) {
+static struct front try_every_subset(const struct input *knapsack) {
     const struct instance *instance = &knapsack->instance;
-    struct front front = empty_front(knapsack->objectives, 0);
+    struct front front = empty_front(knapsack->objective_count, 0);
     for (uint32_t subset = 0; subset < 1U << instance->items; subset++) {
         bool fits = true;
         for (uint32_t row = 0; row < instance->constraint_count; row++) {
@@ -136,7 +136,7 @@ static void grasp_proves_the_whole_front_of_a_small_knapsack(void **state) {
     static const int64_t largest[] = {3, 100, (int64_t)1 << 56};
     struct dice dice = {4};
     for (uint32_t trial = 0; trial < 24; trial++) {
-        struct knapsack knapsack =
+        struct input knapsack =
             random_knapsack(&dice, trial < 3 ? trial : (uint32_t)roll(&dice, 3, 13),
                             (uint32_t)roll(&dice, 2, 5), trial % 8 ? 1 : 3, largest[trial % 3]);
         struct pareto_problem problem = knapsack_problem(&knapsack);
@@ -150,7 +150,7 @@ static void grasp_proves_the_whole_front_of_a_small_knapsack(void **state) {
                             whole.count * whole.objectives * sizeof *whole.points);
         front_free(&whole);
         pareto_result_free(&result);
-        knapsack_free(&knapsack);
+        input_free(&knapsack);
     }
 }
 
@@ -164,7 +164,7 @@ static double volume_of(const struct pareto_result *result) {
 static void every_method_nears_the_front_within_its_population(void **state) {
     (void)state;
     struct dice dice = {5};
-    struct knapsack knapsack = random_knapsack(&dice, 32, 3, 1, 1000);
+    struct input knapsack = random_knapsack(&dice, 32, 3, 1, 1000);
     struct pareto_problem problem = knapsack_problem(&knapsack);
     struct pareto_result best = solve_alone(&problem, settings_for(PARETO_GRASP, 0, 1), SERIAL);
     assert_true(best.front.count > 40);
@@ -180,7 +180,7 @@ static void every_method_nears_the_front_within_its_population(void **state) {
         pareto_result_free(&result);
     }
     pareto_result_free(&best);
-    knapsack_free(&knapsack);
+    input_free(&knapsack);
 }
 
 /* No box hides another's corner, which is the hardest case. */
@@ -221,7 +221,7 @@ static void a_brake_spares_only_the_measures_that_are_quick(void **state) {
 static void the_checker_refuses_a_wrong_front(void **state) {
     (void)state;
     struct dice dice = {6};
-    struct knapsack knapsack = random_knapsack(&dice, 10, 3, 1, 100);
+    struct input knapsack = random_knapsack(&dice, 10, 3, 1, 100);
     struct pareto_problem problem = knapsack_problem(&knapsack);
     struct pareto_result result = solve_alone(&problem, settings_for(PARETO_GRASP, 0, 1), SERIAL);
     front_point(&result.front, result.front.count - 1)[2]++;
@@ -238,7 +238,7 @@ static void the_checker_refuses_a_wrong_front(void **state) {
     assert_false(knapsack_check_front(&knapsack, &result.front, &error));
     assert_non_null(strstr(error.message, "over the capacity"));
     pareto_result_free(&result);
-    knapsack_free(&knapsack);
+    input_free(&knapsack);
 }
 
 int main(void) {

@@ -66,9 +66,9 @@ static void knapsacks_breed_alike(void **state) {
     (void)state;
     struct dice dice = {1};
     for (enum pareto_method method = PARETO_NSGA3; method <= PARETO_RVEA; method++) {
-        struct knapsack knapsack = random_knapsack(&dice, 65 * method, 1 + method, method, 1000);
+        struct input knapsack = random_knapsack(&dice, 65 * method, 1 + method, method, 1000);
         run_side_by_side(knapsack_problem(&knapsack), settings_for(method, 151, method), 4, 0);
-        knapsack_free(&knapsack);
+        input_free(&knapsack);
     }
 }
 
@@ -97,10 +97,10 @@ static void grasp_agrees(void **state) {
     (void)state;
     struct dice dice = {2};
     for (uint32_t rows = 1; rows <= 2; rows++) {
-        struct knapsack knapsack = random_knapsack(&dice, 40, 2, rows, 1000);
+        struct input knapsack = random_knapsack(&dice, 40, 2, rows, 1000);
         struct pareto_problem problem = knapsack_problem(&knapsack);
         assert_runs_agree(&problem, &problem, settings_for(PARETO_GRASP, 0, 1));
-        knapsack_free(&knapsack);
+        input_free(&knapsack);
     }
 }
 

@@ -52,7 +52,7 @@ static bool cut_off_at(struct pareto_problem problem, enum pareto_method method,
 static void an_abandoned_generation_leaves_the_members_as_they_were(void **state) {
     (void)state;
     struct dice dice = {1};
-    struct knapsack knapsack = random_knapsack(&dice, 70, 3, 2, 100);
+    struct input knapsack = random_knapsack(&dice, 70, 3, 2, 100);
     struct pareto_problem problems[] = {benchmark_problem(DTLZ2, 3, 12),
                                         knapsack_problem(&knapsack)};
     for (size_t i = 0; i < COUNT_OF(problems); i++) {
@@ -63,7 +63,7 @@ static void an_abandoned_generation_leaves_the_members_as_they_were(void **state
             assert_true(step >= 5);
         }
     }
-    knapsack_free(&knapsack);
+    input_free(&knapsack);
 }
 
 /* The solve checks the front itself. */
@@ -71,7 +71,7 @@ static void a_run_with_no_time_still_packs_something(void **state) {
     (void)state;
     struct dice dice = {2};
     for (uint32_t rows = 1; rows <= 3; rows++) {
-        struct knapsack knapsack = random_knapsack(&dice, 500, 2, rows, 1000);
+        struct input knapsack = random_knapsack(&dice, 500, 2, rows, 1000);
         struct pareto_problem problem = knapsack_problem(&knapsack);
         for (enum pareto_method method = PARETO_GRASP; method <= PARETO_RVEA; method++) {
             struct pareto_settings settings = settings_for(method, 50, 1);
@@ -82,14 +82,14 @@ static void a_run_with_no_time_still_packs_something(void **state) {
             assert_true(front_point(&result.front, 0)[0] > 0);
             pareto_result_free(&result);
         }
-        knapsack_free(&knapsack);
+        input_free(&knapsack);
     }
 }
 
 static void the_default_limit_starts_after_reading(void **state) {
     (void)state;
     struct dice dice = {3};
-    struct knapsack knapsack = random_knapsack(&dice, 10, 2, 1, 100);
+    struct input knapsack = random_knapsack(&dice, 10, 2, 1, 100);
     struct pareto_problem problem = knapsack_problem(&knapsack);
     struct pareto_request request = {{PARETO_GRASP, .time_limit = INFINITY}, clock_seconds() - 60};
     struct comm comm = comm_alone();
@@ -100,7 +100,7 @@ static void the_default_limit_starts_after_reading(void **state) {
     session_close(&session);
     assert_int_equal(result.stop, PARETO_PROOF);
     pareto_result_free(&result);
-    knapsack_free(&knapsack);
+    input_free(&knapsack);
 }
 
 static int fail_at_once(size_t count, const float *variables, float *objectives, void *calls) {

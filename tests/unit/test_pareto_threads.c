@@ -19,20 +19,20 @@ static void run_side_by_side(struct pareto_problem problem, struct pareto_settin
 static void generations_agree(void **state) {
     (void)state;
     struct dice dice = {1};
-    struct knapsack knapsack = random_knapsack(&dice, 70, 2, 2, 100);
+    struct input knapsack = random_knapsack(&dice, 70, 2, 2, 100);
     for (enum pareto_method method = PARETO_NSGA3; method <= PARETO_RVEA; method++) {
         run_side_by_side(dealt_problem(5), settings_for(method, 501, method));
         run_side_by_side(benchmark_problem(LSMOP2, 3, 200), settings_for(method, 99, method));
         run_side_by_side(knapsack_problem(&knapsack), settings_for(method, 99, method));
     }
-    knapsack_free(&knapsack);
+    input_free(&knapsack);
 }
 
 static void grasp_agrees(void **state) {
     (void)state;
     struct dice dice = {2};
     for (uint32_t rows = 1; rows <= 4; rows += 3) {
-        struct knapsack knapsack = random_knapsack(&dice, 28, 3, rows, 1000);
+        struct input knapsack = random_knapsack(&dice, 28, 3, rows, 1000);
         struct pareto_problem problem = knapsack_problem(&knapsack);
         struct pareto_settings settings = settings_for(PARETO_GRASP, rows == 1 ? 0 : 20, 1);
         settings.generations = 3;
@@ -43,7 +43,7 @@ static void grasp_agrees(void **state) {
         assert_fronts_equal(&one.front, &three.front);
         pareto_result_free(&one);
         pareto_result_free(&three);
-        knapsack_free(&knapsack);
+        input_free(&knapsack);
     }
 }
 

@@ -1,11 +1,10 @@
 /* Where a table of items is in its file, and which column holds what. */
 #pragma once
 
-#include "core/instance.h"
+#include "io/options.h"
 #include "io/table/rows.h"
 
-enum { MAX_OBJECTIVES_OF_TABLE = 64 };
-enum { MAX_NUMERIC_COLUMNS = MAX_OBJECTIVES_OF_TABLE + MAX_CONSTRAINTS + 1 };
+enum { MAX_NUMERIC_COLUMNS = MAX_OBJECTIVES + MAX_CONSTRAINTS + 1 };
 
 struct header {
     char delimiter;
@@ -17,6 +16,7 @@ struct header {
     /* The columns of numbers: the weights, the values, then the quantity if there is one. */
     size_t numeric[MAX_NUMERIC_COLUMNS];
     uint32_t weight_count, value_count, numeric_count;
+    struct objective_columns objectives;     /* the value columns as they were typed */
     const char *capacities[MAX_CONSTRAINTS]; /* for each weight column, if --capacity names them */
 };
 

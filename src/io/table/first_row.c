@@ -67,9 +67,9 @@ bool first_row_judge(const struct column_request *request, const struct rows *ro
                      struct error *error) {
     const struct input_options *options = request->options;
     struct chosen chosen = {0};
-    look_at(row, options->value_columns, ROLE_VALUE, &chosen);
+    look_at(row, typed_values(request), ROLE_VALUE, &chosen);
     look_at(row, typed_weights(request), ROLE_WEIGHT, &chosen);
-    bool all_by_place = options->value_columns.count && typed_weights(request).count &&
+    bool all_by_place = typed_values(request).count && typed_weights(request).count &&
                         chosen.by_place == chosen.count;
     *has_titles = options->header != HEADER_NO;
     if (options->header == HEADER_NO && !all_by_place)

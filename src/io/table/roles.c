@@ -25,6 +25,13 @@ size_t column_named(const struct names *cells, const char *typed, size_t *rival)
     return found < cells->count ? found : NO_COLUMN;
 }
 
+struct column_choice typed_values(const struct column_request *request) {
+    const struct objective_columns *stated = request->options->objectives;
+    return request->options->value_columns.count || !stated
+               ? request->options->value_columns
+               : (struct column_choice){stated->names, stated->count};
+}
+
 struct column_choice typed_weights(const struct column_request *request) {
     const struct named_capacities *capacities = request->capacities;
     return request->options->weight_columns.count
@@ -43,7 +50,7 @@ static bool could_meet(const struct rows *row, struct column_choice typed, enum 
 }
 
 int roles_met(const struct column_request *request, const struct rows *row) {
-    return could_meet(row, request->options->value_columns, ROLE_VALUE) +
+    return could_meet(row, typed_values(request), ROLE_VALUE) +
            could_meet(row, typed_weights(request), ROLE_WEIGHT);
 }
 
@@ -93,22 +100,27 @@ static bool find_typed(const struct assignment *job, const char *typed, const ch
     return rival == NO_COLUMN || refuse_rivals(job, *column, rival, typed, option);
 }
 
-/* Among titles that could be the name the best one serves, as no result depends on it. */
-static bool find_by_role(const struct assignment *job, enum role role, size_t *found) {
+/* Of several titles that could be the name, the best serves, as no result depends on it. */
+static bool find_by_role(const struct assignment *job, enum role role, bool may_be_used,
+                         size_t *found) {
     const struct names *cells = &job->header->cells;
     char option[32], list[LIST_SIZE];
     snprintf(option, sizeof option, "--%s-column", ROLE_NAMES[role]);
-    *found = NO_COLUMN;
+    size_t chosen = NO_COLUMN;
     for (size_t column = 0, best = SIZE_MAX, rank; column < cells->count; column++) {
-        if (title_role(name_at(cells, column), &rank) != role || is_used(job->header, column))
+        if (title_role(name_at(cells, column), &rank) != role ||
+            (!may_be_used && is_used(job->header, column)))
             continue;
-        if (*found != NO_COLUMN && role != ROLE_NAME)
-            return refuse_rivals(job, *found, column, ROLE_NAMES[role], option);
+        if (chosen != NO_COLUMN && role != ROLE_NAME)
+            return refuse_rivals(job, chosen, column, ROLE_NAMES[role], option);
         if (rank < best)
-            best = rank, *found = column;
+            best = rank, chosen = column;
     }
-    return *found != NO_COLUMN || role > ROLE_WEIGHT ||
-           REFUSE(job, "there is no %s column among %s; name it with %s", ROLE_NAMES[role],
+    if ((*found = chosen) != NO_COLUMN || role > ROLE_WEIGHT)
+        return true;
+    if (!may_be_used && job->request->options->objectives) /* one of which may be the weight too */
+        return find_by_role(job, role, true, found);
+    return REFUSE(job, "there is no %s column among %s; name it with %s", ROLE_NAMES[role],
                   list_titles(job->header, list), option);
 }
 
@@ -116,15 +128,16 @@ static bool find_optional(const struct assignment *job, enum role role, const ch
                           const char *option, size_t *column) {
     *column = NO_COLUMN;
     if (!typed)
-        return find_by_role(job, role, column);
+        return find_by_role(job, role, false, column);
     return strcmp(typed, "none") == 0 || find_typed(job, typed, option, column);
 }
 
-/* Fills the slots from `first` on. With nothing typed, the one slot is left for find_by_role. */
-static bool take_typed(const struct assignment *job, struct column_choice typed, const char *option,
-                       uint32_t first) {
-    size_t *columns = job->header->numeric + first;
-    *columns = NO_COLUMN;
+static bool take_weights(const struct assignment *job, struct column_choice typed) {
+    const char *option =
+        job->request->options->weight_columns.count ? "--weight-column" : "--capacity";
+    size_t *columns = job->header->numeric;
+    if (typed.count > MAX_CONSTRAINTS)
+        return REFUSE(job, "over the limit of %d weight columns", MAX_CONSTRAINTS);
     for (uint32_t i = 0; i < typed.count; i++) {
         if (!find_typed(job, typed.names[i], option, &columns[i]))
             return false;
@@ -133,6 +146,46 @@ static bool take_typed(const struct assignment *job, struct column_choice typed,
                 return REFUSE(job, "%s names column %zu twice", option, columns[i] + 1);
     }
     return true;
+}
+
+/* A sense may be stated for a column that is an objective already. */
+static bool take_value(const struct assignment *job, const char *typed, enum sense sense) {
+    static const char *const options[] = {"--value-column", "--maximize", "--minimize"};
+    struct objective_columns *objectives = &job->header->objectives;
+    size_t column, *columns = job->header->numeric + job->header->weight_count;
+    if (!find_typed(job, typed, options[sense], &column))
+        return false;
+    uint32_t k = 0;
+    while (k < objectives->count && columns[k] != column)
+        k++;
+    if (k == MAX_OBJECTIVES)
+        return REFUSE(job, "%s %.40s: the limit is %d objectives", options[sense], typed,
+                      MAX_OBJECTIVES);
+    if (k < objectives->count && !sense)
+        return REFUSE(job, "--value-column names column %zu twice", column + 1);
+    if (objectives->senses[k] && objectives->senses[k] != sense)
+        return REFUSE(job, "--minimize and --maximize both name the column \"%.40s\"", typed);
+    objectives->count += k == objectives->count;
+    objectives->names[k] = typed;
+    objectives->senses[k] = sense;
+    columns[k] = column;
+    return true;
+}
+
+static bool take_values(const struct assignment *job) {
+    const struct input_options *options = job->request->options;
+    const struct objective_columns *stated = options->objectives;
+    if (!stated && options->value_columns.count > 1)
+        return REFUSE(job, "several --value-column make several objectives; use mochila pareto");
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < options->value_columns.count; i++)
+        ok = take_value(job, options->value_columns.names[i], SENSE_UNSTATED);
+    for (uint32_t i = 0; ok && stated && i < stated->count; i++)
+        ok = take_value(job, stated->names[i], stated->senses[i]);
+    return ok &&
+           (!stated || job->header->objectives.count >= 2 ||
+            REFUSE(job, "a front needs two objectives or more, so give --maximize or --minimize "
+                        "once for each; for one objective, use mochila solve"));
 }
 
 static bool match_capacities(const struct assignment *job) {
@@ -153,43 +206,28 @@ static bool match_capacities(const struct assignment *job) {
                   header->weight_count);
 }
 
-static bool check_counts(const struct assignment *job) {
-    const struct header *header = job->header;
-    if (header->weight_count > MAX_CONSTRAINTS || header->value_count > MAX_OBJECTIVES_OF_TABLE)
-        return REFUSE(job, "over the limit of %d weight columns or %d value columns",
-                      MAX_CONSTRAINTS, MAX_OBJECTIVES_OF_TABLE);
-    return header->value_count == 1 || job->request->options->several_objectives ||
-           REFUSE(job, "several --value-column make several objectives; use mochila pareto");
-}
-
 bool roles_assign(const struct column_request *request, struct header *header,
                   struct error *error) {
     const struct input_options *options = request->options;
     struct assignment job = {request, header, error};
-    struct column_choice weights = typed_weights(request), values = options->value_columns;
-    header->weight_count = max_u32(weights.count, 1);
-    header->value_count = max_u32(values.count, 1);
-    if (!check_counts(&job))
-        return false;
-    header->numeric_count = header->weight_count + header->value_count;
-    size_t value = NO_COLUMN, weight = NO_COLUMN, name, quantity;
+    struct column_choice weights = typed_weights(request);
+    for (size_t i = 0; i < MAX_NUMERIC_COLUMNS; i++)
+        header->numeric[i] = NO_COLUMN;
     header->name_column = NO_COLUMN;
-    if (!take_typed(&job, weights, options->weight_columns.count ? "--weight-column" : "--capacity",
-                    0) ||
-        !take_typed(&job, values, "--value-column", header->weight_count) ||
-        (!values.count && !find_by_role(&job, ROLE_VALUE, &value)) ||
-        (!weights.count && !find_by_role(&job, ROLE_WEIGHT, &weight)) ||
-        !find_optional(&job, ROLE_NAME, options->name_column, "--name-column", &name))
+    header->weight_count = max_u32(weights.count, 1);
+    if (!take_weights(&job, weights) || !take_values(&job))
         return false;
-    header->name_column = name;
-    if (!find_optional(&job, ROLE_QUANTITY, options->quantity_column, "--quantity-column",
+    header->value_count = max_u32(header->objectives.count, 1);
+    header->numeric_count = amount_count(header);
+    size_t *value = &header->numeric[header->weight_count], quantity;
+    if ((*value == NO_COLUMN && !find_by_role(&job, ROLE_VALUE, false, value)) ||
+        (!weights.count && !find_by_role(&job, ROLE_WEIGHT, false, &header->numeric[0])) ||
+        !find_optional(&job, ROLE_NAME, options->name_column, "--name-column",
+                       &header->name_column) ||
+        !find_optional(&job, ROLE_QUANTITY, options->quantity_column, "--quantity-column",
                        &quantity))
         return false;
-    if (!values.count)
-        header->numeric[header->weight_count] = value;
-    if (!weights.count)
-        header->numeric[0] = weight;
-    if (quantity != NO_COLUMN && options->several_objectives)
+    if (quantity != NO_COLUMN && options->objectives)
         return REFUSE(&job, "quantities cannot go with several objectives; give "
                             "--quantity-column none to take each item at most once");
     if (quantity != NO_COLUMN)

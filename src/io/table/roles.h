@@ -21,6 +21,9 @@ size_t column_by_number(const char *typed);
 /** The best column for what was typed, and in `rival` another that is just as good. */
 size_t column_named(const struct names *cells, const char *typed, size_t *rival);
 
+/** By --value-column, or else by --maximize and --minimize. */
+struct column_choice typed_values(const struct column_request *request);
+
 /** By --weight-column, or else by the titles in --capacity. */
 struct column_choice typed_weights(const struct column_request *request);
 

@@ -126,8 +126,9 @@ static bool watch_other_columns(struct staging_pass *pass) {
 static bool stage_item(struct staging_pass *pass) {
     struct staging *staging = pass->staging;
     const struct header *header = pass->header;
-    if (staging->row_count++ == MAX_ITEMS)
-        return REFUSE(pass, "over the limit of %u items", MAX_ITEMS);
+    uint32_t most = header->value_count > 1 ? MAX_VARIABLES : MAX_ITEMS;
+    if (staging->row_count++ == most)
+        return REFUSE(pass, "over the limit of %u items", most);
     bool ok = check_width(pass);
     for (; ok && staging->line < pass->rows.place.line; staging->line++)
         ok = append(pass, "", 0, '\n');

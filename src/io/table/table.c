@@ -1,19 +1,19 @@
 /* Tables: the second pass, from staged cells to an instance. docs/tables.md is the manual. */
-#include "core/grow.h"
 #include "io/table/header.h"
 #include "io/table/titles.h"
 #include "io/table/totals.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 struct item_table {
-    const struct reading *reading;
+    struct reading *reading;
     struct named_capacities capacities;
     struct header header;
     struct staging staging;
     struct column columns[MAX_NUMERIC_COLUMNS]; /* in the header's order */
     const char *cells[MAX_NUMERIC_COLUMNS];     /* of the row at hand; NULL where empty */
-    size_t items, quantity_room;
+    size_t items;
     struct running_totals totals;
 };
 
@@ -57,7 +57,6 @@ static char *make_plain(struct item_table *table, char *at) {
 static bool add_item(struct item_table *table, const char *row, struct error *error) {
     const struct header *header = &table->header;
     const struct source *source = &table->staging.cells;
-    int64_t **quantities = &table->reading->input->stock.quantities;
     bool ok = true;
     for (uint32_t i = 0; ok && i < header->numeric_count; i++) {
         const char *cell = table->cells[i];
@@ -69,11 +68,7 @@ static bool add_item(struct item_table *table, const char *row, struct error *er
         else if (i < amount_count(header))
             ok = column_add_value(&table->columns[i], source, cell, error);
         else
-            ok = (GROW(*quantities, table->quantity_room, table->items + 1) ||
-                  out_of_memory(error)) &&
-                 read_quantity(source, cell, table->reading->options->decimals,
-                               *quantities + table->items, &table->reading->input->noisy_count,
-                               error);
+            ok = add_quantity(table->reading, source, cell, error);
     }
     table->items++;
     return ok;
@@ -127,7 +122,7 @@ static void note_changes(const struct item_table *table) {
     const struct header *header = &table->header;
     if (has_quantities(header) && !table->reading->options->quantity_column &&
         is_newer_quantity_title(numeric_name(header, amount_count(header))))
-        *table->reading->changes |= CHANGE_QUANTITY_TITLE;
+        table->reading->changes |= CHANGE_QUANTITY_TITLE;
 }
 
 static bool set_capacities(struct item_table *table, struct error *error) {
@@ -148,24 +143,23 @@ static bool set_capacities(struct item_table *table, struct error *error) {
     return ok;
 }
 
-static bool add_objectives(struct item_table *table, struct error *error) {
-    const struct reading *reading = table->reading;
-    struct input *input = reading->input;
+/* Values that are all 0 or less show that the user has negated a cost already. */
+static bool apply_sense(const struct item_table *table, uint32_t k, struct error *error) {
     const struct header *header = &table->header;
-    input->more_objectives = calloc(header->value_count, sizeof *input->more_objectives);
-    if (!input->more_objectives)
-        return out_of_memory(error);
-    for (uint32_t i = header->weight_count + 1; i < amount_count(header); i++) {
-        struct objective *objective = &input->more_objectives[input->more_objective_count++];
-        struct constraint row = {
-            objective->values = calloc(table->items + 1, sizeof(int64_t)), 0, {0}};
-        if (!(row.weights || out_of_memory(error)) ||
-            !column_scale(&table->columns[i], &table->staging.cells, reading->options->decimals,
-                          reading->warnings, &row, error))
-            return false;
-        objective->scale = row.scale;
+    struct objective *objective = &table->reading->input->objectives[k];
+    const char *title = numeric_name(header, header->weight_count + k),
+               *typed = header->objectives.names[k];
+    bool any_positive = false;
+    objective->minimised = header->objectives.senses[k] == SENSE_MINIMISE;
+    for (size_t item = 0; item < table->items; item++) {
+        any_positive |= objective->values[item] > 0;
+        objective->values[item] *= objective->minimised ? -1 : 1;
     }
-    return true;
+    return header->objectives.senses[k] || !any_positive || !mentions_weight(title) ||
+           FAIL(error, ERROR_INPUT,
+                "%s: is less or more of \"%.40s\" better? Say so with --minimize \"%.40s\" or "
+                "--maximize \"%.40s\"",
+                table->reading->source->name, title, typed, typed);
 }
 
 static bool make_input(struct item_table *table, struct error *error) {
@@ -178,17 +172,15 @@ static bool make_input(struct item_table *table, struct error *error) {
                                                 : &input->objective_names,
                        numeric_name(header, i), strlen(numeric_name(header, i)), error))
             return false;
-    struct column ordered[1 + MAX_CONSTRAINTS] = {table->columns[header->weight_count]};
-    memcpy(ordered + 1, table->columns, header->weight_count * sizeof *ordered);
-    struct reading staged = *table->reading;
-    staged.source = &table->staging.cells;
-    return columns_to_input(ordered, header->weight_count, &staged, error) &&
-           add_objectives(table, error);
+    bool ok =
+        columns_to_input(table->columns + header->weight_count, header->value_count, table->columns,
+                         header->weight_count, &table->staging.cells, table->reading, error);
+    for (uint32_t k = 0; ok && k < input->objective_count; k++)
+        ok = apply_sense(table, k, error);
+    return ok;
 }
 
-static bool read_table(const struct format *format, const struct reading *reading,
-                       struct error *error) {
-    (void)format;
+static bool read_table(struct reading *reading, struct error *error) {
     const struct input_options *options = reading->options;
     struct item_table *table = calloc(1, sizeof *table);
     if (!table)
@@ -196,14 +188,13 @@ static bool read_table(const struct format *format, const struct reading *readin
     table->reading = reading;
     bool ok = capacities_parse(&table->capacities, options->capacity, error) &&
               header_find(&table->header, reading, &table->capacities, error) &&
-              set_capacities(table, error) && choose_instance(reading, 1, error);
+              set_capacities(table, error);
     if (ok)
         note_changes(table);
     ok = ok && stage_rows(reading, &table->header, &table->staging, error) &&
          decide_marks(table, error) && collect_items(table, error) && make_input(table, error) &&
          record_columns(table, error);
-    for (size_t i = 0; i < COUNT_OF(table->columns); i++)
-        column_free(&table->columns[i]);
+    columns_free(table->columns, COUNT_OF(table->columns));
     staging_free(&table->staging);
     names_free(&table->header.cells);
     free(table->capacities.text);

@@ -175,6 +175,16 @@ bool may_be_quantity(const char *title) {
     return suggests && !other;
 }
 
+bool mentions_weight(const char *title) {
+    char parted[FOLDED_SIZE], folded[FOLDED_SIZE];
+    part_words(title, parted);
+    fold(parted, folded);
+    for (char *rest = folded; rest;)
+        if (is_among(ROLE_WORDS[ROLE_WEIGHT], strsep(&rest, " -/()[]?,;'=+&$%0123456789")))
+            return true;
+    return false;
+}
+
 bool stands_for_no_number(const char *cell) {
     char folded[FOLDED_SIZE];
     fold(cell, folded);

@@ -21,6 +21,9 @@ bool is_newer_quantity_title(const char *title);
 /** Such as "stock" or "Quantity available": too likely one to pass over, too doubtful to take. */
 bool may_be_quantity(const char *title);
 
+/** Such as "cost", "Total cost (USD)" or "unitCost". */
+bool mentions_weight(const char *title);
+
 /** Such as an empty cell, "n/a" or "#REF!". */
 bool stands_for_no_number(const char *cell);
 

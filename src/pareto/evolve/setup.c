@@ -291,11 +291,12 @@ static bool write_capacities(struct builder *builder, void *table) {
 }
 
 static bool write_costs(struct builder *builder, void *table) {
-    const struct knapsack *knapsack = builder->compass.knapsack;
+    const struct input *knapsack = builder->compass.knapsack;
     float *costs = table;
     for (uint32_t item = 0; item < knapsack->instance.items; item++)
-        for (uint32_t k = 0; k < knapsack->objectives; k++)
-            *costs++ = (float)(-(double)knapsack->values[k][item] / builder->compass.totals[k]);
+        for (uint32_t k = 0; k < knapsack->objective_count; k++)
+            *costs++ =
+                (float)(-(double)knapsack->objectives[k].values[item] / builder->compass.totals[k]);
     return true;
 }
 

@@ -127,7 +127,7 @@ static void sum_sets(struct explorer *explorer, enum side_name name) {
         uint32_t item = explorer->visit->items[name][i];
         int64_t *sums = explorer->item_sums + i * width;
         for (size_t k = 0; k < objectives; k++)
-            sums[k] = compass->knapsack->values[k][item];
+            sums[k] = compass->knapsack->objectives[k].values[item];
         memcpy(sums + objectives, weights_of(&compass->matrix, item),
                explorer->rows * sizeof *sums);
         scores[i] = weighted_sum(compass, explorer->member->direction, sums);

@@ -62,7 +62,7 @@ static void sow_one(void *context, size_t i, size_t end, uint32_t thread) {
     struct sowing *sowing = context;
     struct archive *archive = sowing->archive;
     const struct island *island = sowing->island;
-    const struct knapsack *knapsack = island->problem->knapsack;
+    const struct input *knapsack = island->problem->knapsack;
     struct member *member = front_solution(sowing->seeds, sowing->first_seed + i);
     size_t turn = sowing->first_turn + i;
     size_t lap = archive->compass.weights.count,

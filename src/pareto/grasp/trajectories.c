@@ -1,5 +1,6 @@
 #include "pareto/grasp/trajectories.h"
 
+#include "core/input.h"
 #include "methods/local.h"
 #include "methods/lp/relaxed.h"
 #include "methods/table.h"
