@@ -10,6 +10,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 #ifdef __cplusplus
 #define MOCHILA_API extern "C" __attribute__((visibility("default")))
@@ -35,6 +36,18 @@ typedef struct mochila_error {
     char message[1020]; /* printable UTF-8; empty after success */
 } mochila_error;
 
+/** What is written to a FILE, in the formats of the command and whatever the locale. The stream is
+ * flushed, and left open. */
+typedef enum mochila_format {
+    MOCHILA_FORMAT_TEXT = 0,
+    MOCHILA_FORMAT_CSV = 1,
+    MOCHILA_FORMAT_JSON = 2,
+    MOCHILA_FORMAT_LP = 3 /* for instances only */
+} mochila_format;
+
+typedef struct mochila_instance mochila_instance;
+typedef struct mochila_result mochila_result;
+
 /* Options. Where a function takes them, NULL stands for the defaults. */
 
 typedef struct mochila_options mochila_options;
@@ -47,16 +60,36 @@ MOCHILA_API void mochila_options_free(mochila_options *options);
 MOCHILA_API mochila_status mochila_options_set(mochila_options *options, const char *name,
                                                const char *value, mochila_error *error);
 
+/** Fails for options that clash, as the solve would. Call it to find out before a long read. */
+MOCHILA_API mochila_status mochila_options_check(const mochila_options *options,
+                                                 mochila_error *error);
+
+/** Makes the time limit and all seconds count from now, and not from the call of the solve. */
+MOCHILA_API void mochila_options_start_clock(mochila_options *options);
+
 /** Copies a known solution, a count for each item, to start from; NULL drops it. The solve fails
  * if it is infeasible. */
 MOCHILA_API mochila_status mochila_options_set_start(mochila_options *options, size_t items,
                                                      const int64_t *counts, mochila_error *error);
+
+/** The same from a result that was saved as JSON. It may be for other values or capacities, so long
+ * as its items are the instance's and fit. */
+MOCHILA_API mochila_status mochila_options_read_start(mochila_options *options, const char *path,
+                                                      const mochila_instance *instance,
+                                                      mochila_error *error);
+
+#define MOCHILA_NO_ITERATION UINT64_MAX
 
 /** Later versions may add members at the end. */
 typedef struct mochila_progress {
     int64_t value, bound; /* as in a result; the value is -1 until there is a solution */
     uint64_t iterations;
     double seconds;
+    int found, improved;     /* a solution at all, and a better one since the last call */
+    uint64_t best_iteration; /* that gave the value, or MOCHILA_NO_ITERATION */
+    double rate;             /* in iterations a second */
+    double seconds_left;     /* infinite if it is not known */
+    size_t points;           /* of a search for a front; see mochila_pareto.h */
 } mochila_progress;
 
 /** Runs in the thread that called the solve, at each improvement and ten times a second. Anything
@@ -70,9 +103,33 @@ typedef void mochila_warning_callback(const char *message, void *context);
 MOCHILA_API void mochila_options_on_warning(mochila_options *options,
                                             mochila_warning_callback *callback, void *context);
 
-/* Instances. */
+/** Gets the result as soon as it is checked, in the thread that called the solve. Releasing threads
+ * and GPUs afterwards can take longer than a batch system will wait. To make the solve fail, write
+ * a message into `error`, which is never NULL, and return a failure. Do not free the result. */
+typedef mochila_status mochila_result_callback(const mochila_result *result, void *context,
+                                               mochila_error *error);
+MOCHILA_API void mochila_options_on_result(mochila_options *options,
+                                           mochila_result_callback *callback, void *context);
 
-typedef struct mochila_instance mochila_instance;
+/* Cancelling from another thread, or from a signal handler. */
+
+typedef struct mochila_canceller mochila_canceller;
+
+MOCHILA_API mochila_status mochila_canceller_create(mochila_canceller **canceller,
+                                                    mochila_error *error);
+MOCHILA_API void mochila_canceller_free(mochila_canceller *canceller);
+
+/** Solves with these options then obey the canceller, which must outlast them; NULL drops it. A
+ * progress callback that cancels does so through it. */
+MOCHILA_API void mochila_options_set_canceller(mochila_options *options,
+                                               mochila_canceller *canceller);
+
+/** Makes every solve that obeys it, now or later, give its best result so far. It is
+ * async-signal-safe, and works on any rank. `urgent` says that the process is about to be killed,
+ * so ranks that may be abandoned are given less time. */
+MOCHILA_API void mochila_cancel(mochila_canceller *canceller, int urgent);
+
+/* Instances. */
 
 /** Copies the arrays. The weight of item i in constraint c is weights[c * items + i]. `quantities`
  * is NULL where each item may be taken once. */
@@ -96,14 +153,28 @@ MOCHILA_API const char *mochila_instance_item_name(const mochila_instance *insta
 /** Values and bounds are exact integers, in units of 10^-decimals. It is 0 for arrays. */
 MOCHILA_API int mochila_instance_decimals(const mochila_instance *instance);
 
-/* Solving. */
+/** As `mochila convert` does; TEXT is its plain format. `options` hear the warnings about what the
+ * format cannot hold. */
+MOCHILA_API mochila_status mochila_instance_write(const mochila_instance *instance,
+                                                  const mochila_options *options,
+                                                  mochila_format format, FILE *file,
+                                                  mochila_error *error);
 
-typedef struct mochila_result mochila_result;
+/* Solving. */
 
 /** The result has been checked against the instance, and does not depend on either handle. */
 MOCHILA_API mochila_status mochila_solve(const mochila_instance *instance,
                                          const mochila_options *options, mochila_result **result,
                                          mochila_error *error);
+
+/** Processes that work together; mochila_mpi.h makes them. */
+typedef struct mochila_ranks mochila_ranks;
+
+/** mochila_solve as a collective call, as mochila_solve_mpi is. NULL is this process alone. */
+MOCHILA_API mochila_status mochila_solve_on(mochila_ranks *ranks, const mochila_instance *instance,
+                                            const mochila_options *options, mochila_result **result,
+                                            mochila_error *error);
+
 MOCHILA_API void mochila_result_free(mochila_result *result);
 
 MOCHILA_API int64_t mochila_result_value(const mochila_result *result);
@@ -127,5 +198,25 @@ typedef enum mochila_stop {
 } mochila_stop;
 
 MOCHILA_API mochila_stop mochila_result_stop(const mochila_result *result);
+
+/** As `mochila solve` prints or saves it. `instance` must be the one that was solved. */
+MOCHILA_API mochila_status mochila_result_write(const mochila_result *result,
+                                                const mochila_instance *instance,
+                                                mochila_format format, FILE *file,
+                                                mochila_error *error);
+
+/* Checking a saved result. */
+
+typedef struct mochila_verdict {
+    size_t items;  /* that are taken, each counted once */
+    int64_t value; /* in units of 10^-decimals */
+    int decimals;
+} mochila_verdict;
+
+/** As `mochila verify` does. Reading options that were not set are taken from the result. It fails
+ * with MOCHILA_ERROR_RUN if the result is wrong. `verdict` may be NULL. */
+MOCHILA_API mochila_status mochila_verify(const char *instance_path, const char *result_path,
+                                          const mochila_options *options, mochila_verdict *verdict,
+                                          mochila_error *error);
 
 #endif

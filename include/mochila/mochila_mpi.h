@@ -21,4 +21,19 @@ MOCHILA_API mochila_status mochila_solve_mpi(MPI_Comm ranks, const mochila_insta
 MOCHILA_API mochila_status mochila_pareto_solve_mpi(MPI_Comm ranks, const mochila_pareto *problem,
                                                     mochila_front **front, mochila_error *error);
 
+/** Collective. Ranks for any number of calls of mochila_solve_on and mochila_pareto_solve_on, one
+ * at a time, on a copy of `communicator`.
+ *
+ * With `may_abandon`, a solve that has stopped gives up on ranks that stay silent, and rank 0 still
+ * gets its result. That is for a process that then ends: see mochila_ranks_abandoned. */
+MOCHILA_API mochila_status mochila_ranks_create(MPI_Comm communicator, int may_abandon,
+                                                mochila_ranks **ranks, mochila_error *error);
+
+/** Whether this rank has given up on others. It must then exit without MPI_Finalize, or any other
+ * collective call, as those would wait for them. */
+MOCHILA_API int mochila_ranks_abandoned(const mochila_ranks *ranks);
+
+/** Collective, unless ranks were abandoned. */
+MOCHILA_API void mochila_ranks_free(mochila_ranks *ranks);
+
 #endif

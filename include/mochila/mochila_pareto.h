@@ -1,5 +1,5 @@
-/* The trade-offs between several objectives of your own, all minimised, over real variables.
- * The conventions are those of mochila.h. */
+/* The trade-offs between several objectives of your own, all minimised, over real variables,
+ * or of a problem that `mochila pareto` takes. The conventions are those of mochila.h. */
 #ifndef MOCHILA_PARETO_H
 #define MOCHILA_PARETO_H
 
@@ -19,10 +19,25 @@ MOCHILA_API mochila_status mochila_pareto_create(size_t variables, size_t object
                                                  const float *lower, const float *upper,
                                                  mochila_pareto_evaluator *evaluate, void *context,
                                                  mochila_pareto **problem, mochila_error *error);
+
+/** For a problem that is to be loaded: set its options, then call mochila_pareto_load. */
+MOCHILA_API mochila_status mochila_pareto_create_empty(mochila_pareto **problem,
+                                                       mochila_error *error);
+
+/** Reads a knapsack with several objectives, or with a NULL `path` makes the built-in problem that
+ * the option "problem" names. It reads the "reference" too. After a failure it is still empty. */
+MOCHILA_API mochila_status mochila_pareto_load(mochila_pareto *problem, const char *path,
+                                               mochila_error *error);
 MOCHILA_API void mochila_pareto_free(mochila_pareto *problem);
 
+/** A knapsack's variables are its items. */
+MOCHILA_API size_t mochila_pareto_variables(const mochila_pareto *problem);
+MOCHILA_API size_t mochila_pareto_objectives(const mochila_pareto *problem);
+
 /** Takes these options of `mochila pareto`, without their dashes: method, population, generations,
- * neighbours, samples, seed, time-limit, backend, threads and memory-limit.
+ * neighbours, samples, seed, time-limit, backend, threads and memory-limit, and front-only as "yes"
+ * or "no". An empty problem also takes those that say what to load and how to measure its front.
+ * One with an evaluator takes hypervolume-from.
  *
  * With "arrays" set to "device" in place of "host", the search runs on a GPU and the evaluator's
  * arrays are in that card's memory. The card is then the thread's current CUDA device. The
@@ -37,23 +52,41 @@ MOCHILA_API void mochila_pareto_on_progress(mochila_pareto *problem,
                                             mochila_pareto_progress_callback *callback,
                                             void *context);
 
-/** One point or more, by rising first objective. None is as good as another in every objective. */
+/** The options that the problem owns, for a warning callback, a canceller and the clock. Their
+ * progress callback replaces the one above. It gets the generations as `iterations`, `seconds`,
+ * `seconds_left`, the `points` that are kept, and from grasp whether their number has changed, as
+ * `improved`. A start and a result callback are not used. */
+MOCHILA_API mochila_options *mochila_pareto_options(mochila_pareto *problem);
+
+/** One point or more, from the best first objective to the worst. None is as good as another in
+ * every objective. */
 typedef struct mochila_front mochila_front;
 
 MOCHILA_API mochila_status mochila_pareto_solve(const mochila_pareto *problem,
                                                 mochila_front **front, mochila_error *error);
+
+/** As a collective call, as mochila_pareto_solve_mpi is; NULL is this process alone. A problem that
+ * is loaded on rank 0 may be left empty on the others. */
+MOCHILA_API mochila_status mochila_pareto_solve_on(mochila_ranks *ranks,
+                                                   const mochila_pareto *problem,
+                                                   mochila_front **front, mochila_error *error);
 MOCHILA_API void mochila_front_free(mochila_front *front);
 
-/** This and the next four give 0 or NULL for a NULL front. */
+/** This and the next five give 0 or NULL for a NULL front. */
 MOCHILA_API size_t mochila_front_size(const mochila_front *front);
 
 /** What the evaluator gave and was given. They last as long as the front; NULL past its end. */
 MOCHILA_API const float *mochila_front_objectives(const mochila_front *front, size_t point);
 MOCHILA_API const float *mochila_front_variables(const mochila_front *front, size_t point);
 
+/** Whether a knapsack's solution has the item. Its variables are NULL, and its objectives are
+ * rounded to floats; mochila_front_write gives them exactly. */
+MOCHILA_API int mochila_front_takes(const mochila_front *front, size_t point, size_t item);
+
 MOCHILA_API uint64_t mochila_front_generations(const mochila_front *front);
 
-/** MOCHILA_STOP_ITERATIONS stands for the last generation. */
+/** MOCHILA_STOP_ITERATIONS stands for the last generation, and MOCHILA_STOP_PROOF for a front
+ * that is complete. */
 MOCHILA_API mochila_stop mochila_front_stop(const mochila_front *front);
 
 /** Between the front and `corner`, which has M numbers. The standard error is 0 exactly when the
@@ -61,5 +94,15 @@ MOCHILA_API mochila_stop mochila_front_stop(const mochila_front *front);
 MOCHILA_API mochila_status mochila_front_hypervolume(const mochila_front *front,
                                                      const double *corner, double *volume,
                                                      double *standard_error, mochila_error *error);
+
+/** As `mochila pareto` prints or saves it. `problem` must be the one that was solved. This and the
+ * next keep what they measure in the front, and so change it. */
+MOCHILA_API mochila_status mochila_front_write(mochila_front *front, const mochila_pareto *problem,
+                                               mochila_format format, FILE *file,
+                                               mochila_error *error);
+
+/** Saves a picture as SVG, for which it runs gnuplot. */
+MOCHILA_API mochila_status mochila_front_plot(mochila_front *front, const mochila_pareto *problem,
+                                              const char *path, mochila_error *error);
 
 #endif

@@ -1,5 +1,7 @@
 #include "api/handles.h"
+#include "api/settings.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -48,6 +50,7 @@ static bool check_sums(const struct instance *instance, struct error *error) {
 static bool copy_arrays(const struct arrays *given, struct input *input, struct error *error) {
     struct instance *instance = &input->instance;
     size_t bytes = given->items * sizeof(int64_t);
+    input->index = 1;
     if (!instance_create(instance, (uint32_t)given->items, (uint32_t)given->constraints, error))
         return false;
     for (size_t row = 0; row < given->constraints; row++)
@@ -71,7 +74,9 @@ static bool make_handle(mochila_instance **instance, struct error *error) {
 
 static mochila_status hand_over(bool ok, mochila_instance **instance, const struct error *fault,
                                 mochila_error *error) {
-    if (!ok && instance) {
+    if (ok) {
+        snprintf((*instance)->hash, HASH_TEXT_SIZE, "%016" PRIx64, input_hash(&(*instance)->input));
+    } else if (instance) {
         mochila_instance_free(*instance);
         *instance = NULL;
     }
@@ -100,8 +105,8 @@ mochila_status mochila_instance_read(const char *path, const mochila_options *op
     struct error fault;
     bool ok = REQUIRE(instance, &fault) && make_handle(instance, &fault) && REQUIRE(path, &fault) &&
               read_input(path, &wishes, &warnings, &(*instance)->input, &fault) &&
-              (!wishes.capacity || ((*instance)->capacity = strdup(wishes.capacity)) != NULL ||
-               out_of_memory(&fault));
+              copy_reading_options(options->values, (*instance)->options, &fault) &&
+              (((*instance)->path = strdup(path)) != NULL || out_of_memory(&fault));
     return hand_over(ok, instance, &fault, error);
 }
 
@@ -109,7 +114,8 @@ void mochila_instance_free(mochila_instance *instance) {
     if (!instance)
         return;
     input_free(&instance->input);
-    free(instance->capacity);
+    options_free(instance->options, OPTION_COUNT);
+    free(instance->path);
     free(instance);
 }
 

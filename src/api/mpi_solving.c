@@ -1,9 +1,15 @@
-#include "api/handles.h"
-#include "api/pareto_solving.h"
+#include "api/ranks.h"
+#include "api/status.h"
 #include "comm/attach.h"
 #include "mochila/mochila_mpi.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+struct attached_ranks {
+    mochila_ranks ranks;
+    struct comm comm;
+};
 
 /* The two libraries share inner structures, which may change with any version. */
 static bool versions_agree(struct error *error) {
@@ -12,31 +18,58 @@ static bool versions_agree(struct error *error) {
                 MOCHILA_VERSION, mochila_version());
 }
 
+mochila_status mochila_ranks_create(MPI_Comm communicator, int may_abandon, mochila_ranks **ranks,
+                                    mochila_error *error) {
+    struct error fault;
+    struct comm comm;
+    if (ranks)
+        *ranks = NULL;
+    if (!versions_agree(&fault) || !mpi_can_attach(communicator, &fault))
+        return api_status(false, &fault, error);
+    mpi_attach(&comm, communicator);
+    struct attached_ranks *made = malloc(sizeof *made);
+    bool ok = comm_agree(&comm, REQUIRE(ranks, &fault) && (made || out_of_memory(&fault)), &fault);
+    if (ok) {
+        *made = (struct attached_ranks){{&made->comm, may_abandon}, comm};
+        *ranks = &made->ranks;
+    } else {
+        comm_close(&comm);
+        free(made);
+    }
+    return api_status(ok, &fault, error);
+}
+
+int mochila_ranks_abandoned(const mochila_ranks *ranks) {
+    return ranks && !ranks->comm->transport;
+}
+
+void mochila_ranks_free(mochila_ranks *ranks) {
+    if (ranks)
+        comm_close(ranks->comm);
+    free(ranks);
+}
+
 mochila_status mochila_solve_mpi(MPI_Comm ranks, const mochila_instance *instance,
                                  const mochila_options *options, mochila_result **result,
                                  mochila_error *error) {
-    struct error fault;
+    mochila_ranks *copy;
     if (result)
         *result = NULL;
-    if (!versions_agree(&fault) || !mpi_can_attach(ranks, &fault))
-        return api_status(false, &fault, error);
-    struct comm comm;
-    mpi_attach(&comm, ranks);
-    bool ok = mochila_private_solve(&comm, instance, options, NULL, result, &fault);
-    comm_close(&comm);
-    return api_status(ok, &fault, error);
+    mochila_status status = mochila_ranks_create(ranks, false, &copy, error);
+    if (status == MOCHILA_OK)
+        status = mochila_solve_on(copy, instance, options, result, error);
+    mochila_ranks_free(copy);
+    return status;
 }
 
 mochila_status mochila_pareto_solve_mpi(MPI_Comm ranks, const mochila_pareto *problem,
                                         mochila_front **front, mochila_error *error) {
-    struct error fault;
+    mochila_ranks *copy;
     if (front)
         *front = NULL;
-    if (!versions_agree(&fault) || !mpi_can_attach(ranks, &fault))
-        return api_status(false, &fault, error);
-    struct comm comm;
-    mpi_attach(&comm, ranks);
-    bool ok = mochila_private_pareto_solve(&comm, problem, front, &fault);
-    comm_close(&comm);
-    return api_status(ok, &fault, error);
+    mochila_status status = mochila_ranks_create(ranks, false, &copy, error);
+    if (status == MOCHILA_OK)
+        status = mochila_pareto_solve_on(copy, problem, front, error);
+    mochila_ranks_free(copy);
+    return status;
 }

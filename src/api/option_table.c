@@ -91,3 +91,12 @@ void shared_options_reset(struct option_value *values) {
         options_reset(spec ? spec : &(struct option_spec){0}, 1, &values[option]);
     }
 }
+
+bool copy_reading_options(const struct option_value *values, struct option_value *copy,
+                          struct error *error) {
+    for (enum option_id option = OPTION_INSTANCE; option < LIBRARY_OPTION_COUNT; option++)
+        for (uint32_t use = 0; use < values[option].use_count; use++)
+            if (!option_set(&specs[option], values[option].uses[use], &copy[option], error))
+                return false;
+    return true;
+}

@@ -46,11 +46,23 @@ enum option_id {
     LIBRARY_OPTION_COUNT = OPTION_JSON
 };
 
+#define SHARED(option) ((uint64_t)1 << OPTION_##option)
+
+/** Those that input_options_from reads. */
+#define INPUT_OPTIONS (((uint64_t)1 << LIBRARY_OPTION_COUNT) - SHARED(INSTANCE))
+
+/** Those that belong to one method or another. */
+#define METHODS_OPTIONS (SHARED(ITERATIONS) - SHARED(OF_METHODS))
+
 /** NULL for a place that no method uses. */
 const struct option_spec *shared_option(enum option_id option);
 
 /** Sets all OPTION_COUNT values to their defaults. */
 void shared_options_reset(struct option_value *values);
+
+/** Sets in `copy` those of reading that were given. */
+bool copy_reading_options(const struct option_value *values, struct option_value *copy,
+                          struct error *error);
 
 static inline const char *option_name(enum option_id option) {
     return shared_option(option)->name;

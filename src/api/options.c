@@ -1,7 +1,7 @@
 #include "api/handles.h"
+#include "api/settings.h"
 #include "core/text.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,7 +30,7 @@ void mochila_options_free(mochila_options *options) {
     if (!options)
         return;
     options_free(options->values, OPTION_COUNT);
-    free(options->start);
+    choice_free(&options->start);
     free(options);
 }
 
@@ -50,16 +50,42 @@ mochila_status mochila_options_set(mochila_options *options, const char *name, c
     return api_status(ok, &fault, error);
 }
 
+mochila_status mochila_options_check(const mochila_options *options, mochila_error *error) {
+    struct error fault;
+    bool ok = !options || (check_hardware_options(options->values, &fault) &&
+                           check_request_options(options->values, &fault));
+    return api_status(ok, &fault, error);
+}
+
+void mochila_options_start_clock(mochila_options *options) {
+    if (options)
+        options->clock_start = clock_seconds();
+}
+
+static bool choose_counts(const int64_t *counts, size_t items, struct choice *choice,
+                          struct error *error) {
+    if (items > MAX_ITEMS)
+        return FAIL(error, ERROR_INPUT, "a start has up to %u items", MAX_ITEMS);
+    *choice = (struct choice){{calloc(items + 1, sizeof(uint32_t)), 0},
+                              calloc(items + 1, sizeof(int64_t))};
+    if (!choice->selection.items || !choice->counts)
+        return out_of_memory(error);
+    for (uint32_t item = 0; item < items; item++) {
+        choice->selection.items[choice->selection.count] = item;
+        choice->counts[choice->selection.count] = counts[item];
+        choice->selection.count += counts[item] != 0;
+    }
+    return true;
+}
+
 mochila_status mochila_options_set_start(mochila_options *options, size_t items,
                                          const int64_t *counts, mochila_error *error) {
     struct error fault;
-    int64_t *copy = NULL;
-    bool ok = REQUIRE(options, &fault) &&
-              (!counts || (copy = calloc(max_u64(items, 1), sizeof *copy)) != NULL ||
-               out_of_memory(&fault));
+    struct choice start = {0};
+    bool ok = REQUIRE(options, &fault) && (!counts || choose_counts(counts, items, &start, &fault));
+    choice_free(ok ? &options->start : &start);
     if (ok) {
-        free(options->start);
-        options->start = copy ? memcpy(copy, counts, items * sizeof *copy) : NULL;
+        options->start = start;
         options->start_items = items;
     }
     return api_status(ok, &fault, error);
@@ -81,13 +107,45 @@ void mochila_options_on_warning(mochila_options *options, mochila_warning_callba
     options->warning_context = context;
 }
 
+void mochila_options_on_result(mochila_options *options, mochila_result_callback *callback,
+                               void *context) {
+    if (!options)
+        return;
+    options->on_result = callback;
+    options->result_context = context;
+}
+
 static void pass_warning(const char *message, void *context) {
     const mochila_options *options = context;
-    char text[1024];
-    snprintf(text, sizeof text, "%s", message);
-    options->on_warning(text_make_printable(text), options->warning_context);
+    char *text = strdup(message);
+    options->on_warning(text ? text_make_printable(text) : "no memory for a warning",
+                        options->warning_context);
+    free(text);
 }
 
 struct warnings warnings_of(const mochila_options *options) {
-    return (struct warnings){options->on_warning ? pass_warning : NULL, (void *)options};
+    return (struct warnings){options && options->on_warning ? pass_warning : NULL, (void *)options};
+}
+
+mochila_status mochila_canceller_create(mochila_canceller **canceller, mochila_error *error) {
+    struct error fault;
+    bool ok = REQUIRE(canceller, &fault) &&
+              ((*canceller = calloc(1, sizeof **canceller)) != NULL || out_of_memory(&fault));
+    return api_status(ok, &fault, error);
+}
+
+void mochila_canceller_free(mochila_canceller *canceller) {
+    free(canceller);
+}
+
+void mochila_options_set_canceller(mochila_options *options, mochila_canceller *canceller) {
+    if (options)
+        options->canceller = canceller;
+}
+
+void mochila_cancel(mochila_canceller *canceller, int urgent) {
+    if (canceller && urgent)
+        atomic_store(&canceller->interruption.urgent, true);
+    if (canceller)
+        atomic_store(&canceller->interruption.requested, true);
 }

@@ -1,12 +1,7 @@
 #include "api/pareto_options.h"
 
-#include "api/settings.h"
 #include "io/options.h"
 #include "pareto/search.h"
-
-#include <math.h>
-
-/* In the order of enum decimal_mark. */
 
 const struct option_spec pareto_option_specs[PARETO_OPTION_COUNT] = {
     [PARETO_OPTION_METHOD] = {"method", "NAME", TYPE_CHOICE, .choices = pareto_method_names,
@@ -46,19 +41,3 @@ const struct option_spec pareto_option_specs[PARETO_OPTION_COUNT] = {
                                   .help = "leave each point's items or variables out"},
     [PARETO_OPTION_PLOT] = {"plot", "FILE.svg", TYPE_FILE, .help = "draw the front, with gnuplot"},
 };
-
-bool pareto_request_from(const struct option_value *shared, const struct option_value *own,
-                         enum problem_kind kind, struct pareto_request *request,
-                         struct session_options *session, struct error *error) {
-    enum pareto_method usual = kind == PROBLEM_KNAPSACK ? PARETO_GRASP : PARETO_NSGA3;
-    struct option_value method = own[PARETO_OPTION_METHOD], limit = shared[OPTION_TIME_LIMIT];
-    *request = (struct pareto_request){
-        .settings = {.method = method.given ? (enum pareto_method)method.number : usual,
-                     .seed = shared[OPTION_SEED].number,
-                     .population = (uint32_t)own[PARETO_OPTION_POPULATION].number,
-                     .neighbours = (uint32_t)own[PARETO_OPTION_NEIGHBOURS].number,
-                     .samples = (uint32_t)own[PARETO_OPTION_SAMPLES].number,
-                     .generations = (uint32_t)own[PARETO_OPTION_GENERATIONS].number,
-                     .time_limit = limit.given ? option_real(limit) : (double)INFINITY}};
-    return session_options_from(shared, session, error);
-}

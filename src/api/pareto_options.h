@@ -2,7 +2,6 @@
 #pragma once
 
 #include "api/option_table.h"
-#include "pareto/pareto.h"
 
 enum pareto_option {
     PARETO_OPTION_METHOD,
@@ -10,7 +9,7 @@ enum pareto_option {
     PARETO_OPTION_GENERATIONS,
     PARETO_OPTION_NEIGHBOURS,
     PARETO_OPTION_SAMPLES,
-    /* The command line's alone. */
+    /* Those of loading. */
     PARETO_OPTION_MAXIMIZE,
     PARETO_OPTION_MINIMIZE,
     PARETO_OPTION_PROBLEM,
@@ -20,16 +19,16 @@ enum pareto_option {
     PARETO_OPTION_REFERENCE_MARK,
     PARETO_OPTION_REFERENCE_ENCODING,
     PARETO_OPTION_HYPERVOLUME_FROM,
+    /* The command line's alone. */
     PARETO_OPTION_CSV,
     PARETO_OPTION_FRONT_ONLY,
     PARETO_OPTION_PLOT,
     PARETO_OPTION_COUNT,
-    PARETO_LIBRARY_OPTION_COUNT = PARETO_OPTION_MAXIMIZE
+    PARETO_LIBRARY_OPTION_COUNT = PARETO_OPTION_CSV
 };
 
-extern const struct option_spec pareto_option_specs[PARETO_OPTION_COUNT];
+#define PARETO_SHARED_OPTIONS                                                                    \
+    ((INPUT_OPTIONS & ~SHARED(INSTANCE)) | SHARED(SEED) | SHARED(TIME_LIMIT) | SHARED(BACKEND) | \
+     SHARED(THREADS) | SHARED(MEMORY_LIMIT))
 
-/** Leaves the start, the interruption, the warnings and the observer to the caller. */
-bool pareto_request_from(const struct option_value *shared, const struct option_value *own,
-                         enum problem_kind kind, struct pareto_request *request,
-                         struct session_options *session, struct error *error);
+extern const struct option_spec pareto_option_specs[PARETO_OPTION_COUNT];

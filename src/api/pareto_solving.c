@@ -1,197 +1,168 @@
-#include "api/pareto_solving.h"
+#include "api/call.h"
+#include "api/pareto_handles.h"
+#include "api/writing.h"
+#include "pareto/knapsack.h"
 
-#include "api/handles.h"
-#include "api/pareto_options.h"
-#include "core/clock.h"
-#include "pareto/indicators.h"
-
-#include <math.h>
-
-struct mochila_pareto {
-    struct pareto_problem problem;
-    struct option_value shared[OPTION_COUNT], own[PARETO_OPTION_COUNT];
-    mochila_pareto_progress_callback *on_progress;
-    void *progress_context;
-    float bounds[];
+struct pareto_call {
+    struct api_call call;
+    struct pareto_problem problem; /* the master's, unless this rank has an evaluator */
+    struct input knapsack;         /* likewise */
+    struct pareto_request request;
+    size_t points_before;
 };
 
-struct mochila_front {
-    struct pareto_result result;
-    float objectives[];
-};
-
-static bool check_problem(size_t variables, size_t objectives, const float *lower,
-                          const float *upper, struct error *error) {
-    if (objectives < 2 || objectives > MAX_OBJECTIVES)
-        return FAIL(error, ERROR_INPUT, "a front needs from 2 to %d objectives, not %zu",
-                    MAX_OBJECTIVES, objectives);
-    if (variables < 1 || variables > MAX_VARIABLES)
-        return FAIL(error, ERROR_INPUT, "there must be from 1 to %d variables, not %zu",
-                    MAX_VARIABLES, variables);
-    for (size_t i = 0; i < variables; i++)
-        if (!isfinite(lower[i]) || !isfinite(upper[i]) || lower[i] > upper[i])
-            return FAIL(error, ERROR_INPUT,
-                        "variable %zu runs from %g to %g; its bounds must be finite and in order",
-                        i + 1, (double)lower[i], (double)upper[i]);
-    return true;
+static struct pareto_settings settings_of(const mochila_pareto *problem, enum problem_kind kind) {
+    const struct option_value *own = problem->own, *shared = problem->options->values;
+    enum pareto_method usual = kind == PROBLEM_KNAPSACK ? PARETO_GRASP : PARETO_NSGA3;
+    struct option_value method = own[PARETO_OPTION_METHOD], limit = shared[OPTION_TIME_LIMIT];
+    return (struct pareto_settings){
+        .method = method.given ? (enum pareto_method)method.number : usual,
+        .seed = shared[OPTION_SEED].number,
+        .population = (uint32_t)own[PARETO_OPTION_POPULATION].number,
+        .neighbours = (uint32_t)own[PARETO_OPTION_NEIGHBOURS].number,
+        .samples = (uint32_t)own[PARETO_OPTION_SAMPLES].number,
+        .generations = (uint32_t)own[PARETO_OPTION_GENERATIONS].number,
+        .time_limit = limit.given ? option_real(limit) : (double)INFINITY};
 }
-
-mochila_status mochila_pareto_create(size_t variables, size_t objectives, const float *lower,
-                                     const float *upper, mochila_pareto_evaluator *evaluate,
-                                     void *context, mochila_pareto **problem,
-                                     mochila_error *error) {
-    struct error fault;
-    if (problem)
-        *problem = NULL;
-    size_t size = variables * sizeof *lower;
-    if (!REQUIRE(problem, &fault) || !REQUIRE(lower, &fault) || !REQUIRE(upper, &fault) ||
-        !REQUIRE(evaluate, &fault) || !check_problem(variables, objectives, lower, upper, &fault))
-        return api_status(false, &fault, error);
-    mochila_pareto *made = *problem = calloc(1, sizeof *made + 2 * size);
-    if (!made)
-        return api_status(out_of_memory(&fault), &fault, error);
-    made->problem = (struct pareto_problem){
-        PROBLEM_CALLBACK, (uint32_t)objectives, (uint32_t)variables,
-        .callback = {evaluate, context, false, memcpy(made->bounds, lower, size),
-                     memcpy(made->bounds + variables, upper, size)}};
-    shared_options_reset(made->shared);
-    options_reset(pareto_option_specs, PARETO_OPTION_COUNT, made->own);
-    return api_status(true, &fault, error);
-}
-
-void mochila_pareto_free(mochila_pareto *problem) {
-    if (!problem)
-        return;
-    options_free(problem->shared, OPTION_COUNT);
-    options_free(problem->own, PARETO_OPTION_COUNT);
-    free(problem);
-}
-
-static bool set_option(mochila_pareto *problem, const char *name, const char *value,
-                       struct error *error) {
-    static const enum option_id shared[] = {OPTION_SEED, OPTION_TIME_LIMIT, OPTION_BACKEND,
-                                            OPTION_THREADS, OPTION_MEMORY_LIMIT};
-    static const char *const memories[] = {"host", "device", NULL};
-    static const struct option_spec arrays = {"arrays", "WHERE", TYPE_CHOICE, .choices = memories};
-    for (size_t i = 0; i < PARETO_LIBRARY_OPTION_COUNT; i++)
-        if (strcmp(name, pareto_option_specs[i].name) == 0)
-            return option_set(&pareto_option_specs[i], value, &problem->own[i], error);
-    for (size_t i = 0; i < COUNT_OF(shared); i++)
-        if (strcmp(name, option_name(shared[i])) == 0)
-            return option_set(shared_option(shared[i]), value, &problem->shared[shared[i]], error);
-    if (strcmp(name, arrays.name) != 0)
-        return FAIL(error, ERROR_INPUT, "a search for a front has no option \"%.60s\"", name);
-    uint64_t choice;
-    if (!option_parse(&arrays, value, &choice, error))
-        return false;
-    problem->problem.callback.on_device = choice;
-    return true;
-}
-
-mochila_status mochila_pareto_set(mochila_pareto *problem, const char *name, const char *value,
-                                  mochila_error *error) {
-    struct error fault;
-    bool ok = REQUIRE(problem, &fault) && REQUIRE(name, &fault) && REQUIRE(value, &fault) &&
-              set_option(problem, name, value, &fault);
-    return api_status(ok, &fault, error);
-}
-
-void mochila_pareto_on_progress(mochila_pareto *problem, mochila_pareto_progress_callback *callback,
-                                void *context) {
-    if (!problem)
-        return;
-    problem->on_progress = callback;
-    problem->progress_context = context;
-}
-
-struct watch {
-    const mochila_pareto *problem;
-    struct interruption interruption;
-};
 
 static void observe(const struct pareto_progress *progress, void *context) {
-    struct watch *watch = context;
-    const mochila_pareto *problem = watch->problem;
-    if (problem->on_progress && !atomic_load(&watch->interruption.requested) &&
-        problem->on_progress(progress->generations, progress->seconds, problem->progress_context))
-        atomic_store(&watch->interruption.requested, true);
+    struct pareto_call *run = context;
+    bool has_archive = run->request.settings.method == PARETO_GRASP;
+    call_progress(&run->call, &(mochila_progress){.value = -1,
+                                                  .iterations = progress->generations,
+                                                  .seconds = progress->seconds,
+                                                  .improved = has_archive && progress->points !=
+                                                                                 run->points_before,
+                                                  .best_iteration = MOCHILA_NO_ITERATION,
+                                                  .seconds_left = progress->seconds_left,
+                                                  .points = progress->points});
+    run->points_before = progress->points;
 }
 
-/* It takes the result over. */
-static bool make_front(struct pareto_result *result, mochila_front **front, struct error *error) {
-    size_t count = result->values.count * result->values.objectives;
-    if (!(*front = malloc(sizeof **front + count * sizeof(float))))
-        return out_of_memory(error);
-    for (size_t i = 0; i < count; i++)
-        (*front)->objectives[i] = (float)result->values.at[i];
-    (*front)->result = *result;
-    (*front)->result.brake.pulled = NULL; /* the flag ends with the call */
-    *result = (struct pareto_result){0};
-    return true;
-}
-
-static bool check_arguments(const struct comm *comm, const mochila_pareto *problem,
-                            mochila_front **front, struct pareto_request *request,
-                            struct session_options *wishes, struct error *error) {
-    if (!problem || (!front && comm->rank == MASTER))
+static bool check_arguments(const struct session *session, const mochila_pareto *problem,
+                            mochila_front **front, struct error *error) {
+    if (!problem || (!front && is_master(session)))
         return FAIL(error, ERROR_INPUT, "mochila_pareto_solve: %s is NULL",
                     problem ? "front" : "problem");
-    if (!pareto_request_from(problem->shared, problem->own, PROBLEM_CALLBACK, request, wishes,
-                             error))
-        return false;
-    enum backend_kind backend = wishes->hardware.backend;
+    if (problem->problem.objectives == 0 && is_master(session))
+        return FAIL(error, ERROR_INPUT, "the problem is empty; call mochila_pareto_load first");
+    enum backend_kind backend = session->options.hardware.backend;
     return !problem->problem.callback.on_device || backend == BACKEND_AUTO ||
            backend == BACKEND_CUDA ||
            FAIL(error, ERROR_INPUT, "arrays on the device need a GPU, not the backend %s",
                 backend_names[backend]);
 }
 
-/* Fronts of different shapes could not be merged. */
-static bool check_shapes_agree(struct comm *comm, const struct pareto_problem *problem,
-                               struct error *error) {
-    uint32_t shape[] = {problem->variables, problem->objectives};
-    comm_broadcast(comm, shape, sizeof shape);
-    return (shape[0] == problem->variables && shape[1] == problem->objectives) ||
-           FAIL(error, ERROR_INPUT, "the ranks' problems differ in their variables or objectives");
+/* Collective. An evaluator cannot be sent, and fronts of different shapes could not be merged. */
+static bool share_problem(struct pareto_call *run, const mochila_pareto *given,
+                          struct error *error) {
+    struct comm *comm = run->call.session.comm;
+    struct pareto_problem *problem = &run->problem, own = given->problem;
+    *problem = own;
+    comm_broadcast(comm, problem, sizeof *problem);
+    problem->callback = own.callback;
+    problem->knapsack = &run->knapsack;
+    bool same = own.kind == problem->kind && own.variables == problem->variables &&
+                own.objectives == problem->objectives;
+    if (!comm_agree(comm,
+                    same || (own.objectives == 0 && problem->kind != PROBLEM_CALLBACK) ||
+                        FAIL(error, ERROR_INPUT,
+                             "the ranks' problems differ in their variables or objectives"),
+                    error))
+        return false;
+    if (comm->rank == MASTER)
+        run->knapsack = given->input;
+    return problem->kind != PROBLEM_KNAPSACK || knapsack_share(&run->knapsack, comm, error);
 }
 
-bool mochila_private_pareto_solve(struct comm *comm, const mochila_pareto *problem,
-                                  mochila_front **front, struct error *error) {
-    struct pareto_request request;
-    struct session_options wishes;
-    struct pareto_result result;
-    struct watch watch = {.problem = problem};
-    if (front)
-        *front = NULL;
-    if (!comm_agree(comm, check_arguments(comm, problem, front, &request, &wishes, error), error) ||
-        !comm_agree(comm, check_shapes_agree(comm, &problem->problem, error), error))
-        return false;
-    request.start = clock_seconds();
-    wishes.interruption = &watch.interruption;
-    request.observe = observe;
-    request.context = &watch;
-    struct session session;
-    session_open(&session, comm, wishes);
-    bool ok = pareto_solve(&session, &problem->problem, &request, &result, error) &&
-              comm_agree(comm, !front || comm->rank != MASTER || make_front(&result, front, error),
-                         error);
-    session_close(&session);
-    pareto_result_free(&result);
+/* What this measures and allocates stays with the front, so a second time it cannot fail. */
+static bool make_report(mochila_front *front, const mochila_pareto *problem,
+                        struct pareto_report *report, struct error *error) {
+    const char *corner = problem->own[PARETO_OPTION_HYPERVOLUME_FROM].text;
+    if (front->kind != problem->problem.kind || front->variables != problem->problem.variables ||
+        front->result.front.objectives != problem->problem.objectives)
+        return FAIL(error, ERROR_INPUT, "the front is for another problem");
+    *report = problem->report;
+    report->result = &front->result;
+    report->read_seconds = front->read_seconds;
+    report->total_seconds = front->total_seconds;
+    report->name_cell = realloc(front->name_cell, name_cell_size(&problem->input.item_names));
+    if (!report->name_cell)
+        return out_of_memory(error);
+    front->name_cell = report->name_cell;
+    if (front->measured) {
+        report->measures = front->measures;
+        return true;
+    }
+    front->measured = check_corner(corner, problem->problem.objectives, error) &&
+                      measure_front(report, corner, error);
+    front->measures = report->measures;
+    return front->measured;
+}
+
+/* It takes the result over. A loaded problem's front is measured now, within the run's limits. */
+static bool make_front(const struct api_call *call, const mochila_pareto *problem,
+                       struct pareto_result *result, mochila_front **made, struct error *error) {
+    uint32_t objectives = result->values.objectives;
+    size_t count = result->values.count * objectives;
+    mochila_front *front = *made = malloc(sizeof *front + count * sizeof(float));
+    struct pareto_report report;
+    if (!front)
+        return out_of_memory(error);
+    *front = (mochila_front){*result, problem->problem.kind, problem->problem.variables,
+                             .read_seconds = call->read_seconds};
+    *result = (struct pareto_result){0};
+    for (uint32_t k = 0; k < objectives; k++)
+        front->negated[k] = problem->input.objectives[k].minimised;
+    for (size_t i = 0; i < count; i++)
+        front->objectives[i] = (float)own_sign(&problem->report, (uint32_t)(i % objectives),
+                                               front->result.values.at[i]);
+    bool ok = front->kind == PROBLEM_CALLBACK || make_report(front, problem, &report, error);
+    front->result.brake = NO_BRAKE;
+    front->total_seconds = clock_seconds() - call->start;
     return ok;
+}
+
+mochila_status mochila_pareto_solve_on(mochila_ranks *ranks, const mochila_pareto *problem,
+                                       mochila_front **front, mochila_error *error) {
+    struct pareto_call run = {0};
+    struct session *session = &run.call.session;
+    struct pareto_result result = {0};
+    mochila_front *made = NULL;
+    struct error fault;
+    bool ok = call_open(&run.call, ranks, problem ? problem->options : NULL, &fault) &&
+              check_arguments(session, problem, front, &fault);
+    ok = comm_agree(session->comm, ok, &fault) && share_problem(&run, problem, &fault);
+    if (ok) {
+        run.request = (struct pareto_request){settings_of(problem, run.problem.kind),
+                                              run.call.start, observe, &run};
+        ok = pareto_solve(session, &run.problem, &run.request, &result, &fault) &&
+             comm_agree(session->comm,
+                        !is_master(session) ||
+                            make_front(&run.call, problem, &result, &made, &fault),
+                        &fault);
+    }
+    if (!is_master(session))
+        input_free(&run.knapsack);
+    call_close(&run.call);
+    pareto_result_free(&result);
+    if (!ok)
+        mochila_front_free(made);
+    if (front)
+        *front = ok ? made : NULL;
+    return api_status(ok, &fault, error);
 }
 
 mochila_status mochila_pareto_solve(const mochila_pareto *problem, mochila_front **front,
                                     mochila_error *error) {
-    struct error fault;
-    struct comm comm = comm_alone();
-    bool ok = mochila_private_pareto_solve(&comm, problem, front, &fault);
-    comm_close(&comm);
-    return api_status(ok, &fault, error);
+    return mochila_pareto_solve_on(NULL, problem, front, error);
 }
 
 void mochila_front_free(mochila_front *front) {
-    if (front)
-        pareto_result_free(&front->result);
+    if (!front)
+        return;
+    pareto_result_free(&front->result);
+    free(front->name_cell);
     free(front);
 }
 
@@ -206,7 +177,15 @@ const float *mochila_front_objectives(const mochila_front *front, size_t point) 
 }
 
 const float *mochila_front_variables(const mochila_front *front, size_t point) {
-    return point < mochila_front_size(front) ? front_solution(&front->result.front, point) : NULL;
+    return point < mochila_front_size(front) && front->kind != PROBLEM_KNAPSACK
+               ? front_solution(&front->result.front, point)
+               : NULL;
+}
+
+int mochila_front_takes(const mochila_front *front, size_t point, size_t item) {
+    return point < mochila_front_size(front) && front->kind == PROBLEM_KNAPSACK &&
+           item < front->variables &&
+           holds_item(front_solution(&front->result.front, point), (uint32_t)item);
 }
 
 uint64_t mochila_front_generations(const mochila_front *front) {
@@ -218,6 +197,7 @@ mochila_stop mochila_front_stop(const mochila_front *front) {
         return (mochila_stop)0;
     return front->result.stop == PARETO_TIME     ? MOCHILA_STOP_TIME
            : front->result.stop == PARETO_SIGNAL ? MOCHILA_STOP_CANCELLED
+           : front->result.stop == PARETO_PROOF  ? MOCHILA_STOP_PROOF
                                                  : MOCHILA_STOP_ITERATIONS;
 }
 
@@ -228,14 +208,47 @@ mochila_status mochila_front_hypervolume(const mochila_front *front, const doubl
     struct hypervolume measured;
     bool ok = REQUIRE(front, &fault) && REQUIRE(corner, &fault) && REQUIRE(volume, &fault) &&
               REQUIRE(standard_error, &fault);
-    for (uint32_t k = 0; ok && k < front->result.values.objectives; k++)
+    double signed_corner[MAX_OBJECTIVES];
+    for (uint32_t k = 0; ok && k < front->result.values.objectives; k++) {
+        signed_corner[k] = front->negated[k] ? -corner[k] : corner[k];
         ok = isfinite(corner[k]) ||
              FAIL(&fault, ERROR_INPUT, "objective %u of the corner is not finite", k + 1);
-    ok = ok && measure_hypervolume(&front->result.values, corner, false, USUAL_VOLUME_EFFORT,
-                                   NO_BRAKE, &measured, &fault);
+    }
+    ok = ok &&
+         measure_hypervolume(&front->result.values, signed_corner, front->kind == PROBLEM_KNAPSACK,
+                             USUAL_VOLUME_EFFORT, NO_BRAKE, &measured, &fault);
     if (ok) {
         *volume = measured.value;
         *standard_error = measured.standard_error;
     }
+    return api_status(ok, &fault, error);
+}
+
+mochila_status mochila_front_write(mochila_front *front, const mochila_pareto *problem,
+                                   mochila_format format, FILE *file, mochila_error *error) {
+    static void (*const writers[])(FILE *, const struct pareto_report *) = {
+        write_pareto_text, write_pareto_csv, write_pareto_json};
+    struct error fault;
+    struct pareto_report report;
+    bool ok = REQUIRE(front, &fault) && REQUIRE(problem, &fault) && REQUIRE(file, &fault) &&
+              ((size_t)format < COUNT_OF(writers) ||
+               FAIL(&fault, ERROR_INPUT, "a front is written as text, CSV or JSON")) &&
+              make_report(front, problem, &report, &fault);
+    if (ok) {
+        locale_t before = begin_writing();
+        writers[format](file, &report);
+        ok = end_writing(before, file, &fault);
+    }
+    return api_status(ok, &fault, error);
+}
+
+mochila_status mochila_front_plot(mochila_front *front, const mochila_pareto *problem,
+                                  const char *path, mochila_error *error) {
+    struct error fault;
+    struct pareto_report report;
+    locale_t before = begin_writing();
+    bool ok = REQUIRE(front, &fault) && REQUIRE(problem, &fault) && REQUIRE(path, &fault) &&
+              make_report(front, problem, &report, &fault) && plot_front(path, &report, &fault);
+    end_writing(before, NULL, &fault);
     return api_status(ok, &fault, error);
 }

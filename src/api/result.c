@@ -3,23 +3,25 @@
 #include <stdlib.h>
 
 void mochila_result_free(mochila_result *result) {
-    if (result)
-        choice_free(&result->choice);
+    if (!result)
+        return;
+    choice_free(&result->answer.choice);
+    free(result->answer.ranks);
     free(result);
 }
 
 int64_t mochila_result_value(const mochila_result *result) {
-    return result ? result->run.value : 0;
+    return result ? result->answer.result.value : 0;
 }
 
 int64_t mochila_result_bound(const mochila_result *result) {
-    return result ? result->run.bound : 0;
+    return result ? result->answer.result.bound : 0;
 }
 
 int64_t mochila_result_count(const mochila_result *result, size_t item) {
     if (!result)
         return 0;
-    const struct selection *chosen = &result->choice.selection;
+    const struct selection *chosen = &result->answer.choice.selection;
     uint32_t low = 0;
     for (uint32_t high = chosen->count; low < high;) {
         uint32_t middle = low + (high - low) / 2;
@@ -28,12 +30,13 @@ int64_t mochila_result_count(const mochila_result *result, size_t item) {
         else
             high = middle;
     }
-    return low < chosen->count && chosen->items[low] == item ? choice_count(&result->choice, low)
-                                                             : 0;
+    return low < chosen->count && chosen->items[low] == item
+               ? choice_count(&result->answer.choice, low)
+               : 0;
 }
 
 uint64_t mochila_result_iterations(const mochila_result *result) {
-    return result ? result->run.iterations : 0;
+    return result ? result->answer.result.iterations : 0;
 }
 
 mochila_stop mochila_result_stop(const mochila_result *result) {
@@ -41,5 +44,5 @@ mochila_stop mochila_result_stop(const mochila_result *result) {
         [STOP_PROOF] = MOCHILA_STOP_PROOF,      [STOP_ITERATIONS] = MOCHILA_STOP_ITERATIONS,
         [STOP_TIME] = MOCHILA_STOP_TIME,        [STOP_TARGET] = MOCHILA_STOP_TARGET,
         [STOP_SIGNAL] = MOCHILA_STOP_CANCELLED, [STOP_MEMORY] = MOCHILA_STOP_MEMORY};
-    return result ? stops[result->run.stop] : MOCHILA_STOP_CANCELLED;
+    return result ? stops[result->answer.result.stop] : MOCHILA_STOP_CANCELLED;
 }

@@ -33,26 +33,33 @@ struct input_options input_options_from(const struct option_value *options) {
     };
 }
 
+bool check_hardware_options(const struct option_value *options, struct error *error) {
+    enum backend_kind backend = (enum backend_kind)options[OPTION_BACKEND].number;
+    if (backend == BACKEND_SERIAL && options[OPTION_THREADS].number > 1)
+        return FAIL(error, ERROR_INPUT, "--backend serial runs one thread; drop it or --threads");
+    bool cpu_only = backend == BACKEND_SERIAL || backend == BACKEND_THREADS;
+    return !cpu_only || !(options[OPTION_BLOCKS].given || options[OPTION_BLOCK_SIZE].given) ||
+           FAIL(error, ERROR_INPUT, "--blocks and --block-size are for a GPU, not --backend %s",
+                backend_names[backend]);
+}
+
 bool session_options_from(const struct option_value *options, struct session_options *session,
                           struct error *error) {
-    *session = (struct session_options){.memory_limit = options[OPTION_MEMORY_LIMIT].number};
-    struct hardware_options *hardware = &session->hardware;
-    *hardware = (struct hardware_options){
-        (enum backend_kind)options[OPTION_BACKEND].number, (uint32_t)options[OPTION_THREADS].number,
-        (uint32_t)options[OPTION_BLOCKS].number, (uint32_t)options[OPTION_BLOCK_SIZE].number};
-    if (hardware->backend == BACKEND_SERIAL && hardware->threads > 1)
-        return FAIL(error, ERROR_INPUT, "--backend serial runs one thread; drop it or --threads");
-    bool cpu_only = hardware->backend == BACKEND_SERIAL || hardware->backend == BACKEND_THREADS;
-    if (cpu_only && (hardware->blocks || hardware->block_size))
-        return FAIL(error, ERROR_INPUT, "--blocks and --block-size are for a GPU, not --backend %s",
-                    backend_names[hardware->backend]);
-    return true;
+    *session = (struct session_options){{(enum backend_kind)options[OPTION_BACKEND].number,
+                                         (uint32_t)options[OPTION_THREADS].number,
+                                         (uint32_t)options[OPTION_BLOCKS].number,
+                                         (uint32_t)options[OPTION_BLOCK_SIZE].number},
+                                        .memory_limit = options[OPTION_MEMORY_LIMIT].number};
+    return check_hardware_options(options, error);
+}
+
+bool check_request_options(const struct option_value *options, struct error *error) {
+    return !options[OPTION_CHECKPOINT_INTERVAL].given || options[OPTION_CHECKPOINT].given ||
+           FAIL(error, ERROR_INPUT, "--checkpoint-interval needs --checkpoint");
 }
 
 bool request_from(const struct option_value *options, struct request *request,
                   struct error *error) {
-    if (options[OPTION_CHECKPOINT_INTERVAL].given && !options[OPTION_CHECKPOINT].given)
-        return FAIL(error, ERROR_INPUT, "--checkpoint-interval needs --checkpoint");
     *request = (struct request){
         .method = (uint32_t)options[OPTION_METHOD].number,
         .seed = options[OPTION_SEED].number,
@@ -64,7 +71,7 @@ bool request_from(const struct option_value *options, struct request *request,
         .target = NO_TARGET,
         .schedule = (enum schedule)options[OPTION_SCHEDULE].number,
     };
-    return true;
+    return check_request_options(options, error);
 }
 
 static bool scale_target(const char *text, int places, int64_t *target, struct error *error) {

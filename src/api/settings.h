@@ -8,6 +8,10 @@
 
 struct input_options input_options_from(const struct option_value *options);
 
+/** These fail for options that clash, as the next two do. */
+bool check_hardware_options(const struct option_value *options, struct error *error);
+bool check_request_options(const struct option_value *options, struct error *error);
+
 /** Leaves the interruption, the warnings and `may_abandon` to the caller. */
 bool session_options_from(const struct option_value *options, struct session_options *session,
                           struct error *error);

@@ -1,4 +1,4 @@
-#include "api/handles.h"
+#include "api/status.h"
 #include "core/text.h"
 
 #include <string.h>

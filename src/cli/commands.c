@@ -1,18 +1,9 @@
 #include "cli/commands.h"
 
-#include "cli/display.h"
 #include "cli/signals.h"
-#include "core/text.h"
 
 #include <errno.h>
 #include <string.h>
-
-void print_notice(const char *kind, const char *message) {
-    char text[1024];
-    display_clear_bar();
-    snprintf(text, sizeof text, "%s", message);
-    fprintf(stderr, "mochila: %s: %s\n", kind, text_make_printable(text));
-}
 
 static void print_warning(const char *message, void *context) {
     (void)context;
@@ -28,27 +19,26 @@ bool library_ok(const mochila_error *failure, struct error *error) {
            FAIL(error, (enum error_kind)failure->status, "%s", failure->message);
 }
 
-bool library_options(const struct arguments *arguments, mochila_options **options,
-                     struct error *error) {
-    mochila_error failure;
-    mochila_options_create(options, &failure);
+bool pass_options(const struct arguments *arguments, mochila_options *options,
+                  struct error *error) {
+    mochila_error failure = {MOCHILA_OK, ""};
+    mochila_options_on_warning(options, warnings_for(arguments).say, NULL);
+    mochila_options_set_canceller(options, signal_canceller());
+    mochila_options_start_clock(options);
     for (enum option_id option = 0; option < LIBRARY_OPTION_COUNT; option++) {
         const struct option_value *value = &arguments->options[option];
         for (uint32_t use = 0; failure.status == MOCHILA_OK && use < value->use_count; use++)
-            mochila_options_set(*options, option_name(option), value->uses[use], &failure);
+            mochila_options_set(options, option_name(option), value->uses[use], &failure);
     }
     if (failure.status == MOCHILA_OK)
-        mochila_options_on_warning(*options, warnings_for(arguments).say, NULL);
+        mochila_options_check(options, &failure);
     return library_ok(&failure, error);
 }
 
-bool read_instance(const char *path, const mochila_options *options, mochila_instance **instance,
-                   struct error *error) {
-    mochila_error failure;
-    note_reading(true);
-    mochila_instance_read(path, options, instance, &failure);
-    note_reading(false);
-    return library_ok(&failure, error);
+bool library_options(const struct arguments *arguments, mochila_options **options,
+                     struct error *error) {
+    return (mochila_options_create(options, NULL) == MOCHILA_OK || out_of_memory(error)) &&
+           pass_options(arguments, *options, error);
 }
 
 bool finish_output(struct error *error) {

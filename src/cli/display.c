@@ -1,10 +1,12 @@
 #include "cli/display.h"
 
 #include "core/decimal.h"
+#include "core/text.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -23,6 +25,14 @@ void display_clear_bar(void) {
     bar_is_shown = false;
 }
 
+void print_notice(const char *kind, const char *message) {
+    char spare[LINE_SIZE], *whole = strdup(message);
+    snprintf(spare, sizeof spare, "%s", message);
+    display_clear_bar();
+    fprintf(stderr, "mochila: %s: %s\n", kind, text_make_printable(whole ? whole : spare));
+    free(whole);
+}
+
 /* Such as 452k: the line must fit 80 columns. */
 static const char *abbreviate(double count, char text[16]) {
     const char *prefix = " kMGTPE";
@@ -32,7 +42,7 @@ static const char *abbreviate(double count, char text[16]) {
     return text;
 }
 
-static void describe(const struct display *display, const struct progress *progress,
+static void describe(const struct display *display, const mochila_progress *progress,
                      char line[LINE_SIZE]) {
     char value[DECIMAL_TEXT_SIZE] = "none", left[32] = "", done[16], rate[16];
     double gap = progress->bound > 0
@@ -63,13 +73,13 @@ static void draw_bar(const char *description, double seconds, double seconds_lef
 }
 
 /* Each row is flushed, so that a killed run keeps its trace. */
-static void trace(struct display *display, const struct progress *progress) {
+static void trace(struct display *display, const mochila_progress *progress) {
     if (!display->trace &&
         (display->trace = fopen(display->trace_path, display->resumes ? "a" : "w")) != NULL &&
         ftell(display->trace) <= 0)
         fputs("seconds,iteration,value\n", display->trace);
     char value[DECIMAL_TEXT_SIZE], iteration[24] = "";
-    if (progress->best_iteration != NO_ITERATION)
+    if (progress->best_iteration != MOCHILA_NO_ITERATION)
         snprintf(iteration, sizeof iteration, "%" PRIu64, progress->best_iteration);
     if (display->trace && progress->improved)
         fprintf(display->trace, "%.6f,%s,%s\n", progress->seconds, iteration,
@@ -96,7 +106,7 @@ void display_status(struct display *display, const char *description, double sec
         fprintf(stderr, "mochila: %.1f s: %s\n", seconds, description);
 }
 
-void display_progress(struct display *display, const struct progress *progress) {
+void display_progress(struct display *display, const mochila_progress *progress) {
     if (display->finished)
         return;
     if (display->trace_path && !display->trace_errno)

@@ -1,9 +1,8 @@
 /* A run's progress: a bar on a terminal, lines in a log, and the --trace file. */
 #pragma once
 
-#include "master/request.h"
-
-#include <stdio.h>
+#include "core/error.h"
+#include "mochila/mochila.h"
 
 struct display {
     int places; /* of the values */
@@ -17,11 +16,14 @@ struct display {
     double last_shown;
 };
 
-void display_progress(struct display *display, const struct progress *progress);
+void display_progress(struct display *display, const mochila_progress *progress);
 
 /** The bar or the log line alone, in a command's own words. `seconds_left` may be INFINITY. */
 void display_status(struct display *display, const char *description, double seconds,
                     double seconds_left);
+
+/** Prints "mochila: KIND: message" on standard error, made safe for a terminal. */
+void print_notice(const char *kind, const char *message);
 
 /** Makes room for a message on the terminal. */
 void display_clear_bar(void);

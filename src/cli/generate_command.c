@@ -95,7 +95,7 @@ static bool make_jooken(const struct option_value *options, struct instance *ins
 
 #define TAKES(option) ((uint64_t)1 << RECIPE_##option)
 
-static const struct generator {
+static const struct instance_recipe {
     const char *name;
     bool (*make)(const struct option_value *, struct instance *, struct error *);
     uint64_t options; /* beside --items */
@@ -109,7 +109,7 @@ static const struct generator {
 
 static bool make_instance(const struct arguments *arguments, struct instance *instance,
                           struct error *error) {
-    const struct generator *recipe = recipes, *end = recipes + COUNT_OF(recipes);
+    const struct instance_recipe *recipe = recipes, *end = recipes + COUNT_OF(recipes);
     while (recipe < end && strcmp(recipe->name, arguments->operands[0]) != 0)
         recipe++;
     if (recipe == end)

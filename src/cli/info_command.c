@@ -1,3 +1,4 @@
+#include "api/settings.h"
 #include "cli/commands.h"
 #include "core/text.h"
 #include "mochila/version.h"

@@ -25,7 +25,7 @@ static const struct command *find_command(const char *word) {
     return NULL;
 }
 
-static bool is_named(const struct option_spec *spec, const char *word) {
+bool names_option(const char *word, const struct option_spec *spec) {
     size_t length = strlen(spec->name);
     return strncmp(word, "--", 2) == 0 && strcspn(word + 2, "=") == length &&
            strncmp(word + 2, spec->name, length) == 0;
@@ -35,7 +35,7 @@ static bool refuse_option(const struct command *command, const char *word, struc
     const struct option_spec *spec;
     for (size_t other = 0; commands[other]; other++)
         for (size_t i = 0; (spec = command_option(commands[other], i)) != NULL; i++)
-            if (is_named(spec, word))
+            if (names_option(word, spec))
                 return command ? FAIL(error, ERROR_INPUT, "--%s is not an option of mochila %s",
                                       spec->name, command->name)
                                : FAIL(error, ERROR_INPUT, "the command comes first, then --%s",
@@ -54,7 +54,7 @@ static bool add_option(struct arguments *arguments, int code, const char *word,
     size_t index = (size_t)((refused ? optopt : code) - FIRST_OPTION);
     const struct option_spec *spec = command_option(command, index);
     /* getopt_long accepts any unique prefix, which an option added later could make ambiguous. */
-    if (!is_named(spec, word))
+    if (!names_option(word, spec))
         return FAIL(error, ERROR_INPUT, "unknown option \"%.60s\"; did you mean --%s?", word,
                     spec->name);
     if (refused)
@@ -64,9 +64,10 @@ static bool add_option(struct arguments *arguments, int code, const char *word,
     enum option_id shared = 0;
     while (!own && shared_option(shared) != spec)
         shared++;
-    struct option_spec list = {spec->name, .type = TYPE_TEXT};
     bool is_list = command && !own && command->lists >> shared & 1;
-    return option_set(is_list ? &list : spec, spec->argument ? optarg : NULL,
+    bool passed_on = command && command->uses_library;
+    struct option_spec as_text = {spec->name, .type = TYPE_TEXT, .repeats = passed_on};
+    return option_set(is_list || passed_on ? &as_text : spec, spec->argument ? optarg : NULL,
                       own ? &arguments->own[index] : &arguments->options[shared], error);
 }
 

@@ -6,14 +6,6 @@
 
 #include <stdio.h>
 
-#define SHARED(option) ((uint64_t)1 << OPTION_##option)
-
-/** Those that input_options_from reads. */
-#define INPUT_OPTIONS (((uint64_t)1 << LIBRARY_OPTION_COUNT) - SHARED(INSTANCE))
-
-/** Those that belong to one method or another. */
-#define METHODS_OPTIONS (SHARED(ITERATIONS) - SHARED(OF_METHODS))
-
 enum { MAX_OWN_OPTIONS = 32 };
 
 struct arguments {
@@ -34,6 +26,7 @@ struct command {
     /* Its other options. One may bear the name of a shared option that the command leaves out. */
     const struct option_spec *own;
     size_t own_count;
+    bool uses_library; /* which parses the values, so the arguments hold their texts alone */
     /* It has one of these two. The first is collective, and must fail on all ranks or on none. The
      * second never starts MPI. */
     bool (*run_on_all)(const struct arguments *arguments, struct comm *comm, struct error *error);
@@ -45,6 +38,9 @@ extern const struct command *const commands[];
 
 /** Option `index` of a command, its own first, or NULL past the last. `command` may be NULL. */
 const struct option_spec *command_option(const struct command *command, size_t index);
+
+/** Whether a word of the command line is "--NAME" or "--NAME=VALUE". */
+bool names_option(const char *word, const struct option_spec *spec);
 
 /** With --help or --version it asks for no operands. Call arguments_free either way. */
 bool parse_arguments(int count, char **words, struct arguments *arguments, struct error *error);

@@ -77,6 +77,15 @@ bool check_outputs(const struct named_file *outputs, size_t output_count,
     return true;
 }
 
+static void write_document(FILE *file, const void *content) {
+    const struct document *document = content;
+    document->write(document->content, document->format, file);
+}
+
+bool save_document(const char *path, struct document document, struct error *error) {
+    return output_write_packed(path, write_document, &document, error);
+}
+
 static bool may_lose_print(void) {
     struct stat status;
     return atomic_load(&caught_signals()->urgent) && launcher_last_output_size() < SIZE_MAX &&
@@ -97,7 +106,7 @@ static void announce(const char *path) {
     }
 }
 
-static bool rescue(result_writer *json, const void *content, struct error *error) {
+static bool rescue(struct document result, struct error *error) {
     char path[PATH_MAX], moment[32];
     const char *home = getenv("HOME");
     time_t now = time(NULL);
@@ -105,7 +114,7 @@ static bool rescue(result_writer *json, const void *content, struct error *error
     strftime(moment, sizeof moment, "%Y%m%d-%H%M%S", localtime_r(&now, &parts));
     snprintf(path, sizeof path, "%s/mochila-interrupted-%s-%ld.json",
              access(".", W_OK) == 0 || !home ? "." : home, moment, (long)getpid());
-    if (!output_write(path, json, content, error))
+    if (!save_document(path, result, error))
         return false;
     struct stat status;
     if (stat(path, &status) == 0 && (size_t)status.st_size <= launcher_last_output_size())
@@ -115,10 +124,8 @@ static bool rescue(result_writer *json, const void *content, struct error *error
     return true;
 }
 
-bool save_result(const struct arguments *arguments, result_writer *json, result_writer *csv,
-                 const void *content, struct error *error) {
+bool save_result(const struct arguments *arguments, struct document result, struct error *error) {
     const char *path = arguments->options[OPTION_OUTPUT].text;
-    if (path)
-        return output_write_packed(path, has_extension(path, ".csv") ? csv : json, content, error);
-    return !may_lose_print() || rescue(json, content, error);
+    result.format = path && has_extension(path, ".csv") ? MOCHILA_FORMAT_CSV : MOCHILA_FORMAT_JSON;
+    return path ? save_document(path, result, error) : !may_lose_print() || rescue(result, error);
 }

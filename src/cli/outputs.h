@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/options.h"
+#include "mochila/mochila.h"
 
 enum { MOST_EXTENSIONS = 4 };
 
@@ -23,9 +24,16 @@ struct named_file result_output(const struct arguments *arguments);
 bool check_outputs(const struct named_file *outputs, size_t output_count,
                    const struct named_file *inputs, size_t input_count, struct error *error);
 
-typedef void result_writer(FILE *file, const void *content);
+/** Something that the library writes. Its failures are the stream's, and are left there. */
+struct document {
+    void (*write)(const void *content, mochila_format format, FILE *file);
+    const void *content;
+    mochila_format format;
+};
 
-/** Saves a result in --output. With none, a result that the launcher may drop from standard
- * output goes to a new file. */
-bool save_result(const struct arguments *arguments, result_writer *json, result_writer *csv,
-                 const void *content, struct error *error);
+/** Whole or not at all, and through gzip if the path ends in ".gz". */
+bool save_document(const char *path, struct document document, struct error *error);
+
+/** Saves a result in --output, in the format that the name asks for. With none, a result that the
+ * launcher may drop from standard output goes to a new file. */
+bool save_result(const struct arguments *arguments, struct document result, struct error *error);

@@ -34,25 +34,34 @@ static bool receive_arguments(struct comm *comm, char **words, struct arguments 
     return ok;
 }
 
-/* One use of an option, for a message. */
-static const char *shown(const struct option_value *value, uint32_t use) {
-    if (use < value->use_count)
-        return value->uses[use];
-    return use == 0 && value->text ? value->text : use == 0 && value->given ? "given" : "not given";
+/* One use of an option, or the last of one that does not repeat. */
+static const char *shown(const struct option_spec *spec, const struct option_value *value,
+                         uint32_t use) {
+    if (spec->repeats)
+        return use < value->use_count ? value->uses[use] : "not given";
+    return value->text ? value->text : value->given ? "given" : "not given";
+}
+
+/* Such as 1000 and 1e3. */
+static bool is_same_number(const struct option_spec *spec, const char *first, const char *second) {
+    struct error ignored;
+    uint64_t a = 0, b = 1; /* which texts and flags leave as they are */
+    return option_parse(spec, first, &a, &ignored) && option_parse(spec, second, &b, &ignored) &&
+           a == b;
 }
 
 /* An option that a rank leaves out follows the master's. */
 static bool check_option(const struct option_spec *spec, const struct option_value *first,
                          const struct option_value *mine, struct error *error) {
-    bool is_text = spec->type == TYPE_TEXT || spec->type == TYPE_FILE || spec->type == TYPE_DECIMAL;
-    if (!mine->given || (!is_text && first->text && first->number == mine->number))
-        return true;
-    for (uint32_t use = 0; use == 0 || use < max_u32(first->use_count, mine->use_count); use++)
-        if (strcmp(shown(first, use), shown(mine, use)) != 0)
+    for (uint32_t use = 0; mine->given && use <= max_u32(first->use_count, mine->use_count);
+         use++) {
+        const char *theirs = shown(spec, first, use), *ours = shown(spec, mine, use);
+        if (strcmp(theirs, ours) != 0 && !is_same_number(spec, theirs, ours))
             return FAIL(
                 error, ERROR_INPUT,
                 "the ranks of one job differ in --%s: %.300s on rank 0, and %.300s on another" CURE,
-                spec->name, shown(first, use), shown(mine, use));
+                spec->name, theirs, ours);
+    }
     return true;
 }
 

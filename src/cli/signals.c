@@ -1,6 +1,6 @@
 #include "cli/signals.h"
 
-#include "cli/commands.h"
+#include "cli/display.h"
 #include "core/thread.h"
 #include "io/temporary.h"
 
@@ -13,6 +13,7 @@ static const double POLL_SECONDS = 0.05;
 enum { PATIENCE_SECONDS = 1, MESSAGE_SIZE = 128 };
 
 static struct interruption interruption;
+static _Atomic(mochila_canceller *) canceller; /* never freed, as a signal may come at any time */
 static atomic_int last_signal, reading_depth;
 static atomic_bool is_launched, is_reported;
 
@@ -39,6 +40,7 @@ static void note_signal(int number) {
     if (number == SIGTERM)
         atomic_store(&interruption.urgent, true);
     atomic_store(&interruption.requested, true);
+    mochila_cancel(canceller, number == SIGTERM);
 }
 
 static void begin_exit(int number) {
@@ -57,6 +59,12 @@ static void catch_signal(int number, void (*handler)(int), int flags) {
 }
 
 void exit_on_signals(bool launched) {
+    mochila_canceller *made;
+    if (mochila_canceller_create(&made, NULL) != MOCHILA_OK) {
+        print_notice("error", "out of memory");
+        _exit(ERROR_RUN);
+    }
+    canceller = made;
     atomic_store(&is_launched, launched);
     if (launched)
         catch_signal(SIGALRM, exit_now, 0);
@@ -147,4 +155,8 @@ void catch_stop_signals(void) {
 
 const struct interruption *caught_signals(void) {
     return &interruption;
+}
+
+mochila_canceller *signal_canceller(void) {
+    return canceller;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "comm/pump.h"
+#include "mochila/mochila.h"
 
 /** The first stage. Processes that are `launched` end together, in run_on_master; one that does not
  * get there within a second ends alone. */
@@ -26,4 +27,6 @@ void ignore_warning_signal(void);
 /** The second stage. */
 void catch_stop_signals(void);
 
+/** What the signals set: for modules that have no public interface, and for the library. */
 const struct interruption *caught_signals(void);
+mochila_canceller *signal_canceller(void);

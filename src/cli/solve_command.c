@@ -1,10 +1,7 @@
+#include "api/ranks.h"
 #include "cli/commands.h"
-#include "cli/display.h"
 #include "cli/outputs.h"
-#include "cli/report.h"
 #include "cli/signals.h"
-#include "cli/start.h"
-#include "core/clock.h"
 
 #include <unistd.h>
 
@@ -16,10 +13,9 @@ static const struct option_spec solve_options[SOLVE_OPTION_COUNT] = {
 
 struct solve_run {
     const struct arguments *arguments;
-    double start;
     mochila_options *options;
     mochila_instance *instance;
-    struct report report;
+    const mochila_result *result;
     struct display display;
 };
 
@@ -39,64 +35,61 @@ static bool check_files(const struct arguments *arguments, struct error *error) 
 static bool open_files(void *context, struct error *error) {
     struct solve_run *run = context;
     const struct option_value *options = run->arguments->options;
-    const char *path = run->arguments->operands[0], *checkpoint = options[OPTION_CHECKPOINT].text;
+    const char *checkpoint = options[OPTION_CHECKPOINT].text;
     const char *start = run->arguments->own[SOLVE_START].text;
-    if (!check_files(run->arguments, error) ||
-        !read_instance(path, run->options, &run->instance, error) ||
-        (start && !load_start(start, run->instance, run->options, error)))
+    mochila_error failure;
+    if (!check_files(run->arguments, error))
         return false;
-    run->report = (struct report){path, options, &run->instance->input,
-                                  .read_seconds = clock_seconds() - run->start};
+    mochila_instance_read(run->arguments->operands[0], run->options, &run->instance, &failure);
+    if (run->instance && start)
+        mochila_options_read_start(run->options, start, run->instance, &failure);
     run->display = (struct display){.places = mochila_instance_decimals(run->instance),
                                     .quiet = options[OPTION_QUIET].given,
                                     .trace_path = options[OPTION_TRACE].text,
                                     .resumes = checkpoint && access(checkpoint, F_OK) == 0};
-    return true;
+    return library_ok(&failure, error);
 }
 
-static void observe(const struct progress *progress, void *context) {
-    display_progress(&((struct solve_run *)context)->display, progress);
+static int observe(const mochila_progress *progress, void *display) {
+    display_progress(display, progress);
+    return 0;
 }
 
-static void write_json(FILE *file, const void *report) {
-    report_json(file, report);
-}
-
-static void write_csv(FILE *file, const void *report) {
-    report_csv(file, report);
+static void write_result(const void *context, mochila_format format, FILE *file) {
+    const struct solve_run *run = context;
+    mochila_result_write(run->result, run->instance, format, file, NULL);
 }
 
 /* The file goes first, so that a closed pipe cannot cost it; a full disk still gets the print. */
-static bool deliver(const struct request *request, const struct result *result,
-                    const struct choice *choice, void *context, struct error *error) {
+static mochila_status deliver(const mochila_result *result, void *context, mochila_error *failure) {
     struct solve_run *run = context;
-    const struct option_value *options = run->arguments->options;
-    run->report.request = request;
-    run->report.result = result;
-    run->report.choice = choice;
-    run->report.total_seconds = clock_seconds() - run->start;
-    bool saved = display_finish(&run->display, error);
-    saved &= save_result(run->arguments, write_json, write_csv, &run->report, error);
-    (options[OPTION_JSON].given ? report_json : report_text)(stdout, &run->report);
-    return finish_output(error) && saved;
+    bool json = run->arguments->options[OPTION_JSON].given;
+    struct error error;
+    run->result = result;
+    bool saved = display_finish(&run->display, &error);
+    saved &= save_result(run->arguments, (struct document){write_result, .content = run}, &error);
+    write_result(run, json ? MOCHILA_FORMAT_JSON : MOCHILA_FORMAT_TEXT, stdout);
+    if (finish_output(&error) && saved)
+        return MOCHILA_OK;
+    snprintf(failure->message, sizeof failure->message, "%s", error.message);
+    return (mochila_status)error.kind;
 }
 
 static bool run_solve(const struct arguments *arguments, struct comm *comm, struct error *error) {
-    struct solve_run run = {.arguments = arguments, .start = clock_seconds()};
-    struct solve_hooks hooks = {run.start, caught_signals(), observe, deliver, &run};
-    struct request trial; /* so that options which clash are refused before a long read */
+    struct solve_run run = {.arguments = arguments};
     mochila_result *result = NULL;
-    struct session_options wishes;
-    bool ok = session_options_from(arguments->options, &wishes, error) &&
-              request_from(arguments->options, &trial, error) &&
-              library_options(arguments, &run.options, error);
-    ok = comm_agree(comm, ok, error) && read_on_master(comm, open_files, &run, error);
+    mochila_error failure;
+    bool ok = comm_agree(comm, library_options(arguments, &run.options, error), error) &&
+              read_on_master(comm, open_files, &run, error);
     if (ok) {
+        mochila_options_on_progress(run.options, observe, &run.display);
+        mochila_options_on_result(run.options, deliver, &run);
         catch_stop_signals();
-        ok = mochila_private_solve(comm, run.instance, run.options, &hooks, &result, error);
+        mochila_solve_on(&(mochila_ranks){comm, .may_abandon = true}, run.instance, run.options,
+                         &result, &failure);
+        ok = library_ok(&failure, error);
     }
-    struct error ignored;
-    display_finish(&run.display, &ignored);
+    display_finish(&run.display, &(struct error){0});
     mochila_result_free(result);
     mochila_instance_free(run.instance);
     mochila_options_free(run.options);
@@ -112,5 +105,6 @@ const struct command solve_command = {
     .shared = SHARED(COUNT) - 1,
     .own = solve_options,
     .own_count = SOLVE_OPTION_COUNT,
+    .uses_library = true,
     .run_on_all = run_solve,
 };

@@ -12,6 +12,8 @@ void instance_write(const struct instance *instance, FILE *file);
 
 /** A table, and so without the capacities. */
 void write_csv_instance(const struct input *input, FILE *file);
+/** Gives the options that read the table back with its capacities. */
+void warn_of_lost_capacities(const struct input *input, const struct warnings *warnings);
 void write_json_instance(const struct input *input, FILE *file);
 /** The LP format of CPLEX, which most MIP solvers read. Item i is the variable xi. */
 void write_lp_instance(const struct input *input, FILE *file);

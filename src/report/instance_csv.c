@@ -1,3 +1,4 @@
+#include "core/decimal.h"
 #include "io/csv_text.h"
 #include "io/table/titles.h"
 #include "report/instance.h"
@@ -56,4 +57,30 @@ void write_csv_instance(const struct input *input, FILE *file) {
             fprintf(file, ",%" PRId64, input->stock.quantities[item]);
         fputc('\n', file);
     }
+}
+
+static bool could_pass_for_totals(const struct names *names) {
+    for (size_t item = 0; item < names->count; item++)
+        if (!*name_at(names, item) || summary_label(name_at(names, item)) != NO_LABEL)
+            return true;
+    return false;
+}
+
+/* Not through warn_user, as the list can be longer than a message. */
+void warn_of_lost_capacities(const struct input *input, const struct warnings *warnings) {
+    const struct instance *instance = &input->instance;
+    char titles[MAX_CONSTRAINTS][TITLE_SIZE];
+    char message[(MAX_CONSTRAINTS + 1) * (TITLE_SIZE + DECIMAL_TEXT_SIZE)];
+    if (!warnings->say)
+        return;
+    weight_titles(input, titles);
+    char *end = message + sprintf(message, "a table holds no capacity; solve it with %s--capacity ",
+                                  could_pass_for_totals(&input->item_names) ? "--lines 1- " : "");
+    for (uint32_t row = 0; row < instance->constraint_count; row++) {
+        const struct constraint *constraint = &instance->constraints[row];
+        if (instance->constraint_count > 1)
+            end += sprintf(end, "%s%s=", row ? "," : "", titles[row]);
+        end += strlen(decimal_format(constraint->capacity, constraint->scale.places, end));
+    }
+    warnings->say(message, warnings->context);
 }

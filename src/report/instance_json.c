@@ -1,14 +1,6 @@
 #include "io/format.h"
 #include "report/instance.h"
-#include "report/json.h"
-
-static void put_row(struct json *json, const char *key, const int64_t *row, uint32_t count,
-                    int places) {
-    json_open_list(json, key);
-    for (uint32_t i = 0; i < count; i++)
-        json_put_decimal(json, NULL, row[i], places);
-    json_close_list(json);
-}
+#include "report/parts.h"
 
 static void put_constraints(struct json *json, const struct input *input) {
     const struct instance *items = input_items(input);
@@ -21,7 +13,8 @@ static void put_constraints(struct json *json, const struct input *input) {
         if (name && *name)
             json_put_text(json, "name", name);
         json_put_decimal(json, "capacity", constraint->capacity, constraint->scale.places);
-        put_row(json, "weights", constraint->weights, items->items, constraint->scale.places);
+        json_put_decimals(json, "weights", constraint->weights, items->items,
+                          constraint->scale.places);
         json_close_object(json);
     }
     json_break(json, 2);
@@ -36,16 +29,13 @@ void write_json_instance(const struct input *input, FILE *file) {
     json_put_count(&json, "format", JSON_INSTANCE_FORMAT);
     if (input->item_names.count) {
         json_break(&json, 2);
-        json_open_list(&json, "names");
-        for (size_t item = 0; item < input->item_names.count; item++)
-            json_put_text(&json, NULL, name_at(&input->item_names, item));
-        json_close_list(&json);
+        put_names(&json, "names", &input->item_names);
     }
     json_break(&json, 2);
-    put_row(&json, "values", items->values, items->items, items->value_scale.places);
+    json_put_decimals(&json, "values", items->values, items->items, items->value_scale.places);
     if (input->stock.quantities) {
         json_break(&json, 2);
-        put_row(&json, "quantities", input->stock.quantities, items->items, 0);
+        json_put_decimals(&json, "quantities", input->stock.quantities, items->items, 0);
     }
     json_break(&json, 2);
     put_constraints(&json, input);

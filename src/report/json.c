@@ -110,6 +110,14 @@ void json_put_decimal(struct json *json, const char *key, int64_t scaled, int pl
     json_put_raw(json, key, decimal_format(scaled, places, text));
 }
 
+void json_put_decimals(struct json *json, const char *key, const int64_t *list, size_t count,
+                       int places) {
+    json_open_list(json, key);
+    for (size_t i = 0; i < count; i++)
+        json_put_decimal(json, NULL, list[i], places);
+    json_close_list(json);
+}
+
 void json_put_real(struct json *json, const char *key, double number) {
     char text[32];
     snprintf(text, sizeof text, number == 0 ? "%.1f" : "%.15g", number);

@@ -29,6 +29,8 @@ void json_put_flag(struct json *json, const char *key, bool flag);
 void json_put_count(struct json *json, const char *key, uint64_t count);
 /** Exact: scaled / 10^places. */
 void json_put_decimal(struct json *json, const char *key, int64_t scaled, int places);
+void json_put_decimals(struct json *json, const char *key, const int64_t *list, size_t count,
+                       int places);
 /** With 15 digits, or null if it is not finite. */
 void json_put_real(struct json *json, const char *key, double number);
 /** To the microsecond. */

@@ -131,6 +131,24 @@ def test_a_cancel_leaves_no_rank_behind(prefix, tmp_path):
     ]
 
 
+@needs_mpi
+def test_ranks_serve_twice_and_may_be_abandoned(prefix, tmp_path):
+    source = ROOT / "tests/clients/abandon.c"
+    build_with_pkg_config(prefix, [mpi_compiler()], source, "mochila_mpi", tmp_path / "a")
+    done = execute([MPIEXEC, "-np", "2", str(tmp_path / "a")])
+    assert done.stdout.splitlines()[:2] == ["value 9, abandoned 0", "value 9, abandoned 1"]
+
+
+@pytest.mark.skipif(not Path("/usr/share/i18n/locales/de_DE").exists(), reason="no locales package")
+def test_json_keeps_its_points_where_numbers_have_commas(prefix, tmp_path):
+    output("localedef", "-i", "de_DE", "-f", "ISO-8859-1", tmp_path / "de_DE")
+    german = {"LOCPATH": tmp_path, "LC_ALL": "de_DE"}
+    assert output("locale", "decimal_point", **german) == ",\n"
+    build_with_pkg_config(prefix, ["cc"], "report.c", "mochila", tmp_path / "a")
+    result = parse(output(tmp_path / "a", prefix / SAMPLE, **german))
+    assert result["value"] == 9147 and result["seconds"]["total"] > 0
+
+
 def test_the_manual_page_and_the_completion(prefix):
     page = (prefix / "share/man/man1/mochila.1").read_text()
     assert ".SS mochila convert" in page and "\\-\\-time\\-limit \\fISECONDS" in page

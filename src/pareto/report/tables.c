@@ -1,9 +1,9 @@
 /* The front's numbers as text, and the front as CSV. A front can hold a hundred million numbers, so
  * the common ones do not go through printf. */
-#include "cli/pareto_report.h"
 #include "core/bits.h"
 #include "core/decimal.h"
 #include "io/csv_text.h"
+#include "pareto/report/report.h"
 
 #include <math.h>
 
@@ -107,10 +107,8 @@ void write_solution(FILE *file, const struct pareto_report *report, size_t point
     }
 }
 
-bool prepare_pareto_csv(struct pareto_report *report, struct error *error) {
-    const struct names *names = &report->input->item_names;
-    report->name_cell = malloc(names->size + names->count * strlen(NAME_SEPARATOR) + 1);
-    return report->name_cell || out_of_memory(error);
+size_t name_cell_size(const struct names *item_names) {
+    return item_names->size + item_names->count * strlen(NAME_SEPARATOR) + 1;
 }
 
 static void write_names(FILE *file, const struct pareto_report *report, size_t point) {
@@ -127,8 +125,7 @@ static void write_names(FILE *file, const struct pareto_report *report, size_t p
     csv_write_text(file, report->name_cell);
 }
 
-void write_pareto_csv(FILE *file, const void *content) {
-    const struct pareto_report *report = content;
+void write_pareto_csv(FILE *file, const struct pareto_report *report) {
     const struct pareto_problem *problem = report->problem;
     bool knapsack = problem->kind == PROBLEM_KNAPSACK;
     char text[OBJECTIVE_TEXT_SIZE];

@@ -1,26 +1,10 @@
-#include "cli/report.h"
 #include "core/decimal.h"
-#include "core/text.h"
+#include "report/parts.h"
+#include "report/result.h"
 
 #include <inttypes.h>
 
-enum { SHOWN_ITEMS = 16, LISTED_ITEMS = 40, SHOWN_CHARACTERS = 60, SHOWN_CONSTRAINTS = 4 };
-
-static const char *plural(uint64_t count) {
-    return count == 1 ? "" : "s";
-}
-
-/* Line breaks and tabs show as spaces. */
-void print_user_text(FILE *file, const char *text) {
-    size_t shown = 0;
-    for (size_t step; *text && shown < SHOWN_CHARACTERS; text += max_u64(step, 1), shown++) {
-        if ((step = text_printable_length(text)) != 0)
-            fwrite(text, 1, step, file);
-        else
-            fputc(*text == '\n' || *text == '\t' ? ' ' : '?', file);
-    }
-    fputs(*text ? "..." : "", file);
-}
+enum { SHOWN_ITEMS = 16, LISTED_ITEMS = 40, SHOWN_CONSTRAINTS = 4 };
 
 static void print_weights(FILE *file, const struct input *input, const int64_t *weights) {
     const struct instance *instance = &input->instance;
@@ -61,41 +45,34 @@ static void print_items(FILE *file, const struct input *input, const struct choi
     fputc('\n', file);
 }
 
-static void print_search(FILE *file, const struct report *report) {
+static void print_search(FILE *file, const struct solve_report *report) {
     static const char *const reasons[] = {
         [STOP_PROOF] = "proof complete",    [STOP_ITERATIONS] = "all iterations done",
         [STOP_TIME] = "time limit reached", [STOP_TARGET] = "target reached",
         [STOP_SIGNAL] = "interrupted",      [STOP_MEMORY] = "memory limit reached"};
-    const struct result *result = report->result;
+    const struct result *result = &report->answer->result;
     fprintf(file, "search   %s, seed %" PRIu64 ", %" PRIu64 " iteration%s", result->method,
-            report->request->seed, result->iterations, plural(result->iterations));
+            report->answer->seed, result->iterations, plural(result->iterations));
     if (result->best_iteration != NO_ITERATION)
         fprintf(file, ", best at %" PRIu64, result->best_iteration);
     fprintf(file, "; %s\n", reasons[result->stop]);
 }
 
-static void print_time(FILE *file, const struct report *report) {
-    const struct result *result = report->result;
-    uint64_t threads = 0, gpus = 0, iterations = 0;
-    for (uint32_t rank = 0; rank < result->rank_count; rank++) {
-        threads += result->ranks[rank].threads;
-        gpus += result->ranks[rank].backend == BACKEND_CUDA;
+static void print_time(FILE *file, const struct solve_report *report) {
+    const struct result *result = &report->answer->result;
+    uint64_t iterations = 0;
+    for (uint32_t rank = 0; rank < result->rank_count; rank++)
         iterations += result->ranks[rank].iterations;
-    }
-    fprintf(file, "time     %.3f s on %u rank%s", report->total_seconds, result->rank_count,
-            plural(result->rank_count));
-    if (threads)
-        fprintf(file, ", %" PRIu64 " thread%s", threads, plural(threads));
-    if (gpus)
-        fprintf(file, ", %" PRIu64 " GPU%s", gpus, plural(gpus));
+    fputs("time     ", file);
+    print_hardware(file, report->answer->total_seconds, result->ranks, result->rank_count);
     if (iterations)
         fprintf(file, " (%.3g iterations/s)", (double)iterations / result->search_seconds);
     fputc('\n', file);
 }
 
-void report_text(FILE *file, const struct report *report) {
+void report_text(FILE *file, const struct solve_report *report) {
     const struct instance *instance = &report->input->instance;
-    const struct result *result = report->result;
+    const struct result *result = &report->answer->result;
     char number[DECIMAL_TEXT_SIZE];
     int places = instance->value_scale.places;
     fprintf(file, "value    %s (%s)\n", decimal_format(result->value, places, number),
@@ -103,7 +80,7 @@ void report_text(FILE *file, const struct report *report) {
     fprintf(file, "bound    %s (gap %.3g%%)\n", decimal_format(result->bound, places, number),
             100 * result_gap(result));
     print_weights(file, report->input, result->weights);
-    print_items(file, report->input, report->choice);
+    print_items(file, report->input, &report->answer->choice);
     print_columns(file, &report->input->columns);
     if (report->input->noisy_count > 0)
         fprintf(file, "rounded  %zu number%s with float noise\n", report->input->noisy_count,

@@ -1,8 +1,8 @@
 /* The front as SVG: a scatter for two or three objectives, and parallel coordinates beyond. */
-#include "cli/pareto_report.h"
 #include "io/gnuplot.h"
 #include "io/packed_output.h"
 #include "pareto/benchmark.h"
+#include "pareto/report/report.h"
 
 #include <math.h>
 
@@ -10,13 +10,6 @@
 enum { MOST_DOTS = 10000, MOST_LINES = 1000 };
 
 static const char FRONT_COLOUR[] = "#1f5fa8", FAINT_COLOUR[] = "#c01f5fa8", GREY[] = "#c8c8c8";
-
-bool check_plotter(struct error *error) {
-    struct error cause;
-    enum gnuplot_end end = gnuplot_run("set terminal svg\n", NULL, NULL, &cause);
-    return end == GNUPLOT_DONE || FAIL(error, end == GNUPLOT_MISSING ? ERROR_INPUT : ERROR_RUN,
-                                       "--plot: %.900s", cause.message);
-}
 
 static size_t most_marks(const struct points *points) {
     return min_u64(points->count, points->objectives <= 3 ? MOST_DOTS : MOST_LINES);
@@ -29,7 +22,10 @@ static const double *mark_at(const struct points *points, size_t mark) {
 
 static void write_title(FILE *script, const struct pareto_report *report) {
     const struct points *front = &report->result->values;
-    const char *name = report->path ? report->path : benchmark_names[report->problem->benchmark];
+    const char *name = report->problem->kind == PROBLEM_BENCHMARK
+                           ? benchmark_names[report->problem->benchmark]
+                       : report->path ? report->path
+                                      : "Front";
     const char *slash = strrchr(name, '/');
     char title[400], sample[48] = "";
     if (most_marks(front) < front->count)

@@ -1,33 +1,30 @@
-#include "cli/pareto_report.h"
-#include "cli/report.h"
 #include "core/text.h"
+#include "pareto/report/report.h"
+#include "report/parts.h"
 
 #include <inttypes.h>
 #include <math.h>
 
 enum { SHOWN_POINTS = 12, COLUMN_WIDTH = 13 };
 
-static const char *plural(uint64_t count) {
-    return count == 1 ? "" : "s";
-}
-
 static void print_quality(FILE *file, const struct pareto_report *report) {
-    const struct hypervolume *volume = &report->volume;
+    const struct hypervolume *volume = &report->measures.volume;
     if (volume->exact)
         fprintf(file, "hypervolume  %.10g", volume->value);
     else
         fprintf(file, "hypervolume  about %.5g (an estimate; standard error %.2g)", volume->value,
                 volume->standard_error);
     for (uint32_t k = 0; k < report->problem->objectives; k++)
-        fprintf(file, "%s%.10g", k ? ", " : " from (", own_sign(report, k, report->corner[k]));
+        fprintf(file, "%s%.10g", k ? ", " : " from (",
+                own_sign(report, k, report->measures.corner[k]));
     fputc(')', file);
     if (report->reference_is_given && report->reference_volume.value > 0)
         fprintf(file, "; %.6g of the reference's", volume->value / report->reference_volume.value);
     fputc('\n', file);
-    if (isnan(report->igd))
+    if (isnan(report->measures.igd))
         fputs("igd          not measured, so as to stop in time\n", file);
     else if (report->reference.count)
-        fprintf(file, "igd          %.6g, from %zu reference point%s\n", report->igd,
+        fprintf(file, "igd          %.6g, from %zu reference point%s\n", report->measures.igd,
                 report->reference.count, plural(report->reference.count));
 }
 
@@ -44,15 +41,8 @@ static void print_run(FILE *file, const struct pareto_report *report) {
         fprintf(file, "population %u, ", result->settings.population);
     fprintf(file, "%" PRIu64 " generation%s; %s\n", result->generations,
             plural(result->generations), reasons[result->stop]);
-    uint64_t threads = 0, gpus = 0;
-    for (uint32_t rank = 0; rank < result->rank_count; rank++) {
-        threads += result->ranks[rank].threads;
-        gpus += result->ranks[rank].backend == BACKEND_CUDA;
-    }
-    fprintf(file, "time         %.3f s on %u rank%s, %" PRIu64 " thread%s", report->total_seconds,
-            result->rank_count, plural(result->rank_count), threads, plural(threads));
-    if (gpus)
-        fprintf(file, ", %" PRIu64 " GPU%s", gpus, plural(gpus));
+    fputs("time         ", file);
+    print_hardware(file, report->total_seconds, result->ranks, result->rank_count);
     fputc('\n', file);
 }
 
@@ -92,8 +82,7 @@ static void print_senses(FILE *file, const struct pareto_report *report) {
     fputc('\n', file);
 }
 
-void write_pareto_text(FILE *file, const void *content) {
-    const struct pareto_report *report = content;
+void write_pareto_text(FILE *file, const struct pareto_report *report) {
     size_t count = report->result->front.count;
     fprintf(file, "front        %zu point%s in %u objectives", count, plural(count),
             report->problem->objectives);

@@ -1,7 +1,7 @@
 /* A result as a table: a row for each item taken, whose columns add up to the result's. */
-#include "cli/report.h"
 #include "io/csv_text.h"
 #include "report/instance.h"
+#include "report/result.h"
 
 #include <inttypes.h>
 #include <strings.h>
@@ -35,9 +35,9 @@ static void write_weight_title(FILE *file, const struct input *input, uint32_t r
     }
 }
 
-void report_csv(FILE *file, const struct report *report) {
+void report_csv(FILE *file, const struct solve_report *report) {
     const struct instance *items = input_items(report->input);
-    const struct choice *choice = report->choice;
+    const struct choice *choice = &report->answer->choice;
     fputs("item,name,count,value", file);
     for (uint32_t row = 0; row < items->constraint_count; row++) {
         fputc(',', file);

@@ -9,8 +9,13 @@
 
 enum { PARETO_FORMAT = 1, OBJECTIVE_TEXT_SIZE = 96 };
 
+struct front_measures {
+    double corner[MAX_OBJECTIVES], igd;
+    struct hypervolume volume;
+};
+
 struct pareto_report {
-    const char *path; /* or NULL for a built-in problem */
+    const char *path; /* NULL unless the problem came from a file */
     const struct input *input;
     const struct pareto_problem *problem;
     const struct pareto_result *result;
@@ -19,12 +24,9 @@ struct pareto_report {
 
     struct points reference; /* with no points if there is none */
     bool reference_is_given; /* not built in, and so perhaps the whole front */
-    double corner[MAX_OBJECTIVES], igd;
-    struct hypervolume volume, reference_volume;
-
-    /* Made beforehand, so that writing a file needs no memory and cannot fail half-way. */
-    char *json_head;
-    char *name_cell; /* room for the names of all items */
+    struct hypervolume reference_volume;
+    struct front_measures measures;
+    char *name_cell; /* of name_cell_size bytes, so that writing cannot fail half-way */
 };
 
 /* The search maximises all of a knapsack's objectives, so the values, the reference and the corner
@@ -65,17 +67,11 @@ const char *format_objective(const struct pareto_report *report, size_t point, u
 void write_solution(FILE *file, const struct pareto_report *report, size_t point,
                     const char *separator);
 
-/** Each makes what its writer needs, once the front is measured. The report's owner frees that. */
-bool prepare_pareto_json(struct pareto_report *report, struct error *error);
-bool prepare_pareto_csv(struct pareto_report *report, struct error *error);
+size_t name_cell_size(const struct names *item_names);
 
-/* In the form that output_write takes: the content is a report. */
-void write_pareto_json(FILE *file, const void *content);
-void write_pareto_csv(FILE *file, const void *content);
-void write_pareto_text(FILE *file, const void *content);
-
-/** Checks, before any long work, that a plot can be drawn. */
-bool check_plotter(struct error *error);
+void write_pareto_json(FILE *file, const struct pareto_report *report);
+void write_pareto_csv(FILE *file, const struct pareto_report *report);
+void write_pareto_text(FILE *file, const struct pareto_report *report);
 bool plot_front(const char *path, const struct pareto_report *report, struct error *error);
 
 /** Checks the text of --hypervolume-from, which may be NULL. */
@@ -84,5 +80,5 @@ bool check_corner(const char *text, uint32_t objectives, struct error *error);
 /** Before the search, so that a stop need not wait for it: the volume of a given reference. */
 bool measure_reference(struct pareto_report *report, const char *corner, struct error *error);
 
-/** Fills in the report's corner, volume and IGD. */
+/** Fills in the report's measures. */
 bool measure_front(struct pareto_report *report, const char *corner, struct error *error);

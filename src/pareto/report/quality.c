@@ -1,6 +1,6 @@
-#include "cli/pareto_report.h"
 #include "core/decimal.h"
 #include "io/source.h"
+#include "pareto/report/report.h"
 
 #include <math.h>
 
@@ -49,8 +49,8 @@ static double nadir_of(const struct pareto_report *report, uint32_t k) {
 static void place_corner(struct pareto_report *report, const char *text) {
     uint32_t objectives = report->problem->objectives;
     if (!is_named_corner(text)) {
-        parse_corner(text, objectives, report->corner);
-        flip_signs(report, report->corner);
+        parse_corner(text, objectives, report->measures.corner);
+        flip_signs(report, report->measures.corner);
         return;
     }
     if (text && strcmp(text, "origin") == 0)
@@ -58,9 +58,9 @@ static void place_corner(struct pareto_report *report, const char *text) {
     for (uint32_t k = 0; k < objectives; k++) {
         double nadir = nadir_of(report, k);
         if (is_maximised(report))
-            report->corner[k] = text ? nadir - 1 : least_value(report, k);
+            report->measures.corner[k] = text ? nadir - 1 : least_value(report, k);
         else
-            report->corner[k] = nadir + (text ? 1 : fabs(nadir) / 10);
+            report->measures.corner[k] = nadir + (text ? 1 : fabs(nadir) / 10);
     }
 }
 
@@ -104,8 +104,8 @@ static bool measure_volume(const struct pareto_report *report, const struct poin
                            struct error *error) {
     if (corner && strcmp(corner, "nadir-1") == 0)
         return measure_from_nadir(report, points, brake, volume, error);
-    return measure_hypervolume(points, report->corner, is_maximised(report), USUAL_VOLUME_EFFORT,
-                               brake, volume, error);
+    return measure_hypervolume(points, report->measures.corner, is_maximised(report),
+                               USUAL_VOLUME_EFFORT, brake, volume, error);
 }
 
 /* With a reference, the corner does not depend on the front. */
@@ -121,6 +121,7 @@ bool measure_front(struct pareto_report *report, const char *corner, struct erro
     const struct points *front = &report->result->values, *reference = &report->reference;
     struct brake brake = report->result->brake;
     place_corner(report, corner);
-    return measure_volume(report, front, corner, brake, &report->volume, error) &&
-           (!reference->count || measure_igd(front, reference, brake, &report->igd, error));
+    return measure_volume(report, front, corner, brake, &report->measures.volume, error) &&
+           (!reference->count ||
+            measure_igd(front, reference, brake, &report->measures.igd, error));
 }

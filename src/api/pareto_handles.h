@@ -1,0 +1,33 @@
+/* What the handles of mochila_pareto.h hold. */
+#pragma once
+
+#include "api/handles.h"
+#include "api/pareto_options.h"
+#include "io/options.h"
+#include "mochila/mochila_pareto.h"
+#include "pareto/report/report.h"
+
+struct mochila_pareto {
+    struct pareto_problem problem; /* with no objectives while it is empty */
+    mochila_options *options;
+    struct option_value own[PARETO_OPTION_COUNT];
+    struct objective_columns senses; /* in the order in which they were set */
+    char *path;
+    struct input input;
+    struct pareto_report report; /* as much of it as is known before a search */
+    mochila_pareto_progress_callback *on_progress;
+    void *progress_context;
+    float bounds[];
+};
+
+struct mochila_front {
+    struct pareto_result result;
+    enum problem_kind kind;
+    uint32_t variables;
+    bool negated[MAX_OBJECTIVES]; /* as a knapsack's minimised objectives are */
+    double read_seconds, total_seconds;
+    bool measured;
+    struct front_measures measures;
+    char *name_cell;
+    float objectives[];
+};

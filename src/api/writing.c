@@ -1,0 +1,76 @@
+#include "api/writing.h"
+
+#include "api/handles.h"
+#include "report/instance.h"
+
+#include <errno.h>
+#include <string.h>
+
+locale_t begin_writing(void) {
+    return uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
+}
+
+bool end_writing(locale_t before, FILE *file, struct error *error) {
+    locale_t ours = uselocale(before);
+    if (ours != before)
+        freelocale(ours);
+    return !file || (fflush(file) == 0 && !ferror(file)) ||
+           FAIL(error, ERROR_RUN, "cannot write: %s", strerror(errno));
+}
+
+static bool write_result(const struct solve_report *report, mochila_format format, FILE *file,
+                         struct error *error) {
+    static void (*const writers[])(FILE *, const struct solve_report *) = {report_text, report_csv,
+                                                                           report_json};
+    if ((size_t)format >= COUNT_OF(writers))
+        return FAIL(error, ERROR_INPUT, "a result is written as text, CSV or JSON");
+    locale_t before = begin_writing();
+    writers[format](file, report);
+    return end_writing(before, file, error);
+}
+
+mochila_status mochila_result_write(const mochila_result *result, const mochila_instance *instance,
+                                    mochila_format format, FILE *file, mochila_error *error) {
+    struct error fault;
+    bool ok = REQUIRE(result, &fault) && REQUIRE(instance, &fault) && REQUIRE(file, &fault) &&
+              (strcmp(result->hash, instance->hash) == 0 ||
+               FAIL(&fault, ERROR_INPUT, "the result is for another instance")) &&
+              write_result(&(struct solve_report){&result->answer, &instance->input, instance->path,
+                                                  instance->hash, shared_option(OPTION_CAPACITY),
+                                                  &instance->options[OPTION_CAPACITY],
+                                                  LIBRARY_OPTION_COUNT - OPTION_CAPACITY},
+                           format, file, &fault);
+    return api_status(ok, &fault, error);
+}
+
+static bool write_instance(const struct input *input, struct warnings warnings,
+                           mochila_format format, FILE *file, struct error *error) {
+    static void (*const writers[])(const struct input *, FILE *) = {
+        NULL, write_csv_instance, write_json_instance, write_lp_instance};
+    if ((size_t)format >= COUNT_OF(writers))
+        return FAIL(error, ERROR_INPUT, "an instance is written as text, CSV, JSON or LP");
+    locale_t before = begin_writing();
+    if (format == MOCHILA_FORMAT_TEXT)
+        instance_write(&input->instance, file);
+    else
+        writers[format](input, file);
+    if (!end_writing(before, file, error))
+        return false;
+    if (format == MOCHILA_FORMAT_CSV)
+        warn_of_lost_capacities(input, &warnings);
+    if (format == MOCHILA_FORMAT_LP)
+        warn_of_lp_coefficients(input, &warnings);
+    if (format == MOCHILA_FORMAT_TEXT && input->stock.quantities)
+        warn_user(&warnings, "plain text holds no quantities: its items are bundles of 1, 2, 4, "
+                             "... copies, which have the same optimum");
+    return true;
+}
+
+mochila_status mochila_instance_write(const mochila_instance *instance,
+                                      const mochila_options *options, mochila_format format,
+                                      FILE *file, mochila_error *error) {
+    struct error fault;
+    bool ok = REQUIRE(instance, &fault) && REQUIRE(file, &fault) &&
+              write_instance(&instance->input, warnings_of(options), format, file, &fault);
+    return api_status(ok, &fault, error);
+}

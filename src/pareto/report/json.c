@@ -1,0 +1,141 @@
+/* The result format of docs/pareto.md. Keys may be added, never changed or removed. */
+#include "mochila/version.h"
+#include "pareto/benchmark.h"
+#include "pareto/report/report.h"
+#include "report/parts.h"
+
+/* A volume can be a whole number of 16 digits, or past every number that there is. */
+static void put_measure(struct json *json, const char *key, double number) {
+    if (number >= 1e15 && number < 0x1p63)
+        json_put_count(json, key, (uint64_t)number);
+    else
+        json_put_real(json, key, number);
+}
+
+static void put_knapsack(struct json *json, const struct pareto_report *report) {
+    const struct input *knapsack = report->problem->knapsack;
+    bool rounded = is_rounded(&knapsack->instance);
+    for (uint32_t k = 0; k < knapsack->objective_count; k++)
+        rounded |= knapsack->objectives[k].scale.rounded;
+    json_put_text(json, "file", report->path);
+    json_put_text(json, "format", report->input->format);
+    json_put_count(json, "items", knapsack->instance.items);
+    json_put_count(json, "constraints", knapsack->instance.constraint_count);
+    json_put_flag(json, "rounded", rounded);
+    json_put_count(json, "float_noise", report->input->noisy_count);
+    put_columns(json, &report->input->columns);
+}
+
+static void put_problem(struct json *json, const struct pareto_report *report) {
+    const struct pareto_problem *problem = report->problem;
+    char name[OBJECTIVE_TEXT_SIZE];
+    json_open_object(json, "problem");
+    if (problem->kind == PROBLEM_KNAPSACK) {
+        put_knapsack(json, report);
+    } else {
+        bool built_in = problem->kind == PROBLEM_BENCHMARK;
+        json_put_text(json, "name", built_in ? benchmark_names[problem->benchmark] : NULL);
+        json_put_count(json, "variables", problem->variables);
+    }
+    json_put_count(json, "objectives", problem->objectives);
+    json_open_list(json, "objective_names");
+    for (uint32_t k = 0; k < problem->objectives; k++)
+        json_put_text(json, NULL, objective_name(report, k, name));
+    json_close_list(json);
+    const char *first = less_is_better(report, 0) ? "min" : "max";
+    json_put_text(json, "sense", senses_differ(report) ? "mixed" : first);
+    json_open_list(json, "senses");
+    for (uint32_t k = 0; k < problem->objectives; k++)
+        json_put_text(json, NULL, less_is_better(report, k) ? "min" : "max");
+    json_close_list(json);
+    json_close_object(json);
+}
+
+static void put_volume(struct json *json, const struct hypervolume *volume) {
+    put_measure(json, "hypervolume", volume->value);
+    json_put_text(json, "hypervolume_kind", volume->exact ? "exact" : "estimate");
+}
+
+static void put_quality(struct json *json, const struct pareto_report *report) {
+    const struct front_measures *measures = &report->measures;
+    json_put_count(json, "points", report->result->front.count);
+    put_volume(json, &measures->volume);
+    put_measure(json, "hypervolume_error",
+                measures->volume.exact ? (double)NAN : measures->volume.standard_error);
+    json_open_list(json, "hypervolume_from");
+    for (uint32_t k = 0; k < report->problem->objectives; k++)
+        json_put_real(json, NULL, own_sign(report, k, measures->corner[k]));
+    json_close_list(json);
+    put_measure(json, "igd", report->reference.count ? measures->igd : (double)NAN);
+    if (report->reference.count == 0) {
+        json_put_null(json, "reference");
+        return;
+    }
+    json_open_object(json, "reference");
+    json_put_count(json, "points", report->reference.count);
+    if (report->reference_is_given)
+        put_volume(json, &report->reference_volume);
+    json_close_object(json);
+}
+
+static void put_method(struct json *json, const struct pareto_settings *settings) {
+    json_put_text(json, "method", pareto_method_names[settings->method]);
+    json_put_count(json, "revision", PARETO_REVISION);
+    json_put_count(json, "seed", settings->seed);
+    json_open_object(json, "settings");
+    json_put_count(json, "population", settings->population);
+    if (settings->neighbours)
+        json_put_count(json, "neighbours", settings->neighbours);
+    if (settings->samples)
+        json_put_count(json, "samples", settings->samples);
+    json_close_object(json);
+}
+
+static void put_front(struct json *json, const struct pareto_report *report) {
+    char text[OBJECTIVE_TEXT_SIZE];
+    json_open_list(json, "front");
+    for (size_t i = 0; i < report->result->front.count; i++) {
+        json_open_list(json, NULL);
+        for (uint32_t k = 0; k < report->problem->objectives; k++)
+            json_put_raw(json, NULL, format_objective(report, i, k, text));
+        json_close_list(json);
+    }
+    json_close_list(json);
+}
+
+static void put_solutions(struct json *json, const struct pareto_report *report) {
+    if (report->front_only) {
+        json_put_null(json, "solutions");
+        return;
+    }
+    json_open_list(json, "solutions");
+    for (size_t i = 0; i < report->result->front.count; i++) {
+        json_open_list(json, NULL);
+        write_solution(json->file, report, i, ", ");
+        json_close_list(json);
+    }
+    json_close_list(json);
+}
+
+void write_pareto_json(FILE *file, const struct pareto_report *report) {
+    const struct pareto_result *result = report->result;
+    struct json json = {.file = file};
+    json_open_object(&json, NULL);
+    json_put_count(&json, "format", PARETO_FORMAT);
+    json_put_text(&json, "version", MOCHILA_VERSION);
+    json_put_text(&json, "stop", pareto_stop_names[result->stop]);
+    put_quality(&json, report);
+    put_method(&json, &result->settings);
+    put_problem(&json, report);
+    json_put_count(&json, "generations", result->generations);
+    put_phase_times(&json, report->read_seconds, result->prepare_seconds, result->search_seconds,
+                    report->total_seconds);
+    put_ranks(&json, result->ranks, result->rank_count, "generations");
+    json.tight = true; /* for the long lists */
+    if (!report->front_only && report->input->item_names.count)
+        put_names(&json, "item_names", &report->input->item_names);
+    put_front(&json, report);
+    put_solutions(&json, report);
+    json.tight = false;
+    json_close_object(&json);
+}

@@ -1,0 +1,39 @@
+/* A result as it is shown to people and to programs. */
+#pragma once
+
+#include "core/input.h"
+#include "master/request.h"
+
+#include <stdio.h>
+
+/** A solve's outcome in the user's own items. It borrows nothing. */
+struct answer {
+    struct result result; /* whose selection is empty, and whose lists are the two below */
+    struct choice choice;
+    int64_t weights[MAX_CONSTRAINTS];
+    struct rank_summary *ranks;
+    uint64_t seed, settings[METHOD_OPTIONS];
+    double read_seconds, total_seconds;
+};
+
+struct solve_report {
+    const struct answer *answer;
+    const struct input *input;
+    const char *path, *hash; /* the first is NULL for arrays */
+    /* The options with which verify can read the file again, beside its index and format. */
+    const struct option_spec *specs;
+    const struct option_value *options;
+    size_t option_count;
+};
+
+void report_text(FILE *file, const struct solve_report *report);
+void report_json(FILE *file, const struct solve_report *report);
+void report_csv(FILE *file, const struct solve_report *report);
+
+static inline const char *result_status(const struct result *result) {
+    return result->value == result->bound ? "optimal" : "feasible";
+}
+
+static inline double result_gap(const struct result *result) {
+    return result->bound > 0 ? (double)(result->bound - result->value) / (double)result->bound : 0;
+}

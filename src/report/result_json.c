@@ -1,0 +1,145 @@
+/* The result format of docs/formats.md. Keys may be added, never changed or removed. */
+#include "io/saved_result.h"
+#include "mochila/version.h"
+#include "report/parts.h"
+#include "report/result.h"
+
+static void put_rounded_places(struct json *json, const char *key, struct scale scale) {
+    if (scale.rounded)
+        json_put_count(json, key, (uint64_t)scale.places);
+    else
+        json_put_null(json, key);
+}
+
+static void put_rounding(struct json *json, const struct instance *instance) {
+    if (!is_rounded(instance)) {
+        json_put_null(json, "rounding");
+        return;
+    }
+    json_open_object(json, "rounding");
+    put_rounded_places(json, "values", instance->value_scale);
+    json_open_list(json, "weights");
+    for (uint32_t row = 0; row < instance->constraint_count; row++)
+        put_rounded_places(json, NULL, instance->constraints[row].scale);
+    json_close_list(json);
+    json_close_object(json);
+}
+
+static void put_option(struct json *json, const struct option_spec *spec,
+                       const struct option_value *value) {
+    if (spec->repeats) {
+        json_open_list(json, spec->name);
+        for (uint32_t use = 0; use < value->use_count; use++)
+            json_put_text(json, NULL, value->uses[use]);
+        json_close_list(json);
+    } else if (spec->type == TYPE_WHOLE && !option_is_word(spec, *value)) {
+        json_put_count(json, spec->name, value->number);
+    } else {
+        json_put_text(json, spec->name, value->text);
+    }
+}
+
+static void put_instance(struct json *json, const struct solve_report *report) {
+    const struct input *input = report->input;
+    const struct instance *instance = input_items(input);
+    json_open_object(json, "instance");
+    json_put_text(json, "file", report->path);
+    json_put_count(json, "index", input->index);
+    json_put_text(json, "format", input->format);
+    json_put_count(json, "items", instance->items);
+    json_put_count(json, "constraints", instance->constraint_count);
+    json_put_text(json, "hash", report->hash);
+    put_rounding(json, instance);
+    json_put_count(json, "float_noise", input->noisy_count);
+    if (input->constraint_names.count)
+        put_names(json, "constraint_names", &input->constraint_names);
+    else
+        json_put_null(json, "constraint_names");
+    put_columns(json, &input->columns);
+    json_open_object(json, "options");
+    for (size_t i = 0; i < report->option_count; i++)
+        if (report->options[i].given)
+            put_option(json, &report->specs[i], &report->options[i]);
+    json_close_object(json);
+    json_close_object(json);
+}
+
+static void put_choice(struct json *json, const struct choice *choice, const struct names *names) {
+    const struct selection *selection = &choice->selection;
+    json_open_list(json, "items");
+    for (uint32_t i = 0; i < selection->count; i++)
+        json_put_count(json, NULL, selection->items[i] + 1);
+    json_close_list(json);
+    if (choice->counts)
+        json_put_decimals(json, "counts", choice->counts, selection->count, 0);
+    if (names->count == 0)
+        return;
+    json_open_list(json, "names");
+    for (uint32_t i = 0; i < selection->count; i++)
+        json_put_text(json, NULL, name_at(names, selection->items[i]));
+    json_close_list(json);
+}
+
+static void put_solution(struct json *json, const struct answer *answer,
+                         const struct input *input) {
+    const struct instance *instance = &input->instance;
+    const struct constraint *rows = instance->constraints;
+    const struct result *result = &answer->result;
+    json_put_text(json, "status", result_status(result));
+    json_put_text(json, "stop", stop_names[result->stop]);
+    json_put_decimal(json, "value", result->value, instance->value_scale.places);
+    json_put_decimal(json, "bound", result->bound, instance->value_scale.places);
+    json_put_real(json, "gap", result_gap(result));
+    put_choice(json, &answer->choice, &input->item_names);
+    json_open_list(json, "weight");
+    for (uint32_t row = 0; row < instance->constraint_count; row++)
+        json_put_decimal(json, NULL, result->weights[row], rows[row].scale.places);
+    json_close_list(json);
+    json_open_list(json, "capacity");
+    for (uint32_t row = 0; row < instance->constraint_count; row++)
+        json_put_decimal(json, NULL, rows[row].capacity, rows[row].scale.places);
+    json_close_list(json);
+}
+
+static void put_method(struct json *json, const struct answer *answer) {
+    const struct method *search = answer->result.search;
+    json_put_text(json, "method", answer->result.method);
+    json_put_count(json, "revision", answer->result.revision);
+    json_put_count(json, "seed", answer->seed);
+    json_open_object(json, "settings");
+    for (size_t i = 0; search && i < METHOD_OPTIONS; i++)
+        if (option_in_force(search, answer->settings, i))
+            json_put_decimal(json, search->options[i].name, (int64_t)answer->settings[i],
+                             option_places(&search->options[i]));
+    json_close_object(json);
+}
+
+static void put_run(struct json *json, const struct answer *answer) {
+    const struct result *result = &answer->result;
+    json_put_count(json, "iterations", result->iterations);
+    if (result->best_iteration == NO_ITERATION)
+        json_put_null(json, "best_iteration");
+    else
+        json_put_count(json, "best_iteration", result->best_iteration);
+    if (result->search && result->search->counts_moves)
+        json_put_count(json, "moves", result->moves);
+    put_phase_times(json, answer->read_seconds, result->prepare_seconds, result->search_seconds,
+                    answer->total_seconds);
+    json_open_object(json, "master");
+    json_put_count(json, "reports", result->reports);
+    json_put_seconds(json, "seconds", result->master_seconds);
+    json_close_object(json);
+    put_ranks(json, result->ranks, result->rank_count, "iterations");
+}
+
+void report_json(FILE *file, const struct solve_report *report) {
+    struct json json = {.file = file};
+    json_open_object(&json, NULL);
+    json_put_count(&json, "format", RESULT_FORMAT);
+    json_put_text(&json, "version", MOCHILA_VERSION);
+    put_solution(&json, report->answer, report->input);
+    put_method(&json, report->answer);
+    put_instance(&json, report);
+    put_run(&json, report->answer);
+    json_close_object(&json);
+}
