@@ -1,11 +1,11 @@
 /* Populations and knapsacks for the tests of several objectives. */
 #pragma once
 
+#include "core/input.h"
 #include "pareto/evolve/cutoff.h"
 #include "pareto/evolve/generation.h"
 #include "pareto/evolve/setup.h"
 #include "support/testing.h"
-#include "core/input.h"
 
 /** A population on a machine, to be driven a step at a time. It must not move once open. */
 struct rig {
