@@ -22,14 +22,14 @@ struct item {
     int64_t value, weight;
 };
 
-struct generator {
+struct pisinger_generator {
     uint64_t state;
     int64_t range;
     struct item spanner[2];
 };
 
 /* Uniform on 0..count-1, from the 48-bit sequence of POSIX's lrand48. */
-static int64_t draw(struct generator *generator, int64_t count) {
+static int64_t draw(struct pisinger_generator *generator, int64_t count) {
     generator->state = (generator->state * 0x5deece66dU + 11) & 0xffffffffffffU;
     return (int64_t)(generator->state >> 17) % count;
 }
@@ -42,7 +42,7 @@ static int64_t circle_value(int64_t weight, int64_t range) {
     return (int64_t)(root / 3);
 }
 
-static struct item next_item(struct generator *generator, enum pisinger_class kind) {
+static struct item next_item(struct pisinger_generator *generator, enum pisinger_class kind) {
     int64_t range = generator->range, tenth = range / 10;
     int64_t size = 1 + draw(generator, range);
     if (kind >= MULTIPLE_STRONGLY_CORRELATED)
@@ -96,8 +96,8 @@ bool pisinger_generate(const struct pisinger_recipe *recipe, struct instance *in
     if (!check_recipe(recipe, error) || !instance_create(instance, recipe->items, 1, error))
         return false;
     enum pisinger_class kind = (enum pisinger_class)recipe->kind;
-    struct generator generator = {.state = (uint64_t)recipe->number << 16 | 0x330e,
-                                  .range = recipe->range};
+    struct pisinger_generator generator = {.state = (uint64_t)recipe->number << 16 | 0x330e,
+                                           .range = recipe->range};
     for (int i = 0; i < 2 && kind >= SPANNER_UNCORRELATED && kind <= SPANNER_STRONG; i++) {
         struct item base = next_item(&generator, kind - SPANNER_UNCORRELATED + UNCORRELATED);
         generator.spanner[i] = (struct item){(base.value + 4) / 5, (base.weight + 4) / 5};

@@ -72,7 +72,7 @@ struct neighbour_search {
     const struct points *directions;
     uint32_t count, *neighbours;
     struct keyed *scratch; /* for each thread, two lists of every direction */
-    const struct island *island;
+    struct brake brake;
 };
 
 static double squared_distance(const struct points *points, size_t i, size_t j) {
@@ -105,7 +105,7 @@ static void find_some(void *context, size_t begin, size_t end, uint32_t member) 
     struct keyed *near = search->scratch + 2 * search->directions->count * member;
     struct keyed *sorted = near + search->directions->count;
     double radius = 2;
-    for (size_t i = begin, found; i < end && !must_stop(search->island->brake); i++) {
+    for (size_t i = begin, found; i < end && !must_stop(search->brake); i++) {
         while ((found = gather_within(search->directions, i, radius, near)) < search->count)
             radius *= 1.5;
         memcpy(sorted, near, found * sizeof *near);
@@ -119,14 +119,13 @@ static void find_some(void *context, size_t begin, size_t end, uint32_t member) 
     }
 }
 
-bool find_neighbours(const struct points *directions, uint32_t count, const struct island *island,
-                     uint32_t *neighbours, struct error *error) {
-    struct team *team = island->team;
+bool find_neighbours(const struct points *directions, uint32_t count, struct team *team,
+                     struct brake brake, uint32_t *neighbours, struct error *error) {
     struct keyed *scratch = calloc(2 * directions->count * team_size(team), sizeof *scratch);
     if (!scratch)
         return out_of_memory(error);
     team_for(team, directions->count, 64 + directions->count / 256, find_some,
-             &(struct neighbour_search){directions, count, neighbours, scratch, island});
+             &(struct neighbour_search){directions, count, neighbours, scratch, brake});
     free(scratch);
     return true;
 }

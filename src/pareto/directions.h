@@ -1,7 +1,9 @@
 /* Evenly spread weight vectors (Das and Dennis, 1998). */
 #pragma once
 
-#include "pareto/search.h"
+#include "backends/team.h"
+#include "core/brake.h"
+#include "core/points.h"
 
 /** How many there are within `most`, which must be at least the objectives. That is the finest
  * lattice that fits, and where it has no inner point, a second one shrunk towards the centre. */
@@ -12,5 +14,5 @@ bool directions_create(struct points *directions, uint32_t objectives, uint32_t 
                        struct error *error);
 
 /** Writes for each direction its `count` nearest, itself among them, by rising number. */
-bool find_neighbours(const struct points *directions, uint32_t count, const struct island *island,
-                     uint32_t *neighbours, struct error *error);
+bool find_neighbours(const struct points *directions, uint32_t count, struct team *team,
+                     struct brake brake, uint32_t *neighbours, struct error *error);

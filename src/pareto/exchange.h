@@ -1,7 +1,8 @@
 /* The islands' fronts, on their way to the master at the end of a run. */
 #pragma once
 
-#include "pareto/pareto.h"
+#include "pareto/front.h"
+#include "session/session.h"
 
 /** Only the master's has anything in it. */
 struct exchange {

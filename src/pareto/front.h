@@ -45,7 +45,7 @@ void front_keep(struct front *front, const bool *flags);
 /** Drops the dominated points, and of equal ones all but the first. */
 bool front_prune(struct front *front, struct error *error);
 
-/** The same for points that can be spared: if the brake stops it, it drops them all. */
+/** The same, but if the brake stops it, it drops every point. */
 bool front_prune_until(struct front *front, struct brake brake, struct error *error);
 
 /** By the first objective, best first, then by the second, and so on. */

@@ -8,18 +8,18 @@
 #include <math.h>
 
 /* What the sweep in one number of dimensions works in. */
-struct level {
+struct sweep_level {
     struct keyed *order;
     double *seen, *limited;
 };
 
-struct sweep {
-    struct level levels[MAX_OBJECTIVES + 1];
+struct volume_sweep {
+    struct sweep_level levels[MAX_OBJECTIVES + 1];
     double effort, next_look; /* the effort that is left, and at which to look at the brake */
     struct brake brake;
 };
 
-static bool has_effort(struct sweep *sweep) {
+static bool has_effort(struct volume_sweep *sweep) {
     if (sweep->effort < sweep->next_look) {
         if (must_stop(sweep->brake))
             sweep->effort = fmin(sweep->effort, HURRIED_EFFORT);
@@ -72,12 +72,14 @@ static bool find_cuts(const double *seen, size_t count, const double *point, siz
     return true;
 }
 
-static double volume_of(struct sweep *sweep, const double *points, size_t count, size_t width);
+static double volume_of(struct volume_sweep *sweep, const double *points, size_t count,
+                        size_t width);
 
 /* Adds a point to those seen, and returns the volume that it gains (While, Bradstreet and Barone,
  * 2012): its own box, less the others' parts within that box. */
-static double add_box(struct sweep *sweep, size_t *count, const double *point, size_t width) {
-    struct level *level = &sweep->levels[width + 1];
+static double add_box(struct volume_sweep *sweep, size_t *count, const double *point,
+                      size_t width) {
+    struct sweep_level *level = &sweep->levels[width + 1];
     double cuts[MAX_OBJECTIVES], box = 1;
     sweep->effort -= (double)(*count * width);
     if (!find_cuts(level->seen, *count, point, width, cuts))
@@ -104,8 +106,9 @@ static double add_box(struct sweep *sweep, size_t *count, const double *point, s
 }
 
 /* Sweeps down the last axis. Each point adds a prism on what it gains in the others. */
-static double volume_of(struct sweep *sweep, const double *points, size_t count, size_t width) {
-    struct level *level = &sweep->levels[width];
+static double volume_of(struct volume_sweep *sweep, const double *points, size_t count,
+                        size_t width) {
+    struct sweep_level *level = &sweep->levels[width];
     for (size_t i = 0; i < count; i++)
         level->order[i] =
             (struct keyed){~rising_real_key(points[i * width + width - 1]), (uint32_t)i};
@@ -126,11 +129,11 @@ static double volume_of(struct sweep *sweep, const double *points, size_t count,
 static bool compute(const struct points *extents, double effort, struct brake brake,
                     struct hypervolume *volume) {
     size_t width = extents->objectives, room = extents->count + 1;
-    struct sweep sweep = {
+    struct volume_sweep sweep = {
         .effort = width <= 3 ? (double)INFINITY : effort, .next_look = INFINITY, .brake = brake};
     bool ok = width >= 2;
     for (size_t k = 2; k <= width; k++) {
-        struct level *level = &sweep.levels[k];
+        struct sweep_level *level = &sweep.levels[k];
         level->order = malloc(room * sizeof *level->order);
         level->seen = malloc(room * k * sizeof *level->seen);
         level->limited = malloc(room * k * sizeof *level->limited);

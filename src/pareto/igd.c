@@ -5,14 +5,14 @@
 #include <math.h>
 
 /* The front in the order of a cover tree, with the box around each node's points. */
-struct query {
+struct nearest_query {
     struct points points, lows, highs;
     const double *point;
     double least; /* squared distance */
     double effort;
 };
 
-static void enclose(struct query *query, size_t node, size_t begin, size_t count) {
+static void enclose(struct nearest_query *query, size_t node, size_t begin, size_t count) {
     double *low = point_at(&query->lows, node), *high = point_at(&query->highs, node);
     bool leaf = count <= LEAF;
     if (!leaf) {
@@ -31,7 +31,7 @@ static void enclose(struct query *query, size_t node, size_t begin, size_t count
     }
 }
 
-static double squared_distance(struct query *query, const double *low, const double *high) {
+static double squared_distance(struct nearest_query *query, const double *low, const double *high) {
     double square = 0;
     for (uint32_t k = 0; k < query->points.objectives; k++) {
         double x = query->point[k], nearest = x < low[k] ? low[k] : x;
@@ -42,7 +42,7 @@ static double squared_distance(struct query *query, const double *low, const dou
     return square;
 }
 
-static void find_nearest(struct query *query, size_t node, size_t begin, size_t count) {
+static void find_nearest(struct nearest_query *query, size_t node, size_t begin, size_t count) {
     for (size_t i = begin; count <= LEAF && i < begin + count; i++) {
         const double *other = point_at(&query->points, i);
         double square = squared_distance(query, other, other);
@@ -61,7 +61,7 @@ static void find_nearest(struct query *query, size_t node, size_t begin, size_t 
     }
 }
 
-static bool arrange(struct query *query, const struct points *front, struct error *error) {
+static bool arrange(struct nearest_query *query, const struct points *front, struct error *error) {
     size_t count = front->count * front->objectives, nodes = cover_tree_nodes(front->count);
     int64_t *keys = calloc(count + 1, sizeof *keys);
     if (!keys)
@@ -84,7 +84,7 @@ static bool arrange(struct query *query, const struct points *front, struct erro
 
 bool measure_igd(const struct points *front, const struct points *reference, struct brake brake,
                  double *igd, struct error *error) {
-    struct query query = {0};
+    struct nearest_query query = {0};
     bool ok = arrange(&query, front, error);
     double sum = 0;
     for (size_t i = 0; ok && i < reference->count && !isnan(sum); i++) {

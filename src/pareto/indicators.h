@@ -13,7 +13,7 @@ struct hypervolume {
 /** Operations that an exact hypervolume may take: about a second's. */
 #define USUAL_VOLUME_EFFORT 4e8
 
-/** Those that a measure may still take once its brake is on. */
+/** Operations that a measure may still take once its brake is on. */
 #define HURRIED_EFFORT 4e7
 
 /** Of the region between the points and `corner`. It is exact for two and three objectives, in

@@ -2,7 +2,7 @@
 
 #include "core/bits.h"
 #include "core/check.h"
-#include "pareto/pareto.h"
+#include "pareto/solution.h"
 
 bool knapsack_share(struct input *knapsack, struct comm *comm, struct error *error) {
     struct instance *instance = &knapsack->instance;

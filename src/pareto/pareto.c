@@ -83,38 +83,38 @@ static bool open_island(struct pareto_run *run, struct error *error) {
     return island->team != NULL;
 }
 
-static void observe(const struct pareto_run *run, const struct front_progress *standing,
+static void observe(const struct pareto_run *run, const struct front_progress *progress,
                     double began) {
     const struct pareto_request *request = run->request;
     double now = clock_seconds(), left = run->island.brake.deadline - now;
-    double done = (double)standing->generations, wanted = run->island.settings.generations;
+    double done = (double)progress->generations, wanted = run->island.settings.generations;
     if (done > 0 && wanted < UNLIMITED_GENERATIONS)
         left = fmin(left, (now - began) * (wanted - done) / done);
     if (request->observe && is_master(run->session))
-        request->observe(&(struct pareto_progress){standing->generations, standing->points,
+        request->observe(&(struct pareto_progress){progress->generations, progress->points,
                                                    now - request->start, fmax(left, 0)},
                          request->context);
 }
 
 static bool search(struct pareto_run *run, struct error *error) {
     struct pump *pump = &run->session->pump;
-    struct front_progress standing = {0};
+    struct front_progress progress = {0};
     double began = clock_seconds();
     bool ok = true;
-    while (!standing.stop && (ok = run->search->advance(run->state, &standing, error))) {
+    while (!progress.stop && (ok = run->search->advance(run->state, &progress, error))) {
         pump_poll(pump);
-        if (!standing.stop && pump->halt)
-            standing.stop = PARETO_SIGNAL;
-        if (!standing.stop && clock_seconds() >= run->island.brake.deadline)
-            standing.stop = PARETO_TIME;
-        observe(run, &standing, began);
+        if (!progress.stop && pump->halt)
+            progress.stop = PARETO_SIGNAL;
+        if (!progress.stop && clock_seconds() >= run->island.brake.deadline)
+            progress.stop = PARETO_TIME;
+        observe(run, &progress, began);
     }
-    if (standing.thinned && is_master(run->session))
+    if (progress.thinned && is_master(run->session))
         warn_user(&run->session->options.warnings,
                   "the front was thinned to fit --population %u; a larger one keeps more",
                   run->island.settings.population);
-    run->result->stop = standing.stop;
-    run->result->generations = run->session->summary.iterations = standing.generations;
+    run->result->stop = progress.stop;
+    run->result->generations = run->session->summary.iterations = progress.generations;
     run->result->search_seconds = clock_seconds() - began;
     return ok;
 }
@@ -165,7 +165,7 @@ bool pareto_solve(struct session *session, const struct pareto_problem *problem,
     double began = clock_seconds();
     *result = (struct pareto_result){
         request->settings, .front = empty_front(problem->objectives, solution_size(problem))};
-    if (!comm_agree(comm, settle(problem, &result->settings, error), error))
+    if (!comm_agree(comm, pareto_fill_defaults(problem, &result->settings, error), error))
         return false;
     struct pareto_run run = {
         session, request, result,

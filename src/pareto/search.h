@@ -1,11 +1,12 @@
 /* What an island knows of a method. */
 #pragma once
 
+#include "backends/gpu.h"
 #include "backends/team.h"
 #include "core/brake.h"
-#include "pareto/pareto.h"
-
-#define UNLIMITED_GENERATIONS (UINT32_MAX - 1)
+#include "pareto/front.h"
+#include "pareto/settings.h"
+#include "pareto/solution.h"
 
 struct island {
     const struct pareto_problem *problem;
@@ -29,7 +30,7 @@ struct front_search {
      * be tried again on other hardware. */
     void *(*open)(const struct island *island, struct error *error);
     /** Works for a moment. */
-    bool (*advance)(void *state, struct front_progress *standing, struct error *error);
+    bool (*advance)(void *state, struct front_progress *progress, struct error *error);
     /** Fills an empty front with at least one solution. None covers another. */
     bool (*collect)(void *state, struct front *front, struct error *error);
     void (*close)(void *state);

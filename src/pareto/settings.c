@@ -2,7 +2,6 @@
 
 #include "pareto/benchmark.h"
 #include "pareto/directions.h"
-#include "pareto/search.h"
 
 #include <math.h>
 
@@ -21,8 +20,8 @@ const char *const pareto_method_names[] = {"grasp", "nsga3", "moead", "hype", "r
 const char *const pareto_stop_names[] = {"running",   "generations", "time", "signal",
                                          "exhausted", "proof",       NULL};
 
-static bool settle_grasp(const struct pareto_problem *problem, struct pareto_settings *settings,
-                         struct error *error) {
+static bool fill_grasp_defaults(const struct pareto_problem *problem,
+                                struct pareto_settings *settings, struct error *error) {
     if (!settings->population)
         settings->population = min_u32(
             USUAL_ARCHIVE, max_u32(ARCHIVE_ITEMS / (problem->variables + 1), LEAST_USUAL_ARCHIVE));
@@ -33,8 +32,8 @@ static bool settle_grasp(const struct pareto_problem *problem, struct pareto_set
                 "--method grasp is for knapsacks; use nsga3, moead, hype or rvea");
 }
 
-static bool settle_evolution(const struct pareto_problem *problem, struct pareto_settings *settings,
-                             struct error *error) {
+static bool fill_evolution_defaults(const struct pareto_problem *problem,
+                                    struct pareto_settings *settings, struct error *error) {
     enum pareto_method method = settings->method;
     if (!settings->population)
         settings->population = USUAL_POPULATION;
@@ -60,15 +59,15 @@ static bool settle_evolution(const struct pareto_problem *problem, struct pareto
                 settings->neighbours, settings->population);
 }
 
-bool settle(const struct pareto_problem *problem, struct pareto_settings *settings,
-            struct error *error) {
+bool pareto_fill_defaults(const struct pareto_problem *problem, struct pareto_settings *settings,
+                          struct error *error) {
     if (settings->neighbours && settings->method != PARETO_MOEAD)
         return FAIL(error, ERROR_INPUT, "--neighbours belongs to --method moead");
     if (settings->samples && settings->method != PARETO_HYPE)
         return FAIL(error, ERROR_INPUT, "--samples belongs to --method hype");
     bool ok = (problem->kind != PROBLEM_BENCHMARK || benchmark_check(problem, error)) &&
-              (settings->method == PARETO_GRASP ? settle_grasp : settle_evolution)(problem,
-                                                                                   settings, error);
+              (settings->method == PARETO_GRASP ? fill_grasp_defaults : fill_evolution_defaults)(
+                  problem, settings, error);
     if (!settings->generations)
         settings->generations = UNLIMITED_GENERATIONS;
     return ok;
@@ -85,15 +84,4 @@ bool worth_a_gpu(const struct pareto_problem *problem, const struct pareto_setti
     double core_seconds = size * (problem->variables + rivals * problem->objectives / 3) * 1e-9;
     return core_seconds > 3e-4 && core_seconds * settings->generations > 3 &&
            settings->time_limit >= 1;
-}
-
-bool check_memory(const struct island *island, double need, double room, const char *holder,
-                  struct error *error) {
-    return need <= room ||
-           FAIL(error, ERROR_INPUT,
-                "a population of %u with %u %s needs %.3g GiB of memory, and %s has %.3g GiB; "
-                "lower --population%s",
-                island->settings.population, island->problem->variables,
-                island->problem->kind == PROBLEM_KNAPSACK ? "items" : "variables", need / 0x1p30,
-                holder, room / 0x1p30, island->settings.neighbours ? " or --neighbours" : "");
 }

@@ -1,10 +1,34 @@
+/* How a search for a front is set, and why it stops. */
 #pragma once
 
-#include "pareto/pareto.h"
+#include "pareto/problem.h"
+
+#define UNLIMITED_GENERATIONS (UINT32_MAX - 1)
+
+enum pareto_stop {
+    PARETO_RUNNING,
+    PARETO_GENERATIONS,
+    PARETO_TIME,
+    PARETO_SIGNAL,
+    PARETO_EXHAUSTED, /* the local search has nothing left to try */
+    PARETO_PROOF      /* the front is complete */
+};
+
+/** In the order of their enumerations, then NULL. */
+extern const char *const pareto_method_names[], *const pareto_stop_names[];
+
+/** A 0 asks for the default. */
+struct pareto_settings {
+    enum pareto_method method;
+    uint64_t seed;
+    uint32_t population, neighbours, samples;
+    uint32_t generations;
+    double time_limit; /* or INFINITY */
+};
 
 /** Checks the settings against the problem, and fills in the defaults. */
-bool settle(const struct pareto_problem *problem, struct pareto_settings *settings,
-            struct error *error);
+bool pareto_fill_defaults(const struct pareto_problem *problem, struct pareto_settings *settings,
+                          struct error *error);
 
 /** Whether a card would repay the time that it takes to start. */
 bool worth_a_gpu(const struct pareto_problem *problem, const struct pareto_settings *settings);

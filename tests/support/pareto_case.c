@@ -13,7 +13,7 @@ void rig_open(struct rig *rig, struct pareto_problem problem, struct pareto_sett
               int device, uint32_t threads) {
     struct error error;
     *rig = (struct rig){.problem = problem};
-    assert_ok(settle(&problem, &settings, &error), &error);
+    assert_ok(pareto_fill_defaults(&problem, &settings, &error), &error);
     rig->island = (struct island){&rig->problem,    settings,      .count = 1,
                                   .device = device, .memory = 4e9, .brake.deadline = INFINITY};
     assert_ok((rig->island.team = team_open(threads, NULL, &error)) != NULL, &error);
@@ -68,7 +68,7 @@ void rig_generation(struct rig *rig, struct dice *dice, int64_t levels) {
     if (rig->problem.kind == PROBLEM_CALLBACK)
         deal_objectives(rig, dice, levels);
     select_survivors(rig->machine, &rig->population);
-    rig->population.founding = false;
+    rig->population.is_initial = false;
 }
 
 static uint32_t *fetch_words(struct rig *rig, const void *from, size_t size) {
@@ -107,7 +107,7 @@ void assert_rigs_agree(struct rig *first, struct rig *second) {
                           (size_t)p->rows * p->row_words * sizeof(float));
     if (p->trials)
         COMPARE(trials, p->size * p->variables);
-    COMPARE(parts, p->size * max_u32(p->objectives, p->landscape.segment_count));
+    COMPARE(parts, p->size * max_u32(p->objectives, p->benchmark.segment_count));
     COMPARE(points, p->rows * p->objectives);
     COMPARE(dominators, p->rows);
     COMPARE(units, p->rows * p->objectives);
@@ -122,11 +122,11 @@ void assert_rigs_agree(struct rig *first, struct rig *second) {
     COMPARE(gaps, p->direction_count);
     COMPARE(order, p->rows);
     COMPARE(sample_weights, p->sample_count);
-    COMPARE(standing, p->rows);
+    COMPARE(fitness, p->rows);
     COMPARE(closeness, p->rows);
     if (!agree)
         fail_msg("%s on problem %d/%d: %u objectives, %u variables, population %u",
-                 pareto_method_names[p->method], p->kind, p->landscape.benchmark, p->objectives,
+                 pareto_method_names[p->method], p->kind, p->benchmark.id, p->objectives,
                  p->variables, p->size);
 }
 

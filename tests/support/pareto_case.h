@@ -5,6 +5,7 @@
 #include "pareto/evolve/cutoff.h"
 #include "pareto/evolve/generation.h"
 #include "pareto/evolve/setup.h"
+#include "pareto/pareto.h"
 #include "support/testing.h"
 
 /** A population on a machine, to be driven a step at a time. It must not move once open. */

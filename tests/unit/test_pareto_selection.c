@@ -22,9 +22,9 @@ static void play(struct rig *rig, struct dice *dice, int64_t levels, struct scen
     for (uint32_t i = 0; i < p->direction_count; i++)
         for (uint32_t k = 0; k < p->objectives; k++)
             scene->directions[i][k] = p->directions[k * p->direction_count + i];
-    bool forgets = p->founding || p->method == PARETO_RVEA;
+    bool forgets = p->is_initial || p->method == PARETO_RVEA;
     rig_generation(rig, dice, levels);
-    scene->count = p->tally->candidates.end;
+    scene->count = p->state->candidates.end;
     for (uint32_t i = 0; i < scene->count; i++) {
         scene->kept[i] = p->kept[scene->rows[i]];
         for (uint32_t k = 0; k < p->objectives; k++) {
@@ -129,7 +129,7 @@ static uint32_t checked_niche(const struct scene *scene, uint32_t i, const doubl
 
 /* Runs the paper's loop, and lets each of its random choices fall on a survivor if it can. */
 static void check_niching(const struct scene *scene) {
-    const double *scales = scene->p->tally->intercepts;
+    const double *scales = scene->p->state->intercepts;
     uint32_t ranks[MOST], last = plain_ranks(scene, ranks), niches[MOST], crowd[MOST] = {0};
     uint32_t taken = 0;
     bool waiting[MOST];
@@ -175,7 +175,7 @@ static void intercepts_are_those_of_the_extreme_points(void **state) {
     make_children(rig.machine, &rig.population);
     memcpy(rig.population.parts, points, sizeof points);
     select_survivors(rig.machine, &rig.population);
-    const double *intercepts = rig.population.tally->intercepts;
+    const double *intercepts = rig.population.state->intercepts;
     assert_float_equal(intercepts[0], 2, 1e-5);
     assert_float_equal(intercepts[1], 30, 1e-4);
     assert_float_equal(intercepts[2], 500, 1e-3);
@@ -213,7 +213,7 @@ static void each_subproblem_takes_its_best_challenger(void **state) {
 }
 
 static double plain_penalised_distance(const struct scene *scene, uint32_t i, uint32_t direction) {
-    double gap = INFINITY, progress = (scene->p->tally->generation - 1.0) / GENERATIONS;
+    double gap = INFINITY, progress = (scene->p->state->generation - 1.0) / GENERATIONS;
     for (uint32_t other = 0; other < scene->p->size; other++) {
         double cosine = 0;
         for (uint32_t k = 0; k < scene->objectives; k++)
@@ -316,8 +316,7 @@ static double distance(const struct points *points, size_t i, size_t j) {
 static void check_neighbours(const struct points *directions, uint32_t count, struct team *team) {
     struct error error;
     uint32_t *neighbours = test_calloc(directions->count * count, sizeof *neighbours);
-    assert_true(find_neighbours(
-        directions, count, &(struct island){.team = team, .brake = NO_BRAKE}, neighbours, &error));
+    assert_true(find_neighbours(directions, count, team, NO_BRAKE, neighbours, &error));
     for (size_t i = 0; i < directions->count; i++) {
         double furthest_in = 0, nearest_out = INFINITY, sum = 0;
         uint32_t seen = 0;

@@ -1,5 +1,5 @@
 /* What a run keeps when it is stopped half-way through some work. */
-#include "pareto/evolve/harvest.h"
+#include "pareto/evolve/final_front.h"
 #include "pareto/knapsack.h"
 #include "support/pareto_case.h"
 
@@ -7,8 +7,9 @@ static struct error error;
 
 static struct front front_of(struct rig *rig) {
     struct front front = empty_front(rig->problem.objectives, solution_size(&rig->problem));
-    assert_true(harvest(rig->machine, &rig->population, rig->population.tally->members.end,
-                        &rig->island, &front, &error));
+    assert_true(collect_final_front(rig->machine, &rig->population,
+                                    rig->population.state->members.end, &rig->island, &front,
+                                    &error));
     return front;
 }
 
@@ -40,8 +41,8 @@ static bool cut_off_at(struct pareto_problem problem, enum pareto_method method,
     rig_generation(&rig, NULL, 0);
     struct front after = front_of(&rig);
     bool cut = rig.cutoff.passed;
-    assert_true(rig.population.tally->generation == (cut ? 3 : 4) || method == PARETO_HYPE);
-    if (rig.population.tally->generation == 3) /* HypE has steps after the last change of members */
+    assert_true(rig.population.state->generation == (cut ? 3 : 4) || method == PARETO_HYPE);
+    if (rig.population.state->generation == 3) /* HypE has steps after the last change of members */
         assert_fronts_equal(&before, &after);
     front_free(&before);
     front_free(&after);

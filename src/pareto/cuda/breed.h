@@ -47,13 +47,13 @@ static __device__ __forceinline__ void cross_rows(const population &p, uint32_t 
 }
 
 template <shape_function function>
-static __device__ __forceinline__ partial sum_terms(const landscape &terrain, segment piece,
+static __device__ __forceinline__ partial sum_terms(const benchmark_tables &tables, segment piece,
                                                     const float *genes) {
     partial sum = empty_partial(function);
     float anchor = 10 * genes[0];
 #pragma unroll 4
     for (uint32_t at = piece.begin + threadIdx.x % LANES; at < terms_end(piece); at += LANES)
-        sum = join_partials(function, sum, term_at(&terrain, function, genes, anchor, at));
+        sum = join_partials(function, sum, term_at(&tables, function, genes, anchor, at));
     UNROLLED
     for (int half = LANES / 2; half > 0; half /= 2) {
         partial other = {__shfl_down_sync(UINT32_MAX, sum.first, half), 0};
@@ -66,10 +66,10 @@ static __device__ __forceinline__ partial sum_terms(const landscape &terrain, se
 
 #define SUM_CASE(function) \
     case function:         \
-        return sum_terms<function>(terrain, piece, genes);
+        return sum_terms<function>(tables, piece, genes);
 
 /** The warp's first lane has the sum. */
-static __device__ __forceinline__ partial sum_segment(const landscape &terrain, segment piece,
+static __device__ __forceinline__ partial sum_segment(const benchmark_tables &tables, segment piece,
                                                       const float *genes) {
     switch (piece.function) { FOR_EACH_SHAPE_FUNCTION(SUM_CASE) }
     return {};
@@ -82,17 +82,17 @@ static __global__ void __launch_bounds__(MOST_BREED_THREADS, 2)
     for (uint32_t i = threadIdx.x; i < BLEND_LEVELS / 4; i += blockDim.x)
         blends[i] = ((const float4 *)p.blends)[i];
     __syncthreads();
-    uint32_t generation = p.tally->generation, segments = p.landscape.segment_count;
+    uint32_t generation = p.state->generation, segments = p.benchmark.segment_count;
     uint32_t warp = threadIdx.x / LANES, lane = threadIdx.x % LANES;
-    const uint32_t *child_rows = p.order + p.tally->members.end;
+    const uint32_t *child_rows = p.order + p.state->members.end;
     for (uint32_t mating = blockIdx.x; mating < mating_count(&p); mating += gridDim.x) {
-        uint32_t eldest = mating * p.litter, count = min_u32(p.litter, p.size - eldest);
+        uint32_t eldest = mating * p.siblings, count = min_u32(p.siblings, p.size - eldest);
         float *first = genes_of(&p, child_rows[eldest]);
         float *second = count > 1 ? genes_of(&p, child_rows[eldest + 1]) : nullptr;
-        if (p.founding) {
+        if (p.is_initial) {
             for (uint32_t i = 0; i < count; i++)
                 for (uint32_t at = threadIdx.x; at < p.row_words / 4; at += blockDim.x)
-                    found_genes(&p, eldest + i, at, i ? second : first);
+                    draw_genes(&p, eldest + i, at, i ? second : first);
         } else {
             cross_rows(p, generation, mating, (const float *)blends, first, second);
             __syncthreads();
@@ -102,8 +102,8 @@ static __global__ void __launch_bounds__(MOST_BREED_THREADS, 2)
         __syncthreads();
         for (uint32_t task = warp; task < count * segments; task += blockDim.x / LANES) {
             bool younger = task >= segments;
-            segment piece = p.landscape.segments[younger ? task - segments : task];
-            partial sum = sum_segment(p.landscape, piece, younger ? second : first);
+            segment piece = p.benchmark.segments[younger ? task - segments : task];
+            partial sum = sum_segment(p.benchmark, piece, younger ? second : first);
             if (lane == 0)
                 p.parts[(size_t)eldest * segments + task] = close_segment(piece, sum);
         }

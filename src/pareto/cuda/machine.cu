@@ -106,7 +106,7 @@ template <int WIDTH> static void launch_peel(machine *base, const population *p)
     const void *kernel = (const void *)peel_kernel<WIDTH>;
     uint32_t blocks = (uint32_t)min_u64(resident_blocks(base, kernel, PAIR_THREADS, PEEL_BLOCKS),
                                         most_pair_jobs(how.HELD, p->rows, p->size));
-    void *addresses[] = {&how, (void *)&p->tally, (void *)&p->size};
+    void *addresses[] = {&how, (void *)&p->state, (void *)&p->size};
     struct error *error = &as_gpu(base)->failure;
     if (error->kind == ERROR_NONE)
         (void)CUDA_OK(cudaLaunchCooperativeKernel(kernel, blocks, PAIR_THREADS, addresses, 0,
@@ -148,7 +148,7 @@ static void sum_covers(machine *base, const population *p, point_set targets, po
 }
 
 static void count_ahead(machine *base, const population *p, uint64_t group) {
-    point_set contenders = point_set_of(p->points, p->rows, p->ranked, &p->tally->contenders);
+    point_set contenders = point_set_of(p->points, p->rows, p->ranked, &p->state->contenders);
     launch_pairs(base, queue_rule{p->ranked, p->keys, group, p->places}, contenders, contenders);
 }
 
@@ -185,8 +185,8 @@ static __global__ void __launch_bounds__(PARTITION_THREADS)
     if (row < p.rows)
         p.order[kept ? before : members + row - before] = row;
     if (row == 0) {
-        p.tally->members.end = members;
-        p.tally->generation++;
+        p.state->members.end = members;
+        p.state->generation++;
     }
 }
 

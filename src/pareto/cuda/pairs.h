@@ -10,7 +10,8 @@
 enum { PAIR_THREADS = 256, FEWEST_SOURCES = 32 };
 
 template <class rule>
-static __device__ __forceinline__ void meet_all(const rule &how, range targets, range sources) {
+static __device__ __forceinline__ void meet_all(const rule &how, index_range targets,
+                                                index_range sources) {
     constexpr uint32_t held = rule::HELD, tile_size = held * PAIR_THREADS;
     __shared__ typename rule::element staged[PAIR_THREADS];
     uint32_t tiles = (targets.end - targets.begin + tile_size - 1) / tile_size;
@@ -177,7 +178,8 @@ struct queue_rule {
 
 template <class rule>
 static __global__ void __launch_bounds__(PAIR_THREADS)
-    pairs_kernel(const __grid_constant__ rule how, const range *targets, const range *sources) {
+    pairs_kernel(const __grid_constant__ rule how, const index_range *targets,
+                 const index_range *sources) {
     meet_all(how, *targets, *sources);
 }
 
@@ -200,9 +202,9 @@ template <int WIDTH> struct peel_rule : count_rule<WIDTH, 1> {
 /** One cooperative launch peels every front, since the host cannot know how many there are. */
 template <int WIDTH>
 static __global__ void __launch_bounds__(PAIR_THREADS)
-    peel_kernel(peel_rule<WIDTH> how, tally *state, uint32_t wanted) {
+    peel_kernel(peel_rule<WIDTH> how, generation_state *state, uint32_t wanted) {
     cooperative_groups::grid_group grid = cooperative_groups::this_grid();
-    range candidates = state->candidates, front = {0, 0};
+    index_range candidates = state->candidates, front = {0, 0};
     for (uint32_t i = (uint32_t)grid.thread_rank(); i < candidates.end; i += (uint32_t)grid.size())
         if (how.sums[i] == 0)
             how.enrol(i);

@@ -2,10 +2,10 @@
  * elements at once. */
 #pragma once
 
-#include "pareto/evolve/landscape.h"
+#include "pareto/evolve/benchmark_steps.h"
 
 SHARED_INLINE void clear_scratch(const struct population *p, uint32_t i) {
-    struct tally *tally = p->tally;
+    struct generation_state *state = p->state;
     p->kept[i] = 0;
     p->dominators[i] = p->front_sizes[i] = p->shares[i] = p->places[i] = 0;
     p->nearest[i] = UINT64_MAX;
@@ -14,33 +14,33 @@ SHARED_INLINE void clear_scratch(const struct population *p, uint32_t i) {
         p->crowd[i] = 0;
     }
     for (uint32_t k = i; k < p->objectives; k += p->rows) {
-        tally->member_box.lows[k] = tally->member_box.highs[k] = UINT64_MAX;
-        tally->shortlist_box.lows[k] = tally->shortlist_box.highs[k] = UINT64_MAX;
-        tally->extremes[k] = UINT64_MAX;
-        if (p->founding || p->method == PARETO_RVEA)
-            tally->ideal.lows[k] = UINT64_MAX;
+        state->member_box.lows[k] = state->member_box.highs[k] = UINT64_MAX;
+        state->shortlist_box.lows[k] = state->shortlist_box.highs[k] = UINT64_MAX;
+        state->extremes[k] = UINT64_MAX;
+        if (p->is_initial || p->method == PARETO_RVEA)
+            state->ideal.lows[k] = UINT64_MAX;
     }
     if (i == 0)
-        tally->candidates.end = tally->members.end + p->size;
+        state->candidates.end = state->members.end + p->size;
 }
 
-SHARED_INLINE uint32_t tournament(const struct population *p, const uint32_t *standing,
+SHARED_INLINE uint32_t tournament(const struct population *p, const uint32_t *fitness,
                                   uint32_t draw, uint32_t other_draw) {
-    uint32_t first = p->order[take_digit(&draw, p->tally->members.end)];
-    uint32_t second = p->order[take_digit(&other_draw, p->tally->members.end)];
-    return standing[second] > standing[first] ? second : first;
+    uint32_t first = p->order[take_digit(&draw, p->state->members.end)];
+    uint32_t second = p->order[take_digit(&other_draw, p->state->members.end)];
+    return fitness[second] > fitness[first] ? second : first;
 }
 
 /** For each row. */
 SHARED_INLINE void step_mate(const struct population *p, uint32_t i) {
     clear_scratch(p, i);
-    if (p->founding || i >= mating_count(p))
+    if (p->is_initial || i >= mating_count(p))
         return;
-    philox4x32_ctr_t block = draw_for(p, p->tally->generation, FOR_MATING, i, 0);
+    philox4x32_ctr_t block = draw_for(p, p->state->generation, FOR_MATING, i, 0);
     uint32_t *parents = p->parents + (size_t)i * 2;
     if (p->method != PARETO_MOEAD) {
         parents[0] = tournament(p, p->closeness, block.v[0], block.v[1]);
-        parents[1] = tournament(p, p->standing, block.v[2], block.v[3]);
+        parents[1] = tournament(p, p->fitness, block.v[2], block.v[3]);
         return;
     }
     const uint32_t *neighbours = p->neighbours + (size_t)i * p->neighbour_count;
@@ -57,7 +57,7 @@ SHARED_INLINE void step_mate(const struct population *p, uint32_t i) {
 }
 
 /** For each lane of each child. */
-SHARED_INLINE void step_offer(const struct population *p, uint32_t i) {
+SHARED_INLINE void step_export_child(const struct population *p, uint32_t i) {
     uint32_t child = i / p->lanes;
     const float *genes = genes_of(p, child_row(p, child));
     for (uint32_t at = i % p->lanes; at < p->variables; at += p->lanes)
@@ -67,13 +67,13 @@ SHARED_INLINE void step_offer(const struct population *p, uint32_t i) {
 
 /** For each candidate: completes a child's objectives, and lines everyone's up. */
 SHARED_INLINE void step_score(const struct population *p, uint32_t i) {
-    if (i >= p->tally->candidates.end)
+    if (i >= p->state->candidates.end)
         return;
     uint32_t row = p->order[i];
-    if (i >= p->tally->members.end) {
-        size_t child = i - p->tally->members.end;
+    if (i >= p->state->members.end) {
+        size_t child = i - p->state->members.end;
         if (p->kind == PROBLEM_BENCHMARK)
-            finish_benchmark(p, genes_of(p, row), p->parts + child * p->landscape.segment_count,
+            finish_benchmark(p, genes_of(p, row), p->parts + child * p->benchmark.segment_count,
                              p->row_points + row);
         else
             for (uint32_t k = 0; k < p->objectives; k++)
@@ -82,8 +82,8 @@ SHARED_INLINE void step_score(const struct population *p, uint32_t i) {
     for (uint32_t k = 0; k < p->objectives; k++) {
         float x = p->row_points[k * p->rows + row] + 0.0F; /* dominance must never meet -0 */
         p->points[k * p->rows + i] = x;
-        if (ordered(x) < peek(&p->tally->ideal.lows[k]))
-            keep_least_of_all(&p->tally->ideal.lows[k], ordered(x));
+        if (ordered(x) < peek(&p->state->ideal.lows[k]))
+            keep_least_of_all(&p->state->ideal.lows[k], ordered(x));
     }
 }
 
@@ -111,17 +111,17 @@ SHARED_INLINE uint32_t closeness_of(const struct population *p, uint32_t i, cons
 
 /** Random bits that break ties between candidates. */
 SHARED_INLINE uint32_t tie_break(const struct population *p, uint32_t candidate, uint32_t turn) {
-    return draw_for(p, p->tally->generation, FOR_TIES, candidate, turn).v[0];
+    return draw_for(p, p->state->generation, FOR_TIES, candidate, turn).v[0];
 }
 
 /** For each entry of the shortlist, once every contender knows its place. */
 SHARED_INLINE void step_admit(const struct population *p, uint32_t entry) {
-    const struct tally *tally = p->tally;
-    if (entry >= tally->shortlist.end)
+    const struct generation_state *state = p->state;
+    if (entry >= state->shortlist.end)
         return;
-    uint32_t i = p->ranked[entry], safe = tally->contenders.begin, row = p->order[i];
+    uint32_t i = p->ranked[entry], safe = state->contenders.begin, row = p->order[i];
     p->kept[row] = entry < safe || safe + p->places[i] < p->size;
-    p->standing[row] = p->method == PARETO_NSGA3 ? ~p->rank[i] : 0;
+    p->fitness[row] = p->method == PARETO_NSGA3 ? ~p->rank[i] : 0;
     p->closeness[row] = ~min_u32(p->rank[i], 255) << 24 |
-                        closeness_of(p, i, p->method == PARETO_NSGA3 ? tally->intercepts : NULL);
+                        closeness_of(p, i, p->method == PARETO_NSGA3 ? state->intercepts : NULL);
 }

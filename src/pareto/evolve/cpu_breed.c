@@ -18,7 +18,7 @@ SHARED_INLINE void cross_batch(const float *restrict mother, const float *restri
 SHARED_INLINE void cross(const struct population *p, uint32_t mating, float *first, float *second) {
     const float *mother = genes_of(p, p->parents[(size_t)mating * 2]);
     const float *father = genes_of(p, p->parents[(size_t)mating * 2 + 1]);
-    uint32_t generation = p->tally->generation;
+    uint32_t generation = p->state->generation;
     for (uint32_t at = 0; at < p->row_words; at += BATCH_GENES) {
         uint16_t draws[BATCH_GENES];
         uint32_t count = min_u32(BATCH_GENES, p->row_words - at);
@@ -34,7 +34,7 @@ SHARED_INLINE void cross(const struct population *p, uint32_t mating, float *fir
 }
 
 /* Terms are joined in the order in which a warp joins them. */
-SHARED_INLINE struct partial sum_terms(const struct landscape *landscape,
+SHARED_INLINE struct partial sum_terms(const struct benchmark_tables *tables,
                                        enum shape_function function, struct segment segment,
                                        const float *genes) {
     float firsts[LANES], seconds[LANES], anchor = 10 * genes[0];
@@ -46,7 +46,7 @@ SHARED_INLINE struct partial sum_terms(const struct landscape *landscape,
         for (size_t lane = 0, count = min_u64(LANES, end - at); lane < count; lane++) {
             struct partial sum =
                 join_partials(function, (struct partial){firsts[lane], seconds[lane]},
-                              term_at(landscape, function, genes, anchor, at + lane));
+                              term_at(tables, function, genes, anchor, at + lane));
             firsts[lane] = sum.first;
             seconds[lane] = sum.second;
         }
@@ -66,9 +66,9 @@ SHARED_INLINE struct partial sum_terms(const struct landscape *landscape,
 
 #define SUM_CASE(function) \
     case function:         \
-        return close_segment(segment, sum_terms(landscape, function, segment, genes));
+        return close_segment(segment, sum_terms(tables, function, segment, genes));
 
-SHARED_INLINE float sum_segment(const struct landscape *landscape, struct segment segment,
+SHARED_INLINE float sum_segment(const struct benchmark_tables *tables, struct segment segment,
                                 const float *genes) {
     switch ((enum shape_function)segment.function) { FOR_EACH_SHAPE_FUNCTION(SUM_CASE) }
     return 0;
@@ -77,22 +77,22 @@ SHARED_INLINE float sum_segment(const struct landscape *landscape, struct segmen
 SHARED_INLINE void breed_matings(void *context, size_t begin, size_t end, uint32_t member) {
     const struct breeding *breeding = context;
     const struct population *p = breeding->p;
-    const struct landscape landscape = p->landscape;
+    const struct benchmark_tables tables = p->benchmark;
     for (uint32_t mating = (uint32_t)begin; mating < end; mating++) {
-        uint32_t eldest = mating * p->litter, count = min_u32(p->litter, p->size - eldest);
-        if (!p->founding)
+        uint32_t eldest = mating * p->siblings, count = min_u32(p->siblings, p->size - eldest);
+        if (!p->is_initial)
             cross(p, mating, genes_of(p, child_row(p, eldest)),
                   count > 1 ? genes_of(p, child_row(p, eldest + 1))
                             : breeding->spare_rows + (size_t)member * p->row_words);
         for (uint32_t child = eldest; child < eldest + count; child++) {
             float *genes = genes_of(p, child_row(p, child));
-            for (uint32_t quad = 0; p->founding && quad < p->row_words / 4; quad++)
-                found_genes(p, child, quad, genes);
-            if (!p->founding)
-                mutate(p, p->tally->generation, child, genes);
-            for (uint32_t i = 0; i < landscape.segment_count; i++)
-                p->parts[(size_t)child * landscape.segment_count + i] =
-                    sum_segment(&landscape, landscape.segments[i], genes);
+            for (uint32_t quad = 0; p->is_initial && quad < p->row_words / 4; quad++)
+                draw_genes(p, child, quad, genes);
+            if (!p->is_initial)
+                mutate(p, p->state->generation, child, genes);
+            for (uint32_t i = 0; i < tables.segment_count; i++)
+                p->parts[(size_t)child * tables.segment_count + i] =
+                    sum_segment(&tables, tables.segments[i], genes);
         }
     }
 }

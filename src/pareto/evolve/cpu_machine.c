@@ -34,9 +34,9 @@ FOR_EACH_STEP(STEP_LOOP)
 static void for_each(struct machine *machine, const struct population *p, enum step step,
                      uint32_t count) {
     static team_work *const loops[] = {FOR_EACH_STEP(LOOP_NAME)};
-    size_t turns = step == STEP_pack || step == STEP_offer ? p->variables
-                   : step == STEP_challenge                ? p->neighbour_count
-                                                           : 2;
+    size_t turns = step == STEP_pack || step == STEP_export_child ? p->variables
+                   : step == STEP_challenge                       ? p->neighbour_count
+                                                                  : 2;
     cpu_for(as_cpu(machine), count, grain_for(turns * p->objectives * 10), loops[step], (void *)p);
 }
 
@@ -45,7 +45,7 @@ static void count_ahead(struct machine *machine, const struct population *p, uin
     uint32_t count = 0;
     if (as_cpu(machine)->cutoff->passed)
         return;
-    for (uint32_t entry = p->tally->contenders.begin; entry < p->tally->contenders.end; entry++)
+    for (uint32_t entry = p->state->contenders.begin; entry < p->state->contenders.end; entry++)
         queue[count++] = (struct keyed){p->keys[p->ranked[entry]], p->ranked[entry]};
     keyed_sort(queue, count);
     for (uint32_t at = 0, first = 0; at < count; at++) {
@@ -63,8 +63,8 @@ static void partition(struct machine *machine, const struct population *p) {
         members += p->kept[row];
     for (uint32_t row = 0, before = 0; row < p->rows; before += p->kept[row++])
         p->order[p->kept[row] ? before : members + row - before] = row;
-    p->tally->members.end = members;
-    p->tally->generation++;
+    p->state->members.end = members;
+    p->state->generation++;
 }
 
 static void *allocate(struct machine *machine, const struct population *p, size_t size,

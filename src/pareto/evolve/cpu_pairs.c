@@ -4,10 +4,10 @@
 
 enum { PASS = 3, BLOCK = 256 };
 
-enum rule { DOMINATORS, COVERS, WEIGHTED_COVERS, NEAREST, NEAREST_OTHER };
+enum pair_rule { DOMINATORS, COVERS, WEIGHTED_COVERS, NEAREST, NEAREST_OTHER };
 
-struct meeting {
-    enum rule rule;
+struct pair_job {
+    enum pair_rule rule;
     uint32_t objectives;
     struct point_set targets;
     const float *sources; /* with a stride of source_count, and rows of 0 up to a whole pass */
@@ -25,46 +25,47 @@ size_t cpu_sources_size(const struct population *p) {
     return (size_t)padded(p->objectives) * max_u32(p->rows, p->sample_count);
 }
 
-/* The differences' bits, joined: the sign is clear if none is negative, and all is 0 if all are. */
+/* When these are ORed over the objectives, the sign bit is clear if no difference is negative, and
+ * the whole is 0 if every difference is 0. */
 SHARED_INLINE uint32_t compare_one(float target, float source, bool flip) {
     return bits_of(flip ? source - target : target - source);
 }
 
-SHARED_INLINE uint32_t count_block(const struct meeting *meeting, enum rule rule,
+SHARED_INLINE uint32_t count_block(const struct pair_job *job, enum pair_rule rule,
                                    const float *target, uint32_t first, size_t count) {
-    size_t stride = meeting->source_count;
+    size_t stride = job->source_count;
     uint32_t signs[BLOCK], sum = 0, k = 0;
-    bool flip = rule == WEIGHTED_COVERS, carried = meeting->objectives > PASS;
-    const float *sources = meeting->sources + first;
+    bool flip = rule == WEIGHTED_COVERS, carried = job->objectives > PASS;
+    const float *sources = job->sources + first;
     if (carried)
         memset(signs, 0, sizeof signs);
-    for (; k + PASS < meeting->objectives; k++, sources += stride)
+    for (; k + PASS < job->objectives; k++, sources += stride)
         for (size_t i = 0; i < count; i++)
             signs[i] |= compare_one(target[k], sources[i], flip);
     for (size_t i = 0; i < count; i++) {
         uint32_t joined = (carried ? signs[i] : 0) | compare_one(target[k], sources[i], flip) |
                           compare_one(target[k + 1], sources[i + stride], flip) |
                           compare_one(target[k + 2], sources[i + 2 * stride], flip);
-        sum += flip ? meeting->weights[first + i] & ((joined >> 31) - 1)
+        sum += flip ? job->weights[first + i] & ((joined >> 31) - 1)
                     : (uint32_t)((int32_t)joined >= (rule == DOMINATORS));
     }
     return sum;
 }
 
-SHARED_INLINE uint64_t nearest_in_block(const struct meeting *meeting, const float *target,
+SHARED_INLINE uint64_t nearest_in_block(const struct pair_job *job, const float *target,
                                         uint32_t self, uint32_t first, size_t count,
                                         uint64_t nearest) {
-    size_t stride = meeting->source_count;
+    size_t stride = job->source_count;
     float squares[BLOCK];
-    const float *sources = meeting->sources + first;
-    for (uint32_t k = 0; k == 0 || k < meeting->objectives; k += PASS, sources += PASS * stride) {
+    const float *sources = job->sources + first;
+    for (uint32_t k = 0; k == 0 || k < job->objectives; k += PASS, sources += PASS * stride) {
         for (size_t i = 0; i < count; i++) {
             float x = target[k] - sources[i], y = target[k + 1] - sources[i + stride];
             float z = target[k + 2] - sources[i + 2 * stride];
             squares[i] = (k ? squares[i] + x * x : x * x) + y * y + z * z;
         }
     }
-    if (meeting->rule == NEAREST_OTHER && self - first < count)
+    if (job->rule == NEAREST_OTHER && self - first < count)
         squares[self - first] = INFINITY;
     uint32_t least = UINT32_MAX;
     for (size_t i = 0; i < count; i++)
@@ -76,39 +77,38 @@ SHARED_INLINE uint64_t nearest_in_block(const struct meeting *meeting, const flo
 }
 
 SHARED_INLINE void meet_targets(void *context, size_t begin, size_t end, uint32_t member) {
-    const struct meeting meeting = *(const struct meeting *)context;
-    const struct point_set *targets = &meeting.targets;
+    const struct pair_job job = *(const struct pair_job *)context;
+    const struct point_set *targets = &job.targets;
     float target[MAX_OBJECTIVES + PASS] = {0};
     (void)member;
     for (size_t at = begin; at < end; at++) {
         uint32_t id = member_of(targets, targets->range->begin + (uint32_t)at), sum = 0;
-        if (meeting.sign == UINT32_MAX && meeting.sums[id] == 0)
+        if (job.sign == UINT32_MAX && job.sums[id] == 0)
             continue;
-        for (uint32_t k = 0; k < meeting.objectives; k++)
+        for (uint32_t k = 0; k < job.objectives; k++)
             target[k] = targets->coordinates[k * targets->stride + id];
-        for (uint32_t first = 0; first < meeting.source_count; first += BLOCK) {
-            size_t count = min_u32(BLOCK, meeting.source_count - first);
-            if (meeting.rule == DOMINATORS)
-                sum += count_block(&meeting, DOMINATORS, target, first, count);
-            else if (meeting.rule == COVERS)
-                sum += count_block(&meeting, COVERS, target, first, count);
-            else if (meeting.rule == WEIGHTED_COVERS)
-                sum += count_block(&meeting, WEIGHTED_COVERS, target, first, count);
+        for (uint32_t first = 0; first < job.source_count; first += BLOCK) {
+            size_t count = min_u32(BLOCK, job.source_count - first);
+            if (job.rule == DOMINATORS)
+                sum += count_block(&job, DOMINATORS, target, first, count);
+            else if (job.rule == COVERS)
+                sum += count_block(&job, COVERS, target, first, count);
+            else if (job.rule == WEIGHTED_COVERS)
+                sum += count_block(&job, WEIGHTED_COVERS, target, first, count);
             else
-                meeting.nearest[id] =
-                    nearest_in_block(&meeting, target, id, first, count, meeting.nearest[id]);
+                job.nearest[id] = nearest_in_block(&job, target, id, first, count, job.nearest[id]);
         }
-        if (meeting.rule < NEAREST)
-            meeting.sums[id] += sum * meeting.sign;
+        if (job.rule < NEAREST)
+            job.sums[id] += sum * job.sign;
     }
 }
 
 VECTOR_WORK(meet_piece, meet_targets)
 
-static void meet(struct machine *machine, const struct population *p, struct meeting meeting,
+static void meet(struct machine *machine, const struct population *p, struct pair_job job,
                  struct point_set sources) {
     struct cpu_machine *cpu = as_cpu(machine);
-    struct range range = *sources.range;
+    struct index_range range = *sources.range;
     float *packed = cpu->sources;
     if (cpu->cutoff->passed)
         return;
@@ -117,27 +117,27 @@ static void meet(struct machine *machine, const struct population *p, struct mee
             *packed++ = k < p->objectives
                             ? sources.coordinates[k * sources.stride + member_of(&sources, entry)]
                             : 0;
-    meeting.objectives = p->objectives;
-    meeting.sources = cpu->sources;
-    meeting.source_count = range.end - range.begin;
-    cpu_for(cpu, meeting.targets.range->end - meeting.targets.range->begin,
-            grain_for((size_t)meeting.source_count * p->objectives / 4 + 50), meet_piece, &meeting);
+    job.objectives = p->objectives;
+    job.sources = cpu->sources;
+    job.source_count = range.end - range.begin;
+    cpu_for(cpu, job.targets.range->end - job.targets.range->begin,
+            grain_for((size_t)job.source_count * p->objectives / 4 + 50), meet_piece, &job);
 }
 
 void cpu_sort_fronts(struct machine *machine, const struct population *p) {
-    struct tally *tally = p->tally;
-    struct meeting meeting = {DOMINATORS, .targets = all_candidates(p), .sums = p->dominators,
-                              .sign = 1};
-    meet(machine, p, meeting, all_candidates(p));
+    struct generation_state *state = p->state;
+    struct pair_job job = {DOMINATORS, .targets = all_candidates(p), .sums = p->dominators,
+                           .sign = 1};
+    meet(machine, p, job, all_candidates(p));
     if (as_cpu(machine)->cutoff->passed)
         return;
     memset(p->rank, 0xFF, p->rows * sizeof *p->rank);
-    struct range *front = &tally->contenders;
+    struct index_range *front = &state->contenders;
     front->end = 0;
-    meeting.sign = UINT32_MAX;
+    job.sign = UINT32_MAX;
     for (uint32_t rank = 0; !as_cpu(machine)->cutoff->passed; rank++) {
         front->begin = front->end;
-        for (uint32_t i = 0; i < tally->candidates.end; i++) {
+        for (uint32_t i = 0; i < state->candidates.end; i++) {
             if (p->dominators[i] == 0 && p->rank[i] == UINT32_MAX) {
                 p->rank[i] = rank;
                 p->ranked[front->end++] = i;
@@ -145,23 +145,23 @@ void cpu_sort_fronts(struct machine *machine, const struct population *p) {
         }
         if (front->end >= p->size)
             break;
-        meet(machine, p, meeting, point_set_of(p->points, p->rows, p->ranked, front));
+        meet(machine, p, job, point_set_of(p->points, p->rows, p->ranked, front));
     }
-    tally->shortlist.end = front->end;
+    state->shortlist.end = front->end;
 }
 
 void cpu_find_nearest(struct machine *machine, const struct population *p, struct point_set points,
                       bool skip_self, uint64_t *nearest) {
     meet(machine, p,
-         (struct meeting){skip_self ? NEAREST_OTHER : NEAREST, .targets = points,
-                          .nearest = nearest},
+         (struct pair_job){skip_self ? NEAREST_OTHER : NEAREST, .targets = points,
+                           .nearest = nearest},
          all_directions(p));
 }
 
 void cpu_sum_covers(struct machine *machine, const struct population *p, struct point_set targets,
                     struct point_set sources, const uint32_t *weights, uint32_t *sums) {
     meet(machine, p,
-         (struct meeting){weights ? WEIGHTED_COVERS : COVERS, .targets = targets,
-                          .weights = weights, .sums = sums, .sign = 1},
+         (struct pair_job){weights ? WEIGHTED_COVERS : COVERS, .targets = targets,
+                           .weights = weights, .sums = sums, .sign = 1},
          sources);
 }

@@ -1,16 +1,16 @@
 /* The host's side of NSGA-III, MOEA/D, HypE and RVEA: it starts generations in batches, and asks a
  * caller's callback for objectives. */
 #include "pareto/evolve/cutoff.h"
+#include "pareto/evolve/final_front.h"
 #include "pareto/evolve/generation.h"
-#include "pareto/evolve/harvest.h"
 
 #include <stddef.h>
 
 static const double BATCH_SECONDS = 0.02;
 
-/* A run that stops before its first generation ends has only random members. It gives as many as
- * can be checked in a moment, or if they are yet to be made, as many as can be made. */
-enum { MOST_FOUNDERS = 2000, VARIABLES_TO_CHECK = 5000000, VARIABLES_TO_MAKE = 1000000 };
+/* A run that stops before its first generation ends has only random members. These limit how many
+ * it makes and checks, so that it still stops promptly. */
+enum { MOST_INITIAL_MEMBERS = 2000, VARIABLES_TO_CHECK = 5000000, VARIABLES_TO_MAKE = 1000000 };
 
 /* Sums of squares of objectives must stay well within double precision, and they within single. */
 static const float LARGEST_OBJECTIVE = 1e30F;
@@ -43,7 +43,7 @@ static bool check_objectives(const struct evolution *run, struct error *error) {
                         "the callback gave %s for objective %zu of solution %zu in generation %u; "
                         "every objective must be set to a number within 1e30 of 0",
                         isnan(x) ? "NaN" : "too large a number", at % p->objectives + 1,
-                        at / p->objectives + 1, p->founding ? 0 : run->generations + 1);
+                        at / p->objectives + 1, p->is_initial ? 0 : run->generations + 1);
     }
     return true;
 }
@@ -65,7 +65,7 @@ static bool call_back(struct evolution *run, struct error *error) {
                            callback->on_device ? p->parts : run->objectives, callback->context);
     if (status != 0)
         return FAIL(error, ERROR_RUN, "the callback failed with status %d in generation %u", status,
-                    p->founding ? 0 : run->generations + 1);
+                    p->is_initial ? 0 : run->generations + 1);
     return (callback->on_device ? machine->copy(machine, run->objectives, p->parts, size, error)
                                 : machine->copy(machine, p->parts, run->objectives, size, error)) &&
            check_objectives(run, error);
@@ -95,24 +95,24 @@ static void whole_generation(struct machine *machine, const struct population *p
 }
 
 /* Only the machine knows how many of a batch's generations it finished. */
-static bool read_tally(struct evolution *run, struct error *error) {
-    struct tally tally;
-    if (!run->machine->copy(run->machine, &tally, run->population.tally,
-                            offsetof(struct tally, candidates), error))
+static bool read_progress(struct evolution *run, struct error *error) {
+    struct generation_state state;
+    if (!run->machine->copy(run->machine, &state, run->population.state,
+                            offsetof(struct generation_state, candidates), error))
         return false;
-    run->generations = max_u32(tally.generation, 1) - 1;
-    run->members = tally.members.end;
+    run->generations = max_u32(state.generation, 1) - 1;
+    run->members = state.members.end;
     return true;
 }
 
-static uint32_t founders_within(const struct population *p, uint32_t variables) {
+static uint32_t initial_members_within(const struct population *p, uint32_t variables) {
     if (p->kind == PROBLEM_CALLBACK) /* their evaluation has been paid for */
         return p->size;
-    return min_u32(min_u32(p->size, MOST_FOUNDERS), 1 + variables / (p->variables + 1));
+    return min_u32(min_u32(p->size, MOST_INITIAL_MEMBERS), 1 + variables / (p->variables + 1));
 }
 
 /* An evaluator is promised a whole population, so its first children are never cut off. */
-static bool found_population(struct evolution *run, struct error *error) {
+static bool make_initial_population(struct evolution *run, struct error *error) {
     struct population *p = &run->population;
     bool calls = p->kind == PROBLEM_CALLBACK;
     if (calls) {
@@ -123,16 +123,16 @@ static bool found_population(struct evolution *run, struct error *error) {
     run->cutoff.island = run->island;
     if (!must_stop(run->island->brake))
         (calls ? select_survivors : whole_generation)(run->machine, p);
-    if (!read_tally(run, error))
+    if (!read_progress(run, error))
         return false;
     if (run->members == 0) {
         struct population few = *p;
-        run->members = few.size = founders_within(p, VARIABLES_TO_MAKE);
+        run->members = few.size = initial_members_within(p, VARIABLES_TO_MAKE);
         run->cutoff.island = NULL;
         run->cutoff.passed = false;
-        score_founders(run->machine, &few);
+        score_initial_members(run->machine, &few);
     }
-    p->founding = false;
+    p->is_initial = false;
     run->began = clock_seconds();
     return true;
 }
@@ -148,7 +148,7 @@ static void *open_evolution(const struct island *island, struct error *error) {
                                                : gpu_machine_open(island->device, error);
     if (!run->machine || !population_create(&run->population, run->machine, island, error) ||
         !(island->problem->kind == PROBLEM_CALLBACK ? make_callback_room
-                                                    : found_population)(run, error)) {
+                                                    : make_initial_population)(run, error)) {
         close_evolution(run);
         return NULL;
     }
@@ -159,7 +159,7 @@ static void *open_evolution(const struct island *island, struct error *error) {
 static bool note_time(struct evolution *run, double now, struct error *error) {
     float used = (float)fmin((now - run->began) / (run->island->brake.deadline - run->began), 1);
     return run->population.generation_cost > 0 ||
-           run->machine->copy(run->machine, &run->population.tally->time_used, &used, sizeof used,
+           run->machine->copy(run->machine, &run->population.state->time_used, &used, sizeof used,
                               error);
 }
 
@@ -175,18 +175,18 @@ static bool run_batch(struct evolution *run, struct error *error) {
     if (!calls)
         run->batch =
             (uint32_t)fmin(1 + count * BATCH_SECONDS / (clock_seconds() - began), 8.0 * count);
-    return read_tally(run, error);
+    return read_progress(run, error);
 }
 
-static bool advance(void *state, struct front_progress *standing, struct error *error) {
+static bool advance(void *state, struct front_progress *progress, struct error *error) {
     struct evolution *run = state;
-    if ((run->population.founding && !found_population(run, error)) ||
+    if ((run->population.is_initial && !make_initial_population(run, error)) ||
         (!must_stop(run->island->brake) && !run_batch(run, error)))
         return false;
-    standing->generations = run->generations;
+    progress->generations = run->generations;
     if (run->generations == run->island->settings.generations)
-        standing->stop = PARETO_GENERATIONS;
-    standing->points = run->members;
+        progress->stop = PARETO_GENERATIONS;
+    progress->points = run->members;
     return true;
 }
 
@@ -194,8 +194,8 @@ static bool collect(void *state, struct front *front, struct error *error) {
     struct evolution *run = state;
     uint32_t members = run->members;
     if (run->generations == 0)
-        members = min_u32(members, founders_within(&run->population, VARIABLES_TO_CHECK));
-    return harvest(run->machine, &run->population, members, run->island, front, error);
+        members = min_u32(members, initial_members_within(&run->population, VARIABLES_TO_CHECK));
+    return collect_final_front(run->machine, &run->population, members, run->island, front, error);
 }
 
 const struct front_search evolution_search = {open_evolution, advance, collect, close_evolution};

@@ -1,23 +1,23 @@
 #include "pareto/evolve/generation.h"
 
-static void bear_children(struct machine *machine, const struct population *p) {
+static void breed_children(struct machine *machine, const struct population *p) {
     if (p->kind == PROBLEM_KNAPSACK)
         machine->for_each(machine, p, STEP_pack, p->size);
     else
         machine->breed(machine, p);
     if (p->kind == PROBLEM_CALLBACK)
-        machine->for_each(machine, p, STEP_offer, p->size * p->lanes);
+        machine->for_each(machine, p, STEP_export_child, p->size * p->lanes);
 }
 
 void make_children(struct machine *machine, const struct population *p) {
     machine->for_each(machine, p, STEP_mate, p->rows);
-    bear_children(machine, p);
+    breed_children(machine, p);
 }
 
-void score_founders(struct machine *machine, const struct population *p) {
+void score_initial_members(struct machine *machine, const struct population *p) {
     machine->for_each(machine, p, STEP_mate, 1); /* which counts the candidates */
     if (p->kind != PROBLEM_CALLBACK)
-        bear_children(machine, p);
+        breed_children(machine, p);
     machine->for_each(machine, p, STEP_score, p->size);
 }
 
@@ -28,7 +28,7 @@ static void admit_by_keys(struct machine *machine, const struct population *p) {
 }
 
 static void select_by_niches(struct machine *machine, const struct population *p) {
-    struct point_set units = point_set_of(p->units, p->rows, p->ranked, &p->tally->shortlist);
+    struct point_set units = point_set_of(p->units, p->rows, p->ranked, &p->state->shortlist);
     machine->sort_fronts(machine, p);
     machine->for_each(machine, p, STEP_find_extremes, p->rows);
     machine->for_each(machine, p, STEP_find_intercepts, 1);
@@ -42,7 +42,7 @@ static void select_by_niches(struct machine *machine, const struct population *p
 }
 
 static void select_by_subproblems(struct machine *machine, const struct population *p) {
-    if (!p->founding) {
+    if (!p->is_initial) {
         machine->for_each(machine, p, STEP_score_holders, p->size);
         machine->for_each(machine, p, STEP_challenge, p->size * p->lanes);
     }
@@ -51,39 +51,39 @@ static void select_by_subproblems(struct machine *machine, const struct populati
 }
 
 static void estimate_shares(struct machine *machine, const struct population *population,
-                            struct focus focus) {
+                            struct hype_set hype) {
     struct population p = *population;
-    p.focus = focus;
-    struct point_set samples = point_set_of(p.samples, p.sample_count, NULL, &p.tally->samples);
+    p.hype = hype;
+    struct point_set samples = point_set_of(p.samples, p.sample_count, NULL, &p.state->samples);
     machine->for_each(machine, &p, STEP_enclose, p.rows);
     machine->for_each(machine, &p, STEP_draw_samples, p.sample_count);
-    machine->sum_covers(machine, &p, samples, focus.set, NULL, p.sample_weights);
+    machine->sum_covers(machine, &p, samples, hype.set, NULL, p.sample_weights);
     machine->for_each(machine, &p, STEP_weigh_samples, p.sample_count);
-    machine->sum_covers(machine, &p, focus.set, samples, p.sample_weights, focus.shares);
+    machine->sum_covers(machine, &p, hype.set, samples, p.sample_weights, hype.shares);
 }
 
 static void select_by_hypervolume(struct machine *machine, const struct population *p) {
-    struct tally *tally = p->tally;
-    struct point_set contenders = point_set_of(p->points, p->rows, p->ranked, &tally->contenders);
-    struct point_set members = point_set_of(p->row_points, p->rows, p->order, &tally->members);
+    struct generation_state *state = p->state;
+    struct point_set contenders = point_set_of(p->points, p->rows, p->ranked, &state->contenders);
+    struct point_set members = point_set_of(p->row_points, p->rows, p->order, &state->members);
     machine->sort_fronts(machine, p);
     estimate_shares(machine, p,
-                    (struct focus){contenders, &tally->shortlist_box, p->shares, false});
+                    (struct hype_set){contenders, &state->shortlist_box, p->shares, false});
     machine->for_each(machine, p, STEP_queue_by_share, p->rows);
     admit_by_keys(machine, p);
-    estimate_shares(machine, p, (struct focus){members, &tally->member_box, p->standing, true});
+    estimate_shares(machine, p, (struct hype_set){members, &state->member_box, p->fitness, true});
 }
 
 static void select_by_angles(struct machine *machine, const struct population *p) {
-    struct point_set units = point_set_of(p->units, p->rows, NULL, &p->tally->candidates);
+    struct point_set units = point_set_of(p->units, p->rows, NULL, &p->state->candidates);
     struct point_set changed = all_directions(p);
-    changed.range = &p->tally->new_directions;
-    if (!p->founding) {
-        machine->for_each(machine, p, STEP_aim, p->rows);
+    changed.range = &p->state->new_directions;
+    if (!p->is_initial) {
+        machine->for_each(machine, p, STEP_find_units, p->rows);
         machine->find_nearest(machine, p, units, false, p->nearest);
         machine->for_each(machine, p, STEP_penalise, p->rows);
     }
-    machine->for_each(machine, p, STEP_elect, p->size);
+    machine->for_each(machine, p, STEP_keep_best, p->size);
     machine->for_each(machine, p, STEP_adapt, p->size);
     machine->find_nearest(machine, p, changed, true, p->gaps);
     machine->partition(machine, p);

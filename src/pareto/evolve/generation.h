@@ -11,4 +11,4 @@ void select_survivors(struct machine *machine, const struct population *p);
 
 /** In place of a first generation that was abandoned: fills the first `size` rows with scored
  * children, and needs none of selection's tables. A callback's must have been evaluated. */
-void score_founders(struct machine *machine, const struct population *p);
+void score_initial_members(struct machine *machine, const struct population *p);

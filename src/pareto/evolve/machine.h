@@ -12,12 +12,12 @@
 
 // clang-format off
 #define FOR_EACH_STEP(X)                                                                      \
-    X(mate) X(pack) X(offer) X(score) X(admit)                                                \
+    X(mate) X(pack) X(export_child) X(score) X(admit)                                         \
     X(find_extremes) X(find_intercepts) X(normalise) X(count_niches) X(queue_in_niches)       \
     X(queue_by_level)                                                                         \
     X(score_holders) X(challenge) X(adopt)                                                    \
     X(enclose) X(draw_samples) X(weigh_samples) X(queue_by_share)                             \
-    X(aim) X(penalise) X(elect) X(adapt)
+    X(find_units) X(penalise) X(keep_best) X(adapt)
 // clang-format on
 
 #define STEP_NAME(name) STEP_##name,
@@ -73,15 +73,16 @@ struct machine *cpu_machine_open(struct team *team, struct cutoff *cutoff, struc
 C_LINKAGE struct machine *gpu_machine_open(int device, struct error *error);
 
 SHARED_INLINE struct point_set point_set_of(const float *coordinates, uint32_t stride,
-                                            const uint32_t *index, const struct range *range) {
+                                            const uint32_t *index,
+                                            const struct index_range *range) {
     struct point_set set = {coordinates, stride, index, range};
     return set;
 }
 
 SHARED_INLINE struct point_set all_candidates(const struct population *p) {
-    return point_set_of(p->points, p->rows, NULL, &p->tally->candidates);
+    return point_set_of(p->points, p->rows, NULL, &p->state->candidates);
 }
 
 SHARED_INLINE struct point_set all_directions(const struct population *p) {
-    return point_set_of(p->directions, p->direction_count, NULL, &p->tally->directions);
+    return point_set_of(p->directions, p->direction_count, NULL, &p->state->directions);
 }

@@ -18,15 +18,15 @@ SHARED_INLINE uint64_t niche_key(uint32_t head, uint32_t tie, uint32_t candidate
 /** For each entry of the shortlist: offers it as the extreme point of every axis. */
 SHARED_INLINE void step_find_extremes(const struct population *p, uint32_t entry) {
     const float off_axis_cost = 1e3F;
-    if (entry >= p->tally->shortlist.end)
+    if (entry >= p->state->shortlist.end)
         return;
     uint32_t i = p->ranked[entry];
     for (uint32_t axis = 0; axis < p->objectives; axis++) {
         float worst = 0;
         for (uint32_t k = 0; k < p->objectives; k++)
             worst = larger(worst, excess(p, i, k) * (k == axis ? 1 : off_axis_cost));
-        keep_least_of_all(&p->tally->extremes[axis], scored(worst, i));
-        keep_least_of_all(&p->tally->shortlist_box.highs[axis],
+        keep_least_of_all(&p->state->extremes[axis], scored(worst, i));
+        keep_least_of_all(&p->state->shortlist_box.highs[axis],
                           ~ordered(p->points[axis * p->rows + i]));
     }
 }
@@ -56,46 +56,46 @@ SHARED_INLINE bool solve_for_plane(double (*system)[MAX_OBJECTIVES + 1], uint32_
 
 /** For one element. Without a plane that cuts every axis, the worst values stand in. */
 SHARED_INLINE void step_find_intercepts(const struct population *p, uint32_t only) {
-    struct tally *tally = p->tally;
+    struct generation_state *state = p->state;
     uint32_t size = p->objectives;
     (void)only;
     for (uint32_t k = 0; k < size; k++) {
-        double span = box_high(&tally->shortlist_box, k) - box_low(&tally->ideal, k);
-        tally->intercepts[k] = span = span > 0 ? span : 1;
+        double span = box_high(&state->shortlist_box, k) - box_low(&state->ideal, k);
+        state->intercepts[k] = span = span > 0 ? span : 1;
         for (uint32_t axis = 0; axis < size; axis++)
-            tally->system[axis][k] = excess(p, (uint32_t)tally->extremes[axis], k) / span;
-        tally->system[k][size] = 1;
+            state->system[axis][k] = excess(p, (uint32_t)state->extremes[axis], k) / span;
+        state->system[k][size] = 1;
     }
-    bool cuts = solve_for_plane(tally->system, size);
+    bool cuts = solve_for_plane(state->system, size);
     for (uint32_t k = 0; k < size; k++)
-        cuts = cuts && tally->system[k][size] > 1e-6 && tally->system[k][size] < 1e12;
+        cuts = cuts && state->system[k][size] > 1e-6 && state->system[k][size] < 1e12;
     for (uint32_t k = 0; cuts && k < size; k++)
-        tally->intercepts[k] /= tally->system[k][size];
+        state->intercepts[k] /= state->system[k][size];
 }
 
 /** This and those that follow are for each entry of the shortlist. */
 SHARED_INLINE void step_normalise(const struct population *p, uint32_t entry) {
-    if (entry < p->tally->shortlist.end)
-        write_unit(p, p->ranked[entry], p->tally->intercepts);
+    if (entry < p->state->shortlist.end)
+        write_unit(p, p->ranked[entry], p->state->intercepts);
 }
 
 SHARED_INLINE void step_count_niches(const struct population *p, uint32_t entry) {
-    if (entry >= p->tally->shortlist.end)
+    if (entry >= p->state->shortlist.end)
         return;
     uint32_t i = p->ranked[entry], direction = (uint32_t)p->nearest[i];
-    if (entry < p->tally->contenders.begin) {
+    if (entry < p->state->contenders.begin) {
         count_one(&p->crowd[direction]);
         return;
     }
     float chord_squared = score_in(p->nearest[i]);
     float offset = sqrtf(chord_squared * (1 - chord_squared / 4));
     keep_least(&p->best[direction],
-               scored((float)length_of(p, i, p->tally->intercepts) * offset, i));
+               scored((float)length_of(p, i, p->state->intercepts) * offset, i));
 }
 
 /* An empty direction takes its closest contender first. Otherwise the order is random. */
 SHARED_INLINE void step_queue_in_niches(const struct population *p, uint32_t entry) {
-    if (!in_range(p->tally->contenders, entry))
+    if (!in_range(p->state->contenders, entry))
         return;
     uint32_t i = p->ranked[entry], direction = (uint32_t)p->nearest[i];
     bool first = p->crowd[direction] == 0 && (uint32_t)p->best[direction] == i;
@@ -103,7 +103,7 @@ SHARED_INLINE void step_queue_in_niches(const struct population *p, uint32_t ent
 }
 
 SHARED_INLINE void step_queue_by_level(const struct population *p, uint32_t entry) {
-    if (!in_range(p->tally->contenders, entry))
+    if (!in_range(p->state->contenders, entry))
         return;
     uint32_t i = p->ranked[entry], level = p->crowd[(uint32_t)p->nearest[i]] + p->places[i];
     p->keys[i] = niche_key(min_u32(level, MAX_POPULATION - 1), tie_break(p, i, 1), i);

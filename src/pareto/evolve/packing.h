@@ -1,5 +1,6 @@
 /* A knapsack's children: uniform crossover, bit flips, and a greedy repair that is written back.
- * Each solution carries the order that repairs it, and so leans to one part of the front. */
+ * Each solution inherits the order of items that repairs it, and so tends to one part of the front.
+ */
 #pragma once
 
 #include "core/bits.h"
@@ -13,26 +14,26 @@ SHARED_INLINE uint32_t *words_of(const struct population *p, uint32_t row) {
 }
 
 SHARED_INLINE void cross_words(const struct population *p, uint32_t child, uint32_t *words) {
-    const uint32_t *parents = p->parents + (size_t)(child / p->litter) * 2;
-    const uint32_t *mother = words_of(p, parents[child % p->litter]);
-    const uint32_t *father = words_of(p, parents[1 - child % p->litter]);
-    uint32_t generation = p->tally->generation, last = p->row_words - 1;
+    const uint32_t *parents = p->parents + (size_t)(child / p->siblings) * 2;
+    const uint32_t *mother = words_of(p, parents[child % p->siblings]);
+    const uint32_t *father = words_of(p, parents[1 - child % p->siblings]);
+    uint32_t generation = p->state->generation, last = p->row_words - 1;
     for (uint32_t at = 0; at < p->row_words; at += 4) {
-        philox4x32_ctr_t block = draw_for(p, generation, FOR_CROSSING, child / p->litter, at / 4);
+        philox4x32_ctr_t block = draw_for(p, generation, FOR_CROSSING, child / p->siblings, at / 4);
         UNROLLED
         for (uint32_t i = 0; i < 4; i++)
-            words[at + i] = p->founding
-                                ? child % p->litter ? ~block.v[i] : block.v[i]
+            words[at + i] = p->is_initial
+                                ? child % p->siblings ? ~block.v[i] : block.v[i]
                                 : (mother[at + i] & block.v[i]) | (father[at + i] & ~block.v[i]);
     }
     philox4x32_ctr_t block = draw_for(p, generation, FOR_MUTATION, child, UINT32_MAX);
-    bool changes = p->founding || block.v[0] % ORDER_CHANGE == 0;
+    bool changes = p->is_initial || block.v[0] % ORDER_CHANGE == 0;
     words[last] = changes ? take_digit(&block.v[1], p->packing.order_count) : mother[last];
 }
 
 SHARED_INLINE void flip_bits(const struct population *p, uint32_t child, uint32_t *words) {
     for (uint32_t at = 0, turn = 0;; at++, turn++) {
-        at += mutation_skip(p, draw_for(p, p->tally->generation, FOR_MUTATION, child, turn).v[0]);
+        at += mutation_skip(p, draw_for(p, p->state->generation, FOR_MUTATION, child, turn).v[0]);
         if (at >= p->variables)
             return;
         words[at / 32] ^= 1U << at % 32;

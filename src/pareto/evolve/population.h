@@ -7,7 +7,7 @@
 
 #include "core/random.h"
 #include "pareto/evolve/arithmetic.h"
-#include "pareto/evolve/contention.h"
+#include "pareto/evolve/atomics.h"
 #include "pareto/problem.h"
 
 enum {
@@ -19,7 +19,7 @@ enum {
     LANES = 32,          /* partial sums over a segment, as a warp has them */
 };
 
-struct range {
+struct index_range {
     uint32_t begin, end;
 };
 
@@ -29,7 +29,7 @@ struct point_set {
     const float *coordinates;
     uint32_t stride;
     const uint32_t *index;
-    const struct range *range;
+    const struct index_range *range;
 };
 
 /** As ordered integers. Highs are inverted, so that both ends only ever fall. */
@@ -37,13 +37,13 @@ struct box {
     uint64_t lows[MAX_OBJECTIVES], highs[MAX_OBJECTIVES];
 };
 
-struct tally {
+struct generation_state {
     uint32_t generation; /* 0 while the first population is made */
     float time_used;     /* as a share of the limit, in a run that has no last generation */
-    struct range members, candidates;
+    struct index_range members, candidates;
     /* Of `ranked`: the fronts that it takes to fill the population, and the last of them. */
-    struct range shortlist, contenders;
-    struct range directions, new_directions, samples;
+    struct index_range shortlist, contenders;
+    struct index_range directions, new_directions, samples;
     struct box ideal; /* its lows */
     struct box member_box, shortlist_box;
     uint64_t extremes[MAX_OBJECTIVES];
@@ -55,24 +55,24 @@ struct segment {
     uint32_t begin, end, function;
 };
 
-struct landscape {
-    enum benchmark benchmark;
+struct benchmark_tables {
+    enum benchmark id;
     uint32_t segment_count;
-    const struct segment *segments;
-    const float *links, *frequencies; /* for each variable of an LSMOP problem */
+    struct segment *segments;
+    float *links, *frequencies; /* for each variable of an LSMOP problem */
 };
 
 /** A knapsack's row is a bit for each item, and in its last word the order that repairs it. */
 struct packing_tables {
     uint32_t constraints, order_count;
-    const uint32_t *orders;              /* each has every item, best first */
-    const int64_t *weights, *capacities; /* all of an item's together */
-    const float *costs;                  /* likewise: its values, negated and scaled */
-    int64_t *rooms;                      /* scratch for each child */
+    uint32_t *orders;              /* each has every item, best first */
+    int64_t *weights, *capacities; /* all of an item's together */
+    float *costs;                  /* likewise: its values, negated and scaled */
+    int64_t *rooms;                /* scratch for each child */
 };
 
 /** The set whose shares of the hypervolume HypE is estimating. */
-struct focus {
+struct hype_set {
     struct point_set set;
     struct box *box;
     uint32_t *shares;
@@ -83,27 +83,27 @@ struct population {
     enum pareto_method method;
     enum problem_kind kind;
     uint64_t seed;
-    uint32_t size, rows, litter; /* children of one mating */
+    uint32_t size, rows, siblings; /* children of one mating */
     uint32_t objectives, variables, row_words;
     uint32_t direction_count, neighbour_count, sample_count;
     uint32_t adaptation_interval;
     uint32_t lanes;        /* elements that share one child in a wide step */
-    bool founding;         /* children are drawn at random */
+    bool is_initial;       /* children are drawn at random */
     float mutation_gap;    /* turns a logarithm into the distance between mutations */
     float generation_cost; /* 1 over the last generation, or 0 */
 
-    struct tally *tally;
+    struct generation_state *state;
     void *genes;       /* floats from 0 to 1, or a knapsack's words */
     float *row_points; /* the objectives of each row, with a stride of `rows` */
-    /* Of each row in the tournaments for fathers and for mothers; more is better. */
-    uint32_t *standing, *closeness;
+    /* Of each row, in the tournaments for the second parent and for the first; more is better. */
+    uint32_t *fitness, *closeness;
     uint8_t *kept; /* rows that survive */
     uint32_t *order, *parents;
-    const float *blends;
+    float *blends;
     float *parts; /* for each child: its segments' sums, or else its objectives */
-    struct landscape landscape;
+    struct benchmark_tables benchmark;
     struct packing_tables packing;
-    const float *lower, *upper;
+    float *lower, *upper;
     float *trials; /* the children in a callback's units */
 
     /* For each candidate. */
@@ -112,17 +112,17 @@ struct population {
     uint64_t *nearest, *keys;
 
     /* For each direction. Both kinds are unit vectors. */
-    const float *first_directions;
+    float *first_directions;
     float *directions;
     uint64_t *best, *gaps;
     uint32_t *crowd, *holder;
-    const uint32_t *neighbours;
+    uint32_t *neighbours;
 
     /* For HypE. */
-    struct focus focus;
+    struct hype_set hype;
     float *samples;
     uint32_t *sample_weights;
-    const double *log_factorials;
+    double *log_factorials;
 };
 
 enum purpose { FOR_MATING, FOR_CROSSING, FOR_MUTATION, FOR_TIES, FOR_SAMPLES };
@@ -132,7 +132,7 @@ SHARED_INLINE philox4x32_ctr_t draw_for(const struct population *p, uint32_t gen
     return random_block(p->seed, (uint64_t)generation << 32 | element, purpose, block);
 }
 
-SHARED_INLINE bool in_range(struct range range, uint32_t i) {
+SHARED_INLINE bool in_range(struct index_range range, uint32_t i) {
     return i >= range.begin && i < range.end;
 }
 
@@ -141,11 +141,11 @@ SHARED_INLINE uint32_t member_of(const struct point_set *set, uint32_t entry) {
 }
 
 SHARED_INLINE uint32_t mating_count(const struct population *p) {
-    return (p->size + p->litter - 1) / p->litter;
+    return (p->size + p->siblings - 1) / p->siblings;
 }
 
 SHARED_INLINE uint32_t child_row(const struct population *p, uint32_t child) {
-    return p->order[p->tally->members.end + child];
+    return p->order[p->state->members.end + child];
 }
 
 SHARED_INLINE float *genes_of(const struct population *p, uint32_t row) {
@@ -167,7 +167,7 @@ SHARED_INLINE void box_include(struct box *box, uint32_t k, float x) {
 
 /** How far objective k of a candidate is from the ideal point. */
 SHARED_INLINE float excess(const struct population *p, uint32_t candidate, uint32_t k) {
-    return p->points[k * p->rows + candidate] - box_low(&p->tally->ideal, k);
+    return p->points[k * p->rows + candidate] - box_low(&p->state->ideal, k);
 }
 
 /** In the units of a variable with these bounds. */

@@ -4,7 +4,7 @@
 #include "pareto/search.h"
 
 /** Lays a population out in the machine's memory, or refuses one that cannot fit, and fills in its
- * tables. It has no members yet, and `founding` is set. If the island must stop, the
+ * tables. It has no members yet, and `is_initial` is set. If the island must stop, the
  * tables may serve only to make and score children. */
 bool population_create(struct population *p, struct machine *machine, const struct island *island,
                        struct error *error);

@@ -27,14 +27,15 @@ SHARED_INLINE void cross_genes(float mother, float father, float blend, float *f
     *second = clamp_unit(father - move);
 }
 
-SHARED_INLINE void found_genes(const struct population *p, uint32_t child, uint32_t quad,
-                               float *genes) {
+SHARED_INLINE void draw_genes(const struct population *p, uint32_t child, uint32_t quad,
+                              float *genes) {
     philox4x32_ctr_t block = draw_for(p, 0, FOR_CROSSING, child, quad);
     for (uint32_t i = 0; i < 4; i++)
         genes[4 * quad + i] = unit_draw(block.v[i]);
 }
 
-/** Genes to pass over before the next that mutates, when each does with a chance of 1 in all. */
+/** Genes to pass over before the next that mutates, when each mutates with a chance of 1 /
+ * variables. */
 SHARED_INLINE uint32_t mutation_skip(const struct population *p, uint32_t bits) {
     return (uint32_t)(logarithm(unit_draw(bits)) * p->mutation_gap);
 }

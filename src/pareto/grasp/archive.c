@@ -1,6 +1,6 @@
 #include "pareto/grasp/archive.h"
 
-#include "pareto/pareto.h"
+#include "pareto/solution.h"
 
 #include <math.h>
 
@@ -12,61 +12,65 @@ static const double THINNED_SHARE = 0.85, CELL_GROWTH = 1.08, MARGIN_IN_CELLS = 
 bool archive_create(struct archive *archive, const struct pareto_problem *problem,
                     uint32_t directions, size_t most, struct error *error) {
     size_t rows = problem->knapsack->instance.constraint_count;
-    size_t size = sizeof(struct member) + rows * sizeof(int64_t) + solution_size(problem);
+    size_t size = sizeof(struct archive_member) + rows * sizeof(int64_t) + solution_size(problem);
     *archive = (struct archive){.members = empty_front(problem->objectives, size), .most = most};
-    if (!compass_create(&archive->compass, problem->knapsack, directions, error))
+    if (!scalarisations_create(&archive->scalarisations, problem->knapsack, directions, error))
         return false;
     for (uint32_t item = 0; item < problem->variables; item++)
-        archive->usable_count += archive->compass.usable[item];
+        archive->usable_count += archive->scalarisations.usable[item];
     archive->core_size = min_u32(archive->usable_count, MOST_CORE_ITEMS);
-    size_t count = archive->compass.weights.count;
-    bool ok = (archive->outlooks = calloc(count, sizeof *archive->outlooks)) != NULL;
+    size_t count = archive->scalarisations.weights.count;
+    bool ok = (archive->relaxations = calloc(count, sizeof *archive->relaxations)) != NULL;
     for (size_t i = 0; ok && i < count; i++) {
-        struct outlook *outlook = &archive->outlooks[i];
-        *outlook = (struct outlook){INFINITY, calloc(rows, sizeof *outlook->prices),
-                                    calloc(archive->core_size + 1, sizeof *outlook->core)};
-        ok = outlook->prices && outlook->core;
+        struct relaxed_direction *relaxation = &archive->relaxations[i];
+        *relaxation =
+            (struct relaxed_direction){INFINITY, calloc(rows, sizeof *relaxation->prices),
+                                       calloc(archive->core_size + 1, sizeof *relaxation->core)};
+        ok = relaxation->prices && relaxation->core;
     }
     return ok || out_of_memory(error);
 }
 
 void archive_free(struct archive *archive) {
-    for (size_t i = 0; archive->outlooks && i < archive->compass.weights.count; i++) {
-        free(archive->outlooks[i].prices);
-        free(archive->outlooks[i].core);
+    for (size_t i = 0; archive->relaxations && i < archive->scalarisations.weights.count; i++) {
+        free(archive->relaxations[i].prices);
+        free(archive->relaxations[i].core);
     }
-    free(archive->outlooks);
-    compass_free(&archive->compass);
+    free(archive->relaxations);
+    scalarisations_free(&archive->scalarisations);
     front_free(&archive->members);
     cover_tree_free(&archive->tree);
 }
 
-static double profit_of(const struct bearing *bearing, uint32_t item) {
-    return (double)bearing->values[item] - bearing->costs[item];
+static double profit_of(const struct weighted_problem *weighted, uint32_t item) {
+    return (double)weighted->values[item] - weighted->costs[item];
 }
 
-void archive_record_outlook(struct archive *archive, size_t direction, struct bearing *bearing) {
-    const struct matrix *matrix = &archive->compass.matrix;
-    struct outlook *outlook = &archive->outlooks[direction];
-    struct keyed *order = bearing->order;
-    outlook->bound = bearing->bound;
-    memcpy(outlook->prices, bearing->prices.rows, matrix->rows * sizeof *outlook->prices);
+void archive_record_relaxation(struct archive *archive, size_t direction,
+                               struct weighted_problem *weighted) {
+    const struct matrix *matrix = &archive->scalarisations.matrix;
+    struct relaxed_direction *relaxation = &archive->relaxations[direction];
+    struct keyed *order = weighted->order;
+    relaxation->bound = weighted->bound;
+    memcpy(relaxation->prices, weighted->prices.rows, matrix->rows * sizeof *relaxation->prices);
     for (uint32_t item = 0, count = 0; item < matrix->items; item++)
-        if (archive->compass.usable[item])
-            order[count++] = (struct keyed){rising_real_key(fabs(profit_of(bearing, item))), item};
+        if (archive->scalarisations.usable[item])
+            order[count++] = (struct keyed){rising_real_key(fabs(profit_of(weighted, item))), item};
     if (archive->core_size < archive->usable_count)
         keyed_select(order, archive->usable_count, archive->core_size);
     for (uint32_t i = 0; i < archive->core_size; i++)
-        order[i].key = rising_real_key(profit_of(bearing, order[i].index));
+        order[i].key = rising_real_key(profit_of(weighted, order[i].index));
     keyed_sort(order, archive->core_size);
     for (uint32_t i = 0; i < archive->core_size; i++)
-        outlook->core[i] = (struct core_item){order[i].index, (float)real_of_key(order[i].key)};
+        relaxation->core[i] = (struct core_item){order[i].index, (float)real_of_key(order[i].key)};
 }
 
-void archive_orient(const struct archive *archive, struct member *member, const int64_t *point) {
+void archive_assign_direction(const struct archive *archive, struct archive_member *member,
+                              const int64_t *point) {
     member->gap = INFINITY;
-    for (uint32_t i = 0; i < archive->compass.weights.count; i++) {
-        double gap = archive->outlooks[i].bound - weighted_sum(&archive->compass, i, point);
+    for (uint32_t i = 0; i < archive->scalarisations.weights.count; i++) {
+        double gap =
+            archive->relaxations[i].bound - weighted_sum(&archive->scalarisations, i, point);
         if (gap < member->gap) {
             member->gap = gap;
             member->direction = i;
@@ -77,14 +81,14 @@ void archive_orient(const struct archive *archive, struct member *member, const 
 static uint64_t cell_hash(const struct archive *archive, const int64_t *point) {
     uint64_t hash = 0;
     for (uint32_t k = 0; k < archive->members.objectives; k++) {
-        double cell = floor((double)point[k] / (archive->cell * archive->compass.totals[k]));
+        double cell = floor((double)point[k] / (archive->cell * archive->scalarisations.totals[k]));
         hash = (hash ^ hash >> 29 ^ (uint64_t)(int64_t)cell) * 0x9E3779B97F4A7C15U;
     }
     return hash;
 }
 
 static double gap_of(const struct archive *archive, size_t i) {
-    return ((const struct member *)front_solution(&archive->members, i))->gap;
+    return ((const struct archive_member *)front_solution(&archive->members, i))->gap;
 }
 
 /* Flags the member of each cell that is closest to its bound, and returns how many there are. */
@@ -105,7 +109,8 @@ static size_t flag_by_cell(const struct archive *archive, struct keyed *order, b
     return cells;
 }
 
-/* The grid only grows coarser, which is what lets the search settle. */
+/* The grid only grows coarser. Otherwise the search could find and drop the same points for ever.
+ */
 static bool thin(struct archive *archive, bool *flags, struct brake brake, struct error *error) {
     struct keyed *order = calloc(archive->members.count, sizeof *order);
     if (!order)
@@ -118,14 +123,15 @@ static bool thin(struct archive *archive, bool *flags, struct brake brake, struc
     }
     while (!must_stop(brake) && flag_by_cell(archive, order, flags) > wanted && archive->cell < 1)
         archive->cell *= CELL_GROWTH;
-    if (must_stop(brake)) /* with no grid settled, the latest go */
+    if (must_stop(brake)) /* no grid was found, so the newest members are dropped */
         memset(flags, true, archive->members.count);
-    for (size_t i = 0, kept = 0; i < archive->members.count; i++) /* cells meet at 0 */
+    /* Even the coarsest grid has a cell for each sign of an objective, and so may keep too many. */
+    for (size_t i = 0, kept = 0; i < archive->members.count; i++)
         kept += flags[i] = flags[i] && kept < archive->most;
     front_keep(&archive->members, flags);
     for (uint32_t k = 0; k < archive->members.objectives; k++)
         archive->margins[k] =
-            (int64_t)(MARGIN_IN_CELLS * archive->cell * archive->compass.totals[k]);
+            (int64_t)(MARGIN_IN_CELLS * archive->cell * archive->scalarisations.totals[k]);
     free(order);
     return true;
 }

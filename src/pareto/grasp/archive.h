@@ -1,12 +1,12 @@
 /* The solutions that the local search has found and that nothing has beaten. */
 #pragma once
 
-#include "pareto/compass.h"
 #include "pareto/cover_tree.h"
 #include "pareto/front.h"
+#include "pareto/scalarisations.h"
 
 /** A solution of the archive's front. Its room in each constraint follows, and then its items. */
-struct member {
+struct archive_member {
     uint32_t direction; /* in which it comes closest to the bound */
     uint32_t level;     /* of the next neighbourhood to search */
     double gap;         /* from that bound */
@@ -19,15 +19,15 @@ struct core_item {
 };
 
 /** What the relaxation of one direction says. */
-struct outlook {
+struct relaxed_direction {
     double bound; /* INFINITY until it is known */
     double *prices;
     struct core_item *core; /* the items whose profit is nearest to 0, by rising profit */
 };
 
 struct archive {
-    struct compass compass;
-    struct outlook *outlooks;
+    struct scalarisations scalarisations;
+    struct relaxed_direction *relaxations;
     uint32_t usable_count, core_size;
     struct front members;
     struct cover_tree tree;
@@ -39,12 +39,12 @@ struct archive {
     int64_t margins[MAX_OBJECTIVES];
 };
 
-static inline int64_t *room_of(struct member *member) {
+static inline int64_t *room_of(struct archive_member *member) {
     return (int64_t *)(member + 1);
 }
 
-static inline void *items_of(const struct archive *archive, struct member *member) {
-    return room_of(member) + archive->compass.matrix.rows;
+static inline void *items_of(const struct archive *archive, struct archive_member *member) {
+    return room_of(member) + archive->scalarisations.matrix.rows;
 }
 
 /** Call archive_free either way. */
@@ -52,13 +52,15 @@ bool archive_create(struct archive *archive, const struct pareto_problem *proble
                     uint32_t directions, size_t most, struct error *error);
 void archive_free(struct archive *archive);
 
-/** Threads may each record a direction of their own. It spoils the bearing's order. */
-void archive_record_outlook(struct archive *archive, size_t direction, struct bearing *bearing);
+/** Threads may each record a direction of their own. It overwrites the problem's `order`. */
+void archive_record_relaxation(struct archive *archive, size_t direction,
+                               struct weighted_problem *weighted);
 
 /** Sets a member's direction and gap. */
-void archive_orient(const struct archive *archive, struct member *member, const int64_t *point);
+void archive_assign_direction(const struct archive *archive, struct archive_member *member,
+                              const int64_t *point);
 
-/** Takes in oriented newcomers, of which none covers another and no member covers any. The
- * brake may cost newcomers, and leaves only the members fit for use. */
+/** Takes in newcomers that have their directions, of which none covers another and no member covers
+ * any. If the brake stops it, some newcomers may be lost, and only `members` may still be used. */
 bool archive_admit(struct archive *archive, const struct front *newcomers, struct brake brake,
                    struct error *error);

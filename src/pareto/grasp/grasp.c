@@ -12,7 +12,7 @@ enum {
     SETS_PER_GENERATION = 1 << 17,
     TURNS_PER_GENERATION = 4,
     /* An island searches its own share of the directions this many levels ahead of the rest. */
-    HOME_LEAD = 3,
+    OWN_SHARE_LEAD = 3,
     /* By then a small archive is nearly whole, and a visit that covers everything is quick. */
     COVERING_LEVEL = 1,
 };
@@ -21,7 +21,7 @@ struct grasp {
     const struct island *island;
     struct archive archive;
     struct front seeds;
-    size_t turns; /* of sowing that are done */
+    size_t turns; /* of seed_archive that are done */
     struct explorer **explorers;
     struct visit *visits;
     uint32_t visit_count;
@@ -42,7 +42,7 @@ static void close_grasp(void *state) {
     free(grasp);
 }
 
-static bool equip(struct grasp *grasp, struct error *error) {
+static bool allocate_grasp(struct grasp *grasp, struct error *error) {
     const struct island *island = grasp->island;
     const struct pareto_problem *problem = island->problem;
     uint32_t threads = team_size(island->team);
@@ -70,14 +70,14 @@ static void *open_grasp(const struct island *island, struct error *error) {
         return NULL;
     }
     grasp->island = island;
-    if (equip(grasp, error))
+    if (allocate_grasp(grasp, error))
         return grasp;
     close_grasp(grasp);
     return NULL;
 }
 
-static bool is_sowing(const struct grasp *grasp) {
-    return grasp->turns < grasp->archive.compass.weights.count;
+static bool is_seeding(const struct grasp *grasp) {
+    return grasp->turns < grasp->archive.scalarisations.weights.count;
 }
 
 static bool admit_seeds(struct grasp *grasp, struct error *error) {
@@ -88,7 +88,7 @@ static bool admit_seeds(struct grasp *grasp, struct error *error) {
     if (!flags)
         return out_of_memory(error);
     for (size_t i = 0; i < seeds->count; i++) {
-        archive_orient(&grasp->archive, front_solution(seeds, i), front_point(seeds, i));
+        archive_assign_direction(&grasp->archive, front_solution(seeds, i), front_point(seeds, i));
         flags[i] = grasp->archive.members.count == 0 ||
                    !find_cover(&grasp->archive.tree, front_point(seeds, i));
     }
@@ -97,46 +97,48 @@ static bool admit_seeds(struct grasp *grasp, struct error *error) {
     return archive_admit(&grasp->archive, seeds, NO_BRAKE, error);
 }
 
-static bool sow_some(struct grasp *grasp, struct error *error) {
+static bool seed_next_directions(struct grasp *grasp, struct error *error) {
     size_t first = grasp->turns;
-    grasp->turns =
-        min_u64(first + 4 * team_size(grasp->island->team), grasp->archive.compass.weights.count);
-    return sow(&grasp->archive, grasp->island, first, grasp->turns, &grasp->seeds, error) &&
-           (is_sowing(grasp) || admit_seeds(grasp, error));
+    grasp->turns = min_u64(first + 4 * team_size(grasp->island->team),
+                           grasp->archive.scalarisations.weights.count);
+    return seed_archive(&grasp->archive, grasp->island, first, grasp->turns, &grasp->seeds,
+                        error) &&
+           (is_seeding(grasp) || admit_seeds(grasp, error));
 }
 
 /* With many constraints few neighbours are feasible, and more trajectories are worth their time. */
-static bool sow_again(struct grasp *grasp, struct error *error) {
-    if (grasp->archive.compass.matrix.rows <= grasp->seeds.objectives ||
+static bool seed_again(struct grasp *grasp, struct error *error) {
+    if (grasp->archive.scalarisations.matrix.rows <= grasp->seeds.objectives ||
         must_stop(grasp->island->brake))
         return true;
     size_t first = grasp->turns;
     grasp->turns += TURNS_PER_GENERATION;
     grasp->seeds.count = 0;
-    return sow(&grasp->archive, grasp->island, first, grasp->turns, &grasp->seeds, error) &&
+    return seed_archive(&grasp->archive, grasp->island, first, grasp->turns, &grasp->seeds,
+                        error) &&
            admit_seeds(grasp, error);
 }
 
-static struct member *member_at(const struct grasp *grasp, size_t i) {
+static struct archive_member *member_at(const struct grasp *grasp, size_t i) {
     return front_solution(&grasp->archive.members, i);
 }
 
 /* Members are visited in rising order of this. */
 static uint32_t precedence(const struct grasp *grasp, size_t i) {
-    const struct member *member = member_at(grasp, i);
-    uint64_t home =
-        (uint64_t)member->direction * grasp->island->count / grasp->archive.compass.weights.count;
+    const struct archive_member *member = member_at(grasp, i);
+    uint64_t home = (uint64_t)member->direction * grasp->island->count /
+                    grasp->archive.scalarisations.weights.count;
     return member->level >= LEVELS
                ? UINT32_MAX
-               : member->level + (home == grasp->island->number ? 0 : HOME_LEAD);
+               : member->level + (home == grasp->island->number ? 0 : OWN_SHARE_LEAD);
 }
 
 static void add_visit(struct grasp *grasp, size_t member, uint32_t level) {
     grasp->visits[grasp->visit_count++] = (struct visit){(uint32_t)member, .level = level};
 }
 
-/* Takes the first in precedence, and fills up with those next, lest a few newcomers cost a whole
- * generation's upkeep of the archive. */
+/* Takes the members that come first in precedence. If they are few it adds the next ones, since
+ * every generation pays for rebuilding the archive's tree. */
 static void plan_visits(struct grasp *grasp) {
     const struct archive *archive = &grasp->archive;
     size_t count = archive->members.count, sets = 0;
@@ -150,7 +152,7 @@ static void plan_visits(struct grasp *grasp) {
             return;
         }
     }
-    for (uint32_t turn = least; turn < LEVELS + HOME_LEAD; turn++) {
+    for (uint32_t turn = least; turn < LEVELS + OWN_SHARE_LEAD; turn++) {
         if (grasp->visit_count > 0 && sets >= 4 * count)
             return;
         for (size_t i = 0; i < count; i++) {
@@ -198,9 +200,9 @@ static void make_some(void *context, size_t begin, size_t end, uint32_t thread) 
     for (size_t i = begin; i < end && !must_stop(grasp->island->brake); i++) {
         const struct move *move = front_solution(&grasp->moves, i);
         const int64_t *point = front_point(&grasp->moves, i);
-        struct member *newcomer = front_solution(&grasp->newcomers, i);
+        struct archive_member *newcomer = front_solution(&grasp->newcomers, i);
         make_move(&grasp->archive, &grasp->visits[move->visit], move, newcomer);
-        archive_orient(&grasp->archive, newcomer, point);
+        archive_assign_direction(&grasp->archive, newcomer, point);
         memcpy(front_point(&grasp->newcomers, i), point, grasp->moves.objectives * sizeof *point);
     }
 }
@@ -214,37 +216,37 @@ static bool run_generation(struct grasp *grasp, struct error *error) {
     team_for(team, grasp->moves.count, 64, make_some, grasp);
     return must_stop(grasp->island->brake) ||
            (archive_admit(&grasp->archive, &grasp->newcomers, grasp->island->brake, error) &&
-            sow_again(grasp, error));
+            seed_again(grasp, error));
 }
 
-static bool advance(void *state, struct front_progress *standing, struct error *error) {
+static bool advance(void *state, struct front_progress *progress, struct error *error) {
     struct grasp *grasp = state;
-    if (is_sowing(grasp)) {
-        standing->points = grasp->seeds.count;
-        return sow_some(grasp, error);
+    if (is_seeding(grasp)) {
+        progress->points = grasp->seeds.count;
+        return seed_next_directions(grasp, error);
     }
     plan_visits(grasp);
     if (grasp->visit_count == 0) {
-        standing->stop = PARETO_EXHAUSTED;
+        progress->stop = PARETO_EXHAUSTED;
         return true;
     }
     if (!run_generation(grasp, error))
         return false;
-    standing->points = grasp->archive.members.count;
-    standing->thinned = grasp->archive.cell > 0;
+    progress->points = grasp->archive.members.count;
+    progress->thinned = grasp->archive.cell > 0;
     if (must_stop(grasp->island->brake)) /* and so the generation may be unfinished */
         return true;
-    if (++standing->generations == grasp->island->settings.generations)
-        standing->stop = PARETO_GENERATIONS;
+    if (++progress->generations == grasp->island->settings.generations)
+        progress->stop = PARETO_GENERATIONS;
     if (grasp->visits[0].covered_all && grasp->archive.cell == 0)
-        standing->stop = PARETO_PROOF;
+        progress->stop = PARETO_PROOF;
     return true;
 }
 
 static bool collect(void *state, struct front *front, struct error *error) {
     struct grasp *grasp = state;
     const struct front *members = &grasp->archive.members;
-    if ((is_sowing(grasp) && !admit_seeds(grasp, error)) ||
+    if ((is_seeding(grasp) && !admit_seeds(grasp, error)) ||
         !front_extend(front, members->count, error))
         return false;
     memcpy(front->points, members->points, members->count * members->objectives * sizeof(int64_t));

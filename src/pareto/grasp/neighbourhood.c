@@ -1,6 +1,6 @@
 #include "pareto/grasp/neighbourhood.h"
 
-#include "pareto/pareto.h"
+#include "pareto/solution.h"
 
 #include <math.h>
 
@@ -14,7 +14,7 @@ enum {
 
 /* In units of the usual gap: what each item adds to a set's regret, so that small sets come first,
  * and how far under the bound a neighbour may be. */
-static const double ITEM_TOLL = 0.25, FIRST_REACH = 1.75, REACH_PER_LEVEL = 0.15;
+static const double ITEM_PENALTY = 0.25, FIRST_REACH = 1.75, REACH_PER_LEVEL = 0.15;
 
 struct item_set {
     double regret;
@@ -22,7 +22,7 @@ struct item_set {
 };
 
 /* Its sets come by falling weighted value. Their sums are values, then weights. */
-struct side {
+struct move_side {
     uint32_t item_count, set_count;
     double regrets[MOST_SIDE_ITEMS];
     struct item_set sets[MOST_SETS];
@@ -34,19 +34,19 @@ struct side {
 struct explorer {
     const struct archive *archive;
     uint32_t objectives, rows;
-    struct side sides[2];
+    struct move_side sides[2];
     struct item_set merged[MOST_SETS];
     int64_t *item_sums;
     /* During a visit. */
     struct visit *visit;
-    struct member *member;
+    struct archive_member *member;
     const int64_t *origin, *recent[RECENT_COVERS];
     uint32_t next_recent;
 };
 
 struct explorer *explorer_open(const struct archive *archive, struct error *error) {
     struct explorer *explorer = calloc(1, sizeof *explorer);
-    size_t width = archive->members.objectives + archive->compass.matrix.rows;
+    size_t width = archive->members.objectives + archive->scalarisations.matrix.rows;
     int64_t *sums = calloc((2 * MOST_SETS + MOST_SIDE_ITEMS) * width, sizeof *sums);
     if (!explorer || !sums) {
         free(explorer);
@@ -56,10 +56,10 @@ struct explorer *explorer_open(const struct archive *archive, struct error *erro
     }
     explorer->archive = archive;
     explorer->objectives = archive->members.objectives;
-    explorer->rows = archive->compass.matrix.rows;
+    explorer->rows = archive->scalarisations.matrix.rows;
     explorer->item_sums = sums;
-    explorer->sides[GOING].sums = sums + MOST_SIDE_ITEMS * width;
-    explorer->sides[COMING].sums = explorer->sides[GOING].sums + MOST_SETS * width;
+    explorer->sides[OUTGOING].sums = sums + MOST_SIDE_ITEMS * width;
+    explorer->sides[INCOMING].sums = explorer->sides[OUTGOING].sums + MOST_SETS * width;
     return explorer;
 }
 
@@ -75,28 +75,29 @@ bool can_cover_all(const struct archive *archive, size_t member) {
     const void *items = items_of(archive, front_solution(&archive->members, member));
     uint32_t held = 0;
     for (uint32_t i = 0; i < archive->core_size; i++)
-        held += holds_item(items, archive->outlooks[0].core[i].item);
+        held += holds_item(items, archive->relaxations[0].core[i].item);
     return 1U << max_u32(held, archive->usable_count - held) <= MOST_SETS;
 }
 
-static void choose_items(struct explorer *explorer, enum side_name name, double toll) {
+static void choose_items(struct explorer *explorer, enum side_name name, double penalty) {
     const struct archive *archive = explorer->archive;
-    const struct core_item *core = archive->outlooks[explorer->member->direction].core;
+    const struct core_item *core = archive->relaxations[explorer->member->direction].core;
     const void *held = items_of(archive, explorer->member);
-    struct side *side = &explorer->sides[name];
+    struct move_side *side = &explorer->sides[name];
     side->item_count = 0;
     for (uint32_t i = 0; i < archive->core_size && side->item_count < MOST_SIDE_ITEMS; i++) {
-        struct core_item next = core[name == GOING ? i : archive->core_size - 1 - i];
-        if (holds_item(held, next.item) != (name == GOING))
+        struct core_item next = core[name == OUTGOING ? i : archive->core_size - 1 - i];
+        if (holds_item(held, next.item) != (name == OUTGOING))
             continue;
         side->regrets[side->item_count] =
-            toll + fmax(name == GOING ? next.profit : -next.profit, 0);
+            penalty + fmax(name == OUTGOING ? next.profit : -next.profit, 0);
         explorer->visit->items[name][side->item_count++] = next.item;
     }
 }
 
-/* Each item in turn merges the sets so far with the same sets and itself. */
-static void choose_sets(struct side *side, uint32_t most, struct item_set *merged) {
+/* Keeps the `most` sets of least regret. For each item it merges two sorted lists: the sets so far,
+ * and the same sets with the item added. */
+static void choose_sets(struct move_side *side, uint32_t most, struct item_set *merged) {
     struct item_set *sets = side->sets;
     uint32_t count = 1;
     sets[0] = (struct item_set){0, 0};
@@ -118,19 +119,19 @@ static void choose_sets(struct side *side, uint32_t most, struct item_set *merge
 }
 
 static void sum_sets(struct explorer *explorer, enum side_name name) {
-    const struct compass *compass = &explorer->archive->compass;
-    struct side *side = &explorer->sides[name];
+    const struct scalarisations *scalarisations = &explorer->archive->scalarisations;
+    struct move_side *side = &explorer->sides[name];
     size_t objectives = explorer->objectives, width = objectives + explorer->rows;
-    const double *prices = explorer->archive->outlooks[explorer->member->direction].prices;
+    const double *prices = explorer->archive->relaxations[explorer->member->direction].prices;
     double scores[MOST_SIDE_ITEMS];
     for (uint32_t i = 0; i < side->item_count; i++) {
         uint32_t item = explorer->visit->items[name][i];
         int64_t *sums = explorer->item_sums + i * width;
         for (size_t k = 0; k < objectives; k++)
-            sums[k] = compass->knapsack->objectives[k].values[item];
-        memcpy(sums + objectives, weights_of(&compass->matrix, item),
+            sums[k] = scalarisations->knapsack->objectives[k].values[item];
+        memcpy(sums + objectives, weights_of(&scalarisations->matrix, item),
                explorer->rows * sizeof *sums);
-        scores[i] = weighted_sum(compass, explorer->member->direction, sums);
+        scores[i] = weighted_sum(scalarisations, explorer->member->direction, sums);
     }
     for (uint32_t i = 0; i < side->set_count; i++) {
         double score = 0;
@@ -178,7 +179,7 @@ SHARED_INLINE bool is_covered(struct explorer *explorer, uint32_t objectives,
 static void note_move(struct explorer *explorer, const int64_t *point, uint32_t going,
                       uint32_t coming) {
     struct front *moves = &explorer->visit->moves;
-    const struct side *sides = explorer->sides;
+    const struct move_side *sides = explorer->sides;
     bool flags[MOST_MOVES];
     for (size_t i = 0; i < moves->count; i++) {
         if (covers(front_point(moves, i), point, moves->objectives))
@@ -188,18 +189,18 @@ static void note_move(struct explorer *explorer, const int64_t *point, uint32_t 
     front_keep(moves, flags);
     memcpy(front_point(moves, moves->count), point, moves->objectives * sizeof *point);
     *(struct move *)front_solution(moves, moves->count++) =
-        (struct move){.sets = {sides[GOING].sets[sides[GOING].order[going].index].items,
-                               sides[COMING].sets[sides[COMING].order[coming].index].items}};
+        (struct move){.sets = {sides[OUTGOING].sets[sides[OUTGOING].order[going].index].items,
+                               sides[INCOMING].sets[sides[INCOMING].order[coming].index].items}};
 }
 
-/* Tries one set that goes with each that could come: those worth at least `least`, and no more than
- * the room could hold. */
-SHARED_INLINE void try_going(struct explorer *explorer, uint32_t objectives, uint32_t rows,
-                             uint32_t going, double least) {
-    const struct side *side = &explorer->sides[COMING];
-    const double *prices = explorer->archive->outlooks[explorer->member->direction].prices;
+/* Pairs one outgoing set with every incoming set that is worth at least `least`, and no more than
+ * the free room could hold. */
+SHARED_INLINE void try_outgoing(struct explorer *explorer, uint32_t objectives, uint32_t rows,
+                                uint32_t going, double least) {
+    const struct move_side *side = &explorer->sides[INCOMING];
+    const double *prices = explorer->archive->relaxations[explorer->member->direction].prices;
     size_t width = objectives + rows;
-    const int64_t *gone = explorer->sides[GOING].sums + going * width;
+    const int64_t *gone = explorer->sides[OUTGOING].sums + going * width;
     int64_t room[MAX_CONSTRAINTS], rest[MAX_OBJECTIVES], point[MAX_OBJECTIVES];
     double most = side->most_profit + 1e-9 * WEIGHTED_SCALE; /* well over any rounding */
     for (uint32_t row = 0; row < rows; row++) {
@@ -227,22 +228,22 @@ SHARED_INLINE void try_going(struct explorer *explorer, uint32_t objectives, uin
 }
 
 /* The common shapes get loops of a fixed length. */
-static void try_going_in_shape(struct explorer *explorer, uint32_t going, double least) {
+static void try_outgoing_by_shape(struct explorer *explorer, uint32_t going, double least) {
     uint32_t objectives = explorer->objectives, rows = explorer->rows;
     if (objectives == 2 && rows == 1)
-        try_going(explorer, 2, 1, going, least);
+        try_outgoing(explorer, 2, 1, going, least);
     else if (objectives == 2 && rows == 2)
-        try_going(explorer, 2, 2, going, least);
+        try_outgoing(explorer, 2, 2, going, least);
     else if (objectives == 3 && rows == 1)
-        try_going(explorer, 3, 1, going, least);
+        try_outgoing(explorer, 3, 1, going, least);
     else
-        try_going(explorer, objectives, rows, going, least);
+        try_outgoing(explorer, objectives, rows, going, least);
 }
 
 bool explore(struct explorer *explorer, struct visit *visit, struct brake brake,
              struct error *error) {
     const struct archive *archive = explorer->archive;
-    struct side *sides = explorer->sides;
+    struct move_side *sides = explorer->sides;
     visit->moves = empty_front(explorer->objectives, sizeof(struct move));
     if (!front_extend(&visit->moves, MOST_MOVES, error))
         return false;
@@ -254,21 +255,22 @@ bool explore(struct explorer *explorer, struct visit *visit, struct brake brake,
         explorer->recent[i] = explorer->origin;
     double usual_gap = fmax(explorer->member->gap, archive->mean_gap);
     bool whole = true;
-    for (enum side_name name = GOING; name <= COMING; name++) {
-        choose_items(explorer, name, ITEM_TOLL * fmax(usual_gap, 1));
+    for (enum side_name name = OUTGOING; name <= INCOMING; name++) {
+        choose_items(explorer, name, ITEM_PENALTY * fmax(usual_gap, 1));
         choose_sets(&sides[name], (uint32_t)FIRST_LEVEL_SETS << visit->level, explorer->merged);
         sum_sets(explorer, name);
         whole = whole && sides[name].item_count < 32 &&
                 sides[name].set_count == 1U << sides[name].item_count;
     }
-    whole = whole && sides[GOING].item_count + sides[COMING].item_count == archive->usable_count;
+    whole =
+        whole && sides[OUTGOING].item_count + sides[INCOMING].item_count == archive->usable_count;
     double reach = FIRST_REACH + REACH_PER_LEVEL * visit->level;
     double least_gain = whole ? -(double)INFINITY : explorer->member->gap - reach * usual_gap;
-    for (uint32_t going = sides[GOING].set_count; going-- > 0;) {
+    for (uint32_t going = sides[OUTGOING].set_count; going-- > 0;) {
         if (visit->moves.count == MOST_MOVES ||
             (going % SETS_BETWEEN_BRAKES == 1 && must_stop(brake)))
             return true;
-        try_going_in_shape(explorer, going, sides[GOING].scores[going] + least_gain);
+        try_outgoing_by_shape(explorer, going, sides[OUTGOING].scores[going] + least_gain);
     }
     visit->finished = visit->moves.count < MOST_MOVES;
     visit->covered_all = visit->finished && whole;
@@ -276,15 +278,16 @@ bool explore(struct explorer *explorer, struct visit *visit, struct brake brake,
 }
 
 void make_move(const struct archive *archive, const struct visit *visit, const struct move *move,
-               struct member *neighbour) {
+               struct archive_member *neighbour) {
     memcpy(neighbour, front_solution(&archive->members, visit->member),
            archive->members.solution_size);
     neighbour->level = 0;
-    for (enum side_name name = GOING; name <= COMING; name++) {
+    for (enum side_name name = OUTGOING; name <= INCOMING; name++) {
         for (uint64_t rest = move->sets[name]; rest; rest &= rest - 1) {
             uint32_t item = visit->items[name][__builtin_ctzll(rest)];
             flip_item(items_of(archive, neighbour), item);
-            take_room(&archive->compass.matrix, item, name == GOING ? -1 : 1, room_of(neighbour));
+            take_room(&archive->scalarisations.matrix, item, name == OUTGOING ? -1 : 1,
+                      room_of(neighbour));
         }
     }
 }

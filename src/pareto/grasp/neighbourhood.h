@@ -1,12 +1,13 @@
 /* The neighbours of one member of the archive. A move takes one set of items out and puts another
- * in. At level l, each side offers the 8 x 2^l sets that its relaxation regrets least. */
+ * in. At level l, each side offers its 8 x 2^l sets of least regret, which is what moving their
+ * items costs at the prices of the member's relaxation. */
 #pragma once
 
 #include "pareto/grasp/archive.h"
 
 enum { LEVELS = 11, FIRST_LEVEL_SETS = 8, MOST_SIDE_ITEMS = 64 };
 
-enum side_name { GOING, COMING };
+enum side_name { OUTGOING, INCOMING };
 
 /** A neighbour that the archive does not cover. Bit i stands for item i of a side. */
 struct move {
@@ -35,6 +36,6 @@ bool can_cover_all(const struct archive *archive, size_t member);
 bool explore(struct explorer *explorer, struct visit *visit, struct brake brake,
              struct error *error);
 
-/** Writes the member that a move leads to, not yet oriented. */
+/** Writes the member that a move leads to, with no direction assigned yet. */
 void make_move(const struct archive *archive, const struct visit *visit, const struct move *move,
-               struct member *neighbour);
+               struct archive_member *neighbour);

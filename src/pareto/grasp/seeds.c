@@ -5,8 +5,9 @@
 #include "pareto/grasp/trajectories.h"
 #include "pareto/knapsack.h"
 
-/* Tabu trajectories cost a few linear programmes, so most turns of the first lap make do with a
- * greedy packing. Those of later laps grow longer. */
+/* A lap is one turn for each direction. Tabu trajectories cost a few linear programmes, so most
+ * turns of the first lap make do with a greedy packing. In later laps the trajectories grow longer.
+ */
 enum {
     TABU_TURNS = 32,
     FIRST_EPOCHS = 2,
@@ -22,7 +23,7 @@ uint32_t directions_for(const struct pareto_problem *problem) {
     return min_u32(min_u32(most, affordable), 8 * problem->variables);
 }
 
-struct sowing {
+struct seeding {
     struct archive *archive;
     const struct island *island;
     size_t first_turn, first_seed;
@@ -30,7 +31,8 @@ struct sowing {
     struct first_error failure;
 };
 
-/* Steps by about the golden ratio of the way round. */
+/* A step of 0.618 of the count, and coprime to it, reaches every direction and spreads them evenly.
+ */
 static size_t direction_at(size_t turn, size_t count) {
     int64_t step = (int64_t)(0.618 * (double)count);
     while (common_divisor(step, (int64_t)count) != 1)
@@ -39,16 +41,16 @@ static size_t direction_at(size_t turn, size_t count) {
 }
 
 /* Adds what helps and still fits, best first. */
-static void top_up(const struct archive *archive, const struct bearing *bearing,
-                   struct member *member) {
-    const struct matrix *matrix = &archive->compass.matrix;
+static void top_up(const struct archive *archive, const struct weighted_problem *weighted,
+                   struct archive_member *member) {
+    const struct matrix *matrix = &archive->scalarisations.matrix;
     void *items = items_of(archive, member);
     for (uint32_t item = 0; item < matrix->items; item++)
         if (holds_item(items, item))
             take_room(matrix, item, 1, room_of(member));
     for (uint32_t i = 0; i < matrix->items; i++) {
-        uint32_t item = bearing->order[i].index;
-        if (bearing->values[item] > 0 && !holds_item(items, item) &&
+        uint32_t item = weighted->order[i].index;
+        if (weighted->values[item] > 0 && !holds_item(items, item) &&
             fits_in(matrix, item, room_of(member))) {
             flip_item(items, item);
             take_room(matrix, item, 1, room_of(member));
@@ -57,47 +59,48 @@ static void top_up(const struct archive *archive, const struct bearing *bearing,
 }
 
 /* A turn that is skipped leaves the empty knapsack, which is a solution too. */
-static void sow_one(void *context, size_t i, size_t end, uint32_t thread) {
+static void make_seed(void *context, size_t i, size_t end, uint32_t thread) {
     (void)thread;
-    struct sowing *sowing = context;
-    struct archive *archive = sowing->archive;
-    const struct island *island = sowing->island;
+    struct seeding *seeding = context;
+    struct archive *archive = seeding->archive;
+    const struct island *island = seeding->island;
     const struct input *knapsack = island->problem->knapsack;
-    struct member *member = front_solution(sowing->seeds, sowing->first_seed + i);
-    size_t turn = sowing->first_turn + i;
-    size_t lap = archive->compass.weights.count,
+    struct archive_member *member = front_solution(seeding->seeds, seeding->first_seed + i);
+    size_t turn = seeding->first_turn + i;
+    size_t lap = archive->scalarisations.weights.count,
            direction = direction_at(turn + TABU_TURNS * (turn / lap), lap);
     (void)end;
     for (uint32_t row = 0; row < knapsack->instance.constraint_count; row++)
         room_of(member)[row] = knapsack->instance.constraints[row].capacity;
     if (turn > 0 && must_stop(island->brake))
         return;
-    struct bearing bearing;
+    struct weighted_problem weighted;
     struct error error;
     philox4x32_ctr_t seed = random_block(island->settings.seed, turn, 0, 0);
     size_t late_turns = turn < lap ? 0 : turn - lap;
     uint64_t epochs = min_u64(FIRST_EPOCHS + late_turns / TURNS_PER_EPOCH, MOST_EPOCHS);
     bool searches = knapsack->instance.constraint_count == 1 || turn < TABU_TURNS || turn >= lap;
-    if (take_bearing(&archive->compass, direction, island->brake, &bearing, &error) &&
+    if (weighted_problem_create(&archive->scalarisations, direction, island->brake, &weighted,
+                                &error) &&
         (!searches || must_stop(island->brake) ||
-         run_trajectories(island, bearing.values, (uint64_t)seed.v[0] << 32 | seed.v[1], epochs,
+         run_trajectories(island, weighted.values, (uint64_t)seed.v[0] << 32 | seed.v[1], epochs,
                           items_of(archive, member), &error))) {
-        top_up(archive, &bearing, member);
+        top_up(archive, &weighted, member);
         knapsack_evaluate(knapsack, items_of(archive, member),
-                          front_point(sowing->seeds, sowing->first_seed + i));
+                          front_point(seeding->seeds, seeding->first_seed + i));
         if (turn < lap && !must_stop(island->brake))
-            archive_record_outlook(archive, direction, &bearing);
+            archive_record_relaxation(archive, direction, &weighted);
     } else {
-        keep_first_error(&sowing->failure, &error);
+        keep_first_error(&seeding->failure, &error);
     }
-    bearing_free(&bearing);
+    weighted_problem_free(&weighted);
 }
 
-bool sow(struct archive *archive, const struct island *island, size_t first, size_t end,
-         struct front *seeds, struct error *error) {
-    struct sowing sowing = {archive, island, first, seeds->count, .seeds = seeds};
+bool seed_archive(struct archive *archive, const struct island *island, size_t first, size_t end,
+                  struct front *seeds, struct error *error) {
+    struct seeding seeding = {archive, island, first, seeds->count, .seeds = seeds};
     if (!front_extend(seeds, end - first, error))
         return false;
-    team_for(island->team, end - first, 1, sow_one, &sowing);
-    return had_no_error(&sowing.failure, error);
+    team_for(island->team, end - first, 1, make_seed, &seeding);
+    return had_no_error(&seeding.failure, error);
 }

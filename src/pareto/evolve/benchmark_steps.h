@@ -26,10 +26,10 @@ SHARED_INLINE struct partial join_partials(enum shape_function function, struct 
 }
 
 /** `anchor` is the first variable times 10. */
-SHARED_INLINE struct partial term_at(const struct landscape *landscape,
+SHARED_INLINE struct partial term_at(const struct benchmark_tables *tables,
                                      enum shape_function function, const float *genes, float anchor,
                                      size_t at) {
-    float x = function >= SPHERE ? landscape->links[at] * genes[at] - anchor : genes[at] - 0.5F;
+    float x = function >= SPHERE ? tables->links[at] * genes[at] - anchor : genes[at] - 0.5F;
     struct partial term = {x * x, 0};
     if (function == RIPPLED_BOWL)
         term.first += 2 * haversine(10 * x);
@@ -42,11 +42,11 @@ SHARED_INLINE struct partial term_at(const struct landscape *landscape,
     if (function == RASTRIGIN)
         term.first += 20 * haversine(x);
     if (function == GRIEWANK)
-        term.second = 1 - 2 * haversine(x * landscape->frequencies[at]);
+        term.second = 1 - 2 * haversine(x * tables->frequencies[at]);
     if (function == ACKLEY)
         term.second = haversine(x);
     if (function == ROSENBROCK) {
-        float valley = x * x - (landscape->links[at + 1] * genes[at + 1] - anchor);
+        float valley = x * x - (tables->links[at + 1] * genes[at + 1] - anchor);
         term.first = 100 * valley * valley + (x - 1) * (x - 1);
     }
     return term;
@@ -85,7 +85,7 @@ SHARED_INLINE float sum_of(const float *parts, uint32_t count) {
 /** Of objective k from the front, as a factor. */
 SHARED_INLINE float distance_factor(const struct population *p, const float *parts, float total,
                                     uint32_t k) {
-    enum benchmark benchmark = p->landscape.benchmark;
+    enum benchmark benchmark = p->benchmark.id;
     if (benchmark < LSMOP1)
         return benchmark == DTLZ1 ? 0.5F + 50 * total
                                   : 1 + (benchmark == DTLZ3 ? 100.0F : 1.0F) * total;
@@ -96,7 +96,7 @@ SHARED_INLINE float distance_factor(const struct population *p, const float *par
 SHARED_INLINE void finish_disconnected(const struct population *p, const float *genes, float total,
                                        float *point) {
     uint32_t last = p->objectives - 1;
-    if (p->landscape.benchmark == DTLZ7)
+    if (p->benchmark.id == DTLZ7)
         total *= 9 / (float)(p->variables - last);
     float height = (2 + total) * (float)p->objectives;
     for (uint32_t k = 0; k < last; k++) {
@@ -109,8 +109,8 @@ SHARED_INLINE void finish_disconnected(const struct population *p, const float *
 /** Writes the objectives to `point`, with a stride of p->rows. */
 SHARED_INLINE void finish_benchmark(const struct population *p, const float *genes,
                                     const float *parts, float *point) {
-    enum benchmark benchmark = p->landscape.benchmark;
-    float total = sum_of(parts, p->landscape.segment_count), product = 1;
+    enum benchmark benchmark = p->benchmark.id;
+    float total = sum_of(parts, p->benchmark.segment_count), product = 1;
     if (front_form(benchmark) == DISCONNECTED) {
         finish_disconnected(p, genes, total, point);
         return;

@@ -29,7 +29,7 @@ SHARED_INLINE void keep_least(uint64_t *place, uint64_t value) {
 #endif
 }
 
-/** The same for a place that every thread wants: a warp settles it among itself first. */
+/** The same for a place that every thread wants: a warp first finds its own least value. */
 SHARED_INLINE void keep_least_of_all(uint64_t *place, uint64_t value) {
 #ifdef __CUDA_ARCH__
     namespace groups = cooperative_groups;

@@ -8,7 +8,7 @@
 #include "pareto/keyed.h"
 #include "pareto/problem.h"
 
-struct compass {
+struct scalarisations {
     const struct input *knapsack;
     double totals[MAX_OBJECTIVES]; /* of the sizes of each objective's values, and at least 1 */
     struct points weights;         /* on scaled values; no weighted sum passes WEIGHTED_SCALE */
@@ -19,7 +19,7 @@ struct compass {
 #define WEIGHTED_SCALE 0x1p44
 
 /** One direction, with prices near those of its linear relaxation. */
-struct bearing {
+struct weighted_problem {
     int64_t *values;     /* 0 for an item that is not usable */
     double *costs;       /* of each item's weights */
     struct keyed *order; /* by falling value over cost */
@@ -27,20 +27,21 @@ struct bearing {
     double bound; /* on the weighted sum */
 };
 
-/** With `most` directions, or as many as the objectives. Call compass_free either way. */
-bool compass_create(struct compass *compass, const struct input *knapsack, uint32_t most,
-                    struct error *error);
-void compass_free(struct compass *compass);
+/** With `most` directions, or as many as the objectives. Call scalarisations_free either way. */
+bool scalarisations_create(struct scalarisations *scalarisations, const struct input *knapsack,
+                           uint32_t most, struct error *error);
+void scalarisations_free(struct scalarisations *scalarisations);
 
-/** Call bearing_free either way. The brake costs only the prices' quality. */
-bool take_bearing(const struct compass *compass, size_t direction, struct brake brake,
-                  struct bearing *bearing, struct error *error);
-void bearing_free(struct bearing *bearing);
+/** Call weighted_problem_free either way. If the brake stops it, the prices are only less exact. */
+bool weighted_problem_create(const struct scalarisations *scalarisations, size_t direction,
+                             struct brake brake, struct weighted_problem *weighted,
+                             struct error *error);
+void weighted_problem_free(struct weighted_problem *weighted);
 
-static inline double weighted_sum(const struct compass *compass, size_t direction,
+static inline double weighted_sum(const struct scalarisations *scalarisations, size_t direction,
                                   const int64_t *point) {
     double sum = 0;
-    for (uint32_t k = 0; k < compass->weights.objectives; k++)
-        sum += point_at(&compass->weights, direction)[k] * (double)point[k];
+    for (uint32_t k = 0; k < scalarisations->weights.objectives; k++)
+        sum += point_at(&scalarisations->weights, direction)[k] * (double)point[k];
     return sum;
 }

@@ -1,11 +1,11 @@
-#include "pareto/evolve/harvest.h"
+#include "pareto/evolve/final_front.h"
 
 #include "pareto/benchmark.h"
 #include "pareto/knapsack.h"
 
 enum { WINDOW_BYTES = 1 << 22 };
 
-/* Each entry's solution is its row. They rise. */
+/* In place of a solution each entry has the number of its row. Those rise. */
 static bool list_members(struct machine *machine, const struct population *p, uint32_t count,
                          struct front *members, struct error *error) {
     uint32_t *order = calloc(count, sizeof *order);
@@ -102,8 +102,8 @@ static bool evaluate_again(const struct island *island, struct front *front, str
     return true;
 }
 
-bool harvest(struct machine *machine, const struct population *p, uint32_t count,
-             const struct island *island, struct front *front, struct error *error) {
+bool collect_final_front(struct machine *machine, const struct population *p, uint32_t count,
+                         const struct island *island, struct front *front, struct error *error) {
     struct front members = empty_front(p->objectives, sizeof(uint32_t));
     /* A knapsack's exact values may tell apart what single precision does not. */
     bool ok = list_members(machine, p, count, &members, error) &&
