@@ -17,8 +17,6 @@ target_include_directories(headers SYSTEM INTERFACE ${RANDOM123_INCLUDE_DIR})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c *.cpp)
 list(FILTER sources EXCLUDE REGEX "^(api|cli|manual)/|/cuda/")
-set(option_sources api/option_table.c api/settings.c)
-list(APPEND sources ${option_sources})
 list(REMOVE_ITEM sources comm/mpi.c methods/classic/batch.c methods/tabu/trajectory.c)
 add_library(engine STATIC ${sources})
 target_link_libraries(engine PUBLIC headers PkgConfig::hwloc Threads::Threads m)
@@ -63,7 +61,7 @@ if(WITH_CUDA)
 endif()
 
 file(GLOB api_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} api/*.c)
-list(REMOVE_ITEM api_sources ${option_sources} api/mpi_solving.c)
+list(REMOVE_ITEM api_sources api/mpi_solving.c)
 add_library(api OBJECT ${api_sources})
 target_link_libraries(api PUBLIC engine PRIVATE PkgConfig::json_c)
 

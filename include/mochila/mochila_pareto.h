@@ -52,10 +52,13 @@ MOCHILA_API void mochila_pareto_on_progress(mochila_pareto *problem,
                                             mochila_pareto_progress_callback *callback,
                                             void *context);
 
-/** The options that the problem owns, for a warning callback, a canceller and the clock. Their
- * progress callback replaces the one above. It gets the generations as `iterations`, `seconds`,
- * `seconds_left`, the `points` that are kept, and from grasp whether their number has changed, as
- * `improved`. A start and a result callback are not used. */
+/** Options that the problem owns and frees, for a warning callback, a canceller and the clock.
+ * Those that `solve` and `pareto` share, such as the seed, may be set here too; others have no
+ * effect.
+ *
+ * Their progress callback replaces the one above. It gets the generations as `iterations`,
+ * `seconds`, `seconds_left`, the `points` that are kept, and from grasp whether their number has
+ * changed, as `improved`. */
 MOCHILA_API mochila_options *mochila_pareto_options(mochila_pareto *problem);
 
 /** One point or more, from the best first objective to the worst. None is as good as another in

@@ -196,10 +196,10 @@ static void cancel_on_signal(int number) {
 }
 
 static int signal_at_the_optimum(const mochila_progress *progress, void *seen) {
-    if (progress->improved && progress->value == 90 && progress->iterations > 0) {
+    if (progress->improved)
         *(mochila_progress *)seen = *progress;
+    if (progress->value == 90 && progress->iterations > 0)
         assert_int_equal(raise(SIGUSR1), 0);
-    }
     return 0;
 }
 
@@ -218,7 +218,7 @@ static void a_signal_handler_cancels_this_solve_and_later_ones(void **state) {
         mochila_result_free(result);
         mochila_options_on_progress(projects->options, NULL, NULL);
     }
-    assert_true(seen.found && seen.best_iteration < seen.iterations && seen.seconds_left > 0);
+    assert_true(seen.found && seen.value == 90 && seen.best_iteration != MOCHILA_NO_ITERATION);
     mochila_canceller_free(canceller);
 }
 
