@@ -1,6 +1,5 @@
 #include "backends/team.h"
 
-#include "backends/cgroup.h"
 #include "core/clock.h"
 #include "core/thread.h"
 
@@ -17,7 +16,6 @@ struct team_member {
 };
 
 struct team {
-    struct core_share own_cores;
     const struct core_share *cores;
     uint32_t size, started;
     pthread_mutex_t lock;
@@ -55,7 +53,8 @@ static void take_pieces(struct team *team, uint32_t member) {
 static void *serve(void *argument) {
     struct team_member *member = argument;
     struct team *team = member->team;
-    core_share_pin(team->cores, member->index, team->size);
+    if (team->cores)
+        core_share_pin(team->cores, member->index, team->size);
     for (uint64_t step = 1;; step++) {
         await_count(team, &team->step, step);
         if (!team->work)
@@ -78,27 +77,13 @@ static bool start_members(struct team *team, struct error *error) {
                 team->started, team->size);
 }
 
-static bool open_own_cores(struct core_share *cores, struct error *error) {
-    struct cpu_mask binding;
-    return core_share_open(cores, &binding, error) &&
-           core_share_divide(cores, &binding, 1, 0, usable_cpus(SYSTEM_ROOT, 1), error);
-}
-
 struct team *team_open(uint32_t threads, const struct core_share *cores, struct error *error) {
-    struct core_share own = {0};
-    struct team *team = NULL;
-    if (cores || threads == 1 || open_own_cores(&own, error)) {
-        threads = threads ? threads : cores ? cores->threads : own.threads;
-        team = calloc(1, sizeof *team + threads * sizeof *team->members);
-        if (!team)
-            out_of_memory(error);
-    }
+    struct team *team = calloc(1, sizeof *team + threads * sizeof *team->members);
     if (!team) {
-        core_share_close(&own);
+        out_of_memory(error);
         return NULL;
     }
-    team->own_cores = own;
-    team->cores = cores ? cores : &team->own_cores;
+    team->cores = cores;
     team->size = threads;
     pthread_mutex_init(&team->lock, NULL);
     pthread_cond_init(&team->changed, NULL);
@@ -118,7 +103,6 @@ void team_close(struct team *team) {
         pthread_join(team->members[i].thread, NULL);
     pthread_cond_destroy(&team->changed);
     pthread_mutex_destroy(&team->lock);
-    core_share_close(&team->own_cores);
     free(team);
 }
 

@@ -6,7 +6,7 @@
 
 struct team;
 
-/** With 0 `threads`, as many as `cores` can keep busy. With no `cores`, those of this process. */
+/** With no `cores`, its threads are not pinned. */
 struct team *team_open(uint32_t threads, const struct core_share *cores, struct error *error);
 void team_close(struct team *team);
 
