@@ -3,11 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* The shortest outlasts a round trip to the master. The longest is what a crash can lose; it grows
- * once there are so many lanes that their reports would keep the master busy. */
-static const double SHORTEST_RANGE_SECONDS = 0.004, LONGEST_RANGE_SECONDS = 0.05;
-static const double MOST_REPORTS_PER_SECOND = 20000;
-
 /* A range lasts at most this share of the search's age. A hit must wait for the ranges below it,
  * which adds about half a range to the time to a target. */
 static const double AGE_SHARE = 1.0 / 8, AGE_SHARE_FOR_TARGET = 1.0 / 32;

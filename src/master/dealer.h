@@ -9,6 +9,11 @@
 
 enum schedule { SCHEDULE_DYNAMIC, SCHEDULE_STATIC };
 
+/* The shortest outlasts a round trip to the master. The longest is what a crash can lose; it grows
+ * once there are so many lanes that their reports would keep the master busy. */
+static const double SHORTEST_RANGE_SECONDS = 0.004, LONGEST_RANGE_SECONDS = 0.05;
+static const double MOST_REPORTS_PER_SECOND = 20000;
+
 struct open_span {
     struct span span;
     struct span rest; /* dynamic schedule: what is still to deal */

@@ -1,6 +1,5 @@
 #include "study/analysis.h"
 
-#include "study/forecast.h"
 #include "study/statistics/estimates.h"
 
 #include <stdlib.h>
@@ -17,7 +16,6 @@ static void add_run(const struct subject *subject, const struct run *run, struct
     double done = (double)run->iterations;
     summary->runs++;
     summary->nodes = max_u32(summary->nodes, run->nodes);
-    summary->oversubscribed |= run->oversubscribed;
     summary->ran_out_time |= run->stop == STOP_TIME;
     summary->counts_work &=
         !has_target && done > 0 && (run->stop == STOP_ITERATIONS || run->stop == STOP_TIME);
@@ -99,30 +97,21 @@ static bool is_plainer(const struct setting *a, const struct setting *b) {
 static void choose_references(const struct study *study, uint32_t index, struct summary *summary) {
     const struct subject *subject = subject_of(study, index);
     const struct setting *settings = study->settings, *setting = &settings[index];
-    summary->baseline = summary->peer = index;
+    summary->baseline = index;
     for (uint32_t other = subject->first_setting + subject->setting_count;
          other-- > subject->first_setting;) {
         if (same_search(&settings[other], setting) &&
             !is_plainer(&settings[summary->baseline], &settings[other]))
             summary->baseline = other;
-        if (same_but_for_ranks(&settings[other], setting) &&
-            settings[other].ranks < settings[summary->peer].ranks)
-            summary->peer = other;
     }
-    if (setting->backend == BACKEND_SERIAL || setting->backend == BACKEND_THREADS)
-        summary->peer = summary->baseline;
+    bool cpu_only = setting->backend == BACKEND_SERIAL || setting->backend == BACKEND_THREADS;
+    summary->peer = cpu_only ? summary->baseline : setting->family;
 }
 
-static void ratio_of_medians(struct sample first, struct sample second, const void *context,
+static void ratio_of_centres(struct sample first, struct sample second, const void *by_mean,
                              double *ratio) {
-    (void)context;
-    *ratio = sample_median(first) / sample_median(second);
-}
-
-static void ratio_of_means(struct sample first, struct sample second, const void *context,
-                           double *ratio) {
-    (void)context;
-    *ratio = sample_mean(first) / sample_mean(second);
+    *ratio = *(const bool *)by_mean ? sample_mean(first) / sample_mean(second)
+                                    : sample_median(first) / sample_median(second);
 }
 
 /* Time for an iteration serves strong and weak scaling and time limits alike. */
@@ -134,11 +123,9 @@ static bool speedup_over(const struct analysis *analysis, uint32_t base, uint32_
         *speedup = (struct estimate){isfinite(ours->mean.value) ? 1 : (double)NAN, NAN, NAN};
         return true;
     }
-    if (subject_of(analysis->study, setting)->target != NO_VALUE)
-        return bootstrap((struct statistics){ratio_of_means, NULL, 1}, theirs->times, ours->times,
-                         speedup, error);
+    bool by_mean = subject_of(analysis->study, setting)->target != NO_VALUE;
     bool by_pace = theirs->counts_work && ours->counts_work;
-    return bootstrap((struct statistics){ratio_of_medians, NULL, 1},
+    return bootstrap((struct statistics){ratio_of_centres, &by_mean, 1},
                      by_pace ? theirs->paces : theirs->times, by_pace ? ours->paces : ours->times,
                      speedup, error);
 }
@@ -249,7 +236,7 @@ bool analyse(const struct study *study, struct analysis *analysis, struct error 
     for (uint32_t i = 0; ok && i < study->subject_count; i++)
         ok = compare_all(analysis, &study->subjects[i], false, error) &&
              compare_all(analysis, &study->subjects[i], true, error);
-    return ok && forecast_all(analysis, error);
+    return ok;
 }
 
 void analysis_free(struct analysis *analysis) {

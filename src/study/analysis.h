@@ -8,7 +8,6 @@
 /** Of one setting. */
 struct summary {
     uint32_t runs, nodes;
-    bool oversubscribed;
     bool counts_work;  /* every run did some iterations, and was stopped by a limit */
     bool ran_out_time; /* some run was stopped by the time limit */
     /* The samples: seconds, censored where a target was missed; seconds for an iteration; values in
@@ -61,7 +60,8 @@ struct analysis {
     struct observation *observations; /* of all samples */
 };
 
-/** It borrows the study. Call analysis_free either way. */
+/** It borrows the study, and leaves the forecasts to forecast_all. Call analysis_free either way.
+ */
 bool analyse(const struct study *study, struct analysis *analysis, struct error *error);
 void analysis_free(struct analysis *analysis);
 

@@ -88,17 +88,14 @@ static bool add_forecasts(struct analysis *analysis, struct outlook outlook, str
     return true;
 }
 
-/* The settings that differ only in ranks are neighbours, in rising order. Runs on crowded cores
- * are neither a basis nor a check. */
+/* Oversubscribed runs are neither a basis nor a check. */
 static bool forecast_family(struct analysis *analysis, uint32_t base, struct error *error) {
     const struct study *study = analysis->study;
     const struct setting *settings = study->settings;
     struct outlook beyond = {base, base, .measured_seconds = NAN};
-    for (uint32_t next = base + 1;
-         next < study->setting_count && same_but_for_ranks(&settings[next], &settings[base]);
-         next++) {
+    for (uint32_t next = base + 1; next < settings[base].family_end; next++) {
         const struct summary *summary = &analysis->summaries[next];
-        if (summary->oversubscribed || summary->runs == 0)
+        if (settings[next].oversubscribed || summary->runs == 0)
             continue;
         struct outlook check = {base,
                                 beyond.basis,
@@ -122,12 +119,9 @@ bool forecast_all(struct analysis *analysis, struct error *error) {
     analysis->forecasts =
         calloc((size_t)study->setting_count * MOST_PER_SETTING, sizeof *analysis->forecasts);
     bool ok = analysis->forecasts || out_of_memory(error);
-    for (uint32_t i = 0; ok && i < study->setting_count; i++) {
-        const struct setting *setting = &study->settings[i];
-        if (method_search(setting->method) && has_times_to_goal(analysis, i) &&
-            !analysis->summaries[i].oversubscribed &&
-            (i == 0 || !same_but_for_ranks(setting, setting - 1)))
+    for (uint32_t i = 0; ok && i < study->setting_count; i = study->settings[i].family_end)
+        if (method_search(study->settings[i].method) && has_times_to_goal(analysis, i) &&
+            !study->settings[i].oversubscribed)
             ok = forecast_family(analysis, i, error);
-    }
     return ok;
 }

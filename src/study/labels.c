@@ -62,7 +62,7 @@ static struct variety variety_around(const struct study *study, const struct set
 }
 
 static void add_threads(const struct setting *setting, char label[LABEL_SIZE]) {
-    if (setting->backend == BACKEND_THREADS || setting->backend == BACKEND_AUTO)
+    if (takes_threads(setting))
         label_add(label, "%u thread%s", setting->threads, plural(setting->threads));
 }
 

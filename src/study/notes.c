@@ -19,8 +19,10 @@ static bool name_settings(const struct study *study, const bool *chosen, bool on
     return count > 0;
 }
 
-void note_crowding(const struct study *study, const bool *crowded,
-                   const struct warnings *warnings) {
+void note_crowding(const struct study *study, const struct warnings *warnings) {
+    bool crowded[MAX_SETTINGS] = {0};
+    for (uint32_t i = 0; i < study->setting_count; i++)
+        crowded[study->settings[i].namesake] |= study->settings[i].oversubscribed;
     char names[MOST_NAMED * (LABEL_SIZE + 8)];
     if (name_settings(study, crowded, false, names))
         warn_user(warnings,
@@ -30,13 +32,6 @@ void note_crowding(const struct study *study, const bool *crowded,
     if (name_settings(study, crowded, true, names))
         warn_user(warnings, "oversubscribed: ranks share a GPU, so speed-ups mean nothing for %s",
                   names);
-}
-
-void note_recorded_crowding(const struct study *study, const struct warnings *warnings) {
-    bool crowded[MAX_SETTINGS] = {0};
-    for (const struct run *run = study->runs; run < study->runs + study_size(study); run++)
-        crowded[study->settings[run->setting].namesake] |= run->oversubscribed;
-    note_crowding(study, crowded, warnings);
 }
 
 static bool same_conditions(const struct sitting *a, const struct sitting *b) {

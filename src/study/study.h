@@ -8,6 +8,7 @@
 #include <limits.h>
 
 enum {
+    STUDY_FORMAT = 1,
     MAX_REPEATS = 100000,
     MAX_SETTINGS = 20000,
     MAX_SETTINGS_PER_INSTANCE = 256,
@@ -40,9 +41,9 @@ struct protocol {
 struct subject {
     char *file, *hash;
     uint32_t index, items, constraints;
-    uint32_t places;          /* of its values */
-    int64_t target, optimum;  /* scaled like them */
-    uint32_t reading_changes; /* as in its instance; not stored */
+    uint32_t places;         /* of its values */
+    int64_t target, optimum; /* scaled like them */
+    struct instance *data;   /* NULL if the study was loaded from its folder */
     /* Derived. */
     char label[LABEL_SIZE];
     uint32_t first_setting, setting_count;
@@ -62,6 +63,9 @@ struct setting {
     /* Derived. */
     char label[LABEL_SIZE]; /* it tells the setting from the others of its subject */
     uint32_t namesake;      /* the first setting with this label, of any subject */
+    bool oversubscribed;    /* in some run, done or due */
+    /* A family is the neighbouring settings that differ only in their ranks, which rise. */
+    uint32_t family, family_end; /* the first of this one's, and the one after its last */
 };
 
 struct run {
@@ -106,21 +110,20 @@ struct sitting {
 /** It owns all that it points to. */
 struct study {
     struct protocol protocol;
-    uint32_t repeats;
+    uint32_t format, repeats;
     struct subject *subjects;
     struct setting *settings;
     struct sitting *sittings;
     uint32_t subject_count, setting_count, sitting_count;
-    /* Derived for each method_option: its settings differ in it, or in whether it is in force. */
+    /* Derived for each method_option: whether settings that own it differ in it, and the first
+     * that has a value of it, or NULL. */
     bool swept[ALL_METHODS_OPTIONS];
+    const struct setting *with_option[ALL_METHODS_OPTIONS];
     struct run *runs; /* a place for each repeat of each setting; see study_run */
     size_t runs_done;
     struct improvement *improvements;
     size_t improvement_count, improvement_room;
 };
-
-/** Checks a grid that has been filled in, derives the rest, and makes room for the runs. */
-bool study_complete(struct study *study, struct error *error);
 
 void study_free(struct study *study);
 void sitting_free(struct sitting *sitting);
@@ -145,6 +148,10 @@ static inline int64_t subject_goal(const struct subject *subject) {
 /** A scaled value in the instance's own units. */
 double subject_units(const struct subject *subject, double scaled);
 
+static inline bool takes_threads(const struct setting *setting) {
+    return setting->backend == BACKEND_THREADS || setting->backend == BACKEND_AUTO;
+}
+
 /** Threads over all ranks, or under cuda the ranks. */
 static inline double setting_workers(const struct setting *setting) {
     return (double)setting->ranks * max_u32(setting->threads, 1);
@@ -165,15 +172,14 @@ void setting_set_option(struct setting *setting, size_t place, uint64_t number);
 const char *setting_option_text(const struct setting *setting, const struct option_spec *option,
                                 char room[DECIMAL_TEXT_SIZE]);
 
-/** The first setting with a value of the option, or NULL. */
-const struct setting *first_with_option(const struct study *study,
-                                        const struct option_spec *option);
-
 /** Whether two settings do the same iterations: on one instance, by one method and its options. */
 bool same_search(const struct setting *a, const struct setting *b);
 
 /** Whether two settings differ in nothing but their ranks. */
 bool same_but_for_ranks(const struct setting *a, const struct setting *b);
+
+/** Stores a finished run in its place. */
+void study_add_run(struct study *study, struct run run);
 
 bool study_add_improvement(struct study *study, struct improvement improvement);
 

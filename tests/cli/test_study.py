@@ -134,7 +134,7 @@ def test_a_killed_study_resumes_and_an_interrupted_one_reports(tmp_path):
     second = run(*arguments)
     child.kill()
     child.communicate()
-    assert_refused(second, "another study is running")
+    assert_refused(second, "study.json: another run is using")
     before = (tmp_path / "runs.csv").read_text()
     child = start_and_await_rows(command(*arguments), tmp_path, before.count("\n") + 2)
     child.send_signal(signal.SIGINT)

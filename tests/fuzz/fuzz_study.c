@@ -32,15 +32,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         size -= length + (end != NULL);
     }
     struct study study = {0};
-    struct analysis analysis = {0};
+    FILE *printed = fopen("/dev/null", "w");
     struct error error;
     setenv("PATH", folder, 1); /* so that there is no gnuplot to wait for */
     if (study_load(folder, &study, NULL, &error)) {
         optima_read((struct sheet_file){.path = path}, &study, NULL, &error);
-        if (study_size(&study) <= MOST_RUNS_ANALYSED && analyse(&study, &analysis, &error))
-            report_write(folder, &analysis, NULL, NULL, &error);
+        if (study_size(&study) <= MOST_RUNS_ANALYSED)
+            study_report(folder, &study, &(struct prediction_request){0}, printed, NULL, &error);
     }
-    analysis_free(&analysis);
+    fclose(printed);
     study_free(&study);
     return 0;
 }

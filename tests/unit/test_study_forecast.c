@@ -1,5 +1,6 @@
 /* Forecasts from simulated runs, whose true times are known. */
-#include "study/analysis.h"
+#include "study/complete.h"
+#include "study/forecast.h"
 #include "support/testing.h"
 
 #include <stdlib.h>
@@ -54,7 +55,7 @@ static void forecasts_are_unbiased_and_their_intervals_hold(void **state) {
         struct study study = simulate(&dice);
         struct analysis analysis;
         struct error error;
-        assert_true(analyse(&study, &analysis, &error));
+        assert_true(analyse(&study, &analysis, &error) && forecast_all(&analysis, &error));
         const struct forecast *forecast = &analysis.forecasts[3];
         assert_int_equal(forecast->ranks, 16);
         sum += forecast->seconds.value;

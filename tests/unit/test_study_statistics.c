@@ -59,7 +59,7 @@ static void quantiles(void **state) {
                     {99999, 1.9599877077718442}};
     for (size_t i = 0; i < COUNT_OF(students); i++)
         assert_close(student_bound(0.95, students[i].freedom), students[i].t);
-    assert_close(normal_bound(0.95), 1.959963984540054);
+    assert_close(normal_tails(NORMAL_BOUND), 1 - CONFIDENCE);
     assert_close(normal_tails(-6), 1.973175290075389e-09);
     assert_close(gamma_quantile(0.025, 1), 0.025317807984289876);
     assert_close(gamma_quantile(0.975, 7), 13.059474022518685);

@@ -1,18 +1,18 @@
 #include "study/report/exports.h"
 
-#include "io/output.h"
 #include "study/store/csv_row.h"
 
 #include <unistd.h>
 
-static void put_summary(struct csv_row *row, const struct analysis *analysis, uint32_t index) {
+static void put_summary(struct csv_row *row, const void *content, size_t index) {
+    const struct analysis *analysis = content;
     const struct study *study = analysis->study;
-    const struct subject *subject = subject_of(study, index);
+    const struct subject *subject = subject_of(study, (uint32_t)index);
     const struct summary *summary = &analysis->summaries[index];
     put_setting(row, study, &study->settings[index]);
     put_count(row, "setting", index + 1);
     put_count(row, "nodes", summary->nodes);
-    put_count(row, "oversubscribed", summary->oversubscribed);
+    put_count(row, "oversubscribed", study->settings[index].oversubscribed);
     put_count(row, "runs", summary->runs);
     put_count(row, "censored", summary->runs - sample_events(summary->times));
     put_estimate(row, "median_seconds", summary->median);
@@ -35,19 +35,12 @@ static void put_summary(struct csv_row *row, const struct analysis *analysis, ui
     put_real(row, "fit_shift_seconds", summary->fit.shift);
     put_real(row, "fit_scale_seconds", summary->fit.scale);
     put_real(row, "fit_distance", summary->fit_distance);
-    end_csv_row(row);
 }
 
-static void write_summaries(FILE *file, const void *content) {
+static void put_comparison(struct csv_row *row, const void *content, size_t index) {
     const struct analysis *analysis = content;
-    struct csv_row row = {file, .header = true};
-    put_summary(&row, analysis, 0);
-    for (uint32_t i = 0; i < analysis->study->setting_count; i++)
-        put_summary(&row, analysis, i);
-}
-
-static void put_comparison(struct csv_row *row, const struct study *study,
-                           const struct comparison *comparison) {
+    const struct study *study = analysis->study;
+    const struct comparison *comparison = &analysis->comparisons[index];
     static const char *const measures[] = {"seconds", "seconds_per_iteration", "value"};
     put_text(row, "instance", subject_of(study, comparison->first)->file);
     put_count(row, "index", subject_of(study, comparison->first)->index);
@@ -60,19 +53,12 @@ static void put_comparison(struct csv_row *row, const struct study *study,
     put_real(row, "statistic", comparison->test.statistic);
     put_real(row, "p", comparison->test.p);
     put_real(row, "p_holm", comparison->corrected);
-    end_csv_row(row);
 }
 
-static void write_comparisons(FILE *file, const void *content) {
+static void put_forecast(struct csv_row *row, const void *content, size_t index) {
     const struct analysis *analysis = content;
-    struct csv_row row = {file, .header = true};
-    put_comparison(&row, analysis->study, &(struct comparison){0});
-    for (size_t i = 0; i < analysis->comparison_count; i++)
-        put_comparison(&row, analysis->study, &analysis->comparisons[i]);
-}
-
-static void put_forecast(struct csv_row *row, const struct study *study,
-                         const struct forecast *forecast) {
+    const struct study *study = analysis->study;
+    const struct forecast *forecast = &analysis->forecasts[index];
     struct setting setting = study->settings[forecast->basis];
     setting.ranks = forecast->ranks;
     put_setting(row, study, &setting);
@@ -83,25 +69,17 @@ static void put_forecast(struct csv_row *row, const struct study *study,
     put_estimate(row, "predicted_seconds", forecast->seconds);
     put_estimate(row, "predicted_speedup", forecast->speedup);
     put_real(row, "measured_seconds", forecast->measured_seconds);
-    end_csv_row(row);
-}
-
-static void write_forecasts(FILE *file, const void *content) {
-    const struct analysis *analysis = content;
-    struct csv_row row = {file, .header = true};
-    put_forecast(&row, analysis->study, analysis->forecasts);
-    for (size_t i = 0; i < analysis->forecast_count; i++)
-        put_forecast(&row, analysis->study, &analysis->forecasts[i]);
 }
 
 bool export_analysis(const char *folder, const struct analysis *analysis, struct error *error) {
     char path[PATH_MAX];
-    if (!output_write(path_in(folder, "summary.csv", path), write_summaries, analysis, error) ||
-        !output_write(path_in(folder, "comparisons.csv", path), write_comparisons, analysis, error))
-        return false;
-    path_in(folder, "predictions.csv", path);
-    if (analysis->forecast_count > 0)
-        return output_write(path, write_forecasts, analysis, error);
-    unlink(path); /* one from earlier runs or optima would be wrong now */
-    return true;
+    size_t forecasts = analysis->forecast_count;
+    if (forecasts == 0) /* a file from earlier runs or optima would be wrong now */
+        unlink(path_in(folder, "predictions.csv", path));
+    return csv_save(folder, "summary.csv", put_summary, analysis, analysis->study->setting_count,
+                    error) &&
+           csv_save(folder, "comparisons.csv", put_comparison, analysis, analysis->comparison_count,
+                    error) &&
+           (forecasts == 0 ||
+            csv_save(folder, "predictions.csv", put_forecast, analysis, forecasts, error));
 }

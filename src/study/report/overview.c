@@ -48,7 +48,7 @@ static void write_limits(FILE *body, const struct study *study) {
     const struct option_spec *option;
     for (size_t number = 0; (option = method_option(number)) != NULL; number++) {
         char room[DECIMAL_TEXT_SIZE];
-        const struct setting *first = first_with_option(study, option);
+        const struct setting *first = study->with_option[number];
         if (first)
             fprintf(body, "; %s %s", option->name,
                     study->swept[number] ? "as in each setting"
@@ -117,7 +117,7 @@ void write_overview(struct page *page, const struct analysis *analysis) {
         write_sitting(page->body, &study->sittings[i], i == 0);
     fputs("</dl>\n", page->body);
     struct warnings notes = {write_note, page->body};
-    note_recorded_crowding(study, &notes);
+    note_crowding(study, &notes);
     note_doubts(study, &notes);
     if (study->subject_count > MOST_PLOTTED_SUBJECTS)
         warn_user(&notes, "plots of single instances are drawn for the first %d only",

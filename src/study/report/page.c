@@ -107,26 +107,20 @@ static void write_figure(FILE *file, const struct page *page, size_t index) {
     fputs("</figcaption>\n</figure>\n", file);
 }
 
-struct assembly {
-    const struct page *page;
-    const char *why_no_plots; /* or NULL */
-};
-
 /* Figures with no text between them share a grid. */
 static void assemble(FILE *file, const void *content) {
-    const struct assembly *assembly = content;
-    const struct page *page = assembly->page;
+    const struct page *page = content;
     size_t written = page->notes_offset;
     fputs(HEAD, file);
     fwrite(page->text, 1, written, file);
-    if (assembly->why_no_plots) {
+    if (page->why_no_plots) {
         fputs("<p class=\"note\">The plots are missing: ", file);
-        html_text(file, assembly->why_no_plots);
+        html_text(file, page->why_no_plots);
         fputs(". Their scripts and data are in <code>" PLOTS_FOLDER "/</code>, and <code>mochila "
               "study --report DIR</code> draws them wherever gnuplot is.</p>\n",
               file);
     }
-    for (size_t i = 0; i < page->figure_count && !assembly->why_no_plots; i++) {
+    for (size_t i = 0; i < page->figure_count && !page->why_no_plots; i++) {
         size_t offset = page->figures[i].offset;
         fwrite(page->text + written, 1, offset - written, file);
         if (i == 0 || offset > written)
@@ -143,16 +137,15 @@ static void assemble(FILE *file, const void *content) {
 bool page_finish(struct page *page, const struct warnings *warnings, struct error *error) {
     char path[PATH_MAX];
     struct error why_not;
-    struct assembly assembly = {page, NULL};
     if (fclose(page->body) != 0)
         page_fail(page, NULL);
     *error = page->error;
     bool ok = error->kind == ERROR_NONE;
     if (ok && page->figure_count > 0 && !draw_plots(page, &why_not)) {
-        assembly.why_no_plots = why_not.message;
+        page->why_no_plots = why_not.message;
         warn_user(warnings, "%s, so the report has tables but no plots", why_not.message);
     }
-    ok = ok && output_write(path_in(page->folder, "report.html", path), assemble, &assembly, error);
+    ok = ok && output_write(path_in(page->folder, "report.html", path), assemble, page, error);
     for (size_t i = 0; i < page->figure_count; i++)
         free(page->figures[i].caption);
     free(page->figures);

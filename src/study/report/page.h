@@ -20,7 +20,8 @@ struct page {
     FILE *body; /* sections write their HTML here, and users' text through html_text */
     char *text;
     size_t size;
-    size_t notes_offset; /* where a note on missing plots belongs */
+    size_t notes_offset;      /* where a note on missing plots belongs */
+    const char *why_no_plots; /* NULL if they were drawn */
     struct figure *figures;
     size_t figure_count, figure_room, table_count;
     struct error error; /* the first failure; of kind ERROR_NONE until then */

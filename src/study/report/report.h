@@ -1,16 +1,10 @@
-/* All that is made from a study's runs: the CSV summaries, the plots and report.html. */
+/* All that is made from a study's runs: the printed tables, the CSV summaries, the plots and
+ * report.html. */
 #pragma once
 
-#include "study/analysis.h"
-#include "study/report/page.h"
+#include "study/predict/predict.h"
 
-/** A section from elsewhere, which goes after the measurements and the forecasts. */
-struct added_section {
-    void (*write)(struct page *page, void *context);
-    void *context;
-};
-
-/** `added` may be NULL. */
-bool report_write(const char *folder, const struct analysis *analysis,
-                  const struct added_section *added, const struct warnings *warnings,
-                  struct error *error);
+/** Writes the files into `folder`, and prints the tables to `printed`. */
+bool study_report(const char *folder, const struct study *study,
+                  const struct prediction_request *request, FILE *printed,
+                  const struct warnings *warnings, struct error *error);

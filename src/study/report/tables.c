@@ -40,7 +40,7 @@ static void begin_row(struct table *table, const struct analysis *analysis, uint
     if (subject_of(study, setting)->first_setting == setting)
         head_subject(table, subject_of(study, setting));
     table_cell(table, "%s%s", study->settings[setting].label,
-               analysis->summaries[setting].oversubscribed ? " *" : "");
+               study->settings[setting].oversubscribed ? " *" : "");
 }
 
 static void add_fixed(struct table *table, double number, int places) {
@@ -142,7 +142,7 @@ struct table thesis_table(const struct analysis *analysis) {
                 i++;
             if (i < end)
                 table_cell(&table, "%s%s", study->settings[i].label,
-                           analysis->summaries[i].oversubscribed ? " *" : "");
+                           study->settings[i].oversubscribed ? " *" : "");
             else
                 table_cell(&table, "cuda %ux%u (not run)", row->blocks, row->block_size);
             add_fixed(&table, 1000 * row->seconds[subject], 0);
@@ -166,7 +166,7 @@ struct table thesis_table(const struct analysis *analysis) {
 
 bool any_oversubscribed(const struct analysis *analysis) {
     for (uint32_t i = 0; i < analysis->study->setting_count; i++)
-        if (analysis->summaries[i].oversubscribed)
+        if (analysis->study->settings[i].oversubscribed)
             return true;
     return false;
 }

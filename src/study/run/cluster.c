@@ -1,7 +1,6 @@
 #include "study/run/cluster.h"
 
 #include "core/clock.h"
-#include "session/advice.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,24 +13,17 @@ struct solve_order {
     struct hardware_options hardware;
 };
 
-struct rank_facts {
-    struct seat seat;
-    struct rank_summary summary;
-    char cpu[96];
-};
-
-static struct rank_facts survey(struct session *session, bool list_gpus, uint32_t *node_ranks) {
+static struct seat survey(struct session *session, bool list_gpus, uint32_t *node_ranks) {
     struct comm *world = session->comm;
     comm_node_share(world, &world->rank, sizeof world->rank, node_ranks);
     comm_node_shared(world, true);
-    struct rank_facts facts = {.seat = {.node = node_ranks[0],
-                                        .node_cores = session->cores.node_cores,
-                                        .node_cpus = session->cores.node_cpus}};
-    facts.seat.owns_gpu = session_find_gpu(session, list_gpus) != NO_DEVICE;
-    facts.seat.sees_gpu = session->finder.visible.count > 0;
-    facts.summary = session->summary;
-    snprintf(facts.cpu, sizeof facts.cpu, "%s", core_share_model(&session->cores));
-    return facts;
+    struct seat seat = {.node = node_ranks[0],
+                        .node_cores = session->cores.node_cores,
+                        .node_cpus = session->cores.node_cpus};
+    seat.owns_gpu = session_find_gpu(session, list_gpus) != NO_DEVICE;
+    seat.sees_gpu = session->finder.visible.count > 0;
+    snprintf(seat.cpu, sizeof seat.cpu, "%s", core_share_model(&session->cores));
+    return seat;
 }
 
 bool cluster_open(struct cluster *cluster, struct comm *world, bool list_gpus,
@@ -42,15 +34,15 @@ bool cluster_open(struct cluster *cluster, struct comm *world, bool list_gpus,
         return false;
     size_t known = world->rank == MASTER ? world->size : 1;
     uint32_t *node_ranks = calloc(world->node_size, sizeof *node_ranks);
-    cluster->facts = calloc(known, sizeof *cluster->facts);
+    cluster->summaries = calloc(known, sizeof *cluster->summaries);
     cluster->seats = calloc(known, sizeof *cluster->seats);
     bool ok = comm_agree(
-        world, (node_ranks && cluster->facts && cluster->seats) || out_of_memory(error), error);
+        world, (node_ranks && cluster->summaries && cluster->seats) || out_of_memory(error), error);
     if (ok) {
-        struct rank_facts mine = survey(&cluster->session, list_gpus, node_ranks);
-        comm_gather(world, &mine, sizeof mine, cluster->facts);
-        for (size_t rank = 0; rank < known; rank++)
-            cluster->seats[rank] = cluster->facts[rank].seat;
+        struct seat mine = survey(&cluster->session, list_gpus, node_ranks);
+        comm_gather(world, &mine, sizeof mine, cluster->seats);
+        comm_gather(world, &cluster->session.summary, sizeof *cluster->summaries,
+                    cluster->summaries);
     }
     cluster->serving = ok;
     free(node_ranks);
@@ -110,43 +102,30 @@ void cluster_close(struct cluster *cluster) {
         free(crew->members);
     }
     session_close(&cluster->session);
-    free(cluster->facts);
+    free(cluster->summaries);
     free(cluster->seats);
 }
 
 uint32_t cluster_rank_cores(const struct cluster *cluster) {
     uint32_t fewest = UINT32_MAX;
     for (uint32_t rank = 0; rank < cluster->world->size; rank++) {
-        const struct rank_summary *summary = &cluster->facts[rank].summary;
+        const struct rank_summary *summary = &cluster->summaries[rank];
         fewest = min_u32(fewest, min_u32(summary->cores, summary->threads));
     }
     return max_u32(fewest, 1);
 }
 
-const char *cluster_gpu_trouble(const struct cluster *cluster) {
-    return cluster->seats[MASTER].sees_gpu ? NULL : cluster->facts[MASTER].summary.gpu_trouble;
-}
-
-void cluster_advise(const struct cluster *cluster, const struct warnings *warnings) {
-    struct rank_summary *ranks = calloc(cluster->world->size, sizeof *ranks);
-    for (uint32_t rank = 0; ranks && rank < cluster->world->size; rank++)
-        ranks[rank] = cluster->facts[rank].summary;
-    if (ranks)
-        advise_on_failed_gpus(ranks, cluster->world->size, warnings);
-    free(ranks);
-}
-
 static bool describe_node(const struct cluster *cluster, uint32_t first_rank, struct node *node) {
-    const struct rank_facts *facts = &cluster->facts[first_rank];
+    const struct seat *seats = cluster->seats, *first = &seats[first_rank];
     const char *gpu = "";
-    *node = (struct node){.host = strdup(facts->summary.host),
-                          .cpu = strdup(facts->cpu),
-                          .ranks = facts->summary.node_ranks,
-                          .cores = min_u32(facts->seat.node_cores, facts->seat.node_cpus),
-                          .cpus = facts->seat.node_cpus};
-    for (; facts < cluster->facts + cluster->world->size; facts++)
-        if (facts->seat.node == first_rank && facts->seat.owns_gpu && node->gpus++ == 0)
-            gpu = facts->summary.gpu.name;
+    *node = (struct node){.host = strdup(cluster->summaries[first_rank].host),
+                          .cpu = strdup(first->cpu),
+                          .ranks = cluster->summaries[first_rank].node_ranks,
+                          .cores = min_u32(first->node_cores, first->node_cpus),
+                          .cpus = first->node_cpus};
+    for (uint32_t rank = first_rank; rank < cluster->world->size; rank++)
+        if (seats[rank].node == first_rank && seats[rank].owns_gpu && node->gpus++ == 0)
+            gpu = cluster->summaries[rank].gpu.name;
     node->gpu = strdup(gpu);
     return node->host && node->cpu && node->gpu;
 }

@@ -21,7 +21,7 @@ struct cluster {
     uint32_t crew_count;
     bool serving; /* the other ranks await orders */
     /* On the master, for each rank. */
-    struct rank_facts *facts;
+    struct rank_summary *summaries;
     struct seat *seats;
 };
 
@@ -39,12 +39,6 @@ void cluster_close(struct cluster *cluster);
 
 /** The fewest cores that any rank has to itself, and at least 1. */
 uint32_t cluster_rank_cores(const struct cluster *cluster);
-
-/** Why rank 0 cannot use a GPU, or NULL if it can. */
-const char *cluster_gpu_trouble(const struct cluster *cluster);
-
-/** Warns of a rank whose driver keeps it from its GPU. */
-void cluster_advise(const struct cluster *cluster, const struct warnings *warnings);
 
 /** Fills in the sitting's nodes and MPI library. */
 bool cluster_describe(const struct cluster *cluster, struct sitting *sitting, struct error *error);

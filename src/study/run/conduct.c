@@ -1,7 +1,9 @@
 #include "study/run/conduct.h"
 
 #include "core/clock.h"
+#include "core/dictionary.h"
 #include "core/random.h"
+#include "session/advice.h"
 #include "study/notes.h"
 #include "study/run/cluster.h"
 #include "study/store/folder.h"
@@ -10,21 +12,19 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <zlib.h>
 
-enum { REMEMBERED_WARNINGS = 64 };
+enum { MOST_WARNINGS = 64 };
 
 struct conductor {
     const struct study_plan *plan;
     const struct study_hooks *hooks;
     struct study *study;
-    const struct instance *instances;
     struct cluster cluster;
     struct folder folder;
-    double checkpoint_seconds, last_answer;
+    double checkpoint_seconds, start, last_answer;
+    size_t runs_before; /* from earlier launches */
     bool interrupted;
-    unsigned long warned[REMEMBERED_WARNINGS]; /* checksums */
-    size_t warned_count;
+    struct dictionary warned;
     /* The run in progress. */
     struct request request;
     struct run run;
@@ -34,14 +34,10 @@ struct conductor {
 /* Every repeat would give the same warnings again. */
 static void warn_once(const char *message, void *context) {
     struct conductor *conductor = context;
-    unsigned long checksum = crc32_z(0, (const void *)message, strlen(message));
-    for (size_t i = 0; i < conductor->warned_count; i++)
-        if (conductor->warned[i] == checksum)
-            return;
-    if (conductor->warned_count < REMEMBERED_WARNINGS) {
-        conductor->warned[conductor->warned_count++] = checksum;
+    uint32_t known = conductor->warned.count;
+    if (known < MOST_WARNINGS &&
+        dictionary_add(&conductor->warned, message, strlen(message)) >= known)
         warn_user(conductor->hooks->warnings, "%s", message);
-    }
 }
 
 static void note_progress(const struct progress *progress, void *context) {
@@ -82,42 +78,34 @@ static bool note_result(const struct result *result, void *context, struct error
     return !conductor->out_of_memory || out_of_memory(error);
 }
 
-static struct request request_for(const struct study *study, uint32_t index, uint32_t repeat) {
-    const struct protocol *protocol = &study->protocol;
-    const struct setting *setting = &study->settings[index];
-    struct request request = {
-        .method = setting->method,
-        .seed = protocol->seed + repeat,
-        .iterations = setting->iterations,
-        .time_limit = isnan(protocol->time_limit) ? (double)INFINITY : protocol->time_limit,
-        .target = subject_of(study, index)->target,
-        .schedule = protocol->schedule,
-        .range_size = protocol->range_size,
-    };
-    memcpy(request.settings, setting->options, sizeof request.settings);
-    return request;
-}
-
 /* Leaves the outcome in conductor->run, unless it is interrupted. */
 static bool solve_once(struct conductor *conductor, uint32_t index, uint32_t repeat, bool warm_up,
                        struct error *error) {
     const struct study *study = conductor->study;
+    const struct protocol *protocol = &study->protocol;
     const struct setting *setting = &study->settings[index];
-    struct crew *crew =
-        cluster_crew(&conductor->cluster, setting, study->protocol.placement, error);
+    struct crew *crew = cluster_crew(&conductor->cluster, setting, protocol->placement, error);
     if (!crew ||
         (conductor->interrupted |= atomic_load(&conductor->hooks->interruption->requested)))
         return crew != NULL;
     struct session_options options = {
         {setting->backend, setting->threads, setting->blocks, setting->block_size},
-        study->protocol.memory_limit,
+        protocol->memory_limit,
         conductor->hooks->interruption,
         .warnings = {warn_once, conductor}};
     struct request *request = &conductor->request;
-    *request = request_for(study, index, repeat);
-    request->context = conductor;
-    request->observe = warm_up ? NULL : note_progress;
-    request->search_limit = warm_up ? conductor->plan->warm_up : 0;
+    *request = (struct request){.method = setting->method,
+                                .seed = protocol->seed + repeat,
+                                .iterations = setting->iterations,
+                                .time_limit = isnan(protocol->time_limit) ? (double)INFINITY
+                                                                          : protocol->time_limit,
+                                .target = subject_of(study, index)->target,
+                                .schedule = protocol->schedule,
+                                .observe = warm_up ? NULL : note_progress,
+                                .context = conductor,
+                                .range_size = protocol->range_size,
+                                .search_limit = warm_up ? conductor->plan->warm_up : 0};
+    memcpy(request->settings, setting->options, sizeof request->settings);
     conductor->run = (struct run){.number = (uint32_t)study->runs_done + 1,
                                   .setting = index,
                                   .repeat = repeat,
@@ -126,8 +114,8 @@ static bool solve_once(struct conductor *conductor, uint32_t index, uint32_t rep
                                   .oversubscribed = crew->seating.oversubscribed,
                                   .value = -1};
     struct error fault;
-    bool ok = cluster_solve(&conductor->cluster, crew, options,
-                            &conductor->instances[setting->subject], request, note_result, &fault);
+    bool ok = cluster_solve(&conductor->cluster, crew, options, subject_of(study, index)->data,
+                            request, note_result, &fault);
     conductor->interrupted = conductor->run.stop == STOP_SIGNAL || !conductor->cluster.serving;
     return ok || FAIL(error, fault.kind, "%s, %s: %.800s", subject_of(study, index)->label,
                       setting->label, fault.message);
@@ -158,11 +146,6 @@ void shuffle_settings(uint64_t seed, uint32_t repeat, uint32_t *order, uint32_t 
     }
 }
 
-static void tell_observer(const struct conductor *conductor) {
-    if (conductor->hooks->observe)
-        conductor->hooks->observe(conductor->study, conductor->hooks->context);
-}
-
 static bool record_run(struct conductor *conductor, uint32_t setting, uint32_t repeat,
                        struct error *error) {
     struct study *study = conductor->study;
@@ -172,10 +155,12 @@ static bool record_run(struct conductor *conductor, uint32_t setting, uint32_t r
         study->improvement_count = first_improvement;
         return ok;
     }
-    *study_run(study, setting, repeat) = conductor->run;
-    study->runs_done++;
+    study_add_run(study, conductor->run);
     ok = journal_add(&conductor->folder.journal, study, &conductor->run, first_improvement, error);
-    tell_observer(conductor);
+    double seconds = conductor->last_answer - conductor->start;
+    double pace = seconds / (double)(study->runs_done - conductor->runs_before);
+    conductor->hooks->observe(study, seconds, pace * (double)(study_size(study) - study->runs_done),
+                              conductor->hooks->context);
     return ok;
 }
 
@@ -186,8 +171,9 @@ static bool run_the_rest(struct conductor *conductor, struct error *error) {
     for (uint32_t i = 0; i < study->subject_count; i++)
         most_items = max_u32(most_items, study->subjects[i].items);
     conductor->checkpoint_seconds = folder_time_checkpoint(&conductor->folder, most_items);
-    tell_observer(conductor);
-    conductor->last_answer = clock_seconds();
+    conductor->hooks->observe(study, 0, INFINITY, conductor->hooks->context);
+    conductor->runs_before = study->runs_done;
+    conductor->start = conductor->last_answer = clock_seconds();
     for (uint32_t repeat = 0; ok && repeat < study->repeats && !conductor->interrupted; repeat++) {
         shuffle_settings(study->protocol.seed, repeat, order, study->setting_count);
         for (uint32_t i = 0; ok && i < study->setting_count && !conductor->interrupted; i++)
@@ -200,7 +186,8 @@ static bool run_the_rest(struct conductor *conductor, struct error *error) {
 
 static bool expand_grid(struct conductor *conductor, struct error *error) {
     const struct cluster *cluster = &conductor->cluster;
-    const char *no_gpu = cluster_gpu_trouble(cluster);
+    const char *no_gpu =
+        cluster->seats[MASTER].sees_gpu ? NULL : cluster->summaries[MASTER].gpu_trouble;
     struct grid grid = conductor->plan->grid;
     if (conductor->study->protocol.preset == PRESET_THESIS) {
         thesis_grid(!no_gpu, &grid);
@@ -210,22 +197,23 @@ static bool expand_grid(struct conductor *conductor, struct error *error) {
     if (no_gpu && list_has(&grid.backends, BACKEND_CUDA))
         return FAIL(error, ERROR_INPUT, "--backend cuda: no usable GPU: %s", no_gpu);
     if (list_has(&grid.backends, BACKEND_AUTO))
-        cluster_advise(cluster, &(struct warnings){warn_once, conductor});
-    return grid_expand(&grid, cluster->world->size, cluster_rank_cores(cluster),
-                       conductor->instances, conductor->study, error);
+        advise_on_failed_gpus(cluster->summaries, cluster->world->size,
+                              &(struct warnings){warn_once, conductor});
+    return grid_expand(&grid, cluster->world->size, cluster_rank_cores(cluster), conductor->study,
+                       error);
 }
 
 static bool form_crews(struct conductor *conductor, struct error *error) {
     const struct study *study = conductor->study;
-    bool crowded[MAX_SETTINGS] = {0};
     for (uint32_t i = 0; i < study->setting_count; i++) {
         const struct crew *crew = cluster_crew(&conductor->cluster, &study->settings[i],
                                                study->protocol.placement, error);
         if (!crew)
             return false;
-        crowded[study->settings[i].namesake] |= crew->seating.oversubscribed;
+        study->settings[i].oversubscribed |=
+            crew->seating.oversubscribed && has_runs_left(study, i);
     }
-    note_crowding(study, crowded, conductor->hooks->warnings);
+    note_crowding(study, conductor->hooks->warnings);
     return true;
 }
 
@@ -245,9 +233,8 @@ static bool lead(struct conductor *conductor, struct error *error) {
 }
 
 bool study_conduct(struct comm *world, const struct study_plan *plan,
-                   const struct study_hooks *hooks, struct study *study,
-                   const struct instance *instances, struct error *error) {
-    struct conductor conductor = {plan, hooks, study, instances, .folder.path = plan->folder};
+                   const struct study_hooks *hooks, struct study *study, struct error *error) {
+    struct conductor conductor = {plan, hooks, study, .folder.path = plan->folder};
     bool wants_gpus = plan->protocol.preset == PRESET_THESIS ||
                       list_has(&plan->grid.backends, BACKEND_CUDA) ||
                       list_has(&plan->grid.backends, BACKEND_AUTO);
@@ -257,5 +244,6 @@ bool study_conduct(struct comm *world, const struct study_plan *plan,
     else if (ok)
         cluster_serve(&conductor.cluster, hooks->interruption);
     cluster_close(&conductor.cluster);
+    dictionary_free(&conductor.warned);
     return comm_agree(world, ok, error);
 }

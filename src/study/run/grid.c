@@ -1,5 +1,7 @@
 #include "study/run/grid.h"
 
+#include "study/complete.h"
+
 #include <stdlib.h>
 
 bool list_has(const struct number_list *list, uint64_t number) {
@@ -21,6 +23,10 @@ bool list_add(struct number_list *list, uint64_t number) {
 static int compare_numbers(const void *first, const void *second) {
     uint64_t a = *(const uint64_t *)first, b = *(const uint64_t *)second;
     return (a > b) - (a < b);
+}
+
+void list_sort(struct number_list *list) {
+    qsort(list->at, list->count, sizeof *list->at, compare_numbers);
 }
 
 struct number_list *grid_option(const struct grid *grid, const struct option_spec *option) {
@@ -53,15 +59,15 @@ static void fill_in_defaults(struct grid *grid, uint32_t launched_ranks, uint32_
         list_add(&grid->threads, rank_cores);
     if (grid->shapes.count == 0)
         list_add(&grid->shapes, shape_of(0, 0));
-    qsort(grid->ranks.at, grid->ranks.count, sizeof(uint64_t), compare_numbers);
-    qsort(grid->threads.at, grid->threads.count, sizeof(uint64_t), compare_numbers);
+    list_sort(&grid->ranks);
+    list_sort(&grid->threads);
 }
 
 /* Weak scaling gives each rank the stated iterations, and more where it has more threads. */
 static bool add_setting(const struct grid *grid, struct study *study, struct setting setting,
                         uint32_t *of_subject, struct error *error) {
     uint128 iterations = study->protocol.iterations;
-    bool threaded = setting.backend == BACKEND_THREADS || setting.backend == BACKEND_AUTO;
+    bool threaded = takes_threads(&setting);
     if (study->protocol.weak)
         iterations = iterations * setting.ranks * (threaded ? setting.threads : 1) /
                      (threaded ? grid->threads.at[0] : 1);
@@ -80,7 +86,7 @@ static bool add_setting(const struct grid *grid, struct study *study, struct set
 static bool add_backend(const struct grid *grid, struct study *study, struct setting setting,
                         uint32_t *of_subject, struct error *error) {
     bool gpu = setting.backend == BACKEND_CUDA || setting.backend == BACKEND_AUTO;
-    bool threaded = setting.backend == BACKEND_THREADS || setting.backend == BACKEND_AUTO;
+    bool threaded = takes_threads(&setting);
     for (uint32_t shape = 0; shape < (gpu ? grid->shapes.count : 1); shape++) {
         setting.blocks = gpu ? (uint32_t)(grid->shapes.at[shape] >> 32) : 0;
         setting.block_size = gpu ? (uint32_t)grid->shapes.at[shape] : 0;
@@ -110,17 +116,13 @@ static bool add_search(const struct grid *grid, struct study *study, struct sett
     uint32_t count = search->either_option ? max_u32(firsts + seconds, 1)
                                            : max_u32(firsts, 1) * max_u32(seconds, 1);
     for (uint32_t i = 0; i < count; i++) {
+        uint32_t first = search->either_option ? i : i / max_u32(seconds, 1);
         method_default_settings(search, setting.options);
-        if (!search->either_option) {
-            if (firsts > 0)
-                setting.options[0] = lists[0]->at[i / max_u32(seconds, 1)];
-            if (seconds > 0)
-                setting.options[1] = lists[1]->at[i % seconds];
-        } else if (i < firsts) {
-            setting_set_option(&setting, 0, lists[0]->at[i]);
-        } else if (seconds > 0) {
-            setting_set_option(&setting, 1, lists[1]->at[i - firsts]);
-        }
+        if (first < firsts)
+            setting_set_option(&setting, 0, lists[0]->at[first]);
+        if (seconds > 0 && !(search->either_option && i < firsts))
+            setting_set_option(&setting, 1,
+                               lists[1]->at[search->either_option ? i - firsts : i % seconds]);
         for (uint32_t backend = 0; backend < grid->backends.count; backend++) {
             setting.backend = (enum backend_kind)grid->backends.at[backend];
             if (!add_backend(grid, study, setting, of_subject, error))
@@ -130,14 +132,14 @@ static bool add_search(const struct grid *grid, struct study *study, struct sett
     return true;
 }
 
-static bool add_subject(const struct grid *grid, const struct instance *instance,
-                        struct study *study, uint32_t index, struct error *error) {
+static bool add_subject(const struct grid *grid, struct study *study, uint32_t index,
+                        struct error *error) {
     bool given = grid->methods.count > 0;
     for (uint32_t i = 0, count = 0; i < max_u32(grid->methods.count, 1); i++) {
         uint32_t method = given ? (uint32_t)grid->methods.at[i] : DEFAULT_METHOD;
         struct recipe recipe;
         struct error refusal;
-        if (!method_recipe(method, instance, &recipe, &refusal))
+        if (!method_recipe(method, study->subjects[index].data, &recipe, &refusal))
             return FAIL(error, refusal.kind, "%s: %.800s", study->subjects[index].file,
                         refusal.message);
         struct setting setting = {index, given ? method : recipe.search_id,
@@ -148,20 +150,10 @@ static bool add_subject(const struct grid *grid, const struct instance *instance
     return true;
 }
 
-static bool check_options_are_used(const struct grid *grid, const struct study *study,
-                                   struct error *error) {
-    const struct option_spec *option;
-    for (size_t number = 0; (option = method_option(number)) != NULL; number++)
-        if (grid->options[number].count > 0 && !first_with_option(study, option))
-            return method_refuse_option(number, error);
-    return true;
-}
-
-bool grid_expand(const struct grid *grid, uint32_t launched_ranks, uint32_t rank_cores,
-                 const struct instance *instances, struct study *study, struct error *error) {
-    struct grid full = *grid;
-    fill_in_defaults(&full, launched_ranks, rank_cores);
-    uint64_t most_ranks = full.ranks.at[full.ranks.count - 1];
+bool grid_expand(struct grid *grid, uint32_t launched_ranks, uint32_t rank_cores,
+                 struct study *study, struct error *error) {
+    fill_in_defaults(grid, launched_ranks, rank_cores);
+    uint64_t most_ranks = grid->ranks.at[grid->ranks.count - 1];
     if (most_ranks > launched_ranks)
         return FAIL(error, ERROR_INPUT,
                     "--ranks asks for %u ranks, and only %u %s launched; use mpirun -np %u",
@@ -171,7 +163,10 @@ bool grid_expand(const struct grid *grid, uint32_t launched_ranks, uint32_t rank
     if (!(study->settings = calloc(room, sizeof *study->settings)))
         return out_of_memory(error);
     for (uint32_t subject = 0; subject < study->subject_count; subject++)
-        if (!add_subject(&full, &instances[subject], study, subject, error))
+        if (!add_subject(grid, study, subject, error))
             return false;
-    return check_options_are_used(grid, study, error) && study_complete(study, error);
+    bool ok = study_complete(study, error);
+    for (size_t i = 0; ok && method_option(i); i++)
+        ok = grid->options[i].count == 0 || study->with_option[i] || method_refuse_option(i, error);
+    return ok;
 }

@@ -13,6 +13,7 @@ struct number_list {
 /** Does nothing if the list has the number already. False if it is full. */
 bool list_add(struct number_list *list, uint64_t number);
 bool list_has(const struct number_list *list, uint64_t number);
+void list_sort(struct number_list *list);
 
 /** A GPU launch shape as one number. */
 static inline uint64_t shape_of(uint64_t blocks, uint64_t block_size) {
@@ -35,6 +36,6 @@ struct number_list *grid_option(const struct grid *grid, const struct option_spe
 /** Refuses choices that no setting would use. */
 bool grid_check(const struct grid *grid, struct error *error);
 
-/** Gives a study that has its protocol and subjects its settings, and completes it. */
-bool grid_expand(const struct grid *grid, uint32_t launched_ranks, uint32_t rank_cores,
-                 const struct instance *instances, struct study *study, struct error *error);
+/** Fills in the grid's defaults, adds its settings to the study, and completes that. */
+bool grid_expand(struct grid *grid, uint32_t launched_ranks, uint32_t rank_cores,
+                 struct study *study, struct error *error);

@@ -10,6 +10,7 @@ struct seat {
     uint32_t node_cores, node_cpus; /* that its ranks have between them */
     bool sees_gpu;
     bool owns_gpu; /* when the node's ranks take one card each */
+    char cpu[96];  /* the name of its processor */
 };
 
 struct seating {

@@ -44,29 +44,30 @@ static bool begin_sitting(const struct study_plan *plan, struct study *study) {
     return fclose(command) == 0 && sitting->started && sitting->version;
 }
 
-/* Takes over what is solved of the input, as `instance`. */
+/* Takes over the input's instance. */
 static bool add_subject(struct study *study, const char *file, struct input *input,
-                        struct instance *instance, struct error *error) {
+                        struct error *error) {
     char hash[24];
     snprintf(hash, sizeof hash, "%016" PRIx64, input_hash(input));
-    *instance = input->instance;
     struct subject *subject = &study->subjects[study->subject_count++];
     *subject = (struct subject){.file = strdup(file),
                                 .hash = strdup(hash),
                                 .index = input->index,
-                                .reading_changes = instance->reading_changes,
                                 .items = input_items(input)->items,
-                                .constraints = instance->constraint_count,
-                                .places = (uint32_t)instance->value_scale.places,
+                                .constraints = input->instance.constraint_count,
+                                .places = (uint32_t)input->instance.value_scale.places,
                                 .target = NO_VALUE,
-                                .optimum = NO_VALUE};
-    input->instance = (struct instance){0};
-    return (subject->file && subject->hash) || out_of_memory(error);
+                                .optimum = NO_VALUE,
+                                .data = malloc(sizeof *subject->data)};
+    if (subject->data) {
+        *subject->data = input->instance;
+        input->instance = (struct instance){0};
+    }
+    return (subject->file && subject->hash && subject->data) || out_of_memory(error);
 }
 
 static bool read_file(const struct study_plan *plan, uint32_t file, struct study *study,
-                      struct instance *instances, const struct warnings *warnings,
-                      struct error *error) {
+                      const struct warnings *warnings, struct error *error) {
     const char *path = plan->files[file];
     for (uint32_t earlier = 0; earlier < file; earlier++)
         if (strcmp(path, plan->files[earlier]) == 0)
@@ -76,7 +77,7 @@ static bool read_file(const struct study_plan *plan, uint32_t file, struct study
         struct input input = {0};
         options.index = plan->indexes.count ? (uint32_t)plan->indexes.at[i] : 0;
         bool ok = read_input(path, &options, warnings, &input, error) &&
-                  add_subject(study, path, &input, &instances[study->subject_count], error);
+                  add_subject(study, path, &input, error);
         input_free(&input);
         if (!ok)
             return false;
@@ -84,12 +85,11 @@ static bool read_file(const struct study_plan *plan, uint32_t file, struct study
     return true;
 }
 
-static bool make_thesis_instances(struct study *study, struct instance *instances,
-                                  struct error *error) {
+static bool make_thesis_instances(struct study *study, struct error *error) {
     for (uint32_t i = 0; i < THESIS_INSTANCES; i++) {
         struct input input = {.index = 1};
         if (!thesis_generate(i, &input.instance, error) ||
-            !add_subject(study, thesis_instances[i].name, &input, &instances[i], error))
+            !add_subject(study, thesis_instances[i].name, &input, error))
             return false;
         study->subjects[i].optimum = thesis_instances[i].optimum;
     }
@@ -97,38 +97,34 @@ static bool make_thesis_instances(struct study *study, struct instance *instance
 }
 
 /* A shell lists 1000 before 200. Instances of one size keep their order. */
-static void sort_by_size(struct study *study, struct instance *instances) {
+static void sort_by_size(struct study *study) {
     for (uint32_t sorted = 1; sorted < study->subject_count; sorted++) {
-        struct subject subject = study->subjects[sorted];
-        struct instance instance = instances[sorted];
-        uint32_t place = sorted;
-        for (; place > 0 && instances[place - 1].items > instance.items; place--) {
-            study->subjects[place] = study->subjects[place - 1];
-            instances[place] = instances[place - 1];
-        }
-        study->subjects[place] = subject;
-        instances[place] = instance;
+        struct subject next = study->subjects[sorted], *place = &study->subjects[sorted];
+        for (; place > study->subjects && place[-1].data->items > next.data->items; place--)
+            *place = place[-1];
+        *place = next;
     }
 }
 
-bool plan_read(const struct study_plan *plan, struct study *study, struct instance **instances,
-               const struct warnings *warnings, struct error *error) {
+bool plan_read(const struct study_plan *plan, struct study *study, const struct warnings *warnings,
+               struct error *error) {
     bool preset = plan->protocol.preset == PRESET_THESIS;
     size_t count =
         preset ? THESIS_INSTANCES : (size_t)plan->file_count * max_u32(plan->indexes.count, 1);
     if (count > MAX_SETTINGS)
         return FAIL(error, ERROR_INPUT, "the grid has %zu instances; the most is %d", count,
                     MAX_SETTINGS);
+    study->format = STUDY_FORMAT;
     study->protocol = plan->protocol;
     study->repeats = plan->repeats;
     study->subjects = calloc(count + 1, sizeof *study->subjects);
-    *instances = calloc(count + 1, sizeof **instances);
-    if (!study->subjects || !*instances || !begin_sitting(plan, study))
+    if (!study->subjects || !begin_sitting(plan, study))
         return out_of_memory(error);
-    bool ok = !preset || make_thesis_instances(study, *instances, error);
+    bool ok = !preset || make_thesis_instances(study, error);
     for (uint32_t file = 0; ok && file < plan->file_count; file++)
-        ok = read_file(plan, file, study, *instances, warnings, error);
-    sort_by_size(study, *instances);
+        ok = read_file(plan, file, study, warnings, error);
+    if (ok)
+        sort_by_size(study);
     if (ok && plan->optima.path)
         label_study(study);
     return ok && optima_read(plan->optima, study, warnings, error);
@@ -159,10 +155,4 @@ bool plan_aim(const struct study_plan *plan, struct study *study, struct error *
     for (uint32_t i = 0; ok && plan->target && i < study->subject_count; i++)
         ok = set_target(plan, &study->subjects[i], error);
     return ok;
-}
-
-void instances_free(struct instance *instances, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++)
-        instance_free(&instances[i]);
-    free(instances);
 }

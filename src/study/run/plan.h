@@ -23,12 +23,10 @@ struct study_plan {
     char *const *words; /* of the command, for the record; then NULL */
 };
 
-/** Gives an empty study its protocol, its subjects with their optima, and a sitting, and makes
- * `*instances`, one for each subject. Call study_free and instances_free either way. */
-bool plan_read(const struct study_plan *plan, struct study *study, struct instance **instances,
-               const struct warnings *warnings, struct error *error);
+/** Gives an empty study its protocol, its instances with their optima, and the record of this
+ * launch. Call study_free either way. */
+bool plan_read(const struct study_plan *plan, struct study *study, const struct warnings *warnings,
+               struct error *error);
 
 /** Sets the targets, and refuses one at which no run would end. */
 bool plan_aim(const struct study_plan *plan, struct study *study, struct error *error);
-
-void instances_free(struct instance *instances, uint32_t count);

@@ -20,15 +20,6 @@ double normal_tails(double z) {
     return erfc(fabs(z) / M_SQRT2);
 }
 
-static double normal_within(double z, size_t unused) {
-    (void)unused;
-    return erf(z / M_SQRT2);
-}
-
-double normal_bound(double confidence) {
-    return invert(normal_within, 0, confidence);
-}
-
 /* A series in the cosine of the angle whose tangent is t over the root of the freedom. */
 static double student_within(double t, size_t freedom) {
     double angle = atan(t / sqrt((double)freedom)), cosine = cos(angle);

@@ -7,10 +7,7 @@
 /** The chance that a standard normal number lies further from 0 than `z`. */
 double normal_tails(double z);
 
-/** The z within which that number lies with the chance `confidence`. */
-double normal_bound(double confidence);
-
-/** The same for Student's t. */
+/** The t within which Student's variable lies with the chance `confidence`. */
 double student_bound(double confidence, size_t freedom);
 
 /** The quantile of a sum of `shape` exponential numbers of mean 1. */

@@ -48,10 +48,9 @@ struct estimate median_estimate(struct sample sample, double *confidence) {
     *confidence = sample.count < 2 ? (double)NAN : CONFIDENCE;
     if (sample.count < 2)
         return (struct estimate){median, NAN, NAN};
-    if (is_censored(sample)) {
-        double z = normal_bound(CONFIDENCE);
-        return (struct estimate){median, survival_median(sample, -z), survival_median(sample, z)};
-    }
+    if (is_censored(sample))
+        return (struct estimate){median, survival_median(sample, -NORMAL_BOUND),
+                                 survival_median(sample, NORMAL_BOUND)};
     size_t left_out = 0; /* at each end */
     double tail = coin_chance(0, sample.count);
     while (tail + coin_chance(left_out + 1, sample.count) <= TAIL)
@@ -64,7 +63,7 @@ struct estimate median_estimate(struct sample sample, double *confidence) {
 struct estimate share_estimate(size_t successes, size_t count) {
     if (count == 0)
         return no_estimate();
-    double n = (double)count, share = (double)successes / n, z = normal_bound(CONFIDENCE);
+    double n = (double)count, share = (double)successes / n, z = NORMAL_BOUND;
     double centre = (n * share + z * z / 2) / (n + z * z);
     double margin = z * sqrt(n * share * (1 - share) + z * z / 4) / (n + z * z);
     return (struct estimate){share, successes ? centre - margin : 0,

@@ -5,8 +5,9 @@
 
 #include <math.h>
 
-/** Of every interval. */
+/** Of every interval, and the z within which a standard normal number lies with that chance. */
 #define CONFIDENCE 0.95
+#define NORMAL_BOUND 1.959963984540054
 
 struct observation {
     double value;

@@ -1,6 +1,7 @@
 #include "study/store/csv_row.h"
 
 #include "io/csv_text.h"
+#include "io/output.h"
 
 #include <inttypes.h>
 
@@ -54,20 +55,35 @@ void put_setting(struct csv_row *row, const struct study *study, const struct se
     put_text(row, "instance", subject->file);
     put_count(row, "index", subject->index);
     put_count(row, "items", subject->items);
-    put_text(row, "method", method_names[setting->method]);
-    put_text(row, "backend", backend_names[setting->backend]);
-    put_count(row, "ranks", setting->ranks);
-    put_count(row, "threads", setting->threads);
-    put_count(row, "blocks", setting->blocks);
-    put_count(row, "block_size", setting->block_size);
-    struct field options[ALL_METHODS_OPTIONS + 1];
-    option_fields(options);
-    for (size_t i = 0; options[i].name; i++)
-        if (study->swept[i])
-            put_field(row, &options[i], setting, 0);
+    struct field room[SETTING_FIELD_ROOM];
+    for (const struct field *field = setting_fields(room) + FIRST_SHOWN_FIELD; field->name; field++)
+        if (!field->option || study->swept[field - room - FIRST_OPTION_FIELD])
+            put_field(row, field, setting, 0);
 }
 
 void end_csv_row(struct csv_row *row) {
     fputc('\n', row->file);
     row->header = row->started = false;
+}
+
+struct csv_rows {
+    csv_row_function *put;
+    const void *content;
+    size_t count;
+};
+
+static void write_rows(FILE *file, const void *content) {
+    const struct csv_rows *rows = content;
+    struct csv_row row = {file, .header = true};
+    for (size_t line = 0; line <= rows->count; line++) {
+        rows->put(&row, rows->content, line - !row.header);
+        end_csv_row(&row);
+    }
+}
+
+bool csv_save(const char *folder, const char *name, csv_row_function *put, const void *content,
+              size_t count, struct error *error) {
+    char path[PATH_MAX];
+    return output_write(path_in(folder, name, path), write_rows,
+                        &(struct csv_rows){put, content, count}, error);
 }

@@ -27,3 +27,10 @@ void put_setting(struct csv_row *row, const struct study *study, const struct se
 
 /** Whatever follows is a row of values. */
 void end_csv_row(struct csv_row *row);
+
+/** Puts the cells of row `index`. For the header it is called with 0, also if there are no rows. */
+typedef void csv_row_function(struct csv_row *row, const void *content, size_t index);
+
+/** Writes FOLDER/NAME, with a header and `count` rows. */
+bool csv_save(const char *folder, const char *name, csv_row_function *put, const void *content,
+              size_t count, struct error *error);

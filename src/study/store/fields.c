@@ -13,11 +13,23 @@
 enum { REAL_PLACES = 9 };
 static const double LARGEST_REAL = 1e19;
 
-const struct field *option_fields(struct field room[ALL_METHODS_OPTIONS + 1]) {
-    size_t count = 0;
-    for (const struct option_spec *option; (option = method_option(count)) != NULL; count++)
-        room[count] = (struct field){option->name, .type = FIELD_OPTION, .option = option};
-    room[count] = (struct field){0};
+const struct field *setting_fields(struct field room[SETTING_FIELD_ROOM]) {
+    static const struct field fixed[SETTING_FIELD_ROOM] = {
+        {"instance", offsetof(struct setting, subject), FIELD_INDEX, .required = true},
+        {FIELD(setting, iterations), .type = FIELD_LARGE},
+        {FIELD(setting, search), FIELD_CHOICE, .choices = method_names},
+        [FIRST_SHOWN_FIELD] = {FIELD(setting, method), FIELD_CHOICE, true, .choices = method_names},
+        {FIELD(setting, backend), FIELD_CHOICE, true, .choices = backend_names},
+        {FIELD(setting, ranks), FIELD_COUNT, .required = true},
+        {FIELD(setting, threads), .type = FIELD_COUNT},
+        {FIELD(setting, blocks), .type = FIELD_COUNT},
+        {FIELD(setting, block_size), .type = FIELD_COUNT},
+    };
+    memcpy(room, fixed, sizeof fixed);
+    const struct option_spec *option;
+    for (size_t i = 0; (option = method_option(i)) != NULL; i++)
+        room[FIRST_OPTION_FIELD + i] =
+            (struct field){option->name, .type = FIELD_OPTION, .option = option};
     return room;
 }
 
@@ -65,13 +77,8 @@ const char *field_format(const struct field *field, const void *record, uint32_t
 }
 
 static bool parse_whole(const char *text, uint64_t most, uint64_t *number) {
-    struct decimal decimal;
-    if (!decimal_parse(text, &decimal) || decimal.negative || decimal_places(&decimal) != 0)
-        return false;
-    for (; decimal.exponent > 0 && decimal.digits && decimal.digits <= most; decimal.exponent--)
-        decimal.digits *= 10;
-    *number = (uint64_t)decimal.digits;
-    return decimal.digits <= most;
+    struct option_spec whole = {"", .type = TYPE_WHOLE, .most = most};
+    return option_parse(&whole, text, number, &(struct error){0});
 }
 
 static const char *parse_small(const char *text, uint32_t first, uint32_t *at) {

@@ -28,8 +28,15 @@ struct field {
 
 #define FIELD(record, member) #member, offsetof(struct record, member)
 
-/** Makes a table in `room` of the options of all methods. */
-const struct field *option_fields(struct field room[ALL_METHODS_OPTIONS + 1]);
+/** The CSV files show a setting's fields from the first of these on. */
+enum {
+    FIRST_SHOWN_FIELD = 3,
+    FIRST_OPTION_FIELD = 9,
+    SETTING_FIELD_ROOM = FIRST_OPTION_FIELD + ALL_METHODS_OPTIONS + 1
+};
+
+/** Makes the table of a setting in `room`. It ends with a field for each method_option. */
+const struct field *setting_fields(struct field room[SETTING_FIELD_ROOM]);
 
 /** The field as text, in `room` or in the record. */
 const char *field_format(const struct field *field, const void *record, uint32_t places,

@@ -2,6 +2,7 @@
 
 #include "core/clock.h"
 #include "io/output.h"
+#include "study/complete.h"
 #include "study/statistics/sample.h"
 #include "study/store/manifest.h"
 
@@ -9,11 +10,8 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#define LOCK_NAME ".mochila-lock"
 
 enum { CHECKPOINT_HEAD_BYTES = 200, CHECKPOINT_TRIALS = 3 };
 
@@ -31,13 +29,10 @@ bool study_load(const char *path, struct study *study, const struct warnings *wa
            journal_read(&(struct journal){0}, path, study, warnings, error);
 }
 
-/* Some cluster file systems have no locks, and a study must run there too. */
-static bool take_lock(struct folder *folder, struct error *error) {
+static bool take_lock(struct folder *folder, const struct warnings *warnings, struct error *error) {
     char path[PATH_MAX];
-    if ((folder->lock = fopen(path_in(folder->path, LOCK_NAME, path), "ae")) == NULL)
-        return FAIL(error, ERROR_INPUT, "%s: cannot write: %s", folder->path, strerror(errno));
-    return flock(fileno(folder->lock), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK ||
-           FAIL(error, ERROR_INPUT, "%s: another study is running in this folder", folder->path);
+    return file_lock_take(&folder->lock, path_in(folder->path, MANIFEST_NAME, path), warnings,
+                          error);
 }
 
 /* A study killed while it made the folder leaves only its lock and temporary files. */
@@ -48,6 +43,7 @@ static bool check_unused(const char *path, struct error *error) {
     bool ok = true;
     for (struct dirent *entry; ok && (entry = readdir(entries)) != NULL;)
         ok = strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0 ||
+             strcmp(entry->d_name, "." MANIFEST_NAME ".lock") == 0 ||
              strncmp(entry->d_name, ".mochila-", strlen(".mochila-")) == 0 ||
              FAIL(error, ERROR_INPUT,
                   "--out %s has files, such as %s, and is no study's folder; choose a new one",
@@ -89,7 +85,7 @@ bool folder_inspect(struct folder *folder, struct study *study, const struct war
                FAIL(error, ERROR_INPUT,
                     "--out %s holds another study, and a new one needs a new folder: %s",
                     folder->path, difference.message)) &&
-              take_lock(folder, error) && inherit(study, &stored, error) &&
+              take_lock(folder, warnings, error) && inherit(study, &stored, error) &&
               journal_read(&folder->journal, folder->path, study, warnings, error);
     study_free(&stored);
     return ok;
@@ -110,8 +106,9 @@ static bool make_folders(const char *folder, struct error *error) {
 bool folder_open(struct folder *folder, const struct study *study, const struct warnings *warnings,
                  struct error *error) {
     /* Another study may have taken a new folder since it was inspected. */
-    bool ours = folder->lock || (make_folders(folder->path, error) && take_lock(folder, error) &&
-                                 check_unused(folder->path, error));
+    bool ours = folder->lock.held ||
+                (make_folders(folder->path, error) && take_lock(folder, warnings, error) &&
+                 check_unused(folder->path, error));
     return ours && manifest_write(folder->path, study, error) &&
            journal_open(&folder->journal, folder->path, study, warnings, error);
 }
@@ -140,7 +137,5 @@ double folder_time_checkpoint(const struct folder *folder, uint32_t items) {
 
 void folder_close(struct folder *folder) {
     journal_close(&folder->journal);
-    if (folder->lock)
-        fclose(folder->lock);
-    folder->lock = NULL;
+    file_lock_release(&folder->lock);
 }

@@ -1,6 +1,7 @@
 /* A study's folder: loading it, and claiming it for new runs. */
 #pragma once
 
+#include "io/lock.h"
 #include "study/store/journal.h"
 
 /** Fills an empty study from the folder, which it leaves as it is. Call study_free either way. */
@@ -10,7 +11,7 @@ bool study_load(const char *path, struct study *study, const struct warnings *wa
 /** Start from zeros and a path. */
 struct folder {
     const char *path;
-    FILE *lock;
+    struct file_lock lock;
     struct journal journal;
 };
 

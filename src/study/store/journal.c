@@ -8,7 +8,6 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -85,28 +84,14 @@ static void write_improvements(FILE *file, const void *study) {
     put_improvements(file, study, 0);
 }
 
-/* What a run's row repeats from the manifest. */
-struct run_description {
-    uint64_t items, index, seed;
-    struct setting setting;
-};
+/* With those of setting_fields, what a run's row repeats from the manifest. */
+static const struct field input_fields[] = {{"items", .type = FIELD_LARGE},
+                                            {"index", .type = FIELD_LARGE},
+                                            {"seed", .type = FIELD_LARGE},
+                                            {0}};
 
-#define SETTING_FIELD(member) #member, offsetof(struct run_description, setting.member)
-
-static const struct field description_fields[] = {
-    {FIELD(run_description, items), .type = FIELD_LARGE},
-    {FIELD(run_description, index), .type = FIELD_LARGE},
-    {FIELD(run_description, seed), .type = FIELD_LARGE},
-    {SETTING_FIELD(method), FIELD_CHOICE, .choices = method_names},
-    {SETTING_FIELD(backend), FIELD_CHOICE, .choices = backend_names},
-    {SETTING_FIELD(ranks), .type = FIELD_COUNT},
-    {SETTING_FIELD(threads), .type = FIELD_COUNT},
-    {SETTING_FIELD(blocks), .type = FIELD_COUNT},
-    {SETTING_FIELD(block_size), .type = FIELD_COUNT},
-    {0},
-};
-
-_Static_assert(COUNT_OF(run_fields) + COUNT_OF(description_fields) + ALL_METHODS_OPTIONS <=
+_Static_assert(COUNT_OF(run_fields) + COUNT_OF(input_fields) + SETTING_FIELD_ROOM -
+                       FIRST_SHOWN_FIELD <=
                    MAX_SHEET_NUMBERS,
                "a sheet has room for the columns");
 
@@ -114,10 +99,9 @@ struct journal_reader {
     struct sheet sheet;
     struct study *study;
     struct journal_state *state;
-    const struct field *fields;
-    size_t columns[MAX_SHEET_NUMBERS], description_columns[MAX_SHEET_NUMBERS];
-    struct field options[ALL_METHODS_OPTIONS + 1];
-    size_t option_columns[ALL_METHODS_OPTIONS];
+    const struct field *fields, *setting_fields;
+    size_t columns[MAX_SHEET_NUMBERS], input_columns[COUNT_OF(input_fields)];
+    size_t setting_columns[SETTING_FIELD_ROOM];
 };
 
 struct journal_file {
@@ -149,44 +133,35 @@ static bool read_record(const struct journal_reader *reader, void *record, const
     return true;
 }
 
-static bool check_number(const struct rows *row, const char *name, uint64_t found, uint64_t planned,
-                         struct error *error) {
-    return found == planned ||
-           FAIL_IN_ROW(row, error,
-                       "%s is %" PRIu64 ", not %" PRIu64 "; is the row from another study?", name,
-                       found, planned);
-}
-
 /* A row pasted from another study must not pass for one of this. An empty cell agrees with
- * anything. */
+ * anything, and so does a number that spreadsheets would round. */
 static bool check_description(const struct journal_reader *reader, const struct run *run,
                               struct error *error) {
     const struct rows *row = &reader->sheet.row;
     const struct study *study = reader->study;
     const struct subject *subject = subject_of(study, run->setting);
-    struct run_description planned = {subject->items, subject->index,
-                                      study->protocol.seed + run->repeat,
-                                      study->settings[run->setting]};
-    struct run_description found = planned;
-    for (size_t i = 0; description_fields[i].name; i++) {
-        const struct field *field = &description_fields[i];
-        size_t column = reader->description_columns[i];
-        bool may_be_rounded = strcmp(field->name, "seed") == 0 && planned.seed > UINT32_MAX;
-        if (*row_cell(row, column) && !may_be_rounded &&
-            !read_cell(row, column, field, 0, &found, error))
-            return false;
-    }
-    for (size_t i = 0; reader->options[i].name; i++)
-        if (!read_cell(row, reader->option_columns[i], &reader->options[i], 0, &found.setting,
+    const struct setting *planned = &study->settings[run->setting];
+    struct setting found = *planned;
+    for (size_t i = 0; reader->setting_fields[i].name; i++)
+        if (*row_cell(row, reader->setting_columns[i]) &&
+            !read_cell(row, reader->setting_columns[i], &reader->setting_fields[i], 0, &found,
                        error))
             return false;
-    if (!same_but_for_ranks(&found.setting, &planned.setting) ||
-        found.setting.ranks != planned.setting.ranks)
+    if (!same_but_for_ranks(&found, planned) || found.ranks != planned->ranks)
         return FAIL_IN_ROW(row, error, "the row does not describe setting %u (%s)",
-                           run->setting + 1, planned.setting.label);
-    return check_number(row, "items", found.items, planned.items, error) &&
-           check_number(row, "index", found.index, planned.index, error) &&
-           check_number(row, "seed", found.seed, planned.seed, error);
+                           run->setting + 1, planned->label);
+    const uint64_t inputs[] = {subject->items, subject->index, study->protocol.seed + run->repeat};
+    for (size_t i = 0; i < COUNT_OF(inputs); i++) {
+        uint64_t number = inputs[i];
+        if (number <= UINT32_MAX && *row_cell(row, reader->input_columns[i]) &&
+            !read_cell(row, reader->input_columns[i], &input_fields[i], 0, &number, error))
+            return false;
+        if (number != inputs[i])
+            return FAIL_IN_ROW(row, error,
+                               "%s is %" PRIu64 ", not %" PRIu64 "; is the row from another study?",
+                               input_fields[i].name, number, inputs[i]);
+    }
+    return true;
 }
 
 static bool read_run(struct journal_reader *reader, struct error *error) {
@@ -203,8 +178,7 @@ static bool read_run(struct journal_reader *reader, struct error *error) {
                FAIL_IN_ROW(&reader->sheet.row, error,
                            "setting %u has a second, different row for repeat %u", run.setting + 1,
                            run.repeat + 1);
-    *place = run;
-    reader->study->runs_done++;
+    study_add_run(reader->study, run);
     return true;
 }
 
@@ -228,10 +202,10 @@ static int judge_header(const struct rows *row, const void *context) {
 }
 
 static bool find_columns(struct sheet *sheet, const struct field *fields, size_t *columns,
-                         struct error *error) {
+                         bool may_lack, struct error *error) {
     for (const struct field *field = fields; field->name; field++, columns++) {
         *columns = sheet_column(&sheet->titles, field->name);
-        if (field->required && *columns == NO_COLUMN)
+        if (field->required && !may_lack && *columns == NO_COLUMN)
             return FAIL_AT(sheet->row.source, sheet->header.at, error, "the column %s is missing",
                            field->name);
         if (field_is_number(field))
@@ -289,7 +263,9 @@ static bool read_file(const char *folder, const struct journal_file *kind, struc
     struct source source;
     if (!source_load_as(&source, path, (struct encoding){.masks_damage = true}, error))
         return false;
-    struct journal_reader reader = {.study = study, .state = state, .fields = kind->fields};
+    struct field room[SETTING_FIELD_ROOM];
+    struct journal_reader reader = {
+        .study = study, state, kind->fields, setting_fields(room) + FIRST_SHOWN_FIELD};
     struct sheet *sheet = &reader.sheet;
     sheet_open(sheet, &source, judge_header, NULL);
     state->exists = *next_field(source.text);
@@ -297,9 +273,9 @@ static bool read_file(const char *folder, const struct journal_file *kind, struc
         !state->exists ||
         ((sheet->titles.count > 0 ||
           FAIL(error, ERROR_INPUT, "%s:1: no header names the columns seconds and value", path)) &&
-         find_columns(sheet, kind->fields, reader.columns, error) &&
-         find_columns(sheet, description_fields, reader.description_columns, error) &&
-         find_columns(sheet, option_fields(reader.options), reader.option_columns, error) &&
+         find_columns(sheet, kind->fields, reader.columns, false, error) &&
+         find_columns(sheet, input_fields, reader.input_columns, true, error) &&
+         find_columns(sheet, reader.setting_fields, reader.setting_columns, true, error) &&
          sheet_decide_marks(sheet, (struct mark_choice){0}, sheet->row.delimiter, warnings,
                             error) &&
          read_rows(&reader, kind, warnings, error));
@@ -310,9 +286,8 @@ static bool read_file(const char *folder, const struct journal_file *kind, struc
 
 bool journal_read(struct journal *journal, const char *folder, struct study *study,
                   const struct warnings *warnings, struct error *error) {
-    return read_file(folder, &runs_file, study, &journal->runs_found, warnings, error) &&
-           read_file(folder, &improvements_file, study, &journal->improvements_found, warnings,
-                     error);
+    return read_file(folder, &runs_file, study, &journal->runs, warnings, error) &&
+           read_file(folder, &improvements_file, study, &journal->improvements, warnings, error);
 }
 
 static bool cannot_write(const char *folder, const char *name, struct error *error) {
@@ -335,22 +310,23 @@ static bool keep_aside(const char *folder, const char *name, const struct warnin
 }
 
 static bool open_file(const char *folder, const struct journal_file *kind,
-                      const struct study *study, struct journal_state state, FILE **file,
+                      const struct study *study, struct journal_state *state,
                       const struct warnings *warnings, struct error *error) {
     char path[PATH_MAX];
     path_in(folder, kind->name, path);
-    if (state.foreign && !keep_aside(folder, kind->name, warnings, error))
+    if (state->foreign && !keep_aside(folder, kind->name, warnings, error))
         return false;
-    if (!state.exists || state.foreign || state.has_orphans) {
+    if (!state->exists || state->foreign || state->has_orphans) {
         if (!output_write(path, kind->write, study, error))
             return false;
-    } else if (truncate(path, (off_t)state.sound_size) != 0) {
+    } else if (truncate(path, (off_t)state->sound_size) != 0) {
         return cannot_write(folder, kind->name, error);
     }
-    if ((*file = fopen(path, "a+e")) == NULL || fseek(*file, -1, SEEK_END) != 0)
+    if ((state->file = fopen(path, "a+e")) == NULL || fseek(state->file, -1, SEEK_END) != 0)
         return cannot_write(folder, kind->name, error);
-    bool ends_its_line = fgetc(*file) == '\n';
-    return (fseek(*file, 0, SEEK_END) == 0 && (ends_its_line || fputc('\n', *file) != EOF)) ||
+    bool ends_its_line = fgetc(state->file) == '\n';
+    return (fseek(state->file, 0, SEEK_END) == 0 &&
+            (ends_its_line || fputc('\n', state->file) != EOF)) ||
            cannot_write(folder, kind->name, error);
 }
 
@@ -358,35 +334,33 @@ bool journal_open(struct journal *journal, const char *folder, const struct stud
                   const struct warnings *warnings, struct error *error) {
     journal->folder = folder;
     journal->last_sync = clock_seconds();
-    return open_file(folder, &runs_file, study, journal->runs_found, &journal->runs, warnings,
-                     error) &&
-           open_file(folder, &improvements_file, study, journal->improvements_found,
-                     &journal->improvements, warnings, error);
+    return open_file(folder, &runs_file, study, &journal->runs, warnings, error) &&
+           open_file(folder, &improvements_file, study, &journal->improvements, warnings, error);
 }
 
 /* The run goes last: once it is there, all of it is. */
 bool journal_add(struct journal *journal, const struct study *study, const struct run *run,
                  size_t first_improvement, struct error *error) {
-    put_improvements(journal->improvements, study, first_improvement);
-    if (fflush(journal->improvements) != 0 || ferror(journal->improvements))
+    put_improvements(journal->improvements.file, study, first_improvement);
+    if (fflush(journal->improvements.file) != 0 || ferror(journal->improvements.file))
         return cannot_write(journal->folder, IMPROVEMENTS_NAME, error);
-    put_run(&(struct csv_row){.file = journal->runs}, study, run);
-    if (fflush(journal->runs) != 0 || ferror(journal->runs))
+    put_run(&(struct csv_row){.file = journal->runs.file}, study, run);
+    if (fflush(journal->runs.file) != 0 || ferror(journal->runs.file))
         return cannot_write(journal->folder, RUNS_NAME, error);
     if (clock_seconds() - journal->last_sync >= SYNC_SECONDS) {
-        fdatasync(fileno(journal->runs));
+        fdatasync(fileno(journal->runs.file));
         journal->last_sync = clock_seconds();
     }
     return true;
 }
 
 void journal_close(struct journal *journal) {
-    FILE *files[] = {journal->improvements, journal->runs};
+    FILE *files[] = {journal->improvements.file, journal->runs.file};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         if (files[i]) {
             fdatasync(fileno(files[i]));
             fclose(files[i]);
         }
     }
-    journal->runs = journal->improvements = NULL;
+    *journal = (struct journal){0};
 }

@@ -8,8 +8,9 @@
 #define RUNS_NAME "runs.csv"
 #define IMPROVEMENTS_NAME "improvements.csv"
 
-/** What reading a file found, and must be put right before rows are added. */
 struct journal_state {
+    FILE *file;
+    /* What reading it found, and must be put right before rows are added. */
     bool exists;
     bool foreign;      /* another program has saved it in its own way */
     bool has_orphans;  /* rows of runs that never ended */
@@ -17,8 +18,7 @@ struct journal_state {
 };
 
 struct journal {
-    struct journal_state runs_found, improvements_found;
-    FILE *runs, *improvements;
+    struct journal_state runs, improvements;
     const char *folder;
     double last_sync;
 };

@@ -30,8 +30,9 @@ struct calibration {
     double rate;                       /* iterations a second, of a rank while it works */
     /* Seconds for each range: that a rank loses among others and alone, and the master's. */
     double wait, wait_alone, service;
-    double planning; /* seconds for an epoch; NAN for a method that does not learn */
+    double planning; /* seconds for an epoch, if the method learns */
     double checkpoint, start;
+    double interval; /* that the scheduler leaves between checkpoints of that cost */
 };
 
 struct predicted_point {
@@ -62,7 +63,7 @@ bool predict(const struct study *study, const struct prediction_request *request
              const struct warnings *warnings, struct predictions *predictions, struct error *error);
 void predictions_free(struct predictions *predictions);
 
-/* predict_calibration.c */
+/* calibration.c */
 
 /** Uses the family's settings of fewer than `below` ranks, or all if it has none. False if no run
  * of theirs dealt out ranges. */
@@ -73,29 +74,26 @@ bool calibrate(const struct study *study, uint32_t setting, uint32_t below,
 double measured_throughput(const struct study *study, uint32_t setting, uint32_t ranks,
                            bool with_crowded);
 
-/* predict_model.c */
+/* model.c */
 
 enum model_result {
     RESULT_THROUGHPUT,
     RESULT_EFFICIENCY,
     RESULT_MASTER_BUSY,
-    RESULT_RANGE_SECONDS
+    RESULT_RANGE_SECONDS,
+    RESULT_COUNT
 };
 
 /** For the largest size in the request. NULL without memory. */
 char *scheduler_model(const struct study *study, const struct calibration *calibration,
                       const struct prediction_request *request);
 
-/** The seconds that the scheduler leaves between checkpoints of that cost. */
-double usual_interval(double checkpoint_seconds);
-
-/* predict_report.c */
+/* report.c */
 
 /** Writes the models, passing over any that the user has edited, and cluster.csv. */
 bool predictions_save(const char *folder, struct predictions *predictions,
                       const struct warnings *warnings, struct error *error);
 
-/** The `write` of an added_section, whose context is the predictions. */
-void predictions_write_section(struct page *page, void *context);
+void predictions_write_section(struct page *page, const struct predictions *predictions);
 
 bool predictions_print(FILE *file, const struct predictions *predictions, struct error *error);

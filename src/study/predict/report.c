@@ -2,7 +2,7 @@
 #include "io/load.h"
 #include "io/output.h"
 #include "study/labels.h"
-#include "study/predict.h"
+#include "study/predict/predict.h"
 #include "study/report/plot.h"
 #include "study/store/csv_row.h"
 
@@ -36,16 +36,16 @@ static bool may_replace(const char *path) {
     if (!source_load(&source, path, &(struct error){0}))
         return false;
     const char *end = strchr(source.text, '\n');
-    bool unedited =
-        end && strncmp(source.text, seal_of(end + 1, seal), (size_t)(end + 1 - source.text)) == 0 &&
-        strlen(seal) == (size_t)(end + 1 - source.text);
+    bool unedited = end && strstr(source.text, seal_of(end + 1, seal)) == source.text;
     source_free(&source);
     return unedited;
 }
 
-static void put_point(struct csv_row *row, const struct predictions *predictions,
-                      const struct prediction *prediction, const struct predicted_point *point) {
+static void put_point(struct csv_row *row, const void *content, size_t index) {
+    const struct predictions *predictions = content;
     const struct prediction_request *request = &predictions->request;
+    const struct prediction *prediction = &predictions->list[index / request->count];
+    const struct predicted_point *point = &prediction->points[index % request->count];
     struct setting setting = predictions->study->settings[prediction->calibration.setting];
     setting.ranks = point->ranks;
     put_setting(row, predictions->study, &setting);
@@ -53,7 +53,7 @@ static void put_point(struct csv_row *row, const struct predictions *predictions
     put_count(row, "ranks_per_node", request->ranks_per_node);
     put_real(row, "mtbf_seconds", isfinite(request->mtbf) ? request->mtbf : (double)NAN);
     put_real(row, "repair_seconds", isfinite(request->mtbf) ? request->repair : (double)NAN);
-    put_real(row, "interval_seconds", usual_interval(prediction->calibration.checkpoint));
+    put_real(row, "interval_seconds", prediction->calibration.interval);
     put_real(row, "throughput", point->throughput);
     put_real(row, "efficiency", point->efficiency);
     put_real(row, "master_busy", point->master_busy);
@@ -62,16 +62,6 @@ static void put_point(struct csv_row *row, const struct predictions *predictions
     put_real(row, "undisturbed_throughput", point->undisturbed);
     put_real(row, "measured_throughput", point->measured);
     put_text(row, "withheld", point->withheld ? prediction->contradiction : "");
-    end_csv_row(row);
-}
-
-static void write_points(FILE *file, const void *content) {
-    const struct predictions *predictions = content;
-    struct csv_row row = {file, .header = true};
-    put_point(&row, predictions, predictions->list, predictions->list->points);
-    for (size_t i = 0; i < predictions->count; i++)
-        for (uint32_t k = 0; k < predictions->request.count; k++)
-            put_point(&row, predictions, &predictions->list[i], &predictions->list[i].points[k]);
 }
 
 bool predictions_save(const char *folder, struct predictions *predictions,
@@ -90,7 +80,8 @@ bool predictions_save(const char *folder, struct predictions *predictions,
         else
             return false;
     }
-    return output_write(path_in(folder, "cluster.csv", path), write_points, predictions, error);
+    return csv_save(folder, "cluster.csv", put_point, predictions,
+                    predictions->count * predictions->request.count, error);
 }
 
 static void head_prediction(struct table *table, const struct study *study,
@@ -120,9 +111,7 @@ static struct table prediction_table(const struct predictions *predictions) {
                 table_number(&table, point->throughput);
             table_number(&table, 100 * point->efficiency);
             table_number(&table, 100 * point->master_busy);
-            table_number(&table, point->withheld
-                                     ? (double)NAN
-                                     : usual_interval(prediction->calibration.checkpoint));
+            table_number(&table, point->withheld ? (double)NAN : prediction->calibration.interval);
             table_number(&table, point->best_interval);
             table_number(&table,
                          round(1e5 * (point->best_throughput / point->throughput - 1)) / 1e3);
@@ -183,8 +172,7 @@ static void plot_throughput(struct page *page, const struct predictions *predict
     plot_close(&plot, "Predicted throughput in dashes; any points are measured.");
 }
 
-void predictions_write_section(struct page *page, void *context) {
-    const struct predictions *predictions = context;
+void predictions_write_section(struct page *page, const struct predictions *predictions) {
     page_section(page, "Predictions: throughput on a cluster", NULL);
     fputs("<p><b>These are not measurements.</b> They solve a stochastic automata network of the "
           "scheduler in a long run, where ",

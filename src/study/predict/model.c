@@ -1,7 +1,5 @@
-/* The scheduler as a .san file. Its constants are those of master/dealer.c and master/master.c. */
-#include "study/predict.h"
-
-#include "master/policy.h"
+/* The scheduler as a .san file. */
+#include "study/predict/predict.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -15,7 +13,8 @@ static const char INTRODUCTION[] =
     "//   mochila model FILE --sweep ranks=64,256,1024\n"
     "//   mochila model FILE --set t_save=0.5 --sweep interval=2,10,60,300\n"
     "//\n"
-    "// Each worker holds two ranges of iterations, and reports each to the master, which answers\n"
+    "// Each worker holds a few ranges of iterations, and reports each to the master, which "
+    "answers\n"
     "// with the next. No worker waits for another. The master also works, and answers nobody "
     "while\n"
     "// it writes a checkpoint. A lost node ends the job, which starts again from the "
@@ -30,16 +29,16 @@ static const char FLOWS[] =
     "  unanswered = (st inbox) * batch;\n"
     "\n"
     "  // Rank 0's own ranges keep the master from the core, for up to the kernel's time slice.\n"
-    "  // Between two such turns it answers each rank at most twice.\n"
+    "  // Between two such turns it can answer only the ranges that the ranks hold.\n"
     "  t_turn = t_range + ((ranks > 1) * t_wait) + ((ranks == 1) * t_alone);\n"
-    "  t_away = min (2 * t_turn, 0.003);\n"
-    "  pace = min (1 / t_turn, 2 / (t_away + (2 * ranks * t_serve)));\n"
+    "  t_away = min (ahead * t_turn, 0.003);\n"
+    "  pace = min (1 / t_turn, ahead / (t_away + (ahead * ranks * t_serve)));\n"
     "\n"
-    "  // Ranges take nearly equal times, so a worker stands still only once both its reports "
+    "  // Ranges take nearly equal times, so a worker stands still only once all its reports "
     "wait.\n"
     "  alive = st job != down;\n"
     "  serving = st job < save;\n"
-    "  supplied = max (0, (2 * workers) - unanswered) / t_turn;\n"
+    "  supplied = max (0, (ahead * workers) - unanswered) / t_turn;\n"
     "  reports = alive * min (workers * pace, supplied);\n"
     "  busy = (serving && (st inbox > 0)) || (st job == save);\n"
     "  own_ranges = alive * (1 - (busy / threads)) / t_turn;\n"
@@ -79,10 +78,6 @@ static const char ENDING[] =
     "  range_seconds = t_range;\n"
     "  job_down = !alive;\n";
 
-double usual_interval(double checkpoint_seconds) {
-    return policy_checkpoint_interval(0, checkpoint_seconds);
-}
-
 static void write_value(FILE *file, const char *name, double value, const char *meaning) {
     char definition[64];
     snprintf(definition, sizeof definition, "%s = %.8g;", name, value);
@@ -90,6 +85,7 @@ static void write_value(FILE *file, const char *name, double value, const char *
 }
 
 static void write_range(FILE *file, const struct study *study, const struct learning *learns) {
+    write_value(file, "ahead", RANGES_AHEAD, "the ranges that a worker holds");
     if (learns)
         write_value(file, "epoch", (double)span_size(learns->span(FULL_GROWN_EPOCH)),
                     "iterations, late in a run; the ranks share them");
@@ -97,9 +93,11 @@ static void write_range(FILE *file, const struct study *study, const struct lear
         write_value(file, "range_size", (double)study->protocol.range_size, "as in the study");
         fputs("  t_range = range_size / rate;\n", file);
     } else {
+        write_value(file, "t_longest", LONGEST_RANGE_SECONDS, "that a range takes");
+        write_value(file, "most_reports", MOST_REPORTS_PER_SECOND,
+                    "a second; ranges grow to keep to it");
         fprintf(file,
-                "  // A range takes 50 ms, or longer to keep the reports to 20,000 a second.\n"
-                "  t_dealt = max (0.05, ranks / 20000);\n"
+                "  t_dealt = max (t_longest, ranks / most_reports);\n"
                 "  t_range = max (%s, threads / rate);\n",
                 learns ? "min (t_dealt, epoch / (ranks * rate))" : "t_dealt");
     }
@@ -116,7 +114,7 @@ static void write_inputs(FILE *file, const struct study *study,
     write_value(file, "ranks_per_node", request->ranks_per_node, "which fail together");
     write_value(file, "mtbf", fails ? request->mtbf : 1e30, "mean time to failure of one node");
     write_value(file, "repair", request->repair, "until the job is launched again");
-    write_value(file, "interval", usual_interval(calibration->checkpoint), "between checkpoints");
+    write_value(file, "interval", calibration->interval, "between checkpoints");
     fprintf(file, "\n  // Measured on %u to %u ranks.\n", calibration->fewest_ranks,
             calibration->most_ranks);
     write_value(file, "threads", max_u32(study->settings[calibration->setting].threads, 1),

@@ -1,4 +1,4 @@
-#include "study/predict.h"
+#include "study/predict/predict.h"
 
 #include "san/language/read.h"
 #include "san/solve.h"
@@ -19,12 +19,8 @@ struct solving {
     uint32_t ranks;
 };
 
-struct figures {
-    double throughput, efficiency, master_busy, range_seconds;
-};
-
 static bool solve_at(const struct solving *solving, double interval, double mtbf,
-                     struct figures *figures) {
+                     double results[RESULT_COUNT]) {
     char texts[3][NUMBER_SIZE];
     snprintf(texts[0], NUMBER_SIZE, "%u", solving->ranks);
     snprintf(texts[1], NUMBER_SIZE, "%.8g", interval);
@@ -38,9 +34,7 @@ static bool solve_at(const struct solving *solving, double interval, double mtbf
         san_read(&model, &solving->source, settings, COUNT_OF(settings), NULL, solving->error) &&
         san_solve(&model, &options, solving->team, NULL, &solution, solving->error);
     if (ok)
-        *figures = (struct figures){
-            solution.results[RESULT_THROUGHPUT], solution.results[RESULT_EFFICIENCY],
-            solution.results[RESULT_MASTER_BUSY], solution.results[RESULT_RANGE_SECONDS]};
+        memcpy(results, solution.results, RESULT_COUNT * sizeof *results);
     san_solution_free(&solution);
     san_model_free(&model);
     return ok;
@@ -52,25 +46,25 @@ static bool find_best_interval(const struct solving *solving, double shortest, d
                                double mtbf, struct predicted_point *point) {
     double ratio = (3 - sqrt(5)) / 2, near = log(shortest), far = log(longest);
     double best = near + ratio * (far - near);
-    struct figures at_best, at_trial;
-    if (!solve_at(solving, exp(best), mtbf, &at_best))
+    double at_best[RESULT_COUNT], at_trial[RESULT_COUNT];
+    if (!solve_at(solving, exp(best), mtbf, at_best))
         return false;
     while (fabs(far - near) > INTERVAL_PRECISION) {
         double trial = best + ratio * (far - best);
-        if (!solve_at(solving, exp(trial), mtbf, &at_trial))
+        if (!solve_at(solving, exp(trial), mtbf, at_trial))
             return false;
-        if (at_trial.throughput > at_best.throughput) {
+        if (at_trial[RESULT_THROUGHPUT] > at_best[RESULT_THROUGHPUT]) {
             near = best;
             best = trial;
-            at_best = at_trial;
+            at_best[RESULT_THROUGHPUT] = at_trial[RESULT_THROUGHPUT];
         } else {
             far = near;
             near = trial;
         }
     }
-    if (at_best.throughput > point->best_throughput) {
+    if (at_best[RESULT_THROUGHPUT] > point->best_throughput) {
         point->best_interval = exp(best);
-        point->best_throughput = at_best.throughput;
+        point->best_throughput = at_best[RESULT_THROUGHPUT];
     }
     return true;
 }
@@ -78,69 +72,53 @@ static bool find_best_interval(const struct solving *solving, double shortest, d
 static bool predict_point(const struct solving *solving, const struct predictions *predictions,
                           const struct calibration *calibration, struct predicted_point *point) {
     const struct prediction_request *request = &predictions->request;
-    struct figures calm, usual;
-    double interval = usual_interval(calibration->checkpoint);
-    if (!solve_at(solving, 1e9, NEVER, &calm) ||
-        !solve_at(solving, interval, request->mtbf, &usual))
+    double calm[RESULT_COUNT], usual[RESULT_COUNT];
+    double interval = calibration->interval;
+    if (!solve_at(solving, 1e9, NEVER, calm) || !solve_at(solving, interval, request->mtbf, usual))
         return false;
     *point = (struct predicted_point){
         .ranks = solving->ranks,
-        .undisturbed = calm.throughput,
+        .undisturbed = calm[RESULT_THROUGHPUT],
         .measured =
             measured_throughput(predictions->study, calibration->setting, solving->ranks, false),
-        .throughput = usual.throughput,
-        .efficiency = usual.efficiency,
-        .master_busy = usual.master_busy,
+        .throughput = usual[RESULT_THROUGHPUT],
+        .efficiency = usual[RESULT_EFFICIENCY],
+        .master_busy = usual[RESULT_MASTER_BUSY],
         .best_interval = isinf(request->mtbf) ? (double)NAN : interval,
-        .best_throughput = isinf(request->mtbf) ? (double)NAN : usual.throughput};
+        .best_throughput = isinf(request->mtbf) ? (double)NAN : usual[RESULT_THROUGHPUT]};
     double nodes = fmax((double)solving->ranks / request->ranks_per_node, 1);
     return isinf(request->mtbf) ||
-           find_best_interval(solving, fmin(usual.range_seconds, interval),
+           find_best_interval(solving, fmin(usual[RESULT_RANGE_SECONDS], interval),
                               fmax(request->mtbf / nodes, interval), request->mtbf, point);
 }
 
-/* Of one rank among so many, with no checkpoints: as measured, and as the model has it. */
-struct rank_rates {
-    double measured, modelled;
-};
-
-static bool rates_at(struct solving solving, const struct study *study,
-                     const struct calibration *calibration, uint32_t ranks,
-                     struct rank_rates *rates) {
-    struct figures calm;
-    solving.ranks = ranks;
-    if (!solve_at(&solving, 1e9, NEVER, &calm))
-        return false;
-    *rates = (struct rank_rates){
-        measured_throughput(study, calibration->setting, ranks, calibration->crowded) / ranks,
-        calm.throughput / ranks};
-    return true;
-}
-
 /* Finds the fewest ranks on which the model misses the study's own efficiency, or UINT32_MAX. */
-static bool find_contradiction(const struct solving *solving, const struct study *study,
+static bool find_contradiction(struct solving solving, const struct study *study,
                                struct prediction *prediction, uint32_t *first_miss) {
     const struct calibration *calibration = &prediction->calibration;
-    const struct setting *family = &study->settings[calibration->setting];
-    const struct subject *subject = subject_of(study, calibration->setting);
-    struct rank_rates base, rates;
+    uint32_t family = calibration->setting;
+    double calm[RESULT_COUNT], measured_base = NAN, modelled_base = NAN;
     *first_miss = UINT32_MAX;
-    if (!rates_at(*solving, study, calibration, calibration->fewest_ranks, &base))
-        return false;
-    for (uint32_t i = 0; i < subject->setting_count; i++) {
-        const struct setting *setting = &study->settings[subject->first_setting + i];
-        if (!same_but_for_ranks(setting, family) || setting->ranks >= *first_miss)
-            continue;
-        if (!rates_at(*solving, study, calibration, setting->ranks, &rates))
+    for (uint32_t i = family; i < study->settings[family].family_end; i++) {
+        uint32_t ranks = solving.ranks = study->settings[i].ranks;
+        if (!solve_at(&solving, 1e9, NEVER, calm))
             return false;
-        double measured = rates.measured / base.measured, modelled = rates.modelled / base.modelled;
+        double measured = measured_throughput(study, family, ranks, calibration->crowded) / ranks;
+        double modelled = calm[RESULT_THROUGHPUT] / ranks;
+        if (ranks == calibration->fewest_ranks) {
+            measured_base = measured;
+            modelled_base = modelled;
+        }
+        measured /= measured_base;
+        modelled /= modelled_base;
         if (modelled > TOLERATED_MISS * measured || measured > TOLERATED_MISS * modelled) {
-            *first_miss = setting->ranks;
+            *first_miss = ranks;
             snprintf(
                 prediction->contradiction, REASON_SIZE,
                 "on %u ranks the search's efficiency was measured at %.0f%%, but the model "
                 "gives %.0f%%; the runs may be too short, or the ranks may slow each other down",
-                setting->ranks, 100 * measured, 100 * modelled);
+                ranks, 100 * measured, 100 * modelled);
+            break;
         }
     }
     return true;
@@ -152,7 +130,7 @@ static bool withhold_contradicted(const struct solving *solving,
                                   const struct predictions *predictions,
                                   struct prediction *prediction) {
     uint32_t first_miss;
-    if (!find_contradiction(solving, predictions->study, prediction, &first_miss))
+    if (!find_contradiction(*solving, predictions->study, prediction, &first_miss))
         return false;
     bool spoilt = first_miss <= prediction->calibration.most_ranks;
     for (uint32_t i = 0; i < predictions->request.count; i++) {
@@ -192,13 +170,6 @@ static bool add_prediction(struct predictions *predictions, const struct calibra
     return withhold_contradicted(&solving, predictions, prediction);
 }
 
-static bool starts_family(const struct study *study, uint32_t setting) {
-    for (uint32_t i = subject_of(study, setting)->first_setting; i < setting; i++)
-        if (same_but_for_ranks(&study->settings[i], &study->settings[setting]))
-            return false;
-    return true;
-}
-
 bool predict(const struct study *study, const struct prediction_request *request,
              const struct warnings *warnings, struct predictions *predictions,
              struct error *error) {
@@ -207,10 +178,8 @@ bool predict(const struct study *study, const struct prediction_request *request
     if (!team)
         return false;
     bool ok = true;
-    for (uint32_t i = 0; ok && i < study->setting_count; i++) {
+    for (uint32_t i = 0; ok && i < study->setting_count; i = study->settings[i].family_end) {
         struct calibration calibration;
-        if (!starts_family(study, i))
-            continue;
         if (predictions->count == MOST_FAMILIES) {
             warn_user(warnings, "only the first %d settings are predicted", MOST_FAMILIES);
             break;

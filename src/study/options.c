@@ -1,6 +1,5 @@
-#include "cli/study_options.h"
+#include "study/options.h"
 
-#include "api/settings.h"
 #include "study/thesis.h"
 
 #include <math.h>
@@ -61,22 +60,20 @@ const struct option_spec study_options[STUDY_OPTION_COUNT] = {
                               .initial = "1", .least = 1, .most = MOST_PREDICTED_RANKS},
 };
 
-/* An entry is a name, a number or FIRST-LAST; a shape is BLOCKSxTHREADS. */
-static bool add_entry(const struct option_spec *spec, char *entry, struct number_list *list,
-                      struct error *error) {
-    bool shape = strcmp(spec->name, study_options[STUDY_SHAPES].name) == 0;
-    char *mark = spec->type == TYPE_WHOLE && *entry ? strpbrk(entry + 1, shape ? "xX" : "-") : NULL;
-    if (shape && !mark)
+/* An entry is a value or a range FIRST-LAST. With a `second` spec it is a pair FIRSTxSECOND. */
+static bool add_entry(const struct option_spec *spec, const struct option_spec *second, char *entry,
+                      struct number_list *list, struct error *error) {
+    char *mark =
+        spec->type == TYPE_WHOLE && *entry ? strpbrk(entry + 1, second ? "xX" : "-") : NULL;
+    if (second && !mark)
         return FAIL(error, ERROR_INPUT, "--shapes needs BLOCKSxTHREADS, not \"%.40s\"", entry);
     if (mark)
         *mark = '\0';
     uint64_t first, last;
-    struct option_spec second = shape ? *shared_option(OPTION_BLOCK_SIZE) : *spec;
-    second.name = spec->name;
     if (!option_parse(spec, entry, &first, error) ||
-        !option_parse(&second, mark ? mark + 1 : entry, &last, error))
+        !option_parse(second ? second : spec, mark ? mark + 1 : entry, &last, error))
         return false;
-    if (shape)
+    if (second)
         first = last = shape_of(first, last);
     if (last < first)
         return FAIL(error, ERROR_INPUT, "--%s: the range from %s must rise", spec->name, entry);
@@ -86,9 +83,10 @@ static bool add_entry(const struct option_spec *spec, char *entry, struct number
     return true;
 }
 
-static bool parse_list(const struct option_spec *spec, const char *text, struct number_list *list,
-                       struct error *error) {
-    for (const char *at = text, *comma; at; at = comma ? comma + 1 : NULL) {
+static bool read_list(const struct option_spec *spec, const struct option_spec *second,
+                      struct option_value value, struct number_list *list, struct error *error) {
+    for (const char *at = value.given ? value.text : NULL, *comma; at;
+         at = comma ? comma + 1 : NULL) {
         char entry[64];
         comma = strchr(at, ',');
         at += strspn(at, " ");
@@ -96,78 +94,60 @@ static bool parse_list(const struct option_spec *spec, const char *text, struct 
         while (length > 0 && at[length - 1] == ' ')
             length--;
         snprintf(entry, sizeof entry, "%.*s", (int)min_u64(length, sizeof entry), at);
-        if (!add_entry(spec, entry, list, error))
+        if (!add_entry(spec, second, entry, list, error))
             return false;
     }
     return true;
 }
 
-/* Each entry is checked as solve checks its option `like`. */
-static bool read_list(const struct arguments *arguments, enum study_option option,
-                      enum option_id like, struct number_list *list, struct error *error) {
-    struct option_spec spec = *shared_option(like);
-    spec.name = study_options[option].name;
-    return parse_list(&spec, arguments->own[option].text, list, error);
+static bool read_ranks(const struct option_value *own, enum study_option option,
+                       struct number_list *list, struct error *error) {
+    struct option_spec spec = {study_options[option].name, .type = TYPE_WHOLE, .least = 1,
+                               .most = UINT32_MAX};
+    return read_list(&spec, NULL, own[option], list, error);
 }
 
-static bool read_shapes(const struct arguments *arguments, struct number_list *shapes,
-                        struct error *error) {
-    struct number_list blocks = {0}, sizes = {0};
-    if (!read_list(arguments, STUDY_SHAPES, OPTION_BLOCKS, shapes, error) ||
-        !read_list(arguments, STUDY_BLOCKS, OPTION_BLOCKS, &blocks, error) ||
-        !read_list(arguments, STUDY_BLOCK_SIZE, OPTION_BLOCK_SIZE, &sizes, error))
-        return false;
-    for (uint32_t i = 0; blocks.count + sizes.count > 0 && i < max_u32(blocks.count, 1); i++)
-        for (uint32_t k = 0; k < max_u32(sizes.count, 1); k++)
-            if (!list_add(shapes, shape_of(blocks.at[i], sizes.at[k])))
-                return FAIL(error, ERROR_INPUT, "the grid has over %d launch shapes", LONGEST_LIST);
-    return true;
-}
-
-static bool read_grid(const struct arguments *arguments, struct study_plan *plan,
+static bool read_grid(const struct option_value *own, const struct option_value *of_methods,
+                      solve_option_function *solve_option, struct study_plan *plan,
                       struct error *error) {
     struct grid *grid = &plan->grid;
-    const struct option_value *values = &arguments->options[OPTION_OF_METHODS];
-    for (size_t i = 0; method_option(i); i++)
-        if (values[i].given &&
-            !parse_list(method_option(i), values[i].text, &grid->options[i], error))
-            return false;
-    return read_list(arguments, STUDY_METHOD, OPTION_METHOD, &grid->methods, error) &&
-           read_list(arguments, STUDY_BACKEND, OPTION_BACKEND, &grid->backends, error) &&
-           read_list(arguments, STUDY_RANKS, OPTION_INSTANCE, &grid->ranks, error) &&
-           read_list(arguments, STUDY_THREADS, OPTION_THREADS, &grid->threads, error) &&
-           read_list(arguments, STUDY_INSTANCE, OPTION_INSTANCE, &plan->indexes, error) &&
-           read_shapes(arguments, &grid->shapes, error) && grid_check(grid, error);
+    struct number_list blocks = {0}, sizes = {0};
+    struct number_list *lists[STUDY_OPTION_COUNT] = {
+        [STUDY_METHOD] = &grid->methods,  [STUDY_BACKEND] = &grid->backends,
+        [STUDY_THREADS] = &grid->threads, [STUDY_BLOCKS] = &blocks,
+        [STUDY_BLOCK_SIZE] = &sizes,      [STUDY_INSTANCE] = &plan->indexes};
+    struct option_spec pair[] = {*solve_option("blocks"), *solve_option("block-size")};
+    pair[0].name = pair[1].name = study_options[STUDY_SHAPES].name;
+    bool ok = read_ranks(own, STUDY_RANKS, &grid->ranks, error) &&
+              read_list(&pair[0], &pair[1], own[STUDY_SHAPES], &grid->shapes, error);
+    for (size_t i = 0; ok && i < STUDY_OPTION_COUNT; i++)
+        ok = !lists[i] ||
+             read_list(solve_option(study_options[i].name), NULL, own[i], lists[i], error);
+    for (size_t i = 0; ok && method_option(i); i++)
+        ok = read_list(method_option(i), NULL, of_methods[i], &grid->options[i], error);
+    for (uint32_t i = 0; ok && blocks.count + sizes.count > 0 && i < max_u32(blocks.count, 1); i++)
+        for (uint32_t k = 0; k < max_u32(sizes.count, 1); k++)
+            if (!list_add(&grid->shapes, shape_of(blocks.at[i], sizes.at[k])))
+                return FAIL(error, ERROR_INPUT, "the grid has over %d launch shapes", LONGEST_LIST);
+    return ok && grid_check(grid, error);
 }
 
-/* The first that was given, of the study's own from `first` up to `end` and the shared ones. */
-static const char *first_given(const struct arguments *arguments, enum study_option first,
-                               enum study_option end, uint64_t shared) {
+const char *study_option_given(const struct option_value *own, enum study_option first,
+                               enum study_option end) {
     for (enum study_option option = first; option < end; option++)
-        if (arguments->own[option].given)
+        if (own[option].given)
             return study_options[option].name;
-    for (enum option_id option = 0; option < OPTION_COUNT; option++)
-        if (shared >> option & 1 && arguments->options[option].given)
-            return option_name(option);
     return NULL;
 }
 
-bool refuse_run_options(const struct arguments *arguments, const char *option,
-                        struct error *error) {
-    const char *given =
-        first_given(arguments, 0, STUDY_OPTIMA, STUDY_SHARED_OPTIONS & ~SHARED(QUIET));
-    return !given ||
-           FAIL(error, ERROR_INPUT, "--%s runs nothing, so --%s has no effect", option, given);
-}
-
-static bool read_duration(const struct arguments *arguments, enum study_option option, double least,
+static bool read_duration(const struct option_value *own, enum study_option option, double least,
                           double *seconds, struct error *error) {
     static const struct {
         const char *name;
         double seconds;
     } units[] = {{"", 1},     {"s", 1},     {"m", 60},        {"min", 60},
                  {"h", 3600}, {"d", 86400}, {"w", 7 * 86400}, {"y", 365.25 * 86400}};
-    const char *text = arguments->own[option].text;
+    const char *text = own[option].text;
     char *unit;
     double number = strtod(text, &unit);
     bool decimal = unit > text && strspn(text, "0123456789.eE+") >= (size_t)(unit - text);
@@ -183,15 +163,9 @@ static bool read_duration(const struct arguments *arguments, enum study_option o
                 study_options[option].name, least, text);
 }
 
-static int compare_ranks(const void *left, const void *right) {
-    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    return (a > b) - (a < b);
-}
-
-bool prediction_request_from(const struct arguments *arguments, struct prediction_request *request,
+bool prediction_request_from(const struct option_value *own, struct prediction_request *request,
                              struct error *error) {
-    const struct option_value *own = arguments->own;
-    const char *qualifier = first_given(arguments, STUDY_MTBF, STUDY_OPTION_COUNT, 0);
+    const char *qualifier = study_option_given(own, STUDY_MTBF, STUDY_OPTION_COUNT);
     struct number_list ranks = {0};
     *request = (struct prediction_request){
         .ranks_per_node = (uint32_t)own[STUDY_RANKS_PER_NODE].number, .mtbf = INFINITY};
@@ -199,76 +173,53 @@ bool prediction_request_from(const struct arguments *arguments, struct predictio
         return !qualifier || FAIL(error, ERROR_INPUT, "--%s needs --predict", qualifier);
     if (qualifier && !own[STUDY_MTBF].given)
         return FAIL(error, ERROR_INPUT, "--%s needs --mtbf", qualifier);
-    if (!read_list(arguments, STUDY_PREDICT, OPTION_INSTANCE, &ranks, error) ||
-        (qualifier && !read_duration(arguments, STUDY_MTBF, 1, &request->mtbf, error)) ||
-        !read_duration(arguments, STUDY_REPAIR, 0, &request->repair, error))
+    if (!read_ranks(own, STUDY_PREDICT, &ranks, error) ||
+        (qualifier && !read_duration(own, STUDY_MTBF, 1, &request->mtbf, error)) ||
+        !read_duration(own, STUDY_REPAIR, 0, &request->repair, error))
         return false;
+    list_sort(&ranks);
     for (uint32_t i = 0; i < ranks.count; i++) {
         if (i == MOST_PREDICTED_SIZES || ranks.at[i] > MOST_PREDICTED_RANKS)
             return FAIL(error, ERROR_INPUT, "--predict takes up to %d sizes of up to %d ranks",
                         MOST_PREDICTED_SIZES, MOST_PREDICTED_RANKS);
         request->ranks[request->count++] = (uint32_t)ranks.at[i];
     }
-    qsort(request->ranks, request->count, sizeof *request->ranks, compare_ranks);
     return true;
 }
 
-static bool apply_preset(const struct arguments *arguments, struct study_plan *plan,
-                         struct error *error) {
-    const char *given = first_given(arguments, STUDY_METHOD, STUDY_REPORT,
-                                    STUDY_SHARED_OPTIONS & ~SHARED(QUIET) & ~SHARED(SEED));
-    if (given || plan->file_count > 0)
-        return FAIL(error, ERROR_INPUT, "--preset fixes the instances and the grid; drop %s%.200s",
-                    given ? "--" : "", given ? given : plan->files[0]);
-    plan->protocol.preset = PRESET_THESIS;
-    plan->protocol.iterations = THESIS_ITERATIONS;
-    plan->repeats = arguments->own[STUDY_REPEATS].given ? plan->repeats : THESIS_REPEATS;
-    return true;
-}
-
-struct sheet_file optima_file_from(const struct arguments *arguments) {
-    const struct option_value *own = arguments->own;
+struct sheet_file optima_file_from(const struct option_value *own) {
     return (struct sheet_file){own[STUDY_OPTIMA].text, own[STUDY_OPTIMA_ENCODING].text,
                                (enum decimal_mark)own[STUDY_OPTIMA_MARK].number};
 }
 
-bool study_plan_from(const struct arguments *arguments, struct study_plan *plan,
+bool study_plan_from(const struct option_value *own, const struct option_value *of_methods,
+                     solve_option_function *solve_option, struct study_plan *plan,
                      struct error *error) {
-    const struct option_value *own = arguments->own, *shared = arguments->options;
-    struct request request;
     struct decimal number;
-    if (!request_from(shared, &request, error))
-        return false;
-    *plan = (struct study_plan){
-        .files = arguments->operands,
-        .file_count = (uint32_t)arguments->operand_count,
-        .input = input_options_from(shared),
-        .protocol = {.seed = request.seed,
-                     .iterations = request.iterations,
-                     .time_limit = isfinite(request.time_limit) ? request.time_limit : (double)NAN,
-                     .memory_limit = shared[OPTION_MEMORY_LIMIT].number,
-                     .range_size = own[STUDY_RANGE_SIZE].number,
-                     .weak = own[STUDY_WEAK].given,
-                     .schedule = request.schedule,
-                     .placement = (enum placement)own[STUDY_PLACEMENT].number},
-        .repeats = (uint32_t)own[STUDY_REPEATS].number,
-        .target = own[STUDY_TARGET].text,
-        .optima = optima_file_from(arguments),
-        .folder = own[STUDY_OUT].text,
-        .warm_up = option_real(own[STUDY_WARM_UP]),
-        .words = arguments->words};
+    plan->protocol.range_size = own[STUDY_RANGE_SIZE].number;
+    plan->protocol.weak = own[STUDY_WEAK].given;
+    plan->protocol.placement = (enum placement)own[STUDY_PLACEMENT].number;
+    plan->repeats = (uint32_t)own[STUDY_REPEATS].number;
+    plan->target = own[STUDY_TARGET].text;
+    plan->optima = optima_file_from(own);
+    plan->folder = own[STUDY_OUT].text;
+    plan->warm_up = option_real(own[STUDY_WARM_UP]);
     if (plan->file_count == 0 && !own[STUDY_PRESET].given)
         return FAIL(error, ERROR_INPUT, "no instance; usage: mochila study FILE... --out DIR");
     if (!plan->folder)
         return FAIL(error, ERROR_INPUT, "a study needs a folder: add --out DIR");
-    if (own[STUDY_PRESET].given)
-        return apply_preset(arguments, plan, error);
-    if (plan->protocol.weak && !request.iterations)
+    if (own[STUDY_PRESET].given) {
+        plan->protocol.preset = PRESET_THESIS;
+        plan->protocol.iterations = THESIS_ITERATIONS;
+        plan->repeats = own[STUDY_REPEATS].given ? plan->repeats : THESIS_REPEATS;
+        return true;
+    }
+    if (plan->protocol.weak && !plan->protocol.iterations)
         return FAIL(error, ERROR_INPUT, "--weak needs --iterations, which are then for each rank");
     if (plan->target && !decimal_parse(plan->target, &number) &&
         strcmp(plan->target, TARGET_OPTIMUM) != 0)
         return FAIL(error, ERROR_INPUT,
                     "--target needs a number or \"" TARGET_OPTIMUM "\", not \"%.40s\"",
                     plan->target);
-    return read_grid(arguments, plan, error);
+    return read_grid(own, of_methods, solve_option, plan, error);
 }

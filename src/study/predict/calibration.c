@@ -1,4 +1,6 @@
-#include "study/predict.h"
+#include "study/predict/predict.h"
+
+#include "master/policy.h"
 
 #include <math.h>
 
@@ -48,13 +50,6 @@ static void add_runs(struct totals *totals, const struct study *study, uint32_t 
     }
 }
 
-static bool was_crowded(const struct study *study, uint32_t setting) {
-    for (uint32_t repeat = 0; repeat < study->repeats; repeat++)
-        if (study_run(study, setting, repeat)->oversubscribed)
-            return true;
-    return false;
-}
-
 /* The largest runs tell most about waiting, as rank 0 is the smallest part of them. */
 struct evidence {
     struct totals all, smallest, largest;
@@ -63,27 +58,21 @@ struct evidence {
 
 static struct evidence gather(const struct study *study, uint32_t setting, uint32_t below,
                               bool with_crowded) {
-    const struct subject *subject = subject_of(study, setting);
-    struct evidence evidence = {.fewest_ranks = UINT32_MAX};
-    for (uint32_t i = setting; i < subject->first_setting + subject->setting_count; i++) {
-        uint32_t ranks = study->settings[i].ranks;
-        double runs = evidence.all.runs;
-        if (!same_but_for_ranks(&study->settings[i], &study->settings[setting]) || ranks >= below ||
-            (!with_crowded && was_crowded(study, i)))
-            continue;
-        add_runs(&evidence.all, study, i);
-        if (evidence.all.runs == runs)
-            continue;
+    struct evidence evidence = {0};
+    for (uint32_t i = setting; i < study->settings[setting].family_end; i++) {
         struct totals own = {0};
-        add_runs(&own, study, i);
-        if (ranks < evidence.fewest_ranks) {
+        uint32_t ranks = study->settings[i].ranks;
+        if (ranks < below && (with_crowded || !study->settings[i].oversubscribed))
+            add_runs(&own, study, i);
+        if (own.runs == 0)
+            continue;
+        if (evidence.all.runs == 0) {
             evidence.fewest_ranks = ranks;
             evidence.smallest = own;
         }
-        if (ranks > evidence.most_ranks) {
-            evidence.most_ranks = ranks;
-            evidence.largest = own;
-        }
+        evidence.most_ranks = ranks;
+        evidence.largest = own;
+        add_runs(&evidence.all, study, i);
     }
     return evidence;
 }
@@ -118,10 +107,10 @@ bool calibrate(const struct study *study, uint32_t setting, uint32_t below,
         .wait = wait_per_range(largest),
         .wait_alone = wait_per_range(&evidence.smallest),
         .service = fmax(largest->service / largest->reports, 1e-9),
-        .planning = NAN,
         .checkpoint = all->checkpoints > 0 ? all->checkpoint_seconds / all->checkpoints
                                            : USUAL_CHECKPOINT_SECONDS,
         .start = fmax(all->start / all->runs, 1e-6)};
+    calibration->interval = policy_checkpoint_interval(0, calibration->checkpoint);
     if (largest->epochs > 0) {
         calibration->service = fmin(calibration->service, USUAL_REPORT_SECONDS);
         calibration->planning =
@@ -144,11 +133,10 @@ bool calibrate(const struct study *study, uint32_t setting, uint32_t below,
 
 double measured_throughput(const struct study *study, uint32_t setting, uint32_t ranks,
                            bool with_crowded) {
-    const struct subject *subject = subject_of(study, setting);
     struct totals totals = {0};
-    for (uint32_t i = setting; i < subject->first_setting + subject->setting_count; i++)
-        if (same_but_for_ranks(&study->settings[i], &study->settings[setting]) &&
-            study->settings[i].ranks == ranks && (with_crowded || !was_crowded(study, i)))
+    for (uint32_t i = setting; i < study->settings[setting].family_end; i++)
+        if (study->settings[i].ranks == ranks &&
+            (with_crowded || !study->settings[i].oversubscribed))
             add_runs(&totals, study, i);
     return totals.runs > 0 ? totals.iterations / totals.search : (double)NAN;
 }
