@@ -2,10 +2,10 @@
 #include "cli/commands.h"
 #include "cli/display.h"
 #include "cli/signals.h"
-#include "study/notes.h"
+#include "study/caveats.h"
 #include "study/options.h"
 #include "study/report/report.h"
-#include "study/run/conduct.h"
+#include "study/run/runner.h"
 #include "study/store/folder.h"
 #include "study/store/optima.h"
 
@@ -82,7 +82,7 @@ static bool read_folder(void *context, struct error *error) {
     bool ok = study_load(job->plan.folder, &job->study, &job->warnings, error) &&
               optima_read(optima_file_from(arguments->own), &job->study, &job->warnings, error);
     if (ok)
-        note_crowding(&job->study, &job->warnings);
+        warn_of_oversubscription(&job->study, &job->warnings);
     return ok;
 }
 
@@ -119,7 +119,7 @@ static bool run_anew(struct study_job *job, struct comm *comm, struct error *err
               read_on_master(comm, read_instances, job, error);
     if (ok) {
         catch_stop_signals();
-        ok = study_conduct(comm, &job->plan, &hooks, &job->study, error);
+        ok = study_execute(comm, &job->plan, &hooks, &job->study, error);
     }
     display_clear_bar();
     return ok && comm_agree(comm, comm->rank != MASTER || report(job, error), error);

@@ -11,8 +11,9 @@ static void observe(struct sample *sample, const struct run *run, double value, 
     sample->at[sample->count++] = (struct observation){value, censored, run->repeat, work};
 }
 
-static void add_run(const struct subject *subject, const struct run *run, struct summary *summary) {
-    bool has_target = subject->target != NO_VALUE, hit = run->value >= subject_goal(subject);
+static void add_run(const struct study_instance *instance, const struct run *run,
+                    struct summary *summary) {
+    bool has_target = instance->target != NO_VALUE, hit = run->value >= goal_of(instance);
     double done = (double)run->iterations;
     summary->runs++;
     summary->nodes = max_u32(summary->nodes, run->nodes);
@@ -21,10 +22,10 @@ static void add_run(const struct subject *subject, const struct run *run, struct
         !has_target && done > 0 && (run->stop == STOP_ITERATIONS || run->stop == STOP_TIME);
     summary->best = summary->runs > 1 ? max_i64(summary->best, run->value) : run->value;
     observe(&summary->times, run, run->seconds, has_target && !hit, done);
-    observe(&summary->values, run, subject_units(subject, (double)run->value), false, done);
+    observe(&summary->values, run, in_user_units(instance, (double)run->value), false, done);
     if (done > 0)
         observe(&summary->paces, run, run->seconds / done, false, 1);
-    if (subject_goal(subject) == NO_VALUE)
+    if (goal_of(instance) == NO_VALUE)
         return;
     /* A run with no target goes on after it has met the optimum. */
     bool went_on = hit && !has_target && run->best_seconds > 0;
@@ -32,15 +33,16 @@ static void add_run(const struct subject *subject, const struct run *run, struct
             hit && run->best_iteration != NO_ITERATION ? (double)run->best_iteration + 1 : done);
 }
 
-static double deviation(const struct subject *subject, double value) {
-    double optimum = subject_units(subject, (double)subject->optimum);
-    if (subject->optimum == NO_VALUE || isnan(value))
+static double deviation(const struct study_instance *instance, double value) {
+    double optimum = in_user_units(instance, (double)instance->optimum);
+    if (instance->optimum == NO_VALUE || isnan(value))
         return NAN;
     return value == optimum ? 0 : 100 * (optimum - value) / optimum;
 }
 
-/* A miss that used up its iterations early needed more of them than any hit. Left at its own time
- * it would swell the weight of the slower hits, until a few of them passed for most runs. */
+/* A run that used up its iterations needed more of them than any hit, however early it stopped. So
+ * it counts as censored after the last hit. Otherwise Kaplan and Meier's curve would pass its
+ * weight to the slower hits, and overstate the share of runs that hit. */
 static void trace_curve(struct summary *summary) {
     double last_hit = 0;
     for (size_t i = 0; i < summary->to_goal.count; i++)
@@ -55,7 +57,7 @@ static void trace_curve(struct summary *summary) {
 
 static void summarise(struct analysis *analysis, uint32_t setting) {
     const struct study *study = analysis->study;
-    const struct subject *subject = subject_of(study, setting);
+    const struct study_instance *instance = instance_of(study, setting);
     struct summary *summary = &analysis->summaries[setting];
     *summary =
         (struct summary){.counts_work = true, .best = NO_VALUE, .p_time = NAN, .p_value = NAN};
@@ -65,19 +67,20 @@ static void summarise(struct analysis *analysis, uint32_t setting) {
         samples[i]->at = analysis->observations + ((size_t)setting * SAMPLES + i) * study->repeats;
     for (uint32_t repeat = 0; repeat < study->repeats; repeat++)
         if (study_run(study, setting, repeat)->done)
-            add_run(subject, study_run(study, setting, repeat), summary);
+            add_run(instance, study_run(study, setting, repeat), summary);
     trace_curve(summary);
     for (size_t i = 0; i < SAMPLES; i++)
         sample_sort(*samples[i]);
-    summary->median = median_estimate(subject->target != NO_VALUE ? summary->curve : summary->times,
-                                      &summary->median_confidence);
+    summary->median =
+        median_estimate(instance->target != NO_VALUE ? summary->curve : summary->times,
+                        &summary->median_confidence);
     summary->mean = mean_estimate(summary->times);
     summary->mean.low = summary->mean.low < 0 ? 0 : summary->mean.low;
     summary->rate = 1 / sample_median(summary->paces);
     summary->mean_value = mean_estimate(summary->values);
-    summary->mean_deviation = deviation(subject, summary->mean_value.value);
+    summary->mean_deviation = deviation(instance, summary->mean_value.value);
     summary->best_deviation =
-        summary->runs ? deviation(subject, subject_units(subject, (double)summary->best))
+        summary->runs ? deviation(instance, in_user_units(instance, (double)summary->best))
                       : (double)NAN;
     summary->success = share_estimate(sample_events(summary->to_goal), summary->to_goal.count);
     summary->fit = exponential_fit(summary->to_goal);
@@ -95,11 +98,11 @@ static bool is_plainer(const struct setting *a, const struct setting *b) {
 }
 
 static void choose_references(const struct study *study, uint32_t index, struct summary *summary) {
-    const struct subject *subject = subject_of(study, index);
+    const struct study_instance *instance = instance_of(study, index);
     const struct setting *settings = study->settings, *setting = &settings[index];
     summary->baseline = index;
-    for (uint32_t other = subject->first_setting + subject->setting_count;
-         other-- > subject->first_setting;) {
+    for (uint32_t other = instance->first_setting + instance->setting_count;
+         other-- > instance->first_setting;) {
         if (same_search(&settings[other], setting) &&
             !is_plainer(&settings[summary->baseline], &settings[other]))
             summary->baseline = other;
@@ -114,16 +117,16 @@ static void ratio_of_centres(struct sample first, struct sample second, const vo
                                     : sample_median(first) / sample_median(second);
 }
 
-/* Time for an iteration serves strong and weak scaling and time limits alike. */
+/* Comparing times per iteration is right for strong scaling, weak scaling and time limits alike. */
 static bool speedup_over(const struct analysis *analysis, uint32_t base, uint32_t setting,
-                         struct estimate *speedup, struct error *error) {
+                         struct interval *speedup, struct error *error) {
     const struct summary *theirs = &analysis->summaries[base],
                          *ours = &analysis->summaries[setting];
     if (base == setting) {
-        *speedup = (struct estimate){isfinite(ours->mean.value) ? 1 : (double)NAN, NAN, NAN};
+        *speedup = (struct interval){isfinite(ours->mean.value) ? 1 : (double)NAN, NAN, NAN};
         return true;
     }
-    bool by_mean = subject_of(analysis->study, setting)->target != NO_VALUE;
+    bool by_mean = instance_of(analysis->study, setting)->target != NO_VALUE;
     bool by_pace = theirs->counts_work && ours->counts_work;
     return bootstrap((struct statistics){ratio_of_centres, &by_mean, 1},
                      by_pace ? theirs->paces : theirs->times, by_pace ? ours->paces : ours->times,
@@ -136,7 +139,7 @@ static bool scale(struct analysis *analysis, uint32_t setting, struct error *err
     choose_references(study, setting, summary);
     if (!speedup_over(analysis, summary->baseline, setting, &summary->speedup, error))
         return false;
-    struct estimate own = summary->speedup;
+    struct interval own = summary->speedup;
     if (summary->peer != summary->baseline &&
         !speedup_over(analysis, summary->peer, setting, &own, error))
         return false;
@@ -144,12 +147,12 @@ static bool scale(struct analysis *analysis, uint32_t setting, struct error *err
                      setting_workers(&study->settings[summary->peer]);
     bool stands_alone = summary->peer == setting && summary->baseline != setting;
     summary->efficiency = stands_alone ? no_estimate()
-                                       : (struct estimate){own.value / workers, own.low / workers,
+                                       : (struct interval){own.value / workers, own.low / workers,
                                                            own.high / workers};
     summary->serial_fraction =
         study->protocol.weak
             ? no_estimate()
-            : (struct estimate){karp_flatt(own.value, workers), karp_flatt(own.high, workers),
+            : (struct interval){karp_flatt(own.value, workers), karp_flatt(own.high, workers),
                                 karp_flatt(own.low, workers)};
     return true;
 }
@@ -177,19 +180,19 @@ static void note_p(struct summary *summary, uint32_t other, bool values, double 
         *(values ? &summary->p_value : &summary->p_time) = p;
 }
 
-static size_t pairs_of(const struct subject *subject) {
-    return (size_t)subject->setting_count * (subject->setting_count - 1) / 2;
+static size_t pairs_of(const struct study_instance *instance) {
+    return (size_t)instance->setting_count * (instance->setting_count - 1) / 2;
 }
 
-static bool compare_all(struct analysis *analysis, const struct subject *subject, bool values,
-                        struct error *error) {
+static bool compare_all(struct analysis *analysis, const struct study_instance *instance,
+                        bool values, struct error *error) {
     struct comparison *family = analysis->comparisons + analysis->comparison_count;
-    double *p = calloc(pairs_of(subject) + 1, sizeof *p);
+    double *p = calloc(pairs_of(instance) + 1, sizeof *p);
     if (!p)
         return out_of_memory(error);
     size_t count = 0;
-    uint32_t end = subject->first_setting + subject->setting_count;
-    for (uint32_t first = subject->first_setting; first < end; first++) {
+    uint32_t end = instance->first_setting + instance->setting_count;
+    for (uint32_t first = instance->first_setting; first < end; first++) {
         for (uint32_t second = first + 1; second < end; second++, count++) {
             family[count] = compare(analysis, first, second, values);
             p[count] = family[count].test.p;
@@ -219,8 +222,8 @@ static double mean_overhead(const struct study *study) {
 
 bool analyse(const struct study *study, struct analysis *analysis, struct error *error) {
     size_t pairs = 0;
-    for (uint32_t i = 0; i < study->subject_count; i++)
-        pairs += pairs_of(&study->subjects[i]);
+    for (uint32_t i = 0; i < study->instance_count; i++)
+        pairs += pairs_of(&study->instances[i]);
     *analysis = (struct analysis){
         .study = study,
         .mean_overhead = mean_overhead(study),
@@ -233,9 +236,9 @@ bool analyse(const struct study *study, struct analysis *analysis, struct error 
         summarise(analysis, i);
     for (uint32_t i = 0; ok && i < study->setting_count; i++)
         ok = scale(analysis, i, error);
-    for (uint32_t i = 0; ok && i < study->subject_count; i++)
-        ok = compare_all(analysis, &study->subjects[i], false, error) &&
-             compare_all(analysis, &study->subjects[i], true, error);
+    for (uint32_t i = 0; ok && i < study->instance_count; i++)
+        ok = compare_all(analysis, &study->instances[i], false, error) &&
+             compare_all(analysis, &study->instances[i], true, error);
     return ok;
 }
 

@@ -11,34 +11,34 @@ struct summary {
     bool counts_work;  /* every run did some iterations, and was stopped by a limit */
     bool ran_out_time; /* some run was stopped by the time limit */
     /* The samples: seconds, censored where a target was missed; seconds for an iteration; values in
-     * the instance's units; and seconds until the subject's goal, if it has one. */
+     * the instance's units; and seconds until the instance's goal, if it has one. */
     struct sample times, paces, values, to_goal;
     struct sample curve; /* `to_goal`, with no miss before the last hit */
 
-    struct estimate median, mean; /* of `times` */
+    struct interval median, mean; /* of `times` */
     double median_confidence;
     double rate;       /* iterations a second, at the median */
     uint32_t baseline; /* the setting that the speed-up and the p-values refer to */
-    uint32_t peer;     /* and the efficiency: the same, but for a GPU its own fewest ranks */
-    struct estimate speedup, efficiency, serial_fraction;
+    uint32_t peer;     /* that the efficiency refers to; for a GPU, the first of its family */
+    struct interval speedup, efficiency, serial_fraction;
     double p_time, p_value; /* corrected */
 
     int64_t best; /* or NO_VALUE */
-    struct estimate mean_value;
+    struct interval mean_value;
     double best_deviation, mean_deviation; /* below the optimum, in per cent */
-    struct estimate success;
+    struct interval success;
     struct exponential fit; /* of `to_goal` */
     double fit_distance;
 };
 
 enum measure { MEASURE_SECONDS, MEASURE_PACE, MEASURE_VALUE };
 
-/** Two settings of one subject. */
+/** Two settings of one instance. */
 struct comparison {
     uint32_t first, second;
     enum measure measure;
     struct rank_test test;
-    double corrected; /* by Holm's method, over the subject's tests of time, or of value */
+    double corrected; /* by Holm's method, over the instance's tests of time, or of value */
 };
 
 /** The mean time to the goal on more ranks than `basis` has, from that setting's runs. */
@@ -46,7 +46,7 @@ struct forecast {
     uint32_t basis, base; /* the speed-up is over `base`, the same setting on its fewest ranks */
     uint32_t ranks;
     struct exponential fit; /* the shift on those ranks, and the basis's scale */
-    struct estimate seconds, speedup;
+    struct interval seconds, speedup;
     double measured_seconds; /* NAN unless the study also ran on those ranks */
 };
 

@@ -7,15 +7,15 @@
 
 static bool group_settings(struct study *study, struct error *error) {
     uint32_t next = 0;
-    for (uint32_t i = 0; i < study->subject_count; i++) {
-        struct subject *subject = &study->subjects[i];
-        subject->first_setting = next;
-        while (next < study->setting_count && study->settings[next].subject == i)
+    for (uint32_t i = 0; i < study->instance_count; i++) {
+        struct study_instance *instance = &study->instances[i];
+        instance->first_setting = next;
+        while (next < study->setting_count && study->settings[next].instance == i)
             next++;
-        subject->setting_count = next - subject->first_setting;
-        if (subject->setting_count == 0 || subject->setting_count > MAX_SETTINGS_PER_INSTANCE)
+        instance->setting_count = next - instance->first_setting;
+        if (instance->setting_count == 0 || instance->setting_count > MAX_SETTINGS_PER_INSTANCE)
             return FAIL(error, ERROR_INPUT, "instance %u has %u settings; 1 to %d are allowed",
-                        i + 1, subject->setting_count, MAX_SETTINGS_PER_INSTANCE);
+                        i + 1, instance->setting_count, MAX_SETTINGS_PER_INSTANCE);
     }
     return (next > 0 && next == study->setting_count) ||
            FAIL(error, ERROR_INPUT, "setting %u is not in the order of the instances", next + 1);

@@ -9,7 +9,7 @@
 enum { FURTHEST_RANKS = 1024, LEAST_REACH = 8, MOST_PER_SETTING = 12, FEWEST_HITS = 2 };
 
 /* The rank counts to forecast from one setting's runs. */
-struct outlook {
+struct forecast_plan {
     uint32_t base, basis;
     uint32_t count, ranks[MOST_PER_SETTING];
     double base_ranks, basis_ranks;
@@ -17,9 +17,9 @@ struct outlook {
 };
 
 /* Starting and stopping take longer with each doubling of the ranks, as collective calls do. */
-static double shift_per_doubling(const struct outlook *outlook, struct sample base,
+static double shift_per_doubling(const struct forecast_plan *plan, struct sample base,
                                  struct exponential fit) {
-    double doublings = log2(outlook->basis_ranks / outlook->base_ranks);
+    double doublings = log2(plan->basis_ranks / plan->base_ranks);
     return doublings > 0 ? fmax(fit.shift - exponential_fit_by_work(base).shift, 0) / doublings : 0;
 }
 
@@ -30,22 +30,23 @@ static struct exponential shifted(struct exponential fit, double growth, double 
 /* For each rank count, the mean time and then the speed-up. */
 static void extrapolate(struct sample base, struct sample basis, const void *context,
                         double *values) {
-    const struct outlook *outlook = context;
+    const struct forecast_plan *plan = context;
     struct exponential fit = exponential_fit_by_work(basis);
-    double base_seconds = sample_mean(base), growth = shift_per_doubling(outlook, base, fit);
-    for (size_t i = 0; i < outlook->count; i++) {
-        double copies = outlook->ranks[i] / outlook->basis_ranks;
+    double base_seconds = sample_mean(base), growth = shift_per_doubling(plan, base, fit);
+    for (size_t i = 0; i < plan->count; i++) {
+        double copies = plan->ranks[i] / plan->basis_ranks;
         values[2 * i] = exponential_mean(shifted(fit, growth, copies), copies);
         values[2 * i + 1] = base_seconds / values[2 * i];
     }
 }
 
-static void widen(struct estimate *estimate, double to_hold) {
+static void widen(struct interval *estimate, double to_hold) {
     estimate->low = fmin(estimate->low, fmin(to_hold, estimate->value));
     estimate->high = fmax(estimate->high, fmax(to_hold, estimate->value));
 }
 
-/* Resampling sees the doubt about the shift, but with few runs understates that about the scale. */
+/* With few runs, resampling understates the uncertainty of the scale. So the intervals are widened
+ * to hold the scale's own chi-squared interval. */
 static void allow_for_scale(struct forecast *forecast, size_t hits, double copies) {
     struct exponential fit = forecast->fit;
     double gain = exponential_mean(fit, 1) / exponential_mean(fit, copies);
@@ -59,30 +60,31 @@ static void allow_for_scale(struct forecast *forecast, size_t hits, double copie
     }
 }
 
-static bool add_forecasts(struct analysis *analysis, struct outlook outlook, struct error *error) {
+static bool add_forecasts(struct analysis *analysis, struct forecast_plan plan,
+                          struct error *error) {
     const struct study *study = analysis->study;
-    struct sample known = analysis->summaries[outlook.basis].to_goal;
+    struct sample known = analysis->summaries[plan.basis].to_goal;
     struct exponential fit = exponential_fit_by_work(known);
-    /* A run that goes on past the optimum tells of it only when a range ends, which hides early
-     * hits. */
-    bool too_coarse = subject_of(study, outlook.basis)->target == NO_VALUE && fit.scale < fit.shift;
-    if (sample_events(known) < FEWEST_HITS || too_coarse || outlook.count == 0)
+    /* Without a target the master hears of the optimum only when a range ends, which is too late
+     * to time early hits. */
+    bool too_coarse = instance_of(study, plan.basis)->target == NO_VALUE && fit.scale < fit.shift;
+    if (sample_events(known) < FEWEST_HITS || too_coarse || plan.count == 0)
         return true;
-    struct estimate estimates[2 * MOST_PER_SETTING];
-    struct sample base = analysis->summaries[outlook.base].to_goal;
-    outlook.base_ranks = study->settings[outlook.base].ranks;
-    outlook.basis_ranks = study->settings[outlook.basis].ranks;
-    double growth = shift_per_doubling(&outlook, base, fit);
-    if (!bootstrap((struct statistics){extrapolate, &outlook, 2 * (size_t)outlook.count}, base,
-                   known, estimates, error))
+    struct interval estimates[2 * MOST_PER_SETTING];
+    struct sample base = analysis->summaries[plan.base].to_goal;
+    plan.base_ranks = study->settings[plan.base].ranks;
+    plan.basis_ranks = study->settings[plan.basis].ranks;
+    double growth = shift_per_doubling(&plan, base, fit);
+    if (!bootstrap((struct statistics){extrapolate, &plan, 2 * (size_t)plan.count}, base, known,
+                   estimates, error))
         return false;
-    for (size_t i = 0; i < outlook.count; i++) {
-        double copies = outlook.ranks[i] / outlook.basis_ranks;
+    for (size_t i = 0; i < plan.count; i++) {
+        double copies = plan.ranks[i] / plan.basis_ranks;
         struct forecast *forecast = &analysis->forecasts[analysis->forecast_count++];
-        *forecast = (struct forecast){outlook.basis,           outlook.base,
-                                      outlook.ranks[i],        shifted(fit, growth, copies),
-                                      estimates[2 * i],        estimates[2 * i + 1],
-                                      outlook.measured_seconds};
+        *forecast = (struct forecast){plan.basis,           plan.base,
+                                      plan.ranks[i],        shifted(fit, growth, copies),
+                                      estimates[2 * i],     estimates[2 * i + 1],
+                                      plan.measured_seconds};
         allow_for_scale(forecast, sample_events(known), copies);
     }
     return true;
@@ -92,16 +94,16 @@ static bool add_forecasts(struct analysis *analysis, struct outlook outlook, str
 static bool forecast_family(struct analysis *analysis, uint32_t base, struct error *error) {
     const struct study *study = analysis->study;
     const struct setting *settings = study->settings;
-    struct outlook beyond = {base, base, .measured_seconds = NAN};
+    struct forecast_plan beyond = {base, base, .measured_seconds = NAN};
     for (uint32_t next = base + 1; next < settings[base].family_end; next++) {
         const struct summary *summary = &analysis->summaries[next];
         if (settings[next].oversubscribed || summary->runs == 0)
             continue;
-        struct outlook check = {base,
-                                beyond.basis,
-                                1,
-                                {settings[next].ranks},
-                                .measured_seconds = sample_mean(summary->to_goal)};
+        struct forecast_plan check = {base,
+                                      beyond.basis,
+                                      1,
+                                      {settings[next].ranks},
+                                      .measured_seconds = sample_mean(summary->to_goal)};
         if (!add_forecasts(analysis, check, error))
             return false;
         beyond.basis = next;

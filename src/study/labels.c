@@ -25,24 +25,24 @@ void label_add(char label[LABEL_SIZE], const char *format, ...) {
         text_make_printable(label);
 }
 
-/* Folders are shown only where files of one name need them. The end of a long name tells most. */
-static void label_subject(const struct study *study, struct subject *subject) {
-    const char *name = base_name(subject->file);
-    bool has_namesake = false, has_sibling = subject->index > 1;
-    for (const struct subject *other = study->subjects;
-         other < study->subjects + study->subject_count; other++) {
-        if (other != subject && strcmp(base_name(other->file), name) == 0)
-            *(strcmp(other->file, subject->file) == 0 ? &has_sibling : &has_namesake) = true;
+/* Folders are shown only to tell files of one name apart. A long name keeps its end. */
+static void label_instance(const struct study *study, struct study_instance *instance) {
+    const char *name = base_name(instance->file);
+    bool has_namesake = false, has_sibling = instance->index > 1;
+    for (const struct study_instance *other = study->instances;
+         other < study->instances + study->instance_count; other++) {
+        if (other != instance && strcmp(base_name(other->file), name) == 0)
+            *(strcmp(other->file, instance->file) == 0 ? &has_sibling : &has_namesake) = true;
     }
-    name = has_namesake ? subject->file : name;
+    name = has_namesake ? instance->file : name;
     const char *shown = name + (strlen(name) > LONGEST_NAME ? strlen(name) - LONGEST_NAME : 0);
     while (shown > name && (*shown & 0xc0) == 0x80)
         shown++;
     char number[16] = "";
     if (has_sibling)
-        snprintf(number, sizeof number, " #%u", subject->index);
-    *subject->label = '\0';
-    label_add(subject->label, "%s%s%s", shown > name ? "..." : "", shown, number);
+        snprintf(number, sizeof number, " #%u", instance->index);
+    *instance->label = '\0';
+    label_add(instance->label, "%s%s%s", shown > name ? "..." : "", shown, number);
 }
 
 struct variety {
@@ -50,10 +50,10 @@ struct variety {
 };
 
 static struct variety variety_around(const struct study *study, const struct setting *setting) {
-    const struct subject *subject = &study->subjects[setting->subject];
-    const struct setting *first = &study->settings[subject->first_setting];
+    const struct study_instance *instance = &study->instances[setting->instance];
+    const struct setting *first = &study->settings[instance->first_setting];
     struct variety variety = {0};
-    for (const struct setting *other = first; other < first + subject->setting_count; other++) {
+    for (const struct setting *other = first; other < first + instance->setting_count; other++) {
         variety.methods |= other->method != first->method;
         variety.ranks |= other->ranks > 1;
         variety.threads |= other->threads > 1;
@@ -102,8 +102,8 @@ static void label_setting(const struct study *study, struct setting *setting) {
 }
 
 void label_study(struct study *study) {
-    for (uint32_t i = 0; i < study->subject_count; i++)
-        label_subject(study, &study->subjects[i]);
+    for (uint32_t i = 0; i < study->instance_count; i++)
+        label_instance(study, &study->instances[i]);
     for (uint32_t i = 0; i < study->setting_count; i++) {
         struct setting *setting = &study->settings[i];
         label_setting(study, setting);

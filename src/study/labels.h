@@ -1,9 +1,10 @@
 /* Short names for tables and plots. */
 #pragma once
 
+#include "report/parts.h"
 #include "study/study.h"
 
-/** Fills in the label of every subject and setting. */
+/** Fills in the label of every instance and setting. */
 void label_study(struct study *study);
 
 /** A setting's label without its ranks, and without its threads unless `with_threads`. It is empty
@@ -17,7 +18,3 @@ __attribute__((format(printf, 2, 3))) void label_add(char label[LABEL_SIZE], con
 
 /** What follows the last slash. */
 const char *base_name(const char *path);
-
-static inline const char *plural(uint64_t count) {
-    return count == 1 ? "" : "s";
-}

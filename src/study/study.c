@@ -10,40 +10,40 @@
 const char *const placement_names[] = {"pack", "spread", NULL};
 const char *const preset_names[] = {"none", "thesis", NULL};
 
-void sitting_free(struct sitting *sitting) {
-    for (uint32_t i = 0; i < sitting->node_count; i++) {
-        free(sitting->nodes[i].host);
-        free(sitting->nodes[i].cpu);
-        free(sitting->nodes[i].gpu);
+void study_launch_free(struct study_launch *launch) {
+    for (uint32_t i = 0; i < launch->node_count; i++) {
+        free(launch->nodes[i].host);
+        free(launch->nodes[i].cpu);
+        free(launch->nodes[i].gpu);
     }
-    free(sitting->nodes);
-    free(sitting->version);
-    free(sitting->command);
-    free(sitting->started);
-    free(sitting->mpi);
-    *sitting = (struct sitting){0};
+    free(launch->nodes);
+    free(launch->version);
+    free(launch->command);
+    free(launch->started);
+    free(launch->mpi);
+    *launch = (struct study_launch){0};
 }
 
 void study_free(struct study *study) {
-    for (uint32_t i = 0; i < study->subject_count; i++) {
-        free(study->subjects[i].file);
-        free(study->subjects[i].hash);
-        if (study->subjects[i].data)
-            instance_free(study->subjects[i].data);
-        free(study->subjects[i].data);
+    for (uint32_t i = 0; i < study->instance_count; i++) {
+        free(study->instances[i].file);
+        free(study->instances[i].hash);
+        if (study->instances[i].data)
+            instance_free(study->instances[i].data);
+        free(study->instances[i].data);
     }
-    for (uint32_t i = 0; i < study->sitting_count; i++)
-        sitting_free(&study->sittings[i]);
-    free(study->subjects);
+    for (uint32_t i = 0; i < study->launch_count; i++)
+        study_launch_free(&study->launches[i]);
+    free(study->instances);
     free(study->settings);
-    free(study->sittings);
+    free(study->launches);
     free(study->runs);
     free(study->improvements);
     *study = (struct study){0};
 }
 
-double subject_units(const struct subject *subject, double scaled) {
-    return scaled / pow(10, subject->places);
+double in_user_units(const struct study_instance *instance, double scaled) {
+    return scaled / pow(10, instance->places);
 }
 
 size_t setting_option_place(const struct setting *setting, const struct option_spec *option) {
@@ -74,7 +74,7 @@ const char *setting_option_text(const struct setting *setting, const struct opti
 }
 
 bool same_search(const struct setting *a, const struct setting *b) {
-    return a->subject == b->subject && a->method == b->method &&
+    return a->instance == b->instance && a->method == b->method &&
            memcmp(a->options, b->options, sizeof a->options) == 0;
 }
 

@@ -37,21 +37,21 @@ struct protocol {
     enum preset preset;
 };
 
-/** An instance under study. */
-struct subject {
+/** What a study records of an instance. */
+struct study_instance {
     char *file, *hash;
     uint32_t index, items, constraints;
     uint32_t places;         /* of its values */
-    int64_t target, optimum; /* scaled like them */
+    int64_t target, optimum; /* scaled like its values */
     struct instance *data;   /* NULL if the study was loaded from its folder */
     /* Derived. */
     char label[LABEL_SIZE];
     uint32_t first_setting, setting_count;
 };
 
-/** A cell of the grid. Those of one subject are neighbours. */
+/** A cell of the grid. Those of one instance are neighbours. */
 struct setting {
-    uint32_t subject;
+    uint32_t instance;
     uint32_t method;
     enum backend_kind backend;
     uint32_t ranks;
@@ -61,8 +61,8 @@ struct setting {
     uint32_t search;             /* the id of the search that the method runs on this instance */
     uint64_t options[METHOD_OPTIONS]; /* the numbers of that search's options */
     /* Derived. */
-    char label[LABEL_SIZE]; /* it tells the setting from the others of its subject */
-    uint32_t namesake;      /* the first setting with this label, of any subject */
+    char label[LABEL_SIZE]; /* it tells the setting from the others of its instance */
+    uint32_t namesake;      /* the first setting with this label, of any instance */
     bool oversubscribed;    /* in some run, done or due */
     /* A family is the neighbouring settings that differ only in their ranks, which rise. */
     uint32_t family, family_end; /* the first of this one's, and the one after its last */
@@ -72,19 +72,19 @@ struct run {
     bool done;
     uint32_t number;          /* in the order of running, from 1 */
     uint32_t setting, repeat; /* from 0 */
-    uint32_t nodes, cores;    /* that it had, the second over all of the first */
+    uint32_t nodes, cores;    /* the cores are those of all its nodes */
     bool oversubscribed;      /* on some node, threads or ranks had to take turns */
     uint64_t iterations, best_iteration;
     int64_t value;
     enum stop stop;
     double seconds;                         /* from the start of the solve to its checked answer */
-    double prepare_seconds, search_seconds; /* parts of that */
+    double prepare_seconds, search_seconds; /* parts of `seconds` */
     double best_seconds;                    /* until the master first knew of `value` */
     double overhead_seconds;                /* since the last answer, outside `seconds` */
     uint64_t reports;                       /* one for each range */
-    double master_seconds;                  /* of processor time, on all of them */
+    double master_seconds;                  /* of processor time, on the reports */
     double range_iterations, range_seconds; /* the mean work of one range */
-    double checkpoint_seconds;              /* that writing one would take */
+    double checkpoint_seconds;              /* that writing a checkpoint would take */
 };
 
 /** A new best value during a run. */
@@ -101,7 +101,7 @@ struct node {
 };
 
 /** One launch of the command. A study that was resumed has several. */
-struct sitting {
+struct study_launch {
     char *version, *command, *started, *mpi;
     struct node *nodes;
     uint32_t node_count;
@@ -111,10 +111,10 @@ struct sitting {
 struct study {
     struct protocol protocol;
     uint32_t format, repeats;
-    struct subject *subjects;
+    struct study_instance *instances;
     struct setting *settings;
-    struct sitting *sittings;
-    uint32_t subject_count, setting_count, sitting_count;
+    struct study_launch *launches;
+    uint32_t instance_count, setting_count, launch_count;
     /* Derived for each method_option: whether settings that own it differ in it, and the first
      * that has a value of it, or NULL. */
     bool swept[ALL_METHODS_OPTIONS];
@@ -126,7 +126,7 @@ struct study {
 };
 
 void study_free(struct study *study);
-void sitting_free(struct sitting *sitting);
+void study_launch_free(struct study_launch *launch);
 
 static inline struct run *study_run(const struct study *study, uint32_t setting, uint32_t repeat) {
     return &study->runs[(size_t)setting * study->repeats + repeat];
@@ -136,17 +136,18 @@ static inline size_t study_size(const struct study *study) {
     return (size_t)study->setting_count * study->repeats;
 }
 
-static inline const struct subject *subject_of(const struct study *study, uint32_t setting) {
-    return &study->subjects[study->settings[setting].subject];
+static inline const struct study_instance *instance_of(const struct study *study,
+                                                       uint32_t setting) {
+    return &study->instances[study->settings[setting].instance];
 }
 
 /** The value that counts as a success: the target, or else the optimum, or NO_VALUE. */
-static inline int64_t subject_goal(const struct subject *subject) {
-    return subject->target != NO_VALUE ? subject->target : subject->optimum;
+static inline int64_t goal_of(const struct study_instance *instance) {
+    return instance->target != NO_VALUE ? instance->target : instance->optimum;
 }
 
 /** A scaled value in the instance's own units. */
-double subject_units(const struct subject *subject, double scaled);
+double in_user_units(const struct study_instance *instance, double scaled);
 
 static inline bool takes_threads(const struct setting *setting) {
     return setting->backend == BACKEND_THREADS || setting->backend == BACKEND_AUTO;

@@ -229,10 +229,10 @@ def test_the_thesis_preset_makes_its_own_instances(tmp_path):
     assert len(runs) == 4 * 5 * 2 and set(column(runs, "iterations")) == {1024}
     assert set(column(runs, "threads")) == {1, 4, 16, 32, 64}
     assert "GPU rows are left out" in done.stderr and "cuda 16x4 (not run)" in done.stdout
-    for subject in json.loads((tmp_path / "study.json").read_text())["instances"]:
-        expected = classic(ROOT / "instances" / subject["file"], "--seed", 2)
-        assert subject["hash"] == expected["instance"]["hash"]
-        same = [row for row in runs if (row["instance"], row["seed"]) == (subject["file"], "2")]
+    for instance in json.loads((tmp_path / "study.json").read_text())["instances"]:
+        expected = classic(ROOT / "instances" / instance["file"], "--seed", 2)
+        assert instance["hash"] == expected["instance"]["hash"]
+        same = [row for row in runs if (row["instance"], row["seed"]) == (instance["file"], "2")]
         assert set(column(same, "value")) == {expected["value"]}
     serial = [row for row in read_csv(tmp_path / "summary.csv") if row["backend"] == "serial"]
     missed = round(sum(2 - 2 * rate for rate in column(serial, "success_rate", float)))

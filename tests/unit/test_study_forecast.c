@@ -17,12 +17,12 @@ static double uniform(struct dice *dice) {
 /* On one rank, with a fifth of the runs censored and a pace that wavers by a tenth. */
 static struct study simulate(struct dice *dice) {
     struct study study = {.repeats = REPEATS,
-                          .subjects = calloc(1, sizeof *study.subjects),
+                          .instances = calloc(1, sizeof *study.instances),
                           .settings = calloc(1, sizeof *study.settings),
-                          .subject_count = 1,
+                          .instance_count = 1,
                           .setting_count = 1};
-    assert_true(study.subjects && study.settings);
-    *study.subjects = (struct subject){strdup("a"), .target = TARGET, .optimum = NO_VALUE};
+    assert_true(study.instances && study.settings);
+    *study.instances = (struct study_instance){strdup("a"), .target = TARGET, .optimum = NO_VALUE};
     *study.settings =
         (struct setting){0,          method_id("classic"), BACKEND_THREADS,
                          .ranks = 1, .threads = 1,         .search = method_id("classic")};
@@ -41,7 +41,7 @@ static struct study simulate(struct dice *dice) {
     return study;
 }
 
-static bool holds(struct estimate estimate, double truth) {
+static bool holds(struct interval estimate, double truth) {
     return estimate.low <= truth && truth <= estimate.high;
 }
 

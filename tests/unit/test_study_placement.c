@@ -1,6 +1,6 @@
-/* Crews on clusters that exist only as descriptions. */
-#include "study/run/conduct.h"
+/* Groups of ranks on clusters that exist only as descriptions. */
 #include "study/run/placement.h"
+#include "study/run/runner.h"
 #include "support/testing.h"
 
 #include <math.h>
@@ -10,15 +10,15 @@ enum { RANKS = 12, NODES = 3 };
 /* Nodes of four cores and two cards, whose ranks were dealt out in turn. Returns the members as
  * the letters of their nodes. */
 static const char *place(struct setting setting, enum placement placement,
-                         struct seating *seating) {
+                         struct hardware_use *use) {
     static char text[RANKS + 1];
-    struct seat seats[RANKS];
+    struct rank_location locations[RANKS];
     bool members[RANKS];
     struct error error;
     for (uint32_t rank = 0; rank < RANKS; rank++)
-        seats[rank] = (struct seat){rank % NODES, 4, 8, .sees_gpu = rank % NODES != 1,
-                                    .owns_gpu = rank % NODES != 1 && rank < 2 * NODES};
-    if (!place_ranks(seats, RANKS, &setting, placement, members, seating, &error))
+        locations[rank] = (struct rank_location){rank % NODES, 4, 8, .sees_gpu = rank % NODES != 1,
+                                                 .owns_gpu = rank % NODES != 1 && rank < 2 * NODES};
+    if (!place_ranks(locations, RANKS, &setting, placement, members, use, &error))
         return "refused";
     for (uint32_t rank = 0; rank < RANKS; rank++)
         text[rank] = (members[rank] ? "abc" : "...")[rank % NODES];
@@ -31,41 +31,41 @@ static struct setting on_threads(uint32_t ranks, uint32_t threads) {
 
 static void packing_fills_a_node_before_the_next(void **state) {
     (void)state;
-    struct seating seating;
-    assert_string_equal(place(on_threads(4, 1), PLACEMENT_PACK, &seating), "a..a..a..a..");
-    assert_true(seating.nodes == 1 && seating.cores == 4 && !seating.oversubscribed);
-    assert_string_equal(place(on_threads(5, 1), PLACEMENT_PACK, &seating), "ab.a..a..a..");
-    assert_true(seating.nodes == 2 && seating.cores == 8);
-    assert_string_equal(place(on_threads(4, 2), PLACEMENT_PACK, &seating), "ab.ab.......");
+    struct hardware_use use;
+    assert_string_equal(place(on_threads(4, 1), PLACEMENT_PACK, &use), "a..a..a..a..");
+    assert_true(use.nodes == 1 && use.cores == 4 && !use.oversubscribed);
+    assert_string_equal(place(on_threads(5, 1), PLACEMENT_PACK, &use), "ab.a..a..a..");
+    assert_true(use.nodes == 2 && use.cores == 8);
+    assert_string_equal(place(on_threads(4, 2), PLACEMENT_PACK, &use), "ab.ab.......");
 }
 
 static void spreading_takes_each_node_in_turn(void **state) {
     (void)state;
-    struct seating seating;
-    assert_string_equal(place(on_threads(4, 1), PLACEMENT_SPREAD, &seating), "abca........");
-    assert_int_equal(seating.nodes, 3);
+    struct hardware_use use;
+    assert_string_equal(place(on_threads(4, 1), PLACEMENT_SPREAD, &use), "abca........");
+    assert_int_equal(use.nodes, 3);
 }
 
 static void nodes_are_crowded_last_and_evenly(void **state) {
     (void)state;
-    struct seating seating;
-    assert_string_equal(place(on_threads(5, 4), PLACEMENT_PACK, &seating), "abcab.......");
-    assert_false(seating.oversubscribed); /* on hardware threads */
-    assert_string_equal(place(on_threads(7, 4), PLACEMENT_PACK, &seating), "abcabca.....");
-    assert_true(seating.oversubscribed);
+    struct hardware_use use;
+    assert_string_equal(place(on_threads(5, 4), PLACEMENT_PACK, &use), "abcab.......");
+    assert_false(use.oversubscribed); /* on hardware threads */
+    assert_string_equal(place(on_threads(7, 4), PLACEMENT_PACK, &use), "abcabca.....");
+    assert_true(use.oversubscribed);
 }
 
 static void gpu_ranks_go_where_the_cards_are(void **state) {
     (void)state;
-    struct seating seating;
+    struct hardware_use use;
     struct setting setting = {.backend = BACKEND_CUDA, .ranks = 3};
-    assert_string_equal(place(setting, PLACEMENT_PACK, &seating), "a.ca........");
-    assert_true(seating.nodes == 2 && !seating.oversubscribed);
+    assert_string_equal(place(setting, PLACEMENT_PACK, &use), "a.ca........");
+    assert_true(use.nodes == 2 && !use.oversubscribed);
     setting.ranks = 5;
-    assert_string_equal(place(setting, PLACEMENT_PACK, &seating), "a.ca.ca.....");
-    assert_true(seating.oversubscribed);
+    assert_string_equal(place(setting, PLACEMENT_PACK, &use), "a.ca.ca.....");
+    assert_true(use.oversubscribed);
     setting.ranks = 9;
-    assert_string_equal(place(setting, PLACEMENT_PACK, &seating), "refused");
+    assert_string_equal(place(setting, PLACEMENT_PACK, &use), "refused");
 }
 
 static void sleeping_ranks_lend_their_cores(void **state) {

@@ -42,7 +42,7 @@ static void assert_close(double found, double expected) {
     assert_within(found, expected, 1e-9);
 }
 
-static void assert_estimate(struct estimate found, double value, double low, double high) {
+static void assert_estimate(struct interval found, double value, double low, double high) {
     assert_close(found.value, value);
     assert_close(found.low, low);
     assert_close(found.high, high);
@@ -185,7 +185,7 @@ static void the_shifted_exponential(void **state) {
     fit = exponential_fit(SAMPLE(0, C));
     assert_close(fit.shift, 0.8);
     assert_within(fit.scale, 4.116664, 1e-5);
-    struct estimate mean = mean_estimate(SAMPLE(0, C));
+    struct interval mean = mean_estimate(SAMPLE(0, C));
     assert_within(mean.low, 3.428819, 1e-5);
     assert_within(mean.high, 8.155226, 1e-5);
     assert_true(isnan(exponential_fit(sample_of(0, (double[]){-1, -2}, 2)).scale));
@@ -219,7 +219,7 @@ static void the_bootstrap_keeps_seeds_together(void **state) {
         slow[i] = 10 + i * 7 % 13 * 0.3;
         fast[i] = slow[i] / 2 + i * 5 % 11 * 0.1;
     }
-    struct estimate ratio;
+    struct interval ratio;
     struct error error;
     assert_true(bootstrap((struct statistics){ratio_of_means, NULL, 1}, SAMPLE(0, slow),
                           SAMPLE(1, fast), &ratio, &error));

@@ -11,7 +11,7 @@ static const double USUAL_CHECKPOINT_SECONDS = 0.001;
  * at most what docs/performance.md measures for a method that does not learn. */
 static const double USUAL_REPORT_SECONDS = 11e-6;
 
-struct totals {
+struct run_totals {
     double runs, iterations, reports, epochs;
     double search, rank_seconds; /* the second over all ranks */
     double work, service, start;
@@ -26,7 +26,7 @@ static double epochs_planned(const struct learning *learning, uint64_t iteration
     return (double)(finished + OPEN_EPOCHS);
 }
 
-static void add_runs(struct totals *totals, const struct study *study, uint32_t setting) {
+static void add_runs(struct run_totals *totals, const struct study *study, uint32_t setting) {
     double ranks = study->settings[setting].ranks;
     const struct learning *learning = setting_learning(&study->settings[setting]);
     for (uint32_t repeat = 0; repeat < study->repeats; repeat++) {
@@ -50,62 +50,63 @@ static void add_runs(struct totals *totals, const struct study *study, uint32_t 
     }
 }
 
-/* The largest runs tell most about waiting, as rank 0 is the smallest part of them. */
-struct evidence {
-    struct totals all, smallest, largest;
+/* The runs on the most ranks measure waiting best, as rank 0, which sends no messages to
+ * itself, has the least weight there. */
+struct family_totals {
+    struct run_totals all, smallest, largest;
     uint32_t fewest_ranks, most_ranks;
 };
 
-static struct evidence gather(const struct study *study, uint32_t setting, uint32_t below,
-                              bool with_crowded) {
-    struct evidence evidence = {0};
+static struct family_totals gather(const struct study *study, uint32_t setting, uint32_t below,
+                                   bool with_crowded) {
+    struct family_totals family = {0};
     for (uint32_t i = setting; i < study->settings[setting].family_end; i++) {
-        struct totals own = {0};
+        struct run_totals own = {0};
         uint32_t ranks = study->settings[i].ranks;
         if (ranks < below && (with_crowded || !study->settings[i].oversubscribed))
             add_runs(&own, study, i);
         if (own.runs == 0)
             continue;
-        if (evidence.all.runs == 0) {
-            evidence.fewest_ranks = ranks;
-            evidence.smallest = own;
+        if (family.all.runs == 0) {
+            family.fewest_ranks = ranks;
+            family.smallest = own;
         }
-        evidence.most_ranks = ranks;
-        evidence.largest = own;
-        add_runs(&evidence.all, study, i);
+        family.most_ranks = ranks;
+        family.largest = own;
+        add_runs(&family.all, study, i);
     }
-    return evidence;
+    return family;
 }
 
 /* A rank with a GPU and threads works on two ranges at once, and counts as one twice as fast. */
-static double work_per_range(const struct totals *totals) {
+static double work_per_range(const struct run_totals *totals) {
     return fmin(totals->work, totals->rank_seconds) / totals->reports;
 }
 
 /* What the ranks lose for each range, less what the model puts down to the master. */
-static double wait_per_range(const struct totals *totals) {
+static double wait_per_range(const struct run_totals *totals) {
     return fmax((totals->rank_seconds - totals->work - totals->answering) / totals->reports, 0);
 }
 
 bool calibrate(const struct study *study, uint32_t setting, uint32_t below,
                const struct warnings *warnings, struct calibration *calibration) {
-    struct evidence evidence = {0};
+    struct family_totals family = {0};
     bool crowded = false;
-    for (int attempt = 0; attempt < 4 && evidence.all.runs == 0; attempt++) {
+    for (int attempt = 0; attempt < 4 && family.all.runs == 0; attempt++) {
         crowded = attempt >= 2;
-        evidence = gather(study, setting, attempt % 2 ? UINT32_MAX : below, crowded);
+        family = gather(study, setting, attempt % 2 ? UINT32_MAX : below, crowded);
     }
-    const struct totals *all = &evidence.all, *largest = &evidence.largest;
+    const struct run_totals *all = &family.all, *largest = &family.largest;
     if (all->runs == 0)
         return false;
     *calibration = (struct calibration){
         .setting = setting,
-        .fewest_ranks = evidence.fewest_ranks,
-        .most_ranks = evidence.most_ranks,
+        .fewest_ranks = family.fewest_ranks,
+        .most_ranks = family.most_ranks,
         .crowded = crowded,
         .rate = all->iterations / all->reports / work_per_range(all),
         .wait = wait_per_range(largest),
-        .wait_alone = wait_per_range(&evidence.smallest),
+        .wait_alone = wait_per_range(&family.smallest),
         .service = fmax(largest->service / largest->reports, 1e-9),
         .checkpoint = all->checkpoints > 0 ? all->checkpoint_seconds / all->checkpoints
                                            : USUAL_CHECKPOINT_SECONDS,
@@ -116,24 +117,24 @@ bool calibrate(const struct study *study, uint32_t setting, uint32_t below,
         calibration->planning =
             fmax(largest->service - calibration->service * largest->reports, 0) / largest->epochs;
     }
-    const char *subject = subject_of(study, setting)->label;
+    const char *instance = instance_of(study, setting)->label;
     if (crowded)
         warn_user(warnings, "%s: the prediction rests on oversubscribed runs, and will be too low",
-                  subject);
-    if (evidence.most_ranks == 1)
+                  instance);
+    if (family.most_ranks == 1)
         warn_user(warnings,
                   "%s: the prediction rests on runs of one rank, which send no messages; a study "
                   "with --ranks 1,2,4 measures their cost",
-                  subject);
+                  instance);
     if (all->checkpoints == 0)
         warn_user(warnings, "%s: no checkpoint was timed, so the prediction takes one as %g s",
-                  subject, USUAL_CHECKPOINT_SECONDS);
+                  instance, USUAL_CHECKPOINT_SECONDS);
     return true;
 }
 
 double measured_throughput(const struct study *study, uint32_t setting, uint32_t ranks,
                            bool with_crowded) {
-    struct totals totals = {0};
+    struct run_totals totals = {0};
     for (uint32_t i = setting; i < study->settings[setting].family_end; i++)
         if (study->settings[i].ranks == ranks &&
             (with_crowded || !study->settings[i].oversubscribed))

@@ -12,17 +12,17 @@ static const double TOLERATED_MISS = 1.2;
 
 enum { MOST_FAMILIES = 256 };
 
-struct solving {
+struct model_solver {
     struct source source;
     struct team *team;
     struct error *error;
     uint32_t ranks;
 };
 
-static bool solve_at(const struct solving *solving, double interval, double mtbf,
+static bool solve_at(const struct model_solver *solver, double interval, double mtbf,
                      double results[RESULT_COUNT]) {
     char texts[3][NUMBER_SIZE];
-    snprintf(texts[0], NUMBER_SIZE, "%u", solving->ranks);
+    snprintf(texts[0], NUMBER_SIZE, "%u", solver->ranks);
     snprintf(texts[1], NUMBER_SIZE, "%.8g", interval);
     snprintf(texts[2], NUMBER_SIZE, "%.8g", fmin(mtbf, NEVER));
     struct san_setting settings[] = {
@@ -31,8 +31,8 @@ static bool solve_at(const struct solving *solving, double interval, double mtbf
     struct san_model model;
     struct san_solution solution = {0};
     bool ok =
-        san_read(&model, &solving->source, settings, COUNT_OF(settings), NULL, solving->error) &&
-        san_solve(&model, &options, solving->team, NULL, &solution, solving->error);
+        san_read(&model, &solver->source, settings, COUNT_OF(settings), NULL, solver->error) &&
+        san_solve(&model, &options, solver->team, NULL, &solution, solver->error);
     if (ok)
         memcpy(results, solution.results, RESULT_COUNT * sizeof *results);
     san_solution_free(&solution);
@@ -42,16 +42,16 @@ static bool solve_at(const struct solving *solving, double interval, double mtbf
 
 /* A golden-section search over the interval's logarithm. Checkpoints that come faster than ranges
  * end save nothing more, and ones rarer than the job's failures are seldom reached. */
-static bool find_best_interval(const struct solving *solving, double shortest, double longest,
+static bool find_best_interval(const struct model_solver *solver, double shortest, double longest,
                                double mtbf, struct predicted_point *point) {
     double ratio = (3 - sqrt(5)) / 2, near = log(shortest), far = log(longest);
     double best = near + ratio * (far - near);
     double at_best[RESULT_COUNT], at_trial[RESULT_COUNT];
-    if (!solve_at(solving, exp(best), mtbf, at_best))
+    if (!solve_at(solver, exp(best), mtbf, at_best))
         return false;
     while (fabs(far - near) > INTERVAL_PRECISION) {
         double trial = best + ratio * (far - best);
-        if (!solve_at(solving, exp(trial), mtbf, at_trial))
+        if (!solve_at(solver, exp(trial), mtbf, at_trial))
             return false;
         if (at_trial[RESULT_THROUGHPUT] > at_best[RESULT_THROUGHPUT]) {
             near = best;
@@ -69,42 +69,43 @@ static bool find_best_interval(const struct solving *solving, double shortest, d
     return true;
 }
 
-static bool predict_point(const struct solving *solving, const struct predictions *predictions,
+static bool predict_point(const struct model_solver *solver, const struct predictions *predictions,
                           const struct calibration *calibration, struct predicted_point *point) {
     const struct prediction_request *request = &predictions->request;
-    double calm[RESULT_COUNT], usual[RESULT_COUNT];
+    double undisturbed[RESULT_COUNT], usual[RESULT_COUNT];
     double interval = calibration->interval;
-    if (!solve_at(solving, 1e9, NEVER, calm) || !solve_at(solving, interval, request->mtbf, usual))
+    if (!solve_at(solver, 1e9, NEVER, undisturbed) ||
+        !solve_at(solver, interval, request->mtbf, usual))
         return false;
     *point = (struct predicted_point){
-        .ranks = solving->ranks,
-        .undisturbed = calm[RESULT_THROUGHPUT],
+        .ranks = solver->ranks,
+        .undisturbed = undisturbed[RESULT_THROUGHPUT],
         .measured =
-            measured_throughput(predictions->study, calibration->setting, solving->ranks, false),
+            measured_throughput(predictions->study, calibration->setting, solver->ranks, false),
         .throughput = usual[RESULT_THROUGHPUT],
         .efficiency = usual[RESULT_EFFICIENCY],
         .master_busy = usual[RESULT_MASTER_BUSY],
         .best_interval = isinf(request->mtbf) ? (double)NAN : interval,
         .best_throughput = isinf(request->mtbf) ? (double)NAN : usual[RESULT_THROUGHPUT]};
-    double nodes = fmax((double)solving->ranks / request->ranks_per_node, 1);
+    double nodes = fmax((double)solver->ranks / request->ranks_per_node, 1);
     return isinf(request->mtbf) ||
-           find_best_interval(solving, fmin(usual[RESULT_RANGE_SECONDS], interval),
+           find_best_interval(solver, fmin(usual[RESULT_RANGE_SECONDS], interval),
                               fmax(request->mtbf / nodes, interval), request->mtbf, point);
 }
 
 /* Finds the fewest ranks on which the model misses the study's own efficiency, or UINT32_MAX. */
-static bool find_contradiction(struct solving solving, const struct study *study,
+static bool find_contradiction(struct model_solver solver, const struct study *study,
                                struct prediction *prediction, uint32_t *first_miss) {
     const struct calibration *calibration = &prediction->calibration;
     uint32_t family = calibration->setting;
-    double calm[RESULT_COUNT], measured_base = NAN, modelled_base = NAN;
+    double undisturbed[RESULT_COUNT], measured_base = NAN, modelled_base = NAN;
     *first_miss = UINT32_MAX;
     for (uint32_t i = family; i < study->settings[family].family_end; i++) {
-        uint32_t ranks = solving.ranks = study->settings[i].ranks;
-        if (!solve_at(&solving, 1e9, NEVER, calm))
+        uint32_t ranks = solver.ranks = study->settings[i].ranks;
+        if (!solve_at(&solver, 1e9, NEVER, undisturbed))
             return false;
         double measured = measured_throughput(study, family, ranks, calibration->crowded) / ranks;
-        double modelled = calm[RESULT_THROUGHPUT] / ranks;
+        double modelled = undisturbed[RESULT_THROUGHPUT] / ranks;
         if (ranks == calibration->fewest_ranks) {
             measured_base = measured;
             modelled_base = modelled;
@@ -124,13 +125,13 @@ static bool find_contradiction(struct solving solving, const struct study *study
     return true;
 }
 
-/* A miss in the runs that calibrate the model spoils all of it, and one in larger runs what lies
- * beyond them. A size that was measured too stays, as it is shown with its error. */
-static bool withhold_contradicted(const struct solving *solving,
+/* If the model misses the runs that calibrated it, all predictions are withheld. If it misses only
+ * larger runs, those for still more ranks are. One that is shown beside its measurement stays. */
+static bool withhold_contradicted(const struct model_solver *solver,
                                   const struct predictions *predictions,
                                   struct prediction *prediction) {
     uint32_t first_miss;
-    if (!find_contradiction(*solving, predictions->study, prediction, &first_miss))
+    if (!find_contradiction(*solver, predictions->study, prediction, &first_miss))
         return false;
     bool spoilt = first_miss <= prediction->calibration.most_ranks;
     for (uint32_t i = 0; i < predictions->request.count; i++) {
@@ -144,7 +145,7 @@ static bool withhold_contradicted(const struct solving *solving,
     char *marked;
     if (asprintf(&marked, "// The study contradicts this model: %s.\n%s", prediction->contradiction,
                  prediction->model) < 0)
-        return out_of_memory(solving->error);
+        return out_of_memory(solver->error);
     free(prediction->model);
     prediction->model = marked;
     return true;
@@ -160,14 +161,14 @@ static bool add_prediction(struct predictions *predictions, const struct calibra
         *calibration, .model = scheduler_model(predictions->study, calibration, request)};
     if (!prediction->model)
         return out_of_memory(error);
-    struct solving solving = {
+    struct model_solver solver = {
         {"the scheduler's model", prediction->model, strlen(prediction->model)}, team, error, 0};
     for (uint32_t i = 0; i < request->count; i++) {
-        solving.ranks = request->ranks[i];
-        if (!predict_point(&solving, predictions, calibration, &prediction->points[i]))
+        solver.ranks = request->ranks[i];
+        if (!predict_point(&solver, predictions, calibration, &prediction->points[i]))
             return false;
     }
-    return withhold_contradicted(&solving, predictions, prediction);
+    return withhold_contradicted(&solver, predictions, prediction);
 }
 
 bool predict(const struct study *study, const struct prediction_request *request,

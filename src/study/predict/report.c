@@ -9,34 +9,34 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-enum { SEAL_SIZE = 128 };
+enum { HASH_LINE_SIZE = 128 };
 
-/* A model's first line, by which an edited file is known. */
-static const char *seal_of(const char *model, char seal[SEAL_SIZE]) {
+/* A model's first line holds a hash of the rest, which tells whether the user has edited it. */
+static const char *hash_line(const char *model, char line[HASH_LINE_SIZE]) {
     uint64_t hash = 0;
     for (const char *c = model; *c; c++)
         hash = hash_mix(hash, (unsigned char)*c);
-    snprintf(seal, SEAL_SIZE,
+    snprintf(line, HASH_LINE_SIZE,
              "// From mochila study --predict, which leaves it alone once it is edited. %016" PRIx64
              "\n",
              hash);
-    return seal;
+    return line;
 }
 
 static void write_model(FILE *file, const void *model) {
-    char seal[SEAL_SIZE];
-    fprintf(file, "%s%s", seal_of(model, seal), (const char *)model);
+    char line[HASH_LINE_SIZE];
+    fprintf(file, "%s%s", hash_line(model, line), (const char *)model);
 }
 
 static bool may_replace(const char *path) {
     struct source source;
-    char seal[SEAL_SIZE];
+    char line[HASH_LINE_SIZE];
     if (access(path, F_OK) != 0)
         return true;
     if (!source_load(&source, path, &(struct error){0}))
         return false;
     const char *end = strchr(source.text, '\n');
-    bool unedited = end && strstr(source.text, seal_of(end + 1, seal)) == source.text;
+    bool unedited = end && strstr(source.text, hash_line(end + 1, line)) == source.text;
     source_free(&source);
     return unedited;
 }
@@ -84,21 +84,21 @@ bool predictions_save(const char *folder, struct predictions *predictions,
                     predictions->count * predictions->request.count, error);
 }
 
-static void head_prediction(struct table *table, const struct study *study,
+static void head_prediction(struct text_table *table, const struct study *study,
                             const struct prediction *prediction) {
     const struct calibration *calibration = &prediction->calibration;
     char family[LABEL_SIZE], heading[4 * LABEL_SIZE];
     label_family(study, &study->settings[calibration->setting], true, family);
     snprintf(heading, sizeof heading, "%s%s%s: %s, from runs on %u to %u ranks",
-             subject_of(study, calibration->setting)->label, *family ? ", " : "", family,
+             instance_of(study, calibration->setting)->label, *family ? ", " : "", family,
              prediction->file, calibration->fewest_ranks, calibration->most_ranks);
     table_heading(table, heading);
 }
 
-static struct table prediction_table(const struct predictions *predictions) {
-    struct table table = {.titles = {"Ranks", "Iterations/s", "Efficiency, %", "Master busy, %",
-                                     "Interval, s", "Best interval, s", "Its gain, %", "Measured/s",
-                                     "Error, %"}};
+static struct text_table prediction_table(const struct predictions *predictions) {
+    struct text_table table = {.titles = {"Ranks", "Iterations/s", "Efficiency, %",
+                                          "Master busy, %", "Interval, s", "Best interval, s",
+                                          "Its gain, %", "Measured/s", "Error, %"}};
     for (size_t i = 0; i < predictions->count; i++) {
         const struct prediction *prediction = &predictions->list[i];
         head_prediction(&table, predictions->study, prediction);
@@ -122,9 +122,10 @@ static struct table prediction_table(const struct predictions *predictions) {
     return table;
 }
 
-static struct table calibration_table(const struct predictions *predictions) {
-    struct table table = {.titles = {"Model", "Iterations/s of a rank", "Wait for a range, µs",
-                                     "Service of a report, µs", "Checkpoint, ms", "Start, ms"}};
+static struct text_table calibration_table(const struct predictions *predictions) {
+    struct text_table table = {.titles = {"Model", "Iterations/s of a rank", "Wait for a range, µs",
+                                          "Service of a report, µs", "Checkpoint, ms",
+                                          "Start, ms"}};
     for (size_t i = 0; i < predictions->count; i++) {
         const struct calibration *calibration = &predictions->list[i].calibration;
         table_cell(&table, "%s", predictions->list[i].file);
@@ -196,7 +197,7 @@ void predictions_write_section(struct page *page, const struct predictions *pred
 }
 
 bool predictions_print(FILE *file, const struct predictions *predictions, struct error *error) {
-    struct table table = prediction_table(predictions);
+    struct text_table table = prediction_table(predictions);
     fputs("Predicted throughput, if ", file);
     describe_cluster(file, &predictions->request);
     fputc('\n', file);

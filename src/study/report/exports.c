@@ -7,7 +7,7 @@
 static void put_summary(struct csv_row *row, const void *content, size_t index) {
     const struct analysis *analysis = content;
     const struct study *study = analysis->study;
-    const struct subject *subject = subject_of(study, (uint32_t)index);
+    const struct study_instance *instance = instance_of(study, (uint32_t)index);
     const struct summary *summary = &analysis->summaries[index];
     put_setting(row, study, &study->settings[index]);
     put_count(row, "setting", index + 1);
@@ -24,13 +24,13 @@ static void put_summary(struct csv_row *row, const void *content, size_t index) 
     put_estimate(row, "efficiency", summary->efficiency);
     put_estimate(row, "karp_flatt", summary->serial_fraction);
     put_real(row, "time_p_holm", summary->p_time);
-    put_value(row, "best_value", summary->best, subject->places);
+    put_value(row, "best_value", summary->best, instance->places);
     put_estimate(row, "mean_value", summary->mean_value);
     put_real(row, "value_p_holm", summary->p_value);
-    put_value(row, "optimum", subject->optimum, subject->places);
+    put_value(row, "optimum", instance->optimum, instance->places);
     put_real(row, "best_deviation_percent", summary->best_deviation);
     put_real(row, "mean_deviation_percent", summary->mean_deviation);
-    put_value(row, "target", subject->target, subject->places);
+    put_value(row, "target", instance->target, instance->places);
     put_estimate(row, "success_rate", summary->success);
     put_real(row, "fit_shift_seconds", summary->fit.shift);
     put_real(row, "fit_scale_seconds", summary->fit.scale);
@@ -42,8 +42,8 @@ static void put_comparison(struct csv_row *row, const void *content, size_t inde
     const struct study *study = analysis->study;
     const struct comparison *comparison = &analysis->comparisons[index];
     static const char *const measures[] = {"seconds", "seconds_per_iteration", "value"};
-    put_text(row, "instance", subject_of(study, comparison->first)->file);
-    put_count(row, "index", subject_of(study, comparison->first)->index);
+    put_text(row, "instance", instance_of(study, comparison->first)->file);
+    put_count(row, "index", instance_of(study, comparison->first)->index);
     put_count(row, "first_setting", comparison->first + 1);
     put_count(row, "second_setting", comparison->second + 1);
     put_text(row, "first", study->settings[comparison->first].label);

@@ -1,6 +1,6 @@
 /* The sections of words and tables. */
+#include "study/caveats.h"
 #include "study/labels.h"
-#include "study/notes.h"
 #include "study/report/sections.h"
 #include "study/report/tables.h"
 #include "study/thesis.h"
@@ -14,7 +14,7 @@ enum { MOST_HOSTS = 8 };
 static const char *title_of(const struct study *study) {
     if (study->protocol.preset == PRESET_THESIS)
         return "The experiment of Campos (2018), run again";
-    if (study->subjects->target != NO_VALUE)
+    if (study->instances->target != NO_VALUE)
         return "A time-to-target study";
     if (study->protocol.weak)
         return "A weak-scaling study";
@@ -29,11 +29,11 @@ static void write_limits(FILE *body, const struct study *study) {
         settings += study->settings[i].namesake == i;
     fprintf(body,
             "<dt>Runs</dt><dd>%u instance%s, %u setting%s, %u repeat%s with seeds from %" PRIu64,
-            study->subject_count, plural(study->subject_count), settings, plural(settings),
+            study->instance_count, plural(study->instance_count), settings, plural(settings),
             study->repeats, plural(study->repeats), protocol->seed);
     if (protocol->iterations)
         fprintf(body, "; %s%" PRIu64 " iterations%s",
-                study->subjects->target != NO_VALUE ? "at most " : "", protocol->iterations,
+                study->instances->target != NO_VALUE ? "at most " : "", protocol->iterations,
                 protocol->weak ? " for each rank" : "");
     if (!isnan(protocol->time_limit))
         fprintf(body, "; at most %g s", protocol->time_limit);
@@ -83,19 +83,19 @@ static void write_nodes(FILE *body, const struct node *node, uint32_t count) {
     }
 }
 
-static void write_sitting(FILE *body, const struct sitting *sitting, bool first) {
+static void write_launch(FILE *body, const struct study_launch *launch, bool first) {
     fprintf(body, "<dt>%s</dt><dd>", first ? "Started" : "Resumed");
-    html_text(body, sitting->started);
+    html_text(body, launch->started);
     fputs(", with mochila ", body);
-    html_text(body, sitting->version);
+    html_text(body, launch->version);
     fputs(" and ", body);
-    html_text(body, *sitting->mpi ? sitting->mpi : "no MPI");
+    html_text(body, *launch->mpi ? launch->mpi : "no MPI");
     fputs("</dd>\n<dt>Command</dt><dd><code>", body);
-    html_text(body, sitting->command);
+    html_text(body, launch->command);
     fputs("</code></dd>\n<dt>Hardware</dt><dd>", body);
-    for (uint32_t next = 0, count; next < sitting->node_count; next += count) {
-        const struct node *node = &sitting->nodes[next];
-        for (count = 1; next + count < sitting->node_count && are_alike(node, node + count);)
+    for (uint32_t next = 0, count; next < launch->node_count; next += count) {
+        const struct node *node = &launch->nodes[next];
+        for (count = 1; next + count < launch->node_count && are_alike(node, node + count);)
             count++;
         fputs(next ? "<br>" : "", body);
         write_nodes(body, node, count);
@@ -113,15 +113,15 @@ void write_overview(struct page *page, const struct analysis *analysis) {
     const struct study *study = analysis->study;
     fprintf(page->body, "<h1>%s</h1>\n<dl>\n", title_of(study));
     write_limits(page->body, study);
-    for (uint32_t i = 0; i < study->sitting_count; i++)
-        write_sitting(page->body, &study->sittings[i], i == 0);
+    for (uint32_t i = 0; i < study->launch_count; i++)
+        write_launch(page->body, &study->launches[i], i == 0);
     fputs("</dl>\n", page->body);
     struct warnings notes = {write_note, page->body};
-    note_crowding(study, &notes);
-    note_doubts(study, &notes);
-    if (study->subject_count > MOST_PLOTTED_SUBJECTS)
+    warn_of_oversubscription(study, &notes);
+    warn_of_caveats(study, &notes);
+    if (study->instance_count > MOST_PLOTTED_INSTANCES)
         warn_user(&notes, "plots of single instances are drawn for the first %d only",
-                  MOST_PLOTTED_SUBJECTS);
+                  MOST_PLOTTED_INSTANCES);
     page->notes_offset = (size_t)ftell(page->body);
 }
 
@@ -178,13 +178,13 @@ void write_rank_tests(struct page *page, const struct analysis *analysis) {
     const struct study *study = analysis->study;
     if (analysis->comparison_count == 0 || study->runs_done == 0)
         return;
-    struct table table = {.titles = {"Settings", "Test", "Statistic", "p", "Corrected p"}};
+    struct text_table table = {.titles = {"Settings", "Test", "Statistic", "p", "Corrected p"}};
     for (size_t i = 0; i < analysis->comparison_count; i++) {
         const struct comparison *pair = &analysis->comparisons[i];
         if (pair->second != pair->first + 1 || pair->measure == MEASURE_VALUE)
             continue;
-        if (pair->first == subject_of(study, pair->first)->first_setting)
-            head_subject(&table, subject_of(study, pair->first));
+        if (pair->first == instance_of(study, pair->first)->first_setting)
+            head_instance(&table, instance_of(study, pair->first));
         table_cell(&table, "%s against %s", study->settings[pair->first].label,
                    study->settings[pair->second].label);
         table_cell(&table, "%s", pair->test.name);

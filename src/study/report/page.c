@@ -57,7 +57,7 @@ void page_section(struct page *page, const char *title, const char *introduction
         fprintf(page->body, "<p>%s</p>\n", introduction);
 }
 
-void page_table(struct page *page, const char *caption, struct table table) {
+void page_table(struct page *page, const char *caption, struct text_table table) {
     fprintf(page->body, "<p class=\"caption\"><b>Table %zu.</b> %s</p>\n", ++page->table_count,
             caption);
     if (!table_to_html(page->body, &table))

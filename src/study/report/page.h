@@ -7,7 +7,7 @@
 #define PLOTS_FOLDER "plots"
 
 /** A section shows the plots of so many instances at most; the CSV files have all. */
-enum { MOST_PLOTTED_SUBJECTS = 24, PLOT_NAME_SIZE = 48 };
+enum { MOST_PLOTTED_INSTANCES = 24, PLOT_NAME_SIZE = 48 };
 
 struct figure {
     size_t offset; /* in the body */
@@ -33,7 +33,7 @@ bool page_open(struct page *page, const char *folder, struct error *error);
 void page_section(struct page *page, const char *title, const char *introduction);
 
 /** Numbers the table, puts its caption, which is HTML, above it, and frees it. */
-void page_table(struct page *page, const char *caption, struct table table);
+void page_table(struct page *page, const char *caption, struct text_table table);
 
 /** Keeps a place for the plot whose script is PLOTS_FOLDER/NAME.gp. The caption is text. */
 void page_figure(struct page *page, const char *name, const char *caption);

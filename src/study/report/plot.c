@@ -90,7 +90,7 @@ static void cover(struct plot *plot, int axis, double number) {
     plot->most[axis] = fmax(plot->most[axis], number);
 }
 
-void plot_estimate(struct plot *plot, double x, struct estimate y) {
+void plot_estimate(struct plot *plot, double x, struct interval y) {
     plot->dropped_some |= plot->colour >= MOST_COLOURS;
     if (!plot->data || !plot->clauses || plot->colour >= MOST_COLOURS || !can_show(plot, X, x) ||
         !can_show(plot, Y, y.value))
@@ -111,7 +111,7 @@ void plot_estimate(struct plot *plot, double x, struct estimate y) {
 }
 
 void plot_point(struct plot *plot, double x, double y) {
-    plot_estimate(plot, x, (struct estimate){y, y, y});
+    plot_estimate(plot, x, (struct interval){y, y, y});
 }
 
 static void write_tick(FILE *file, double at, bool first) {

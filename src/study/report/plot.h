@@ -56,7 +56,7 @@ void plot_series(struct plot *plot, enum mark mark, uint32_t colour, const char 
 
 /** Points that the axes cannot show are skipped. */
 void plot_point(struct plot *plot, double x, double y);
-void plot_estimate(struct plot *plot, double x, struct estimate y);
+void plot_estimate(struct plot *plot, double x, struct interval y);
 
 /** Puts it on the page, unless it has no points. */
 __attribute__((format(printf, 2, 3))) void plot_close(struct plot *plot, const char *caption, ...);

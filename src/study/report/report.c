@@ -2,8 +2,8 @@
 
 #include "core/text.h"
 #include "io/temporary.h"
+#include "study/caveats.h"
 #include "study/forecast.h"
-#include "study/notes.h"
 #include "study/report/exports.h"
 #include "study/report/sections.h"
 #include "study/report/tables.h"
@@ -34,7 +34,7 @@ bool study_report(const char *folder, const struct study *study,
     struct analysis analysis;
     struct predictions predictions = {0};
     temporary_remove_stale(folder);
-    note_doubts(study, warnings);
+    warn_of_caveats(study, warnings);
     bool ok = analyse(study, &analysis, error) && forecast_all(&analysis, error);
     bool predicted =
         ok && request->count > 0 && predict(study, request, warnings, &predictions, error);

@@ -8,7 +8,7 @@
 enum { MOST_IN_ONE_PLOT = 6 };
 
 /* The thesis has a graph for each of these, and one that compares them. */
-enum kind { KIND_SEQUENTIAL, KIND_PARALLEL, KIND_GPU, KINDS };
+enum hardware_kind { KIND_SEQUENTIAL, KIND_PARALLEL, KIND_GPU, KINDS };
 
 static const struct {
     const char *file, *name;
@@ -16,7 +16,7 @@ static const struct {
                   {"time-parallel", "several CPU threads"},
                   {"time-gpu", "the GPU"}};
 
-static enum kind kind_of(const struct setting *setting) {
+static enum hardware_kind kind_of(const struct setting *setting) {
     if (setting->backend == BACKEND_CUDA)
         return KIND_GPU;
     return setting_workers(setting) > 1 ? KIND_PARALLEL : KIND_SEQUENTIAL;
@@ -25,8 +25,8 @@ static enum kind kind_of(const struct setting *setting) {
 /* The least size above `items`, or 0. */
 static uint32_t next_size(const struct study *study, int64_t items) {
     uint32_t next = 0;
-    for (const struct subject *at = study->subjects; at < study->subjects + study->subject_count;
-         at++)
+    for (const struct study_instance *at = study->instances;
+         at < study->instances + study->instance_count; at++)
         if (at->items > items && (next == 0 || at->items < next))
             next = at->items;
     return next;
@@ -34,18 +34,18 @@ static uint32_t next_size(const struct study *study, int64_t items) {
 
 /* Of the settings that share the label of the one at `place`. Instances of one size are averaged.
  */
-static struct estimate time_at(const struct analysis *analysis, uint32_t place, uint32_t items) {
+static struct interval time_at(const struct analysis *analysis, uint32_t place, uint32_t items) {
     const struct study *study = analysis->study;
-    struct estimate time = no_estimate();
+    struct interval time = no_estimate();
     double sum = 0, count = 0;
     for (uint32_t i = place; i < study->setting_count; i++) {
-        if (study->settings[i].namesake == place && subject_of(study, i)->items == items) {
+        if (study->settings[i].namesake == place && instance_of(study, i)->items == items) {
             time = analysis->summaries[i].mean;
             sum += time.value;
             count++;
         }
     }
-    return count > 1 ? (struct estimate){sum / count, NAN, NAN} : time;
+    return count > 1 ? (struct interval){sum / count, NAN, NAN} : time;
 }
 
 static void add_times(struct plot *plot, const struct analysis *analysis, uint32_t place,
@@ -70,8 +70,8 @@ void write_time_against_items(struct page *page, const struct analysis *analysis
     struct plot plot;
     if (study->runs_done == 0)
         return;
-    for (uint32_t i = 0; i < study->subject_count; i++)
-        largest = max_u32(largest, study->subjects[i].items);
+    for (uint32_t i = 0; i < study->instance_count; i++)
+        largest = max_u32(largest, study->instances[i].items);
     page_section(page, "Time against items", NULL);
     if (next_size(study, 0) == largest) { /* one size is not worth four graphs */
         plot_open(&plot, page, "time-compared", 0, x, y);
@@ -81,7 +81,7 @@ void write_time_against_items(struct page *page, const struct analysis *analysis
         plot_close(&plot, "Time of each setting, with 95%% intervals.");
         return;
     }
-    for (enum kind kind = 0; kind < KINDS; kind++) {
+    for (enum hardware_kind kind = 0; kind < KINDS; kind++) {
         plot_open(&plot, page, kinds[kind].file, 0, x, y);
         double least = NAN;
         for (uint32_t place = 0; place < study->setting_count; place++) {
@@ -99,7 +99,7 @@ void write_time_against_items(struct page *page, const struct analysis *analysis
         plot_close(&plot, "Time on %s.%s", kinds[kind].name, dashes);
     }
     plot_open(&plot, page, "time-compared", 0, x, y);
-    for (enum kind kind = 0; kinds_seen > 1 && kind < KINDS; kind++)
+    for (enum hardware_kind kind = 0; kinds_seen > 1 && kind < KINDS; kind++)
         if (counts[kind] > 0)
             add_times(&plot, analysis, fastest[kind], kind);
     plot_close(&plot,
@@ -136,19 +136,19 @@ static void add_curve(struct plot *plot, const struct curves *curves, uint32_t f
     const struct study *study = curves->analysis->study;
     char title[LABEL_SIZE] = "", family[LABEL_SIZE];
     label_family(study, &study->settings[first], curves->over_ranks, family);
-    if (!*family || subject_of(study, curves->first) != subject_of(study, curves->end - 1))
-        label_add(title, "%s", subject_of(study, first)->label);
+    if (!*family || instance_of(study, curves->first) != instance_of(study, curves->end - 1))
+        label_add(title, "%s", instance_of(study, first)->label);
     label_add(title, "%s", family);
     plot_series(plot, MARK_MEASURED, colour, title);
     for (uint32_t i = first; i == first || continues_curve(study, i, curves->over_ranks); i++) {
         const struct summary *summary = &curves->analysis->summaries[i];
         double workers = setting_workers(&study->settings[i]);
         double factor = efficiency ? 1 : workers / setting_workers(&study->settings[summary->peer]);
-        struct estimate y = summary->efficiency;
+        struct interval y = summary->efficiency;
         if (summary->peer == i && summary->runs > 0)
-            y = (struct estimate){1, 1, 1};
+            y = (struct interval){1, 1, 1};
         plot_estimate(plot, workers,
-                      (struct estimate){y.value * factor, y.low * factor, y.high * factor});
+                      (struct interval){y.value * factor, y.low * factor, y.high * factor});
     }
 }
 
@@ -189,7 +189,7 @@ static void plot_curves(struct page *page, const struct curves *curves, uint32_t
             add_curve(&plot, curves, i, colour++, efficiency);
     add_ideals(&plot, curves, efficiency);
     plot_close(&plot, "%s%s%s, with 95%% intervals.%s%s", y.label, number ? " on " : "",
-               number ? subject_of(study, curves->first)->label : "",
+               number ? instance_of(study, curves->first)->label : "",
                gpus ? " GPUs are compared with their own fewest ranks." : "",
                any_oversubscribed(curves->analysis) ? " Some settings were oversubscribed." : "");
 }
@@ -206,11 +206,11 @@ void write_scaling(struct page *page, const struct analysis *analysis) {
         return;
     page_section(page, "Speed-up and efficiency", NULL);
     bool apart = count > MOST_IN_ONE_PLOT;
-    for (uint32_t i = 0; i < (apart ? min_u32(study->subject_count, MOST_PLOTTED_SUBJECTS) : 1);
+    for (uint32_t i = 0; i < (apart ? min_u32(study->instance_count, MOST_PLOTTED_INSTANCES) : 1);
          i++) {
         if (apart) {
-            curves.first = study->subjects[i].first_setting;
-            curves.end = curves.first + study->subjects[i].setting_count;
+            curves.first = study->instances[i].first_setting;
+            curves.end = curves.first + study->instances[i].setting_count;
         }
         plot_curves(page, &curves, apart ? i + 1 : 0, false);
         plot_curves(page, &curves, apart ? i + 1 : 0, true);

@@ -34,7 +34,7 @@ void html_text(FILE *file, const char *text) {
     }
 }
 
-void table_cell(struct table *table, const char *format, ...) {
+void table_cell(struct text_table *table, const char *format, ...) {
     char *text = NULL;
     va_list arguments;
     va_start(arguments, format);
@@ -45,28 +45,28 @@ void table_cell(struct table *table, const char *format, ...) {
         table->cells[table->cell_count++] = text_make_printable(text);
 }
 
-void table_blank(struct table *table) {
+void table_blank(struct text_table *table) {
     table_cell(table, "%s", "");
 }
 
-static size_t count_columns(const struct table *table) {
+static size_t count_columns(const struct text_table *table) {
     size_t count = 1;
     while (table->titles[count])
         count++;
     return count;
 }
 
-void table_heading(struct table *table, const char *text) {
+void table_heading(struct text_table *table, const char *text) {
     table_cell(table, "%s", text);
     for (size_t column = 1; column < count_columns(table); column++)
         table_blank(table);
 }
 
-void table_number(struct table *table, double number) {
-    table_estimate(table, (struct estimate){number, NAN, NAN}, 1);
+void table_number(struct text_table *table, double number) {
+    table_estimate(table, (struct interval){number, NAN, NAN}, 1);
 }
 
-void table_estimate(struct table *table, struct estimate estimate, double factor) {
+void table_estimate(struct text_table *table, struct interval estimate, double factor) {
     char value[NUMBER_SIZE], low[NUMBER_SIZE], high[NUMBER_SIZE];
     if (!isfinite(estimate.value))
         table_blank(table);
@@ -93,7 +93,7 @@ static bool is_heading(char *const *row, size_t columns) {
 }
 
 /* Returns the count of columns. An empty one gets the width 0. */
-static size_t measure(const struct table *table, size_t widths[MOST_COLUMNS]) {
+static size_t measure(const struct text_table *table, size_t widths[MOST_COLUMNS]) {
     size_t columns = count_columns(table);
     for (size_t first = 0; first + columns <= table->cell_count; first += columns)
         for (size_t i = 0; i < columns && !is_heading(table->cells + first, columns); i++)
@@ -103,7 +103,7 @@ static size_t measure(const struct table *table, size_t widths[MOST_COLUMNS]) {
     return columns;
 }
 
-static bool release(struct table *table) {
+static bool release(struct text_table *table) {
     for (size_t i = 0; i < table->cell_count; i++)
         free(table->cells[i]);
     free(table->cells);
@@ -128,7 +128,7 @@ static void print_row(FILE *file, const char *const *row, size_t columns, const 
     fputc('\n', file);
 }
 
-bool table_print(FILE *file, struct table *table) {
+bool table_print(FILE *file, struct text_table *table) {
     size_t widths[MOST_COLUMNS] = {0}, columns = measure(table, widths);
     print_row(file, table->titles, columns, widths);
     for (size_t first = 0; first + columns <= table->cell_count; first += columns) {
@@ -158,7 +158,7 @@ static void write_row(FILE *file, const char *tag, const char *const *row, size_
     fputs("</tr>\n", file);
 }
 
-bool table_to_html(FILE *file, struct table *table) {
+bool table_to_html(FILE *file, struct text_table *table) {
     size_t widths[MOST_COLUMNS] = {0}, columns = measure(table, widths), shown = 0;
     for (size_t i = 0; i < columns; i++)
         shown += widths[i] > 0;

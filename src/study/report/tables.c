@@ -12,21 +12,22 @@ struct time_unit time_unit_of(const struct analysis *analysis) {
     return longest < 1 ? (struct time_unit){true, 1000} : (struct time_unit){false, 1};
 }
 
-void head_subject(struct table *table, const struct subject *subject) {
+void head_instance(struct text_table *table, const struct study_instance *instance) {
     char text[LABEL_SIZE + 3 * DECIMAL_TEXT_SIZE], number[DECIMAL_TEXT_SIZE];
-    char *end = text + sprintf(text, "%s: %u item%s", subject->label, subject->items,
-                               plural(subject->items));
-    if (subject->constraints > 1)
-        end += sprintf(end, ", %u constraints", subject->constraints);
-    if (subject->optimum != NO_VALUE)
+    char *end = text + sprintf(text, "%s: %u item%s", instance->label, instance->items,
+                               plural(instance->items));
+    if (instance->constraints > 1)
+        end += sprintf(end, ", %u constraints", instance->constraints);
+    if (instance->optimum != NO_VALUE)
         end += sprintf(end, ", optimum %s",
-                       decimal_format(subject->optimum, (int)subject->places, number));
-    if (subject->target != NO_VALUE)
-        sprintf(end, ", target %s", decimal_format(subject->target, (int)subject->places, number));
+                       decimal_format(instance->optimum, (int)instance->places, number));
+    if (instance->target != NO_VALUE)
+        sprintf(end, ", target %s",
+                decimal_format(instance->target, (int)instance->places, number));
     table_heading(table, text);
 }
 
-void table_p(struct table *table, double p) {
+void table_p(struct text_table *table, double p) {
     if (isnan(p))
         table_blank(table);
     else if (p < 0.001)
@@ -35,30 +36,31 @@ void table_p(struct table *table, double p) {
         table_cell(table, "%.3f", p);
 }
 
-static void begin_row(struct table *table, const struct analysis *analysis, uint32_t setting) {
+static void begin_row(struct text_table *table, const struct analysis *analysis, uint32_t setting) {
     const struct study *study = analysis->study;
-    if (subject_of(study, setting)->first_setting == setting)
-        head_subject(table, subject_of(study, setting));
+    if (instance_of(study, setting)->first_setting == setting)
+        head_instance(table, instance_of(study, setting));
     table_cell(table, "%s%s", study->settings[setting].label,
                study->settings[setting].oversubscribed ? " *" : "");
 }
 
-static void add_fixed(struct table *table, double number, int places) {
+static void add_fixed(struct text_table *table, double number, int places) {
     if (isfinite(number))
         table_cell(table, "%.*f", places, number);
     else
         table_blank(table);
 }
 
-static void add_value(struct table *table, const struct subject *subject, int64_t value) {
+static void add_value(struct text_table *table, const struct study_instance *instance,
+                      int64_t value) {
     char text[DECIMAL_TEXT_SIZE];
     table_cell(table, "%s",
-               value == NO_VALUE ? "" : decimal_format(value, (int)subject->places, text));
+               value == NO_VALUE ? "" : decimal_format(value, (int)instance->places, text));
 }
 
-struct table time_table(const struct analysis *analysis) {
+struct text_table time_table(const struct analysis *analysis) {
     struct time_unit unit = time_unit_of(analysis);
-    struct table table = {
+    struct text_table table = {
         .titles = {"Setting", "Nodes", "Runs", unit.milliseconds ? "Median, ms" : "Median, s",
                    unit.milliseconds ? "Mean, ms" : "Mean, s",
                    analysis->study->protocol.weak ? "Scaled speed-up" : "Speed-up", "Efficiency",
@@ -78,7 +80,7 @@ struct table time_table(const struct analysis *analysis) {
     return table;
 }
 
-static void add_success(struct table *table, struct estimate success) {
+static void add_success(struct text_table *table, struct interval success) {
     if (isnan(success.value))
         table_blank(table);
     else
@@ -86,16 +88,16 @@ static void add_success(struct table *table, struct estimate success) {
                    100 * success.high);
 }
 
-struct table quality_table(const struct analysis *analysis) {
-    struct table table = {.titles = {"Setting", "Iterations/s", "Best value", "Mean value",
-                                     "Best dev., %", "Mean dev., %", "Success, %", "p"}};
+struct text_table quality_table(const struct analysis *analysis) {
+    struct text_table table = {.titles = {"Setting", "Iterations/s", "Best value", "Mean value",
+                                          "Best dev., %", "Mean dev., %", "Success, %", "p"}};
     for (uint32_t i = 0; i < analysis->study->setting_count; i++) {
         const struct summary *summary = &analysis->summaries[i];
-        const struct subject *subject = subject_of(analysis->study, i);
+        const struct study_instance *instance = instance_of(analysis->study, i);
         begin_row(&table, analysis, i);
         table_number(&table, summary->rate);
-        add_value(&table, subject, summary->best);
-        add_fixed(&table, summary->mean_value.value, (int)subject->places + 1);
+        add_value(&table, instance, summary->best);
+        add_fixed(&table, summary->mean_value.value, (int)instance->places + 1);
         table_number(&table, summary->best_deviation);
         table_number(&table, summary->mean_deviation);
         add_success(&table, summary->success);
@@ -104,18 +106,18 @@ struct table quality_table(const struct analysis *analysis) {
     return table;
 }
 
-struct table forecast_table(const struct analysis *analysis) {
+struct text_table forecast_table(const struct analysis *analysis) {
     const struct study *study = analysis->study;
     struct time_unit unit = time_unit_of(analysis);
-    struct table table = {.titles = {"From the runs of", "Ranks",
-                                     unit.milliseconds ? "Predicted mean, ms" : "Predicted mean, s",
-                                     "Predicted speed-up",
-                                     unit.milliseconds ? "Measured mean, ms" : "Measured mean, s",
-                                     "Error, %"}};
+    struct text_table table = {
+        .titles = {"From the runs of", "Ranks",
+                   unit.milliseconds ? "Predicted mean, ms" : "Predicted mean, s",
+                   "Predicted speed-up",
+                   unit.milliseconds ? "Measured mean, ms" : "Measured mean, s", "Error, %"}};
     for (size_t i = 0; i < analysis->forecast_count; i++) {
         const struct forecast *forecast = &analysis->forecasts[i];
-        if (i == 0 || subject_of(study, forecast->basis) != subject_of(study, forecast[-1].basis))
-            head_subject(&table, subject_of(study, forecast->basis));
+        if (i == 0 || instance_of(study, forecast->basis) != instance_of(study, forecast[-1].basis))
+            head_instance(&table, instance_of(study, forecast->basis));
         table_cell(&table, "%s", study->settings[forecast->basis].label);
         table_cell(&table, "%u", forecast->ranks);
         table_estimate(&table, forecast->seconds, unit.factor);
@@ -126,16 +128,16 @@ struct table forecast_table(const struct analysis *analysis) {
     return table;
 }
 
-struct table thesis_table(const struct analysis *analysis) {
+struct text_table thesis_table(const struct analysis *analysis) {
     const struct study *study = analysis->study;
-    struct table table = {.titles = {"Setting", "Thesis: mean, ms", "Value", "Dev., %",
-                                     "Ours: mean, ms", "Best value", "Mean value", "Mean dev., %",
-                                     "Optimal, %"}};
-    for (uint32_t subject = 0; subject < min_u32(study->subject_count, THESIS_INSTANCES);
-         subject++) {
-        const struct subject *ours = &study->subjects[subject];
-        double optimum = (double)thesis_instances[subject].optimum;
-        head_subject(&table, ours);
+    struct text_table table = {.titles = {"Setting", "Thesis: mean, ms", "Value", "Dev., %",
+                                          "Ours: mean, ms", "Best value", "Mean value",
+                                          "Mean dev., %", "Optimal, %"}};
+    for (uint32_t instance = 0; instance < min_u32(study->instance_count, THESIS_INSTANCES);
+         instance++) {
+        const struct study_instance *ours = &study->instances[instance];
+        double optimum = (double)thesis_instances[instance].optimum;
+        head_instance(&table, ours);
         for (const struct thesis_row *row = thesis_rows; row < thesis_rows + THESIS_ROWS; row++) {
             uint32_t i = ours->first_setting, end = i + ours->setting_count;
             while (i < end && thesis_row_of(&study->settings[i]) != row)
@@ -145,9 +147,9 @@ struct table thesis_table(const struct analysis *analysis) {
                            study->settings[i].oversubscribed ? " *" : "");
             else
                 table_cell(&table, "cuda %ux%u (not run)", row->blocks, row->block_size);
-            add_fixed(&table, 1000 * row->seconds[subject], 0);
-            table_cell(&table, "%" PRId64, row->values[subject]);
-            add_fixed(&table, 100 * (optimum - (double)row->values[subject]) / optimum, 3);
+            add_fixed(&table, 1000 * row->seconds[instance], 0);
+            table_cell(&table, "%" PRId64, row->values[instance]);
+            add_fixed(&table, 100 * (optimum - (double)row->values[instance]) / optimum, 3);
             struct summary none = {.mean = no_estimate(),
                                    .best = NO_VALUE,
                                    .mean_value.value = NAN,
@@ -171,7 +173,7 @@ bool any_oversubscribed(const struct analysis *analysis) {
     return false;
 }
 
-static bool print_titled(FILE *file, const char *title, struct table table) {
+static bool print_titled(FILE *file, const char *title, struct text_table table) {
     fprintf(file, "%s\n", title);
     bool whole = table_print(file, &table);
     fputc('\n', file);
@@ -185,8 +187,8 @@ bool print_tables(FILE *file, const struct analysis *analysis, struct error *err
     if (ok && analysis->study->protocol.preset == PRESET_THESIS)
         ok = print_titled(file, "Beside the thesis, which ran on " THESIS_HARDWARE,
                           thesis_table(analysis));
-    /* Times to an optimum that no run was aiming at are a by-product, and left to the page. */
-    if (ok && analysis->forecast_count > 0 && analysis->study->subjects->target != NO_VALUE)
+    /* Without a target, forecasts of the time to the optimum are only on the page. */
+    if (ok && analysis->forecast_count > 0 && analysis->study->instances->target != NO_VALUE)
         ok = print_titled(file, "Predicted time to target, for independent trajectories",
                           forecast_table(analysis));
     if (any_oversubscribed(analysis))

@@ -12,16 +12,16 @@ struct time_unit {
 
 struct time_unit time_unit_of(const struct analysis *analysis);
 
-/** A row that heads those of a subject: its name, size, optimum and target. */
-void head_subject(struct table *table, const struct subject *subject);
+/** A row that heads those of an instance: its name, size, optimum and target. */
+void head_instance(struct text_table *table, const struct study_instance *instance);
 
 /** A corrected p-value. */
-void table_p(struct table *table, double p);
+void table_p(struct text_table *table, double p);
 
-struct table time_table(const struct analysis *analysis);
-struct table quality_table(const struct analysis *analysis);
-struct table forecast_table(const struct analysis *analysis);
-struct table thesis_table(const struct analysis *analysis);
+struct text_table time_table(const struct analysis *analysis);
+struct text_table quality_table(const struct analysis *analysis);
+struct text_table forecast_table(const struct analysis *analysis);
+struct text_table thesis_table(const struct analysis *analysis);
 
 #define OVERSUBSCRIBED_NOTE "* Oversubscribed, so its speed-up means nothing."
 

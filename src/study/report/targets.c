@@ -11,12 +11,12 @@ enum { CURVE_POINTS = 64 };
 
 static const double SHORTEST_LINE = 1.2; /* its ends' ratio, on an axis of times */
 
-static uint32_t plotted_subjects(const struct study *study) {
-    return min_u32(study->subject_count, MOST_PLOTTED_SUBJECTS);
+static uint32_t plotted_instances(const struct study *study) {
+    return min_u32(study->instance_count, MOST_PLOTTED_INSTANCES);
 }
 
-static const char *goal_name(const struct subject *subject) {
-    return subject->target != NO_VALUE ? "target" : "optimum";
+static const char *goal_name(const struct study_instance *instance) {
+    return instance->target != NO_VALUE ? "target" : "optimum";
 }
 
 /* Evenly spaced on a logarithmic axis. */
@@ -52,20 +52,20 @@ static void add_distribution(struct plot *plot, const struct summary *summary, u
     }
 }
 
-static struct table fit_table(const struct analysis *analysis) {
+static struct text_table fit_table(const struct analysis *analysis) {
     const struct study *study = analysis->study;
     struct time_unit unit = time_unit_of(analysis);
-    struct table table = {.titles = {"Setting", "Hits", "Censored",
-                                     unit.milliseconds ? "Shift, ms" : "Shift, s",
-                                     unit.milliseconds ? "Scale, ms" : "Scale, s",
-                                     unit.milliseconds ? "Mean, ms" : "Mean, s", "Distance"}};
-    const struct subject *headed = NULL;
+    struct text_table table = {.titles = {"Setting", "Hits", "Censored",
+                                          unit.milliseconds ? "Shift, ms" : "Shift, s",
+                                          unit.milliseconds ? "Scale, ms" : "Scale, s",
+                                          unit.milliseconds ? "Mean, ms" : "Mean, s", "Distance"}};
+    const struct study_instance *headed = NULL;
     for (uint32_t i = 0; i < study->setting_count; i++) {
         const struct summary *summary = &analysis->summaries[i];
         if (!has_times_to_goal(analysis, i))
             continue;
-        if (headed != subject_of(study, i))
-            head_subject(&table, headed = subject_of(study, i));
+        if (headed != instance_of(study, i))
+            head_instance(&table, headed = instance_of(study, i));
         table_cell(&table, "%s", study->settings[i].label);
         table_cell(&table, "%zu", sample_events(summary->to_goal));
         table_cell(&table, "%zu", summary->to_goal.count - sample_events(summary->to_goal));
@@ -79,29 +79,29 @@ static struct table fit_table(const struct analysis *analysis) {
 
 void write_times_to_target(struct page *page, const struct analysis *analysis) {
     const struct study *study = analysis->study;
-    struct table table = fit_table(analysis);
+    struct text_table table = fit_table(analysis);
     if (table.cell_count == 0 && !table.failed)
         return;
     page_section(
         page, "Time to target",
-        study->subjects->target != NO_VALUE
+        study->instances->target != NO_VALUE
             ? NULL
             : "The target is the known optimum, and the time is that at which rank 0 first "
               "heard of it, which is at the end of a range of iterations, 4 ms or more. "
               "<code>--target optimum</code> times it more closely.");
-    for (uint32_t i = 0; i < plotted_subjects(study); i++) {
-        const struct subject *subject = &study->subjects[i];
+    for (uint32_t i = 0; i < plotted_instances(study); i++) {
+        const struct study_instance *instance = &study->instances[i];
         struct plot plot;
         plot_open(&plot, page, "time-to-target", i + 1, (struct axis){"Time, s", AXIS_LOG},
                   (struct axis){"Share of runs at the target", AXIS_SHARE});
-        for (uint32_t k = 0; k < subject->setting_count; k++)
-            add_distribution(&plot, &analysis->summaries[subject->first_setting + k], k,
-                             study->settings[subject->first_setting + k].label);
+        for (uint32_t k = 0; k < instance->setting_count; k++)
+            add_distribution(&plot, &analysis->summaries[instance->first_setting + k], k,
+                             study->settings[instance->first_setting + k].label);
         plot_close(&plot,
                    "Time to the %s on %s. Steps are measured, dashes are the fitted shifted "
                    "exponentials, and crosses are runs that were stopped without a hit, none drawn "
                    "before the last hit.",
-                   goal_name(subject), subject->label);
+                   goal_name(instance), instance->label);
     }
     page_table(
         page,
@@ -146,7 +146,7 @@ static void add_convergence(struct plot *plot, const struct study *study, uint32
     if (!starts || !values)
         page_fail(plot->page, NULL);
     bool traced = starts && values && trace_runs(study, setting, times, values, starts);
-    /* Runs of a single range tell of one value, and so short a line would not show. */
+    /* Runs of a single range report one value, whose line would be too short to see. */
     bool brief = traced && times[CURVE_POINTS - 1] < SHORTEST_LINE * times[0];
     plot_series(plot, brief ? MARK_POINTS : MARK_LINE, colour, study->settings[setting].label);
     for (int i = brief ? CURVE_POINTS - 1 : 0; traced && i < CURVE_POINTS; i++) {
@@ -166,21 +166,21 @@ void write_convergence(struct page *page, const struct analysis *analysis) {
     if (study->improvement_count == 0 || study->protocol.preset != PRESET_NONE)
         return;
     page_section(page, "Convergence", NULL);
-    for (uint32_t i = 0; i < plotted_subjects(study); i++) {
-        const struct subject *subject = &study->subjects[i];
-        const struct summary *summaries = &analysis->summaries[subject->first_setting];
-        bool known = subject->optimum != NO_VALUE;
-        int64_t reference = known ? subject->optimum : 0;
-        for (uint32_t k = 0; !known && k < subject->setting_count; k++)
+    for (uint32_t i = 0; i < plotted_instances(study); i++) {
+        const struct study_instance *instance = &study->instances[i];
+        const struct summary *summaries = &analysis->summaries[instance->first_setting];
+        bool known = instance->optimum != NO_VALUE;
+        int64_t reference = known ? instance->optimum : 0;
+        for (uint32_t k = 0; !known && k < instance->setting_count; k++)
             reference = max_i64(reference, summaries[k].runs ? summaries[k].best : 0);
         struct plot plot;
         plot_open(&plot, page, "convergence", i + 1, (struct axis){"Time, s", AXIS_LOG},
                   (struct axis){known ? "Below the optimum, %" : "Below the best found, %",
                                 AXIS_FROM_ZERO});
-        for (uint32_t k = 0; k < subject->setting_count; k++)
-            add_convergence(&plot, study, subject->first_setting + k, k, (double)reference);
+        for (uint32_t k = 0; k < instance->setting_count; k++)
+            add_convergence(&plot, study, instance->first_setting + k, k, (double)reference);
         plot_close(&plot, "The best value so far on %s, as a mean over the repeats.",
-                   subject->label);
+                   instance->label);
     }
 }
 
@@ -222,12 +222,12 @@ void write_forecasts(struct page *page, const struct analysis *analysis) {
         "did in the study. The model takes cores to be as fast together as alone, and trajectories "
         "to be independent, which those of a method that learns are not: read it as the best to "
         "hope for.");
-    for (uint32_t i = 0; i < plotted_subjects(study) && next < end; i++) {
+    for (uint32_t i = 0; i < plotted_instances(study) && next < end; i++) {
         struct plot plot;
         double base = study->settings[next->base].ranks;
         plot_open(&plot, page, "predicted-speedup", i + 1, (struct axis){"Ranks", AXIS_COUNTS},
                   (struct axis){"Speed-up of the mean time", AXIS_DOUBLINGS});
-        for (uint32_t colour = 0; next < end && study->settings[next->base].subject == i; colour++)
+        for (uint32_t colour = 0; next < end && study->settings[next->base].instance == i; colour++)
             next = add_family(&plot, analysis, next, colour);
         plot_series(&plot, MARK_GUIDE, 0, "ideal");
         if (plot.series_count > 0) {
@@ -235,7 +235,7 @@ void write_forecasts(struct page *page, const struct analysis *analysis) {
             plot_point(&plot, plot.most[0], plot.most[0] / base);
         }
         plot_close(&plot, "Predicted speed-up to the %s on %s, in its 95%% interval.",
-                   goal_name(&study->subjects[i]), study->subjects[i].label);
+                   goal_name(&study->instances[i]), study->instances[i].label);
     }
     page_table(page,
                "Predictions, with 95% intervals. Where the study also ran on those ranks, the "

@@ -6,24 +6,24 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum order_tag { ORDER_FORM_CREW = FIRST_FREE_TAG, ORDER_SOLVE };
+enum order_tag { ORDER_FORM_GROUP = FIRST_FREE_TAG, ORDER_SOLVE };
 
 struct solve_order {
-    uint32_t crew;
+    uint32_t group;
     struct hardware_options hardware;
 };
 
-static struct seat survey(struct session *session, bool list_gpus, uint32_t *node_ranks) {
+static struct rank_location survey(struct session *session, bool list_gpus, uint32_t *node_ranks) {
     struct comm *world = session->comm;
     comm_node_share(world, &world->rank, sizeof world->rank, node_ranks);
     comm_node_shared(world, true);
-    struct seat seat = {.node = node_ranks[0],
-                        .node_cores = session->cores.node_cores,
-                        .node_cpus = session->cores.node_cpus};
-    seat.owns_gpu = session_find_gpu(session, list_gpus) != NO_DEVICE;
-    seat.sees_gpu = session->finder.visible.count > 0;
-    snprintf(seat.cpu, sizeof seat.cpu, "%s", core_share_model(&session->cores));
-    return seat;
+    struct rank_location location = {.node = node_ranks[0],
+                                     .node_cores = session->cores.node_cores,
+                                     .node_cpus = session->cores.node_cpus};
+    location.owns_gpu = session_find_gpu(session, list_gpus) != NO_DEVICE;
+    location.sees_gpu = session->finder.visible.count > 0;
+    snprintf(location.cpu, sizeof location.cpu, "%s", core_share_model(&session->cores));
+    return location;
 }
 
 bool cluster_open(struct cluster *cluster, struct comm *world, bool list_gpus,
@@ -35,12 +35,13 @@ bool cluster_open(struct cluster *cluster, struct comm *world, bool list_gpus,
     size_t known = world->rank == MASTER ? world->size : 1;
     uint32_t *node_ranks = calloc(world->node_size, sizeof *node_ranks);
     cluster->summaries = calloc(known, sizeof *cluster->summaries);
-    cluster->seats = calloc(known, sizeof *cluster->seats);
+    cluster->locations = calloc(known, sizeof *cluster->locations);
     bool ok = comm_agree(
-        world, (node_ranks && cluster->summaries && cluster->seats) || out_of_memory(error), error);
+        world, (node_ranks && cluster->summaries && cluster->locations) || out_of_memory(error),
+        error);
     if (ok) {
-        struct seat mine = survey(&cluster->session, list_gpus, node_ranks);
-        comm_gather(world, &mine, sizeof mine, cluster->seats);
+        struct rank_location mine = survey(&cluster->session, list_gpus, node_ranks);
+        comm_gather(world, &mine, sizeof mine, cluster->locations);
         comm_gather(world, &cluster->session.summary, sizeof *cluster->summaries,
                     cluster->summaries);
     }
@@ -49,36 +50,37 @@ bool cluster_open(struct cluster *cluster, struct comm *world, bool list_gpus,
     return ok;
 }
 
-static bool solve_together(struct cluster *cluster, struct crew *crew,
+static bool solve_together(struct cluster *cluster, struct rank_group *group,
                            struct session_options options, const struct instance *instance,
                            struct request *request, deliver_function *deliver,
                            struct error *error) {
     options.whole_job = &cluster->session;
     options.may_abandon = true;
-    comm_agree(&crew->comm, true, error); /* so that no rank's waking is timed */
+    comm_agree(&group->comm, true,
+               error); /* a barrier, so that the time leaves out waking the ranks */
     request->start = clock_seconds();
     struct session session;
-    session_open(&session, &crew->comm, options);
+    session_open(&session, &group->comm, options);
     bool ok = solve(&session, instance, request, deliver, error);
     session_close(&session);
-    if (cluster->world->transport && !crew->comm.transport) {
+    if (cluster->world->transport && !group->comm.transport) {
         comm_abandon(cluster->world);
         cluster->serving = false;
     }
     return ok;
 }
 
-static void obey(void *context, struct message *order) {
+static void handle_order(void *context, struct message *order) {
     struct cluster *cluster = context;
     const void *body = order->body;
-    if (order->tag == ORDER_FORM_CREW) {
-        cluster->crews[cluster->crew_count++].comm =
+    if (order->tag == ORDER_FORM_GROUP) {
+        cluster->groups[cluster->group_count++].comm =
             comm_split(cluster->world, *(const bool *)body);
     } else {
         const struct solve_order *run = body;
         struct session_options options = {run->hardware, .interruption = cluster->interruption};
         struct error known_to_master;
-        solve_together(cluster, &cluster->crews[run->crew], options, NULL, &(struct request){0},
+        solve_together(cluster, &cluster->groups[run->group], options, NULL, &(struct request){0},
                        NULL, &known_to_master);
     }
     free(order);
@@ -86,7 +88,7 @@ static void obey(void *context, struct message *order) {
 
 void cluster_serve(struct cluster *cluster, const struct interruption *interruption) {
     cluster->interruption = interruption;
-    cluster->session.pump.handle = obey;
+    cluster->session.pump.handle = handle_order;
     cluster->session.pump.context = cluster;
     pump_await_goodbyes(&cluster->session.pump, NULL);
 }
@@ -95,15 +97,16 @@ void cluster_close(struct cluster *cluster) {
     struct comm *world = cluster->world;
     if (cluster->serving)
         pump_finish(&cluster->session.pump);
-    for (struct crew *crew = cluster->crews; crew < cluster->crews + cluster->crew_count; crew++) {
+    for (struct rank_group *group = cluster->groups; group < cluster->groups + cluster->group_count;
+         group++) {
         if (!world->transport)
-            comm_abandon(&crew->comm);
-        comm_close(&crew->comm);
-        free(crew->members);
+            comm_abandon(&group->comm);
+        comm_close(&group->comm);
+        free(group->members);
     }
     session_close(&cluster->session);
     free(cluster->summaries);
-    free(cluster->seats);
+    free(cluster->locations);
 }
 
 uint32_t cluster_rank_cores(const struct cluster *cluster) {
@@ -116,7 +119,7 @@ uint32_t cluster_rank_cores(const struct cluster *cluster) {
 }
 
 static bool describe_node(const struct cluster *cluster, uint32_t first_rank, struct node *node) {
-    const struct seat *seats = cluster->seats, *first = &seats[first_rank];
+    const struct rank_location *locations = cluster->locations, *first = &locations[first_rank];
     const char *gpu = "";
     *node = (struct node){.host = strdup(cluster->summaries[first_rank].host),
                           .cpu = strdup(first->cpu),
@@ -124,55 +127,56 @@ static bool describe_node(const struct cluster *cluster, uint32_t first_rank, st
                           .cores = min_u32(first->node_cores, first->node_cpus),
                           .cpus = first->node_cpus};
     for (uint32_t rank = first_rank; rank < cluster->world->size; rank++)
-        if (seats[rank].node == first_rank && seats[rank].owns_gpu && node->gpus++ == 0)
+        if (locations[rank].node == first_rank && locations[rank].owns_gpu && node->gpus++ == 0)
             gpu = cluster->summaries[rank].gpu.name;
     node->gpu = strdup(gpu);
     return node->host && node->cpu && node->gpu;
 }
 
-bool cluster_describe(const struct cluster *cluster, struct sitting *sitting, struct error *error) {
+bool cluster_describe(const struct cluster *cluster, struct study_launch *launch,
+                      struct error *error) {
     char library[LIBRARY_NAME_SIZE];
     comm_library(cluster->world, library);
-    sitting->mpi = strdup(library);
-    sitting->nodes = calloc(cluster->world->size, sizeof *sitting->nodes);
-    bool ok = sitting->mpi && sitting->nodes;
+    launch->mpi = strdup(library);
+    launch->nodes = calloc(cluster->world->size, sizeof *launch->nodes);
+    bool ok = launch->mpi && launch->nodes;
     for (uint32_t rank = 0; ok && rank < cluster->world->size; rank++)
-        if (cluster->seats[rank].node == rank)
-            ok = describe_node(cluster, rank, &sitting->nodes[sitting->node_count++]);
+        if (cluster->locations[rank].node == rank)
+            ok = describe_node(cluster, rank, &launch->nodes[launch->node_count++]);
     return ok || out_of_memory(error);
 }
 
-struct crew *cluster_crew(struct cluster *cluster, const struct setting *setting,
-                          enum placement placement, struct error *error) {
+struct rank_group *cluster_group(struct cluster *cluster, const struct setting *setting,
+                                 enum placement placement, struct error *error) {
     struct comm *world = cluster->world;
-    struct crew *crew = cluster->crews;
-    for (; crew < cluster->crews + cluster->crew_count; crew++)
-        if (crew->ranks == setting->ranks && crew->threads == setting->threads)
-            return crew;
-    *crew = (struct crew){.ranks = setting->ranks,
-                          .threads = setting->threads,
-                          .members = calloc(world->size, sizeof *crew->members)};
-    if (!(crew->members || out_of_memory(error)) ||
-        !place_ranks(cluster->seats, world->size, setting, placement, crew->members, &crew->seating,
-                     error)) {
-        free(crew->members);
+    struct rank_group *group = cluster->groups;
+    for (; group < cluster->groups + cluster->group_count; group++)
+        if (group->ranks == setting->ranks && group->threads == setting->threads)
+            return group;
+    *group = (struct rank_group){.ranks = setting->ranks,
+                                 .threads = setting->threads,
+                                 .members = calloc(world->size, sizeof *group->members)};
+    if (!(group->members || out_of_memory(error)) ||
+        !place_ranks(cluster->locations, world->size, setting, placement, group->members,
+                     &group->use, error)) {
+        free(group->members);
         return NULL;
     }
     for (uint32_t rank = 1; rank < world->size; rank++)
-        comm_send(world, rank, ORDER_FORM_CREW, &crew->members[rank], sizeof *crew->members);
-    crew->comm = comm_split(world, true);
-    cluster->crew_count++;
-    return crew;
+        comm_send(world, rank, ORDER_FORM_GROUP, &group->members[rank], sizeof *group->members);
+    group->comm = comm_split(world, true);
+    cluster->group_count++;
+    return group;
 }
 
-bool cluster_solve(struct cluster *cluster, struct crew *crew, struct session_options options,
-                   const struct instance *instance, struct request *request,
-                   deliver_function *deliver, struct error *error) {
+bool cluster_solve(struct cluster *cluster, struct rank_group *group,
+                   struct session_options options, const struct instance *instance,
+                   struct request *request, deliver_function *deliver, struct error *error) {
     struct comm *world = cluster->world;
-    struct solve_order order = {(uint32_t)(crew - cluster->crews), options.hardware};
-    pump_poll(&cluster->session.pump); /* nothing has come, but earlier orders are released */
+    struct solve_order order = {(uint32_t)(group - cluster->groups), options.hardware};
+    pump_poll(&cluster->session.pump); /* frees the orders that have been delivered */
     for (uint32_t rank = 1; rank < world->size; rank++)
-        if (crew->members[rank])
+        if (group->members[rank])
             comm_send(world, rank, ORDER_SOLVE, &order, sizeof order);
-    return solve_together(cluster, crew, options, instance, request, deliver, error);
+    return solve_together(cluster, group, options, instance, request, deliver, error);
 }

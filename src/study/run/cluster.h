@@ -1,28 +1,28 @@
-/* The launched ranks. The master calls crews of them to each run, while the rest sleep. */
+/* The launched ranks. The master gives each run to a group of them, while the rest sleep. */
 #pragma once
 
 #include "master/solve.h"
 #include "study/run/placement.h"
 
-/** The ranks of the settings that are placed alike. */
-struct crew {
+/** The ranks that run all settings with these numbers of ranks and threads. */
+struct rank_group {
     struct comm comm;
     /* On the master. */
     uint32_t ranks, threads;
     bool *members;
-    struct seating seating;
+    struct hardware_use use;
 };
 
 struct cluster {
     struct comm *world;
     struct session session;
     const struct interruption *interruption; /* on the other ranks */
-    struct crew crews[MAX_SETTINGS_PER_INSTANCE];
-    uint32_t crew_count;
+    struct rank_group groups[MAX_SETTINGS_PER_INSTANCE];
+    uint32_t group_count;
     bool serving; /* the other ranks await orders */
     /* On the master, for each rank. */
     struct rank_summary *summaries;
-    struct seat *seats;
+    struct rank_location *locations;
 };
 
 /** Collective. Surveys the hardware; listing GPUs takes a good part of a second. Call cluster_close
@@ -40,14 +40,15 @@ void cluster_close(struct cluster *cluster);
 /** The fewest cores that any rank has to itself, and at least 1. */
 uint32_t cluster_rank_cores(const struct cluster *cluster);
 
-/** Fills in the sitting's nodes and MPI library. */
-bool cluster_describe(const struct cluster *cluster, struct sitting *sitting, struct error *error);
+/** Fills in the launch's nodes and MPI library. */
+bool cluster_describe(const struct cluster *cluster, struct study_launch *launch,
+                      struct error *error);
 
-/** The setting's crew, which the first call forms; NULL on failure. */
-struct crew *cluster_crew(struct cluster *cluster, const struct setting *setting,
-                          enum placement placement, struct error *error);
+/** The setting's group, which the first call forms; NULL on failure. */
+struct rank_group *cluster_group(struct cluster *cluster, const struct setting *setting,
+                                 enum placement placement, struct error *error);
 
-/** Wakes the crew, sets the request's start once all are there, and solves. */
-bool cluster_solve(struct cluster *cluster, struct crew *crew, struct session_options options,
-                   const struct instance *instance, struct request *request,
-                   deliver_function *deliver, struct error *error);
+/** Wakes the group, sets the request's start once all are there, and solves. */
+bool cluster_solve(struct cluster *cluster, struct rank_group *group,
+                   struct session_options options, const struct instance *instance,
+                   struct request *request, deliver_function *deliver, struct error *error);

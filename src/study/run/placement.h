@@ -4,8 +4,8 @@
 
 #include "study/study.h"
 
-/** A launched rank. */
-struct seat {
+/** Where a launched rank is, and what it has there. */
+struct rank_location {
     uint32_t node;                  /* named by its lowest rank */
     uint32_t node_cores, node_cpus; /* that its ranks have between them */
     bool sees_gpu;
@@ -13,13 +13,14 @@ struct seat {
     char cpu[96];  /* the name of its processor */
 };
 
-struct seating {
+/** The hardware that a setting's ranks take up. */
+struct hardware_use {
     uint32_t nodes, cores;
     bool oversubscribed; /* some node has more threads than hardware threads, or ranks than cards */
 };
 
 /** Sets `members` for the setting's ranks, rank 0 among them. Packing fills a node's cores or cards
  * before it takes another node; spreading takes a rank of each node in turn. */
-bool place_ranks(const struct seat *seats, uint32_t count, const struct setting *setting,
-                 enum placement placement, bool *members, struct seating *seating,
-                 struct error *error);
+bool place_ranks(const struct rank_location *locations, uint32_t count,
+                 const struct setting *setting, enum placement placement, bool *members,
+                 struct hardware_use *use, struct error *error);

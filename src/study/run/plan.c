@@ -12,7 +12,7 @@
 #include <string.h>
 #include <time.h>
 
-/* As a shell would take it back. */
+/* Quoted for a shell, so that the recorded command can be run again. */
 static void write_word(FILE *file, const char *word) {
     static const char plain[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:";
@@ -25,13 +25,13 @@ static void write_word(FILE *file, const char *word) {
     fputs(quoted ? "'" : "", file);
 }
 
-static bool begin_sitting(const struct study_plan *plan, struct study *study) {
-    struct sitting *sitting = study->sittings = calloc(1, sizeof *sitting);
+static bool begin_launch(const struct study_plan *plan, struct study *study) {
+    struct study_launch *launch = study->launches = calloc(1, sizeof *launch);
     size_t size;
-    FILE *command = sitting ? open_memstream(&sitting->command, &size) : NULL;
+    FILE *command = launch ? open_memstream(&launch->command, &size) : NULL;
     if (!command)
         return false;
-    study->sitting_count = 1;
+    study->launch_count = 1;
     fputs("mochila", command);
     for (char *const *word = plan->words + 1; *word; word++)
         write_word(command, *word);
@@ -39,31 +39,31 @@ static bool begin_sitting(const struct study_plan *plan, struct study *study) {
     time_t now = time(NULL);
     struct tm parts;
     strftime(started, sizeof started, "%FT%TZ", gmtime_r(&now, &parts));
-    sitting->started = strdup(started);
-    sitting->version = strdup(MOCHILA_VERSION);
-    return fclose(command) == 0 && sitting->started && sitting->version;
+    launch->started = strdup(started);
+    launch->version = strdup(MOCHILA_VERSION);
+    return fclose(command) == 0 && launch->started && launch->version;
 }
 
 /* Takes over the input's instance. */
-static bool add_subject(struct study *study, const char *file, struct input *input,
-                        struct error *error) {
+static bool add_instance(struct study *study, const char *file, struct input *input,
+                         struct error *error) {
     char hash[24];
     snprintf(hash, sizeof hash, "%016" PRIx64, input_hash(input));
-    struct subject *subject = &study->subjects[study->subject_count++];
-    *subject = (struct subject){.file = strdup(file),
-                                .hash = strdup(hash),
-                                .index = input->index,
-                                .items = input_items(input)->items,
-                                .constraints = input->instance.constraint_count,
-                                .places = (uint32_t)input->instance.value_scale.places,
-                                .target = NO_VALUE,
-                                .optimum = NO_VALUE,
-                                .data = malloc(sizeof *subject->data)};
-    if (subject->data) {
-        *subject->data = input->instance;
+    struct study_instance *instance = &study->instances[study->instance_count++];
+    *instance = (struct study_instance){.file = strdup(file),
+                                        .hash = strdup(hash),
+                                        .index = input->index,
+                                        .items = input_items(input)->items,
+                                        .constraints = input->instance.constraint_count,
+                                        .places = (uint32_t)input->instance.value_scale.places,
+                                        .target = NO_VALUE,
+                                        .optimum = NO_VALUE,
+                                        .data = malloc(sizeof *instance->data)};
+    if (instance->data) {
+        *instance->data = input->instance;
         input->instance = (struct instance){0};
     }
-    return (subject->file && subject->hash && subject->data) || out_of_memory(error);
+    return (instance->file && instance->hash && instance->data) || out_of_memory(error);
 }
 
 static bool read_file(const struct study_plan *plan, uint32_t file, struct study *study,
@@ -77,7 +77,7 @@ static bool read_file(const struct study_plan *plan, uint32_t file, struct study
         struct input input = {0};
         options.index = plan->indexes.count ? (uint32_t)plan->indexes.at[i] : 0;
         bool ok = read_input(path, &options, warnings, &input, error) &&
-                  add_subject(study, path, &input, error);
+                  add_instance(study, path, &input, error);
         input_free(&input);
         if (!ok)
             return false;
@@ -89,18 +89,18 @@ static bool make_thesis_instances(struct study *study, struct error *error) {
     for (uint32_t i = 0; i < THESIS_INSTANCES; i++) {
         struct input input = {.index = 1};
         if (!thesis_generate(i, &input.instance, error) ||
-            !add_subject(study, thesis_instances[i].name, &input, error))
+            !add_instance(study, thesis_instances[i].name, &input, error))
             return false;
-        study->subjects[i].optimum = thesis_instances[i].optimum;
+        study->instances[i].optimum = thesis_instances[i].optimum;
     }
     return true;
 }
 
-/* A shell lists 1000 before 200. Instances of one size keep their order. */
+/* A shell's pattern lists 1000 items before 200. Instances of one size keep their order. */
 static void sort_by_size(struct study *study) {
-    for (uint32_t sorted = 1; sorted < study->subject_count; sorted++) {
-        struct subject next = study->subjects[sorted], *place = &study->subjects[sorted];
-        for (; place > study->subjects && place[-1].data->items > next.data->items; place--)
+    for (uint32_t sorted = 1; sorted < study->instance_count; sorted++) {
+        struct study_instance next = study->instances[sorted], *place = &study->instances[sorted];
+        for (; place > study->instances && place[-1].data->items > next.data->items; place--)
             *place = place[-1];
         *place = next;
     }
@@ -117,8 +117,8 @@ bool plan_read(const struct study_plan *plan, struct study *study, const struct 
     study->format = STUDY_FORMAT;
     study->protocol = plan->protocol;
     study->repeats = plan->repeats;
-    study->subjects = calloc(count + 1, sizeof *study->subjects);
-    if (!study->subjects || !begin_sitting(plan, study))
+    study->instances = calloc(count + 1, sizeof *study->instances);
+    if (!study->instances || !begin_launch(plan, study))
         return out_of_memory(error);
     bool ok = !preset || make_thesis_instances(study, error);
     for (uint32_t file = 0; ok && file < plan->file_count; file++)
@@ -130,29 +130,29 @@ bool plan_read(const struct study_plan *plan, struct study *study, const struct 
     return ok && optima_read(plan->optima, study, warnings, error);
 }
 
-static bool set_target(const struct study_plan *plan, struct subject *subject,
+static bool set_target(const struct study_plan *plan, struct study_instance *instance,
                        struct error *error) {
     struct decimal number;
     if (!decimal_parse(plan->target, &number)) {
-        subject->target = subject->optimum;
-        return subject->target != NO_VALUE ||
+        instance->target = instance->optimum;
+        return instance->target != NO_VALUE ||
                FAIL(error, ERROR_INPUT, "--target " TARGET_OPTIMUM ": --optima gives none for %s",
-                    subject->file);
+                    instance->file);
     }
     if (number.negative) /* every solution reaches it */
         number = (struct decimal){0};
-    if (!decimal_scale(&number, (int)subject->places, ROUND_UP, &subject->target) ||
-        subject->target == NO_VALUE)
+    if (!decimal_scale(&number, (int)instance->places, ROUND_UP, &instance->target) ||
+        instance->target == NO_VALUE)
         return FAIL(error, ERROR_INPUT, "--target: %.40s passes 64 bits", plan->target);
     bool limited = plan->protocol.iterations || !isnan(plan->protocol.time_limit);
-    return limited || subject->target <= subject->optimum ||
+    return limited || instance->target <= instance->optimum ||
            FAIL(error, ERROR_INPUT, "--target is above the optimum of %s, so no run would end",
-                subject->file);
+                instance->file);
 }
 
-bool plan_aim(const struct study_plan *plan, struct study *study, struct error *error) {
+bool plan_set_targets(const struct study_plan *plan, struct study *study, struct error *error) {
     bool ok = true;
-    for (uint32_t i = 0; ok && plan->target && i < study->subject_count; i++)
-        ok = set_target(plan, &study->subjects[i], error);
+    for (uint32_t i = 0; ok && plan->target && i < study->instance_count; i++)
+        ok = set_target(plan, &study->instances[i], error);
     return ok;
 }

@@ -29,4 +29,4 @@ bool plan_read(const struct study_plan *plan, struct study *study, const struct 
                struct error *error);
 
 /** Sets the targets, and refuses one at which no run would end. */
-bool plan_aim(const struct study_plan *plan, struct study *study, struct error *error);
+bool plan_set_targets(const struct study_plan *plan, struct study *study, struct error *error);

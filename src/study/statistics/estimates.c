@@ -26,47 +26,47 @@ double sample_median(struct sample sample) {
     return (sample.at[(sample.count - 1) / 2].value + sample.at[sample.count / 2].value) / 2;
 }
 
-struct estimate mean_estimate(struct sample sample) {
+struct interval mean_estimate(struct sample sample) {
     size_t events = sample_events(sample);
     double mean = sample_mean(sample), squares = 0, count = (double)sample.count;
     if (events == 0 || sample.count < 2)
-        return (struct estimate){mean, NAN, NAN};
+        return (struct interval){mean, NAN, NAN};
     if (events < sample.count) {
         struct exponential fit = exponential_fit(sample);
         double total = fit.scale * (double)events;
-        return (struct estimate){mean, fit.shift + total / gamma_quantile(1 - TAIL, events),
+        return (struct interval){mean, fit.shift + total / gamma_quantile(1 - TAIL, events),
                                  fit.shift + total / gamma_quantile(TAIL, events)};
     }
     for (size_t i = 0; i < sample.count; i++)
         squares += (sample.at[i].value - mean) * (sample.at[i].value - mean);
     double margin = student_bound(CONFIDENCE, events - 1) * sqrt(squares / (count - 1) / count);
-    return (struct estimate){mean, mean - margin, mean + margin};
+    return (struct interval){mean, mean - margin, mean + margin};
 }
 
-struct estimate median_estimate(struct sample sample, double *confidence) {
+struct interval median_estimate(struct sample sample, double *confidence) {
     double median = sample_median(sample);
     *confidence = sample.count < 2 ? (double)NAN : CONFIDENCE;
     if (sample.count < 2)
-        return (struct estimate){median, NAN, NAN};
+        return (struct interval){median, NAN, NAN};
     if (is_censored(sample))
-        return (struct estimate){median, survival_median(sample, -NORMAL_BOUND),
+        return (struct interval){median, survival_median(sample, -NORMAL_BOUND),
                                  survival_median(sample, NORMAL_BOUND)};
     size_t left_out = 0; /* at each end */
     double tail = coin_chance(0, sample.count);
     while (tail + coin_chance(left_out + 1, sample.count) <= TAIL)
         tail += coin_chance(++left_out, sample.count);
     *confidence = 1 - 2 * tail;
-    return (struct estimate){median, sample.at[left_out].value,
+    return (struct interval){median, sample.at[left_out].value,
                              sample.at[sample.count - 1 - left_out].value};
 }
 
-struct estimate share_estimate(size_t successes, size_t count) {
+struct interval share_estimate(size_t successes, size_t count) {
     if (count == 0)
         return no_estimate();
     double n = (double)count, share = (double)successes / n, z = NORMAL_BOUND;
     double centre = (n * share + z * z / 2) / (n + z * z);
     double margin = z * sqrt(n * share * (1 - share) + z * z / 4) / (n + z * z);
-    return (struct estimate){share, successes ? centre - margin : 0,
+    return (struct interval){share, successes ? centre - margin : 0,
                              successes < count ? centre + margin : 1};
 }
 
@@ -101,7 +101,7 @@ static struct sample copy_blocks(struct sample from, const uint32_t *copies,
 }
 
 /* Resamples with no hit have no value, and a tail's worth of them leaves no interval. */
-static void set_interval(struct estimate *estimate, const double *draws, size_t stride) {
+static void set_interval(struct interval *estimate, const double *draws, size_t stride) {
     double values[RESAMPLES];
     size_t count = 0;
     for (size_t resample = 0; resample < RESAMPLES; resample++)
@@ -115,7 +115,7 @@ static void set_interval(struct estimate *estimate, const double *draws, size_t 
 }
 
 bool bootstrap(struct statistics statistics, struct sample first, struct sample second,
-               struct estimate *estimates, struct error *error) {
+               struct interval *estimates, struct error *error) {
     uint32_t blocks = max_u32(count_blocks(first), count_blocks(second));
     uint32_t *copies = calloc((size_t)blocks + 1, sizeof *copies);
     struct observation *room = calloc(2 * (size_t)blocks + 1, sizeof *room);
@@ -124,7 +124,7 @@ bool bootstrap(struct statistics statistics, struct sample first, struct sample 
     if (ok)
         statistics.compute(first, second, statistics.context, draws);
     for (size_t i = 0; ok && i < statistics.count; i++)
-        estimates[i] = (struct estimate){draws[i], NAN, NAN};
+        estimates[i] = (struct interval){draws[i], NAN, NAN};
     if (ok && min_u64(first.count, second.count) >= FEWEST_TO_RESAMPLE) {
         for (uint32_t resample = 0; resample < RESAMPLES; resample++) {
             draw_blocks(copies, blocks, resample);

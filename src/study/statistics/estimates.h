@@ -10,15 +10,15 @@ double sample_mean(struct sample sample);
 double sample_median(struct sample sample);
 
 /** Student's interval; with censored values, the chi-squared interval of the fit's scale. */
-struct estimate mean_estimate(struct sample sample);
+struct interval mean_estimate(struct sample sample);
 
 /** The interval between two order statistics that assumes no distribution; with censored values,
  * Brookmeyer and Crowley's. Under six values even their whole range falls short of CONFIDENCE, so
  * `confidence` gets the interval's own. */
-struct estimate median_estimate(struct sample sample, double *confidence);
+struct interval median_estimate(struct sample sample, double *confidence);
 
 /** A share of successes, with Wilson's interval. */
-struct estimate share_estimate(size_t successes, size_t count);
+struct interval share_estimate(size_t successes, size_t count);
 
 /** The serial fraction that would explain this speed-up on `workers` times the hardware. */
 double karp_flatt(double speedup, double workers);
@@ -33,4 +33,4 @@ struct statistics {
 /** Each statistic, with a percentile interval from resampling whole blocks. The draws are seeded,
  * so the same data always gives the same intervals. There are none for under five values. */
 bool bootstrap(struct statistics statistics, struct sample first, struct sample second,
-               struct estimate *estimates, struct error *error);
+               struct interval *estimates, struct error *error);

@@ -7,14 +7,14 @@
 enum { MOST_EXACT = 49 }; /* the orders of two such samples number under 2^95 */
 
 /* Both samples in one rising pass, a value at a time. */
-struct merge {
+struct sample_merge {
     struct sample rest[2];
     double left[2];   /* observations from the current value on */
     double equal[2];  /* those at it */
     double events[2]; /* of which not censored */
 };
 
-static bool merge_step(struct merge *merge) {
+static bool merge_step(struct sample_merge *merge) {
     double value = INFINITY;
     for (int side = 0; side < 2; side++)
         if (merge->rest[side].count > 0)
@@ -52,7 +52,7 @@ struct rank_test mann_whitney(struct sample first, struct sample second) {
     if (first.count == 0 || second.count == 0)
         return test;
     double m = (double)first.count, n = (double)second.count, u = 0, ties = 0;
-    for (struct merge merge = {.rest = {first, second}}; merge_step(&merge);) {
+    for (struct sample_merge merge = {.rest = {first, second}}; merge_step(&merge);) {
         double equal = merge.equal[0] + merge.equal[1];
         u += merge.equal[0] * (n - merge.left[1] + merge.equal[1] / 2);
         ties += equal * (equal * equal - 1);
@@ -73,7 +73,7 @@ struct rank_test log_rank(struct sample first, struct sample second) {
     if (first.count == 0 || second.count == 0)
         return (struct rank_test){"log-rank", NAN, NAN};
     double surplus = 0, variance = 0;
-    for (struct merge merge = {.rest = {first, second}}; merge_step(&merge);) {
+    for (struct sample_merge merge = {.rest = {first, second}}; merge_step(&merge);) {
         double at_risk = merge.left[0] + merge.left[1], share = merge.left[0] / at_risk;
         double events = merge.events[0] + merge.events[1];
         surplus += merge.events[0] - events * share;

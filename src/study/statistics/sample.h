@@ -22,13 +22,13 @@ struct sample {
     size_t count;
 };
 
-/** NAN stands for what the sample cannot tell. */
-struct estimate {
+/** An estimate and its confidence interval. NAN stands for what the sample cannot tell. */
+struct interval {
     double value, low, high;
 };
 
-static inline struct estimate no_estimate(void) {
-    return (struct estimate){NAN, NAN, NAN};
+static inline struct interval no_estimate(void) {
+    return (struct interval){NAN, NAN, NAN};
 }
 
 /** Puts the observations in the order that every other function needs. */

@@ -34,7 +34,7 @@ void put_value(struct csv_row *row, const char *name, int64_t scaled, uint32_t p
     put_field(row, &(struct field){name, .type = FIELD_VALUE}, &scaled, places);
 }
 
-void put_estimate(struct csv_row *row, const char *name, struct estimate estimate) {
+void put_estimate(struct csv_row *row, const char *name, struct interval estimate) {
     char end[64];
     put_real(row, name, estimate.value);
     snprintf(end, sizeof end, "%s_low", name);
@@ -51,10 +51,10 @@ void put_field(struct csv_row *row, const struct field *field, const void *recor
 }
 
 void put_setting(struct csv_row *row, const struct study *study, const struct setting *setting) {
-    const struct subject *subject = &study->subjects[setting->subject];
-    put_text(row, "instance", subject->file);
-    put_count(row, "index", subject->index);
-    put_count(row, "items", subject->items);
+    const struct study_instance *instance = &study->instances[setting->instance];
+    put_text(row, "instance", instance->file);
+    put_count(row, "index", instance->index);
+    put_count(row, "items", instance->items);
     struct field room[SETTING_FIELD_ROOM];
     for (const struct field *field = setting_fields(room) + FIRST_SHOWN_FIELD; field->name; field++)
         if (!field->option || study->swept[field - room - FIRST_OPTION_FIELD])

@@ -20,7 +20,7 @@ void put_real(struct csv_row *row, const char *name, double number);
 /** Blank for NO_VALUE. */
 void put_value(struct csv_row *row, const char *name, int64_t scaled, uint32_t places);
 /** Three columns: NAME, NAME_low and NAME_high. */
-void put_estimate(struct csv_row *row, const char *name, struct estimate estimate);
+void put_estimate(struct csv_row *row, const char *name, struct interval estimate);
 void put_field(struct csv_row *row, const struct field *field, const void *record, uint32_t places);
 /** The columns that describe a setting, from `instance` to the options that are swept. */
 void put_setting(struct csv_row *row, const struct study *study, const struct setting *setting);

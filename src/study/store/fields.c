@@ -15,7 +15,7 @@ static const double LARGEST_REAL = 1e19;
 
 const struct field *setting_fields(struct field room[SETTING_FIELD_ROOM]) {
     static const struct field fixed[SETTING_FIELD_ROOM] = {
-        {"instance", offsetof(struct setting, subject), FIELD_INDEX, .required = true},
+        {FIELD(setting, instance), FIELD_INDEX, .required = true},
         {FIELD(setting, iterations), .type = FIELD_LARGE},
         {FIELD(setting, search), FIELD_CHOICE, .choices = method_names},
         [FIRST_SHOWN_FIELD] = {FIELD(setting, method), FIELD_CHOICE, true, .choices = method_names},

@@ -53,17 +53,17 @@ static bool check_unused(const char *path, struct error *error) {
 }
 
 static bool inherit(struct study *study, struct study *stored, struct error *error) {
-    struct sitting *all = realloc(stored->sittings, (stored->sitting_count + 1) * sizeof *all);
+    struct study_launch *all = realloc(stored->launches, (stored->launch_count + 1) * sizeof *all);
     if (!all)
         return out_of_memory(error);
-    all[stored->sitting_count] = study->sittings[0];
-    free(study->sittings);
-    study->sittings = all;
-    study->sitting_count = stored->sitting_count + 1;
-    stored->sittings = NULL;
-    stored->sitting_count = 0;
-    for (uint32_t i = 0; i < study->subject_count; i++) {
-        struct subject *ours = &study->subjects[i], *theirs = &stored->subjects[i];
+    all[stored->launch_count] = study->launches[0];
+    free(study->launches);
+    study->launches = all;
+    study->launch_count = stored->launch_count + 1;
+    stored->launches = NULL;
+    stored->launch_count = 0;
+    for (uint32_t i = 0; i < study->instance_count; i++) {
+        struct study_instance *ours = &study->instances[i], *theirs = &stored->instances[i];
         if (ours->optimum == NO_VALUE)
             ours->optimum = theirs->optimum;
         free(ours->file); /* so that all rows have one name for it */

@@ -16,7 +16,7 @@ struct folder {
 };
 
 /** Checks that the folder is missing, empty or this very study's, and writes nothing. In the last
- * case `study`, which has one sitting, gains the earlier ones and their runs. */
+ * case `study`, which has one launch, gains the earlier ones and their runs. */
 bool folder_inspect(struct folder *folder, struct study *study, const struct warnings *warnings,
                     struct error *error);
 

@@ -61,13 +61,13 @@ static void put_fields(struct csv_row *row, const struct field *fields, const vo
 static void put_run(struct csv_row *row, const struct study *study, const struct run *run) {
     put_setting(row, study, &study->settings[run->setting]);
     put_count(row, "seed", study->protocol.seed + run->repeat);
-    put_fields(row, run_fields, run, subject_of(study, run->setting)->places);
+    put_fields(row, run_fields, run, instance_of(study, run->setting)->places);
 }
 
 static void put_improvements(FILE *file, const struct study *study, size_t first) {
     for (size_t i = first; i < study->improvement_count; i++)
         put_fields(&(struct csv_row){.file = file}, improvement_fields, &study->improvements[i],
-                   subject_of(study, study->improvements[i].setting)->places);
+                   instance_of(study, study->improvements[i].setting)->places);
 }
 
 static void write_runs(FILE *file, const void *content) {
@@ -124,7 +124,7 @@ static bool read_record(const struct journal_reader *reader, void *record, const
     const struct rows *row = &reader->sheet.row;
     for (size_t i = 0; reader->fields[i].name; i++) {
         if (!read_cell(row, reader->columns[i], &reader->fields[i],
-                       subject_of(study, *setting)->places, record, error))
+                       instance_of(study, *setting)->places, record, error))
             return false;
         if (*setting >= study->setting_count || *repeat >= study->repeats)
             return FAIL_IN_ROW(row, error, "the study has only %u settings and %u repeats",
@@ -139,7 +139,7 @@ static bool check_description(const struct journal_reader *reader, const struct 
                               struct error *error) {
     const struct rows *row = &reader->sheet.row;
     const struct study *study = reader->study;
-    const struct subject *subject = subject_of(study, run->setting);
+    const struct study_instance *instance = instance_of(study, run->setting);
     const struct setting *planned = &study->settings[run->setting];
     struct setting found = *planned;
     for (size_t i = 0; reader->setting_fields[i].name; i++)
@@ -150,7 +150,8 @@ static bool check_description(const struct journal_reader *reader, const struct 
     if (!same_but_for_ranks(&found, planned) || found.ranks != planned->ranks)
         return FAIL_IN_ROW(row, error, "the row does not describe setting %u (%s)",
                            run->setting + 1, planned->label);
-    const uint64_t inputs[] = {subject->items, subject->index, study->protocol.seed + run->repeat};
+    const uint64_t inputs[] = {instance->items, instance->index,
+                               study->protocol.seed + run->repeat};
     for (size_t i = 0; i < COUNT_OF(inputs); i++) {
         uint64_t number = inputs[i];
         if (number <= UINT32_MAX && *row_cell(row, reader->input_columns[i]) &&
@@ -294,7 +295,7 @@ static bool cannot_write(const char *folder, const char *name, struct error *err
     return FAIL(error, ERROR_RUN, "%s/%s: cannot write: %s", folder, name, strerror(errno));
 }
 
-/* A link leaves no moment without the file; not every file system has them. */
+/* With a hard link the file is never missing. It is renamed on file systems that have none. */
 static bool keep_aside(const char *folder, const char *name, const struct warnings *warnings,
                        struct error *error) {
     char path[PATH_MAX], kept[PATH_MAX], kept_name[64];
@@ -338,7 +339,7 @@ bool journal_open(struct journal *journal, const char *folder, const struct stud
            open_file(folder, &improvements_file, study, &journal->improvements, warnings, error);
 }
 
-/* The run goes last: once it is there, all of it is. */
+/* The run's row is written last, so a run that has one also has all its improvements. */
 bool journal_add(struct journal *journal, const struct study *study, const struct run *run,
                  size_t first_improvement, struct error *error) {
     put_improvements(journal->improvements.file, study, first_improvement);

@@ -33,24 +33,24 @@ static const struct field protocol_fields[] = {
 };
 
 /* `places` comes before the values that need it. From `hash` on they identify the study. */
-enum { SUBJECT_IDENTITY = 6 };
-static const struct field subject_fields[] = {
-    {FIELD(subject, file), FIELD_TEXT, .required = true},
-    {FIELD(subject, index), .type = FIELD_COUNT},
-    {FIELD(subject, items), FIELD_COUNT, .required = true},
-    {FIELD(subject, constraints), .type = FIELD_COUNT},
-    {FIELD(subject, places), .type = FIELD_COUNT},
-    {FIELD(subject, optimum), .type = FIELD_VALUE},
-    [SUBJECT_IDENTITY] = {FIELD(subject, hash), FIELD_TEXT, .required = true},
-    {FIELD(subject, target), .type = FIELD_VALUE},
+enum { INSTANCE_IDENTITY = 6 };
+static const struct field instance_fields[] = {
+    {FIELD(study_instance, file), FIELD_TEXT, .required = true},
+    {FIELD(study_instance, index), .type = FIELD_COUNT},
+    {FIELD(study_instance, items), FIELD_COUNT, .required = true},
+    {FIELD(study_instance, constraints), .type = FIELD_COUNT},
+    {FIELD(study_instance, places), .type = FIELD_COUNT},
+    {FIELD(study_instance, optimum), .type = FIELD_VALUE},
+    [INSTANCE_IDENTITY] = {FIELD(study_instance, hash), FIELD_TEXT, .required = true},
+    {FIELD(study_instance, target), .type = FIELD_VALUE},
     {0},
 };
 
-static const struct field sitting_fields[] = {
-    {FIELD(sitting, version), .type = FIELD_TEXT},
-    {FIELD(sitting, command), .type = FIELD_TEXT},
-    {FIELD(sitting, started), .type = FIELD_TEXT},
-    {FIELD(sitting, mpi), .type = FIELD_TEXT},
+static const struct field launch_fields[] = {
+    {FIELD(study_launch, version), .type = FIELD_TEXT},
+    {FIELD(study_launch, command), .type = FIELD_TEXT},
+    {FIELD(study_launch, started), .type = FIELD_TEXT},
+    {FIELD(study_launch, mpi), .type = FIELD_TEXT},
     {0},
 };
 
@@ -63,7 +63,7 @@ static const struct field node_fields[] = {
 
 /* Only an instance has values, which are scaled by its places. */
 static uint32_t places_of(const struct field *field, const void *record) {
-    return field->type == FIELD_VALUE ? ((const struct subject *)record)->places : 0;
+    return field->type == FIELD_VALUE ? ((const struct study_instance *)record)->places : 0;
 }
 
 static void put_member(struct json *json, const struct field *field, const void *record) {
@@ -108,18 +108,18 @@ static void write_manifest(FILE *file, const void *content) {
     for (size_t i = 0; options[i].name; i++) /* with a value if the study has just one */
         put_member(&json, &options[i], study->swept[i] ? NULL : study->with_option[i]);
     json_close_object(&json);
-    put_list(&json, "instances", subject_fields, study->subjects, study->subject_count,
-             sizeof *study->subjects);
+    put_list(&json, "instances", instance_fields, study->instances, study->instance_count,
+             sizeof *study->instances);
     put_list(&json, "settings", room, study->settings, study->setting_count,
              sizeof *study->settings);
     json_break(&json, 1);
     json_open_list(&json, "launches");
-    for (uint32_t i = 0; i < study->sitting_count; i++) {
-        const struct sitting *sitting = &study->sittings[i];
+    for (uint32_t i = 0; i < study->launch_count; i++) {
+        const struct study_launch *launch = &study->launches[i];
         json_break(&json, 2);
-        open_record(&json, NULL, sitting_fields, sitting);
-        put_list(&json, "nodes", node_fields, sitting->nodes, sitting->node_count,
-                 sizeof *sitting->nodes);
+        open_record(&json, NULL, launch_fields, launch);
+        put_list(&json, "nodes", node_fields, launch->nodes, launch->node_count,
+                 sizeof *launch->nodes);
         json_close_object(&json);
     }
     json_close_list(&json);
@@ -173,10 +173,10 @@ static json_object *entry_of(json_object *object, const char *key, size_t index)
 /* A method such as auto picks a search for each instance. Where the manifest does not say which,
  * it goes by the number of constraints. */
 static bool find_search(const struct study *study, struct setting *setting, struct error *error) {
-    if (setting->subject >= study->subject_count)
-        return FAIL(error, ERROR_INPUT, "a setting names instance %u of %u", setting->subject + 1,
-                    study->subject_count);
-    struct instance shape = {.constraint_count = study->subjects[setting->subject].constraints};
+    if (setting->instance >= study->instance_count)
+        return FAIL(error, ERROR_INPUT, "a setting names instance %u of %u", setting->instance + 1,
+                    study->instance_count);
+    struct instance shape = {.constraint_count = study->instances[setting->instance].constraints};
     struct recipe recipe = {.search_id =
                                 method_search(setting->method) ? setting->method : setting->search};
     if (!method_search(recipe.search_id) && !method_recipe(setting->method, &shape, &recipe, error))
@@ -189,11 +189,11 @@ static bool find_search(const struct study *study, struct setting *setting, stru
 static bool read_lists(json_object *document, struct study *study, struct error *error) {
     struct field room[SETTING_FIELD_ROOM];
     const struct field *options = setting_fields(room) + FIRST_OPTION_FIELD;
-    bool ok = READ_LIST(document, "instances", subject_fields, study->subjects,
-                        study->subject_count, error) &&
-              READ_LIST(document, "settings", room, study->settings, study->setting_count, error) &&
-              READ_LIST(document, "launches", sitting_fields, study->sittings, study->sitting_count,
-                        error);
+    bool ok =
+        READ_LIST(document, "instances", instance_fields, study->instances, study->instance_count,
+                  error) &&
+        READ_LIST(document, "settings", room, study->settings, study->setting_count, error) &&
+        READ_LIST(document, "launches", launch_fields, study->launches, study->launch_count, error);
     /* The search tells which options a setting has. One that it leaves out has the study's value.
      */
     for (uint32_t i = 0; ok && i < study->setting_count; i++) {
@@ -204,9 +204,9 @@ static bool read_lists(json_object *document, struct study *study, struct error 
                          error) &&
              read_fields(entry_of(document, "settings", i), "settings", options, setting, error);
     }
-    for (uint32_t i = 0; ok && i < study->sitting_count; i++)
+    for (uint32_t i = 0; ok && i < study->launch_count; i++)
         ok = READ_LIST(entry_of(document, "launches", i), "nodes", node_fields,
-                       study->sittings[i].nodes, study->sittings[i].node_count, error);
+                       study->launches[i].nodes, study->launches[i].node_count, error);
     return ok;
 }
 
@@ -247,23 +247,24 @@ static bool match_fields(const char *part, const struct field *fields, const voi
     return true;
 }
 
-static bool match_subject(const struct subject *stored, const struct subject *wanted,
-                          struct error *error) {
+static bool match_instance(const struct study_instance *stored, const struct study_instance *wanted,
+                           struct error *error) {
     char hint[OLD_READING_HINT_SIZE];
     if (strcmp(stored->hash, wanted->hash) != 0)
         return FAIL(error, ERROR_INPUT, "an instance's hash is %.40s, not %s%s", stored->hash,
                     wanted->hash, old_reading_hint(wanted->data->reading_changes, hint));
-    return match_fields("an instance's ", subject_fields + SUBJECT_IDENTITY, stored, wanted, error);
+    return match_fields("an instance's ", instance_fields + INSTANCE_IDENTITY, stored, wanted,
+                        error);
 }
 
 bool manifest_match(const struct study *stored, const struct study *wanted, struct error *error) {
     struct field room[SETTING_FIELD_ROOM];
     bool ok = match_fields("its ", protocol_fields, &stored->protocol, &wanted->protocol, error);
-    if (ok && stored->subject_count != wanted->subject_count)
-        return FAIL(error, ERROR_INPUT, "its instances number %u, not %u", stored->subject_count,
-                    wanted->subject_count);
-    for (uint32_t i = 0; ok && i < stored->subject_count; i++)
-        ok = match_subject(&stored->subjects[i], &wanted->subjects[i], error);
+    if (ok && stored->instance_count != wanted->instance_count)
+        return FAIL(error, ERROR_INPUT, "its instances number %u, not %u", stored->instance_count,
+                    wanted->instance_count);
+    for (uint32_t i = 0; ok && i < stored->instance_count; i++)
+        ok = match_instance(&stored->instances[i], &wanted->instances[i], error);
     if (ok && stored->setting_count != wanted->setting_count)
         return FAIL(error, ERROR_INPUT, "its settings number %u, not %u", stored->setting_count,
                     wanted->setting_count);

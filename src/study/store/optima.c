@@ -25,7 +25,7 @@ struct optima {
     uint32_t first_index; /* some tables count the instances of a file from 0 */
 };
 
-/* What the rows so far have for one subject. */
+/* What the rows so far have for one instance. */
 struct listed_optimum {
     enum match best;
     int64_t value;
@@ -89,17 +89,17 @@ static enum match match_name(const char *listed, const char *file) {
 }
 
 /* A row with no index is about a file's first instance. */
-static enum match match_row(const struct optima *table, const struct subject *subject) {
+static enum match match_row(const struct optima *table, const struct study_instance *instance) {
     static const struct field index_field = {"index", .type = FIELD_COUNT};
     const char *cell = row_cell(&table->sheet.row, table->indexes);
     uint32_t index = 0;
     if (field_parse(&index_field, cell, 0, &index) ||
-        (*cell ? index - table->first_index : 0) + 1 != max_u32(subject->index, 1))
+        (*cell ? index - table->first_index : 0) + 1 != max_u32(instance->index, 1))
         return MATCH_NONE;
-    return match_name(csv_unguard(row_cell(&table->sheet.row, table->names)), subject->file);
+    return match_name(csv_unguard(row_cell(&table->sheet.row, table->names)), instance->file);
 }
 
-static bool read_optimum(const struct optima *table, const struct subject *subject,
+static bool read_optimum(const struct optima *table, const struct study_instance *instance,
                          int64_t *optimum, struct error *error) {
     static const struct field value_field = {"optimum", .type = FIELD_VALUE};
     const struct rows *row = &table->sheet.row;
@@ -108,31 +108,31 @@ static bool read_optimum(const struct optima *table, const struct subject *subje
     int64_t listed;
     const char *cell = row_cell(row, table->values);
     const char *needed =
-        field_parse(&value_field, strcmp(cell, "-") == 0 ? "" : cell, subject->places, &listed);
+        field_parse(&value_field, strcmp(cell, "-") == 0 ? "" : cell, instance->places, &listed);
     if (needed)
         return FAIL_IN_ROW(row, error, "the optimum must be %s, not \"%.40s\"", needed, cell);
     if (listed != NO_VALUE && *optimum != NO_VALUE && listed != *optimum)
         return FAIL_IN_ROW(row, error,
                            "a second, different optimum for %s; tell them apart by their "
                            "folders, or with a column named index",
-                           subject->label);
+                           instance->label);
     *optimum = min_i64(*optimum, listed);
     return true;
 }
 
 static bool look_up(struct optima *table, const struct study *study, struct listed_optimum *found,
                     struct error *error) {
-    for (uint32_t i = 0; i < study->subject_count; i++)
+    for (uint32_t i = 0; i < study->instance_count; i++)
         found[i] = (struct listed_optimum){MATCH_STEM, NO_VALUE};
     while (sheet_next(&table->sheet, error) == ROW_READ)
-        for (uint32_t i = 0; i < study->subject_count; i++)
+        for (uint32_t i = 0; i < study->instance_count; i++)
             found[i].best =
-                (enum match)max_u32(found[i].best, match_row(table, &study->subjects[i]));
+                (enum match)max_u32(found[i].best, match_row(table, &study->instances[i]));
     sheet_rewind(&table->sheet);
     while (sheet_next(&table->sheet, error) == ROW_READ)
-        for (uint32_t i = 0; i < study->subject_count; i++)
-            if (match_row(table, &study->subjects[i]) == found[i].best &&
-                !read_optimum(table, &study->subjects[i], &found[i].value, error))
+        for (uint32_t i = 0; i < study->instance_count; i++)
+            if (match_row(table, &study->instances[i]) == found[i].best &&
+                !read_optimum(table, &study->instances[i], &found[i].value, error))
                 return false;
     return true;
 }
@@ -149,17 +149,17 @@ bool optima_read(struct sheet_file file, struct study *study, const struct warni
         return false;
     struct optima table;
     sheet_open(&table.sheet, &source, judge_header, NULL);
-    struct listed_optimum *found = calloc(study->subject_count + 1, sizeof *found);
+    struct listed_optimum *found = calloc(study->instance_count + 1, sizeof *found);
     bool ok =
         (found || out_of_memory(error)) && find_columns(&table, error) &&
         sheet_decide_marks(&table.sheet, (struct mark_choice){file.mark, "--optima-decimal-mark"},
                            table.sheet.row.delimiter, warnings, error) &&
         look_up(&table, study, found, error);
-    for (uint32_t i = 0; ok && i < study->subject_count; i++) {
+    for (uint32_t i = 0; ok && i < study->instance_count; i++) {
         if (found[i].value != NO_VALUE)
-            study->subjects[i].optimum = found[i].value;
+            study->instances[i].optimum = found[i].value;
         else
-            warn_user(warnings, "%s has no optimum for %s", file.path, study->subjects[i].label);
+            warn_user(warnings, "%s has no optimum for %s", file.path, study->instances[i].label);
     }
     free(found);
     sheet_close(&table.sheet);

@@ -1,11 +1,11 @@
-#include "study/notes.h"
+#include "study/caveats.h"
 
 #include <stdio.h>
 #include <string.h>
 
 enum { MOST_NAMED = 6 };
 
-/* False if it names none. */
+/* `chosen` is indexed by namesakes. False if it names none. */
 static bool name_settings(const struct study *study, const bool *chosen, bool on_gpu,
                           char text[MOST_NAMED * (LABEL_SIZE + 8)]) {
     uint32_t count = 0;
@@ -19,7 +19,7 @@ static bool name_settings(const struct study *study, const bool *chosen, bool on
     return count > 0;
 }
 
-void note_crowding(const struct study *study, const struct warnings *warnings) {
+void warn_of_oversubscription(const struct study *study, const struct warnings *warnings) {
     bool crowded[MAX_SETTINGS] = {0};
     for (uint32_t i = 0; i < study->setting_count; i++)
         crowded[study->settings[i].namesake] |= study->settings[i].oversubscribed;
@@ -34,29 +34,29 @@ void note_crowding(const struct study *study, const struct warnings *warnings) {
                   names);
 }
 
-static bool same_conditions(const struct sitting *a, const struct sitting *b) {
+static bool same_conditions(const struct study_launch *a, const struct study_launch *b) {
     return strcmp(a->version, b->version) == 0 && strcmp(a->mpi, b->mpi) == 0 &&
            strcmp(a->nodes->cpu, b->nodes->cpu) == 0 && strcmp(a->nodes->gpu, b->nodes->gpu) == 0 &&
            a->nodes->cores == b->nodes->cores && a->node_count == b->node_count;
 }
 
-void note_doubts(const struct study *study, const struct warnings *warnings) {
+void warn_of_caveats(const struct study *study, const struct warnings *warnings) {
     if (study->runs_done < study_size(study))
         warn_user(warnings, "only %zu of the %zu runs are done; the same command resumes the study",
                   study->runs_done, study_size(study));
     bool changed = false, shares_cores[MAX_SETTINGS] = {0};
-    for (uint32_t i = 1; i < study->sitting_count; i++)
-        changed |= !same_conditions(study->sittings, &study->sittings[i]);
+    for (uint32_t i = 1; i < study->launch_count; i++)
+        changed |= !same_conditions(study->launches, &study->launches[i]);
     if (changed)
         warn_user(warnings, "the study was resumed with other hardware or software, so its times "
                             "may not be comparable");
     size_t proved = 0;
-    const struct subject *beaten = NULL;
+    const struct study_instance *beaten = NULL;
     for (const struct run *run = study->runs; run < study->runs + study_size(study); run++) {
         const struct setting *setting = &study->settings[run->setting];
         proved += run->done && run->stop == STOP_PROOF && setting->method != method_id(PROOF_NAME);
-        if (run->done && run->value > subject_of(study, run->setting)->optimum)
-            beaten = subject_of(study, run->setting);
+        if (run->done && run->value > instance_of(study, run->setting)->optimum)
+            beaten = instance_of(study, run->setting);
         shares_cores[study->settings[run->setting].namesake] |=
             run->cores > 0 && !run->oversubscribed && setting_workers(setting) > run->cores;
     }

@@ -1,4 +1,4 @@
-/* Running a study: check it, warm up, then every run that its folder lacks. */
+/* Runs a study: checks its grid and folder, warms up, and makes every run that is missing. */
 #pragma once
 
 #include "study/run/plan.h"
@@ -13,7 +13,7 @@ struct study_hooks {
 
 /** Collective; on failure every rank has the same error. The master gives the study of plan_read,
  * which gains its settings and runs. */
-bool study_conduct(struct comm *world, const struct study_plan *plan,
+bool study_execute(struct comm *world, const struct study_plan *plan,
                    const struct study_hooks *hooks, struct study *study, struct error *error);
 
 /** The order of a repeat's `count` runs: a shuffle, so that drift favours no setting. */
