@@ -1,7 +1,5 @@
 #include "api/settings.h"
 
-#include "core/decimal.h"
-
 #include <math.h>
 
 static struct column_choice columns_from(struct option_value value) {
@@ -72,16 +70,6 @@ bool request_from(const struct option_value *options, struct request *request,
         .schedule = (enum schedule)options[OPTION_SCHEDULE].number,
     };
     return check_request_options(options, error);
-}
-
-static bool scale_target(const char *text, int places, int64_t *target, struct error *error) {
-    struct decimal number;
-    if (!text || !decimal_parse(text, &number))
-        return true;
-    if (number.negative) /* every solution reaches it */
-        number = (struct decimal){0};
-    return (decimal_scale(&number, places, ROUND_UP, target) && *target != NO_TARGET) ||
-           FAIL(error, ERROR_INPUT, "--target: %.40s passes 64 bits", text);
 }
 
 bool request_fit(const struct option_value *options, const struct instance *instance,

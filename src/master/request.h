@@ -40,6 +40,10 @@ struct request {
     double search_limit; /* a time limit from the search's start; 0: none */
 };
 
+/** Scales the text of a --target like the values. Text that is NULL or no number changes nothing.
+ */
+bool scale_target(const char *text, int places, int64_t *target, struct error *error);
+
 struct result {
     const char *method;
     const struct method *search; /* NULL if a proof gave it by itself */

@@ -8,11 +8,6 @@
 
 enum { LONGEST_NAME = 56 };
 
-const char *base_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 void label_add(char label[LABEL_SIZE], const char *format, ...) {
     char part[LABEL_SIZE];
     va_list arguments;
@@ -27,11 +22,11 @@ void label_add(char label[LABEL_SIZE], const char *format, ...) {
 
 /* Folders are shown only to tell files of one name apart. A long name keeps its end. */
 static void label_instance(const struct study *study, struct study_instance *instance) {
-    const char *name = base_name(instance->file);
+    const char *name = basename(instance->file);
     bool has_namesake = false, has_sibling = instance->index > 1;
     for (const struct study_instance *other = study->instances;
          other < study->instances + study->instance_count; other++) {
-        if (other != instance && strcmp(base_name(other->file), name) == 0)
+        if (other != instance && strcmp(basename(other->file), name) == 0)
             *(strcmp(other->file, instance->file) == 0 ? &has_sibling : &has_namesake) = true;
     }
     name = has_namesake ? instance->file : name;

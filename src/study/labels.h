@@ -15,6 +15,3 @@ void label_family(const struct study *study, const struct setting *setting, bool
 /** Adds a part to a label, after a comma unless it is the first. */
 __attribute__((format(printf, 2, 3))) void label_add(char label[LABEL_SIZE], const char *format,
                                                      ...);
-
-/** What follows the last slash. */
-const char *base_name(const char *path);

@@ -11,23 +11,13 @@ const char *const placement_names[] = {"pack", "spread", NULL};
 const char *const preset_names[] = {"none", "thesis", NULL};
 
 void study_launch_free(struct study_launch *launch) {
-    for (uint32_t i = 0; i < launch->node_count; i++) {
-        free(launch->nodes[i].host);
-        free(launch->nodes[i].cpu);
-        free(launch->nodes[i].gpu);
-    }
     free(launch->nodes);
-    free(launch->version);
     free(launch->command);
-    free(launch->started);
-    free(launch->mpi);
-    *launch = (struct study_launch){0};
 }
 
 void study_free(struct study *study) {
     for (uint32_t i = 0; i < study->instance_count; i++) {
         free(study->instances[i].file);
-        free(study->instances[i].hash);
         if (study->instances[i].data)
             instance_free(study->instances[i].data);
         free(study->instances[i].data);

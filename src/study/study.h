@@ -13,7 +13,8 @@ enum {
     MAX_SETTINGS = 20000,
     MAX_SETTINGS_PER_INSTANCE = 256,
     MAX_RUNS = 1000000,
-    LABEL_SIZE = 96
+    LABEL_SIZE = 96,
+    RECORD_TEXT_SIZE = 256
 };
 
 /** For a target or an optimum that is not known. */
@@ -39,7 +40,7 @@ struct protocol {
 
 /** What a study records of an instance. */
 struct study_instance {
-    char *file, *hash;
+    char *file, hash[RECORD_TEXT_SIZE];
     uint32_t index, items, constraints;
     uint32_t places;         /* of its values */
     int64_t target, optimum; /* scaled like its values */
@@ -63,7 +64,7 @@ struct setting {
     /* Derived. */
     char label[LABEL_SIZE]; /* it tells the setting from the others of its instance */
     uint32_t namesake;      /* the first setting with this label, of any instance */
-    bool oversubscribed;    /* in some run, done or due */
+    bool oversubscribed;    /* in some run, or in its warm-up */
     /* A family is the neighbouring settings that differ only in their ranks, which rise. */
     uint32_t family, family_end; /* the first of this one's, and the one after its last */
 };
@@ -96,13 +97,13 @@ struct improvement {
 };
 
 struct node {
-    char *host, *cpu, *gpu; /* `gpu` names the first card */
+    char host[RECORD_TEXT_SIZE], cpu[RECORD_TEXT_SIZE], gpu[RECORD_TEXT_SIZE]; /* the first card */
     uint32_t ranks, cores, cpus, gpus;
 };
 
 /** One launch of the command. A study that was resumed has several. */
 struct study_launch {
-    char *version, *command, *started, *mpi;
+    char *command, version[RECORD_TEXT_SIZE], started[RECORD_TEXT_SIZE], mpi[RECORD_TEXT_SIZE];
     struct node *nodes;
     uint32_t node_count;
 };

@@ -4,7 +4,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum order_tag { ORDER_FORM_GROUP = FIRST_FREE_TAG, ORDER_SOLVE };
 
@@ -118,32 +117,26 @@ uint32_t cluster_rank_cores(const struct cluster *cluster) {
     return max_u32(fewest, 1);
 }
 
-static bool describe_node(const struct cluster *cluster, uint32_t first_rank, struct node *node) {
+static void describe_node(const struct cluster *cluster, uint32_t first_rank, struct node *node) {
     const struct rank_location *locations = cluster->locations, *first = &locations[first_rank];
-    const char *gpu = "";
-    *node = (struct node){.host = strdup(cluster->summaries[first_rank].host),
-                          .cpu = strdup(first->cpu),
-                          .ranks = cluster->summaries[first_rank].node_ranks,
+    *node = (struct node){.ranks = cluster->summaries[first_rank].node_ranks,
                           .cores = min_u32(first->node_cores, first->node_cpus),
                           .cpus = first->node_cpus};
+    snprintf(node->host, sizeof node->host, "%s", cluster->summaries[first_rank].host);
+    snprintf(node->cpu, sizeof node->cpu, "%s", first->cpu);
     for (uint32_t rank = first_rank; rank < cluster->world->size; rank++)
         if (locations[rank].node == first_rank && locations[rank].owns_gpu && node->gpus++ == 0)
-            gpu = cluster->summaries[rank].gpu.name;
-    node->gpu = strdup(gpu);
-    return node->host && node->cpu && node->gpu;
+            snprintf(node->gpu, sizeof node->gpu, "%s", cluster->summaries[rank].gpu.name);
 }
 
 bool cluster_describe(const struct cluster *cluster, struct study_launch *launch,
                       struct error *error) {
-    char library[LIBRARY_NAME_SIZE];
-    comm_library(cluster->world, library);
-    launch->mpi = strdup(library);
+    comm_library(cluster->world, launch->mpi);
     launch->nodes = calloc(cluster->world->size, sizeof *launch->nodes);
-    bool ok = launch->mpi && launch->nodes;
-    for (uint32_t rank = 0; ok && rank < cluster->world->size; rank++)
+    for (uint32_t rank = 0; launch->nodes && rank < cluster->world->size; rank++)
         if (cluster->locations[rank].node == rank)
-            ok = describe_node(cluster, rank, &launch->nodes[launch->node_count++]);
-    return ok || out_of_memory(error);
+            describe_node(cluster, rank, &launch->nodes[launch->node_count++]);
+    return launch->nodes || out_of_memory(error);
 }
 
 struct rank_group *cluster_group(struct cluster *cluster, const struct setting *setting,

@@ -65,7 +65,7 @@ static void fill_in_defaults(struct grid *grid, uint32_t launched_ranks, uint32_
 
 /* Weak scaling gives each rank the stated iterations, and more where it has more threads. */
 static bool add_setting(const struct grid *grid, struct study *study, struct setting setting,
-                        uint32_t *of_instance, struct error *error) {
+                        struct error *error) {
     uint128 iterations = study->protocol.iterations;
     bool threaded = takes_threads(&setting);
     if (study->protocol.weak)
@@ -74,7 +74,8 @@ static bool add_setting(const struct grid *grid, struct study *study, struct set
     if (iterations > UNLIMITED_ITERATIONS)
         return FAIL(error, ERROR_INPUT, "--weak: the iterations of %u ranks pass 63 bits",
                     setting.ranks);
-    if (++*of_instance > MAX_SETTINGS_PER_INSTANCE || study->setting_count == MAX_SETTINGS)
+    if (++study->instances[setting.instance].setting_count > MAX_SETTINGS_PER_INSTANCE ||
+        study->setting_count == MAX_SETTINGS)
         return FAIL(error, ERROR_INPUT,
                     "the grid is too large: the most is %d settings for an instance and %d in all",
                     MAX_SETTINGS_PER_INSTANCE, MAX_SETTINGS);
@@ -84,7 +85,7 @@ static bool add_setting(const struct grid *grid, struct study *study, struct set
 }
 
 static bool add_backend(const struct grid *grid, struct study *study, struct setting setting,
-                        uint32_t *of_instance, struct error *error) {
+                        struct error *error) {
     bool gpu = setting.backend == BACKEND_CUDA || setting.backend == BACKEND_AUTO;
     bool threaded = takes_threads(&setting);
     for (uint32_t shape = 0; shape < (gpu ? grid->shapes.count : 1); shape++) {
@@ -94,7 +95,7 @@ static bool add_backend(const struct grid *grid, struct study *study, struct set
             setting.threads = threaded ? (uint32_t)grid->threads.at[threads] : !gpu;
             for (uint32_t ranks = 0; ranks < grid->ranks.count; ranks++) {
                 setting.ranks = (uint32_t)grid->ranks.at[ranks];
-                if (!add_setting(grid, study, setting, of_instance, error))
+                if (!add_setting(grid, study, setting, error))
                     return false;
             }
         }
@@ -106,7 +107,7 @@ _Static_assert(METHOD_OPTIONS == 2, "add_search combines two lists");
 
 /* Every pair of the search's two options, or each value alone if they are alternatives. */
 static bool add_search(const struct grid *grid, struct study *study, struct setting setting,
-                       uint32_t *of_instance, struct error *error) {
+                       struct error *error) {
     static const struct number_list none;
     const struct method *search = method_search(setting.search);
     const struct number_list *lists[METHOD_OPTIONS];
@@ -125,7 +126,7 @@ static bool add_search(const struct grid *grid, struct study *study, struct sett
                                lists[1]->at[search->either_option ? i - firsts : i % seconds]);
         for (uint32_t backend = 0; backend < grid->backends.count; backend++) {
             setting.backend = (enum backend_kind)grid->backends.at[backend];
-            if (!add_backend(grid, study, setting, of_instance, error))
+            if (!add_backend(grid, study, setting, error))
                 return false;
         }
     }
@@ -135,7 +136,7 @@ static bool add_search(const struct grid *grid, struct study *study, struct sett
 static bool add_instance(const struct grid *grid, struct study *study, uint32_t index,
                          struct error *error) {
     bool given = grid->methods.count > 0;
-    for (uint32_t i = 0, count = 0; i < max_u32(grid->methods.count, 1); i++) {
+    for (uint32_t i = 0; i < max_u32(grid->methods.count, 1); i++) {
         uint32_t method = given ? (uint32_t)grid->methods.at[i] : DEFAULT_METHOD;
         struct recipe recipe;
         struct error refusal;
@@ -144,7 +145,7 @@ static bool add_instance(const struct grid *grid, struct study *study, uint32_t 
                         refusal.message);
         struct setting setting = {index, given ? method : recipe.search_id,
                                   .search = recipe.search_id};
-        if (!add_search(grid, study, setting, &count, error))
+        if (!add_search(grid, study, setting, error))
             return false;
     }
     return true;

@@ -35,23 +35,18 @@ static bool begin_launch(const struct study_plan *plan, struct study *study) {
     fputs("mochila", command);
     for (char *const *word = plan->words + 1; *word; word++)
         write_word(command, *word);
-    char started[32];
     time_t now = time(NULL);
     struct tm parts;
-    strftime(started, sizeof started, "%FT%TZ", gmtime_r(&now, &parts));
-    launch->started = strdup(started);
-    launch->version = strdup(MOCHILA_VERSION);
-    return fclose(command) == 0 && launch->started && launch->version;
+    strftime(launch->started, sizeof launch->started, "%FT%TZ", gmtime_r(&now, &parts));
+    snprintf(launch->version, sizeof launch->version, "%s", MOCHILA_VERSION);
+    return fclose(command) == 0;
 }
 
 /* Takes over the input's instance. */
 static bool add_instance(struct study *study, const char *file, struct input *input,
                          struct error *error) {
-    char hash[24];
-    snprintf(hash, sizeof hash, "%016" PRIx64, input_hash(input));
     struct study_instance *instance = &study->instances[study->instance_count++];
     *instance = (struct study_instance){.file = strdup(file),
-                                        .hash = strdup(hash),
                                         .index = input->index,
                                         .items = input_items(input)->items,
                                         .constraints = input->instance.constraint_count,
@@ -59,11 +54,12 @@ static bool add_instance(struct study *study, const char *file, struct input *in
                                         .target = NO_VALUE,
                                         .optimum = NO_VALUE,
                                         .data = malloc(sizeof *instance->data)};
+    snprintf(instance->hash, sizeof instance->hash, "%016" PRIx64, input_hash(input));
     if (instance->data) {
         *instance->data = input->instance;
         input->instance = (struct instance){0};
     }
-    return (instance->file && instance->hash && instance->data) || out_of_memory(error);
+    return (instance->file && instance->data) || out_of_memory(error);
 }
 
 static bool read_file(const struct study_plan *plan, uint32_t file, struct study *study,
@@ -132,18 +128,14 @@ bool plan_read(const struct study_plan *plan, struct study *study, const struct 
 
 static bool set_target(const struct study_plan *plan, struct study_instance *instance,
                        struct error *error) {
-    struct decimal number;
-    if (!decimal_parse(plan->target, &number)) {
+    if (strcmp(plan->target, TARGET_OPTIMUM) == 0) {
         instance->target = instance->optimum;
         return instance->target != NO_VALUE ||
                FAIL(error, ERROR_INPUT, "--target " TARGET_OPTIMUM ": --optima gives none for %s",
                     instance->file);
     }
-    if (number.negative) /* every solution reaches it */
-        number = (struct decimal){0};
-    if (!decimal_scale(&number, (int)instance->places, ROUND_UP, &instance->target) ||
-        instance->target == NO_VALUE)
-        return FAIL(error, ERROR_INPUT, "--target: %.40s passes 64 bits", plan->target);
+    if (!scale_target(plan->target, (int)instance->places, &instance->target, error))
+        return false;
     bool limited = plan->protocol.iterations || !isnan(plan->protocol.time_limit);
     return limited || instance->target <= instance->optimum ||
            FAIL(error, ERROR_INPUT, "--target is above the optimum of %s, so no run would end",

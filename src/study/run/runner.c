@@ -82,10 +82,11 @@ static bool solve_once(struct study_runner *runner, uint32_t index, uint32_t rep
                        struct error *error) {
     const struct study *study = runner->study;
     const struct protocol *protocol = &study->protocol;
-    const struct setting *setting = &study->settings[index];
+    struct setting *setting = &study->settings[index];
     struct rank_group *group = cluster_group(&runner->cluster, setting, protocol->placement, error);
     if (!group || (runner->interrupted |= atomic_load(&runner->hooks->interruption->requested)))
         return group != NULL;
+    setting->oversubscribed |= group->use.oversubscribed;
     struct session_options options = {
         {setting->backend, setting->threads, setting->blocks, setting->block_size},
         protocol->memory_limit,
@@ -132,6 +133,7 @@ static bool warm_up(struct study_runner *runner, struct error *error) {
     for (uint32_t i = 0; i < study->setting_count && !runner->interrupted; i++)
         if (has_runs_left(study, i) && !solve_once(runner, i, study->repeats, true, error))
             return false;
+    warn_of_oversubscription(study, runner->hooks->warnings);
     return true;
 }
 
@@ -201,19 +203,6 @@ static bool expand_grid(struct study_runner *runner, struct error *error) {
                        error);
 }
 
-static bool form_groups(struct study_runner *runner, struct error *error) {
-    const struct study *study = runner->study;
-    for (uint32_t i = 0; i < study->setting_count; i++) {
-        const struct rank_group *group =
-            cluster_group(&runner->cluster, &study->settings[i], study->protocol.placement, error);
-        if (!group)
-            return false;
-        study->settings[i].oversubscribed |= group->use.oversubscribed && has_runs_left(study, i);
-    }
-    warn_of_oversubscription(study, runner->hooks->warnings);
-    return true;
-}
-
 static bool direct_runs(struct study_runner *runner, struct error *error) {
     struct study *study = runner->study;
     const struct warnings *warnings = runner->hooks->warnings;
@@ -223,8 +212,8 @@ static bool direct_runs(struct study_runner *runner, struct error *error) {
     /* A launch that has nothing to run is not recorded. */
     if (ok && study->runs_done == study_size(study))
         study_launch_free(&study->launches[--study->launch_count]);
-    ok = ok && form_groups(runner, error) && warm_up(runner, error) &&
-         folder_open(&runner->folder, study, warnings, error) && run_the_rest(runner, error);
+    ok = ok && warm_up(runner, error) && folder_open(&runner->folder, study, warnings, error) &&
+         run_the_rest(runner, error);
     folder_close(&runner->folder);
     return ok;
 }

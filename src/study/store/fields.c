@@ -71,6 +71,8 @@ const char *field_format(const struct field *field, const void *record, uint32_t
         return *(const bool *)at ? "1" : "0";
     case FIELD_CHOICE:
         return field->choices[*small];
+    case FIELD_NAME:
+        return at;
     default:
         return *(char *const *)at ? *(char *const *)at : "";
     }
@@ -159,6 +161,8 @@ const char *field_parse(const struct field *field, const char *text, uint32_t pl
         return parse_flag(text, at);
     case FIELD_CHOICE:
         return parse_choice(text, field->choices, at);
+    case FIELD_NAME:
+        return snprintf(at, RECORD_TEXT_SIZE, "%s", text) < RECORD_TEXT_SIZE ? NULL : "shorter";
     default:
         return (*(char **)at = strdup(text)) ? NULL : "small enough for the memory";
     }

@@ -14,6 +14,7 @@ enum field_type {
     FIELD_OPTION,    /* a method's option, of a struct setting; blank where it does not apply */
     FIELD_FLAG,      /* bool */
     FIELD_CHOICE,    /* an enumeration */
+    FIELD_NAME,      /* char[RECORD_TEXT_SIZE] */
     FIELD_TEXT,      /* char *, owned */
 };
 

@@ -41,23 +41,23 @@ static const struct field instance_fields[] = {
     {FIELD(study_instance, constraints), .type = FIELD_COUNT},
     {FIELD(study_instance, places), .type = FIELD_COUNT},
     {FIELD(study_instance, optimum), .type = FIELD_VALUE},
-    [INSTANCE_IDENTITY] = {FIELD(study_instance, hash), FIELD_TEXT, .required = true},
+    [INSTANCE_IDENTITY] = {FIELD(study_instance, hash), FIELD_NAME, .required = true},
     {FIELD(study_instance, target), .type = FIELD_VALUE},
     {0},
 };
 
 static const struct field launch_fields[] = {
-    {FIELD(study_launch, version), .type = FIELD_TEXT},
+    {FIELD(study_launch, version), .type = FIELD_NAME},
     {FIELD(study_launch, command), .type = FIELD_TEXT},
-    {FIELD(study_launch, started), .type = FIELD_TEXT},
-    {FIELD(study_launch, mpi), .type = FIELD_TEXT},
+    {FIELD(study_launch, started), .type = FIELD_NAME},
+    {FIELD(study_launch, mpi), .type = FIELD_NAME},
     {0},
 };
 
 static const struct field node_fields[] = {
-    {FIELD(node, host), .type = FIELD_TEXT},  {FIELD(node, ranks), .type = FIELD_COUNT},
-    {FIELD(node, cpu), .type = FIELD_TEXT},   {FIELD(node, cores), .type = FIELD_COUNT},
-    {FIELD(node, cpus), .type = FIELD_COUNT}, {FIELD(node, gpu), .type = FIELD_TEXT},
+    {FIELD(node, host), .type = FIELD_NAME},  {FIELD(node, ranks), .type = FIELD_COUNT},
+    {FIELD(node, cpu), .type = FIELD_NAME},   {FIELD(node, cores), .type = FIELD_COUNT},
+    {FIELD(node, cpus), .type = FIELD_COUNT}, {FIELD(node, gpu), .type = FIELD_NAME},
     {FIELD(node, gpus), .type = FIELD_COUNT}, {0},
 };
 

@@ -2,7 +2,6 @@
 
 #include "io/csv_text.h"
 #include "io/load.h"
-#include "study/labels.h"
 #include "study/store/fields.h"
 
 #include <stdlib.h>
@@ -79,7 +78,7 @@ static bool is_stem(const char *stem, const char *name) {
 }
 
 static enum match match_name(const char *listed, const char *file) {
-    const char *theirs = base_name(listed), *ours = base_name(file);
+    const char *theirs = basename(listed), *ours = basename(file);
     if (strrchr(theirs, '\\'))
         theirs = strrchr(theirs, '\\') + 1;
     if (strcmp(theirs, ours) != 0)
