@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""The studies of docs/study.md, and what a study itself costs. Each makes its folder anew."""
+"""The studies of docs/performance.md, and what a study itself costs. Each makes its folder anew."""
 
 import argparse
 import csv
