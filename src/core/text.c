@@ -35,6 +35,10 @@ void text_fold(const char *text, char *folded, size_t size) {
     utf8proc_uint8_t *out = (utf8proc_uint8_t *)folded, *end = out + size - LONGEST_CHARACTER;
     uint32_t code;
     for (size_t step; out < end && (step = text_decode(text, &code)) != 0; text += step) {
+        if (code < 0x80) { /* every name of a large table comes through here */
+            *out++ = (utf8proc_uint8_t)(code >= 'A' && code <= 'Z' ? code + ('a' - 'A') : code);
+            continue;
+        }
         utf8proc_int32_t parts[LONGEST_DECOMPOSITION];
         int unused = 0;
         utf8proc_ssize_t count = utf8proc_decompose_char(

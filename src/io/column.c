@@ -1,7 +1,7 @@
 #include "io/column.h"
 
+#include "core/arrays.h"
 #include "core/decimal.h"
-#include "core/grow.h"
 #include "io/float_noise.h"
 
 #include <inttypes.h>
@@ -48,7 +48,7 @@ static void note_places(struct column *column, const char *field, const struct d
 
 static bool append(struct column *column, const char *field, const struct decimal *number,
                    struct error *error) {
-    if (!GROW(column->cells, column->room, column->count + 1))
+    if (!RESERVE(column->cells, column->room, column->count + 1))
         return out_of_memory(error);
     column->cells[column->count++] = field;
     note_places(column, field, number);
@@ -139,6 +139,10 @@ static bool scale_cell(const char *cell, struct scaling scaling, int64_t *scaled
     struct decimal number;
     if (!decimal_scan(cell, &number))
         return false;
+    if (scaling.places == 0 && number.exponent == 0 && !number.negative) { /* as most are */
+        *scaled = (int64_t)number.digits;
+        return number.digits <= INT64_MAX;
+    }
     if (scaling.drops_noise)
         drop_float_noise(&number);
     return decimal_scale(&number, scaling.places, ROUND_NEAREST, scaled);

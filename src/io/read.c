@@ -112,7 +112,7 @@ static const struct format *detect_ordered(const struct source *source,
     return NULL;
 }
 
-/* With no header that we know, a table's reader still has the most helpful message. */
+/* Such a file has no header that we know, but the reader of tables explains that best. */
 static bool resembles_table(const char *start) {
     return !starts_with_number(start) && strpbrk(start, ",;\t|");
 }

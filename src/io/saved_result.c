@@ -18,8 +18,7 @@ static bool is_number(json_object *value) {
            json_object_is_type(value, json_type_double);
 }
 
-/* json-c keeps a decimal's text. An integer that it has saturated is past 63 bits and so refused.
- */
+/* json-c keeps a decimal's text, and clamps a huge integer to one that is refused here. */
 bool scale_json_number(json_object *number, int places, int64_t *scaled) {
     struct decimal decimal;
     return is_number(number) && decimal_parse(json_object_get_string(number), &decimal) &&

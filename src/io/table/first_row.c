@@ -13,14 +13,14 @@ static long year_in(const char *cell) {
     return year >= FIRST_YEAR && year <= LAST_YEAR ? year : 0;
 }
 
-/* What the row's cells are, all told. */
-struct contents {
+/* What the row has in all of its columns. */
+struct row_contents {
     size_t numbers, years;
     bool has_known_title, years_run_on;
 };
 
-static struct contents contents_of(const struct rows *row) {
-    struct contents contents = {0};
+static struct row_contents contents_of(const struct rows *row) {
+    struct row_contents contents = {0};
     for (size_t column = 0, rank; column < row->cells.count; column++) {
         const char *cell = row_cell(row, column);
         long year = year_in(cell);
@@ -35,13 +35,13 @@ static struct contents contents_of(const struct rows *row) {
 }
 
 /* What the row has in the columns of values and weights. */
-struct chosen {
+struct chosen_cells {
     size_t count, by_place, numbers, words;
-    bool by_word; /* one was found by a title that is no number, or bears its role's title */
+    bool by_word; /* some cell is plainly a title: a typed or known one that is no number */
 };
 
-static void look_at(const struct rows *row, struct column_choice typed, enum role role,
-                    struct chosen *chosen) {
+static void examine_role(const struct rows *row, struct column_choice typed, enum role role,
+                         struct chosen_cells *chosen) {
     size_t unused;
     for (size_t column = 0; typed.count == 0 && column < row->cells.count; column++)
         chosen->by_word |= title_role(row_cell(row, column), &unused) == role;
@@ -66,9 +66,9 @@ static bool refuse_no_header(const struct rows *row, struct error *error) {
 bool first_row_judge(const struct column_request *request, const struct rows *row, bool *has_titles,
                      struct error *error) {
     const struct input_options *options = request->options;
-    struct chosen chosen = {0};
-    look_at(row, typed_values(request), ROLE_VALUE, &chosen);
-    look_at(row, typed_weights(request), ROLE_WEIGHT, &chosen);
+    struct chosen_cells chosen = {0};
+    examine_role(row, typed_values(request), ROLE_VALUE, &chosen);
+    examine_role(row, typed_weights(request), ROLE_WEIGHT, &chosen);
     bool all_by_place = typed_values(request).count && typed_weights(request).count &&
                         chosen.by_place == chosen.count;
     *has_titles = options->header != HEADER_NO;
@@ -77,7 +77,7 @@ bool first_row_judge(const struct column_request *request, const struct rows *ro
                     "--header no needs --value-column and --weight-column, by their places");
     if (options->header != HEADER_AUTO || chosen.by_word)
         return true;
-    struct contents contents = contents_of(row);
+    struct row_contents contents = contents_of(row);
     bool only_years = contents.numbers > 0 && contents.years == contents.numbers;
     bool titled_by_years =
         only_years && (chosen.by_place ? contents.has_known_title && contents.years_run_on

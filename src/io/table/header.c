@@ -39,8 +39,9 @@ static struct header_search search_for(const struct column_request *request, siz
                                   .tries_blanks = tries_blanks};
 }
 
-static struct header_candidate glance(const struct source *source,
-                                      const struct input_options *options, bool tries_blanks) {
+static struct header_candidate search_file_start(const struct source *source,
+                                                 const struct input_options *options,
+                                                 bool tries_blanks) {
     size_t searched = min_u64(source->size, 1 << 14), numeric = 0;
     while (numeric < searched && (unsigned char)source->text[numeric] <= '9')
         numeric++;
@@ -57,11 +58,11 @@ static struct header_candidate glance(const struct source *source,
 }
 
 bool has_table_header(const struct source *source, const struct input_options *options) {
-    return glance(source, options, false).score >= IS_HEADER;
+    return search_file_start(source, options, false).score >= IS_HEADER;
 }
 
 bool has_blank_separated_header(const struct source *source, const struct input_options *options) {
-    struct header_candidate found = glance(source, options, true);
+    struct header_candidate found = search_file_start(source, options, true);
     return found.delimiter == ' ' && found.score > 0;
 }
 

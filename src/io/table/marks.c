@@ -3,11 +3,11 @@
 #include <stdio.h>
 #include <string.h>
 
-static void sight(struct sighting *sighting, const char *cell, const char *row) {
-    if (sighting->row)
+static void note_first(struct cell_example *example, const char *cell, const char *row) {
+    if (example->row)
         return;
-    sighting->row = row;
-    snprintf(sighting->cell, sizeof sighting->cell, "%s", cell);
+    example->row = row;
+    snprintf(example->cell, sizeof example->cell, "%s", cell);
 }
 
 bool marks_observe(struct column_marks *column, const struct numeral *numeral, const char *cell,
@@ -17,9 +17,9 @@ bool marks_observe(struct column_marks *column, const struct numeral *numeral, c
             column->doubtful.row && column->doubtful_mark != numeral->only_mark;
         column->doubtful_mark = numeral->only_mark;
         column->doubtful_ends_in_zero |= numeral->end[-1] == '0';
-        sight(&column->doubtful, cell, row->place.at);
+        note_first(&column->doubtful, cell, row->place.at);
     } else if (numeral->by_point != numeral->by_comma) {
-        sight(numeral->by_point ? &column->point : &column->comma, cell, row->place.at);
+        note_first(numeral->by_point ? &column->point : &column->comma, cell, row->place.at);
     }
     if (!*column->currency)
         memcpy(column->currency, numeral->currency, CURRENCY_SIZE);
@@ -44,7 +44,7 @@ static enum decimal_mark customary_mark(const struct column_marks *seen, char de
 
 static bool check_consistent(const struct source *source, const struct column_marks *seen,
                              struct mark_choice choice, struct error *error) {
-    const struct sighting *against = choice.given == MARK_POINT ? &seen->comma : &seen->point;
+    const struct cell_example *against = choice.given == MARK_POINT ? &seen->comma : &seen->point;
     if (choice.given && against->row)
         return FAIL_AT(source, against->row, error,
                        "\"%s\" is not a number with the %s that was given", against->cell,

@@ -4,7 +4,7 @@
 #include "io/table/numeral.h"
 #include "io/table/rows.h"
 
-struct sighting {
+struct cell_example {
     const char *row; /* in the source; NULL if there has been none */
     char cell[32];
 };
@@ -12,7 +12,8 @@ struct sighting {
 /** What a column's cells have shown so far. It starts as zeros, with a title. */
 struct column_marks {
     const char *title;
-    struct sighting point, comma, doubtful; /* the first cell that needs that mark, or takes both */
+    struct cell_example point, comma,
+        doubtful; /* the first cell that needs that mark, or takes both */
     char doubtful_mark;
     bool doubtful_marks_differ, doubtful_ends_in_zero;
     char currency[CURRENCY_SIZE];

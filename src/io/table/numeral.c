@@ -62,6 +62,8 @@ static void strip_currency(struct span_of_text *text, struct numeral *numeral) {
 }
 
 static bool strip_sign(struct span_of_text *text, struct numeral *numeral) {
+    if (text->at < text->end && *text->at >= '0' && *text->at <= '9')
+        return false;
     size_t minus = affix_length(*text, MINUSES, false);
     if (minus || (text->at < text->end && *text->at == '+')) {
         numeral->negative = minus > 0;
@@ -80,8 +82,8 @@ static size_t separator_length(struct span_of_text text, char mark) {
     return affix_length(text, SPACES, false) + affix_length(text, APOSTROPHES, false);
 }
 
-/* Passes groups of three digits, or as in India of two before the last. False if they are uneven.
- */
+/* Passes groups of three digits, or India's groups of two before a last of three. False for any
+ * others. */
 static bool pass_groups(struct span_of_text *text, size_t leading, char mark) {
     const char *first = text->at;
     size_t length = separator_length(*text, mark), size = 3;

@@ -6,8 +6,7 @@
 enum { CURRENCY_SIZE = 8 };
 
 struct numeral {
-    const char *digits,
-        *end; /* without the sign and the currency; empty for an accountant's dash */
+    const char *digits, *end; /* without the sign and the currency; empty for "$ -", which is 0 */
     bool negative;
     char currency[CURRENCY_SIZE];
     bool by_point, by_comma; /* it is a number with that as the decimal mark */

@@ -63,7 +63,7 @@ struct assignment {
 #define REFUSE(job, ...) \
     FAIL_AT((job)->request->source, (job)->header->place.at, (job)->error, __VA_ARGS__)
 
-/* A number may be an item's, so its column is offered by its place. */
+/* A title that is a number may really be an item's cell, so its column is listed by its place. */
 static const char *list_titles(const struct header *header, char list[LIST_SIZE]) {
     size_t length = 0;
     *list = '\0';

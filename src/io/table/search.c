@@ -16,7 +16,8 @@ static char declared_delimiter(const char *text) {
     return text[4];
 }
 
-/* Prose has blanks too, so under such a header a row of numbers must soon follow, as wide as it. */
+/* Prose has blanks too, so a header between blanks needs a row with numbers soon after it, with as
+ * many cells. */
 static bool columns_follow(const struct rows *header) {
     enum { SEARCHED_ROWS = 4 };
     struct rows rows;

@@ -63,7 +63,8 @@ static bool check_width(struct staging_pass *pass) {
                   width, titles, pass->usual_width);
 }
 
-/* In a column of remarks or of categories a word proves nothing, unless the row has no name. */
+/* Outside the column of names, "total" may be a remark or a category. It counts only in a row that
+ * has no name. */
 static enum row_kind classify(const struct staging_pass *pass) {
     const struct rows *rows = &pass->rows;
     size_t name_column = pass->header->name_column;
@@ -93,7 +94,7 @@ static bool stage_cell(struct staging_pass *pass, uint32_t column) {
            append(pass, cell, length, CELL_END);
 }
 
-/* A column of text, as "stock" is in a portfolio, holds no quantities. */
+/* A title such as "stock" may mean a quantity only if its column has numbers. */
 static bool look_at_other_columns(struct staging_pass *pass) {
     const struct header *header = pass->header;
     for (size_t column = 0; column < min_u64(header->cells.count, pass->rows.cells.count);
@@ -153,7 +154,8 @@ static bool reads_as_note(const struct staging_pass *pass) {
     size_t name_column = pass->header->name_column;
     bool is_sentence =
         row_extent(&pass->rows) == 1 && (strchr(first, ':') || (space && strchr(space + 1, ' ')));
-    /* Or it is blank but for a running number or a formula that was filled down. */
+    /* A row with no name is not an item either: it has a running number, or a formula that was
+     * filled down. */
     return pass->staging->row_count > 0 &&
            (is_sentence || (name_column != NO_COLUMN && !*row_cell(&pass->rows, name_column)));
 }

@@ -17,7 +17,8 @@ struct item_table {
     struct running_totals totals;
 };
 
-/* Whoever writes 12.000,00 in the table may well type 20.000 for the capacity. */
+/* --capacity has a point for decimals, but beside a table with decimal commas 20.000 probably means
+ * thousands. */
 static bool check_capacity(const char *capacity, enum decimal_mark mark, struct error *error) {
     size_t whole = strspn(capacity, "0123456789"), length = strcspn(capacity, ",");
     bool doubtful = mark == MARK_COMMA && *capacity != '0' && whole >= 1 && whole <= 3 &&

@@ -5,7 +5,7 @@
 #include <math.h>
 
 /* NaN for an empty cell. */
-static double roughly(const char *cell, int *places) {
+static double approximate(const char *cell, int *places) {
     static const double tenths[] = {1, 1e-1, 1e-2, 1e-3, 1e-4};
     struct decimal number;
     if (!cell || !decimal_scan(cell, &number))
@@ -79,7 +79,7 @@ bool totals_judge(struct running_totals *totals, const struct header *header,
     double numbers[MAX_NUMERIC_COLUMNS] = {0};
     uint32_t count = amount_count(header);
     for (uint32_t i = 0; i < header->numeric_count; i++)
-        numbers[i] = roughly(cells[i], &totals->places[i]);
+        numbers[i] = approximate(cells[i], &totals->places[i]);
     bool says = *row == KIND_SAYS_TOTAL, mentions = *row == KIND_MENTIONS_TOTAL;
     bool nameless = *row == KIND_NAMELESS && 2 * totals->nameless < totals->all.items;
     size_t summed = items_summed(totals, numbers, count, says || mentions || nameless);
