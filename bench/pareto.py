@@ -1,6 +1,6 @@
 """Measures `mochila pareto`: time per generation, IGD, knapsack hypervolumes, and stopping.
 
-EvoMO's figures are those that docs/pareto.md describes: version 0.2.1 on an H100.
+EvoMO's figures are those that docs/performance.md describes: version 0.2.1 on an H100.
 """
 
 import argparse
