@@ -9,7 +9,7 @@ static void run_side_by_side(struct pareto_problem problem, struct pareto_settin
                              int generations, int64_t levels) {
     struct rig cpu, gpu;
     struct dice first = {settings.seed}, second = first;
-    rig_open(&cpu, problem, settings, NO_DEVICE, 0);
+    rig_open(&cpu, problem, settings, NO_DEVICE, 4);
     rig_open(&gpu, problem, settings, 0, 1);
     for (int generation = 0; generation <= generations; generation++) {
         rig_generation(&cpu, &first, levels);
