@@ -110,9 +110,7 @@ bool plan_read(const struct study_plan *plan, struct study *study, const struct 
     if (count > MAX_SETTINGS)
         return FAIL(error, ERROR_INPUT, "the grid has %zu instances; the most is %d", count,
                     MAX_SETTINGS);
-    study->format = STUDY_FORMAT;
-    study->protocol = plan->protocol;
-    study->repeats = plan->repeats;
+    *study = (struct study){plan->protocol, STUDY_FORMAT, .repeats = plan->repeats};
     study->instances = calloc(count + 1, sizeof *study->instances);
     if (!study->instances || !begin_launch(plan, study))
         return out_of_memory(error);
