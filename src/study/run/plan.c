@@ -42,10 +42,14 @@ static bool begin_launch(const struct study_plan *plan, struct study *study) {
     return fclose(command) == 0;
 }
 
-/* Takes over the input's instance. */
+/* Takes over the input's instance. They are kept in order of size, as a shell's pattern lists 1000
+ * items before 200. */
 static bool add_instance(struct study *study, const char *file, struct input *input,
                          struct error *error) {
     struct study_instance *instance = &study->instances[study->instance_count++];
+    for (; instance > study->instances && instance[-1].data->items > input->instance.items;
+         instance--)
+        *instance = instance[-1];
     *instance = (struct study_instance){.file = strdup(file),
                                         .index = input->index,
                                         .items = input_items(input)->items,
@@ -92,16 +96,6 @@ static bool make_thesis_instances(struct study *study, struct error *error) {
     return true;
 }
 
-/* A shell's pattern lists 1000 items before 200. Instances of one size keep their order. */
-static void sort_by_size(struct study *study) {
-    for (uint32_t sorted = 1; sorted < study->instance_count; sorted++) {
-        struct study_instance next = study->instances[sorted], *place = &study->instances[sorted];
-        for (; place > study->instances && place[-1].data->items > next.data->items; place--)
-            *place = place[-1];
-        *place = next;
-    }
-}
-
 bool plan_read(const struct study_plan *plan, struct study *study, const struct warnings *warnings,
                struct error *error) {
     bool preset = plan->protocol.preset == PRESET_THESIS;
@@ -117,8 +111,6 @@ bool plan_read(const struct study_plan *plan, struct study *study, const struct 
     bool ok = !preset || make_thesis_instances(study, error);
     for (uint32_t file = 0; ok && file < plan->file_count; file++)
         ok = read_file(plan, file, study, warnings, error);
-    if (ok)
-        sort_by_size(study);
     if (ok && plan->optima.path)
         label_study(study);
     return ok && optima_read(plan->optima, study, warnings, error);
