@@ -17,7 +17,8 @@ target_include_directories(headers SYSTEM INTERFACE ${RANDOM123_INCLUDE_DIR})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c *.cpp)
 list(FILTER sources EXCLUDE REGEX "^(api|cli|manual)/|/cuda/")
-list(REMOVE_ITEM sources comm/mpi.c methods/classic/batch.c methods/tabu/trajectory.c)
+list(REMOVE_ITEM sources comm/mpi.c methods/classic/batch.c methods/tabu/trajectory.c
+     methods/anneal/iteration.c)
 add_library(engine STATIC ${sources})
 target_link_libraries(engine PUBLIC headers PkgConfig::hwloc Threads::Threads m)
 target_link_libraries(engine PRIVATE PkgConfig::clp PkgConfig::zlib PkgConfig::json_c
@@ -37,11 +38,13 @@ endfunction()
 
 add_variant(methods/classic/batch.c classic_batch_portable)
 add_variant(methods/tabu/trajectory.c tabu_trajectory_portable)
+add_variant(methods/anneal/iteration.c anneal_iteration_portable)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set(avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
   add_variant(methods/classic/batch.c classic_batch_avx2 ${avx2})
   add_variant(methods/classic/batch.c classic_batch_avx2_pdep ${avx2} -DUSE_PDEP)
   add_variant(methods/tabu/trajectory.c tabu_trajectory_avx2 ${avx2})
+  add_variant(methods/anneal/iteration.c anneal_iteration_avx2 ${avx2})
 endif()
 
 if(WITH_MPI)

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-extern const struct method classic_method, tabu_method;
+extern const struct method classic_method, tabu_method, anneal_method;
 extern const struct prover dp_prover, branching_prover;
 
 /* A name, its search, its prover and the proof's role. With no search it takes the first that
@@ -11,7 +11,8 @@ extern const struct prover dp_prover, branching_prover;
     ROW("auto", NULL, NULL, PROOF_BESIDE)                        \
     ROW("classic", &classic_method, NULL, NO_PROOF)              \
     ROW("tabu", &tabu_method, &branching_prover, PROOF_IF_SMALL) \
-    ROW(PROOF_NAME, NULL, NULL, PROOF_ALONE)
+    ROW(PROOF_NAME, NULL, NULL, PROOF_ALONE)                     \
+    ROW("anneal", &anneal_method, NULL, NO_PROOF)
 
 #define NAME(name, search, prover, role) name,
 #define RECIPE(name, search, prover, role) {0, search, prover, role},

@@ -1,0 +1,96 @@
+/* Simulated annealing, as the engine sees it. */
+#include "methods/method.h"
+
+#include "core/cpu.h"
+#include "methods/anneal/iteration.h"
+#include "methods/anneal/planner.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { STAGES };
+
+static anneal_function *fastest_function(void) {
+#ifdef __x86_64__
+    if (cpu_has_avx2())
+        return anneal_iteration_avx2;
+#endif
+    return anneal_iteration_portable;
+}
+
+static bool prepare(struct search *search, struct brake brake, struct error *error) {
+    if (!relaxed_solve(search->relaxed, search->instance, brake, error) ||
+        !relaxed_start(search->relaxed, search->instance, &search->start, &search->bound, error))
+        return false;
+    if (must_stop(brake))
+        return true;
+    uint32_t stages = (uint32_t)search->settings[STAGES];
+    struct anneal_planner *planner = search->state = calloc(1, sizeof *planner);
+    if (!(planner || out_of_memory(error)) ||
+        !anneal_prepare(planner, search->relaxed, search->seed, stages, brake, error))
+        return false;
+    if (!must_stop(brake))
+        search->job = (struct job){.iteration_seconds = stages * STAGE_SECONDS,
+                                   .plan_size = planner->plan->size,
+                                   .plan = planner->plan};
+    return true;
+}
+
+static bool replay(const struct search *search, const struct epoch *epoch, uint64_t iteration,
+                   struct solution *solution, struct error *error) {
+    (void)epoch;
+    const struct anneal_planner *planner = search->state;
+    const struct anneal_plan *plan = planner->plan;
+    const struct matrix *matrix = &search->relaxed->matrix;
+    bool flags[MAX_CORE_ITEMS], *taken = malloc((size_t)matrix->items + 1);
+    if (!taken)
+        return out_of_memory(error);
+    memcpy(taken, search->relaxed->relaxation.taken, matrix->items);
+    if (fastest_function()(plan, iteration, flags) > plan->start_value)
+        for (uint32_t item = 1; item < core_of(plan, iteration)->count; item++)
+            taken[planner->members[iteration % plan->core_count][item]] = flags[item];
+    bool ok = matrix_solution(matrix, search->instance, taken, solution, error);
+    free(taken);
+    return ok;
+}
+
+static void close_state(void *state) {
+    struct anneal_planner *planner = state;
+    free(planner->plan);
+    free(planner);
+}
+
+static void *open_on_cpu(const struct job *job, struct launch launch, uint64_t *width,
+                         struct error *error) {
+    (void)launch;
+    struct job *copy = malloc(sizeof *copy);
+    *width = 1;
+    if (copy || out_of_memory(error))
+        *copy = *job;
+    return copy;
+}
+
+static bool run_on_cpu(void *state, const struct task *task, struct outcome *outcome,
+                       struct error *error) {
+    (void)error;
+    const struct job *job = state;
+    anneal_function *iterate = fastest_function();
+    for (uint64_t iteration = task->span.first; iteration < task->span.end; iteration++)
+        offer(&outcome->best, iterate(job->plan, iteration, NULL), job->target, iteration);
+    return true;
+}
+
+static const struct backend anneal_on_cpu = {open_on_cpu, run_on_cpu, free};
+extern const struct backend anneal_on_gpu;
+
+const struct method anneal_method = {
+    .revision = 1,
+    .options = {[STAGES] = {"stages", "N", TYPE_WHOLE,
+                            .help = "anneal: cool through N temperatures in each iteration",
+                            .initial = "256", .least = 1, .most = 1024}},
+    .prepare = prepare,
+    .replay = replay,
+    .close = close_state,
+    .cpu = &anneal_on_cpu,
+    .gpu = IF_CUDA(&anneal_on_gpu),
+};
