@@ -11,8 +11,8 @@
 /* Rounding to fewer places than this would change an instance too much to do unasked. */
 enum { FEWEST_AUTOMATIC_PLACES = 6 };
 
-static bool scan_field(const struct source *source, const char *field, const char *what,
-                       struct decimal *number, struct error *error) {
+static inline bool scan_field(const struct source *source, const char *field, const char *what,
+                              struct decimal *number, struct error *error) {
     const char *end = decimal_scan(field, number);
     if (end && ends_field(end))
         return true;
@@ -37,8 +37,6 @@ static void refine(struct precision *precision, const char *field, const struct 
 }
 
 static void note_places(struct column *column, const char *field, const struct decimal *number) {
-    if (number->exponent >= 0 && !number->cut)
-        return;
     struct decimal meant = *number;
     if (drop_float_noise(&meant) && column->noisy_count++ == 0)
         column->first_noisy = field;
@@ -51,7 +49,8 @@ static bool append(struct column *column, const char *field, const struct decima
     if (!RESERVE(column->cells, column->room, column->count + 1))
         return out_of_memory(error);
     column->cells[column->count++] = field;
-    note_places(column, field, number);
+    if (number->exponent < 0 || number->cut)
+        note_places(column, field, number);
     return true;
 }
 
