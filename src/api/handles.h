@@ -2,12 +2,9 @@
 #pragma once
 
 #include "api/option_table.h"
+#include "api/ranks.h"
 #include "api/status.h"
 #include "report/result.h"
-
-struct mochila_canceller {
-    struct interruption interruption;
-};
 
 struct mochila_options {
     struct option_value values[OPTION_COUNT];
@@ -31,7 +28,7 @@ struct mochila_instance {
 };
 
 struct mochila_result {
-    struct answer answer;
+    struct answer answer;      /* which owns its ranks */
     char hash[HASH_TEXT_SIZE]; /* of its instance */
 };
 
@@ -40,3 +37,13 @@ const mochila_options *options_or_defaults(const mochila_options *options, mochi
 
 /** Options may be NULL here too. */
 struct warnings warnings_of(const mochila_options *options);
+
+/** From when the time limit of a call that begins now counts. */
+static inline double clock_start(const mochila_options *options) {
+    return options->clock_start > 0 ? options->clock_start : clock_seconds();
+}
+
+/** With no `ranks` it works on `alone`. It is not collective, and session_close is due either way.
+ */
+bool open_session(struct session *session, const mochila_ranks *ranks, struct comm *alone,
+                  const mochila_options *options, struct error *error);

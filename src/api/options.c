@@ -52,9 +52,7 @@ mochila_status mochila_options_set(mochila_options *options, const char *name, c
 
 mochila_status mochila_options_check(const mochila_options *options, mochila_error *error) {
     struct error fault;
-    bool ok = !options || (check_hardware_options(options->values, &fault) &&
-                           check_request_options(options->values, &fault));
-    return api_status(ok, &fault, error);
+    return api_status(!options || check_options(options->values, &fault), &fault, error);
 }
 
 void mochila_options_start_clock(mochila_options *options) {
@@ -127,6 +125,19 @@ struct warnings warnings_of(const mochila_options *options) {
     return (struct warnings){options && options->on_warning ? pass_warning : NULL, (void *)options};
 }
 
+bool open_session(struct session *session, const mochila_ranks *ranks, struct comm *alone,
+                  const mochila_options *options, struct error *error) {
+    struct session_options wishes = session_options_from(options->values);
+    wishes.canceller = options->canceller;
+    wishes.warnings = warnings_of(options);
+    wishes.may_abandon = ranks && ranks->may_abandon;
+    wishes.on_progress = options->on_progress;
+    wishes.progress_context = options->progress_context;
+    *alone = comm_alone();
+    session_open(session, ranks ? ranks->comm : alone, wishes);
+    return check_options(options->values, error);
+}
+
 mochila_status mochila_canceller_create(mochila_canceller **canceller, mochila_error *error) {
     struct error fault;
     bool ok = REQUIRE(canceller, &fault) &&
@@ -145,7 +156,7 @@ void mochila_options_set_canceller(mochila_options *options, mochila_canceller *
 
 void mochila_cancel(mochila_canceller *canceller, int urgent) {
     if (canceller && urgent)
-        atomic_store(&canceller->interruption.urgent, true);
+        atomic_store(&canceller->urgent, true);
     if (canceller)
-        atomic_store(&canceller->interruption.requested, true);
+        atomic_store(&canceller->requested, true);
 }

@@ -1,14 +1,12 @@
-#include "api/call.h"
 #include "api/pareto_handles.h"
 #include "api/writing.h"
 #include "pareto/knapsack.h"
 
 struct pareto_call {
-    struct api_call call;
+    double start, read_seconds;
+    struct session session;
     struct pareto_problem problem; /* the master's, unless this rank has an evaluator */
     struct input knapsack;         /* likewise */
-    struct pareto_request request;
-    size_t points_before;
 };
 
 static struct pareto_settings settings_of(const mochila_pareto *problem, enum problem_kind kind) {
@@ -23,20 +21,6 @@ static struct pareto_settings settings_of(const mochila_pareto *problem, enum pr
         .samples = (uint32_t)own[PARETO_OPTION_SAMPLES].number,
         .generations = (uint32_t)own[PARETO_OPTION_GENERATIONS].number,
         .time_limit = limit.given ? option_real(limit) : (double)INFINITY};
-}
-
-static void observe(const struct pareto_progress *progress, void *context) {
-    struct pareto_call *run = context;
-    bool has_archive = run->request.settings.method == PARETO_GRASP;
-    call_progress(&run->call, &(mochila_progress){.value = -1,
-                                                  .iterations = progress->generations,
-                                                  .seconds = progress->seconds,
-                                                  .improved = has_archive && progress->points !=
-                                                                                 run->points_before,
-                                                  .best_iteration = MOCHILA_NO_ITERATION,
-                                                  .seconds_left = progress->seconds_left,
-                                                  .points = progress->points});
-    run->points_before = progress->points;
 }
 
 static bool check_arguments(const struct session *session, const mochila_pareto *problem,
@@ -56,7 +40,7 @@ static bool check_arguments(const struct session *session, const mochila_pareto 
 /* Collective. An evaluator cannot be sent, and fronts of different shapes could not be merged. */
 static bool share_problem(struct pareto_call *run, const mochila_pareto *given,
                           struct error *error) {
-    struct comm *comm = run->call.session.comm;
+    struct comm *comm = run->session.comm;
     struct pareto_problem *problem = &run->problem, own = given->problem;
     *problem = own;
     comm_broadcast(comm, problem, sizeof *problem);
@@ -101,7 +85,7 @@ static bool make_report(mochila_front *front, const mochila_pareto *problem,
 }
 
 /* It takes the result over. A loaded problem's front is measured now, within the run's limits. */
-static bool make_front(const struct api_call *call, const mochila_pareto *problem,
+static bool make_front(const struct pareto_call *call, const mochila_pareto *problem,
                        struct pareto_result *result, mochila_front **made, struct error *error) {
     uint32_t objectives = result->values.objectives;
     size_t count = result->values.count * objectives;
@@ -125,26 +109,28 @@ static bool make_front(const struct api_call *call, const mochila_pareto *proble
 
 mochila_status mochila_pareto_solve_on(mochila_ranks *ranks, const mochila_pareto *problem,
                                        mochila_front **front, mochila_error *error) {
-    struct pareto_call run = {0};
-    struct session *session = &run.call.session;
+    mochila_options defaults;
+    const mochila_options *options =
+        options_or_defaults(problem ? problem->options : NULL, &defaults);
+    struct pareto_call run = {.start = clock_start(options)};
+    run.read_seconds = clock_seconds() - run.start;
+    struct comm alone;
+    struct session *session = &run.session;
     struct pareto_result result = {0};
     mochila_front *made = NULL;
     struct error fault;
-    bool ok = call_open(&run.call, ranks, problem ? problem->options : NULL, &fault) &&
+    bool ok = open_session(session, ranks, &alone, options, &fault) &&
               check_arguments(session, problem, front, &fault);
-    ok = comm_agree(session->comm, ok, &fault) && share_problem(&run, problem, &fault);
-    if (ok) {
-        run.request = (struct pareto_request){settings_of(problem, run.problem.kind),
-                                              run.call.start, observe, &run};
-        ok = pareto_solve(session, &run.problem, &run.request, &result, &fault) &&
-             comm_agree(session->comm,
-                        !is_master(session) ||
-                            make_front(&run.call, problem, &result, &made, &fault),
-                        &fault);
-    }
+    ok = comm_agree(session->comm, ok, &fault) && share_problem(&run, problem, &fault) &&
+         pareto_solve(session, &run.problem, settings_of(problem, run.problem.kind), run.start,
+                      &result, &fault) &&
+         comm_agree(session->comm,
+                    !is_master(session) || make_front(&run, problem, &result, &made, &fault),
+                    &fault);
     if (!is_master(session))
         input_free(&run.knapsack);
-    call_close(&run.call);
+    session_close(session);
+    comm_close(&alone);
     pareto_result_free(&result);
     if (!ok)
         mochila_front_free(made);

@@ -6,7 +6,7 @@ void mochila_result_free(mochila_result *result) {
     if (!result)
         return;
     choice_free(&result->answer.choice);
-    free(result->answer.ranks);
+    free(result->answer.result.ranks);
     free(result);
 }
 
@@ -39,10 +39,8 @@ uint64_t mochila_result_iterations(const mochila_result *result) {
     return result ? result->answer.result.iterations : 0;
 }
 
+_Static_assert((int)STOP_MEMORY == MOCHILA_STOP_MEMORY, "the public reasons mirror the inner ones");
+
 mochila_stop mochila_result_stop(const mochila_result *result) {
-    static const mochila_stop stops[] = {
-        [STOP_PROOF] = MOCHILA_STOP_PROOF,      [STOP_ITERATIONS] = MOCHILA_STOP_ITERATIONS,
-        [STOP_TIME] = MOCHILA_STOP_TIME,        [STOP_TARGET] = MOCHILA_STOP_TARGET,
-        [STOP_SIGNAL] = MOCHILA_STOP_CANCELLED, [STOP_MEMORY] = MOCHILA_STOP_MEMORY};
-    return result ? stops[result->answer.result.stop] : MOCHILA_STOP_CANCELLED;
+    return result ? (mochila_stop)result->answer.result.stop : MOCHILA_STOP_CANCELLED;
 }

@@ -31,7 +31,9 @@ struct input_options input_options_from(const struct option_value *options) {
     };
 }
 
-bool check_hardware_options(const struct option_value *options, struct error *error) {
+bool check_options(const struct option_value *options, struct error *error) {
+    if (options[OPTION_CHECKPOINT_INTERVAL].given && !options[OPTION_CHECKPOINT].given)
+        return FAIL(error, ERROR_INPUT, "--checkpoint-interval needs --checkpoint");
     enum backend_kind backend = (enum backend_kind)options[OPTION_BACKEND].number;
     if (backend == BACKEND_SERIAL && options[OPTION_THREADS].number > 1)
         return FAIL(error, ERROR_INPUT, "--backend serial runs one thread; drop it or --threads");
@@ -41,23 +43,16 @@ bool check_hardware_options(const struct option_value *options, struct error *er
                 backend_names[backend]);
 }
 
-bool session_options_from(const struct option_value *options, struct session_options *session,
-                          struct error *error) {
-    *session = (struct session_options){{(enum backend_kind)options[OPTION_BACKEND].number,
-                                         (uint32_t)options[OPTION_THREADS].number,
-                                         (uint32_t)options[OPTION_BLOCKS].number,
-                                         (uint32_t)options[OPTION_BLOCK_SIZE].number},
-                                        .memory_limit = options[OPTION_MEMORY_LIMIT].number};
-    return check_hardware_options(options, error);
+struct session_options session_options_from(const struct option_value *options) {
+    return (struct session_options){{(enum backend_kind)options[OPTION_BACKEND].number,
+                                     (uint32_t)options[OPTION_THREADS].number,
+                                     (uint32_t)options[OPTION_BLOCKS].number,
+                                     (uint32_t)options[OPTION_BLOCK_SIZE].number},
+                                    .memory_limit = options[OPTION_MEMORY_LIMIT].number};
 }
 
-bool check_request_options(const struct option_value *options, struct error *error) {
-    return !options[OPTION_CHECKPOINT_INTERVAL].given || options[OPTION_CHECKPOINT].given ||
-           FAIL(error, ERROR_INPUT, "--checkpoint-interval needs --checkpoint");
-}
-
-bool request_from(const struct option_value *options, struct request *request,
-                  struct error *error) {
+bool request_from(const struct option_value *options, const struct instance *instance,
+                  struct request *request, struct error *error) {
     *request = (struct request){
         .method = (uint32_t)options[OPTION_METHOD].number,
         .seed = options[OPTION_SEED].number,
@@ -69,11 +64,6 @@ bool request_from(const struct option_value *options, struct request *request,
         .target = NO_TARGET,
         .schedule = (enum schedule)options[OPTION_SCHEDULE].number,
     };
-    return check_request_options(options, error);
-}
-
-bool request_fit(const struct option_value *options, const struct instance *instance,
-                 struct request *request, struct error *error) {
     struct recipe recipe;
     return method_recipe(request->method, instance, &recipe, error) &&
            method_settings(recipe.search, &options[OPTION_OF_METHODS], request->settings, error) &&

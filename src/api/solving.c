@@ -1,4 +1,4 @@
-#include "api/call.h"
+#include "api/handles.h"
 #include "api/settings.h"
 #include "core/check.h"
 #include "io/lock.h"
@@ -11,7 +11,9 @@
 _Static_assert(MOCHILA_NO_ITERATION == NO_ITERATION, "progress passes it on as it is");
 
 struct solve_call {
-    struct api_call call;
+    const mochila_options *options;
+    double start, read_seconds;
+    struct session session;
     const mochila_instance *instance;
     struct request request;
     struct solution incumbent;
@@ -20,7 +22,7 @@ struct solve_call {
 };
 
 static bool take_start(struct solve_call *run, struct error *error) {
-    const mochila_options *options = run->call.options;
+    const mochila_options *options = run->options;
     const struct input *input = &run->instance->input;
     struct error fault;
     int64_t loads[MAX_CONSTRAINTS];
@@ -36,7 +38,7 @@ static bool take_start(struct solve_call *run, struct error *error) {
 }
 
 static bool prepare_master(struct solve_call *run, struct error *error) {
-    const mochila_options *options = run->call.options;
+    const mochila_options *options = run->options;
     if (!run->instance)
         return FAIL(error, ERROR_INPUT, "the instance to solve is NULL");
     const char *capacity = options->values[OPTION_CAPACITY].text;
@@ -46,20 +48,12 @@ static bool prepare_master(struct solve_call *run, struct error *error) {
                     "the capacity %.40s is not the instance's: that option acts on reading, so "
                     "make the instance again",
                     capacity);
-    const char *checkpoint = run->request.checkpoint;
-    const struct warnings *warnings = &run->call.session.options.warnings;
-    return request_fit(options->values, &run->instance->input.instance, &run->request, error) &&
+    const char *checkpoint = options->values[OPTION_CHECKPOINT].text;
+    const struct warnings *warnings = &run->session.options.warnings;
+    return request_from(options->values, &run->instance->input.instance, &run->request, error) &&
            (!checkpoint || (output_check(checkpoint, error) &&
                             file_lock_take(&run->checkpoint_lock, checkpoint, warnings, error))) &&
            (!options->start.selection.items || take_start(run, error));
-}
-
-static void observe(const struct progress *progress, void *context) {
-    call_progress(&((struct solve_call *)context)->call,
-                  &(mochila_progress){progress->found ? progress->value : -1, progress->bound,
-                                      progress->iterations, progress->seconds, progress->found,
-                                      progress->improved, progress->best_iteration, progress->rate,
-                                      .seconds_left = progress->seconds_left});
 }
 
 /* The engine has checked the bundles; this checks the user's own items. */
@@ -68,29 +62,26 @@ static bool keep_answer(const struct solve_call *run, const struct result *resul
     const struct input *input = &run->instance->input;
     size_t ranks_size = result->rank_count * sizeof *result->ranks;
     struct error fault;
-    *answer = (struct answer){*result, .ranks = malloc(ranks_size), .seed = run->request.seed,
-                              .read_seconds = run->call.read_seconds};
-    if (!answer->ranks)
-        return out_of_memory(error);
-    memcpy(answer->settings, run->request.settings, sizeof answer->settings);
+    *answer = (struct answer){*result, .read_seconds = run->read_seconds};
     answer->result.selection = (struct selection){0};
-    answer->result.weights = answer->weights;
-    answer->result.ranks = memcpy(answer->ranks, result->ranks, ranks_size);
+    if (!(answer->result.ranks = malloc(ranks_size)))
+        return out_of_memory(error);
+    memcpy(answer->result.ranks, result->ranks, ranks_size);
     return input_choice(input, &result->selection, &answer->choice, error) &&
-           (check_choice(input, &answer->choice, &result->value, answer->weights, &fault) ||
+           (check_choice(input, &answer->choice, &result->value, answer->result.weights, &fault) ||
             FAIL(error, ERROR_RUN, "internal error: the answer fails its check: %s",
                  fault.message));
 }
 
 static bool deliver(const struct result *result, void *context, struct error *error) {
     struct solve_call *run = context;
-    const mochila_options *options = run->call.options;
+    const mochila_options *options = run->options;
     if (!(run->result = calloc(1, sizeof *run->result)))
         return out_of_memory(error);
     if (!keep_answer(run, result, &run->result->answer, error))
         return false;
     memcpy(run->result->hash, run->instance->hash, HASH_TEXT_SIZE);
-    run->result->answer.total_seconds = clock_seconds() - run->call.start;
+    run->result->answer.total_seconds = clock_seconds() - run->start;
     mochila_error failure = {.message = "the result callback failed"};
     mochila_status status = options->on_result
                                 ? options->on_result(run->result, options->result_context, &failure)
@@ -103,19 +94,22 @@ static bool deliver(const struct result *result, void *context, struct error *er
 mochila_status mochila_solve_on(mochila_ranks *ranks, const mochila_instance *instance,
                                 const mochila_options *options, mochila_result **result,
                                 mochila_error *error) {
-    struct solve_call run = {.instance = instance};
-    struct session *session = &run.call.session;
+    mochila_options defaults;
+    options = options_or_defaults(options, &defaults);
+    struct solve_call run = {options, clock_start(options), .instance = instance};
+    run.read_seconds = clock_seconds() - run.start;
+    struct session *session = &run.session;
+    struct comm alone;
     struct error fault;
-    bool ok = call_open(&run.call, ranks, options, &fault) &&
+    bool ok = open_session(session, ranks, &alone, options, &fault) &&
               (result || FAIL(&fault, ERROR_INPUT, "the place for the result is NULL")) &&
-              request_from(run.call.options->values, &run.request, &fault) &&
               (!is_master(session) || prepare_master(&run, &fault));
-    run.request.start = run.call.start;
-    run.request.observe = observe;
+    run.request.start = run.start;
     run.request.context = &run;
     ok = comm_agree(session->comm, ok, &fault) &&
          solve(session, instance ? &instance->input.instance : NULL, &run.request, deliver, &fault);
-    call_close(&run.call);
+    session_close(session);
+    comm_close(&alone);
     file_lock_release(&run.checkpoint_lock);
     selection_free(&run.incumbent.selection);
     if (!ok)

@@ -78,11 +78,10 @@ static bool survey(struct session *session, const struct arguments *arguments,
 }
 
 static bool run_info(const struct arguments *arguments, struct comm *comm, struct error *error) {
-    struct session_options options;
-    if (!comm_agree(comm, session_options_from(arguments->options, &options, error), error))
+    if (!comm_agree(comm, check_options(arguments->options, error), error))
         return false;
     struct session session;
-    session_open(&session, comm, options);
+    session_open(&session, comm, session_options_from(arguments->options));
     bool ok = session_divide_cores(&session, false, error) && survey(&session, arguments, error);
     session_close(&session);
     return ok;

@@ -113,9 +113,7 @@ static void print_failure(const char *message, void *context) {
 }
 
 static bool run_model(const struct arguments *arguments, struct comm *comm, struct error *error) {
-    struct session_options options;
-    if (!comm_agree(comm, session_options_from(arguments->options, &options, error), error))
-        return false;
+    struct session_options options = session_options_from(arguments->options);
     options.warnings = warnings_for(arguments);
     struct session session;
     session_open(&session, comm, options);

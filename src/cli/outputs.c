@@ -88,7 +88,7 @@ bool save_document(const char *path, struct document document, struct error *err
 
 static bool may_lose_print(void) {
     struct stat status;
-    return atomic_load(&caught_signals()->urgent) && launcher_last_output_size() < SIZE_MAX &&
+    return was_signalled(true) && launcher_last_output_size() < SIZE_MAX &&
            !(fstat(STDOUT_FILENO, &status) == 0 && S_ISREG(status.st_mode));
 }
 

@@ -97,8 +97,7 @@ static bool plot(const struct pareto_command *run, struct error *error) {
 static bool deliver(const struct pareto_command *run, struct error *error) {
     const struct arguments *arguments = run->arguments;
     bool saved = save_result(arguments, (struct document){write_front, .content = run}, error);
-    bool hurried = mochila_front_stop(run->front) == MOCHILA_STOP_CANCELLED ||
-                   atomic_load(&caught_signals()->requested);
+    bool hurried = mochila_front_stop(run->front) == MOCHILA_STOP_CANCELLED || was_signalled(false);
     saved = saved && (hurried || plot(run, error));
     write_front(run,
                 arguments->options[OPTION_JSON].given     ? MOCHILA_FORMAT_JSON

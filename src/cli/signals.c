@@ -1,10 +1,11 @@
 #include "cli/signals.h"
 
 #include "cli/display.h"
-#include "core/thread.h"
+#include "core/doorbell.h"
 #include "io/temporary.h"
 
 #include <signal.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -12,10 +13,9 @@ static const double POLL_SECONDS = 0.05;
 
 enum { PATIENCE_SECONDS = 1, MESSAGE_SIZE = 128 };
 
-static struct interruption interruption;
 static _Atomic(mochila_canceller *) canceller; /* never freed, as a signal may come at any time */
 static atomic_int last_signal, reading_depth;
-static atomic_bool is_launched, is_reported;
+static atomic_bool is_launched, is_reported, is_stopping, is_ending;
 
 /* It is called from handlers, and so uses no stdio. */
 static char *describe_signal(char *text) {
@@ -37,9 +37,7 @@ static void exit_now(int number) {
 }
 
 static void note_signal(int number) {
-    if (number == SIGTERM)
-        atomic_store(&interruption.urgent, true);
-    atomic_store(&interruption.requested, true);
+    atomic_store(number == SIGTERM ? &is_ending : &is_stopping, true);
     mochila_cancel(canceller, number == SIGTERM);
 }
 
@@ -153,8 +151,8 @@ void catch_stop_signals(void) {
         alarm(0);
 }
 
-const struct interruption *caught_signals(void) {
-    return &interruption;
+bool was_signalled(bool to_end) {
+    return atomic_load(&is_ending) || (!to_end && atomic_load(&is_stopping));
 }
 
 mochila_canceller *signal_canceller(void) {

@@ -2,7 +2,7 @@
  * and status 1. From then on they end the run, which gives its result. */
 #pragma once
 
-#include "comm/pump.h"
+#include "comm/comm.h"
 #include "mochila/mochila.h"
 
 /** The first stage. Processes that are `launched` end together, in run_on_master; one that does not
@@ -27,6 +27,8 @@ void ignore_warning_signal(void);
 /** The second stage. */
 void catch_stop_signals(void);
 
-/** What the signals set: for modules that have no public interface, and for the library. */
-const struct interruption *caught_signals(void);
+/** By any of them, or with `to_end` by SIGTERM, after which a kill is near. */
+bool was_signalled(bool to_end);
+
+/** What the signals set. */
 mochila_canceller *signal_canceller(void);

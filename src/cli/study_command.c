@@ -114,7 +114,7 @@ static bool run_anew(struct study_job *job, struct comm *comm, struct error *err
     /* A launcher's ranks have no terminal, so the first line of a log should come early. */
     struct display display = {.quiet = job->arguments->options[OPTION_QUIET].given,
                               .unshown_improvement = true};
-    struct study_hooks hooks = {caught_signals(), &job->warnings, show_progress, &display};
+    struct study_hooks hooks = {signal_canceller(), &job->warnings, show_progress, &display};
     bool ok = comm_agree(comm, make_plan(job->arguments, &job->plan, error), error) &&
               read_on_master(comm, read_instances, job, error);
     if (ok) {

@@ -19,10 +19,10 @@ struct halt {
     struct error failure; /* left off the message unless that is the level */
 };
 
-void pump_open(struct pump *pump, struct comm *comm, const struct interruption *interruption,
+void pump_open(struct pump *pump, struct comm *comm, const struct mochila_canceller *canceller,
                bool may_abandon) {
     *pump = (struct pump){.comm = comm,
-                          .interruption = interruption,
+                          .canceller = canceller,
                           .may_abandon = may_abandon,
                           .owner = pthread_self(),
                           .patience = INFINITY,
@@ -75,6 +75,11 @@ static void hear_halt(struct pump *pump, const struct halt *halt) {
         repeat_halt(pump);
 }
 
+void pump_cancel(struct pump *pump) {
+    if (raise_halt(pump, HALT_FOR_SIGNAL))
+        repeat_halt(pump);
+}
+
 void pump_fail(struct pump *pump, const struct error *error) {
     struct halt halt = {HALT_FOR_FAILURE, *error};
     comm_name_rank(pump->comm, &halt.failure);
@@ -84,9 +89,9 @@ void pump_fail(struct pump *pump, const struct error *error) {
 }
 
 static enum halt_level own_signal(const struct pump *pump) {
-    if (!pump->interruption || !atomic_load(&pump->interruption->requested))
+    if (!pump->canceller || !atomic_load(&pump->canceller->requested))
         return NOT_HALTED;
-    return atomic_load(&pump->interruption->urgent) ? HALT_BEFORE_KILL : HALT_FOR_SIGNAL;
+    return atomic_load(&pump->canceller->urgent) ? HALT_BEFORE_KILL : HALT_FOR_SIGNAL;
 }
 
 bool pump_poll(struct pump *pump) {

@@ -10,7 +10,7 @@
 #include "core/doorbell.h"
 
 /** Set from any thread or signal handler, on any rank, to end the run early. */
-struct interruption {
+struct mochila_canceller {
     atomic_bool requested;
     atomic_bool urgent; /* too: the process is about to be killed, and other ranks may be dead */
 };
@@ -23,7 +23,7 @@ enum { FIRST_FREE_TAG = 2 };
 
 struct pump {
     struct comm *comm;
-    const struct interruption *interruption; /* or NULL */
+    const struct mochila_canceller *canceller; /* or NULL */
     bool may_abandon;
     /* Its user sets these two. The handler takes over each message. */
     void (*handle)(void *context, struct message *message);
@@ -40,7 +40,7 @@ struct pump {
 };
 
 /** With `may_abandon`, which is only for a process that is about to end, a wait can give up. */
-void pump_open(struct pump *pump, struct comm *comm, const struct interruption *interruption,
+void pump_open(struct pump *pump, struct comm *comm, const struct mochila_canceller *canceller,
                bool may_abandon);
 void pump_close(struct pump *pump);
 
@@ -50,6 +50,9 @@ bool pump_poll(struct pump *pump);
 /** Sleeps until it is time to poll again: not at all after `news`, and otherwise the longer the
  * quieter it has been, within those seconds. False if it has abandoned the other ranks. */
 bool pump_wait(struct pump *pump, bool news, double shortest, double longest);
+
+/** Halts every rank, as a signal would. */
+void pump_cancel(struct pump *pump);
 
 /** Halts every rank. Only the master hears the reason. */
 void pump_fail(struct pump *pump, const struct error *error);

@@ -167,13 +167,11 @@ void master_handle(struct master *master, const struct message *message) {
 }
 
 void master_observe(struct master *master, bool now) {
-    const struct request *request = master->request;
     const struct ledger *ledger = &master->ledger;
     int64_t value = ledger_value(ledger);
     double time = clock_seconds(), searched = time - master->start;
     bool improved = value > master->observed_value;
-    if (!request->observe ||
-        !(now || improved || time >= master->last_observation + OBSERVATION_SECONDS))
+    if (!(now || improved || time >= master->last_observation + OBSERVATION_SECONDS))
         return;
     master->last_observation = time;
     master->observed_value = value;
@@ -182,16 +180,13 @@ void master_observe(struct master *master, bool now) {
     if (master->policy.iterations != UNLIMITED_ITERATIONS && !master->proof.running && rate > 0)
         left = fmin(left, ((double)master->policy.iterations - (double)ledger->done.total) / rate);
     bool by_search = !reaches(&ledger->incumbent, value) || value == ledger->best.score;
-    struct progress progress = {ledger_has_solution(ledger),
-                                improved,
-                                value,
-                                max_i64(ledger->bound, value),
-                                by_search ? ledger->best.iteration : NO_ITERATION,
-                                ledger->done.total,
-                                rate,
-                                time - request->start,
-                                fmax(left, 0)};
-    request->observe(&progress, request->context);
+    bool found = ledger_has_solution(ledger);
+    session_show_progress(master->session,
+                          (mochila_progress){found ? value : -1, max_i64(ledger->bound, value),
+                                             ledger->done.total, time - master->request->start,
+                                             found, improved,
+                                             by_search ? ledger->best.iteration : NO_ITERATION,
+                                             rate, .seconds_left = fmax(left, 0)});
 }
 
 /* A plan that a stop cut short has no epochs, and must not replace a checkpoint that has. */

@@ -4,6 +4,7 @@
 #include "master/dealer.h"
 #include "methods/table.h"
 
+/** In the order of mochila_stop. */
 enum stop { STOP_PROOF, STOP_ITERATIONS, STOP_TIME, STOP_TARGET, STOP_SIGNAL, STOP_MEMORY };
 
 /** In the order of their enumerations, then NULL. */
@@ -11,13 +12,6 @@ extern const char *const stop_names[], *const schedule_names[];
 
 /** MaxIter when none is given: centuries of work for the largest machine. */
 #define UNLIMITED_ITERATIONS ((uint64_t)INT64_MAX)
-
-struct progress {
-    bool found, improved; /* a solution at all, and a better one since the last call */
-    int64_t value, bound;
-    uint64_t best_iteration, iterations;
-    double rate, seconds, seconds_left; /* the last is INFINITY if it is not known */
-};
 
 /** It matters on the master alone. */
 struct request {
@@ -32,9 +26,7 @@ struct request {
     const char *checkpoint;           /* or NULL */
     double checkpoint_interval;       /* 0: by what one costs */
     const struct solution *incumbent; /* feasible, with no item of no value; or NULL */
-    /** Called at each improvement and ten times a second; may be NULL. */
-    void (*observe)(const struct progress *progress, void *context);
-    void *context;
+    void *context;                    /* of the function that gets the result */
     /* For studies. */
     uint64_t range_size; /* in iterations; 0: from each lane's pace */
     double search_limit; /* a time limit from the search's start; 0: none */
@@ -48,10 +40,11 @@ struct result {
     const char *method;
     const struct method *search; /* NULL if a proof gave it by itself */
     uint32_t revision;
+    uint64_t seed, settings[METHOD_OPTIONS];
     enum stop stop;
     int64_t value, bound; /* optimal only if they are equal */
     struct selection selection;
-    const int64_t *weights; /* one for each constraint */
+    int64_t weights[MAX_CONSTRAINTS];
     uint64_t iterations, best_iteration;
     uint64_t moves; /* of a local search, in this run */
     double prepare_seconds, search_seconds;
@@ -59,5 +52,5 @@ struct result {
     double master_seconds; /* of processor time, spent on them and on checkpoints */
     double range_seconds;  /* that lanes spent on the reported ranges, by their paces */
     uint32_t rank_count;
-    const struct rank_summary *ranks;
+    struct rank_summary *ranks;
 };

@@ -111,8 +111,7 @@ static const struct solution *choose_answer(const struct master *master) {
     return ledger->searched.found ? &ledger->searched : &master->search.start;
 }
 
-bool master_conclude(struct master *master, int64_t weights[MAX_CONSTRAINTS], struct result *result,
-                     struct error *error) {
+bool master_conclude(struct master *master, struct result *result, struct error *error) {
     struct ledger *ledger = &master->ledger;
     const struct recipe *recipe = &master->policy.recipe;
     if (master->proof.running)
@@ -130,7 +129,8 @@ bool master_conclude(struct master *master, int64_t weights[MAX_CONSTRAINTS], st
     result->value = answer->value;
     result->bound = ledger->bound;
     result->selection = answer->selection;
-    result->weights = weights;
+    result->seed = master->search.seed;
+    memcpy(result->settings, master->search.settings, sizeof result->settings);
     result->iterations = ledger->done.total;
     result->best_iteration = answer == &ledger->searched ? ledger->replayed : NO_ITERATION;
     result->moves = ledger->moves;
@@ -139,8 +139,8 @@ bool master_conclude(struct master *master, int64_t weights[MAX_CONSTRAINTS], st
     result->rank_count = master->session->comm->size;
     result->ranks = master->ranks;
     struct error fault;
-    if (!check_selection(master->search.instance, &answer->selection, answer->value, weights,
-                         &fault))
+    if (!check_selection(master->search.instance, &answer->selection, answer->value,
+                         result->weights, &fault))
         return FAIL(error, ERROR_RUN, "internal error: the answer fails its check: %s",
                     fault.message);
     return ledger_value(ledger) <= ledger->bound ||

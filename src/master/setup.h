@@ -8,8 +8,7 @@
 bool master_open(struct master *master, struct session *session, const struct instance *instance,
                  const struct request *request, struct error *error);
 
-/** Fills in the answer from the ledger, and checks it. It borrows from `master` and `weights`. */
-bool master_conclude(struct master *master, int64_t weights[MAX_CONSTRAINTS], struct result *result,
-                     struct error *error);
+/** Fills in the answer from the ledger, and checks it. It borrows from `master`. */
+bool master_conclude(struct master *master, struct result *result, struct error *error);
 
 void master_close(struct master *master);

@@ -59,10 +59,9 @@ static void answer(struct rank_run *run) {
     struct result result = {.prepare_seconds = run->search_start - run->start,
                             .search_seconds = clock_seconds() - run->search_start,
                             .range_seconds = master->range_seconds};
-    int64_t weights[MAX_CONSTRAINTS];
     run->answered = true;
     advise_on_failed_gpus(master->ranks, run->session->comm->size, warnings);
-    if (!master_conclude(master, weights, &result, error))
+    if (!master_conclude(master, &result, error))
         return;
     if (!master->proof.running && master->proof.end == PROOF_OUT_OF_MEMORY)
         warn_user(warnings, "the proof ran out of memory; see --memory-limit");

@@ -12,7 +12,9 @@
 
 struct pareto_run {
     struct session *session;
-    const struct pareto_request *request;
+    double start; /* from which a time limit counts */
+    bool limit_is_given;
+    size_t points_shown;
     struct pareto_result *result;
     struct island island;
     const struct front_search *search;
@@ -69,7 +71,7 @@ static bool open_island(struct pareto_run *run, struct error *error) {
     island->settings.seed = island_seed(result->settings.seed, comm->rank);
     island->memory = session_memory(run->session) / comm->node_size;
     /* The method's own limit leaves out the time to read. */
-    double start = isinf(run->request->settings.time_limit) ? clock_seconds() : run->request->start;
+    double start = run->limit_is_given ? run->start : clock_seconds();
     island->brake = pump_brake(&run->session->pump, start + result->settings.time_limit);
     if (!find_device(run, error))
         return false;
@@ -83,17 +85,22 @@ static bool open_island(struct pareto_run *run, struct error *error) {
     return island->team != NULL;
 }
 
-static void observe(const struct pareto_run *run, const struct front_progress *progress,
-                    double began) {
-    const struct pareto_request *request = run->request;
+static void observe(struct pareto_run *run, const struct front_progress *progress, double began) {
     double now = clock_seconds(), left = run->island.brake.deadline - now;
     double done = (double)progress->generations, wanted = run->island.settings.generations;
     if (done > 0 && wanted < UNLIMITED_GENERATIONS)
         left = fmin(left, (now - began) * (wanted - done) / done);
-    if (request->observe && is_master(run->session))
-        request->observe(&(struct pareto_progress){progress->generations, progress->points,
-                                                   now - request->start, fmax(left, 0)},
-                         request->context);
+    bool improved =
+        run->island.settings.method == PARETO_GRASP && progress->points != run->points_shown;
+    run->points_shown = progress->points;
+    if (is_master(run->session))
+        session_show_progress(run->session, (mochila_progress){.value = -1,
+                                                               .iterations = progress->generations,
+                                                               .seconds = now - run->start,
+                                                               .improved = improved,
+                                                               .best_iteration = NO_ITERATION,
+                                                               .seconds_left = fmax(left, 0),
+                                                               .points = progress->points});
 }
 
 static bool search(struct pareto_run *run, struct error *error) {
@@ -159,16 +166,16 @@ static bool finish_front(const struct pareto_problem *problem, struct pareto_res
 }
 
 bool pareto_solve(struct session *session, const struct pareto_problem *problem,
-                  const struct pareto_request *request, struct pareto_result *result,
+                  struct pareto_settings settings, double start, struct pareto_result *result,
                   struct error *error) {
     struct comm *comm = session->comm;
     double began = clock_seconds();
     *result = (struct pareto_result){
-        request->settings, .front = empty_front(problem->objectives, solution_size(problem))};
+        settings, .front = empty_front(problem->objectives, solution_size(problem))};
     if (!comm_agree(comm, pareto_fill_defaults(problem, &result->settings, error), error))
         return false;
     struct pareto_run run = {
-        session, request, result,
+        session, start, isfinite(settings.time_limit), .result = result,
         .island = {problem, .number = comm->rank, .count = comm->size, .device = NO_DEVICE}};
     session->pump.handle = exchange_handle;
     session->pump.context = &run.exchange;
@@ -178,10 +185,10 @@ bool pareto_solve(struct session *session, const struct pareto_problem *problem,
         ok = open_search(&run, error);
         result->prepare_seconds = clock_seconds() - began;
         ok = gather_fronts(&run, ok && search(&run, error), error);
-        const struct interruption *interruption = session->options.interruption;
+        const struct mochila_canceller *canceller = session->options.canceller;
         result->brake = (struct brake){.deadline = session->pump.halt ? -(double)INFINITY
                                                                       : run.island.brake.deadline,
-                                       .pulled = interruption ? &interruption->requested : NULL};
+                                       .pulled = canceller ? &canceller->requested : NULL};
         ok = comm_agree(comm, ok && (comm->rank != MASTER || finish_front(problem, result, error)),
                         error);
     }

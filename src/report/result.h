@@ -8,11 +8,8 @@
 
 /** A solve's outcome in the user's own items. It borrows nothing. */
 struct answer {
-    struct result result; /* whose selection is empty, and whose lists are the two below */
+    struct result result; /* whose selection is empty */
     struct choice choice;
-    int64_t weights[MAX_CONSTRAINTS];
-    struct rank_summary *ranks;
-    uint64_t seed, settings[METHOD_OPTIONS];
     double read_seconds, total_seconds;
 };
 

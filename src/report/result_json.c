@@ -105,11 +105,11 @@ static void put_method(struct json *json, const struct answer *answer) {
     const struct method *search = answer->result.search;
     json_put_text(json, "method", answer->result.method);
     json_put_count(json, "revision", answer->result.revision);
-    json_put_count(json, "seed", answer->seed);
+    json_put_count(json, "seed", answer->result.seed);
     json_open_object(json, "settings");
     for (size_t i = 0; search && i < METHOD_OPTIONS; i++)
-        if (option_in_force(search, answer->settings, i))
-            json_put_decimal(json, search->options[i].name, (int64_t)answer->settings[i],
+        if (option_in_force(search, answer->result.settings, i))
+            json_put_decimal(json, search->options[i].name, (int64_t)answer->result.settings[i],
                              option_places(&search->options[i]));
     json_close_object(json);
 }

@@ -52,7 +52,7 @@ static void print_search(FILE *file, const struct solve_report *report) {
         [STOP_SIGNAL] = "interrupted",      [STOP_MEMORY] = "memory limit reached"};
     const struct result *result = &report->answer->result;
     fprintf(file, "search   %s, seed %" PRIu64 ", %" PRIu64 " iteration%s", result->method,
-            report->answer->seed, result->iterations, plural(result->iterations));
+            report->answer->result.seed, result->iterations, plural(result->iterations));
     if (result->best_iteration != NO_ITERATION)
         fprintf(file, ", best at %" PRIu64, result->best_iteration);
     fprintf(file, "; %s\n", reasons[result->stop]);

@@ -13,7 +13,7 @@ void session_open(struct session *session, struct comm *comm, struct session_opt
     *session = (struct session){
         .comm = comm, .options = options, .summary = {.backend = BACKEND_SERIAL, .threads = 1}};
     gethostname(session->summary.host, sizeof session->summary.host - 1);
-    pump_open(&session->pump, comm, options.interruption, options.may_abandon);
+    pump_open(&session->pump, comm, options.canceller, options.may_abandon);
     session->finder =
         (struct gpu_finder){.comm = comm,
                             .cores = &session->cores,
@@ -96,6 +96,14 @@ struct team *session_team(struct session *session, struct error *error) {
     if (!session->team)
         session->team = team_open(thread_count(session), &session->cores, error);
     return session->team;
+}
+
+void session_show_progress(struct session *session, mochila_progress progress) {
+    struct session_options *options = &session->options;
+    if (options->on_progress && options->on_progress(&progress, options->progress_context)) {
+        options->on_progress = NULL;
+        pump_cancel(&session->pump);
+    }
 }
 
 double session_memory(const struct session *session) {

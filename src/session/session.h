@@ -4,6 +4,7 @@
 
 #include "backends/team.h"
 #include "comm/pump.h"
+#include "mochila/mochila.h"
 #include "session/gpu_finder.h"
 
 struct hardware_options {
@@ -14,12 +15,14 @@ struct hardware_options {
 
 struct session_options {
     struct hardware_options hardware;
-    size_t memory_limit;                     /* for the node; 0: a safe share of what it may use */
-    const struct interruption *interruption; /* or NULL */
+    size_t memory_limit; /* for the node; 0: a safe share of what it may use */
+    const struct mochila_canceller *canceller; /* or NULL */
     struct warnings warnings;
     /** Ranks that stay silent after a stop may be left behind. Only for a process that then ends.
      */
     bool may_abandon;
+    mochila_progress_callback *on_progress; /* on the master; or NULL */
+    void *progress_context;
     const struct session *whole_job; /* if its other ranks sleep and lend their cores; or NULL */
 };
 
@@ -68,6 +71,9 @@ int session_note_gpu(struct session *session);
 
 /** The rank's threads, which the first call starts. NULL on failure. */
 struct team *session_team(struct session *session, struct error *error);
+
+/** Runs the progress callback, which may cancel the run and is then not called again. */
+void session_show_progress(struct session *session, mochila_progress progress);
 
 /** The bytes that the node's ranks may use together. */
 double session_memory(const struct session *session);

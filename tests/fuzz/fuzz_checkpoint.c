@@ -14,23 +14,20 @@ static void resume(const char *path, struct input *input, uint32_t method, const
     shared_options_reset(options);
     struct input_options wishes = input_options_from(options);
     struct request request;
+    options[OPTION_METHOD].number = method;
     if ((!input->format && !read_input(path, &wishes, &warnings, input, &error)) ||
-        !request_from(options, &request, &error))
+        !request_from(options, &input->instance, &request, &error))
         abort();
-    request.method = method;
     request.seed = 4;
     request.iterations = 40;
     request.checkpoint = checkpoint;
-    if (!request_fit(options, &input->instance, &request, &error))
-        abort();
     struct comm comm = comm_alone();
     struct session session;
     session_open(&session, &comm, (struct session_options){0});
     struct master master;
     struct result result;
-    int64_t weights[MAX_CONSTRAINTS];
     if (master_open(&master, &session, &input->instance, &request, &error))
-        master_conclude(&master, weights, &result, &error);
+        master_conclude(&master, &result, &error);
     master_close(&master);
     session_close(&session);
 }

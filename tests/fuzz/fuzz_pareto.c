@@ -12,16 +12,16 @@
 
 static void solve_briefly(const struct input *knapsack, enum pareto_method method) {
     struct pareto_problem problem = knapsack_problem(knapsack);
-    struct pareto_request request = {{method, 1, MAX_OBJECTIVES,
-                                      .samples = method == PARETO_HYPE ? 10 : 0, .generations = 2,
-                                      .time_limit = INFINITY},
-                                     clock_seconds()};
+    struct pareto_settings settings = {method,           1,
+                                       MAX_OBJECTIVES,   .samples = method == PARETO_HYPE ? 10 : 0,
+                                       .generations = 2, .time_limit = INFINITY};
     struct comm comm = comm_alone();
     struct session session;
     session_open(&session, &comm, (struct session_options){.hardware.backend = BACKEND_SERIAL});
     struct pareto_result result;
     struct error error;
-    if (!pareto_solve(&session, &problem, &request, &result, &error) || result.front.count == 0)
+    if (!pareto_solve(&session, &problem, settings, clock_seconds(), &result, &error) ||
+        result.front.count == 0)
         abort();
     session_close(&session);
     pareto_result_free(&result);

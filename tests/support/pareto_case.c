@@ -156,10 +156,9 @@ struct pareto_result solve_alone(const struct pareto_problem *problem,
     struct comm comm = comm_alone();
     struct session session;
     session_open(&session, &comm, (struct session_options){hardware});
-    struct pareto_request request = {settings, clock_seconds()};
     struct pareto_result result;
     struct error error;
-    assert_ok(pareto_solve(&session, problem, &request, &result, &error), &error);
+    assert_ok(pareto_solve(&session, problem, settings, clock_seconds(), &result, &error), &error);
     session_close(&session);
     return result;
 }

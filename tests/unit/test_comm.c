@@ -1,16 +1,16 @@
-#include "comm/transport.h"
+#include "comm/comm.h"
 #include "support/testing.h"
 
 struct link {
     int closed, abandoned;
 };
 
-static void close_link(struct link *link) {
-    link->closed++;
+static void close_link(void *link) {
+    ((struct link *)link)->closed++;
 }
 
-static void abandon_link(struct link *link) {
-    link->abandoned++;
+static void abandon_link(void *link) {
+    ((struct link *)link)->abandoned++;
 }
 
 static void an_abandoned_link_is_released_once_and_never_closed(void **state) {

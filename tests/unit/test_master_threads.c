@@ -10,7 +10,8 @@ enum { MOST_RANKS = 4 };
 struct test_job {
     const struct instance *instance;
     struct request request;
-    struct interruption signals[MOST_RANKS];
+    mochila_progress_callback *on_progress;
+    struct mochila_canceller signals[MOST_RANKS];
     struct test_rank {
         struct test_job *job;
         struct comm comm;
@@ -36,9 +37,11 @@ static void *run_rank(void *argument) {
     struct test_job *job = rank->job;
     bool master = rank->comm.rank == MASTER;
     struct session session;
-    session_open(
-        &session, &rank->comm,
-        (struct session_options){{BACKEND_SERIAL}, .interruption = &job->signals[rank->comm.rank]});
+    session_open(&session, &rank->comm,
+                 (struct session_options){{BACKEND_SERIAL},
+                                          .canceller = &job->signals[rank->comm.rank],
+                                          .on_progress = job->on_progress,
+                                          .progress_context = job});
     rank->ok = solve(&session, master ? job->instance : NULL, master ? &job->request : NULL,
                      note_result, &rank->error);
     session_close(&session);
@@ -96,16 +99,17 @@ static void every_method_has_one_answer_on_any_ranks(void **state) {
     instance_free(&instance);
 }
 
-static void signal_the_last_rank(const struct progress *progress, void *context) {
+static int signal_the_last_rank(const mochila_progress *progress, void *context) {
     if (progress->iterations > 0)
         atomic_store(&((struct test_job *)context)->signals[MOST_RANKS - 1].requested, true);
+    return 0;
 }
 
 static void a_signal_to_one_rank_ends_a_run_with_no_end(void **state) {
     struct dice dice = {2};
     struct instance instance = random_instance(&dice, SHAPE_UNCORRELATED, 100);
     struct test_job job = job_for(&instance, method_id("classic"), UNLIMITED_ITERATIONS);
-    job.request.observe = signal_the_last_rank;
+    job.on_progress = signal_the_last_rank;
     assert_true(run_job(&job, MOST_RANKS));
     assert_int_equal(job.result.stop, STOP_SIGNAL);
     assert_in_range(job.result.best_iteration, 0, UNLIMITED_ITERATIONS);

@@ -92,12 +92,12 @@ static void the_default_limit_starts_after_reading(void **state) {
     struct dice dice = {3};
     struct input knapsack = random_knapsack(&dice, 10, 2, 1, 100);
     struct pareto_problem problem = knapsack_problem(&knapsack);
-    struct pareto_request request = {{PARETO_GRASP, .time_limit = INFINITY}, clock_seconds() - 60};
+    struct pareto_settings settings = {PARETO_GRASP, .time_limit = INFINITY};
     struct comm comm = comm_alone();
     struct session session;
     session_open(&session, &comm, (struct session_options){{BACKEND_SERIAL}});
     struct pareto_result result;
-    assert_true(pareto_solve(&session, &problem, &request, &result, &error));
+    assert_true(pareto_solve(&session, &problem, settings, clock_seconds() - 60, &result, &error));
     session_close(&session);
     assert_int_equal(result.stop, PARETO_PROOF);
     pareto_result_free(&result);

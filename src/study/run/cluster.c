@@ -77,7 +77,7 @@ static void handle_order(void *context, struct message *order) {
             comm_split(cluster->world, *(const bool *)body);
     } else {
         const struct solve_order *run = body;
-        struct session_options options = {run->hardware, .interruption = cluster->interruption};
+        struct session_options options = {run->hardware, .canceller = cluster->canceller};
         struct error known_to_master;
         solve_together(cluster, &cluster->groups[run->group], options, NULL, &(struct request){0},
                        NULL, &known_to_master);
@@ -85,8 +85,8 @@ static void handle_order(void *context, struct message *order) {
     free(order);
 }
 
-void cluster_serve(struct cluster *cluster, const struct interruption *interruption) {
-    cluster->interruption = interruption;
+void cluster_serve(struct cluster *cluster, const struct mochila_canceller *canceller) {
+    cluster->canceller = canceller;
     cluster->session.pump.handle = handle_order;
     cluster->session.pump.context = cluster;
     pump_await_goodbyes(&cluster->session.pump, NULL);

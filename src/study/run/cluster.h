@@ -16,7 +16,7 @@ struct rank_group {
 struct cluster {
     struct comm *world;
     struct session session;
-    const struct interruption *interruption; /* on the other ranks */
+    const struct mochila_canceller *canceller; /* on the other ranks */
     struct rank_group groups[MAX_SETTINGS_PER_INSTANCE];
     uint32_t group_count;
     bool serving; /* the other ranks await orders */
@@ -30,7 +30,7 @@ struct cluster {
 bool cluster_open(struct cluster *cluster, struct comm *world, bool list_gpus, struct error *error);
 
 /** On the other ranks: does what the master asks, until it closes the cluster. */
-void cluster_serve(struct cluster *cluster, const struct interruption *interruption);
+void cluster_serve(struct cluster *cluster, const struct mochila_canceller *canceller);
 
 /** Collective. If a run had to give up on some ranks, the world is left abandoned. */
 void cluster_close(struct cluster *cluster);

@@ -39,17 +39,18 @@ static void warn_once(const char *message, void *context) {
         warn_user(runner->hooks->warnings, "%s", message);
 }
 
-static void note_progress(const struct progress *progress, void *context) {
+static int note_progress(const mochila_progress *progress, void *context) {
     struct study_runner *runner = context;
     struct run *run = &runner->run;
     if (!progress->improved || run->done)
-        return;
+        return 0;
     if (run->value < runner->request.target)
         run->best_seconds = progress->seconds;
     run->value = progress->value;
     runner->out_of_memory |= !study_add_improvement(
         runner->study, (struct improvement){run->setting, run->repeat, progress->seconds,
                                             progress->best_iteration, progress->value});
+    return 0;
 }
 
 static bool note_result(const struct result *result, void *context, struct error *error) {
@@ -84,14 +85,16 @@ static bool solve_once(struct study_runner *runner, uint32_t index, uint32_t rep
     const struct protocol *protocol = &study->protocol;
     struct setting *setting = &study->settings[index];
     struct rank_group *group = cluster_group(&runner->cluster, setting, protocol->placement, error);
-    if (!group || (runner->interrupted |= atomic_load(&runner->hooks->interruption->requested)))
+    if (!group || (runner->interrupted |= atomic_load(&runner->hooks->canceller->requested)))
         return group != NULL;
     setting->oversubscribed |= group->use.oversubscribed;
     struct session_options options = {
         {setting->backend, setting->threads, setting->blocks, setting->block_size},
         protocol->memory_limit,
-        runner->hooks->interruption,
-        .warnings = {warn_once, runner}};
+        runner->hooks->canceller,
+        .warnings = {warn_once, runner},
+        .on_progress = warm_up ? NULL : note_progress,
+        .progress_context = runner};
     struct request *request = &runner->request;
     *request = (struct request){.method = setting->method,
                                 .seed = protocol->seed + repeat,
@@ -100,7 +103,6 @@ static bool solve_once(struct study_runner *runner, uint32_t index, uint32_t rep
                                                                           : protocol->time_limit,
                                 .target = instance_of(study, index)->target,
                                 .schedule = protocol->schedule,
-                                .observe = warm_up ? NULL : note_progress,
                                 .context = runner,
                                 .range_size = protocol->range_size,
                                 .search_limit = warm_up ? runner->plan->warm_up : 0};
@@ -228,7 +230,7 @@ bool study_execute(struct comm *world, const struct study_plan *plan,
     if (ok && world->rank == MASTER)
         ok = direct_runs(&runner, error);
     else if (ok)
-        cluster_serve(&runner.cluster, hooks->interruption);
+        cluster_serve(&runner.cluster, hooks->canceller);
     cluster_close(&runner.cluster);
     dictionary_free(&runner.warned);
     return comm_agree(world, ok, error);

@@ -4,7 +4,7 @@
 #include "study/run/plan.h"
 
 struct study_hooks {
-    const struct interruption *interruption; /* ends the study, and drops the run in progress */
+    const struct mochila_canceller *canceller; /* ends the study, and drops the run in progress */
     const struct warnings *warnings;
     /** On the master, before the first run, when `seconds` is 0, and after each. */
     void (*observe)(const struct study *study, double seconds, double seconds_left, void *context);
