@@ -72,7 +72,7 @@ def cpu(options: argparse.Namespace) -> None:
         Case("classic, one thread", (*CLASSIC, "--iterations", "1.5e6", *one)),
         Case("classic, all threads", (*CLASSIC, *many)),
         Case("classic, a rank on each core", (*CLASSIC, *many), ranks=CORES, repeats=3),
-        Case("the master, for a report", (*CLASSIC, *many), per_report, CORES, 3),
+        Case("the master, for a report", (*CLASSIC, *many), per_report, CORES),
         Case("reading a million items", once, reading),
         Case("preparing them", once, solving),
         Case("tabu, one thread", (*TABU, "--iterations", 2000, *one)),

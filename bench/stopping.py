@@ -43,11 +43,11 @@ def delay(case: Case, moment: float, by_signal: bool) -> float:
 
 def delays(options: argparse.Namespace) -> None:
     cases: list[Case] = [(matrix(options.folder, count), ()) for count in (5, 30)]
-    cases.append((cases[0][0], ("--method", "exact")))
+    cases += [(cases[0][0], ("--method", method)) for method in ("exact", "anneal")]
     for kind, size in ((1, 1000), (3, 10000000), (6, 10000000), (16, 1000000)):
         cases.append((pisinger(options.folder, kind, ITEMS, size, 50), ()))
     for setting in (("--rcl", 10), ("--rcl", 5000), ("--alpha", 0.3)):
-        cases.append((cases[4][0], ("--method", "classic", *setting)))
+        cases.append((cases[5][0], ("--method", "classic", *setting)))
 
     def longest(case: Case) -> list[float]:
         case = (case[0], (*case[1], *options.more))

@@ -234,6 +234,8 @@ static enum proof_end search_tree(struct tree *tree) {
 
 /* The root's prices decide most items of a large instance for good; the rest become the columns. */
 static enum proof_end search_from_root(struct tree *tree, const struct relaxation *relaxation) {
+    if (must_stop_before(tree->proof->brake, tree->columns))
+        return PROOF_STOPPED;
     struct estimate gain = price_open_columns(tree, &relaxation->prices);
     long double allowed = allowance(tree, gain, 0);
     if (allowed < 0 || !fix_by_profit(tree, allowed))
@@ -242,6 +244,8 @@ static enum proof_end search_from_root(struct tree *tree, const struct relaxatio
         tree->budget = min_i64(tree->budget, tree->proof->large_tree_work);
     if (tree->budget <= 0)
         return PROOF_GAVE_UP;
+    if (must_stop_before(tree->proof->brake, tree->open_count))
+        return PROOF_STOPPED;
     tree->columns = tree->open_count;
     tree->trail_size = 0;
     memcpy(tree->items, tree->open, tree->columns * sizeof *tree->items);
