@@ -11,7 +11,7 @@ struct exchange {
 };
 
 /** The session's pump handles its messages with this. */
-void exchange_handle(void *exchange, struct message *message);
+void exchange_handle(void *context, struct message *message);
 
 /** Collective. Appends the other ranks' fronts to the master's, in the order of the ranks, and
  * fills in its `ranks`. Those that the session has abandoned are left out. */

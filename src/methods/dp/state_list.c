@@ -102,10 +102,10 @@ static void merge_share(void *shares, size_t index, size_t end, uint32_t member)
 }
 
 static bool merge_shares(struct team *team, struct share *shares, size_t count) {
-    if (count > 1)
-        team_for(team, count, 1, merge_share, shares);
-    else
+    if (count == 1)
         merge_share(shares, 0, 1, 0);
+    else
+        team_for(team, count, 1, merge_share, shares);
     bool finished = true;
     for (size_t i = 0; i < count; i++)
         finished &= !shares[i].braked;
