@@ -1,6 +1,19 @@
 #include "support/testing.h"
 
+#include "backends/gpu.h"
+
+#include <stdio.h>
 #include <stdlib.h>
+
+bool skipped_without_gpu(void) {
+    struct gpu gpus[MAX_GPUS];
+    struct error error;
+    uint32_t count;
+    if (gpu_list(gpus, &count, &error))
+        return false;
+    printf("skipped: no GPU: %s\n", error.message);
+    return true;
+}
 
 uint64_t roll_word(struct dice *dice) {
     uint64_t word = dice->state += 0x9e3779b97f4a7c15U;

@@ -10,6 +10,9 @@
 
 enum { ALL_SKIPPED = 77 };
 
+/** True if there is no card, after printing why. */
+bool skipped_without_gpu(void);
+
 struct dice {
     uint64_t state;
 };

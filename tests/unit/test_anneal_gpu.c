@@ -61,13 +61,8 @@ static void it_agrees_on_a_span_of_several_launches(void **state) {
 }
 
 int main(void) {
-    struct gpu gpus[MAX_GPUS];
-    struct error error;
-    uint32_t count;
-    if (!gpu_list(gpus, &count, &error)) {
-        printf("skipped: no GPU: %s\n", error.message);
+    if (skipped_without_gpu())
         return ALL_SKIPPED;
-    }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_agrees_on_every_shape),
         cmocka_unit_test(it_agrees_on_long_runs),

@@ -94,13 +94,8 @@ static void proofs_give_the_same_items(void **state) {
 }
 
 int main(void) {
-    struct gpu gpus[MAX_GPUS];
-    struct error error;
-    uint32_t count;
-    if (!gpu_list(gpus, &count, &error)) {
-        printf("skipped: no GPU: %s\n", error.message);
+    if (skipped_without_gpu())
         return ALL_SKIPPED;
-    }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(classic_agrees_on_every_shape),
         cmocka_unit_test(classic_grows_a_scratch_that_is_too_small),

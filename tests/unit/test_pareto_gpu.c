@@ -161,13 +161,8 @@ static void a_failing_evaluator_is_not_tried_again_on_the_cpu(void **state) {
 }
 
 int main(int count, char **words) {
-    struct gpu gpus[MAX_GPUS];
-    struct error error;
-    uint32_t cards;
-    if (!gpu_list(gpus, &cards, &error)) {
-        printf("skipped: %s\n", error.message);
+    if (skipped_without_gpu())
         return ALL_SKIPPED;
-    }
     if (count > 1)
         cmocka_set_test_filter(words[1]);
     const struct CMUnitTest tests[] = {
