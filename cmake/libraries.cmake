@@ -29,7 +29,7 @@ target_link_libraries(library PRIVATE api)
 add_static_library(mochila api)
 
 if(WITH_MPI)
-  add_library(api_mpi OBJECT api/mpi_solving.c api/status.c)
+  add_library(api_mpi OBJECT api/mpi_solving.c)
   target_link_libraries(api_mpi PUBLIC engine MPI::MPI_C)
   add_shared_library(library_mpi mochila_mpi)
   target_link_libraries(library_mpi PUBLIC library MPI::MPI_C PRIVATE api_mpi)

@@ -72,13 +72,16 @@ file(GLOB cli_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli
 list(REMOVE_ITEM cli_sources cli/main.c)
 add_library(cli STATIC ${cli_sources})
 target_link_libraries(cli PUBLIC api)
+target_compile_definitions(cli PRIVATE WITH_MPI=$<BOOL:${WITH_MPI}> WITH_CUDA=$<BOOL:${WITH_CUDA}>)
 add_executable(mochila cli/main.c)
 target_link_libraries(mochila PRIVATE cli)
 
-add_executable(write_manual manual/manual.c manual/man_page.c manual/completion.c)
-target_link_libraries(write_manual PRIVATE cli)
-add_custom_command(OUTPUT mochila.1 mochila.bash COMMAND write_manual mochila.1 mochila.bash
-                   DEPENDS write_manual)
+add_executable(man_page manual/man_page.c)
+add_executable(completion manual/completion.c)
+target_link_libraries(man_page PRIVATE cli)
+target_link_libraries(completion PRIVATE cli)
+add_custom_command(OUTPUT mochila.1 COMMAND man_page > mochila.1 DEPENDS man_page)
+add_custom_command(OUTPUT mochila.bash COMMAND completion > mochila.bash DEPENDS completion)
 add_custom_target(manual ALL DEPENDS mochila.1 mochila.bash)
 
 include(${PROJECT_SOURCE_DIR}/cmake/libraries.cmake)

@@ -57,12 +57,12 @@ static bool inherit(mochila_options *options, enum option_id option, json_object
     size_t uses = options->values[option].given ? 0
                   : is_list                     ? json_object_array_length(stored)
                                                 : 1;
-    mochila_error failure;
+    struct error fault;
     for (size_t use = 0; use < uses; use++) {
         const char *text =
             json_object_get_string(is_list ? json_object_array_get_idx(stored, use) : stored);
-        if (text && mochila_options_set(options, option_name(option), text, &failure) != MOCHILA_OK)
-            return FAIL(error, ERROR_INPUT, "%s: %s", path, failure.message);
+        if (text && !option_set(shared_option(option), text, &options->values[option], &fault))
+            return FAIL(error, ERROR_INPUT, "%s: %s", path, fault.message);
     }
     return true;
 }
@@ -92,21 +92,20 @@ mochila_status mochila_verify(const char *instance_path, const char *result_path
     struct saved_result saved = {0};
     mochila_options reading;
     mochila_instance *instance = NULL;
-    mochila_error failure;
     struct error fault, flaw;
     int64_t value;
     options_or_defaults(NULL, &reading);
     if (options)
         mochila_options_on_warning(&reading, options->on_warning, options->warning_context);
-    bool ok = REQUIRE(instance_path, &fault) && REQUIRE(result_path, &fault) &&
-              saved_result_load(&saved, result_path, &fault) && has_value(&saved, &fault) &&
-              (!options || copy_reading_options(options->values, reading.values, &fault)) &&
-              inherit_all(&reading, &saved, &fault) &&
-              (mochila_instance_read(instance_path, &reading, &instance, &failure) == MOCHILA_OK ||
-               FAIL(&fault, (enum error_kind)failure.status, "%s", failure.message)) &&
-              ((check_identity(&saved, instance, &flaw) &&
-                check_result(&saved, &instance->input, &value, &flaw)) ||
-               FAIL(&fault, ERROR_RUN, "%s is wrong: %s", saved.path, flaw.message));
+    bool ok =
+        REQUIRE(instance_path, &fault) && REQUIRE(result_path, &fault) &&
+        saved_result_load(&saved, result_path, &fault) && has_value(&saved, &fault) &&
+        (!options || copy_reading_options(options->values, reading.values, &fault)) &&
+        inherit_all(&reading, &saved, &fault) &&
+        mochila_instance_read(instance_path, &reading, &instance, &fault.as_public) == MOCHILA_OK &&
+        ((check_identity(&saved, instance, &flaw) &&
+          check_result(&saved, &instance->input, &value, &flaw)) ||
+         FAIL(&fault, ERROR_RUN, "%s is wrong: %s", saved.path, flaw.message));
     if (ok && verdict)
         *verdict = (mochila_verdict){saved.choice.selection.count, value,
                                      mochila_instance_decimals(instance)};

@@ -14,30 +14,23 @@ struct warnings warnings_for(const struct arguments *arguments) {
     return (struct warnings){arguments->options[OPTION_QUIET].given ? NULL : print_warning, NULL};
 }
 
-bool library_ok(const mochila_error *failure, struct error *error) {
-    return failure->status == MOCHILA_OK ||
-           FAIL(error, (enum error_kind)failure->status, "%s", failure->message);
-}
-
 bool pass_options(const struct arguments *arguments, mochila_options *options,
                   struct error *error) {
-    mochila_error failure = {MOCHILA_OK, ""};
     mochila_options_on_warning(options, warnings_for(arguments).say, NULL);
     mochila_options_set_canceller(options, signal_canceller());
     mochila_options_start_clock(options);
-    for (enum option_id option = 0; option < LIBRARY_OPTION_COUNT; option++) {
-        const struct option_value *value = &arguments->options[option];
-        for (uint32_t use = 0; failure.status == MOCHILA_OK && use < value->use_count; use++)
-            mochila_options_set(options, option_name(option), value->uses[use], &failure);
-    }
-    if (failure.status == MOCHILA_OK)
-        mochila_options_check(options, &failure);
-    return library_ok(&failure, error);
+    for (enum option_id option = 0; option < LIBRARY_OPTION_COUNT; option++)
+        for (uint32_t use = 0; use < arguments->options[option].use_count; use++)
+            if (mochila_options_set(options, option_name(option),
+                                    arguments->options[option].uses[use],
+                                    &error->as_public) != MOCHILA_OK)
+                return false;
+    return mochila_options_check(options, &error->as_public) == MOCHILA_OK;
 }
 
 bool library_options(const struct arguments *arguments, mochila_options **options,
                      struct error *error) {
-    return (mochila_options_create(options, NULL) == MOCHILA_OK || out_of_memory(error)) &&
+    return mochila_options_create(options, &error->as_public) == MOCHILA_OK &&
            pass_options(arguments, *options, error);
 }
 

@@ -7,9 +7,6 @@
 /** Prints warnings, or with --quiet drops them. */
 struct warnings warnings_for(const struct arguments *arguments);
 
-/** True after a call of the library that worked; otherwise it takes over the failure. */
-bool library_ok(const mochila_error *failure, struct error *error);
-
 /** Gives the library the shared options, with warnings as above and signals that cancel. It starts
  * their clock, and refuses those that clash. */
 bool pass_options(const struct arguments *arguments, mochila_options *options, struct error *error);

@@ -19,11 +19,13 @@ static const struct option_spec convert_options[CONVERT_OPTION_COUNT] = {
 struct conversion {
     mochila_options *options;
     mochila_instance *instance;
+    uint64_t format;
 };
 
-static void write_instance(const void *content, mochila_format format, FILE *file) {
+static void write_instance(FILE *file, const void *content) {
     const struct conversion *conversion = content;
-    mochila_instance_write(conversion->instance, conversion->options, format, file, NULL);
+    mochila_instance_write(conversion->instance, conversion->options,
+                           (mochila_format)conversion->format, file, NULL);
 }
 
 static bool choose_format(const char *name, const char *output, uint64_t *format,
@@ -39,17 +41,14 @@ static bool choose_format(const char *name, const char *output, uint64_t *format
 }
 
 static bool convert(struct conversion *conversion, const char *path, const char *output,
-                    mochila_format format, struct error *error) {
-    mochila_error failure;
+                    struct error *error) {
     note_reading(true);
-    mochila_instance_read(path, conversion->options, &conversion->instance, &failure);
+    mochila_instance_read(path, conversion->options, &conversion->instance, &error->as_public);
     note_reading(false);
-    if (!library_ok(&failure, error))
-        return false;
-    if (output)
-        return save_document(output, (struct document){write_instance, conversion, format}, error);
-    write_instance(conversion, format, stdout);
-    return true;
+    if (conversion->instance && !output)
+        write_instance(stdout, conversion);
+    return conversion->instance &&
+           (!output || output_write_packed(output, write_instance, conversion, error));
 }
 
 static bool run_convert(const struct arguments *arguments, struct error *error) {
@@ -63,11 +62,10 @@ static bool run_convert(const struct arguments *arguments, struct error *error) 
                                  "an instance is written as .txt, .csv, .json or .lp",
                                  .extensions = {".csv", ".json", ".lp"}};
     struct conversion conversion = {0};
-    uint64_t format;
     bool ok = library_options(arguments, &conversion.options, error) &&
               check_outputs(&written, 1, &read, 1, error) &&
-              choose_format(arguments->own[CONVERT_TO].text, output, &format, error) &&
-              convert(&conversion, path, output, (mochila_format)format, error);
+              choose_format(arguments->own[CONVERT_TO].text, output, &conversion.format, error) &&
+              convert(&conversion, path, output, error);
     mochila_instance_free(conversion.instance);
     mochila_options_free(conversion.options);
     return ok;

@@ -106,15 +106,17 @@ void display_status(struct display *display, const char *description, double sec
         fprintf(stderr, "mochila: %.1f s: %s\n", seconds, description);
 }
 
-void display_progress(struct display *display, const mochila_progress *progress) {
+int display_progress(const mochila_progress *progress, void *context) {
+    struct display *display = context;
     if (display->finished)
-        return;
+        return 0;
     if (display->trace_path && !display->trace_errno)
         trace(display, progress);
     display->unshown_improvement |= progress->improved;
     char description[LINE_SIZE];
     describe(display, progress, description);
     display_status(display, description, progress->seconds, progress->seconds_left);
+    return 0;
 }
 
 bool display_finish(struct display *display, struct error *error) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "core/error.h"
-#include "mochila/mochila.h"
 
 struct display {
     int places; /* of the values */
@@ -16,7 +15,7 @@ struct display {
     double last_shown;
 };
 
-void display_progress(struct display *display, const mochila_progress *progress);
+mochila_progress_callback display_progress; /* whose context is the display */
 
 /** The bar or the log line alone, in a command's own words. `seconds_left` may be INFINITY. */
 void display_status(struct display *display, const char *description, double seconds,

@@ -7,21 +7,9 @@
 
 #include <stdlib.h>
 
-#ifdef MOCHILA_MPI
-static const bool has_mpi = true;
-#else
-static const bool has_mpi = false;
-#endif
-
-#ifdef MOCHILA_CUDA
-static const bool has_cuda = true;
-#else
-static const bool has_cuda = false;
-#endif
-
 static void print_table(struct rank_summary *ranks, uint32_t count) {
-    printf("mochila %s, built %s MPI and %s CUDA\n", MOCHILA_VERSION, has_mpi ? "with" : "without",
-           has_cuda ? "with" : "without");
+    printf("mochila %s, built %s MPI and %s CUDA\n", MOCHILA_VERSION, WITH_MPI ? "with" : "without",
+           WITH_CUDA ? "with" : "without");
     printf("%4s  %-20s %5s %7s  %-12s %s\n", "rank", "host", "cores", "threads", "cpus", "device");
     for (uint32_t i = 0; i < count; i++) {
         struct rank_summary *rank = &ranks[i];
@@ -38,8 +26,8 @@ static void print_document(const struct rank_summary *ranks, uint32_t count) {
     struct json json = {.file = stdout};
     json_open_object(&json, NULL);
     json_put_text(&json, "version", MOCHILA_VERSION);
-    json_put_flag(&json, "mpi", has_mpi);
-    json_put_flag(&json, "cuda", has_cuda);
+    json_put_flag(&json, "mpi", WITH_MPI);
+    json_put_flag(&json, "cuda", WITH_CUDA);
     json_open_list(&json, "ranks");
     for (const struct rank_summary *rank = ranks; rank < ranks + count; rank++) {
         json_open_object(&json, NULL);

@@ -36,7 +36,7 @@ static bool dispatch(const struct arguments *arguments, struct comm *comm, struc
 
 int main(int count, char **words) {
     struct comm comm = comm_alone();
-    struct error error = {ERROR_NONE, ""};
+    struct error error = {0};
     struct arguments arguments;
     bool ok = parse_arguments(count, words, &arguments, &error);
     bool joins = joins_job(&arguments, ok);

@@ -77,15 +77,6 @@ bool check_outputs(const struct named_file *outputs, size_t output_count,
     return true;
 }
 
-static void write_document(FILE *file, const void *content) {
-    const struct document *document = content;
-    document->write(document->content, document->format, file);
-}
-
-bool save_document(const char *path, struct document document, struct error *error) {
-    return output_write_packed(path, write_document, &document, error);
-}
-
 static bool may_lose_print(void) {
     struct stat status;
     return was_signalled(true) && launcher_last_output_size() < SIZE_MAX &&
@@ -106,7 +97,8 @@ static void announce(const char *path) {
     }
 }
 
-static bool rescue(struct document result, struct error *error) {
+static bool rescue(void (*write)(FILE *file, const void *result), const void *result,
+                   struct error *error) {
     char path[PATH_MAX], moment[32];
     const char *home = getenv("HOME");
     time_t now = time(NULL);
@@ -114,7 +106,7 @@ static bool rescue(struct document result, struct error *error) {
     strftime(moment, sizeof moment, "%Y%m%d-%H%M%S", localtime_r(&now, &parts));
     snprintf(path, sizeof path, "%s/mochila-interrupted-%s-%ld.json",
              access(".", W_OK) == 0 || !home ? "." : home, moment, (long)getpid());
-    if (!save_document(path, result, error))
+    if (!output_write(path, write, result, error))
         return false;
     struct stat status;
     if (stat(path, &status) == 0 && (size_t)status.st_size <= launcher_last_output_size())
@@ -124,8 +116,10 @@ static bool rescue(struct document result, struct error *error) {
     return true;
 }
 
-bool save_result(const struct arguments *arguments, struct document result, struct error *error) {
+bool save_result(const struct arguments *arguments, void (*write)(FILE *file, const void *result),
+                 const void *result, mochila_format *format, struct error *error) {
     const char *path = arguments->options[OPTION_OUTPUT].text;
-    result.format = path && has_extension(path, ".csv") ? MOCHILA_FORMAT_CSV : MOCHILA_FORMAT_JSON;
-    return path ? save_document(path, result, error) : !may_lose_print() || rescue(result, error);
+    *format = path && has_extension(path, ".csv") ? MOCHILA_FORMAT_CSV : MOCHILA_FORMAT_JSON;
+    return path ? output_write_packed(path, write, result, error)
+                : !may_lose_print() || rescue(write, result, error);
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "cli/options.h"
-#include "mochila/mochila.h"
 
 enum { MOST_EXTENSIONS = 4 };
 
@@ -24,16 +23,8 @@ struct named_file result_output(const struct arguments *arguments);
 bool check_outputs(const struct named_file *outputs, size_t output_count,
                    const struct named_file *inputs, size_t input_count, struct error *error);
 
-/** Something that the library writes. Its failures are the stream's, and are left there. */
-struct document {
-    void (*write)(const void *content, mochila_format format, FILE *file);
-    const void *content;
-    mochila_format format;
-};
-
-/** Whole or not at all, and through gzip if the path ends in ".gz". */
-bool save_document(const char *path, struct document document, struct error *error);
-
-/** Saves a result in --output, in the format that the name asks for. With none, a result that the
- * launcher may drop from standard output goes to a new file. */
-bool save_result(const struct arguments *arguments, struct document result, struct error *error);
+/** Saves a result in --output, through a `write` that obeys `format`, which is set to what the name
+ * asks for. With none, a result that the launcher may drop from standard output goes to a new file.
+ */
+bool save_result(const struct arguments *arguments, void (*write)(FILE *file, const void *result),
+                 const void *result, mochila_format *format, struct error *error);

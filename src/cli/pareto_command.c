@@ -14,6 +14,7 @@ struct pareto_command {
     const struct arguments *arguments;
     mochila_pareto *problem;
     mochila_front *front;
+    mochila_format format;
     struct display display;
 };
 
@@ -21,26 +22,25 @@ struct pareto_command {
 static bool pass_own_options(const struct arguments *arguments, mochila_pareto *problem,
                              struct error *error) {
     uint32_t passed[PARETO_LIBRARY_OPTION_COUNT] = {0};
-    mochila_error failure;
     mochila_pareto_set(problem, "front-only",
-                       arguments->own[PARETO_OPTION_FRONT_ONLY].given ? "yes" : "no", &failure);
+                       arguments->own[PARETO_OPTION_FRONT_ONLY].given ? "yes" : "no",
+                       &error->as_public);
     for (char **word = arguments->words; *word; word++)
-        for (size_t i = 0; failure.status == MOCHILA_OK && i < COUNT_OF(passed); i++)
+        for (size_t i = 0; error->kind == ERROR_NONE && i < COUNT_OF(passed); i++)
             if (names_option(*word, &pareto_option_specs[i]) &&
                 passed[i] < arguments->own[i].use_count)
                 mochila_pareto_set(problem, pareto_option_specs[i].name,
-                                   arguments->own[i].uses[passed[i]++], &failure);
-    return library_ok(&failure, error);
+                                   arguments->own[i].uses[passed[i]++], &error->as_public);
+    return error->kind == ERROR_NONE;
 }
 
 static bool make_problem(struct pareto_command *run, struct error *error) {
     const struct arguments *arguments = run->arguments;
-    mochila_error failure;
     if (arguments->own[PARETO_OPTION_CSV].given && arguments->options[OPTION_JSON].given)
         return FAIL(error, ERROR_INPUT,
                     "--json and --csv both say what to print; give one of them");
-    mochila_pareto_create_empty(&run->problem, &failure);
-    return library_ok(&failure, error) && pass_own_options(arguments, run->problem, error) &&
+    return mochila_pareto_create_empty(&run->problem, &error->as_public) == MOCHILA_OK &&
+           pass_own_options(arguments, run->problem, error) &&
            pass_options(arguments, mochila_pareto_options(run->problem), error);
 }
 
@@ -60,12 +60,9 @@ static bool open_files(void *context, struct error *error) {
     struct named_file inputs[] = {{"the instance", .path = path},
                                   {"the reference", .path = own[PARETO_OPTION_REFERENCE].text}};
     struct named_file outputs[] = {result_output(run->arguments), {"--plot", .path = plot}};
-    mochila_error failure;
-    if (!check_outputs(outputs, COUNT_OF(outputs), inputs, COUNT_OF(inputs), error) ||
-        (plot && !check_plot(plot, error)))
-        return false;
-    mochila_pareto_load(run->problem, path, &failure);
-    return library_ok(&failure, error);
+    return check_outputs(outputs, COUNT_OF(outputs), inputs, COUNT_OF(inputs), error) &&
+           (!plot || check_plot(plot, error)) &&
+           mochila_pareto_load(run->problem, path, &error->as_public) == MOCHILA_OK;
 }
 
 static int observe(const mochila_progress *progress, void *context) {
@@ -80,47 +77,43 @@ static int observe(const mochila_progress *progress, void *context) {
     return 0;
 }
 
-static void write_front(const void *context, mochila_format format, FILE *file) {
+static void write_front(FILE *file, const void *context) {
     const struct pareto_command *run = context;
-    mochila_front_write(run->front, run->problem, format, file, NULL);
+    mochila_front_write(run->front, run->problem, run->format, file, NULL);
 }
 
 static bool plot(const struct pareto_command *run, struct error *error) {
     const char *path = run->arguments->own[PARETO_OPTION_PLOT].text;
-    mochila_error failure;
-    return !path || mochila_front_plot(run->front, run->problem, path, &failure) == MOCHILA_OK ||
-           library_ok(&failure, error);
+    return !path ||
+           mochila_front_plot(run->front, run->problem, path, &error->as_public) == MOCHILA_OK;
 }
 
 /* The files go first, so that a closed pipe cannot cost them; a full disk still gets the print.
  * After a signal there may be little time left, and the plot waits. */
-static bool deliver(const struct pareto_command *run, struct error *error) {
+static bool deliver(struct pareto_command *run, struct error *error) {
     const struct arguments *arguments = run->arguments;
-    bool saved = save_result(arguments, (struct document){write_front, .content = run}, error);
+    bool saved = save_result(arguments, write_front, run, &run->format, error);
     bool hurried = mochila_front_stop(run->front) == MOCHILA_STOP_CANCELLED || was_signalled(false);
     saved = saved && (hurried || plot(run, error));
-    write_front(run,
-                arguments->options[OPTION_JSON].given     ? MOCHILA_FORMAT_JSON
-                : arguments->own[PARETO_OPTION_CSV].given ? MOCHILA_FORMAT_CSV
-                                                          : MOCHILA_FORMAT_TEXT,
-                stdout);
+    run->format = arguments->options[OPTION_JSON].given     ? MOCHILA_FORMAT_JSON
+                  : arguments->own[PARETO_OPTION_CSV].given ? MOCHILA_FORMAT_CSV
+                                                            : MOCHILA_FORMAT_TEXT;
+    write_front(stdout, run);
     return finish_output(error) && saved && (!hurried || plot(run, error));
 }
 
 static bool run_pareto(const struct arguments *arguments, struct comm *comm, struct error *error) {
     struct pareto_command run = {arguments,
                                  .display.quiet = arguments->options[OPTION_QUIET].given};
-    mochila_error failure;
     bool ok = comm_agree(comm, make_problem(&run, error), error) &&
               read_on_master(comm, open_files, &run, error);
     if (ok) {
         mochila_options_on_progress(mochila_pareto_options(run.problem), observe, &run.display);
         catch_stop_signals();
-        mochila_pareto_solve_on(&(mochila_ranks){comm, .may_abandon = true}, run.problem,
-                                &run.front, &failure);
+        ok = mochila_pareto_solve_on(&(mochila_ranks){comm, .may_abandon = true}, run.problem,
+                                     &run.front, &error->as_public) == MOCHILA_OK;
         display_clear_bar();
-        ok = library_ok(&failure, error) &&
-             comm_agree(comm, comm->rank != MASTER || deliver(&run, error), error);
+        ok = ok && comm_agree(comm, comm->rank != MASTER || deliver(&run, error), error);
     }
     mochila_front_free(run.front);
     mochila_pareto_free(run.problem);

@@ -78,7 +78,7 @@ void note_reading(bool reading) {
 
 /* Collective. It does not return to callers whose data the master's work is still using. */
 static void exit_if_signalled(struct comm *comm) {
-    struct error error = {ERROR_RUN, ""};
+    struct error error = {.kind = ERROR_RUN};
     bool signalled = atomic_load(&last_signal) != 0;
     if (signalled)
         describe_signal(error.message);

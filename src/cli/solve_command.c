@@ -16,6 +16,7 @@ struct solve_run {
     mochila_options *options;
     mochila_instance *instance;
     const mochila_result *result;
+    mochila_format format;
     struct display display;
 };
 
@@ -37,27 +38,22 @@ static bool open_files(void *context, struct error *error) {
     const struct option_value *options = run->arguments->options;
     const char *checkpoint = options[OPTION_CHECKPOINT].text;
     const char *start = run->arguments->own[SOLVE_START].text;
-    mochila_error failure;
     if (!check_files(run->arguments, error))
         return false;
-    mochila_instance_read(run->arguments->operands[0], run->options, &run->instance, &failure);
+    mochila_instance_read(run->arguments->operands[0], run->options, &run->instance,
+                          &error->as_public);
     if (run->instance && start)
-        mochila_options_read_start(run->options, start, run->instance, &failure);
+        mochila_options_read_start(run->options, start, run->instance, &error->as_public);
     run->display = (struct display){.places = mochila_instance_decimals(run->instance),
                                     .quiet = options[OPTION_QUIET].given,
                                     .trace_path = options[OPTION_TRACE].text,
                                     .resumes = checkpoint && access(checkpoint, F_OK) == 0};
-    return library_ok(&failure, error);
+    return error->kind == ERROR_NONE;
 }
 
-static int observe(const mochila_progress *progress, void *display) {
-    display_progress(display, progress);
-    return 0;
-}
-
-static void write_result(const void *context, mochila_format format, FILE *file) {
+static void write_result(FILE *file, const void *context) {
     const struct solve_run *run = context;
-    mochila_result_write(run->result, run->instance, format, file, NULL);
+    mochila_result_write(run->result, run->instance, run->format, file, NULL);
 }
 
 /* The file goes first, so that a closed pipe cannot cost it; a full disk still gets the print. */
@@ -67,27 +63,23 @@ static mochila_status deliver(const mochila_result *result, void *context, mochi
     struct error error;
     run->result = result;
     bool saved = display_finish(&run->display, &error);
-    saved &= save_result(run->arguments, (struct document){write_result, .content = run}, &error);
-    write_result(run, json ? MOCHILA_FORMAT_JSON : MOCHILA_FORMAT_TEXT, stdout);
-    if (finish_output(&error) && saved)
-        return MOCHILA_OK;
-    snprintf(failure->message, sizeof failure->message, "%s", error.message);
-    return (mochila_status)error.kind;
+    saved &= save_result(run->arguments, write_result, run, &run->format, &error);
+    run->format = json ? MOCHILA_FORMAT_JSON : MOCHILA_FORMAT_TEXT;
+    write_result(stdout, run);
+    return finish_output(&error) && saved ? MOCHILA_OK : (*failure = error.as_public).status;
 }
 
 static bool run_solve(const struct arguments *arguments, struct comm *comm, struct error *error) {
     struct solve_run run = {.arguments = arguments};
     mochila_result *result = NULL;
-    mochila_error failure;
     bool ok = comm_agree(comm, library_options(arguments, &run.options, error), error) &&
               read_on_master(comm, open_files, &run, error);
     if (ok) {
-        mochila_options_on_progress(run.options, observe, &run.display);
+        mochila_options_on_progress(run.options, display_progress, &run.display);
         mochila_options_on_result(run.options, deliver, &run);
         catch_stop_signals();
-        mochila_solve_on(&(mochila_ranks){comm, .may_abandon = true}, run.instance, run.options,
-                         &result, &failure);
-        ok = library_ok(&failure, error);
+        ok = mochila_solve_on(&(mochila_ranks){comm, .may_abandon = true}, run.instance,
+                              run.options, &result, &error->as_public) == MOCHILA_OK;
     }
     display_finish(&run.display, &(struct error){0});
     mochila_result_free(result);

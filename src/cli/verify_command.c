@@ -5,14 +5,11 @@
 static bool run_verify(const struct arguments *arguments, struct error *error) {
     mochila_options *options;
     mochila_verdict verdict;
-    mochila_error failure;
     char value[DECIMAL_TEXT_SIZE];
-    bool ok = library_options(arguments, &options, error);
-    if (ok) {
-        note_reading(true);
-        mochila_verify(arguments->operands[0], arguments->operands[1], options, &verdict, &failure);
-        ok = library_ok(&failure, error);
-    }
+    note_reading(true);
+    bool ok = library_options(arguments, &options, error) &&
+              mochila_verify(arguments->operands[0], arguments->operands[1], options, &verdict,
+                             &error->as_public) == MOCHILA_OK;
     if (ok)
         printf("valid: the %zu items fit and are worth %s\n", verdict.items,
                decimal_format(verdict.value, verdict.decimals, value));

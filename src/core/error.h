@@ -2,13 +2,19 @@
 #pragma once
 
 #include "core/portable.h"
+#include "mochila/mochila.h"
 
 /** The values are the program's exit statuses. */
-enum error_kind { ERROR_NONE = 0, ERROR_RUN = 1, ERROR_INPUT = 2 };
+enum error_kind { ERROR_NONE, ERROR_RUN = MOCHILA_ERROR_RUN, ERROR_INPUT = MOCHILA_ERROR_INPUT };
 
 struct error {
-    enum error_kind kind;
-    char message[1020];
+    union {
+        struct {
+            enum error_kind kind;
+            char message[sizeof((mochila_error *)0)->message];
+        };
+        mochila_error as_public; /* for a call of the library to fill in */
+    };
 };
 
 C_LINKAGE __attribute__((format(printf, 3, 4))) void

@@ -1,4 +1,5 @@
-#include "manual/manual.h"
+/* Prints the completions, at build time, from the tables of options. */
+#include "cli/options.h"
 
 static const char OPENING[] =
     "# Bash completion for mochila. With no words to offer, bash offers files.\n"
@@ -14,27 +15,27 @@ static const char CLOSING[] =
     "}\n"
     "complete -o default -F _mochila mochila\n";
 
-static void write_cases(FILE *file, const struct command *command) {
+static void write_cases(const struct command *command) {
     char choices[CHOICES_TEXT_SIZE];
     const struct option_spec *spec;
     for (size_t i = 0; (spec = command_option(command, i)) != NULL; i++)
         if (spec->choices)
-            fprintf(file, "    '%s --%s '*) words='%s' ;;\n", command->name, spec->name,
-                    join_choices(spec->choices, " ", choices));
-    fprintf(file, "    '%s '*' -'*) words='", command->name);
+            printf("    '%s --%s '*) words='%s' ;;\n", command->name, spec->name,
+                   join_choices(spec->choices, " ", choices));
+    printf("    '%s '*' -'*) words='", command->name);
     for (size_t i = 0; (spec = command_option(command, i)) != NULL; i++)
-        fprintf(file, "%s--%s", i ? " " : "", spec->name);
-    fputs("' ;;\n", file);
+        printf("%s--%s", i ? " " : "", spec->name);
+    fputs("' ;;\n", stdout);
 }
 
-void write_completion(FILE *file, const void *unused) {
-    (void)unused;
-    fputs(OPENING, file);
+int main(void) {
+    fputs(OPENING, stdout);
     for (size_t i = 0; commands[i]; i++)
-        write_cases(file, commands[i]);
-    fputs("    esac\n    ((COMP_CWORD == 1)) && words='", file);
+        write_cases(commands[i]);
+    fputs("    esac\n    ((COMP_CWORD == 1)) && words='", stdout);
     for (size_t i = 0; commands[i]; i++)
-        fprintf(file, "%s ", commands[i]->name);
-    fputs("--help --version'\n", file);
-    fputs(CLOSING, file);
+        printf("%s ", commands[i]->name);
+    fputs("--help --version'\n", stdout);
+    fputs(CLOSING, stdout);
+    return fclose(stdout) != 0;
 }

@@ -1,4 +1,5 @@
-#include "manual/manual.h"
+/* Prints the manual page, at build time, from the tables of options. */
+#include "cli/options.h"
 #include "mochila/version.h"
 
 static const char OPENING[] =
@@ -32,40 +33,40 @@ static const char CLOSING[] =
     ".SH SEE ALSO\n"
     ".BR mpirun (1),\n.BR sbatch (1)\n";
 
-static void write_roff(FILE *file, const char *before, const char *text) {
-    fputs(before, file);
+static void write_roff(const char *before, const char *text) {
+    fputs(before, stdout);
     for (; *text; text++) {
         if (*text == '-' || *text == '\\')
-            fputs(*text == '-' ? "\\-" : "\\e", file);
+            fputs(*text == '-' ? "\\-" : "\\e", stdout);
         else
-            fputc(*text, file);
+            fputc(*text, stdout);
     }
 }
 
-static void write_option(FILE *file, const struct option_spec *spec) {
+static void write_option(const struct option_spec *spec) {
     char choices[CHOICES_TEXT_SIZE];
-    write_roff(file, ".TP\n\\fB\\-\\-", spec->name);
+    write_roff(".TP\n\\fB\\-\\-", spec->name);
     if (spec->argument)
-        write_roff(file, " \\fI", spec->argument);
-    write_roff(file, "\\fR\n\\&", spec->help);
+        write_roff(" \\fI", spec->argument);
+    write_roff("\\fR\n\\&", spec->help);
     if (spec->choices)
-        write_roff(file, ": ", join_choices(spec->choices, ", ", choices));
+        write_roff(": ", join_choices(spec->choices, ", ", choices));
     if (spec->initial)
-        write_roff(file, " (default: ", spec->initial);
-    fputs(spec->initial ? ")\n" : "\n", file);
+        write_roff(" (default: ", spec->initial);
+    fputs(spec->initial ? ")\n" : "\n", stdout);
 }
 
-void write_man_page(FILE *file, const void *unused) {
-    (void)unused;
-    fputs(OPENING, file);
+int main(void) {
+    fputs(OPENING, stdout);
     for (const struct command *const *command = commands; *command; command++) {
-        write_roff(file, ".SS mochila ", (*command)->name);
-        write_roff(file, " ", (*command)->operands);
-        write_roff(file, "\n", (*command)->help);
-        fputs(".\n", file);
+        write_roff(".SS mochila ", (*command)->name);
+        write_roff(" ", (*command)->operands);
+        write_roff("\n", (*command)->help);
+        fputs(".\n", stdout);
         const struct option_spec *spec;
         for (size_t i = 0; (spec = command_option(*command, i)) != NULL; i++)
-            write_option(file, spec);
+            write_option(spec);
     }
-    fputs(CLOSING, file);
+    fputs(CLOSING, stdout);
+    return fclose(stdout) != 0;
 }

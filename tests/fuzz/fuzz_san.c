@@ -29,7 +29,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         return 0;
     source.size = strlen(source.text);
     struct san_model model;
-    struct error error = {ERROR_NONE, ""};
+    struct error error = {0};
     if (!san_read(&model, &source, NULL, 0, NULL, &error)) {
         if (error.kind == ERROR_NONE)
             abort();
