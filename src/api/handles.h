@@ -18,18 +18,11 @@ struct mochila_options {
     void *progress_context, *warning_context, *result_context;
 };
 
-enum { HASH_TEXT_SIZE = 17 };
-
 struct mochila_instance {
     struct input input;
     char hash[HASH_TEXT_SIZE];                 /* made beforehand, as a stop cannot wait for it */
     char *path;                                /* NULL for arrays */
     struct option_value options[OPTION_COUNT]; /* those that it was read with */
-};
-
-struct mochila_result {
-    struct answer answer;      /* which owns its ranks */
-    char hash[HASH_TEXT_SIZE]; /* of its instance */
 };
 
 /** `options`, or if that is NULL the defaults, which it puts in `spare`. They need no freeing. */

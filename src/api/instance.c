@@ -5,11 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct arrays {
-    size_t items, constraints;
-    const int64_t *values, *weights, *capacities, *quantities;
-};
-
 /* As in a file, numbers that no solution can hold stay out of the sum. */
 static bool sums_within_63_bits(const int64_t *row, size_t items, int64_t most) {
     int64_t sum = 0;
@@ -19,18 +14,14 @@ static bool sums_within_63_bits(const int64_t *row, size_t items, int64_t most) 
     return true;
 }
 
-static bool check_arrays(const struct arrays *given, struct error *error) {
-    if (given->items > MAX_ITEMS || given->constraints < 1 || given->constraints > MAX_CONSTRAINTS)
-        return FAIL(error, ERROR_INPUT, "an instance has up to %u items, and 1 to %d constraints",
-                    MAX_ITEMS, MAX_CONSTRAINTS);
-    for (size_t i = 0; given->quantities && i < given->items; i++)
-        if (given->quantities[i] < 0)
-            return FAIL(error, ERROR_INPUT, "the quantity of item %zu is negative", i + 1);
-    for (size_t row = 0; row < given->constraints; row++) {
-        if (given->capacities[row] < 0)
+static bool take_constraints(struct instance *instance, const int64_t *weights,
+                             const int64_t *capacities, struct error *error) {
+    for (size_t row = 0; row < instance->constraint_count; row++) {
+        struct constraint *constraint = &instance->constraints[row];
+        if ((constraint->capacity = capacities[row]) < 0)
             return FAIL(error, ERROR_INPUT, "the capacity of constraint %zu is negative", row + 1);
-        for (size_t i = 0; i < given->items; i++)
-            if (given->weights[row * given->items + i] < 0)
+        for (size_t i = 0; i < instance->items; i++)
+            if ((constraint->weights[i] = weights[row * instance->items + i]) < 0)
                 return FAIL(error, ERROR_INPUT,
                             "the weight of item %zu in constraint %zu is negative", i + 1, row + 1);
     }
@@ -47,24 +38,20 @@ static bool check_sums(const struct instance *instance, struct error *error) {
            FAIL(error, ERROR_INPUT, "the values add up past 64 bits");
 }
 
-static bool copy_arrays(const struct arrays *given, struct input *input, struct error *error) {
-    struct instance *instance = &input->instance;
-    size_t bytes = given->items * sizeof(int64_t);
+static bool take_items(struct input *input, const int64_t *values, const int64_t *quantities,
+                       struct error *error) {
+    size_t items = input->instance.items;
     input->index = 1;
-    if (!instance_create(instance, (uint32_t)given->items, (uint32_t)given->constraints, error))
-        return false;
-    for (size_t row = 0; row < given->constraints; row++)
-        instance->constraints[row].capacity = given->capacities[row];
-    if (given->items == 0)
+    if (items == 0)
         return true;
-    memcpy(instance->values, given->values, bytes);
-    for (size_t row = 0; row < given->constraints; row++)
-        memcpy(instance->constraints[row].weights, given->weights + row * given->items, bytes);
-    if (!given->quantities)
-        return check_sums(instance, error);
-    if (!(input->stock.quantities = malloc(bytes)))
+    memcpy(input->instance.values, values, items * sizeof *values);
+    if (!quantities)
+        return check_sums(&input->instance, error);
+    if (!(input->stock.quantities = malloc(items * sizeof *quantities)))
         return out_of_memory(error);
-    memcpy(input->stock.quantities, given->quantities, bytes);
+    for (size_t i = 0; i < items; i++)
+        if ((input->stock.quantities[i] = quantities[i]) < 0)
+            return FAIL(error, ERROR_INPUT, "the quantity of item %zu is negative", i + 1);
     return input_bundle(input, error);
 }
 
@@ -87,12 +74,17 @@ mochila_status mochila_instance_create(size_t items, size_t constraints, const i
                                        const int64_t *weights, const int64_t *capacities,
                                        const int64_t *quantities, mochila_instance **instance,
                                        mochila_error *error) {
-    struct arrays given = {items, constraints, values, weights, capacities, quantities};
     struct error fault;
     bool ok = REQUIRE(instance, &fault) && make_handle(instance, &fault) &&
               REQUIRE(capacities, &fault) &&
               (items == 0 || (REQUIRE(values, &fault) && REQUIRE(weights, &fault))) &&
-              check_arrays(&given, &fault) && copy_arrays(&given, &(*instance)->input, &fault);
+              ((items <= MAX_ITEMS && constraints >= 1 && constraints <= MAX_CONSTRAINTS) ||
+               FAIL(&fault, ERROR_INPUT, "an instance has up to %u items, and 1 to %d constraints",
+                    MAX_ITEMS, MAX_CONSTRAINTS)) &&
+              instance_create(&(*instance)->input.instance, (uint32_t)items, (uint32_t)constraints,
+                              &fault) &&
+              take_constraints(&(*instance)->input.instance, weights, capacities, &fault) &&
+              take_items(&(*instance)->input, values, quantities, &fault);
     return hand_over(ok, instance, &fault, error);
 }
 

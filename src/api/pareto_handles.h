@@ -12,7 +12,6 @@ struct mochila_pareto {
     mochila_options *options;
     struct option_value own[PARETO_OPTION_COUNT];
     struct objective_columns senses; /* in the order in which they were set */
-    char *path;
     struct input input;
     struct pareto_report report; /* as much of it as is known before a search */
     mochila_pareto_progress_callback *on_progress;
@@ -25,9 +24,12 @@ struct mochila_front {
     enum problem_kind kind;
     uint32_t variables;
     bool negated[MAX_OBJECTIVES]; /* as a knapsack's minimised objectives are */
-    double read_seconds, total_seconds;
     bool measured;
     struct front_measures measures;
     char *name_cell;
     float objectives[];
 };
+
+/** What this measures and allocates stays with the front, so a second time it cannot fail. */
+bool make_report(mochila_front *front, const mochila_pareto *problem, struct pareto_report *report,
+                 struct error *error);

@@ -64,10 +64,10 @@ mochila_status mochila_pareto_create_empty(mochila_pareto **problem, mochila_err
 static void unload(mochila_pareto *problem) {
     input_free(&problem->input);
     free(problem->report.reference.at);
-    free(problem->path);
+    free(problem->report.path);
     problem->problem = (struct pareto_problem){0};
     problem->report.reference = (struct points){0};
-    problem->report.path = problem->path = NULL;
+    problem->report.path = NULL;
 }
 
 void mochila_pareto_free(mochila_pareto *problem) {
@@ -194,10 +194,10 @@ static bool load_file(mochila_pareto *problem, const char *path, struct error *e
     if (problem->own[PARETO_OPTION_OBJECTIVES].given || problem->own[PARETO_OPTION_VARIABLES].given)
         return FAIL(error, ERROR_INPUT,
                     "--objectives and --variables belong to --problem; a file has its own");
-    if (!(problem->report.path = problem->path = strdup(path)))
+    if (!(problem->report.path = strdup(path)))
         return out_of_memory(error);
     options.objectives = &problem->senses;
-    if (!read_input(problem->path, &options, &warnings, &problem->input, error))
+    if (!read_input(problem->report.path, &options, &warnings, &problem->input, error))
         return false;
     problem->problem = knapsack_problem(&problem->input);
     return true;

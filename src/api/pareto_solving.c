@@ -1,13 +1,5 @@
 #include "api/pareto_handles.h"
-#include "api/writing.h"
 #include "pareto/knapsack.h"
-
-struct pareto_call {
-    double start, read_seconds;
-    struct session session;
-    struct pareto_problem problem; /* the master's, unless this rank has an evaluator */
-    struct input knapsack;         /* likewise */
-};
 
 static struct pareto_settings settings_of(const mochila_pareto *problem, enum problem_kind kind) {
     const struct option_value *own = problem->own, *shared = problem->options->values;
@@ -38,14 +30,13 @@ static bool check_arguments(const struct session *session, const mochila_pareto 
 }
 
 /* Collective. An evaluator cannot be sent, and fronts of different shapes could not be merged. */
-static bool share_problem(struct pareto_call *run, const mochila_pareto *given,
+static bool share_problem(struct comm *comm, const mochila_pareto *given,
+                          struct pareto_problem *problem, struct input *knapsack,
                           struct error *error) {
-    struct comm *comm = run->session.comm;
-    struct pareto_problem *problem = &run->problem, own = given->problem;
-    *problem = own;
+    struct pareto_problem own = *problem = given->problem;
     comm_broadcast(comm, problem, sizeof *problem);
     problem->callback = own.callback;
-    problem->knapsack = &run->knapsack;
+    problem->knapsack = knapsack;
     bool same = own.kind == problem->kind && own.variables == problem->variables &&
                 own.objectives == problem->objectives;
     if (!comm_agree(comm,
@@ -55,38 +46,32 @@ static bool share_problem(struct pareto_call *run, const mochila_pareto *given,
                     error))
         return false;
     if (comm->rank == MASTER)
-        run->knapsack = given->input;
-    return problem->kind != PROBLEM_KNAPSACK || knapsack_share(&run->knapsack, comm, error);
+        *knapsack = given->input;
+    return problem->kind != PROBLEM_KNAPSACK || knapsack_share(knapsack, comm, error);
 }
 
-/* What this measures and allocates stays with the front, so a second time it cannot fail. */
-static bool make_report(mochila_front *front, const mochila_pareto *problem,
-                        struct pareto_report *report, struct error *error) {
+bool make_report(mochila_front *front, const mochila_pareto *problem, struct pareto_report *report,
+                 struct error *error) {
     const char *corner = problem->own[PARETO_OPTION_HYPERVOLUME_FROM].text;
     if (front->kind != problem->problem.kind || front->variables != problem->problem.variables ||
         front->result.front.objectives != problem->problem.objectives)
         return FAIL(error, ERROR_INPUT, "the front is for another problem");
     *report = problem->report;
     report->result = &front->result;
-    report->read_seconds = front->read_seconds;
-    report->total_seconds = front->total_seconds;
     report->name_cell = realloc(front->name_cell, name_cell_size(&problem->input.item_names));
     if (!report->name_cell)
         return out_of_memory(error);
     front->name_cell = report->name_cell;
-    if (front->measured) {
-        report->measures = front->measures;
-        return true;
-    }
-    front->measured = check_corner(corner, problem->problem.objectives, error) &&
-                      measure_front(report, corner, error);
-    front->measures = report->measures;
+    report->measures = &front->measures;
+    front->measured =
+        front->measured || (check_corner(corner, problem->problem.objectives, error) &&
+                            measure_front(report, corner, error));
     return front->measured;
 }
 
 /* It takes the result over. A loaded problem's front is measured now, within the run's limits. */
-static bool make_front(const struct pareto_call *call, const mochila_pareto *problem,
-                       struct pareto_result *result, mochila_front **made, struct error *error) {
+static bool make_front(double start, const mochila_pareto *problem, struct pareto_result *result,
+                       mochila_front **made, struct error *error) {
     uint32_t objectives = result->values.objectives;
     size_t count = result->values.count * objectives;
     mochila_front *front = *made = malloc(sizeof *front + count * sizeof(float));
@@ -94,7 +79,7 @@ static bool make_front(const struct pareto_call *call, const mochila_pareto *pro
     if (!front)
         return out_of_memory(error);
     *front = (mochila_front){*result, problem->problem.kind, problem->problem.variables,
-                             .read_seconds = call->read_seconds};
+                             .measured = false};
     *result = (struct pareto_result){0};
     for (uint32_t k = 0; k < objectives; k++)
         front->negated[k] = problem->input.objectives[k].minimised;
@@ -103,7 +88,7 @@ static bool make_front(const struct pareto_call *call, const mochila_pareto *pro
                                                front->result.values.at[i]);
     bool ok = front->kind == PROBLEM_CALLBACK || make_report(front, problem, &report, error);
     front->result.brake = NO_BRAKE;
-    front->total_seconds = clock_seconds() - call->start;
+    front->result.total_seconds = clock_seconds() - start;
     return ok;
 }
 
@@ -112,24 +97,26 @@ mochila_status mochila_pareto_solve_on(mochila_ranks *ranks, const mochila_paret
     mochila_options defaults;
     const mochila_options *options =
         options_or_defaults(problem ? problem->options : NULL, &defaults);
-    struct pareto_call run = {.start = clock_start(options)};
-    run.read_seconds = clock_seconds() - run.start;
+    double start = clock_start(options);
     struct comm alone;
-    struct session *session = &run.session;
+    struct session session;
+    struct pareto_problem shared; /* the master's, unless this rank has an evaluator */
+    struct input knapsack = {0};  /* likewise */
     struct pareto_result result = {0};
     mochila_front *made = NULL;
     struct error fault;
-    bool ok = open_session(session, ranks, &alone, options, &fault) &&
-              check_arguments(session, problem, front, &fault);
-    ok = comm_agree(session->comm, ok, &fault) && share_problem(&run, problem, &fault) &&
-         pareto_solve(session, &run.problem, settings_of(problem, run.problem.kind), run.start,
-                      &result, &fault) &&
-         comm_agree(session->comm,
-                    !is_master(session) || make_front(&run, problem, &result, &made, &fault),
+    bool ok = open_session(&session, ranks, &alone, options, &fault) &&
+              check_arguments(&session, problem, front, &fault);
+    ok = comm_agree(session.comm, ok, &fault) &&
+         share_problem(session.comm, problem, &shared, &knapsack, &fault) &&
+         pareto_solve(&session, &shared, settings_of(problem, shared.kind), start, &result,
+                      &fault) &&
+         comm_agree(session.comm,
+                    !is_master(&session) || make_front(start, problem, &result, &made, &fault),
                     &fault);
-    if (!is_master(session))
-        input_free(&run.knapsack);
-    session_close(session);
+    if (!is_master(&session))
+        input_free(&knapsack);
+    session_close(&session);
     comm_close(&alone);
     pareto_result_free(&result);
     if (!ok)
@@ -207,34 +194,5 @@ mochila_status mochila_front_hypervolume(const mochila_front *front, const doubl
         *volume = measured.value;
         *standard_error = measured.standard_error;
     }
-    return api_status(ok, &fault, error);
-}
-
-mochila_status mochila_front_write(mochila_front *front, const mochila_pareto *problem,
-                                   mochila_format format, FILE *file, mochila_error *error) {
-    static void (*const writers[])(FILE *, const struct pareto_report *) = {
-        write_pareto_text, write_pareto_csv, write_pareto_json};
-    struct error fault;
-    struct pareto_report report;
-    bool ok = REQUIRE(front, &fault) && REQUIRE(problem, &fault) && REQUIRE(file, &fault) &&
-              ((size_t)format < COUNT_OF(writers) ||
-               FAIL(&fault, ERROR_INPUT, "a front is written as text, CSV or JSON")) &&
-              make_report(front, problem, &report, &fault);
-    if (ok) {
-        locale_t before = begin_writing();
-        writers[format](file, &report);
-        ok = end_writing(before, file, &fault);
-    }
-    return api_status(ok, &fault, error);
-}
-
-mochila_status mochila_front_plot(mochila_front *front, const mochila_pareto *problem,
-                                  const char *path, mochila_error *error) {
-    struct error fault;
-    struct pareto_report report;
-    locale_t before = begin_writing();
-    bool ok = REQUIRE(front, &fault) && REQUIRE(problem, &fault) && REQUIRE(path, &fault) &&
-              make_report(front, problem, &report, &fault) && plot_front(path, &report, &fault);
-    end_writing(before, NULL, &fault);
     return api_status(ok, &fault, error);
 }

@@ -57,16 +57,19 @@ static bool prepare_master(struct solve_call *run, struct error *error) {
 }
 
 /* The engine has checked the bundles; this checks the user's own items. */
-static bool keep_answer(const struct solve_call *run, const struct result *result,
-                        struct answer *answer, struct error *error) {
+static bool keep_answer(struct solve_call *run, const struct result *result, struct error *error) {
     const struct input *input = &run->instance->input;
     size_t ranks_size = result->rank_count * sizeof *result->ranks;
+    mochila_result *answer = run->result = malloc(sizeof *answer);
     struct error fault;
-    *answer = (struct answer){*result, .read_seconds = run->read_seconds};
+    if (!answer)
+        return out_of_memory(error);
+    *answer = (mochila_result){*result, .read_seconds = run->read_seconds};
     answer->result.selection = (struct selection){0};
     if (!(answer->result.ranks = malloc(ranks_size)))
         return out_of_memory(error);
     memcpy(answer->result.ranks, result->ranks, ranks_size);
+    memcpy(answer->hash, run->instance->hash, HASH_TEXT_SIZE);
     return input_choice(input, &result->selection, &answer->choice, error) &&
            (check_choice(input, &answer->choice, &result->value, answer->result.weights, &fault) ||
             FAIL(error, ERROR_RUN, "internal error: the answer fails its check: %s",
@@ -76,12 +79,9 @@ static bool keep_answer(const struct solve_call *run, const struct result *resul
 static bool deliver(const struct result *result, void *context, struct error *error) {
     struct solve_call *run = context;
     const mochila_options *options = run->options;
-    if (!(run->result = calloc(1, sizeof *run->result)))
-        return out_of_memory(error);
-    if (!keep_answer(run, result, &run->result->answer, error))
+    if (!keep_answer(run, result, error))
         return false;
-    memcpy(run->result->hash, run->instance->hash, HASH_TEXT_SIZE);
-    run->result->answer.total_seconds = clock_seconds() - run->start;
+    run->result->total_seconds = clock_seconds() - run->start;
     mochila_error failure = {.message = "the result callback failed"};
     mochila_status status = options->on_result
                                 ? options->on_result(run->result, options->result_context, &failure)

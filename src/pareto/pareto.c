@@ -171,7 +171,8 @@ bool pareto_solve(struct session *session, const struct pareto_problem *problem,
     struct comm *comm = session->comm;
     double began = clock_seconds();
     *result = (struct pareto_result){
-        settings, .front = empty_front(problem->objectives, solution_size(problem))};
+        settings, .front = empty_front(problem->objectives, solution_size(problem)),
+        .read_seconds = began - start};
     if (!comm_agree(comm, pareto_fill_defaults(problem, &result->settings, error), error))
         return false;
     struct pareto_run run = {

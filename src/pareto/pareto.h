@@ -17,7 +17,7 @@ struct pareto_result {
     struct front front;
     struct points values; /* the front's, in the problem's own units */
     uint64_t generations; /* of the master's island */
-    double prepare_seconds, search_seconds;
+    double read_seconds, prepare_seconds, search_seconds, total_seconds;
     struct brake brake; /* the run's, for what is still to be done with the front */
     uint32_t rank_count;
     struct rank_summary *ranks; /* whose iterations are generations */

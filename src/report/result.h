@@ -6,17 +6,20 @@
 
 #include <stdio.h>
 
+enum { HASH_TEXT_SIZE = 17 };
+
 /** A solve's outcome in the user's own items. It borrows nothing. */
-struct answer {
+struct mochila_result {
     struct result result; /* whose selection is empty */
     struct choice choice;
     double read_seconds, total_seconds;
+    char hash[HASH_TEXT_SIZE]; /* of its instance */
 };
 
 struct solve_report {
-    const struct answer *answer;
+    const mochila_result *answer;
     const struct input *input;
-    const char *path, *hash; /* the first is NULL for arrays */
+    const char *path; /* NULL for arrays */
     /* The options with which verify can read the file again, beside its index and format. */
     const struct option_spec *specs;
     const struct option_value *options;

@@ -48,7 +48,7 @@ static void put_instance(struct json *json, const struct solve_report *report) {
     json_put_text(json, "format", input->format);
     json_put_count(json, "items", instance->items);
     json_put_count(json, "constraints", instance->constraint_count);
-    json_put_text(json, "hash", report->hash);
+    json_put_text(json, "hash", report->answer->hash);
     put_rounding(json, instance);
     json_put_count(json, "float_noise", input->noisy_count);
     if (input->constraint_names.count)
@@ -80,7 +80,7 @@ static void put_choice(struct json *json, const struct choice *choice, const str
     json_close_list(json);
 }
 
-static void put_solution(struct json *json, const struct answer *answer,
+static void put_solution(struct json *json, const mochila_result *answer,
                          const struct input *input) {
     const struct instance *instance = &input->instance;
     const struct constraint *rows = instance->constraints;
@@ -101,7 +101,7 @@ static void put_solution(struct json *json, const struct answer *answer,
     json_close_list(json);
 }
 
-static void put_method(struct json *json, const struct answer *answer) {
+static void put_method(struct json *json, const mochila_result *answer) {
     const struct method *search = answer->result.search;
     json_put_text(json, "method", answer->result.method);
     json_put_count(json, "revision", answer->result.revision);
@@ -114,7 +114,7 @@ static void put_method(struct json *json, const struct answer *answer) {
     json_close_object(json);
 }
 
-static void put_run(struct json *json, const struct answer *answer) {
+static void put_run(struct json *json, const mochila_result *answer) {
     const struct result *result = &answer->result;
     json_put_count(json, "iterations", result->iterations);
     if (result->best_iteration == NO_ITERATION)

@@ -57,7 +57,7 @@ static void put_volume(struct json *json, const struct hypervolume *volume) {
 }
 
 static void put_quality(struct json *json, const struct pareto_report *report) {
-    const struct front_measures *measures = &report->measures;
+    const struct front_measures *measures = report->measures;
     json_put_count(json, "points", report->result->front.count);
     put_volume(json, &measures->volume);
     put_measure(json, "hypervolume_error",
@@ -128,8 +128,8 @@ void write_pareto_json(FILE *file, const struct pareto_report *report) {
     put_method(&json, &result->settings);
     put_problem(&json, report);
     json_put_count(&json, "generations", result->generations);
-    put_phase_times(&json, report->read_seconds, result->prepare_seconds, result->search_seconds,
-                    report->total_seconds);
+    put_phase_times(&json, result->read_seconds, result->prepare_seconds, result->search_seconds,
+                    result->total_seconds);
     put_ranks(&json, result->ranks, result->rank_count, "generations");
     json.tight = true; /* for the long lists */
     if (!report->front_only && report->input->item_names.count)

@@ -46,11 +46,11 @@ static double nadir_of(const struct pareto_report *report, uint32_t k) {
     return worse * nadir;
 }
 
-static void place_corner(struct pareto_report *report, const char *text) {
+static void place_corner(const struct pareto_report *report, const char *text) {
     uint32_t objectives = report->problem->objectives;
     if (!is_named_corner(text)) {
-        parse_corner(text, objectives, report->measures.corner);
-        flip_signs(report, report->measures.corner);
+        parse_corner(text, objectives, report->measures->corner);
+        flip_signs(report, report->measures->corner);
         return;
     }
     if (text && strcmp(text, "origin") == 0)
@@ -58,9 +58,9 @@ static void place_corner(struct pareto_report *report, const char *text) {
     for (uint32_t k = 0; k < objectives; k++) {
         double nadir = nadir_of(report, k);
         if (is_maximised(report))
-            report->measures.corner[k] = text ? nadir - 1 : least_value(report, k);
+            report->measures->corner[k] = text ? nadir - 1 : least_value(report, k);
         else
-            report->measures.corner[k] = nadir + (text ? 1 : fabs(nadir) / 10);
+            report->measures->corner[k] = nadir + (text ? 1 : fabs(nadir) / 10);
     }
 }
 
@@ -104,7 +104,7 @@ static bool measure_volume(const struct pareto_report *report, const struct poin
                            struct error *error) {
     if (corner && strcmp(corner, "nadir-1") == 0)
         return measure_from_nadir(report, points, brake, volume, error);
-    return measure_hypervolume(points, report->measures.corner, is_maximised(report),
+    return measure_hypervolume(points, report->measures->corner, is_maximised(report),
                                USUAL_VOLUME_EFFORT, brake, volume, error);
 }
 
@@ -112,16 +112,18 @@ static bool measure_volume(const struct pareto_report *report, const struct poin
 bool measure_reference(struct pareto_report *report, const char *corner, struct error *error) {
     if (!report->reference_is_given)
         return true;
-    place_corner(report, corner);
-    return measure_volume(report, &report->reference, corner, NO_BRAKE, &report->reference_volume,
+    struct pareto_report early = *report;
+    early.measures = &(struct front_measures){0};
+    place_corner(&early, corner);
+    return measure_volume(&early, &report->reference, corner, NO_BRAKE, &report->reference_volume,
                           error);
 }
 
-bool measure_front(struct pareto_report *report, const char *corner, struct error *error) {
+bool measure_front(const struct pareto_report *report, const char *corner, struct error *error) {
     const struct points *front = &report->result->values, *reference = &report->reference;
     struct brake brake = report->result->brake;
     place_corner(report, corner);
-    return measure_volume(report, front, corner, brake, &report->measures.volume, error) &&
+    return measure_volume(report, front, corner, brake, &report->measures->volume, error) &&
            (!reference->count ||
-            measure_igd(front, reference, brake, &report->measures.igd, error));
+            measure_igd(front, reference, brake, &report->measures->igd, error));
 }

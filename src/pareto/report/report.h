@@ -15,17 +15,16 @@ struct front_measures {
 };
 
 struct pareto_report {
-    const char *path; /* NULL unless the problem came from a file */
+    char *path; /* NULL unless the problem came from a file */
     const struct input *input;
     const struct pareto_problem *problem;
     const struct pareto_result *result;
     bool front_only;
-    double read_seconds, total_seconds;
 
     struct points reference; /* with no points if there is none */
     bool reference_is_given; /* not built in, and so perhaps the whole front */
     struct hypervolume reference_volume;
-    struct front_measures measures;
+    struct front_measures *measures;
     char *name_cell; /* of name_cell_size bytes, so that writing cannot fail half-way */
 };
 
@@ -81,4 +80,4 @@ bool check_corner(const char *text, uint32_t objectives, struct error *error);
 bool measure_reference(struct pareto_report *report, const char *corner, struct error *error);
 
 /** Fills in the report's measures. */
-bool measure_front(struct pareto_report *report, const char *corner, struct error *error);
+bool measure_front(const struct pareto_report *report, const char *corner, struct error *error);

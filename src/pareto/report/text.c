@@ -8,7 +8,7 @@
 enum { SHOWN_POINTS = 12, COLUMN_WIDTH = 13 };
 
 static void print_quality(FILE *file, const struct pareto_report *report) {
-    const struct hypervolume *volume = &report->measures.volume;
+    const struct hypervolume *volume = &report->measures->volume;
     if (volume->exact)
         fprintf(file, "hypervolume  %.10g", volume->value);
     else
@@ -16,15 +16,15 @@ static void print_quality(FILE *file, const struct pareto_report *report) {
                 volume->standard_error);
     for (uint32_t k = 0; k < report->problem->objectives; k++)
         fprintf(file, "%s%.10g", k ? ", " : " from (",
-                own_sign(report, k, report->measures.corner[k]));
+                own_sign(report, k, report->measures->corner[k]));
     fputc(')', file);
     if (report->reference_is_given && report->reference_volume.value > 0)
         fprintf(file, "; %.6g of the reference's", volume->value / report->reference_volume.value);
     fputc('\n', file);
-    if (isnan(report->measures.igd))
+    if (isnan(report->measures->igd))
         fputs("igd          not measured, so as to stop in time\n", file);
     else if (report->reference.count)
-        fprintf(file, "igd          %.6g, from %zu reference point%s\n", report->measures.igd,
+        fprintf(file, "igd          %.6g, from %zu reference point%s\n", report->measures->igd,
                 report->reference.count, plural(report->reference.count));
 }
 
@@ -42,7 +42,7 @@ static void print_run(FILE *file, const struct pareto_report *report) {
     fprintf(file, "%" PRIu64 " generation%s; %s\n", result->generations,
             plural(result->generations), reasons[result->stop]);
     fputs("time         ", file);
-    print_hardware(file, report->total_seconds, result->ranks, result->rank_count);
+    print_hardware(file, result->total_seconds, result->ranks, result->rank_count);
     fputc('\n', file);
 }
 
