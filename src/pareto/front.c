@@ -74,7 +74,7 @@ static struct keyed *sorted_order(const struct front *front) {
     return order;
 }
 
-bool front_prune_until(struct front *front, struct brake brake, struct error *error) {
+bool front_prune(struct front *front, struct brake brake, struct error *error) {
     struct cover_tree tree = {0};
     struct keyed *order = sorted_order(front);
     bool *flags = calloc(front->count + 1, sizeof *flags);
@@ -96,10 +96,6 @@ bool front_prune_until(struct front *front, struct brake brake, struct error *er
     free(order);
     free(flags);
     return ok;
-}
-
-bool front_prune(struct front *front, struct error *error) {
-    return front_prune_until(front, NO_BRAKE, error);
 }
 
 bool front_sort(struct front *front, struct error *error) {

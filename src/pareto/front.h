@@ -42,11 +42,9 @@ bool front_append(struct front *front, const struct front *more, struct error *e
 /** Drops the entries whose flag is not set, and keeps the order of the rest. */
 void front_keep(struct front *front, const bool *flags);
 
-/** Drops the dominated points, and of equal ones all but the first. */
-bool front_prune(struct front *front, struct error *error);
-
-/** The same, but if the brake stops it, it drops every point. */
-bool front_prune_until(struct front *front, struct brake brake, struct error *error);
+/** Drops the dominated points, and of equal ones all but the first. If the brake stops it, it drops
+ * every point. */
+bool front_prune(struct front *front, struct brake brake, struct error *error);
 
 /** By the first objective, best first, then by the second, and so on. */
 bool front_sort(struct front *front, struct error *error);

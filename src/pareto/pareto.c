@@ -53,14 +53,17 @@ static bool find_device(struct pareto_run *run, struct error *error) {
 static bool open_search(struct pareto_run *run, struct error *error) {
     struct rank_summary *summary = &run->session->summary;
     run->search = run->island.settings.method == PARETO_GRASP ? &grasp_search : &evolution_search;
-    run->state = run->search->open(&run->island, error);
-    if (run->state || run->island.device == NO_DEVICE || needs_gpu(run))
-        return run->state != NULL;
+    if (!(run->state = calloc(1, run->search->state_size)))
+        return out_of_memory(error);
+    bool ok = run->search->open(run->state, &run->island, error);
+    if (ok || run->island.device == NO_DEVICE || needs_gpu(run))
+        return ok;
     warn_user(&run->session->options.warnings, "not using the GPU: %s", error->message);
     run->island.device = NO_DEVICE;
     summary->backend = BACKEND_THREADS;
     summary->gpu = (struct gpu){0};
-    return (run->state = run->search->open(&run->island, error)) != NULL;
+    run->search->close(run->state);
+    return run->search->open(memset(run->state, 0, run->search->state_size), &run->island, error);
 }
 
 static bool open_island(struct pareto_run *run, struct error *error) {
@@ -151,7 +154,8 @@ static bool finish_front(const struct pareto_problem *problem, struct pareto_res
                          struct error *error) {
     struct front *front = &result->front;
     bool knapsack = problem->kind == PROBLEM_KNAPSACK;
-    if ((result->rank_count > 1 && !front_prune(front, error)) || !front_sort(front, error) ||
+    if ((result->rank_count > 1 && !front_prune(front, NO_BRAKE, error)) ||
+        !front_sort(front, error) ||
         (knapsack && !knapsack_check_front(problem->knapsack, front, error)) ||
         !points_create(&result->values, front->count, front->objectives, error))
         return false;
@@ -195,6 +199,7 @@ bool pareto_solve(struct session *session, const struct pareto_problem *problem,
     }
     if (run.state)
         run.search->close(run.state);
+    free(run.state);
     return ok;
 }
 

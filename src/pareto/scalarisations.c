@@ -88,15 +88,14 @@ static void scale_prices(const struct matrix *matrix, struct weighted_problem *w
 }
 
 bool weighted_problem_create(const struct scalarisations *scalarisations, size_t direction,
-                             struct brake brake, struct weighted_problem *weighted,
-                             struct error *error) {
+                             struct brake brake, struct weighted_problem *weighted) {
     struct matrix matrix = scalarisations->matrix;
     size_t room = (size_t)matrix.items + 1;
     *weighted = (struct weighted_problem){.values = calloc(room, sizeof *weighted->values),
                                           .costs = calloc(room, sizeof *weighted->costs),
                                           .order = calloc(room, sizeof *weighted->order)};
     if (!weighted->values || !weighted->costs || !weighted->order)
-        return out_of_memory(error);
+        return false;
     for (uint32_t item = 0; item < matrix.items; item++) {
         int64_t values[MAX_OBJECTIVES];
         for (uint32_t k = 0; k < scalarisations->weights.objectives; k++)

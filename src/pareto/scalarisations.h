@@ -32,10 +32,10 @@ bool scalarisations_create(struct scalarisations *scalarisations, const struct i
                            uint32_t most, struct error *error);
 void scalarisations_free(struct scalarisations *scalarisations);
 
-/** Call weighted_problem_free either way. If the brake stops it, the prices are only less exact. */
+/** False if memory runs out; call weighted_problem_free either way. If the brake stops it, the
+ * prices are only less exact. */
 bool weighted_problem_create(const struct scalarisations *scalarisations, size_t direction,
-                             struct brake brake, struct weighted_problem *weighted,
-                             struct error *error);
+                             struct brake brake, struct weighted_problem *weighted);
 void weighted_problem_free(struct weighted_problem *weighted);
 
 static inline double weighted_sum(const struct scalarisations *scalarisations, size_t direction,

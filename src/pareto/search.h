@@ -26,9 +26,10 @@ struct front_progress {
 };
 
 struct front_search {
-    /** Returns the state, or NULL. It borrows the island, and calls no evaluator, so that it can
-     * be tried again on other hardware. */
-    void *(*open)(const struct island *island, struct error *error);
+    size_t state_size;
+    /** Fills a state of zeros, which `close` is to empty either way. It borrows the island, and
+     * calls no evaluator, so that it can be tried again on other hardware. */
+    bool (*open)(void *state, const struct island *island, struct error *error);
     /** Works for a moment. */
     bool (*advance)(void *state, struct front_progress *progress, struct error *error);
     /** Fills an empty front with at least one solution. None covers another. */

@@ -32,7 +32,7 @@ static void pruning_keeps_the_undominated(void **state) {
                 front_point(&fast, i)[k] = roll(&dice, -largest, largest);
             *(size_t *)front_solution(&fast, i) = i;
         }
-        assert_true(front_append(&plain, &fast, &error) && front_prune(&fast, &error));
+        assert_true(front_append(&plain, &fast, &error) && front_prune(&fast, NO_BRAKE, &error));
         prune_plainly(&plain);
         assert_fronts_equal(&fast, &plain);
         front_free(&fast);
@@ -125,7 +125,7 @@ static struct front try_every_subset(const struct input *knapsack) {
             knapsack_evaluate(knapsack, (uint32_t[2]){subset},
                               front_point(&front, front.count - 1));
     }
-    assert_true(front_prune(&front, &error) && front_sort(&front, &error));
+    assert_true(front_prune(&front, NO_BRAKE, &error) && front_sort(&front, &error));
     return front;
 }
 

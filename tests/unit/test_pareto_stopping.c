@@ -119,11 +119,13 @@ static void opening_calls_no_evaluator(void **state) {
     problem.callback.evaluate = fail_at_once;
     problem.callback.context = &calls;
     rig_open(&rig, problem, settings_for(PARETO_NSGA3, 10, 1), NO_DEVICE, 1);
-    void *search = evolution_search.open(&rig.island, &error);
+    void *search = calloc(1, evolution_search.state_size);
+    assert_true(search && evolution_search.open(search, &rig.island, &error));
     assert_true(search && calls == 0);
     assert_false(evolution_search.advance(search, &(struct front_progress){0}, &error));
     assert_int_equal(calls, 1);
     evolution_search.close(search);
+    free(search);
     rig_close(&rig);
 }
 

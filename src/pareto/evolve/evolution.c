@@ -31,7 +31,6 @@ static void close_evolution(void *state) {
         run->machine->close(run->machine);
     free(run->trials);
     free(run->objectives);
-    free(run);
 }
 
 static bool check_objectives(const struct evolution *run, struct error *error) {
@@ -137,22 +136,14 @@ static bool make_initial_population(struct evolution *run, struct error *error) 
     return true;
 }
 
-static void *open_evolution(const struct island *island, struct error *error) {
-    struct evolution *run = calloc(1, sizeof *run);
-    if (!run) {
-        out_of_memory(error);
-        return NULL;
-    }
+static bool open_evolution(void *state, const struct island *island, struct error *error) {
+    struct evolution *run = state;
     *run = (struct evolution){island, .batch = 1};
     run->machine = island->device == NO_DEVICE ? cpu_machine_open(island->team, &run->cutoff, error)
                                                : gpu_machine_open(island->device, error);
-    if (!run->machine || !population_create(&run->population, run->machine, island, error) ||
-        !(island->problem->kind == PROBLEM_CALLBACK ? make_callback_room
-                                                    : make_initial_population)(run, error)) {
-        close_evolution(run);
-        return NULL;
-    }
-    return run;
+    return run->machine && population_create(&run->population, run->machine, island, error) &&
+           (island->problem->kind == PROBLEM_CALLBACK ? make_callback_room
+                                                      : make_initial_population)(run, error);
 }
 
 /* RVEA's penalty grows over the run, which without a last generation only the clock measures. */
@@ -198,4 +189,5 @@ static bool collect(void *state, struct front *front, struct error *error) {
     return collect_final_front(run->machine, &run->population, members, run->island, front, error);
 }
 
-const struct front_search evolution_search = {open_evolution, advance, collect, close_evolution};
+const struct front_search evolution_search = {sizeof(struct evolution), open_evolution, advance,
+                                              collect, close_evolution};

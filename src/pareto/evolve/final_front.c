@@ -34,11 +34,10 @@ static void decode(const struct pareto_problem *problem, const void *row, void *
             ((uint32_t *)solution)[whole] = ((const uint32_t *)row)[whole] & ((1U << rest) - 1);
         return;
     }
-    for (uint32_t at = 0; at < problem->variables; at++) {
-        float lower, upper;
-        variable_bounds(problem, at, &lower, &upper);
-        ((float *)solution)[at] = gene_value(((const float *)row)[at], lower, upper);
-    }
+    const struct callback *own = problem->kind == PROBLEM_CALLBACK ? &problem->callback : NULL;
+    for (uint32_t at = 0; at < problem->variables; at++)
+        ((float *)solution)[at] = gene_value(((const float *)row)[at], own ? own->lower[at] : 0,
+                                             own ? own->upper[at] : benchmark_upper(problem, at));
 }
 
 /* Rows come over many at a time, since each copy from a card has a fixed cost. */
@@ -107,11 +106,11 @@ bool collect_final_front(struct machine *machine, const struct population *p, ui
     struct front members = empty_front(p->objectives, sizeof(uint32_t));
     /* A knapsack's exact values may tell apart what single precision does not. */
     bool ok = list_members(machine, p, count, &members, error) &&
-              (p->kind == PROBLEM_KNAPSACK || front_prune(&members, error)) &&
+              (p->kind == PROBLEM_KNAPSACK || front_prune(&members, NO_BRAKE, error)) &&
               front_extend(front, members.count, error) &&
               fetch_solutions(machine, p, island->problem, &members, front, error) &&
               (p->kind == PROBLEM_CALLBACK ||
-               (evaluate_again(island, front, error) && front_prune(front, error)));
+               (evaluate_again(island, front, error) && front_prune(front, NO_BRAKE, error)));
     front_free(&members);
     return ok;
 }

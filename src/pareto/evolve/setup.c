@@ -2,7 +2,6 @@
 
 #include "pareto/benchmark.h"
 #include "pareto/directions.h"
-#include "pareto/first_error.h"
 #include "pareto/scalarisations.h"
 
 enum { ALIGNMENT = 256, DTLZ_SEGMENT = 1024, REPAIR_ORDERS = 64 };
@@ -168,23 +167,21 @@ struct order_writer {
     const struct population *p;
     struct brake brake;
     struct scalarisations scalarisations;
-    struct first_error failure;
+    atomic_bool lacks_memory;
 };
 
 static void write_order(void *context, size_t direction, size_t end, uint32_t member) {
     struct order_writer *writer = context;
     const struct population *p = writer->p;
     struct weighted_problem weighted;
-    struct error error;
     (void)end, (void)member;
     if (direction > 0 && must_stop(writer->brake))
         return;
-    if (weighted_problem_create(&writer->scalarisations, direction, writer->brake, &weighted,
-                                &error))
+    if (weighted_problem_create(&writer->scalarisations, direction, writer->brake, &weighted))
         for (size_t i = 0; i < p->variables; i++)
             p->packing.orders[direction * p->variables + i] = weighted.order[i].index;
     else
-        keep_first_error(&writer->failure, &error);
+        writer->lacks_memory = true;
     weighted_problem_free(&weighted);
 }
 
@@ -209,7 +206,7 @@ static bool write_packing(struct population *p, const struct island *island, str
                         writer.scalarisations.totals[k]);
     }
     scalarisations_free(&writer.scalarisations);
-    return ok && had_no_error(&writer.failure, error);
+    return ok && (!writer.lacks_memory || out_of_memory(error));
 }
 
 /* The population's tables must be in the host's memory. */
@@ -273,11 +270,4 @@ bool population_create(struct population *p, struct machine *machine, const stru
     p->packing.order_count = host.packing.order_count;
     free(staged);
     return ok;
-}
-
-void variable_bounds(const struct pareto_problem *problem, uint32_t variable, float *lower,
-                     float *upper) {
-    bool own = problem->kind == PROBLEM_CALLBACK;
-    *lower = own ? problem->callback.lower[variable] : 0;
-    *upper = own ? problem->callback.upper[variable] : benchmark_upper(problem, variable);
 }

@@ -8,7 +8,3 @@
  * tables may serve only to make and score children. */
 bool population_create(struct population *p, struct machine *machine, const struct island *island,
                        struct error *error);
-
-/** Of a problem with real variables. */
-void variable_bounds(const struct pareto_problem *problem, uint32_t variable, float *lower,
-                     float *upper);

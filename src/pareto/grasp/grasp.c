@@ -2,7 +2,6 @@
  *
  * A generation visits some of the members that have been searched least, all against the archive as
  * it stood, and then admits what they found. So threads cannot change the result. */
-#include "pareto/first_error.h"
 #include "pareto/grasp/neighbourhood.h"
 #include "pareto/grasp/seeds.h"
 
@@ -23,27 +22,26 @@ struct grasp {
     struct front seeds;
     size_t turns; /* of seed_archive that are done */
     struct explorer **explorers;
-    struct visit *visits;
+    struct visit visits[MOST_VISITS];
     uint32_t visit_count;
     struct front moves, newcomers;
-    struct first_error failure;
+    atomic_bool lacks_memory;
 };
 
 static void close_grasp(void *state) {
     struct grasp *grasp = state;
     for (uint32_t i = 0; grasp->explorers && i < team_size(grasp->island->team); i++)
-        explorer_close(grasp->explorers[i]);
+        free(grasp->explorers[i]);
     free(grasp->explorers);
-    free(grasp->visits);
     front_free(&grasp->seeds);
     front_free(&grasp->moves);
     front_free(&grasp->newcomers);
     archive_free(&grasp->archive);
-    free(grasp);
 }
 
-static bool allocate_grasp(struct grasp *grasp, struct error *error) {
-    const struct island *island = grasp->island;
+static bool open_grasp(void *state, const struct island *island, struct error *error) {
+    struct grasp *grasp = state;
+    grasp->island = island;
     const struct pareto_problem *problem = island->problem;
     uint32_t threads = team_size(island->team);
     if (!archive_create(&grasp->archive, problem, directions_for(problem),
@@ -55,25 +53,10 @@ static bool allocate_grasp(struct grasp *grasp, struct error *error) {
     if (!check_memory(island, 4 * entry * island->settings.population, island->memory,
                       "this process", error))
         return false;
-    grasp->explorers = calloc(threads, sizeof(struct explorer *));
-    grasp->visits = calloc(MOST_VISITS, sizeof *grasp->visits);
-    bool ok = (grasp->explorers && grasp->visits) || out_of_memory(error);
+    bool ok = (grasp->explorers = calloc(threads, sizeof(struct explorer *))) != NULL;
     for (uint32_t i = 0; ok && i < threads; i++)
-        ok = (grasp->explorers[i] = explorer_open(&grasp->archive, error)) != NULL;
-    return ok;
-}
-
-static void *open_grasp(const struct island *island, struct error *error) {
-    struct grasp *grasp = calloc(1, sizeof *grasp);
-    if (!grasp) {
-        out_of_memory(error);
-        return NULL;
-    }
-    grasp->island = island;
-    if (allocate_grasp(grasp, error))
-        return grasp;
-    close_grasp(grasp);
-    return NULL;
+        ok = (grasp->explorers[i] = explorer_create(&grasp->archive)) != NULL;
+    return ok || out_of_memory(error);
 }
 
 static bool is_seeding(const struct grasp *grasp) {
@@ -82,7 +65,7 @@ static bool is_seeding(const struct grasp *grasp) {
 
 static bool admit_seeds(struct grasp *grasp, struct error *error) {
     struct front *seeds = &grasp->seeds;
-    if (!front_prune(seeds, error))
+    if (!front_prune(seeds, NO_BRAKE, error))
         return false;
     bool *flags = calloc(seeds->count + 1, sizeof *flags);
     if (!flags)
@@ -169,14 +152,13 @@ static void plan_visits(struct grasp *grasp) {
 
 static void visit_some(void *context, size_t begin, size_t end, uint32_t thread) {
     struct grasp *grasp = context;
-    struct error error;
     for (size_t i = begin; i < end && !must_stop(grasp->island->brake); i++)
-        if (!explore(grasp->explorers[thread], &grasp->visits[i], grasp->island->brake, &error))
-            keep_first_error(&grasp->failure, &error);
+        if (!explore(grasp->explorers[thread], &grasp->visits[i], grasp->island->brake))
+            grasp->lacks_memory = true;
 }
 
 static bool pool_moves(struct grasp *grasp, struct error *error) {
-    bool ok = had_no_error(&grasp->failure, error);
+    bool ok = !grasp->lacks_memory || out_of_memory(error);
     grasp->moves.count = 0;
     for (uint32_t i = 0; i < grasp->visit_count; i++) {
         struct visit *visit = &grasp->visits[i];
@@ -191,7 +173,7 @@ static bool pool_moves(struct grasp *grasp, struct error *error) {
         if (visit->finished || grasp->archive.cell > 0)
             member_at(grasp, visit->member)->level = visit->level + 1;
     }
-    return ok && front_prune_until(&grasp->moves, grasp->island->brake, error);
+    return ok && front_prune(&grasp->moves, grasp->island->brake, error);
 }
 
 static void make_some(void *context, size_t begin, size_t end, uint32_t thread) {
@@ -256,4 +238,5 @@ static bool collect(void *state, struct front *front, struct error *error) {
     return true;
 }
 
-const struct front_search grasp_search = {open_grasp, advance, collect, close_grasp};
+const struct front_search grasp_search = {sizeof(struct grasp), open_grasp, advance, collect,
+                                          close_grasp};

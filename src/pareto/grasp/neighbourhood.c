@@ -36,37 +36,26 @@ struct explorer {
     uint32_t objectives, rows;
     struct move_side sides[2];
     struct item_set merged[MOST_SETS];
-    int64_t *item_sums;
     /* During a visit. */
     struct visit *visit;
     struct archive_member *member;
     const int64_t *origin, *recent[RECENT_COVERS];
     uint32_t next_recent;
+    int64_t item_sums[]; /* and then the sides' sums */
 };
 
-struct explorer *explorer_open(const struct archive *archive, struct error *error) {
-    struct explorer *explorer = calloc(1, sizeof *explorer);
+struct explorer *explorer_create(const struct archive *archive) {
     size_t width = archive->members.objectives + archive->scalarisations.matrix.rows;
-    int64_t *sums = calloc((2 * MOST_SETS + MOST_SIDE_ITEMS) * width, sizeof *sums);
-    if (!explorer || !sums) {
-        free(explorer);
-        free(sums);
-        out_of_memory(error);
+    struct explorer *explorer =
+        calloc(1, sizeof *explorer + (2 * MOST_SETS + MOST_SIDE_ITEMS) * width * sizeof(int64_t));
+    if (!explorer)
         return NULL;
-    }
     explorer->archive = archive;
     explorer->objectives = archive->members.objectives;
     explorer->rows = archive->scalarisations.matrix.rows;
-    explorer->item_sums = sums;
-    explorer->sides[OUTGOING].sums = sums + MOST_SIDE_ITEMS * width;
+    explorer->sides[OUTGOING].sums = explorer->item_sums + MOST_SIDE_ITEMS * width;
     explorer->sides[INCOMING].sums = explorer->sides[OUTGOING].sums + MOST_SETS * width;
     return explorer;
-}
-
-void explorer_close(struct explorer *explorer) {
-    if (explorer)
-        free(explorer->item_sums);
-    free(explorer);
 }
 
 bool can_cover_all(const struct archive *archive, size_t member) {
@@ -240,12 +229,11 @@ static void try_outgoing_by_shape(struct explorer *explorer, uint32_t going, dou
         try_outgoing(explorer, objectives, rows, going, least);
 }
 
-bool explore(struct explorer *explorer, struct visit *visit, struct brake brake,
-             struct error *error) {
+bool explore(struct explorer *explorer, struct visit *visit, struct brake brake) {
     const struct archive *archive = explorer->archive;
     struct move_side *sides = explorer->sides;
     visit->moves = empty_front(explorer->objectives, sizeof(struct move));
-    if (!front_extend(&visit->moves, MOST_MOVES, error))
+    if (!front_extend(&visit->moves, MOST_MOVES, &(struct error){0}))
         return false;
     visit->moves.count = 0;
     explorer->visit = visit;

@@ -23,18 +23,15 @@ struct visit {
     bool covered_all; /* its moves led to every solution that there is */
 };
 
-/** One thread's room to work in. */
-struct explorer;
-
-struct explorer *explorer_open(const struct archive *archive, struct error *error);
-void explorer_close(struct explorer *explorer);
+/** One thread's room to work in, to be freed with free, or NULL. */
+struct explorer *explorer_create(const struct archive *archive);
 
 /** Whether the last level would reach every solution from this member, and soon. */
 bool can_cover_all(const struct archive *archive, size_t member);
 
-/** Only reads the archive. The caller sets the visit's member and level, and frees its moves. */
-bool explore(struct explorer *explorer, struct visit *visit, struct brake brake,
-             struct error *error);
+/** Only reads the archive. The caller sets the visit's member and level, and frees its moves. False
+ * if memory runs out. */
+bool explore(struct explorer *explorer, struct visit *visit, struct brake brake);
 
 /** Writes the member that a move leads to, with no direction assigned yet. */
 void make_move(const struct archive *archive, const struct visit *visit, const struct move *move,

@@ -1,8 +1,9 @@
 #include "pareto/grasp/seeds.h"
 
 #include "core/random.h"
-#include "pareto/first_error.h"
-#include "pareto/grasp/trajectories.h"
+#include "methods/local.h"
+#include "methods/lp/relaxed.h"
+#include "methods/table.h"
 #include "pareto/knapsack.h"
 
 /* A lap is one turn for each direction. Tabu trajectories cost a few linear programmes, so most
@@ -28,7 +29,8 @@ struct seeding {
     const struct island *island;
     size_t first_turn, first_seed;
     struct front *seeds;
-    struct first_error failure;
+    struct error *error; /* of the first thread to fail */
+    atomic_bool failed;
 };
 
 /* A step of 0.618 of the count, and coprime to it, reaches every direction and spreads them evenly.
@@ -38,6 +40,33 @@ static size_t direction_at(size_t turn, size_t count) {
     while (common_divisor(step, (int64_t)count) != 1)
         step++;
     return turn * (size_t)step % count;
+}
+
+/* Runs a few of solve's GRASP trajectories on the knapsack with `values` for its only objective:
+ * classic ones for one constraint, and `epochs` of tabu ones for several. Writes the best into a
+ * `solution` of zeros. */
+static bool run_trajectories(const struct island *island, int64_t *values, uint64_t seed,
+                             uint64_t epochs, void *solution, struct error *error) {
+    struct instance instance = island->problem->knapsack->instance;
+    instance.values = values;
+    struct recipe recipe;
+    if (!method_recipe(DEFAULT_METHOD, &instance, &recipe, error))
+        return false;
+    const struct method *method = recipe.search;
+    struct relaxed relaxed = {0};
+    struct search search = {method, &instance, &relaxed, .seed = seed};
+    method_default_settings(method, search.settings);
+    /* On one thread no rank can be kept waiting, so each epoch learns from the one just before. */
+    struct local_run run = {method->learning ? epochs : method->default_iterations, 1,
+                            island->device, island->brake, .best = &search.start};
+    bool ok = method->prepare(&search, island->brake, error) &&
+              (!search.job.plan || reaches(&search.start, search.bound) ||
+               run_locally(&search, &run, error));
+    for (uint32_t i = 0; ok && i < search.start.selection.count; i++)
+        flip_item(solution, search.start.selection.items[i]);
+    search_close(&search);
+    relaxed_free(&relaxed);
+    return ok;
 }
 
 /* Adds what helps and still fits, best first. */
@@ -80,8 +109,8 @@ static void make_seed(void *context, size_t i, size_t end, uint32_t thread) {
     size_t late_turns = turn < lap ? 0 : turn - lap;
     uint64_t epochs = min_u64(FIRST_EPOCHS + late_turns / TURNS_PER_EPOCH, MOST_EPOCHS);
     bool searches = knapsack->instance.constraint_count == 1 || turn < TABU_TURNS || turn >= lap;
-    if (weighted_problem_create(&archive->scalarisations, direction, island->brake, &weighted,
-                                &error) &&
+    if ((weighted_problem_create(&archive->scalarisations, direction, island->brake, &weighted) ||
+         out_of_memory(&error)) &&
         (!searches || must_stop(island->brake) ||
          run_trajectories(island, weighted.values, (uint64_t)seed.v[0] << 32 | seed.v[1], epochs,
                           items_of(archive, member), &error))) {
@@ -90,17 +119,17 @@ static void make_seed(void *context, size_t i, size_t end, uint32_t thread) {
                           front_point(seeding->seeds, seeding->first_seed + i));
         if (turn < lap && !must_stop(island->brake))
             archive_record_relaxation(archive, direction, &weighted);
-    } else {
-        keep_first_error(&seeding->failure, &error);
+    } else if (!atomic_exchange(&seeding->failed, true)) {
+        *seeding->error = error;
     }
     weighted_problem_free(&weighted);
 }
 
 bool seed_archive(struct archive *archive, const struct island *island, size_t first, size_t end,
                   struct front *seeds, struct error *error) {
-    struct seeding seeding = {archive, island, first, seeds->count, .seeds = seeds};
+    struct seeding seeding = {archive, island, first, seeds->count, seeds, .error = error};
     if (!front_extend(seeds, end - first, error))
         return false;
     team_for(island->team, end - first, 1, make_seed, &seeding);
-    return had_no_error(&seeding.failure, error);
+    return !seeding.failed;
 }
