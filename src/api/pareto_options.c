@@ -1,7 +1,7 @@
 #include "api/pareto_options.h"
 
 #include "io/options.h"
-#include "pareto/search.h"
+#include "pareto/settings.h"
 
 const struct option_spec pareto_option_specs[PARETO_OPTION_COUNT] = {
     [PARETO_OPTION_METHOD] = {"method", "NAME", TYPE_CHOICE, .choices = pareto_method_names,

@@ -5,18 +5,14 @@
 #include <errno.h>
 #include <string.h>
 
-static void print_warning(const char *message, void *context) {
-    (void)context;
-    print_notice("warning", message);
-}
-
 struct warnings warnings_for(const struct arguments *arguments) {
-    return (struct warnings){arguments->options[OPTION_QUIET].given ? NULL : print_warning, NULL};
+    return (struct warnings){arguments->options[OPTION_QUIET].given ? NULL : print_notice,
+                             "warning"};
 }
 
 bool pass_options(const struct arguments *arguments, mochila_options *options,
                   struct error *error) {
-    mochila_options_on_warning(options, warnings_for(arguments).say, NULL);
+    mochila_options_on_warning(options, warnings_for(arguments).say, "warning");
     mochila_options_set_canceller(options, signal_canceller());
     mochila_options_start_clock(options);
     for (enum option_id option = 0; option < LIBRARY_OPTION_COUNT; option++)

@@ -25,11 +25,11 @@ void display_clear_bar(void) {
     bar_is_shown = false;
 }
 
-void print_notice(const char *kind, const char *message) {
+void print_notice(const char *message, void *kind) {
     char spare[LINE_SIZE], *whole = strdup(message);
     snprintf(spare, sizeof spare, "%s", message);
     display_clear_bar();
-    fprintf(stderr, "mochila: %s: %s\n", kind, text_make_printable(whole ? whole : spare));
+    fprintf(stderr, "mochila: %s: %s\n", (char *)kind, text_make_printable(whole ? whole : spare));
     free(whole);
 }
 

@@ -21,8 +21,9 @@ mochila_progress_callback display_progress; /* whose context is the display */
 void display_status(struct display *display, const char *description, double seconds,
                     double seconds_left);
 
-/** Prints "mochila: KIND: message" on standard error, made safe for a terminal. */
-void print_notice(const char *kind, const char *message);
+/** Prints "mochila: KIND: message" on standard error, made safe for a terminal. It can serve as the
+ * `say` of warnings. */
+void print_notice(const char *message, void *kind);
 
 /** Makes room for a message on the terminal. */
 void display_clear_bar(void);

@@ -1,4 +1,3 @@
-#include "cli/commands.h"
 #include "cli/outputs.h"
 #include "io/generate.h"
 #include "io/packed_output.h"

@@ -48,7 +48,7 @@ int main(int count, char **words) {
     ok = ok && dispatch(&arguments, &comm, &error);
     /* Before MPI ends: a launcher kills every rank as soon as one exits with a failure. */
     if (!ok && comm.rank == MASTER)
-        print_notice("error", error.message);
+        print_notice(error.message, "error");
     arguments_free(&arguments);
     comm_close(&comm);
     return ok ? 0 : (int)error.kind;

@@ -107,11 +107,6 @@ static bool solve_model(void *context, struct error *error) {
     return ok && run->failure_count == 0 && finish_output(error);
 }
 
-static void print_failure(const char *message, void *context) {
-    (void)context;
-    print_notice("error", message);
-}
-
 static bool run_model(const struct arguments *arguments, struct comm *comm, struct error *error) {
     struct session_options options = session_options_from(arguments->options);
     options.warnings = warnings_for(arguments);
@@ -119,7 +114,7 @@ static bool run_model(const struct arguments *arguments, struct comm *comm, stru
     session_open(&session, comm, options);
     struct model_job job = {arguments,
                             {.session = &session,
-                             .failures = {.say = print_failure},
+                             .failures = {print_notice, "error"},
                              .start = clock_seconds(),
                              .json = arguments->options[OPTION_JSON].given}};
     bool ok = read_on_master(comm, open_files, &job, error);

@@ -1,6 +1,6 @@
 #include "cli/outputs.h"
 
-#include "cli/commands.h"
+#include "cli/display.h"
 #include "cli/signals.h"
 #include "comm/launcher.h"
 #include "core/text.h"
@@ -93,7 +93,7 @@ static void announce(const char *path) {
         dprintf(terminal, "mochila: warning: %s\n", text_make_printable(message));
         close(terminal);
     } else {
-        print_notice("warning", message);
+        print_notice(message, "warning");
     }
 }
 

@@ -59,7 +59,7 @@ static void catch_signal(int number, void (*handler)(int), int flags) {
 void exit_on_signals(bool launched) {
     mochila_canceller *made;
     if (mochila_canceller_create(&made, NULL) != MOCHILA_OK) {
-        print_notice("error", "out of memory");
+        print_notice("out of memory", "error");
         _exit(ERROR_RUN);
     }
     canceller = made;
@@ -85,7 +85,7 @@ static void exit_if_signalled(struct comm *comm) {
     if (comm_agree(comm, !signalled, &error))
         return;
     if (!atomic_exchange(&is_reported, true) && comm->rank == MASTER)
-        print_notice("error", error.message);
+        print_notice(error.message, "error");
     alarm(PATIENCE_SECONDS);
     comm_close(comm);
     exit_now(0);

@@ -1,6 +1,5 @@
 #include "api/settings.h"
 #include "cli/commands.h"
-#include "cli/display.h"
 #include "cli/signals.h"
 #include "study/caveats.h"
 #include "study/options.h"

@@ -18,20 +18,16 @@ void exchange_handle(void *context, struct message *message) {
     free(message);
 }
 
-static size_t point_bytes(const struct front *front) {
-    return front->objectives * sizeof *front->points;
-}
-
 /* A piece is some points, then their solutions. */
 static bool send_front(struct comm *comm, const struct front *front, struct error *error) {
-    size_t entry = point_bytes(front) + front->solution_size, most = PIECE_BYTES / entry + 1;
+    size_t entry = point_size(front) + front->solution_size, most = PIECE_BYTES / entry + 1;
     unsigned char *piece = malloc(min_u64(most, front->count + 1) * entry);
     if (!piece)
         return out_of_memory(error);
     for (size_t first = 0; first < front->count; first += most) {
         size_t count = min_u64(most, front->count - first);
-        memcpy(piece, front_point(front, first), count * point_bytes(front));
-        memcpy(piece + count * point_bytes(front), front_solution(front, first),
+        memcpy(piece, front_point(front, first), count * point_size(front));
+        memcpy(piece + count * point_size(front), front_solution(front, first),
                count * front->solution_size);
         comm_send(comm, MASTER, TAG_PIECE, piece, count * entry);
     }
@@ -40,13 +36,11 @@ static bool send_front(struct comm *comm, const struct front *front, struct erro
 }
 
 static bool append_piece(struct front *front, const struct message *piece, struct error *error) {
-    size_t first = front->count, count = piece->size / (point_bytes(front) + front->solution_size);
-    if (!front_extend(front, count, error))
-        return false;
-    memcpy(front_point(front, first), piece->body, count * point_bytes(front));
-    memcpy(front_solution(front, first), (const char *)piece->body + count * point_bytes(front),
-           count * front->solution_size);
-    return true;
+    struct front more = *front;
+    more.count = piece->size / (point_size(front) + front->solution_size);
+    more.points = (int64_t *)piece->body;
+    more.solutions = (unsigned char *)front_point(&more, more.count);
+    return front_append(front, &more, error);
 }
 
 static bool append_pieces(struct exchange *exchange, uint32_t ranks, struct front *front,

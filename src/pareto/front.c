@@ -4,10 +4,6 @@
 
 #include <stdlib.h>
 
-static size_t point_size(const struct front *front) {
-    return front->objectives * sizeof *front->points;
-}
-
 static bool make_room(struct front *front, size_t room) {
     int64_t *points = realloc(front->points, room * point_size(front) + 1);
     if (!points)

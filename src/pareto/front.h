@@ -26,6 +26,10 @@ static inline struct front empty_front(uint32_t objectives, size_t solution_size
     return (struct front){objectives, divide_up(solution_size, 8) * 8, 0, 0, NULL, NULL};
 }
 
+static inline size_t point_size(const struct front *front) {
+    return front->objectives * sizeof *front->points;
+}
+
 static inline int64_t *front_point(const struct front *front, size_t i) {
     return front->points + i * front->objectives;
 }
