@@ -1,5 +1,6 @@
 #include "pareto/grasp/archive.h"
 
+#include "core/arrays.h"
 #include "pareto/solution.h"
 
 #include <math.h>
@@ -20,23 +21,18 @@ bool archive_create(struct archive *archive, const struct pareto_problem *proble
         archive->usable_count += archive->scalarisations.usable[item];
     archive->core_size = min_u32(archive->usable_count, MOST_CORE_ITEMS);
     size_t count = archive->scalarisations.weights.count;
-    bool ok = (archive->relaxations = calloc(count, sizeof *archive->relaxations)) != NULL;
-    for (size_t i = 0; ok && i < count; i++) {
-        struct relaxed_direction *relaxation = &archive->relaxations[i];
-        *relaxation =
-            (struct relaxed_direction){INFINITY, calloc(rows, sizeof *relaxation->prices),
-                                       calloc(archive->core_size + 1, sizeof *relaxation->core)};
-        ok = relaxation->prices && relaxation->core;
-    }
-    return ok || out_of_memory(error);
+    if (!NEW_ARRAY(archive->bounds, count) || !NEW_ARRAY(archive->prices, count * rows) ||
+        !NEW_ARRAY(archive->cores, count * archive->core_size))
+        return out_of_memory(error);
+    for (size_t i = 0; i < count; i++)
+        archive->bounds[i] = INFINITY;
+    return true;
 }
 
 void archive_free(struct archive *archive) {
-    for (size_t i = 0; archive->relaxations && i < archive->scalarisations.weights.count; i++) {
-        free(archive->relaxations[i].prices);
-        free(archive->relaxations[i].core);
-    }
-    free(archive->relaxations);
+    free(archive->bounds);
+    free(archive->prices);
+    free(archive->cores);
     scalarisations_free(&archive->scalarisations);
     front_free(&archive->members);
     cover_tree_free(&archive->tree);
@@ -49,10 +45,11 @@ static double profit_of(const struct weighted_problem *weighted, uint32_t item) 
 void archive_record_relaxation(struct archive *archive, size_t direction,
                                struct weighted_problem *weighted) {
     const struct matrix *matrix = &archive->scalarisations.matrix;
-    struct relaxed_direction *relaxation = &archive->relaxations[direction];
+    struct core_item *core = archive->cores + direction * archive->core_size;
     struct keyed *order = weighted->order;
-    relaxation->bound = weighted->bound;
-    memcpy(relaxation->prices, weighted->prices.rows, matrix->rows * sizeof *relaxation->prices);
+    archive->bounds[direction] = weighted->bound;
+    memcpy(archive->prices + direction * matrix->rows, weighted->prices.rows,
+           matrix->rows * sizeof(double));
     for (uint32_t item = 0, count = 0; item < matrix->items; item++)
         if (archive->scalarisations.usable[item])
             order[count++] = (struct keyed){rising_real_key(fabs(profit_of(weighted, item))), item};
@@ -62,15 +59,14 @@ void archive_record_relaxation(struct archive *archive, size_t direction,
         order[i].key = rising_real_key(profit_of(weighted, order[i].index));
     keyed_sort(order, archive->core_size);
     for (uint32_t i = 0; i < archive->core_size; i++)
-        relaxation->core[i] = (struct core_item){order[i].index, (float)real_of_key(order[i].key)};
+        core[i] = (struct core_item){order[i].index, (float)real_of_key(order[i].key)};
 }
 
 void archive_assign_direction(const struct archive *archive, struct archive_member *member,
                               const int64_t *point) {
     member->gap = INFINITY;
     for (uint32_t i = 0; i < archive->scalarisations.weights.count; i++) {
-        double gap =
-            archive->relaxations[i].bound - weighted_sum(&archive->scalarisations, i, point);
+        double gap = archive->bounds[i] - weighted_sum(&archive->scalarisations, i, point);
         if (gap < member->gap) {
             member->gap = gap;
             member->direction = i;

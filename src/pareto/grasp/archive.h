@@ -18,16 +18,12 @@ struct core_item {
     float profit;
 };
 
-/** What the relaxation of one direction says. */
-struct relaxed_direction {
-    double bound; /* INFINITY until it is known */
-    double *prices;
-    struct core_item *core; /* the items whose profit is nearest to 0, by rising profit */
-};
-
 struct archive {
     struct scalarisations scalarisations;
-    struct relaxed_direction *relaxations;
+    /* Of each direction's relaxation: its bound, or INFINITY until that is known; a price for each
+     * constraint; and the `core_size` items whose profit is nearest to 0, by rising profit. */
+    double *bounds, *prices;
+    struct core_item *cores;
     uint32_t usable_count, core_size;
     struct front members;
     struct cover_tree tree;

@@ -40,6 +40,7 @@ struct explorer {
     struct visit *visit;
     struct archive_member *member;
     const int64_t *origin, *recent[RECENT_COVERS];
+    const double *prices; /* of the member's direction */
     uint32_t next_recent;
     int64_t item_sums[]; /* and then the sides' sums */
 };
@@ -64,13 +65,14 @@ bool can_cover_all(const struct archive *archive, size_t member) {
     const void *items = items_of(archive, front_solution(&archive->members, member));
     uint32_t held = 0;
     for (uint32_t i = 0; i < archive->core_size; i++)
-        held += holds_item(items, archive->relaxations[0].core[i].item);
+        held += holds_item(items, archive->cores[i].item);
     return 1U << max_u32(held, archive->usable_count - held) <= MOST_SETS;
 }
 
 static void choose_items(struct explorer *explorer, enum side_name name, double penalty) {
     const struct archive *archive = explorer->archive;
-    const struct core_item *core = archive->relaxations[explorer->member->direction].core;
+    const struct core_item *core =
+        archive->cores + (size_t)explorer->member->direction * archive->core_size;
     const void *held = items_of(archive, explorer->member);
     struct move_side *side = &explorer->sides[name];
     side->item_count = 0;
@@ -111,7 +113,6 @@ static void sum_sets(struct explorer *explorer, enum side_name name) {
     const struct scalarisations *scalarisations = &explorer->archive->scalarisations;
     struct move_side *side = &explorer->sides[name];
     size_t objectives = explorer->objectives, width = objectives + explorer->rows;
-    const double *prices = explorer->archive->relaxations[explorer->member->direction].prices;
     double scores[MOST_SIDE_ITEMS];
     for (uint32_t i = 0; i < side->item_count; i++) {
         uint32_t item = explorer->visit->items[name][i];
@@ -138,7 +139,7 @@ static void sum_sets(struct explorer *explorer, enum side_name name) {
                 sums[k] += explorer->item_sums[item * width + k];
         double profit = side->scores[i] = real_of_key(~side->order[i].key);
         for (uint32_t row = 0; row < explorer->rows; row++)
-            profit -= prices[row] * (double)sums[objectives + row];
+            profit -= explorer->prices[row] * (double)sums[objectives + row];
         side->most_profit = fmax(side->most_profit, profit);
     }
 }
@@ -187,14 +188,13 @@ static void note_move(struct explorer *explorer, const int64_t *point, uint32_t 
 SHARED_INLINE void try_outgoing(struct explorer *explorer, uint32_t objectives, uint32_t rows,
                                 uint32_t going, double least) {
     const struct move_side *side = &explorer->sides[INCOMING];
-    const double *prices = explorer->archive->relaxations[explorer->member->direction].prices;
     size_t width = objectives + rows;
     const int64_t *gone = explorer->sides[OUTGOING].sums + going * width;
     int64_t room[MAX_CONSTRAINTS], rest[MAX_OBJECTIVES], point[MAX_OBJECTIVES];
     double most = side->most_profit + 1e-9 * WEIGHTED_SCALE; /* well over any rounding */
     for (uint32_t row = 0; row < rows; row++) {
         room[row] = room_of(explorer->member)[row] + gone[objectives + row];
-        most += prices[row] * (double)room[row];
+        most += explorer->prices[row] * (double)room[row];
     }
     for (uint32_t k = 0; k < objectives; k++)
         rest[k] = explorer->origin[k] - gone[k];
@@ -238,6 +238,7 @@ bool explore(struct explorer *explorer, struct visit *visit, struct brake brake)
     visit->moves.count = 0;
     explorer->visit = visit;
     explorer->member = front_solution(&archive->members, visit->member);
+    explorer->prices = archive->prices + (size_t)explorer->member->direction * explorer->rows;
     explorer->origin = front_point(&archive->members, visit->member);
     for (uint32_t i = 0; i < RECENT_COVERS; i++)
         explorer->recent[i] = explorer->origin;
