@@ -58,8 +58,8 @@ uint32_t dictionary_add(struct dictionary *dictionary, const void *key, size_t s
     if (*slot)
         return *slot - 1;
     size_t start = dictionary->byte_count, end = start + (size / 8 + 1) * 8;
-    if (!RESERVE(dictionary->entries, dictionary->entry_room, dictionary->count + 1) ||
-        !RESERVE(dictionary->bytes, dictionary->byte_room, end))
+    if (!GROW(dictionary->entries, dictionary->entry_room, dictionary->count + 1) ||
+        !GROW(dictionary->bytes, dictionary->byte_room, end))
         return NO_INDEX;
     memcpy(dictionary->bytes + start, key, size);
     dictionary->bytes[start + size] = '\0';

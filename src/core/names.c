@@ -1,6 +1,6 @@
 #include "core/names.h"
 
-#include "core/grow.h"
+#include "core/arrays.h"
 #include "core/text.h"
 
 #include <string.h>

@@ -46,7 +46,7 @@ static void note_places(struct column *column, const char *field, const struct d
 
 static bool append(struct column *column, const char *field, const struct decimal *number,
                    struct error *error) {
-    if (!RESERVE(column->cells, column->room, column->count + 1))
+    if (!GROW(column->cells, column->room, column->count + 1))
         return out_of_memory(error);
     column->cells[column->count++] = field;
     if (number->exponent < 0 || number->cut)

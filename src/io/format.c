@@ -1,6 +1,6 @@
 #include "io/format.h"
 
-#include "core/grow.h"
+#include "core/arrays.h"
 
 #include <stdlib.h>
 #include <string.h>

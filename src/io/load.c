@@ -1,6 +1,6 @@
 #include "io/load.h"
 
-#include "core/grow.h"
+#include "core/arrays.h"
 
 #include <errno.h>
 #include <fcntl.h>

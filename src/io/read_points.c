@@ -1,7 +1,7 @@
 #include "io/read_points.h"
 
+#include "core/arrays.h"
 #include "core/decimal.h"
-#include "core/grow.h"
 #include "io/load.h"
 #include "io/table/titles.h"
 

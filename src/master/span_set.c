@@ -1,6 +1,6 @@
 #include "master/span_set.h"
 
-#include "core/grow.h"
+#include "core/arrays.h"
 
 #include <string.h>
 

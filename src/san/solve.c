@@ -23,20 +23,21 @@ struct san_analysis {
     struct team *team;
     const struct warnings *warnings;
     struct error *error;
+    struct arena arena;
     struct san_space space;
     struct san_chain chain;
     struct san_classes classes;
 };
 
 static void close_analysis(struct san_analysis *analysis) {
-    san_classes_free(&analysis->classes);
-    san_chain_free(&analysis->chain);
+    arena_free(&analysis->arena);
+    san_free_descriptor(&analysis->chain);
     san_space_close(&analysis->space);
 }
 
 static bool open_lumped_space(struct san_analysis *analysis, bool only_if_lumped) {
     uint32_t *partition, automata = analysis->model->automaton_count, last_class = 0;
-    if (!NEW_ARRAY(partition, automata))
+    if (!NEW_IN(&analysis->arena, partition, automata))
         return out_of_memory(analysis->error);
     bool ok = san_find_replicas(analysis->model, partition, analysis->error);
     for (uint32_t a = 0; a < automata; a++)
@@ -44,7 +45,6 @@ static bool open_lumped_space(struct san_analysis *analysis, bool only_if_lumped
     if (ok && !(only_if_lumped && last_class + 1 == automata))
         ok = san_space_open(&analysis->space, analysis->model, partition, analysis->options.memory,
                             analysis->error);
-    free(partition);
     return ok;
 }
 
@@ -58,11 +58,10 @@ static bool check_unlumped_size(struct san_analysis *analysis) {
               (!analysis->space.states.count ||
                san_count_reachable(&analysis->space, &count, analysis->error));
     san_space_close(&analysis->space);
-    if (!ok || san_count_value(count) <= (double)most)
-        return ok;
-    san_report_too_large(analysis->model, analysis->options.memory, most, "without lumping", count,
-                         analysis->error);
-    return false;
+    struct san_space unlumped = {
+        .layout.model = analysis->model, .memory = analysis->options.memory, .most_states = most};
+    return ok && (san_count_value(count) <= (double)most ||
+                  san_refuse_size(&unlumped, "without lumping", count, analysis->error));
 }
 
 static bool choose_storage(struct san_analysis *analysis) {
@@ -90,10 +89,10 @@ static bool build_chain(struct san_analysis *analysis) {
                                        analysis->options.memory, analysis->error)
                   : open_lumped_space(analysis, false);
     ok = ok && san_build_descriptor(&analysis->chain, &analysis->space, analysis->team,
-                                    analysis->warnings, analysis->error);
+                                    &analysis->arena, analysis->warnings, analysis->error);
     state_set_drop_index(&analysis->space.states);
     return ok && choose_storage(analysis) &&
-           (san_find_classes(&analysis->chain, &analysis->classes) ||
+           (san_find_classes(&analysis->chain, &analysis->classes, &analysis->arena) ||
             out_of_memory(analysis->error));
 }
 
@@ -141,12 +140,13 @@ static void warn_of_classes(const struct san_analysis *analysis,
 static bool fill_start(const struct san_analysis *analysis, double *x) {
     const struct san_space *space = &analysis->space;
     uint32_t root = analysis->model->reachability.node;
-    struct san_program program = {0};
+    struct arena arena = {0};
+    struct san_program program;
     struct san_view view;
-    double *values = san_new_values(analysis->model), largest = 0;
-    bool ok =
-        ((san_view_open(&view, &space->layout) && values) || out_of_memory(analysis->error)) &&
-        san_program_open(&program, &space->layout, &root, 1, analysis->error);
+    double *values = san_new_values(analysis->model, &arena), largest = 0;
+    bool ok = ((san_view_open(&view, &space->layout, &arena) && values) ||
+               out_of_memory(analysis->error)) &&
+              san_program_open(&program, &space->layout, &root, 1, &arena, analysis->error);
     for (size_t state = 0; ok && state < space->states.count; state++) {
         san_unpack(&space->layout, state_key(&space->states, state), &view);
         san_evaluate(&program, &view, values);
@@ -155,9 +155,7 @@ static bool fill_start(const struct san_analysis *analysis, double *x) {
     }
     for (size_t state = 0; ok && state < space->states.count; state++)
         x[state] = x[state] < 0 ? 0 : fmax(exp(x[state] - largest), DBL_MIN);
-    san_program_close(&program);
-    san_view_close(&view);
-    free(values);
+    arena_free(&arena);
     return ok;
 }
 
@@ -202,15 +200,17 @@ static bool find_results(const struct san_analysis *analysis, double *x,
     return true;
 }
 
-static bool solve_chain(const struct san_analysis *analysis, struct san_solution *solution) {
+static bool solve_chain(struct san_analysis *analysis, struct san_solution *solution) {
     const struct san_model *model = analysis->model;
     double *x = NULL, *scratch = NULL;
     struct san_average *averages = NULL;
-    bool ok = (NEW_ARRAY(x, analysis->chain.count) && NEW_ARRAY(averages, model->result_count) &&
+    bool ok = (NEW_IN(&analysis->arena, x, analysis->chain.count) &&
+               NEW_IN(&analysis->arena, averages, model->result_count) &&
                NEW_ARRAY(solution->results, model->result_count)) ||
               out_of_memory(analysis->error);
     ok = ok && find_results(analysis, x, averages, solution) &&
-         (NEW_ARRAY(scratch, analysis->chain.count) || out_of_memory(analysis->error));
+         (NEW_IN(&analysis->arena, scratch, analysis->chain.count) ||
+          out_of_memory(analysis->error));
     if (ok)
         solution->residual = san_residual(&analysis->chain, analysis->team, x, scratch);
     if (ok && !isfinite(solution->residual))
@@ -221,9 +221,6 @@ static bool solve_chain(const struct san_analysis *analysis, struct san_solution
             san_warn(model, model->results[i].place, analysis->warnings,
                      "the result '%s' is infinite or undefined in a state that occurs",
                      san_name(model, model->results[i].name));
-    free(x);
-    free(scratch);
-    free(averages);
     return ok;
 }
 

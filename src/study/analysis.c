@@ -224,13 +224,10 @@ bool analyse(const struct study *study, struct analysis *analysis, struct error 
     size_t pairs = 0;
     for (uint32_t i = 0; i < study->instance_count; i++)
         pairs += pairs_of(&study->instances[i]);
-    *analysis = (struct analysis){
-        .study = study,
-        .mean_overhead = mean_overhead(study),
-        .summaries = calloc(study->setting_count, sizeof *analysis->summaries),
-        .comparisons = calloc(2 * pairs + 1, sizeof *analysis->comparisons),
-        .observations = calloc(SAMPLES * study_size(study), sizeof *analysis->observations)};
-    bool ok = (analysis->summaries && analysis->comparisons && analysis->observations) ||
+    *analysis = (struct analysis){study, .mean_overhead = mean_overhead(study)};
+    bool ok = (NEW_IN(&analysis->arena, analysis->summaries, study->setting_count) &&
+               NEW_IN(&analysis->arena, analysis->comparisons, 2 * pairs) &&
+               NEW_IN(&analysis->arena, analysis->observations, SAMPLES * study_size(study))) ||
               out_of_memory(error);
     for (uint32_t i = 0; ok && i < study->setting_count; i++)
         summarise(analysis, i);
@@ -240,11 +237,4 @@ bool analyse(const struct study *study, struct analysis *analysis, struct error 
         ok = compare_all(analysis, &study->instances[i], false, error) &&
              compare_all(analysis, &study->instances[i], true, error);
     return ok;
-}
-
-void analysis_free(struct analysis *analysis) {
-    free(analysis->summaries);
-    free(analysis->comparisons);
-    free(analysis->forecasts);
-    free(analysis->observations);
 }

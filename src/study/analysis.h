@@ -1,6 +1,7 @@
 /* What a study's runs say. docs/study.md defines each figure. */
 #pragma once
 
+#include "core/arena.h"
 #include "study/statistics/rank_tests.h"
 #include "study/statistics/survival.h"
 #include "study/study.h"
@@ -52,6 +53,7 @@ struct forecast {
 
 struct analysis {
     const struct study *study;
+    struct arena arena;
     struct summary *summaries; /* one for each setting */
     struct comparison *comparisons;
     struct forecast *forecasts;
@@ -60,10 +62,8 @@ struct analysis {
     struct observation *observations; /* of all samples */
 };
 
-/** It borrows the study, and leaves the forecasts to forecast_all. Call analysis_free either way.
- */
+/** It borrows the study, and leaves the forecasts to forecast_all. Free its arena either way. */
 bool analyse(const struct study *study, struct analysis *analysis, struct error *error);
-void analysis_free(struct analysis *analysis);
 
 /** Whether a setting's times to its goal are worth showing. The master hears of the optimum when a
  * range ends, and the thesis's runs are one range long. */

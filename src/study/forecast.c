@@ -118,9 +118,9 @@ static bool forecast_family(struct analysis *analysis, uint32_t base, struct err
 
 bool forecast_all(struct analysis *analysis, struct error *error) {
     const struct study *study = analysis->study;
-    analysis->forecasts =
-        calloc((size_t)study->setting_count * MOST_PER_SETTING, sizeof *analysis->forecasts);
-    bool ok = analysis->forecasts || out_of_memory(error);
+    bool ok = NEW_IN(&analysis->arena, analysis->forecasts,
+                     (size_t)study->setting_count * MOST_PER_SETTING) ||
+              out_of_memory(error);
     for (uint32_t i = 0; ok && i < study->setting_count; i = study->settings[i].family_end)
         if (method_search(study->settings[i].method) && has_times_to_goal(analysis, i) &&
             !study->settings[i].oversubscribed)

@@ -1,6 +1,6 @@
 #include "study/study.h"
 
-#include "core/grow.h"
+#include "core/arrays.h"
 
 #include <math.h>
 #include <stdio.h>

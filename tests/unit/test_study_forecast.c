@@ -61,7 +61,7 @@ static void forecasts_are_unbiased_and_their_intervals_hold(void **state) {
         sum += forecast->seconds.value;
         times_held += holds(forecast->seconds, truth);
         speedups_held += holds(forecast->speedup, (SHIFT + SCALE) / truth);
-        analysis_free(&analysis);
+        arena_free(&analysis.arena);
         study_free(&study);
     }
     assert_true(fabs(sum / TRIALS / truth - 1) < 0.08);

@@ -1,6 +1,6 @@
 #include "io/table/staging.h"
 
-#include "core/grow.h"
+#include "core/arrays.h"
 #include "io/csv_text.h"
 #include "io/table/titles.h"
 

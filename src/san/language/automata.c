@@ -48,10 +48,8 @@ static bool read_label(struct automaton_draft *draft, struct arc_label label) {
     if (!san_read_reference(reader, "an event", &name))
         return false;
     struct san_symbol *symbol = &reader->symbols[name];
-    if (symbol->event == NO_INDEX) {
-        san_report_undeclared(reader, token, name, "event");
-        return false;
-    }
+    if (symbol->event == NO_INDEX)
+        return san_refuse_undeclared(reader, token, name, "event");
     if (symbol->last_arc == reader->written_arcs)
         return REFUSE(reader, token, "the event '%s' is on this arc twice",
                       san_name(reader->model, name));
@@ -67,7 +65,7 @@ static bool read_label(struct automaton_draft *draft, struct arc_label label) {
     if (reader->arc_count > SAN_MOST_ARCS)
         return REFUSE(reader, token, "this makes %" PRIu64 " arcs; the limit is %d",
                       reader->arc_count, SAN_MOST_ARCS);
-    if (!RESERVE(draft->labels, draft->label_room, draft->label_count + 1))
+    if (!GROW_IN(&reader->arena, draft->labels, draft->label_room, draft->label_count + 1))
         return out_of_memory(reader->error);
     draft->labels[draft->label_count++] = label;
     return true;
@@ -111,7 +109,7 @@ static bool add_state(struct automaton_draft *draft, const struct san_token *tok
 
 static bool read_reward(struct automaton_draft *draft, uint32_t first, uint32_t count) {
     struct san_reader *reader = draft->reader;
-    if (!RESERVE(reader->rewards, reader->reward_room, reader->reward_count + 1))
+    if (!GROW_IN(&reader->arena, reader->rewards, reader->reward_room, reader->reward_count + 1))
         return out_of_memory(reader->error);
     reader->rewards[reader->reward_count++] =
         (struct pending_reward){draft->number, first, count, reader->at};
@@ -135,7 +133,8 @@ static bool read_state(struct automaton_draft *draft) {
     if (total > SAN_MOST_LOCAL_STATES)
         return REFUSE(reader, token, "this makes %" PRIu64 " local states; the limit is %d", total,
                       SAN_MOST_LOCAL_STATES);
-    if (!RESERVE(draft->body->state_names, draft->name_room, first + copies.count))
+    if (!GROW_IN(&reader->model->arena, draft->body->state_names, draft->name_room,
+                 first + copies.count))
         return out_of_memory(reader->error);
     for (uint64_t i = 0; i < copies.count; i++)
         if (!san_add_name(reader, token, copies, i, &name) || !add_state(draft, token, name))
@@ -191,7 +190,7 @@ static bool make_arcs(struct automaton_draft *draft) {
             body->first_arc[from] += target_from(&labels[i], from) != NO_INDEX;
     for (uint32_t state = 0; state < body->state_count; state++)
         body->first_arc[state + 1] += body->first_arc[state];
-    if (!NEW_ARRAY(body->arcs, body->first_arc[body->state_count]))
+    if (!NEW_IN(&draft->reader->model->arena, body->arcs, body->first_arc[body->state_count]))
         return out_of_memory(draft->reader->error);
     for (size_t i = draft->label_count; i-- > 0;) {
         struct san_arc arc = labels[i].arc;
@@ -204,9 +203,9 @@ static bool make_arcs(struct automaton_draft *draft) {
 
 static bool finish_body(struct automaton_draft *draft) {
     struct san_body *body = draft->body;
-    if (!NEW_ARRAY(body->rewards, body->state_count) ||
-        !NEW_ARRAY(body->first_arc, body->state_count + 1) ||
-        !NEW_ARRAY(body->joined, draft->label_count))
+    if (!NEW_IN(&draft->reader->model->arena, body->rewards, body->state_count) ||
+        !NEW_IN(&draft->reader->model->arena, body->first_arc, body->state_count + 1) ||
+        !NEW_IN(&draft->reader->model->arena, body->joined, draft->label_count))
         return out_of_memory(draft->reader->error);
     for (uint32_t state = 0; state < body->state_count; state++)
         body->rewards[state] = state;
@@ -252,8 +251,8 @@ static bool add_copies(struct san_reader *reader, const struct san_token *token,
     if (total > SAN_MOST_AUTOMATA)
         return REFUSE(reader, token, "this makes %" PRIu64 " automata; the limit is %d", total,
                       SAN_MOST_AUTOMATA);
-    if (!RESERVE(model->automata, reader->automaton_room, total) ||
-        !RESERVE(model->bodies, reader->body_room, model->body_count + 1))
+    if (!GROW_IN(&model->arena, model->automata, reader->automaton_room, total) ||
+        !GROW_IN(&model->arena, model->bodies, reader->body_room, model->body_count + 1))
         return out_of_memory(reader->error);
     for (uint64_t i = 0; i < copies.count; i++) {
         uint32_t name;
@@ -277,7 +276,5 @@ bool san_read_automaton(struct san_reader *reader) {
         return false;
     draft.body = &model->bodies[model->body_count++];
     *draft.body = (struct san_body){.first_state = model->states.count};
-    bool ok = read_body(&draft);
-    free(draft.labels);
-    return ok;
+    return read_body(&draft);
 }

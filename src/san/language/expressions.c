@@ -19,7 +19,7 @@ static bool add_node(struct san_reader *reader, struct san_node node, uint32_t *
     *number = 0;
     if (!reader->resolving)
         return true;
-    if (!RESERVE(model->nodes, reader->node_room, model->node_count + 1) ||
+    if (!GROW_IN(&model->arena, model->nodes, reader->node_room, model->node_count + 1) ||
         (*number = dictionary_add(&reader->nodes, &node, sizeof node)) == NO_INDEX)
         return out_of_memory(reader->error);
     model->nodes[*number] = node;
@@ -102,8 +102,7 @@ static bool read_named_value(struct san_reader *reader, uint32_t *node) {
         return san_expand(reader, &reader->definitions[symbol->definition], token, node);
     if (symbol->position != NO_INDEX)
         return resolve_state(reader, token, name, node);
-    san_report_undeclared(reader, token, name, "identifier or state");
-    return false;
+    return san_refuse_undeclared(reader, token, name, "identifier or state");
 }
 
 static bool read_automaton_name(struct san_reader *reader, uint32_t *automaton) {
@@ -112,20 +111,16 @@ static bool read_automaton_name(struct san_reader *reader, uint32_t *automaton) 
     if (!san_read_reference(reader, "an automaton", &name))
         return false;
     *automaton = reader->symbols[name].automaton;
-    if (!reader->resolving || *automaton != NO_INDEX)
-        return true;
-    san_report_undeclared(reader, token, name, "automaton");
-    return false;
+    return !reader->resolving || *automaton != NO_INDEX ||
+           san_refuse_undeclared(reader, token, name, "automaton");
 }
 
 static bool read_state_name(struct san_reader *reader, uint32_t *name) {
     const struct san_token *token = reader->at;
     if (!san_read_reference(reader, "a state", name))
         return false;
-    if (!reader->resolving || reader->symbols[*name].position != NO_INDEX)
-        return true;
-    san_report_undeclared(reader, token, *name, "state");
-    return false;
+    return !reader->resolving || reader->symbols[*name].position != NO_INDEX ||
+           san_refuse_undeclared(reader, token, *name, "state");
 }
 
 static bool read_span(struct san_reader *reader, struct san_node *leaf) {

@@ -41,21 +41,9 @@ void san_warn(const struct san_model *model, struct san_place place,
 }
 
 void san_model_free(struct san_model *model) {
-    for (uint32_t i = 0; i < model->body_count; i++) {
-        struct san_body *body = &model->bodies[i];
-        free(body->state_names);
-        free(body->rewards);
-        free(body->arcs);
-        free(body->first_arc);
-        free(body->joined);
-    }
+    arena_free(&model->arena);
     dictionary_free(&model->names);
     dictionary_free(&model->states);
-    free(model->nodes);
-    free(model->bodies);
-    free(model->automata);
-    free(model->events);
-    free(model->results);
     *model = (struct san_model){0};
 }
 
@@ -69,9 +57,9 @@ static uint32_t list_marked(uint32_t *marks, uint32_t size) {
 }
 
 uint32_t *san_nodes_under(const struct san_model *model, const uint32_t *roots, size_t root_count,
-                          uint32_t *count) {
+                          uint32_t *count, struct arena *arena) {
     uint32_t *marks;
-    if (!NEW_ARRAY(marks, model->node_count))
+    if (!NEW_IN(arena, marks, model->node_count))
         return NULL;
     for (size_t i = 0; i < root_count; i++)
         marks[roots[i]] = 1;
@@ -82,9 +70,9 @@ uint32_t *san_nodes_under(const struct san_model *model, const uint32_t *roots, 
     return marks;
 }
 
-uint32_t *san_move_roots(const struct san_model *model, size_t *count) {
+uint32_t *san_move_roots(const struct san_model *model, size_t *count, struct arena *arena) {
     uint32_t *marks;
-    if (!NEW_ARRAY(marks, model->node_count + 1))
+    if (!NEW_IN(arena, marks, model->node_count + 1))
         return NULL;
     for (uint32_t b = 0; b < model->body_count; b++) {
         const struct san_body *body = &model->bodies[b];

@@ -1,6 +1,7 @@
 /* A stochastic automata network as its file describes it, with every name resolved. */
 #pragma once
 
+#include "core/arena.h"
 #include "core/dictionary.h"
 #include "core/error.h"
 
@@ -87,6 +88,7 @@ struct san_setting {
 };
 
 struct san_model {
+    struct arena arena;
     const char *file;
     const struct san_setting *settings;
     struct dictionary names;  /* texts such as "idle" and "worker[3]" */
@@ -113,10 +115,10 @@ uint32_t san_position(const struct san_model *model, uint32_t body, uint32_t nam
 
 /** Lists, rising, the nodes that the roots are made of. Returns NULL without memory. */
 uint32_t *san_nodes_under(const struct san_model *model, const uint32_t *roots, size_t root_count,
-                          uint32_t *count);
+                          uint32_t *count, struct arena *arena);
 
 /** Lists the rates and probabilities on the model's arcs, and leaves room for one more. */
-uint32_t *san_move_roots(const struct san_model *model, size_t *count);
+uint32_t *san_move_roots(const struct san_model *model, size_t *count, struct arena *arena);
 
 /** These start the message with "FILE:LINE:COLUMN: ". The error is one of bad input. */
 __attribute__((format(printf, 4, 5))) void san_error(const struct san_model *model,

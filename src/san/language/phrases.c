@@ -86,7 +86,7 @@ bool san_add_name(struct san_reader *reader, const struct san_token *token,
         length += (size_t)snprintf(text + length, sizeof text - length, "[%" PRIu64 "]",
                                    domain.first + member);
     uint32_t known = reader->model->names.count;
-    if (!RESERVE(reader->symbols, reader->symbol_room, known + 1))
+    if (!GROW_IN(&reader->arena, reader->symbols, reader->symbol_room, known + 1))
         return out_of_memory(reader->error);
     *name = dictionary_add(&reader->model->names, text, length);
     if (*name == known)
@@ -116,7 +116,7 @@ bool san_read_reference(struct san_reader *reader, const char *wanted, uint32_t 
            san_add_name(reader, token, index, 0, name);
 }
 
-void san_report_undeclared(struct san_reader *reader, const struct san_token *token, uint32_t name,
+bool san_refuse_undeclared(struct san_reader *reader, const struct san_token *token, uint32_t name,
                            const char *what) {
     const struct san_symbol *symbol = &reader->symbols[name];
     const char *hint = symbol->has_copies              ? "; it has copies, so name one by its index"
@@ -124,8 +124,7 @@ void san_report_undeclared(struct san_reader *reader, const struct san_token *to
                        : symbol->event != NO_INDEX     ? "; it is an event"
                        : symbol->result != NO_INDEX    ? "; a result cannot be used in another"
                                                        : "";
-    san_error(reader->model, token->place, reader->error, "undeclared %s '%s'%s", what,
-              san_name(reader->model, name), hint);
+    return REFUSE(reader, token, "undeclared %s '%s'%s", what, san_name(reader->model, name), hint);
 }
 
 static bool read_copies(struct san_reader *reader, struct san_domain *copies) {

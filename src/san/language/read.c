@@ -30,7 +30,8 @@ static bool read_definition(struct san_reader *reader) {
                                       !san_expect(reader, "]") || !san_expect(reader, ";")
                                 : !skip_expression(reader))
         return false;
-    if (!RESERVE(reader->definitions, reader->definition_room, reader->definition_count + 1))
+    if (!GROW_IN(&reader->arena, reader->definitions, reader->definition_room,
+                 reader->definition_count + 1))
         return out_of_memory(reader->error);
     reader->symbols[name].definition = (uint32_t)reader->definition_count;
     reader->definitions[reader->definition_count++] = definition;
@@ -99,7 +100,7 @@ static bool read_event(struct san_reader *reader) {
     if (total > SAN_MOST_EVENTS)
         return REFUSE(reader, token, "this makes %" PRIu64 " events; the limit is %d", total,
                       SAN_MOST_EVENTS);
-    if (!RESERVE(model->events, reader->event_room, total))
+    if (!GROW_IN(&model->arena, model->events, reader->event_room, total))
         return out_of_memory(reader->error);
     for (uint64_t i = 0; i < copies.count; i++) {
         if (!san_add_name(reader, token, copies, i, &event.name))
@@ -159,7 +160,7 @@ static bool read_results(struct san_reader *reader) {
             return false;
         if (reader->symbols[result.name].result != NO_INDEX)
             return REFUSE(reader, token, "the result '%.*s' is defined twice", SHOWN(token));
-        if (!RESERVE(model->results, reader->result_room, model->result_count + 1))
+        if (!GROW_IN(&model->arena, model->results, reader->result_room, model->result_count + 1))
             return out_of_memory(reader->error);
         result.node = token_number(reader);
         reader->symbols[result.name].result = model->result_count;
@@ -205,10 +206,8 @@ static bool resolve_value(struct san_reader *reader, uint32_t *start) {
     if (token->kind == TOKEN_NAME) {
         if (!san_add_name(reader, token, (struct san_domain){0}, 0, &name))
             return false;
-        if (reader->symbols[name].definition == NO_INDEX) {
-            san_report_undeclared(reader, token, name, "identifier");
-            return false;
-        }
+        if (reader->symbols[name].definition == NO_INDEX)
+            return san_refuse_undeclared(reader, token, name, "identifier");
     }
     return resolve_at(reader, start);
 }
@@ -259,7 +258,7 @@ static bool resolve_all(struct san_reader *reader) {
 static bool warn_of_lone_participants(struct san_reader *reader) {
     const struct san_model *model = reader->model;
     uint32_t *participants;
-    if (!NEW_ARRAY(participants, model->event_count))
+    if (!NEW_IN(&reader->arena, participants, model->event_count))
         return out_of_memory(reader->error);
     for (uint32_t i = 0; i < model->automaton_count; i++) {
         uint32_t number = model->automata[i].body;
@@ -274,7 +273,6 @@ static bool warn_of_lone_participants(struct san_reader *reader) {
                      "the synchronising event '%s' has only one participant, so it acts as a local "
                      "one",
                      san_name(model, model->events[i].name));
-    free(participants);
     return true;
 }
 
@@ -301,10 +299,7 @@ bool san_read(struct san_model *model, const struct source *source,
     *model = (struct san_model){.file = source->name, .settings = settings};
     struct san_reader reader = {.model = model, .warnings = warnings, .error = error};
     bool ok = read_model(&reader, source, setting_count);
-    free(reader.tokens);
-    free(reader.symbols);
-    free(reader.definitions);
-    free(reader.rewards);
+    arena_free(&reader.arena);
     dictionary_free(&reader.nodes);
     return ok;
 }
@@ -319,6 +314,6 @@ bool san_is_domain(const struct source *source, const char *name) {
         for (const struct san_token *token = reader.tokens; token->kind != TOKEN_END; token++)
             found |=
                 token_reads(token, name) && token_is(token + 1, "=") && token_is(token + 2, "[");
-    free(reader.tokens);
+    arena_free(&reader.arena);
     return found;
 }

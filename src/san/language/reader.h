@@ -55,6 +55,7 @@ struct san_reader {
     struct san_model *model;
     const struct warnings *warnings;
     struct error *error;
+    struct arena arena; /* of what only reading needs */
     struct san_token *tokens;
     const struct san_token *at;
     struct san_symbol *symbols; /* of each name */
@@ -109,8 +110,8 @@ bool san_add_name(struct san_reader *reader, const struct san_token *token,
 bool san_read_name(struct san_reader *reader, const char *wanted, uint32_t *name);
 /** A name with an optional index. */
 bool san_read_reference(struct san_reader *reader, const char *wanted, uint32_t *name);
-/** Reports that `name`, at `token`, is no `what`. */
-void san_report_undeclared(struct san_reader *reader, const struct san_token *token, uint32_t name,
+/** Reports that `name`, at `token`, is no `what`, and gives false. */
+bool san_refuse_undeclared(struct san_reader *reader, const struct san_token *token, uint32_t name,
                            const char *what);
 /** The name and the optional copies that a declaration starts with. */
 bool san_read_declared(struct san_reader *reader, const char *wanted, const struct san_token **name,

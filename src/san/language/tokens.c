@@ -121,7 +121,7 @@ static bool scan_mark(struct san_reader *reader, struct san_token *token) {
 
 bool san_scan(struct san_reader *reader, const char *text, struct san_place start) {
     for (struct san_scanner scanner = {text, start}; skip_space(reader, &scanner);) {
-        if (!RESERVE(reader->tokens, reader->token_room, reader->token_count + 1))
+        if (!GROW_IN(&reader->arena, reader->tokens, reader->token_room, reader->token_count + 1))
             return out_of_memory(reader->error);
         struct san_token *token = &reader->tokens[reader->token_count++];
         *token = (struct san_token){.text = scanner.at, .place = scanner.place};

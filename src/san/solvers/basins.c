@@ -100,13 +100,14 @@ static bool add_flow(struct dictionary *pairs, struct san_edges *list, struct sa
     return true;
 }
 
-static bool link_basins(const struct san_iteration *iteration, struct san_basins *basins) {
+static bool link_basins(const struct san_iteration *iteration, struct san_basins *basins,
+                        struct arena *arena) {
     const struct san_chain *chain = iteration->chain;
     const double *x = iteration->x;
     struct dictionary pairs = {0};
     struct san_edges list = {0};
     struct san_edge edge;
-    bool ok = NEW_ARRAY(basins->weights, basins->count);
+    bool ok = NEW_IN(arena, basins->weights, basins->count);
     for (size_t state = 0; ok && state < chain->count; state++)
         basins->weights[basins->basin_of[state]] += x[state];
     for (uint32_t state = 0; ok && state < chain->count; state++)
@@ -119,16 +120,17 @@ static bool link_basins(const struct san_iteration *iteration, struct san_basins
             ok = !isnormal(rate) || add_flow(&pairs, &list, (struct san_edge){from, to, rate});
         }
     dictionary_free(&pairs);
-    ok = ok && san_chain_from_edges(&basins->chain, basins->count, &list);
+    ok = ok && san_chain_from_edges(&basins->chain, basins->count, &list, arena);
     free(list.edges);
     return ok;
 }
 
-bool san_find_basins(const struct san_iteration *iteration, struct san_basins *basins) {
+bool san_find_basins(const struct san_iteration *iteration, struct san_basins *basins,
+                     struct arena *arena) {
     uint32_t count = (uint32_t)iteration->chain->count;
     *basins = (struct san_basins){0};
     struct basin_search search = {.iteration = iteration};
-    if (!NEW_ARRAY(basins->basin_of, count) || !NEW_ARRAY(search.parents, count) ||
+    if (!NEW_IN(arena, basins->basin_of, count) || !NEW_ARRAY(search.parents, count) ||
         !NEW_ARRAY(search.shares, count)) {
         free(search.parents);
         return false;
@@ -144,11 +146,5 @@ bool san_find_basins(const struct san_iteration *iteration, struct san_basins *b
     basins->count = number_basins(&search, count);
     free(search.parents);
     free(search.shares);
-    return basins->count < 2 || link_basins(iteration, basins);
-}
-
-void san_basins_free(struct san_basins *basins) {
-    free(basins->basin_of);
-    free(basins->weights);
-    san_chain_free(&basins->chain);
+    return basins->count < 2 || link_basins(iteration, basins, arena);
 }

@@ -14,7 +14,6 @@ struct san_basins {
 };
 
 /** A peak is a state with a local maximum of flow, which is probability times exit rate. A basin is
- * a peak with the states that it feeds through frequent moves. False without memory; free the
- * basins either way. */
-bool san_find_basins(const struct san_iteration *iteration, struct san_basins *basins);
-void san_basins_free(struct san_basins *basins);
+ * a peak with the states that it feeds through frequent moves. False without memory. */
+bool san_find_basins(const struct san_iteration *iteration, struct san_basins *basins,
+                     struct arena *arena);

@@ -193,6 +193,6 @@ enum san_direct_status san_solve_directly(const struct san_chain *chain, struct 
     enum san_direct_status status = san_dissect(&plan, chain, budget.work)
                                         ? follow_plan(&plan, budget, false, team, x)
                                         : SAN_NO_MEMORY;
-    san_plan_free(&plan);
+    arena_free(&plan.arena);
     return status;
 }

@@ -16,8 +16,9 @@ struct dissection {
 
 static bool list_moves_out(struct san_elimination_plan *plan) {
     const struct san_chain *chain = plan->chain;
-    if (!NEW_ARRAY(plan->first_out, chain->count + 1) ||
-        !NEW_ARRAY(plan->targets, chain->edge_count) || !NEW_ARRAY(plan->rates, chain->edge_count))
+    if (!NEW_IN(&plan->arena, plan->first_out, chain->count + 1) ||
+        !NEW_IN(&plan->arena, plan->targets, chain->edge_count) ||
+        !NEW_IN(&plan->arena, plan->rates, chain->edge_count))
         return false;
     for (size_t at = 0; at < chain->edge_count; at++)
         plan->first_out[chain->sources[at]]++;
@@ -119,7 +120,7 @@ static void cut_part(struct dissection *dissection, const uint32_t *part, uint32
 }
 
 static bool list_state(struct san_elimination_plan *plan, uint32_t state) {
-    if (!RESERVE(plan->states, plan->state_room, plan->state_count + 1))
+    if (!GROW_IN(&plan->arena, plan->states, plan->state_room, plan->state_count + 1))
         return false;
     plan->states[plan->state_count++] = state;
     return true;
@@ -184,7 +185,7 @@ static bool plan_part(struct dissection *dissection, uint32_t *part, uint32_t si
             return false;
         front.children++;
     }
-    if (!RESERVE(plan->fronts, plan->front_room, plan->front_count + 1))
+    if (!GROW_IN(&plan->arena, plan->fronts, plan->front_room, plan->front_count + 1))
         return false;
     plan->fronts[plan->front_count++] = front;
     return true;
@@ -194,31 +195,19 @@ bool san_dissect(struct san_elimination_plan *plan, const struct san_chain *chai
                  double most_work) {
     *plan = (struct san_elimination_plan){.chain = chain};
     struct dissection dissection = {.plan = plan, .most_work = most_work, .stamp = 1};
+    struct arena arena = {0};
     uint32_t count = (uint32_t)chain->count;
     uint32_t *order = NULL; /* each part of the chain is a stretch of it */
-    bool ok = list_moves_out(plan) && NEW_ARRAY(order, count) &&
-              NEW_ARRAY(dissection.queue, count) && NEW_ARRAY(dissection.levels, count) &&
-              NEW_ARRAY(dissection.level_sizes, count) && NEW_ARRAY(dissection.stamps, count) &&
-              NEW_ARRAY(dissection.cut, count);
+    bool ok = list_moves_out(plan) && NEW_IN(&arena, order, count) &&
+              NEW_IN(&arena, dissection.queue, count) && NEW_IN(&arena, dissection.levels, count) &&
+              NEW_IN(&arena, dissection.level_sizes, count) &&
+              NEW_IN(&arena, dissection.stamps, count) && NEW_IN(&arena, dissection.cut, count);
     if (ok) {
         search_from(&dissection, 0, order);
         if (!cut_hubs(&dissection))
             cut_part(&dissection, order, count, 0);
         ok = plan_part(&dissection, order, count, 0);
     }
-    free(order);
-    free(dissection.queue);
-    free(dissection.levels);
-    free(dissection.level_sizes);
-    free(dissection.stamps);
-    free(dissection.cut);
+    arena_free(&arena);
     return ok;
-}
-
-void san_plan_free(struct san_elimination_plan *plan) {
-    free(plan->first_out);
-    free(plan->targets);
-    free(plan->rates);
-    free(plan->fronts);
-    free(plan->states);
 }

@@ -14,6 +14,7 @@ struct san_front {
 
 struct san_elimination_plan {
     const struct san_chain *chain;
+    struct arena arena;
     /* The moves out of each state. */
     size_t *first_out;
     uint32_t *targets;
@@ -27,7 +28,6 @@ struct san_elimination_plan {
 };
 
 /** For an irreducible sparse chain. It gives up as soon as the plan's work passes `most_work`.
- * False without memory; free the plan either way. */
+ * False without memory; free the plan's arena either way. */
 bool san_dissect(struct san_elimination_plan *plan, const struct san_chain *chain,
                  double most_work);
-void san_plan_free(struct san_elimination_plan *plan);

@@ -41,7 +41,7 @@ struct gmres_round {
     double cosines[DEEPEST], sines[DEEPEST], right_side[DEEPEST + 1];
 };
 
-bool san_gmres_open(struct san_iteration *iteration, double memory) {
+bool san_gmres_open(struct san_iteration *iteration, double memory, struct arena *arena) {
     size_t count = iteration->chain->count;
     double vectors = fmin(memory, fmax(LARGEST_BASIS_BYTES, 44.0 * (double)count)) /
                      (double)(count * sizeof(float));
@@ -49,16 +49,9 @@ bool san_gmres_open(struct san_iteration *iteration, double memory) {
     iteration->saved_corrections = 0;
     iteration->depth =
         (uint32_t)fmax(fmin(vectors - 1 - iteration->correction_room, DEEPEST), SHALLOWEST);
-    return NEW_ARRAY(iteration->basis,
-                     (iteration->depth + 1 + iteration->correction_room) * count) &&
-           NEW_ARRAY(iteration->sums, divide_up(count, PIECE) * SUMS);
-}
-
-void san_gmres_close(struct san_iteration *iteration) {
-    free(iteration->basis);
-    free(iteration->sums);
-    iteration->basis = NULL;
-    iteration->sums = NULL;
+    return NEW_IN(arena, iteration->basis,
+                  (iteration->depth + 1 + iteration->correction_room) * count) &&
+           NEW_IN(arena, iteration->sums, divide_up(count, PIECE) * SUMS);
 }
 
 static inline double scale_of(double x, double floor) {

@@ -28,8 +28,7 @@ static inline bool san_has_converged(const struct san_iteration *iteration) {
 }
 
 /** Takes as deep a basis as suits `memory` bytes. False without memory. */
-bool san_gmres_open(struct san_iteration *iteration, double memory);
-void san_gmres_close(struct san_iteration *iteration);
+bool san_gmres_open(struct san_iteration *iteration, double memory, struct arena *arena);
 
 /** These return true if x has converged. */
 bool san_gmres_round(struct san_iteration *iteration);

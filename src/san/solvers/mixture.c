@@ -22,7 +22,8 @@ static uint32_t renumber(const struct san_chain *chain, const struct san_classes
 }
 
 static bool build_restarting_chain(struct san_chain *restarting, const struct san_chain *chain,
-                                   const struct san_classes *classes, const double *start) {
+                                   const struct san_classes *classes, const double *start,
+                                   struct arena *arena) {
     uint32_t *numbers;
     if (!NEW_ARRAY(numbers, chain->count))
         return false;
@@ -40,7 +41,7 @@ static bool build_restarting_chain(struct san_chain *restarting, const struct sa
                  san_add_edge(&list, numbers[edge.from], numbers[state], edge.rate);
     }
     free(numbers);
-    ok = ok && san_chain_from_edges(restarting, restart + 1, &list);
+    ok = ok && san_chain_from_edges(restarting, restart + 1, &list, arena);
     free(list.edges);
     return ok;
 }
@@ -51,15 +52,16 @@ static bool spread_over_class(struct san_solver *solver, const struct san_chain 
         x[*members] = chance;
         return true;
     }
+    struct arena arena = {0};
     struct san_chain part;
     double *within = NULL;
-    bool ok = (san_chain_part(&part, chain, members, size) && NEW_ARRAY(within, size)) ||
-              out_of_memory(solver->error);
+    bool ok =
+        (san_chain_part(&part, chain, members, size, &arena) && NEW_IN(&arena, within, size)) ||
+        out_of_memory(solver->error);
     ok = ok && san_solve_class(solver, &part, NULL, size, within);
     for (size_t i = 0; ok && i < size; i++)
         x[members[i]] = chance * within[i];
-    san_chain_free(&part);
-    free(within);
+    arena_free(&arena);
     return ok;
 }
 
@@ -81,13 +83,14 @@ bool san_solve_mixture(struct san_solver *solver, const struct san_chain *chain,
     if (!san_is_sparse(chain) && COPY_BYTES_PER_EDGE * (double)chain->edge_count > solver->memory)
         return san_follow_start(solver, chain, x) &&
                (drop_transient_states(chain, classes, x) || out_of_memory(solver->error));
+    struct arena arena = {0};
     struct san_chain restarting = {0};
     double *chances = NULL;
-    bool ok = (build_restarting_chain(&restarting, chain, classes, x) &&
+    bool ok = (build_restarting_chain(&restarting, chain, classes, x, &arena) &&
                NEW_ARRAY(chances, restarting.count)) ||
               out_of_memory(solver->error);
     ok = ok && san_solve_class(solver, &restarting, NULL, restarting.count, chances);
-    san_chain_free(&restarting);
+    arena_free(&arena);
     if (ok) {
         san_normalise(chances, classes->count);
         memset(x, 0, chain->count * sizeof *x);

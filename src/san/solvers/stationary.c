@@ -34,20 +34,20 @@ static bool try_directly(struct solver_run *run, double work) {
     const struct san_chain *chain = run->iteration.chain;
     struct san_budget budget = {work, solver->memory};
     double *x = run->iteration.x, *packed = NULL;
-    struct san_chain part = {0};
+    struct arena arena = {0};
+    struct san_chain part;
     enum san_direct_status status = SAN_NO_MEMORY;
     if (run->count == chain->count) {
         status = san_solve_directly(chain, budget, solver->team, x);
     } else if ((budget.memory -= 2 * san_chain_bytes(chain)) < 0) {
         status = SAN_TOO_COSTLY;
-    } else if (san_chain_part(&part, chain, run->members, run->count) &&
-               NEW_ARRAY(packed, run->count)) {
+    } else if (san_chain_part(&part, chain, run->members, run->count, &arena) &&
+               NEW_IN(&arena, packed, run->count)) {
         status = san_solve_directly(&part, budget, solver->team, packed);
         for (size_t i = 0; status == SAN_SOLVED && i < run->count; i++)
             x[run->members[i]] = packed[i];
     }
-    san_chain_free(&part);
-    free(packed);
+    arena_free(&arena);
     run->done = status == SAN_SOLVED;
     return status != SAN_NO_MEMORY || out_of_memory(solver->error);
 }
@@ -57,12 +57,14 @@ static bool solve_from(struct san_solver *solver, const struct san_chain *chain,
 
 /* Gives each basin the weight that the chain between them asks for. `shift` is the largest relative
  * change, or infinite if some basin's ways out are all below the floor. */
-static bool reweigh(struct solver_run *run, const struct san_basins *basins, double *shift) {
+static bool reweigh(struct solver_run *run, const struct san_basins *basins, double *shift,
+                    struct arena *arena) {
     struct san_iteration *iteration = &run->iteration;
     struct san_solver inner = *run->solver;
     struct san_classes classes;
     double *weights = NULL;
-    bool ok = (san_find_classes(&basins->chain, &classes) && NEW_ARRAY(weights, basins->count)) ||
+    bool ok = (san_find_classes(&basins->chain, &classes, arena) &&
+               NEW_IN(arena, weights, basins->count)) ||
               out_of_memory(inner.error);
     *shift = INFINITY;
     if (ok && san_class_size(&classes, 0) == basins->count) {
@@ -79,8 +81,6 @@ static bool reweigh(struct solver_run *run, const struct san_basins *basins, dou
         for (size_t state = 0; ok && state < iteration->chain->count; state++)
             iteration->x[state] *= weights[basins->basin_of[state]];
     }
-    san_classes_free(&classes);
-    free(weights);
     return ok;
 }
 
@@ -89,11 +89,12 @@ static bool reweigh(struct solver_run *run, const struct san_basins *basins, dou
  * after each while it moves x more than a round does, and otherwise at doubling intervals. */
 static bool balance_basins(struct solver_run *run, bool converged) {
     struct san_iteration *iteration = &run->iteration;
+    struct arena arena = {0};
     struct san_basins basins;
     double shift = 0;
-    bool ok = (san_find_basins(iteration, &basins) || out_of_memory(run->solver->error)) &&
-              (basins.count < 2 || reweigh(run, &basins, &shift));
-    san_basins_free(&basins);
+    bool ok = (san_find_basins(iteration, &basins, &arena) || out_of_memory(run->solver->error)) &&
+              (basins.count < 2 || reweigh(run, &basins, &shift, &arena));
+    arena_free(&arena);
     run->done = ok && converged && shift <= 10 * fmax(iteration->tolerance, 1e-12);
     bool helped = isfinite(shift) && shift > 10 * iteration->change;
     run->next_basin_round = helped ? 0 : 2 * run->rounds;
@@ -117,9 +118,11 @@ static bool balance_basins(struct solver_run *run, bool converged) {
 static bool iterate(struct solver_run *run, double steps) {
     struct san_iteration *iteration = &run->iteration;
     struct san_solver *solver = run->solver;
+    struct arena arena = {0};
     bool power = solver->method == SAN_POWER;
     bool ok = power ||
-              san_gmres_open(iteration, solver->memory - 16.0 * (double)iteration->chain->count) ||
+              san_gmres_open(iteration, solver->memory - 16.0 * (double)iteration->chain->count,
+                             &arena) ||
               out_of_memory(solver->error);
     double last_step = (double)iteration->steps + steps;
     for (bool spent = false; ok && !run->done && !spent;) {
@@ -131,7 +134,7 @@ static bool iterate(struct solver_run *run, double steps) {
         else if (converged || (iteration->slow && run->rounds > run->next_basin_round))
             ok = balance_basins(run, converged);
     }
-    san_gmres_close(iteration);
+    arena_free(&arena);
     return ok;
 }
 

@@ -20,6 +20,7 @@ struct result_batch {
     double floor;
     const uint32_t *roots;
     size_t root_count;
+    struct arena arena;
     struct san_layout layout;
     struct san_program program;
     struct averager *averagers;
@@ -110,18 +111,19 @@ static void sum_piece(void *context, size_t begin, size_t end, uint32_t member) 
 }
 
 static bool sum_batch(struct result_batch *batch, struct team *team, struct san_average *averages) {
+    struct arena *arena = &batch->arena;
     size_t count = batch->space->states.count;
     batch->piece = max_u64(divide_up(count, MOST_PIECES), LEAST_PIECE);
     size_t pieces = divide_up(count, batch->piece);
-    if (!NEW_ARRAY(batch->piece_sums, pieces * batch->root_count) ||
-        !NEW_ARRAY(batch->averagers, team_size(team)))
+    if (!NEW_IN(arena, batch->piece_sums, pieces * batch->root_count) ||
+        !NEW_IN(arena, batch->averagers, team_size(team)))
         return false;
     for (struct averager *averager = batch->averagers;
          averager < batch->averagers + team_size(team); averager++) {
         *averager =
-            (struct averager){.batch = batch, .values = san_new_values(batch->layout.model)};
-        if (!averager->values || !san_view_open(&averager->pool, &batch->space->layout) ||
-            !san_view_open(&averager->view, &batch->layout))
+            (struct averager){.batch = batch, .values = san_new_values(batch->layout.model, arena)};
+        if (!averager->values || !san_view_open(&averager->pool, &batch->space->layout, arena) ||
+            !san_view_open(&averager->view, &batch->layout, arena))
             return false;
     }
     team_for(team, count, batch->piece, sum_piece, batch);
@@ -164,7 +166,7 @@ static bool average_batch(struct result_batch batch, const uint32_t *partition,
     const struct san_model *model = batch.space->layout.model;
     char count[SAN_COUNT_TEXT_SIZE];
     struct san_count reachable;
-    bool ok = san_layout_open(&batch.layout, model, partition, error);
+    bool ok = san_layout_open(&batch.layout, model, partition, &batch.arena, error);
     if (ok && batch.layout.group_count > batch.space->layout.group_count &&
         count_splits(&batch) > MOST_SPLITS)
         ok =
@@ -175,17 +177,10 @@ static bool average_batch(struct result_batch batch, const uint32_t *partition,
                       "averaged over the %s states; split it into several",
                       san_name(model, first.name), san_count_text(reachable, count)));
     ok = ok &&
-         san_program_open(&batch.program, &batch.layout, batch.roots, batch.root_count, error) &&
+         san_program_open(&batch.program, &batch.layout, batch.roots, batch.root_count,
+                          &batch.arena, error) &&
          (sum_batch(&batch, team, averages) || out_of_memory(error));
-    for (uint32_t i = 0; batch.averagers && i < team_size(team); i++) {
-        free(batch.averagers[i].values);
-        san_view_close(&batch.averagers[i].pool);
-        san_view_close(&batch.averagers[i].view);
-    }
-    free(batch.averagers);
-    free(batch.piece_sums);
-    san_program_close(&batch.program);
-    san_layout_close(&batch.layout);
+    arena_free(&batch.arena);
     return ok;
 }
 

@@ -3,16 +3,18 @@
 enum { PLAIN_SLICE = 1024 };
 
 static bool make_room_for_edges(struct san_chain *chain) {
-    return NEW_ARRAY(chain->sources, chain->edge_count) &&
-           NEW_ARRAY(chain->rates, chain->edge_count);
+    return NEW_IN(chain->arena, chain->sources, chain->edge_count) &&
+           NEW_IN(chain->arena, chain->rates, chain->edge_count);
 }
 
-bool san_chain_from_edges(struct san_chain *chain, size_t count, const struct san_edges *list) {
-    *chain = (struct san_chain){.count = count,
-                                .edge_count = list->count,
+bool san_chain_from_edges(struct san_chain *chain, size_t count, const struct san_edges *list,
+                          struct arena *arena) {
+    *chain = (struct san_chain){arena, .count = count, .edge_count = list->count,
                                 .slice_count = (uint32_t)divide_up(count, PLAIN_SLICE)};
-    if (!NEW_ARRAY(chain->exit_rates, count) || !NEW_ARRAY(chain->first_edge, count + 1) ||
-        !NEW_ARRAY(chain->slice_starts, chain->slice_count + 1) || !make_room_for_edges(chain))
+    if (!NEW_IN(chain->arena, chain->exit_rates, count) ||
+        !NEW_IN(chain->arena, chain->first_edge, count + 1) ||
+        !NEW_IN(chain->arena, chain->slice_starts, chain->slice_count + 1) ||
+        !make_room_for_edges(chain))
         return false;
     for (size_t slice = 0; slice <= chain->slice_count; slice++)
         chain->slice_starts[slice] = (uint32_t)min_u64(slice * PLAIN_SLICE, count);
@@ -31,11 +33,10 @@ bool san_chain_from_edges(struct san_chain *chain, size_t count, const struct sa
 }
 
 bool san_chain_part(struct san_chain *part, const struct san_chain *chain, const uint32_t *members,
-                    size_t count) {
+                    size_t count, struct arena *arena) {
     struct san_edges list = {0};
     struct san_edge edge;
     bool ok = true;
-    *part = (struct san_chain){0};
     for (uint32_t to = 0; ok && to < count; to++)
         for (struct san_edge_cursor cursor = san_moves_into(chain, members[to]);
              ok && san_next_edge(chain, &cursor, &edge);) {
@@ -43,7 +44,7 @@ bool san_chain_part(struct san_chain *part, const struct san_chain *chain, const
             if (from < count && members[from] == edge.from)
                 ok = san_add_edge(&list, from, to, edge.rate);
         }
-    ok = ok && san_chain_from_edges(part, count, &list);
+    ok = ok && san_chain_from_edges(part, count, &list, arena);
     free(list.edges);
     return ok;
 }
@@ -64,20 +65,15 @@ static void expand_slices(void *context, size_t begin, size_t end, uint32_t memb
     }
 }
 
-static void free_descriptor(struct san_chain *chain) {
+void san_free_descriptor(struct san_chain *chain) {
     for (uint32_t i = 0; chain->factors && i < chain->factor_edges.count; i++)
         free(chain->factors[i].first);
-    free(chain->first_link);
-    free(chain->links);
-    free(chain->factors);
+    arena_free(&chain->descriptor_arena);
     dictionary_free(&chain->factor_edges);
-    chain->first_link = NULL;
-    chain->links = NULL;
-    chain->factors = NULL;
 }
 
 bool san_chain_expand(struct san_chain *chain, struct team *team) {
-    if (!make_room_for_edges(chain) || !NEW_ARRAY(chain->first_edge, chain->count + 1))
+    if (!make_room_for_edges(chain) || !NEW_IN(chain->arena, chain->first_edge, chain->count + 1))
         return false;
     for (size_t at = 0; at < chain->first_link[chain->slice_count]; at++) {
         const struct san_factor *factor = &chain->factors[chain->links[at].factor];
@@ -88,7 +84,7 @@ bool san_chain_expand(struct san_chain *chain, struct team *team) {
     for (size_t state = 0; state < chain->count; state++)
         chain->first_edge[state + 1] += chain->first_edge[state];
     team_for(team, chain->slice_count, 16, expand_slices, chain);
-    free_descriptor(chain);
+    san_free_descriptor(chain);
     return true;
 }
 
@@ -111,9 +107,9 @@ static void place_in_wave(const struct san_chain *chain, uint32_t slice, uint32_
 
 bool san_chain_plan_waves(struct san_chain *chain) {
     uint32_t *wave_of = NULL;
-    if (!NEW_ARRAY(chain->waves, chain->slice_count) ||
-        !NEW_ARRAY(chain->wave_starts, chain->slice_count + 1) ||
-        !NEW_ARRAY(wave_of, chain->slice_count))
+    if (!NEW_IN(chain->arena, chain->waves, chain->slice_count) ||
+        !NEW_IN(chain->arena, chain->wave_starts, chain->slice_count + 1) ||
+        !NEW_IN(chain->arena, wave_of, chain->slice_count))
         return false;
     for (uint32_t slice = 0; slice < chain->slice_count; slice++) {
         place_in_wave(chain, slice, wave_of);
@@ -124,7 +120,6 @@ bool san_chain_plan_waves(struct san_chain *chain) {
         chain->wave_starts[wave + 1] += chain->wave_starts[wave];
     for (uint32_t slice = chain->slice_count; slice-- > 0;)
         chain->waves[--chain->wave_starts[wave_of[slice]]] = slice;
-    free(wave_of);
     return true;
 }
 
@@ -135,16 +130,4 @@ double san_chain_bytes(const struct san_chain *chain) {
                         chain->edge_count * (sizeof *chain->sources + sizeof *chain->rates));
     return (double)(bytes + chain->factor_edges.byte_count +
                     chain->first_link[chain->slice_count] * sizeof *chain->links);
-}
-
-void san_chain_free(struct san_chain *chain) {
-    free_descriptor(chain);
-    free(chain->exit_rates);
-    free(chain->slice_starts);
-    free(chain->first_edge);
-    free(chain->sources);
-    free(chain->rates);
-    free(chain->wave_starts);
-    free(chain->waves);
-    *chain = (struct san_chain){0};
 }

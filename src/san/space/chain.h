@@ -7,6 +7,7 @@
 #pragma once
 
 #include "backends/team.h"
+#include "core/arena.h"
 #include "core/dictionary.h"
 
 enum { SAN_WIDEST_SLICE = 4096 };
@@ -30,6 +31,7 @@ struct san_link {
 };
 
 struct san_chain {
+    struct arena *arena; /* borrowed; it holds all but the descriptor */
     size_t count;
     size_t edge_count;
     double *exit_rates;
@@ -40,6 +42,7 @@ struct san_chain {
     uint32_t *sources;
     double *rates;
     /* Or else a descriptor. */
+    struct arena descriptor_arena;
     size_t *first_link; /* into each slice */
     struct san_link *links;
     struct san_factor *factors;
@@ -56,21 +59,22 @@ struct san_edges {
 };
 
 static inline bool san_add_edge(struct san_edges *list, uint32_t from, uint32_t to, double rate) {
-    if (!RESERVE(list->edges, list->room, list->count + 1))
+    if (!GROW(list->edges, list->room, list->count + 1))
         return false;
     list->edges[list->count++] = (struct san_edge){from, to, rate};
     return true;
 }
 
-/** These are false without memory, and the chain must be freed either way. */
-bool san_chain_from_edges(struct san_chain *chain, size_t count, const struct san_edges *list);
+/** These are false without memory. */
+bool san_chain_from_edges(struct san_chain *chain, size_t count, const struct san_edges *list,
+                          struct arena *arena);
 /** The chain of a closed set of states, which are listed in rising order. */
 bool san_chain_part(struct san_chain *part, const struct san_chain *chain, const uint32_t *members,
-                    size_t count);
+                    size_t count, struct arena *arena);
 /** Turns a descriptor into a sparse matrix. */
 bool san_chain_expand(struct san_chain *chain, struct team *team);
 bool san_chain_plan_waves(struct san_chain *chain);
-void san_chain_free(struct san_chain *chain);
+void san_free_descriptor(struct san_chain *chain);
 
 static inline bool san_is_sparse(const struct san_chain *chain) {
     return chain->first_edge != NULL;

@@ -71,12 +71,14 @@ bool san_count_classes(const struct san_space *space, const struct san_classes *
                        struct san_class_counts *class_counts, struct error *error) {
     const struct san_layout *layout = &space->layout;
     size_t local_states = layout->model->states.count;
+    struct arena arena = {0};
     struct san_lister lister;
     struct replica_roles roles = {0};
     *class_counts = (struct san_class_counts){SAN_NO_COUNT, SAN_NO_COUNT, true, ""};
-    bool ok = san_lister_open(&lister, &space->rules, error) &&
-              ((NEW_ARRAY(roles.parents, local_states) && NEW_ARRAY(roles.members, local_states) &&
-                NEW_ARRAY(roles.seen, local_states)) ||
+    bool ok = san_lister_open(&lister, &space->rules, &arena, error) &&
+              ((NEW_IN(&arena, roles.parents, local_states) &&
+                NEW_IN(&arena, roles.members, local_states) &&
+                NEW_IN(&arena, roles.seen, local_states)) ||
                out_of_memory(error));
     if (ok)
         memset(roles.parents, 0xff, local_states * sizeof *roles.parents);
@@ -95,9 +97,6 @@ bool san_count_classes(const struct san_space *space, const struct san_classes *
         }
         class_counts->closed_classes = san_count_sum(class_counts->closed_classes, copies);
     }
-    san_lister_close(&lister);
-    free(roles.parents);
-    free(roles.members);
-    free(roles.seen);
+    arena_free(&arena);
     return ok;
 }

@@ -68,11 +68,12 @@ static void search_from(struct component_search *search, uint32_t start) {
 }
 
 /* Classes are numbered in the order of their first states. */
-static bool list_classes(struct component_search *search, struct san_classes *classes) {
+static bool list_classes(struct component_search *search, struct san_classes *classes,
+                         struct arena *arena) {
     size_t count = search->chain->count;
     uint32_t *class_of = search->waiting; /* of each component, plus 1 */
     memset(class_of, 0, (count + 1) * sizeof *class_of);
-    if (!NEW_ARRAY(classes->starts, count - search->next_component + 1))
+    if (!NEW_IN(arena, classes->starts, count - search->next_component + 1))
         return false;
     for (size_t state = 0; state < count; state++) {
         uint32_t component = search->marks[state];
@@ -84,7 +85,7 @@ static bool list_classes(struct component_search *search, struct san_classes *cl
     }
     for (uint32_t i = 0; i < classes->count; i++)
         classes->starts[i + 1] += classes->starts[i];
-    if (!NEW_ARRAY(classes->members, classes->starts[classes->count]))
+    if (!NEW_IN(arena, classes->members, classes->starts[classes->count]))
         return false;
     for (uint32_t state = (uint32_t)count; state-- > 0;)
         if (class_of[search->marks[state]])
@@ -92,7 +93,8 @@ static bool list_classes(struct component_search *search, struct san_classes *cl
     return true;
 }
 
-bool san_find_classes(const struct san_chain *chain, struct san_classes *classes) {
+bool san_find_classes(const struct san_chain *chain, struct san_classes *classes,
+                      struct arena *arena) {
     size_t count = chain->count;
     struct component_search search = {
         .chain = chain, .next_visit = 1, .next_component = (uint32_t)count};
@@ -103,15 +105,9 @@ bool san_find_classes(const struct san_chain *chain, struct san_classes *classes
         if (search.marks[state] == 0)
             search_from(&search, state);
     free(search.path);
-    ok = ok && list_classes(&search, classes);
+    ok = ok && list_classes(&search, classes, arena);
     free(search.marks);
     free(search.waiting);
     free(search.leaks);
     return ok;
-}
-
-void san_classes_free(struct san_classes *classes) {
-    free(classes->members);
-    free(classes->starts);
-    *classes = (struct san_classes){0};
 }

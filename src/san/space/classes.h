@@ -10,9 +10,9 @@ struct san_classes {
     uint32_t *starts;  /* of each class in `members`, and the end of the last */
 };
 
-/** False without memory. Free the classes either way. */
-bool san_find_classes(const struct san_chain *chain, struct san_classes *classes);
-void san_classes_free(struct san_classes *classes);
+/** False without memory.   */
+bool san_find_classes(const struct san_chain *chain, struct san_classes *classes,
+                      struct arena *arena);
 
 static inline uint32_t san_class_size(const struct san_classes *classes, uint32_t number) {
     return classes->starts[number + 1] - classes->starts[number];

@@ -15,6 +15,7 @@ struct target_slice {
 };
 
 struct slice_builder {
+    struct arena arena;
     struct san_lister lister;
     struct error error;
     size_t failed_slice;
@@ -74,7 +75,7 @@ static bool cut_slices(struct descriptor_build *build) {
             count_slices(space, depth + step, most) <= most)
             depth += step;
     chain->slice_count = (uint32_t)count_slices(space, depth, SIZE_MAX);
-    if (!NEW_ARRAY(chain->slice_starts, chain->slice_count + 1) ||
+    if (!NEW_IN(chain->arena, chain->slice_starts, chain->slice_count + 1) ||
         !NEW_ARRAY(build->slice_of, chain->count))
         return false;
     for (uint32_t slice = 0, state = 0; slice < chain->slice_count; slice++) {
@@ -119,7 +120,7 @@ static bool list_edges(const struct descriptor_build *build, struct slice_builde
         if (!san_list_moves(lister, state_key(states, state)) ||
             !check_memory(build, 2 * found->count * sizeof *found->edges, &builder->error))
             return false;
-        if (!RESERVE(found->edges, found->room, found->count + lister->move_count))
+        if (!GROW_IN(&builder->arena, found->edges, found->room, found->count + lister->move_count))
             return out_of_memory(&builder->error);
         double exit_rate = 0;
         for (size_t move = 0; move < lister->move_count; move++) {
@@ -140,7 +141,7 @@ static bool list_edges(const struct descriptor_build *build, struct slice_builde
 
 static bool group_edges(const struct descriptor_build *build, struct slice_builder *builder) {
     const struct san_edges *found = &builder->found;
-    if (!RESERVE(builder->grouped.edges, builder->grouped.room, found->count))
+    if (!GROW_IN(&builder->arena, builder->grouped.edges, builder->grouped.room, found->count))
         return out_of_memory(&builder->error);
     builder->target_count = 0;
     for (size_t i = 0; i < found->count; i++) {
@@ -168,7 +169,8 @@ static bool group_edges(const struct descriptor_build *build, struct slice_build
 static bool add_links(struct descriptor_build *build, struct slice_builder *builder,
                       uint32_t slice) {
     struct san_chain *chain = build->chain;
-    if (!RESERVE(chain->links, build->link_room, build->link_count + builder->target_count))
+    if (!GROW_IN(&chain->descriptor_arena, chain->links, build->link_room,
+                 build->link_count + builder->target_count))
         return out_of_memory(&builder->error);
     for (size_t i = 0, start = 0; i < builder->target_count; start = builder->targets[i++].end) {
         uint32_t factor =
@@ -247,8 +249,8 @@ static void finish_factors(void *context, size_t begin, size_t end, uint32_t mem
 
 static bool finish_chain(struct descriptor_build *build, struct team *team) {
     struct san_chain *chain = build->chain;
-    if (!NEW_ARRAY(chain->first_link, chain->slice_count + 1) ||
-        !NEW_ARRAY(chain->factors, chain->factor_edges.count))
+    if (!NEW_IN(&chain->descriptor_arena, chain->first_link, chain->slice_count + 1) ||
+        !NEW_IN(&chain->descriptor_arena, chain->factors, chain->factor_edges.count))
         return false;
     if (chain->links) {
         qsort(chain->links, build->link_count, sizeof *chain->links, compare_links);
@@ -287,14 +289,15 @@ static void warn_of_bad_sums(const struct descriptor_build *build, uint32_t buil
 static bool build_all(struct descriptor_build *build, struct team *team,
                       const struct warnings *warnings, struct error *error) {
     struct san_chain *chain = build->chain;
-    if (!NEW_ARRAY(chain->exit_rates, chain->count) || !cut_slices(build))
+    if (!NEW_IN(chain->arena, chain->exit_rates, chain->count) || !cut_slices(build))
         return out_of_memory(error);
     struct slice_builder *builders = build->builders, *end = builders + team_size(team);
     for (struct slice_builder *builder = builders; builder < end; builder++) {
         builder->failed_slice = SIZE_MAX;
-        if (!san_lister_open(&builder->lister, &build->space->rules, &builder->error) ||
-            !NEW_ARRAY(builder->edges_into, chain->slice_count) ||
-            !NEW_ARRAY(builder->targets, chain->slice_count))
+        if (!san_lister_open(&builder->lister, &build->space->rules, &builder->arena,
+                             &builder->error) ||
+            !NEW_IN(&builder->arena, builder->edges_into, chain->slice_count) ||
+            !NEW_IN(&builder->arena, builder->targets, chain->slice_count))
             return out_of_memory(error);
     }
     team_for(team, chain->slice_count,
@@ -309,8 +312,9 @@ static bool build_all(struct descriptor_build *build, struct team *team,
 }
 
 bool san_build_descriptor(struct san_chain *chain, const struct san_space *space, struct team *team,
-                          const struct warnings *warnings, struct error *error) {
-    *chain = (struct san_chain){.count = space->states.count};
+                          struct arena *arena, const struct warnings *warnings,
+                          struct error *error) {
+    *chain = (struct san_chain){arena, .count = space->states.count};
     double taken = (double)chain->count / (double)space->most_states;
     struct descriptor_build build = {.chain = chain,
                                      .space = space,
@@ -320,14 +324,8 @@ bool san_build_descriptor(struct san_chain *chain, const struct san_space *space
     if (!NEW_ARRAY(build.builders, team_size(team)))
         return out_of_memory(error);
     bool ok = san_check_move_count(space, "its", error) && build_all(&build, team, warnings, error);
-    for (struct slice_builder *builder = build.builders; builder < build.builders + team_size(team);
-         builder++) {
-        san_lister_close(&builder->lister);
-        free(builder->found.edges);
-        free(builder->grouped.edges);
-        free(builder->edges_into);
-        free(builder->targets);
-    }
+    for (uint32_t i = 0; i < team_size(team); i++)
+        arena_free(&build.builders[i].arena);
     free(build.builders);
     free(build.slice_of);
     return ok;

@@ -12,8 +12,9 @@ enum { ESTIMATE_AFTER_WORDS = 1 << 19 };
 enum { SECOND_EFFORT = 4 };
 
 static bool add_reachable_states(struct san_space *space, struct error *error) {
+    struct arena arena = {0};
     struct san_lister lister;
-    bool ok = san_lister_open(&lister, &space->rules, error);
+    bool ok = san_lister_open(&lister, &space->rules, &arena, error);
     bool may_not_fit = san_count_value(space->layout.product) > (double)space->most_states;
     size_t estimate_after =
         min_u64(ESTIMATE_AFTER_WORDS / space->layout.words, space->most_states / 16);
@@ -34,15 +35,15 @@ static bool add_reachable_states(struct san_space *space, struct error *error) {
             effort = SECOND_EFFORT;
         }
     }
-    san_lister_close(&lister);
+    arena_free(&arena);
     return ok;
 }
 
 bool san_space_open(struct san_space *space, const struct san_model *model,
                     const uint32_t *partition, double memory, struct error *error) {
     *space = (struct san_space){.memory = memory};
-    if (!san_layout_open(&space->layout, model, partition, error) ||
-        !san_rules_open(&space->rules, &space->layout, error))
+    if (!san_layout_open(&space->layout, model, partition, &space->arena, error) ||
+        !san_rules_open(&space->rules, &space->layout, &space->arena, error))
         return false;
     space->states = state_set_for(&space->layout);
     space->most_states = san_most_states(memory, space->layout.words);

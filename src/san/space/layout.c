@@ -63,11 +63,11 @@ static void place_digits(struct san_layout *layout) {
 }
 
 bool san_layout_open(struct san_layout *layout, const struct san_model *model,
-                     const uint32_t *partition, struct error *error) {
+                     const uint32_t *partition, struct arena *arena, struct error *error) {
     *layout = (struct san_layout){.model = model};
     uint32_t automata = model->automaton_count, largest = 1;
-    if (!NEW_ARRAY(layout->groups, automata) || !NEW_ARRAY(layout->members, automata) ||
-        !NEW_ARRAY(layout->group_of, automata))
+    if (!NEW_IN(arena, layout->groups, automata) || !NEW_IN(arena, layout->members, automata) ||
+        !NEW_IN(arena, layout->group_of, automata))
         return out_of_memory(error);
     form_groups(layout, partition);
     uint32_t numbers = max_u32(layout->digit_count, layout->group_count);
@@ -80,8 +80,8 @@ bool san_layout_open(struct san_layout *layout, const struct san_model *model,
                     SAN_MOST_DIGITS);
     for (uint32_t g = 0; g < layout->group_count; g++)
         largest = max_u32(largest, layout->groups[g].size);
-    if (!NEW_ARRAY(layout->digits, layout->digit_count) ||
-        !NEW_ARRAY(layout->log_factorial, largest + 1))
+    if (!NEW_IN(arena, layout->digits, layout->digit_count) ||
+        !NEW_IN(arena, layout->log_factorial, largest + 1))
         return out_of_memory(error);
     place_digits(layout);
     int sign;
@@ -90,24 +90,9 @@ bool san_layout_open(struct san_layout *layout, const struct san_model *model,
     return true;
 }
 
-void san_layout_close(struct san_layout *layout) {
-    free(layout->groups);
-    free(layout->digits);
-    free(layout->members);
-    free(layout->group_of);
-    free(layout->log_factorial);
-    *layout = (struct san_layout){0};
-}
-
-bool san_view_open(struct san_view *view, const struct san_layout *layout) {
-    *view = (struct san_view){0};
-    return NEW_ARRAY(view->occupancies, layout->model->automaton_count) &&
-           NEW_ARRAY(view->lengths, layout->group_count);
-}
-
-void san_view_close(struct san_view *view) {
-    free(view->occupancies);
-    free(view->lengths);
+bool san_view_open(struct san_view *view, const struct san_layout *layout, struct arena *arena) {
+    return NEW_IN(arena, view->occupancies, layout->model->automaton_count) &&
+           NEW_IN(arena, view->lengths, layout->group_count);
 }
 
 static uint32_t digit_in(const uint64_t *key, const struct san_digit *digit) {

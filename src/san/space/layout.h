@@ -49,10 +49,9 @@ struct san_view {
 /** The combinations of all automata's local states. */
 struct san_count san_product_states(const struct san_model *model);
 
-/** A NULL partition lumps nothing. Close the layout even after a failure. */
+/** A NULL partition lumps nothing. */
 bool san_layout_open(struct san_layout *layout, const struct san_model *model,
-                     const uint32_t *partition, struct error *error);
-void san_layout_close(struct san_layout *layout);
+                     const uint32_t *partition, struct arena *arena, struct error *error);
 
 static inline bool san_is_lumped(const struct san_layout *layout) {
     return layout->group_count < layout->model->automaton_count;
@@ -69,8 +68,7 @@ static inline long double san_log_binomial(const struct san_layout *layout, uint
     return table[all] - table[chosen] - table[all - chosen];
 }
 
-bool san_view_open(struct san_view *view, const struct san_layout *layout);
-void san_view_close(struct san_view *view);
+bool san_view_open(struct san_view *view, const struct san_layout *layout, struct arena *arena);
 
 void san_unpack(const struct san_layout *layout, const uint64_t *key, struct san_view *view);
 void san_pack(const struct san_layout *layout, const struct san_view *view, uint64_t *key);

@@ -21,10 +21,11 @@ struct event_firing {
     bool moves;       /* some arc so far is not a loop */
 };
 
-bool san_rules_open(struct san_rules *rules, const struct san_layout *layout, struct error *error) {
+bool san_rules_open(struct san_rules *rules, const struct san_layout *layout, struct arena *arena,
+                    struct error *error) {
     const struct san_model *model = layout->model;
     *rules = (struct san_rules){.layout = layout};
-    if (!NEW_ARRAY(rules->first_participant, model->event_count + 1))
+    if (!NEW_IN(arena, rules->first_participant, model->event_count + 1))
         return out_of_memory(error);
     uint32_t *first = rules->first_participant;
     uint64_t total = 0;
@@ -33,7 +34,7 @@ bool san_rules_open(struct san_rules *rules, const struct san_layout *layout, st
     if (total > SAN_MOST_TERMS)
         return FAIL(error, ERROR_INPUT, "%s: the events have %.0f participants; the limit is %d",
                     model->file, (double)total, SAN_MOST_TERMS);
-    if (!NEW_ARRAY(rules->participants, total))
+    if (!NEW_IN(arena, rules->participants, total))
         return out_of_memory(error);
     for (uint32_t g = 0; g < layout->group_count; g++)
         for (uint32_t i = 0; i < layout->groups[g].body->joined_count; i++)
@@ -44,42 +45,22 @@ bool san_rules_open(struct san_rules *rules, const struct san_layout *layout, st
         for (uint32_t i = 0; i < layout->groups[g].body->joined_count; i++)
             rules->participants[--first[layout->groups[g].body->joined[i]]] = g;
     size_t count;
-    uint32_t *roots = san_move_roots(model, &count);
-    bool ok = roots ? san_program_open(&rules->program, layout, roots, count, error)
-                    : out_of_memory(error);
-    free(roots);
-    return ok;
+    uint32_t *roots = san_move_roots(model, &count, arena);
+    return roots ? san_program_open(&rules->program, layout, roots, count, arena, error)
+                 : out_of_memory(error);
 }
 
-void san_rules_close(struct san_rules *rules) {
-    san_program_close(&rules->program);
-    free(rules->first_participant);
-    free(rules->participants);
-    *rules = (struct san_rules){0};
-}
-
-bool san_lister_open(struct san_lister *lister, const struct san_rules *rules,
+bool san_lister_open(struct san_lister *lister, const struct san_rules *rules, struct arena *arena,
                      struct error *error) {
     const struct san_layout *layout = rules->layout;
     const struct san_model *model = layout->model;
-    *lister = (struct san_lister){.rules = rules, .error = error, .values = san_new_values(model)};
-    return (lister->values && san_view_open(&lister->view, layout) &&
-            NEW_ARRAY(lister->key, layout->words) &&
-            NEW_ARRAY(lister->bad_sums, model->event_count) &&
-            NEW_ARRAY(lister->arrivals, model->automaton_count + 1) &&
-            NEW_ARRAY(lister->choices, layout->digit_count + layout->group_count)) ||
+    *lister = (struct san_lister){rules, arena, error, .values = san_new_values(model, arena)};
+    return (lister->values && san_view_open(&lister->view, layout, arena) &&
+            NEW_IN(arena, lister->key, layout->words) &&
+            NEW_IN(arena, lister->bad_sums, model->event_count) &&
+            NEW_IN(arena, lister->arrivals, model->automaton_count + 1) &&
+            NEW_IN(arena, lister->choices, layout->digit_count + layout->group_count)) ||
            out_of_memory(error);
-}
-
-void san_lister_close(struct san_lister *lister) {
-    san_view_close(&lister->view);
-    free(lister->moves);
-    free(lister->targets);
-    free(lister->bad_sums);
-    free(lister->key);
-    free(lister->values);
-    free(lister->arrivals);
-    free(lister->choices);
 }
 
 static bool is_usable(double value) {
@@ -120,8 +101,8 @@ static inline void note_sum(struct san_lister *lister, const struct san_arc *arc
 static inline uint64_t *add_move(struct san_lister *lister, const uint64_t *key, double rate,
                                  const struct san_arc *arc) {
     size_t words = lister->rules->layout->words, count = lister->move_count;
-    if (!RESERVE(lister->moves, lister->move_room, count + 1) ||
-        !RESERVE(lister->targets, lister->target_room, (count + 1) * words)) {
+    if (!GROW_IN(lister->arena, lister->moves, lister->move_room, count + 1) ||
+        !GROW_IN(lister->arena, lister->targets, lister->target_room, (count + 1) * words)) {
         out_of_memory(lister->error);
         return NULL;
     }

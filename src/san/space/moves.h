@@ -26,6 +26,7 @@ struct san_bad_sum {
 /** Lists moves, for one thread. */
 struct san_lister {
     const struct san_rules *rules;
+    struct arena *arena;
     struct error *error;
     struct san_view view; /* of the state that they leave */
     struct san_move *moves;
@@ -43,11 +44,12 @@ struct san_lister {
     size_t move_room, target_room, choice_count, combinations;
 };
 
-/** Close these even after a failure. */
-bool san_rules_open(struct san_rules *rules, const struct san_layout *layout, struct error *error);
-void san_rules_close(struct san_rules *rules);
-bool san_lister_open(struct san_lister *lister, const struct san_rules *rules, struct error *error);
-void san_lister_close(struct san_lister *lister);
+bool san_rules_open(struct san_rules *rules, const struct san_layout *layout, struct arena *arena,
+                    struct error *error);
+
+/** The lister borrows the arena, which no other thread may use meanwhile. */
+bool san_lister_open(struct san_lister *lister, const struct san_rules *rules, struct arena *arena,
+                     struct error *error);
 
 /** Lists those of positive rate that change the key; targets may repeat. It fails on a rate or a
  * probability that is negative or not finite. */

@@ -4,7 +4,7 @@
 
 static const struct san_range ANYTHING = {-INFINITY, INFINITY}, EITHER = {0, 1};
 
-static bool add_parts(struct san_program *program, const struct san_node *leaf,
+static bool add_parts(struct san_program *program, const struct san_node *leaf, struct arena *arena,
                       struct error *error) {
     const struct san_layout *layout = program->layout;
     const struct san_model *model = layout->model;
@@ -22,7 +22,7 @@ static bool add_parts(struct san_program *program, const struct san_node *leaf,
         if (program->part_count == SAN_MOST_TERMS)
             return FAIL(error, ERROR_INPUT, "%s: the spans expand past the limit of %d terms",
                         model->file, SAN_MOST_TERMS);
-        if (!RESERVE(program->parts, program->part_room, program->part_count + 1))
+        if (!GROW_IN(arena, program->parts, program->part_room, program->part_count + 1))
             return out_of_memory(error);
         program->parts[program->part_count++] = part;
     }
@@ -30,34 +30,28 @@ static bool add_parts(struct san_program *program, const struct san_node *leaf,
 }
 
 bool san_program_open(struct san_program *program, const struct san_layout *layout,
-                      const uint32_t *roots, size_t root_count, struct error *error) {
+                      const uint32_t *roots, size_t root_count, struct arena *arena,
+                      struct error *error) {
     *program = (struct san_program){.layout = layout};
-    uint32_t count = 0, *nodes = san_nodes_under(layout->model, roots, root_count, &count);
-    bool ok = (nodes && NEW_ARRAY(program->steps, count)) || out_of_memory(error);
+    uint32_t count = 0, *nodes = san_nodes_under(layout->model, roots, root_count, &count, arena);
+    bool ok = (nodes && NEW_IN(arena, program->steps, count)) || out_of_memory(error);
     for (uint32_t i = 0; ok && i < count; i++) {
         const struct san_node *node = &layout->model->nodes[nodes[i]];
         struct san_step step = {node->operation, nodes[i], node->left, node->right};
         if (san_reads_state(node->operation)) {
             step.left = (uint32_t)program->part_count;
-            ok = add_parts(program, node, error);
+            ok = add_parts(program, node, arena, error);
             step.right = (uint32_t)program->part_count;
         }
         if (node->operation != SAN_CONSTANT)
             program->steps[program->step_count++] = step;
     }
-    free(nodes);
     return ok;
 }
 
-void san_program_close(struct san_program *program) {
-    free(program->steps);
-    free(program->parts);
-    *program = (struct san_program){0};
-}
-
-double *san_new_values(const struct san_model *model) {
+double *san_new_values(const struct san_model *model, struct arena *arena) {
     double *values;
-    if (NEW_ARRAY(values, model->node_count))
+    if (NEW_IN(arena, values, model->node_count))
         for (uint32_t i = 0; i < model->node_count; i++)
             values[i] = model->nodes[i].value;
     return values;
@@ -122,9 +116,9 @@ static struct san_range exactly(double value) {
     return isfinite(value) ? (struct san_range){value, value} : ANYTHING;
 }
 
-struct san_range *san_new_ranges(const struct san_model *model) {
+struct san_range *san_new_ranges(const struct san_model *model, struct arena *arena) {
     struct san_range *ranges;
-    if (NEW_ARRAY(ranges, model->node_count))
+    if (NEW_IN(arena, ranges, model->node_count))
         for (uint32_t i = 0; i < model->node_count; i++)
             ranges[i] = exactly(model->nodes[i].value);
     return ranges;

@@ -22,13 +22,12 @@ struct san_program {
     size_t step_count, part_count, part_room;
 };
 
-/** Close it even after a failure. */
 bool san_program_open(struct san_program *program, const struct san_layout *layout,
-                      const uint32_t *roots, size_t root_count, struct error *error);
-void san_program_close(struct san_program *program);
+                      const uint32_t *roots, size_t root_count, struct arena *arena,
+                      struct error *error);
 
 /** A place for each node's value, with the constants filled in; or NULL. */
-double *san_new_values(const struct san_model *model);
+double *san_new_values(const struct san_model *model, struct arena *arena);
 
 void san_evaluate(const struct san_program *program, const struct san_view *view, double *values);
 
@@ -37,7 +36,7 @@ struct san_range {
     double least, most;
 };
 
-struct san_range *san_new_ranges(const struct san_model *model);
+struct san_range *san_new_ranges(const struct san_model *model, struct arena *arena);
 
 /** Bounds the values over every way to complete the view. The members of a group that are not
  * placed yet will be in states after that of its last occupancy. */

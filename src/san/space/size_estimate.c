@@ -131,7 +131,7 @@ static bool check_collisions(const struct san_space *space, struct san_lister *l
                              uint32_t effort) {
     struct state_set pool = state_set_for(&space->layout), ends = pool;
     struct random_walk walk = {.space = space, .lister = lister};
-    if (!NEW_ARRAY(walk.key, space->layout.words))
+    if (!NEW_IN(lister->arena, walk.key, space->layout.words))
         return out_of_memory(lister->error);
     size_t walks = (size_t)sqrt(2.0 * EXPECTED_COLLISIONS * (double)space->most_states) + 2,
            done = 0;
@@ -153,7 +153,6 @@ static bool check_collisions(const struct san_space *space, struct san_lister *l
     bool seldom_collided = done == walks && done - ends.count <= FEW_COLLISIONS && walks > 1000;
     state_set_free(&pool);
     state_set_free(&ends);
-    free(walk.key);
     return ok &&
            (!seldom_collided || san_refuse_size(space, "by sampling more than",
                                                 san_count_of(space->most_states), lister->error));
@@ -167,14 +166,15 @@ bool san_check_move_count(const struct san_space *space, const char *which, stru
     const struct state_set *states = &space->states;
     if ((double)states->count * SAN_MOST_MOVES <= MOST_MOVES_IN_ALL)
         return true;
+    struct arena arena = {0};
     struct san_lister lister;
     double moves = 0;
-    bool ok = san_lister_open(&lister, &space->rules, error);
+    bool ok = san_lister_open(&lister, &space->rules, &arena, error);
     for (size_t i = 0; ok && i < SAMPLED_STATES; i++) {
         ok = san_list_moves(&lister, state_key(states, hash_mix(i, 0) % states->count));
         moves += (double)(lister.move_count * states->count) / SAMPLED_STATES;
     }
-    san_lister_close(&lister);
+    arena_free(&arena);
     return ok &&
            (moves <= MOST_MOVES_IN_ALL || FAIL(error, ERROR_INPUT,
                                                "%s: the model is too large: the moves between %s "

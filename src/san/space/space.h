@@ -6,6 +6,7 @@
 #include "san/space/state_set.h"
 
 struct san_space {
+    struct arena arena;
     struct san_layout layout;
     struct san_rules rules;
     struct state_set states; /* sealed */
@@ -22,16 +23,10 @@ size_t san_most_states(double memory, uint32_t words);
 bool san_count_reachable(const struct san_space *space, struct san_count *count,
                          struct error *error);
 
-/** Says that the space has `qualifier` `states` states. It is "", or such as "more than". */
-void san_report_too_large(const struct san_model *model, double memory, size_t most_states,
-                          const char *qualifier, struct san_count states, struct error *error);
+/** Says that the space has `qualifier` `states` states, and gives false. The qualifier is "", or
+ * such as "more than". */
+bool san_refuse_size(const struct san_space *space, const char *qualifier, struct san_count states,
+                     struct error *error);
 
 /** Adds a state, within the limit. */
 bool san_add_state(struct san_space *space, const uint64_t *key, struct error *error);
-
-static inline bool san_refuse_size(const struct san_space *space, const char *qualifier,
-                                   struct san_count states, struct error *error) {
-    san_report_too_large(space->layout.model, space->memory, space->most_states, qualifier, states,
-                         error);
-    return false;
-}

@@ -167,20 +167,16 @@ static bool check_size(struct start_search *search) {
 bool san_add_start_states(struct san_space *space, struct error *error) {
     const struct san_layout *layout = &space->layout;
     const struct san_model *model = layout->model;
-    struct start_search search = {.space = space,
-                                  .error = error,
-                                  .ranges = san_new_ranges(model),
-                                  .values = san_new_values(model)};
-    bool ok = (search.ranges && search.values && san_view_open(&search.view, layout) &&
-               NEW_ARRAY(search.key, layout->words)) ||
+    struct arena arena = {0};
+    struct start_search search = {space, error, .ranges = san_new_ranges(model, &arena),
+                                  .values = san_new_values(model, &arena)};
+    bool ok = (search.ranges && search.values && san_view_open(&search.view, layout, &arena) &&
+               NEW_IN(&arena, search.key, layout->words)) ||
               out_of_memory(error);
-    ok = ok && san_program_open(&search.program, layout, &model->reachability.node, 1, error);
+    ok = ok &&
+         san_program_open(&search.program, layout, &model->reachability.node, 1, &arena, error);
     search.cost = (double)(search.program.step_count + search.program.part_count + 4);
     ok = ok && check_size(&search) && add_below(&search, start_of(layout, 0), SOMEWHERE);
-    san_program_close(&search.program);
-    san_view_close(&search.view);
-    free(search.ranges);
-    free(search.values);
-    free(search.key);
+    arena_free(&arena);
     return ok;
 }

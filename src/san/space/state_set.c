@@ -61,7 +61,7 @@ bool state_set_add(struct state_set *set, const uint64_t *key) {
             return true;
         *slot = (uint32_t)set->count + 1;
     }
-    if (!RESERVE(set->keys, set->key_room, (set->count + 1) * set->words))
+    if (!GROW(set->keys, set->key_room, (set->count + 1) * set->words))
         return false;
     memcpy(set->keys + set->count++ * set->words, key, set->words * sizeof *key);
     return true;

@@ -127,14 +127,13 @@ bool san_refine(const struct san_model *model, const uint32_t *roots, size_t roo
                 uint32_t *partition, struct error *error) {
     struct swap_test test = {.model = model, .roots = roots, .root_count = root_count};
     struct place_in_class *places = NULL;
-    test.nodes = san_nodes_under(model, roots, root_count, &test.node_count);
-    bool ok = test.nodes && NEW_ARRAY(test.fingerprints, model->node_count) &&
-              NEW_ARRAY(places, model->automaton_count + 1);
+    struct arena arena = {0};
+    test.nodes = san_nodes_under(model, roots, root_count, &test.node_count, &arena);
+    bool ok = test.nodes && NEW_IN(&arena, test.fingerprints, model->node_count) &&
+              NEW_IN(&arena, places, model->automaton_count + 1);
     if (ok)
         split(&test, places, partition);
-    free(test.nodes);
-    free(test.fingerprints);
-    free(places);
+    arena_free(&arena);
     return ok || out_of_memory(error);
 }
 
@@ -168,12 +167,12 @@ bool san_find_replicas(const struct san_model *model, uint32_t *partition, struc
         }
     }
     dictionary_free(&bodies);
+    struct arena arena = {0};
     size_t count;
-    uint32_t *roots = ok ? san_move_roots(model, &count) : NULL;
-    if (!roots)
-        return out_of_memory(error);
-    roots[count++] = model->reachability.node;
-    ok = san_refine(model, roots, count, partition, error);
-    free(roots);
+    uint32_t *roots = ok ? san_move_roots(model, &count, &arena) : NULL;
+    if (roots)
+        roots[count++] = model->reachability.node;
+    ok = roots ? san_refine(model, roots, count, partition, error) : out_of_memory(error);
+    arena_free(&arena);
     return ok;
 }

@@ -1,6 +1,6 @@
 #include "study/report/page.h"
 
-#include "core/grow.h"
+#include "core/arrays.h"
 #include "io/gnuplot.h"
 #include "io/load.h"
 #include "io/output.h"

@@ -47,6 +47,6 @@ bool study_report(const char *folder, const struct study *study,
     if (saved)
         fprintf(printed, "The report is %s\n", text_make_printable(path));
     predictions_free(&predictions);
-    analysis_free(&analysis);
+    arena_free(&analysis.arena);
     return ok && saved && (kept || request->count == 0);
 }

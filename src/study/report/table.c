@@ -1,6 +1,6 @@
 #include "study/report/table.h"
 
-#include "core/grow.h"
+#include "core/arrays.h"
 #include "core/text.h"
 
 #include <stdarg.h>
