@@ -1,7 +1,7 @@
 #include "cli/commands.h"
 #include "cli/outputs.h"
 #include "cli/signals.h"
-#include "io/packed_output.h"
+#include "io/output.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "cli/outputs.h"
 #include "io/generate.h"
-#include "io/packed_output.h"
+#include "io/output.h"
 #include "io/pisinger.h"
 #include "report/instance.h"
 

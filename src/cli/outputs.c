@@ -4,7 +4,7 @@
 #include "cli/signals.h"
 #include "comm/launcher.h"
 #include "core/text.h"
-#include "io/packed_output.h"
+#include "io/output.h"
 
 #include <fcntl.h>
 #include <libgen.h>

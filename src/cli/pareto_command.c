@@ -4,7 +4,7 @@
 #include "cli/outputs.h"
 #include "cli/signals.h"
 #include "io/gnuplot.h"
-#include "io/packed_output.h"
+#include "io/output.h"
 #include "mochila/mochila_pareto.h"
 
 #include <inttypes.h>

@@ -63,9 +63,8 @@ bool input_bundle(struct input *input, struct error *error) {
         bundles += bundles_for(useful_copies(stock, item));
     if (bundles > MAX_ITEMS)
         return FAIL(error, ERROR_INPUT, "the quantities make over %u bundles of items", MAX_ITEMS);
-    stock->owners = calloc(bundles + 1, sizeof *stock->owners);
-    stock->sizes = calloc(bundles + 1, sizeof *stock->sizes);
-    return ((stock->owners && stock->sizes) || out_of_memory(error)) &&
+    return ((NEW_ARRAY(stock->owners, bundles) && NEW_ARRAY(stock->sizes, bundles)) ||
+            out_of_memory(error)) &&
            instance_create(&input->instance, (uint32_t)bundles, stock->units.constraint_count,
                            error) &&
            (fill_bundles(input) ||
@@ -143,12 +142,6 @@ bool column_uses_add(struct column_uses *uses, size_t column, enum column_use us
     return true;
 }
 
-void column_uses_free(struct column_uses *uses) {
-    free(uses->at);
-    names_free(&uses->titles);
-    *uses = (struct column_uses){0};
-}
-
 void choice_free(struct choice *choice) {
     selection_free(&choice->selection);
     free(choice->counts);
@@ -164,7 +157,8 @@ void input_free(struct input *input) {
     names_free(&input->item_names);
     names_free(&input->constraint_names);
     names_free(&input->objective_names);
-    column_uses_free(&input->columns);
+    free(input->columns.at);
+    names_free(&input->columns.titles);
     for (uint32_t k = 1; k < input->objective_count; k++)
         free(input->objectives[k].values);
     free(input->front.at);

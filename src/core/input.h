@@ -86,7 +86,6 @@ bool input_selection(const struct input *input, const struct choice *choice,
 
 bool column_uses_add(struct column_uses *uses, size_t column, enum column_use use,
                      struct error *error);
-void column_uses_free(struct column_uses *uses);
 
 void choice_free(struct choice *choice);
 void input_free(struct input *input);

@@ -1,21 +1,17 @@
 #include "core/instance.h"
 
+#include "core/arrays.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 bool instance_create(struct instance *instance, uint32_t items, uint32_t constraint_count,
                      struct error *error) {
-    *instance = (struct instance){
-        .items = items,
-        .values = calloc((size_t)items + 1, sizeof *instance->values),
-        .constraints = calloc(constraint_count, sizeof *instance->constraints),
-    };
-    bool ok = instance->values && instance->constraints;
-    while (ok && instance->constraint_count < constraint_count) {
-        int64_t *weights = calloc((size_t)items + 1, sizeof *weights);
-        instance->constraints[instance->constraint_count++].weights = weights;
-        ok = weights != NULL;
-    }
+    *instance = (struct instance){.items = items};
+    bool ok =
+        NEW_ARRAY(instance->values, items) && NEW_ARRAY(instance->constraints, constraint_count);
+    for (; ok && instance->constraint_count < constraint_count; instance->constraint_count++)
+        ok = NEW_ARRAY(instance->constraints[instance->constraint_count].weights, items);
     if (!ok)
         instance_free(instance);
     return ok || out_of_memory(error);

@@ -1,6 +1,7 @@
 #include "core/option.h"
 
 #include "core/decimal.h"
+#include "core/text.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -14,10 +15,9 @@ enum { NANO_ONE = 1000000000 };
 
 const char *join_choices(const char *const *choices, const char *separator,
                          char text[CHOICES_TEXT_SIZE]) {
-    size_t length = 0;
-    for (size_t i = 0; choices[i] && length < CHOICES_TEXT_SIZE; i++)
-        length += (size_t)snprintf(text + length, CHOICES_TEXT_SIZE - length, "%s%s",
-                                   i ? separator : "", choices[i]);
+    *text = '\0';
+    for (size_t i = 0; choices[i]; i++)
+        text_append(text, CHOICES_TEXT_SIZE, "%s%s", i ? separator : "", choices[i]);
     return text;
 }
 

@@ -1,5 +1,7 @@
 #include "core/text.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
 #include <utf8proc.h>
 
@@ -67,4 +69,13 @@ char *text_make_printable(char *text) {
             *at++ = '?';
     }
     return text;
+}
+
+bool text_append(char *text, size_t size, const char *format, ...) {
+    size_t length = strlen(text);
+    va_list arguments;
+    va_start(arguments, format);
+    bool whole = (size_t)vsnprintf(text + length, size - length, format, arguments) < size - length;
+    va_end(arguments);
+    return whole;
 }

@@ -44,28 +44,18 @@ static void note_places(struct column *column, const char *field, const struct d
     refine(&column->without_noise, field, &meant);
 }
 
-static bool append(struct column *column, const char *field, const struct decimal *number,
-                   struct error *error) {
+bool column_add(struct column *column, bool is_weight, const struct source *source,
+                const char *field, struct error *error) {
+    struct decimal number;
+    if (!(is_weight ? scan_amount(source, field, "weight", &number, error)
+                    : scan_field(source, field, "value", &number, error)))
+        return false;
     if (!GROW(column->cells, column->room, column->count + 1))
         return out_of_memory(error);
     column->cells[column->count++] = field;
-    if (number->exponent < 0 || number->cut)
-        note_places(column, field, number);
+    if (number.exponent < 0 || number.cut)
+        note_places(column, field, &number);
     return true;
-}
-
-bool column_add_value(struct column *column, const struct source *source, const char *field,
-                      struct error *error) {
-    struct decimal number;
-    return scan_field(source, field, "value", &number, error) &&
-           append(column, field, &number, error);
-}
-
-bool column_add_weight(struct column *column, const struct source *source, const char *field,
-                       struct error *error) {
-    struct decimal number;
-    return scan_amount(source, field, "weight", &number, error) &&
-           append(column, field, &number, error);
 }
 
 bool columns_set_capacities(struct column *columns, uint32_t count, const struct source *source,
@@ -235,9 +225,4 @@ bool column_scale(const struct column *column, const struct source *source, int 
         warn_of_cell(column, source, column->first_noisy,
                      "ends in float noise, which is dropped; --decimals exact keeps it", warnings);
     return true;
-}
-
-void columns_free(struct column *columns, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        free(columns[i].cells);
 }

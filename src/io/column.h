@@ -25,10 +25,8 @@ struct column {
 };
 
 /** Checks that the field is a number fit for the column, and appends it. */
-bool column_add_value(struct column *column, const struct source *source, const char *field,
-                      struct error *error);
-bool column_add_weight(struct column *column, const struct source *source, const char *field,
-                       struct error *error);
+bool column_add(struct column *column, bool is_weight, const struct source *source,
+                const char *field, struct error *error);
 
 /** Sets the capacities of `count` columns from the file's `fields`, or from `option` where that is
  * given: the text of --capacity, with commas between its numbers. With it, `fields` may be NULL. */
@@ -50,5 +48,3 @@ uint32_t peek_count(const char *field);
  * keep, or AUTOMATIC_DECIMALS or EXACT_DECIMALS. */
 bool column_scale(const struct column *column, const struct source *source, int decimals,
                   const struct warnings *warnings, struct constraint *row, struct error *error);
-
-void columns_free(struct column *columns, size_t count);

@@ -22,9 +22,18 @@ struct reading {
     const struct input_options *options;
     const struct warnings *warnings;
     struct input *input;
-    uint32_t changes; /* a reader adds each reading_change that it applies */
+    struct error *error;
+    bool weights_first; /* in a format that takes an order */
+    uint32_t changes;   /* a reader adds each reading_change that it applies */
     size_t quantity_count, quantity_room;
+    const char *at,
+        *last; /* the next field, and where the last field or line that was read begins */
+    uint32_t items, objectives, constraints;
+    struct column values[MAX_OBJECTIVES], weights[MAX_CONSTRAINTS];
+    const char *capacities[MAX_CONSTRAINTS]; /* the file's */
 };
+
+#define REFUSE_AT(reading, at, ...) FAIL_AT((reading)->source, at, (reading)->error, __VA_ARGS__)
 
 struct format {
     const char *name;
@@ -33,7 +42,7 @@ struct format {
      * name. */
     enum fit (*fit)(const struct format *format, const struct source *source,
                     const struct survey *survey);
-    bool (*read)(struct reading *reading, struct error *error);
+    bool (*read)(struct reading *reading); /* fills the columns, and sets their capacities */
     const void *layout;
     bool takes_order; /* the column options may put its weights first */
     bool several_objectives;
@@ -45,14 +54,19 @@ extern const struct format orlib_format, gk_format, sac94_format, gk_short_forma
 extern const struct format csv_format, json_format;
 extern const struct format mobkp_format, voptlib_format, zitzler_thiele_format;
 
+/** Reads the source in the reading's format. Only the members up to `error` are set beforehand. */
+bool format_read(struct reading *reading);
+
 /** Sets input->index, for a format whose files may hold several instances. */
-bool choose_instance(const struct reading *reading, uint32_t count, struct error *error);
+bool choose_instance(const struct reading *reading, uint32_t count);
 
-/** Appends a field to the input's quantities. */
-bool add_quantity(struct reading *reading, const struct source *source, const char *field,
-                  struct error *error);
+/** These check and append a field. It is NULL after a failure that has been reported. */
+bool add_value(struct reading *reading, uint32_t objective, const char *field);
+bool add_weight(struct reading *reading, uint32_t row, const char *field);
+bool add_quantity(struct reading *reading, const char *field);
 
-/** Scales the columns, whose cells lie in `source`, into the input's instance and objectives. */
-bool columns_to_input(struct column *values, uint32_t objectives, struct column *weights,
-                      uint32_t constraints, const struct source *source, struct reading *reading,
-                      struct error *error);
+/** Gives the weights the file's capacities, or those of --capacity. */
+bool set_capacities(struct reading *reading);
+
+/** Scales the columns into the input. format_read does that unless the format has. */
+bool columns_to_input(struct reading *reading);

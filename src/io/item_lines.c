@@ -3,80 +3,59 @@
 
 #include <string.h>
 
-enum { VALUES, WEIGHTS, MOST_FIELDS = 4 };
+enum { MOST_FIELDS = 4 };
 
-struct line_cursor {
-    struct reading *reading;
-    const char *at, *line; /* the next line, and the last one read */
-    const char *fields[MOST_FIELDS];
-    uint32_t items;
-    bool weights_first;
-    struct column columns[2];
-};
-
-struct line_layout {
-    bool (*parse)(struct line_cursor *cursor, struct error *error);
-};
-
-static bool read_line(struct line_cursor *cursor, size_t fields, const char *what,
-                      struct error *error) {
-    const struct source *source = cursor->reading->source;
-    if (!*cursor->at)
-        return FAIL_AT(source, cursor->line, error, "the file ends before %s", what);
-    const char *line = cursor->line = cursor->at;
-    size_t count = split_line(&cursor->at, cursor->fields, MOST_FIELDS);
+static bool read_line(struct reading *reading, size_t fields, const char *what) {
+    if (!*reading->at)
+        return REFUSE_AT(reading, reading->last, "the file ends before %s", what);
+    const char *line = reading->last = reading->at;
+    size_t count = split_line(&reading->at, NULL, 0);
     return count == fields ||
-           FAIL_AT(source, line, error, "expected %s, but found %zu field%s, starting \"%.*s\"",
-                   what, count, count == 1 ? "" : "s", shown_length(line), line);
+           REFUSE_AT(reading, line, "expected %s, but found %zu field%s, starting \"%.*s\"", what,
+                     count, count == 1 ? "" : "s", shown_length(line), line);
 }
 
-static bool take_count(struct line_cursor *cursor, size_t field, struct error *error) {
-    return read_count(cursor->reading->source, cursor->fields[field], "item count", MAX_ITEMS,
-                      &cursor->items, error);
+static bool take_count(struct reading *reading, const char *field) {
+    return read_count(reading->source, field, "item count", MAX_ITEMS, &reading->items,
+                      reading->error);
 }
 
-static bool take_capacity(struct line_cursor *cursor, size_t field, struct error *error) {
-    return columns_set_capacities(&cursor->columns[WEIGHTS], 1, cursor->reading->source,
-                                  &cursor->fields[field], cursor->reading->options->capacity,
-                                  error);
+static bool take_capacity(struct reading *reading, const char *field) {
+    reading->capacities[0] = field;
+    return set_capacities(reading);
 }
 
 /* The first or the second of an item's two numbers. */
-static bool add_number(struct line_cursor *cursor, bool second, const char *field,
-                       struct error *error) {
-    const struct source *source = cursor->reading->source;
-    return second == cursor->weights_first
-               ? column_add_value(&cursor->columns[VALUES], source, field, error)
-               : column_add_weight(&cursor->columns[WEIGHTS], source, field, error);
+static bool add_number(struct reading *reading, bool second, const char *field) {
+    return second == reading->weights_first ? add_value(reading, 0, field)
+                                            : add_weight(reading, 0, field);
 }
 
 /* Lines of `fields` fields, of which the item's two numbers start at `first`. */
-static bool read_items(struct line_cursor *cursor, size_t fields, size_t first, const char *what,
-                       struct error *error) {
-    const struct source *source = cursor->reading->source;
-    for (uint32_t item = 0; item < cursor->items; item++) {
-        if (!*cursor->at)
-            return FAIL_AT(source, cursor->line, error,
-                           "the file ends after %u of the %u items that its header promises", item,
-                           cursor->items);
-        const char *line = cursor->line = cursor->at;
-        size_t count = split_line(&cursor->at, cursor->fields, MOST_FIELDS);
+static bool read_items(struct reading *reading, size_t fields, size_t first, const char *what) {
+    for (uint32_t item = 0; item < reading->items; item++) {
+        if (!*reading->at)
+            return REFUSE_AT(reading, reading->last,
+                             "the file ends after %u of the %u items that its header promises",
+                             item, reading->items);
+        const char *line = reading->last = reading->at, *found[MOST_FIELDS];
+        size_t count = split_line(&reading->at, found, MOST_FIELDS);
         if (count != fields)
-            return FAIL_AT(source, line, error,
-                           "expected %s of item %u of %u, but found %zu field%s, starting \"%.*s\"",
-                           what, item + 1, cursor->items, count, count == 1 ? "" : "s",
-                           shown_length(line), line);
-        if (!add_number(cursor, false, cursor->fields[first], error) ||
-            !add_number(cursor, true, cursor->fields[first + 1], error))
+            return REFUSE_AT(
+                reading, line,
+                "expected %s of item %u of %u, but found %zu field%s, starting \"%.*s\"", what,
+                item + 1, reading->items, count, count == 1 ? "" : "s", shown_length(line), line);
+        if (!add_number(reading, false, found[first]) ||
+            !add_number(reading, true, found[first + 1]))
             return false;
     }
     return true;
 }
 
-static bool expect_end(const struct line_cursor *cursor, struct error *error) {
-    return !*cursor->at ||
-           FAIL_AT(cursor->reading->source, cursor->at, error,
-                   "more lines than the %u items that the header promises", cursor->items);
+static bool expect_end(const struct reading *reading) {
+    return !*reading->at ||
+           REFUSE_AT(reading, reading->at, "more lines than the %u items that the header promises",
+                     reading->items);
 }
 
 /* Pisinger's instances are distributed with a known solution at the end. */
@@ -87,122 +66,99 @@ static bool is_solution_line(const char *at, uint32_t items) {
     return count == items && ends_line(*at);
 }
 
-static bool read_pairs(struct line_cursor *cursor, struct error *error) {
-    if (!read_items(cursor, 2, 0, "the value and the weight", error))
+static bool read_pairs(struct reading *reading) {
+    if (!read_items(reading, 2, 0, "the value and the weight"))
         return false;
-    if (is_solution_line(cursor->at, cursor->items))
-        split_line(&cursor->at, NULL, 0);
-    return expect_end(cursor, error);
+    if (is_solution_line(reading->at, reading->items))
+        split_line(&reading->at, NULL, 0);
+    return expect_end(reading);
 }
 
-static bool parse_plain(struct line_cursor *cursor, struct error *error) {
-    return read_line(cursor, 2, "the item count and the capacity, with a blank between them",
-                     error) &&
-           take_count(cursor, 0, error) && take_capacity(cursor, 1, error) &&
-           read_pairs(cursor, error);
+static bool parse_plain(struct reading *reading) {
+    return read_line(reading, 2, "the item count and the capacity, with a blank between them") &&
+           take_count(reading, reading->last) &&
+           take_capacity(reading, field_after(reading->last)) && read_pairs(reading);
 }
 
 /* Two numbers, on one line or on two. */
-static bool read_head(struct line_cursor *cursor, const char *what, struct error *error) {
-    const char *first = cursor->at, *rest = first;
+static bool read_head(struct reading *reading, const char *what) {
+    const char *first = reading->at, *rest = first;
     if (split_line(&rest, NULL, 0) != 1)
-        return read_line(cursor, 2, what, error);
-    cursor->at = rest;
-    if (!read_line(cursor, 1, what, error))
-        return false;
-    cursor->fields[1] = cursor->fields[0];
-    cursor->fields[0] = first;
-    return true;
-}
-
-static bool parse_capacity_first(struct line_cursor *cursor, struct error *error) {
-    return read_head(cursor, "the capacity and the item count", error) &&
-           take_capacity(cursor, 0, error) && take_count(cursor, 1, error) &&
-           read_pairs(cursor, error);
-}
-
-static bool read_row(struct line_cursor *cursor, bool second, struct error *error) {
-    const char *at = cursor->at;
-    const char *what = second == cursor->weights_first ? "a value for each item, on one line"
-                                                       : "a weight for each item, on one line";
-    bool ok = cursor->items == 0 || read_line(cursor, cursor->items, what, error);
-    for (uint32_t item = 0; ok && item < cursor->items; item++, at = skip_blanks(field_end(at)))
-        ok = add_number(cursor, second, at, error);
+        return read_line(reading, 2, what);
+    reading->at = rest;
+    bool ok = read_line(reading, 1, what);
+    reading->last = first;
     return ok;
 }
 
-static bool parse_two_rows(struct line_cursor *cursor, struct error *error) {
-    return read_head(cursor, "the item count and the capacity", error) &&
-           take_count(cursor, 0, error) && take_capacity(cursor, 1, error) &&
-           read_row(cursor, false, error) && read_row(cursor, true, error) &&
-           expect_end(cursor, error);
+static bool parse_capacity_first(struct reading *reading) {
+    return read_head(reading, "the capacity and the item count") &&
+           take_capacity(reading, reading->last) &&
+           take_count(reading, field_after(reading->last)) && read_pairs(reading);
 }
 
-static bool parse_jooken(struct line_cursor *cursor, struct error *error) {
-    return read_line(cursor, 1, "the item count", error) && take_count(cursor, 0, error) &&
-           read_items(cursor, 3, 1, "the number, value and weight", error) &&
-           read_line(cursor, 1, "the capacity, after the last item", error) &&
-           take_capacity(cursor, 0, error) && expect_end(cursor, error);
+static bool read_row(struct reading *reading, bool second) {
+    const char *at = reading->at;
+    const char *what = second == reading->weights_first ? "a value for each item, on one line"
+                                                        : "a weight for each item, on one line";
+    bool ok = reading->items == 0 || read_line(reading, reading->items, what);
+    for (uint32_t item = 0; ok && item < reading->items; item++, at = skip_blanks(field_end(at)))
+        ok = add_number(reading, second, at);
+    return ok;
 }
 
-static bool parse_kplib(struct line_cursor *cursor, struct error *error) {
-    return read_line(cursor, 1, "the item count", error) && take_count(cursor, 0, error) &&
-           read_line(cursor, 1, "the capacity", error) && take_capacity(cursor, 0, error) &&
-           read_items(cursor, 2, 0, "the value and the weight", error) && expect_end(cursor, error);
+static bool parse_two_rows(struct reading *reading) {
+    return read_head(reading, "the item count and the capacity") &&
+           take_count(reading, reading->last) &&
+           take_capacity(reading, field_after(reading->last)) && read_row(reading, false) &&
+           read_row(reading, true) && expect_end(reading);
+}
+
+static bool parse_jooken(struct reading *reading) {
+    return read_line(reading, 1, "the item count") && take_count(reading, reading->last) &&
+           read_items(reading, 3, 1, "the number, value and weight") &&
+           read_line(reading, 1, "the capacity, after the last item") &&
+           take_capacity(reading, reading->last) && expect_end(reading);
+}
+
+static bool parse_kplib(struct reading *reading) {
+    return read_line(reading, 1, "the item count") && take_count(reading, reading->last) &&
+           read_line(reading, 1, "the capacity") && take_capacity(reading, reading->last) &&
+           read_items(reading, 2, 0, "the value and the weight") && expect_end(reading);
 }
 
 static bool is_labelled(const char *line, const char *label) {
     return strncmp(line, label, strlen(label)) == 0 && blank_length(line + strlen(label));
 }
 
-static bool read_labelled(struct line_cursor *cursor, const char *label, const char *what,
-                          struct error *error) {
-    return read_line(cursor, 2, what, error) &&
-           (is_labelled(cursor->line, label) ||
-            FAIL_AT(cursor->reading->source, cursor->line, error, "expected %s", what));
+static bool read_labelled(struct reading *reading, const char *label, const char *what) {
+    return read_line(reading, 2, what) && (is_labelled(reading->last, label) ||
+                                           REFUSE_AT(reading, reading->last, "expected %s", what));
 }
 
 /* Counts Pisinger's blocks by their "n" lines, and moves to the chosen one's. */
-static bool find_block(struct line_cursor *cursor, struct error *error) {
-    uint32_t count = 0, wanted = max_u32(cursor->reading->options->index, 1);
-    for (const char *at = cursor->at; *at; split_line(&at, NULL, 0))
+static bool find_block(struct reading *reading) {
+    uint32_t count = 0, wanted = max_u32(reading->options->index, 1);
+    for (const char *at = reading->at; *at; split_line(&at, NULL, 0))
         if (is_labelled(at, "n") && ++count == wanted)
-            cursor->at = at;
-    return choose_instance(cursor->reading, max_u32(count, 1), error);
+            reading->at = at;
+    return choose_instance(reading, max_u32(count, 1));
 }
 
-static bool parse_pisinger(struct line_cursor *cursor, struct error *error) {
+static bool parse_pisinger(struct reading *reading) {
     /* Delimiters and quotes become blanks, so an empty cell leaves its line a field short. */
-    for (char *at = cursor->reading->source->text; (at = strpbrk(at, ",;\"")) != NULL;)
+    for (char *at = reading->source->text; (at = strpbrk(at, ",;\"")) != NULL;)
         *at = ' ';
-    cursor->at = next_field(cursor->at);
-    if (!find_block(cursor, error) || !read_labelled(cursor, "n", "\"n ITEMS\"", error) ||
-        !take_count(cursor, 1, error) || !read_labelled(cursor, "c", "\"c CAPACITY\"", error) ||
-        !take_capacity(cursor, 1, error))
+    reading->at = next_field(reading->at);
+    if (!find_block(reading) || !read_labelled(reading, "n", "\"n ITEMS\"") ||
+        !take_count(reading, field_after(reading->last)) ||
+        !read_labelled(reading, "c", "\"c CAPACITY\"") ||
+        !take_capacity(reading, field_after(reading->last)))
         return false;
-    while (is_labelled(cursor->at, "z") || is_labelled(cursor->at, "time"))
-        split_line(&cursor->at, NULL, 0);
-    return read_items(cursor, 4, 1, "the number, value, weight and 0 or 1", error) &&
-           (*cursor->at < '0' || *cursor->at > '9' || expect_end(cursor, error));
-}
-
-static bool read_lines(struct reading *reading, struct error *error) {
-    const struct format *format = reading->format;
-    const struct line_layout *layout = format->layout;
-    const char *start = next_field(reading->source->text);
-    struct column_choice weights = reading->options->weight_columns;
-    struct line_cursor cursor = {reading, start, .line = start,
-                                 .weights_first =
-                                     weights.count && strcmp(*weights.names, "1") == 0};
-    struct column_uses *uses = &reading->input->columns;
-    bool ok = layout->parse(&cursor, error) &&
-              (!format->takes_order ||
-               (column_uses_add(uses, cursor.weights_first, USE_VALUE, error) &&
-                column_uses_add(uses, !cursor.weights_first, USE_WEIGHT, error))) &&
-              columns_to_input(&cursor.columns[VALUES], 1, &cursor.columns[WEIGHTS], 1,
-                               reading->source, reading, error);
-    columns_free(cursor.columns, COUNT_OF(cursor.columns));
-    return ok;
+    while (is_labelled(reading->at, "z") || is_labelled(reading->at, "time"))
+        split_line(&reading->at, NULL, 0);
+    return read_items(reading, 4, 1, "the number, value, weight and 0 or 1") &&
+           (*reading->at < '0' || *reading->at > '9' || expect_end(reading));
 }
 
 static enum fit fit_lines(const struct format *format, const struct source *source,
@@ -233,18 +189,11 @@ static enum fit fit_lines(const struct format *format, const struct source *sour
     return !resembles ? FIT_NONE : exactly ? FIT_EXACTLY : FIT_RESEMBLES;
 }
 
-#define PARSED_BY(parse)                                        \
-    .read = read_lines, .layout = &(const struct line_layout) { \
-        parse                                                   \
-    }
-
-const struct format plain_format = {"plain", fit_lines, PARSED_BY(parse_plain),
-                                    .takes_order = true};
-const struct format jooken_format = {"jooken", fit_lines, PARSED_BY(parse_jooken)};
-const struct format kplib_format = {"kplib", fit_lines, PARSED_BY(parse_kplib),
-                                    .takes_order = true};
-const struct format pisinger_format = {"pisinger", fit_lines, PARSED_BY(parse_pisinger)};
+const struct format plain_format = {"plain", fit_lines, parse_plain, .takes_order = true};
+const struct format jooken_format = {"jooken", fit_lines, .read = parse_jooken};
+const struct format kplib_format = {"kplib", fit_lines, parse_kplib, .takes_order = true};
+const struct format pisinger_format = {"pisinger", fit_lines, .read = parse_pisinger};
 /* These are read only by name, as a plain file with a mistake could pass for them. */
-const struct format capacity_first_format = {"capacity-first", PARSED_BY(parse_capacity_first),
+const struct format capacity_first_format = {"capacity-first", .read = parse_capacity_first,
                                              .takes_order = true};
-const struct format two_rows_format = {"two-rows", PARSED_BY(parse_two_rows), .takes_order = true};
+const struct format two_rows_format = {"two-rows", .read = parse_two_rows, .takes_order = true};

@@ -12,13 +12,9 @@
 
 struct json_cursor {
     struct reading *reading;
-    struct error *error;
     char *at;
     char held; /* the punctuation at `at`, where a blank has replaced it to end a number */
     json_tokener *tokener;
-    struct column columns[1 + MAX_CONSTRAINTS];
-    const char *capacities[MAX_CONSTRAINTS];
-    uint32_t constraints;
 };
 
 struct json_key {
@@ -27,8 +23,7 @@ struct json_key {
     bool required, is_list; /* `read` is then for each entry */
 };
 
-#define REFUSE(cursor, ...) \
-    FAIL_AT((cursor)->reading->source, (cursor)->at, (cursor)->error, __VA_ARGS__)
+#define REFUSE(cursor, ...) REFUSE_AT((cursor)->reading, (cursor)->at, __VA_ARGS__)
 
 static char peek(struct json_cursor *cursor) {
     if (cursor->held)
@@ -86,7 +81,7 @@ static bool take_string(struct json_cursor *cursor, struct names *into) {
                       json_tokener_error_desc(json_tokener_get_error(cursor->tokener)));
     cursor->at += length;
     bool ok = names_add(into, json_object_get_string(text),
-                        (size_t)json_object_get_string_len(text), cursor->error);
+                        (size_t)json_object_get_string_len(text), cursor->reading->error);
     json_object_put(text);
     return ok;
 }
@@ -140,20 +135,15 @@ static bool read_object(struct json_cursor *cursor, const struct json_key *membe
 }
 
 static bool read_value(struct json_cursor *cursor) {
-    const char *field = take_number(cursor);
-    return field &&
-           column_add_value(&cursor->columns[0], cursor->reading->source, field, cursor->error);
+    return add_value(cursor->reading, 0, take_number(cursor));
 }
 
 static bool read_weight(struct json_cursor *cursor) {
-    const char *field = take_number(cursor);
-    return field && column_add_weight(&cursor->columns[cursor->constraints],
-                                      cursor->reading->source, field, cursor->error);
+    return add_weight(cursor->reading, cursor->reading->constraints - 1, take_number(cursor));
 }
 
 static bool read_copies(struct json_cursor *cursor) {
-    const char *field = take_number(cursor);
-    return field && add_quantity(cursor->reading, cursor->reading->source, field, cursor->error);
+    return add_quantity(cursor->reading, take_number(cursor));
 }
 
 static bool read_item_name(struct json_cursor *cursor) {
@@ -165,7 +155,8 @@ static bool read_constraint_name(struct json_cursor *cursor) {
 }
 
 static bool read_capacity(struct json_cursor *cursor) {
-    return (cursor->capacities[cursor->constraints - 1] = take_number(cursor)) != NULL;
+    return (cursor->reading->capacities[cursor->reading->constraints - 1] = take_number(cursor)) !=
+           NULL;
 }
 
 static bool read_constraint(struct json_cursor *cursor) {
@@ -174,11 +165,12 @@ static bool read_constraint(struct json_cursor *cursor) {
         {"capacity", read_capacity, .required = true},
         {"weights", read_weight, .required = true, .is_list = true}};
     struct names *names = &cursor->reading->input->constraint_names;
-    if (cursor->constraints == MAX_CONSTRAINTS)
+    if (cursor->reading->constraints == MAX_CONSTRAINTS)
         return REFUSE(cursor, "over the limit of %d constraints", MAX_CONSTRAINTS);
-    cursor->constraints++;
+    cursor->reading->constraints++;
     return read_object(cursor, members, COUNT_OF(members)) &&
-           (names->count == cursor->constraints || names_add(names, "", 0, cursor->error));
+           (names->count == cursor->reading->constraints ||
+            names_add(names, "", 0, cursor->reading->error));
 }
 
 static bool read_version(struct json_cursor *cursor) {
@@ -197,58 +189,55 @@ static bool read_comment(struct json_cursor *cursor) {
 
 static bool read_constraints(struct json_cursor *cursor) {
     return read_list(cursor, read_constraint) &&
-           (cursor->constraints > 0 || REFUSE(cursor, "there is no constraint"));
+           (cursor->reading->constraints > 0 || REFUSE(cursor, "there is no constraint"));
 }
 
-static bool check_length(const struct json_cursor *cursor, size_t count, const char *list) {
-    return count == cursor->columns[0].count ||
-           FAIL(cursor->error, ERROR_INPUT, "%s: there are %zu values, but %zu %s",
-                cursor->reading->source->name, cursor->columns[0].count, count, list);
+static bool check_length(const struct reading *reading, size_t count, const char *list) {
+    return count == reading->values->count ||
+           FAIL(reading->error, ERROR_INPUT, "%s: there are %zu values, but %zu %s",
+                reading->source->name, reading->values->count, count, list);
 }
 
-static bool check_lengths(struct json_cursor *cursor) {
-    size_t names = cursor->reading->input->item_names.count;
-    bool ok = (!names || check_length(cursor, names, "names")) &&
-              (!cursor->reading->quantity_count ||
-               check_length(cursor, cursor->reading->quantity_count, "quantities"));
-    for (uint32_t row = 1; ok && row <= cursor->constraints; row++) {
+static bool check_lengths(const struct reading *reading, const char *end) {
+    size_t names = reading->input->item_names.count;
+    bool ok =
+        (!names || check_length(reading, names, "names")) &&
+        (!reading->quantity_count || check_length(reading, reading->quantity_count, "quantities"));
+    for (uint32_t row = 1; ok && row <= reading->constraints; row++) {
         char list[48];
         snprintf(list, sizeof list, "weights in constraint %u", row);
-        ok = check_length(cursor, cursor->columns[row].count, list);
+        ok = check_length(reading, reading->weights[row - 1].count, list);
     }
-    return ok && (cursor->columns[0].count <= MAX_ITEMS ||
-                  REFUSE(cursor, "over the limit of %u items", MAX_ITEMS));
+    return ok && (reading->values->count <= MAX_ITEMS ||
+                  REFUSE_AT(reading, end, "over the limit of %u items", MAX_ITEMS));
 }
 
 /* Constraints that --capacity does not name keep the file's. */
-static bool set_capacities(struct json_cursor *cursor, const struct named_capacities *named) {
-    const struct reading *reading = cursor->reading;
+static bool apply_capacities(struct reading *reading, const struct named_capacities *named) {
     if (named->count == 0)
-        return columns_set_capacities(cursor->columns + 1, cursor->constraints, reading->source,
-                                      cursor->capacities, reading->options->capacity,
-                                      cursor->error);
+        return set_capacities(reading);
     const char *given[MAX_CONSTRAINTS] = {0};
     for (uint32_t i = 0; i < named->count; i++) {
         uint32_t matches = 0;
-        for (uint32_t row = 0; row < cursor->constraints; row++) {
+        for (uint32_t row = 0; row < reading->constraints; row++) {
             if (strcmp(named->names[i], name_at(&reading->input->constraint_names, row)) == 0) {
                 matches += given[row] ? 2 : 1;
                 given[row] = named->numbers[i];
             }
         }
         if (matches != 1)
-            return FAIL(cursor->error, ERROR_INPUT,
+            return FAIL(reading->error, ERROR_INPUT,
                         "--capacity: \"%.40s\" must name one constraint of %s, once",
                         named->names[i], reading->source->name);
     }
     bool ok = true;
-    for (uint32_t row = 0; ok && row < cursor->constraints; row++)
-        ok = columns_set_capacities(&cursor->columns[row + 1], 1, reading->source,
-                                    &cursor->capacities[row], given[row], cursor->error);
+    for (uint32_t row = 0; ok && row < reading->constraints; row++)
+        ok = columns_set_capacities(&reading->weights[row], 1, reading->source,
+                                    &reading->capacities[row], given[row], reading->error);
     return ok;
 }
 
-static bool read_json(struct reading *reading, struct error *error) {
+static bool read_json(struct reading *reading) {
     static const struct json_key members[] = {
         {"format", .read = read_version},
         {"comment", .read = read_comment},
@@ -256,18 +245,15 @@ static bool read_json(struct reading *reading, struct error *error) {
         {"constraints", read_constraints, .required = true},
         {"names", read_item_name, .is_list = true},
         {"quantities", read_copies, .is_list = true}};
-    struct json_cursor cursor = {reading, error, reading->source->text,
-                                 .tokener = json_tokener_new()};
+    struct json_cursor cursor = {reading, reading->source->text, .tokener = json_tokener_new()};
     if (!cursor.tokener)
-        return out_of_memory(error);
+        return out_of_memory(reading->error);
+    reading->constraints = 0;
     struct named_capacities named;
-    bool ok = capacities_parse(&named, reading->options->capacity, error) &&
+    bool ok = capacities_parse(&named, reading->options->capacity, reading->error) &&
               read_object(&cursor, members, COUNT_OF(members)) &&
               (!peek(&cursor) || refuse_other(&cursor, "the end of the file")) &&
-              check_lengths(&cursor) && set_capacities(&cursor, &named) &&
-              columns_to_input(cursor.columns, 1, cursor.columns + 1, cursor.constraints,
-                               reading->source, reading, error);
-    columns_free(cursor.columns, COUNT_OF(cursor.columns));
+              check_lengths(reading, cursor.at) && apply_capacities(reading, &named);
     json_tokener_free(cursor.tokener);
     free(named.text);
     return ok;

@@ -17,10 +17,6 @@ struct block {
     const char *values, *weights, *capacities;
 };
 
-static const char *field_after(const char *at) {
-    return next_field(field_end(at));
-}
-
 /* In SAC-94's collection an instance lies between rules of plus signs. */
 static bool is_rule(const char *at) {
     return at[0] == '+' && at[1] == '+';
@@ -161,37 +157,27 @@ static bool walk_file(const struct matrix_layout *layout, const struct source *s
     return *count > 0 || FAIL_AT(source, walk.last, error, "the file holds no instance");
 }
 
-static bool fill_columns(const struct reading *reading, const struct block *block,
-                         struct column *columns, struct error *error) {
-    const char *at = block->values, *capacities[MAX_CONSTRAINTS];
-    for (uint32_t i = 0; i < block->items; i++, at = field_after(at))
-        if (!column_add_value(&columns[0], reading->source, at, error))
-            return false;
-    at = block->weights;
-    for (uint32_t row = 1; row <= block->constraints; row++)
-        for (uint32_t i = 0; i < block->items; i++, at = field_after(at))
-            if (!column_add_weight(&columns[row], reading->source, at, error))
-                return false;
-    at = block->capacities;
-    for (uint32_t row = 0; row < block->constraints; row++, at = field_after(at))
-        capacities[row] = at;
-    return columns_set_capacities(columns + 1, block->constraints, reading->source, capacities,
-                                  reading->options->capacity, error);
-}
-
-static bool read_matrix(struct reading *reading, struct error *error) {
+static bool read_matrix(struct reading *reading) {
     struct block block = {0};
     uint32_t count;
     if (!walk_file(reading->format->layout, reading->source, max_u32(reading->options->index, 1),
-                   &block, &count, error) ||
-        !choose_instance(reading, count, error))
+                   &block, &count, reading->error) ||
+        !choose_instance(reading, count))
         return false;
-    struct column columns[MAX_CONSTRAINTS + 1] = {0};
-    bool ok = fill_columns(reading, &block, columns, error) &&
-              columns_to_input(columns, 1, columns + 1, block.constraints, reading->source, reading,
-                               error);
-    columns_free(columns, COUNT_OF(columns));
-    return ok;
+    reading->constraints = block.constraints;
+    const char *at = block.values;
+    for (uint32_t i = 0; i < block.items; i++, at = field_after(at))
+        if (!add_value(reading, 0, at))
+            return false;
+    at = block.weights;
+    for (uint32_t row = 0; row < block.constraints; row++)
+        for (uint32_t i = 0; i < block.items; i++, at = field_after(at))
+            if (!add_weight(reading, row, at))
+                return false;
+    at = block.capacities;
+    for (uint32_t row = 0; row < block.constraints; row++, at = field_after(at))
+        reading->capacities[row] = at;
+    return set_capacities(reading);
 }
 
 /* A lone instance has as many numbers in the gk layout as in sac94's. Only the lines can tell. */

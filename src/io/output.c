@@ -7,8 +7,10 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
 struct destination {
     char path[PATH_MAX]; /* with links resolved, so that the rename keeps them */
@@ -48,8 +50,8 @@ static void sync_folder(const char *path) {
     }
 }
 
-static bool cannot_write(const char *path, enum error_kind kind, int cause, struct error *error) {
-    return FAIL(error, kind, "%s: cannot write: %s", path, strerror(cause));
+static bool cannot_write(const char *path, enum error_kind kind, struct error *error) {
+    return FAIL(error, kind, "%s: cannot write: %s", path, strerror(errno));
 }
 
 bool output_check(const char *path, struct error *error) {
@@ -58,46 +60,87 @@ bool output_check(const char *path, struct error *error) {
         return FAIL(error, ERROR_INPUT,
                     "cannot write a file named -; without one, results go to standard output");
     if (!locate(path, &destination))
-        return cannot_write(path, ERROR_INPUT, errno, error);
+        return cannot_write(path, ERROR_INPUT, error);
     if (destination.in_place)
         return true;
     struct temporary temporary;
     temporary_remove_stale(destination.folder);
     if (!temporary_open(&temporary, destination.folder))
-        return cannot_write(path, ERROR_INPUT, errno, error);
+        return cannot_write(path, ERROR_INPUT, error);
     temporary_discard(&temporary);
     return true;
 }
 
-static bool write_in_place(const char *path, void (*write)(FILE *file, const void *content),
-                           const void *content) {
-    FILE *file = fopen(path, "w");
-    if (!file)
-        return false;
-    write(file, content);
-    bool written = !ferror(file);
-    return fclose(file) == 0 && written;
+static bool ends_in(const char *path, size_t length, const char *end) {
+    return length >= strlen(end) && strncasecmp(path + length - strlen(end), end, strlen(end)) == 0;
 }
 
-static bool replace(const struct destination *destination,
-                    void (*write)(FILE *file, const void *content), const void *content) {
+bool has_extension(const char *path, const char *extension) {
+    size_t length = strlen(path);
+    return ends_in(path, length, extension) ||
+           (ends_in(path, length, ".gz") && ends_in(path, length - strlen(".gz"), extension));
+}
+
+static ssize_t pack(void *packed, const char *bytes, size_t size) {
+    return (ssize_t)gzfwrite(bytes, 1, size, packed);
+}
+
+/* Closes `stream`, which may be NULL. */
+static bool write_and_close(FILE *stream, file_writer *write, const void *content) {
+    if (!stream)
+        return false;
+    write(stream, content);
+    bool written = !ferror(stream);
+    return fclose(stream) == 0 && written;
+}
+
+/* Takes over the descriptor, which may be -1. */
+static bool write_packed(int descriptor, file_writer *write, const void *content) {
+    gzFile packed = gzdopen(descriptor, "wb");
+    if (!packed && descriptor >= 0)
+        close(descriptor);
+    bool written =
+        packed && write_and_close(fopencookie(packed, "w", (cookie_io_functions_t){.write = pack}),
+                                  write, content);
+    return gzclose(packed) == Z_OK && written;
+}
+
+static bool replace(const char *path, bool packed, file_writer *write, const void *content) {
+    struct destination destination;
     struct temporary temporary;
-    if (!temporary_open(&temporary, destination->folder))
+    if (!locate(path, &destination))
         return false;
-    if (destination->exists)
-        fchmod(fileno(temporary.file), destination->mode);
-    write(temporary.file, content);
-    if (!temporary_commit(&temporary, destination->path))
+    if (destination.in_place)
+        return packed ? write_packed(open(path, O_WRONLY | O_CLOEXEC), write, content)
+                      : write_and_close(fopen(path, "we"), write, content);
+    if (!temporary_open(&temporary, destination.folder))
         return false;
-    sync_folder(destination->folder);
+    if (destination.exists)
+        fchmod(fileno(temporary.file), destination.mode);
+    if (!packed) {
+        write(temporary.file, content);
+    } else if (!write_packed(fcntl(fileno(temporary.file), F_DUPFD_CLOEXEC, 0), write, content)) {
+        temporary_discard(&temporary);
+        return false;
+    }
+    if (!temporary_commit(&temporary, destination.path))
+        return false;
+    sync_folder(destination.folder);
     return true;
 }
 
-bool output_write(const char *path, void (*write)(FILE *file, const void *content),
-                  const void *content, struct error *error) {
-    struct destination destination;
-    return (locate(path, &destination) &&
-            (destination.in_place ? write_in_place(path, write, content)
-                                  : replace(&destination, write, content))) ||
-           cannot_write(path, ERROR_RUN, errno, error);
+bool output_write(const char *path, file_writer *write, const void *content, struct error *error) {
+    return replace(path, false, write, content) || cannot_write(path, ERROR_RUN, error);
+}
+
+bool output_write_packed(const char *path, file_writer *write, const void *content,
+                         struct error *error) {
+    return replace(path, has_extension(path, ".gz"), write, content) ||
+           cannot_write(path, ERROR_RUN, error);
+}
+
+bool output_overwrite(const char *path, file_writer *write, const void *content,
+                      struct error *error) {
+    return write_and_close(fopen(path, "we"), write, content) ||
+           cannot_write(path, ERROR_RUN, error);
 }

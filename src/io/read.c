@@ -1,6 +1,7 @@
 #include "io/read.h"
 
 #include "core/decimal.h"
+#include "core/text.h"
 #include "io/foreign.h"
 #include "io/format.h"
 #include "io/load.h"
@@ -17,11 +18,6 @@ static const struct format *const formats[] = {
 
 enum { NAMES_SIZE = 160 };
 
-static void add_name(char names[NAMES_SIZE], const char *separator, const char *name) {
-    size_t length = strlen(names);
-    snprintf(names + length, NAMES_SIZE - length, "%s%s", length ? separator : "", name);
-}
-
 static bool is_offered(const struct format *format, const struct input_options *options) {
     return format == &csv_format || format->several_objectives == (options->objectives != NULL);
 }
@@ -36,7 +32,7 @@ static const struct format *format_named(const struct input_options *options, st
             continue;
         if (strcmp(name, formats[i]->name) == 0)
             return formats[i];
-        add_name(names, ", ", formats[i]->name);
+        text_append(names, sizeof names, "%s%s", *names ? ", " : "", formats[i]->name);
     }
     error_set(error, ERROR_INPUT, "--format: \"%.40s\" is not one of: %s", name, names);
     return NULL;
@@ -77,8 +73,8 @@ static bool reads_as(const struct format *format, const struct source *source,
                      const struct input_options *options) {
     struct source same = *source;
     struct input input = {0};
-    struct error ignored;
-    bool ok = format->read(&(struct reading){format, &same, options, .input = &input}, &ignored);
+    struct reading reading = {format, &same, options, NULL, &input, .error = &(struct error){0}};
+    bool ok = format_read(&reading);
     input_free(&input);
     return ok;
 }
@@ -158,7 +154,7 @@ static const struct format *detect_format(const struct source *source,
             chosen = formats[i];
         }
         if (fit == FIT_EXACTLY)
-            add_name(names, " or ", formats[i]->name);
+            text_append(names, sizeof names, "%s%s", *names ? " or " : "", formats[i]->name);
     }
     bool opens_with_words =
         best == FIT_EXACTLY && (chosen == &pisinger_format || chosen == &sac94_format);
@@ -170,11 +166,6 @@ static const struct format *detect_format(const struct source *source,
     source_error(source, start, error,
                  "the numbers fit more than one layout; choose with --format %s", names);
     return NULL;
-}
-
-static void add_to_message(struct error *error, const char *text) {
-    size_t length = strlen(error->message);
-    snprintf(error->message + length, sizeof error->message - length, "%s", text);
 }
 
 /* For a file that failed as `tried`, the format that its content suggested: says what it is
@@ -190,17 +181,13 @@ static void explain_failure(const struct source *source, const struct input_opti
     if (tried == &json_format || tried == &pisinger_format || for_table ||
         has_table_header(source, options) || name_foreign_format(source, error))
         return;
-    for (size_t i = 0; i < COUNT_OF(named); i++) {
-        if (!reads_as(named[i].format, source, options))
-            continue;
-        char hint[NAMES_SIZE];
-        snprintf(hint, sizeof hint, "; if the file %s, give --format %s", named[i].shape,
-                 named[i].format->name);
-        add_to_message(error, hint);
-    }
+    for (size_t i = 0; i < COUNT_OF(named); i++)
+        if (reads_as(named[i].format, source, options))
+            text_append(error->message, sizeof error->message, "; if the file %s, give --format %s",
+                        named[i].shape, named[i].format->name);
     if (tried == &plain_format && options->capacity)
-        add_to_message(error,
-                       "; for a table with no header, give --value-column and --weight-column");
+        text_append(error->message, sizeof error->message,
+                    "; for a table with no header, give --value-column and --weight-column");
 }
 
 static bool read_as(const struct format *format, struct source *source,
@@ -212,10 +199,9 @@ static bool read_as(const struct format *format, struct source *source,
                     "%s: options for a table's columns, marks and lines do not apply to %s%s",
                     source->name, format->name,
                     format->takes_order ? ", but for --weight-column 1 --value-column 2" : "");
-    struct reading reading = {format, source, options, warnings, .input = input};
+    struct reading reading = {format, source, options, warnings, input, .error = error};
     input->format = format->name;
-    bool ok =
-        format->read(&reading, error) && (input->index || choose_instance(&reading, 1, error));
+    bool ok = format_read(&reading) && (input->index || choose_instance(&reading, 1));
     input->instance.reading_changes = reading.changes;
     if (ok)
         return true;
@@ -225,7 +211,8 @@ static bool read_as(const struct format *format, struct source *source,
     earlier.quantity_column = "none";
     char hint[OLD_READING_HINT_SIZE];
     if (reading.changes & CHANGE_QUANTITY_TITLE && reads_as(format, source, &earlier))
-        add_to_message(error, old_reading_hint(CHANGE_QUANTITY_TITLE, hint));
+        text_append(error->message, sizeof error->message, "%s",
+                    old_reading_hint(CHANGE_QUANTITY_TITLE, hint));
     return false;
 }
 

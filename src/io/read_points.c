@@ -2,7 +2,6 @@
 
 #include "core/arrays.h"
 #include "core/decimal.h"
-#include "io/load.h"
 #include "io/table/titles.h"
 
 struct point_reader {
@@ -91,12 +90,11 @@ bool read_points(struct sheet_file file, uint32_t objectives, const char *const 
                  const struct warnings *warnings, struct points *points, struct error *error) {
     struct point_reader reader = {titles, .points = points};
     struct sheet *sheet = &reader.sheet;
-    struct source source;
     *points = (struct points){.objectives = objectives};
-    if (!source_load_as(&source, file.path,
-                        (struct encoding){file.encoding, .option = "--reference-encoding"}, error))
+    if (!sheet_open(sheet, file.path,
+                    (struct encoding){file.encoding, .option = "--reference-encoding"},
+                    judge_header, &reader, error))
         return false;
-    sheet_open(sheet, &source, judge_header, &reader);
     for (uint32_t k = 0; k < objectives; k++) {
         reader.columns[k] = sheet->titles.count ? objective_column(&reader, &sheet->titles, k) : k;
         sheet_expect_numbers(sheet, reader.columns[k], titles[k]);
@@ -108,9 +106,8 @@ bool read_points(struct sheet_file file, uint32_t objectives, const char *const 
     for (enum row_status status; ok && (status = sheet_next(sheet, error)) != ROWS_OVER;)
         ok = status == ROW_READ &&
              (holds_point(&reader) ? read_point(&reader, error) : check_order(&reader, error));
-    ok = ok &&
-         (points->count > 0 || FAIL_AT(&source, source.text, error, "the file holds no point"));
+    ok = ok && (points->count > 0 ||
+                FAIL_AT(&sheet->source, sheet->source.text, error, "the file holds no point"));
     sheet_close(sheet);
-    source_free(&source);
     return ok;
 }

@@ -1,6 +1,8 @@
 #include "io/saved_result.h"
 
+#include "core/arrays.h"
 #include "core/decimal.h"
+#include "core/sort.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -31,8 +33,7 @@ static bool read_items(struct saved_result *saved, struct error *error) {
     if (!json_object_is_type(items, json_type_array))
         return FAIL(error, ERROR_INPUT, "%s: a result needs a list \"items\"", saved->path);
     size_t count = json_object_array_length(items);
-    saved->choice.selection.items = malloc((count + 1) * sizeof *saved->choice.selection.items);
-    if (!saved->choice.selection.items)
+    if (!NEW_ARRAY(saved->choice.selection.items, count))
         return out_of_memory(error);
     for (size_t i = 0; i < count; i++) {
         json_object *entry = json_object_array_get_idx(items, i);
@@ -60,41 +61,29 @@ static bool read_counts(struct saved_result *saved, struct error *error) {
     if (!counts)
         return out_of_memory(error);
     for (size_t i = 0; i < length; i++)
-        if (!scale_json_number(json_object_array_get_idx(list, i), 0, &counts[i]))
-            return FAIL(error, ERROR_INPUT, "%s: entry %zu of \"counts\" is not a whole number",
-                        saved->path, i + 1);
+        if (!scale_json_number(json_object_array_get_idx(list, saved->places[i]), 0, &counts[i]))
+            return FAIL(error, ERROR_INPUT, "%s: entry %u of \"counts\" is not a whole number",
+                        saved->path, saved->places[i] + 1);
     return true;
 }
 
-struct listed_item {
-    uint32_t item, place;
-    int64_t count;
-};
-
-static int by_item(const void *left, const void *right) {
-    const struct listed_item *a = left, *b = right;
-    return (a->item > b->item) - (a->item < b->item);
+static uint64_t item_at(const void *items, uint32_t place) {
+    return ((const uint32_t *)items)[place];
 }
 
 /* Other programs list their items in any order. */
 static bool sort_items(struct saved_result *saved, struct error *error) {
-    struct choice *choice = &saved->choice;
-    uint32_t count = choice->selection.count;
-    struct listed_item *entries = calloc((size_t)count + 1, sizeof *entries);
-    saved->places = calloc((size_t)count + 1, sizeof *saved->places);
-    bool ok = (entries && saved->places) || out_of_memory(error);
-    for (uint32_t i = 0; ok && i < count; i++)
-        entries[i] = (struct listed_item){choice->selection.items[i], i, choice_count(choice, i)};
-    if (ok)
-        qsort(entries, count, sizeof *entries, by_item);
-    for (uint32_t i = 0; ok && i < count; i++) {
-        choice->selection.items[i] = entries[i].item;
-        saved->places[i] = entries[i].place;
-        if (choice->counts)
-            choice->counts[i] = entries[i].count;
-    }
-    free(entries);
-    return ok;
+    struct selection *selection = &saved->choice.selection;
+    uint32_t *sorted;
+    if (!NEW_ARRAY(saved->places, selection->count) ||
+        !order_by_key(saved->places, selection->count, item_at, selection->items) ||
+        !NEW_ARRAY(sorted, selection->count))
+        return out_of_memory(error);
+    for (uint32_t i = 0; i < selection->count; i++)
+        sorted[i] = selection->items[saved->places[i]];
+    free(selection->items);
+    selection->items = sorted;
+    return true;
 }
 
 bool saved_result_load(struct saved_result *saved, const char *path, struct error *error) {
@@ -107,7 +96,7 @@ bool saved_result_load(struct saved_result *saved, const char *path, struct erro
         !(scale_json_number(format, 0, &version) && version >= 1 && version <= RESULT_FORMAT))
         return FAIL(error, ERROR_INPUT, "%s: result format %.20s is unknown; this version reads %d",
                     saved->path, json_object_to_json_string(format), RESULT_FORMAT);
-    return read_items(saved, error) && read_counts(saved, error) && sort_items(saved, error);
+    return read_items(saved, error) && sort_items(saved, error) && read_counts(saved, error);
 }
 
 void saved_result_free(struct saved_result *saved) {

@@ -59,6 +59,10 @@ static inline const char *next_field(const char *at) {
     return at;
 }
 
+static inline const char *field_after(const char *at) {
+    return next_field(field_end(at));
+}
+
 /** How much of a field a message shows, for "%.*s". */
 static inline int shown_length(const char *field) {
     return (int)min_i64(field_end(field) - field, 40);

@@ -218,7 +218,7 @@ static bool solve_chain(struct san_analysis *analysis, struct san_solution *solu
                   "%s: the rates are too far apart for double precision", model->file);
     for (uint32_t i = 0; ok && i < model->result_count; i++)
         if (!isfinite(solution->results[i]))
-            san_warn(model, model->results[i].place, analysis->warnings,
+            SAN_WARN(model, model->results[i].place, analysis->warnings,
                      "the result '%s' is infinite or undefined in a state that occurs",
                      san_name(model, model->results[i].name));
     return ok;

@@ -104,7 +104,6 @@ static bool take_header(const struct column_request *request, struct header_cand
 static void guess_name_column(struct header *header, const struct source *source) {
     struct rows rows;
     struct error ignored;
-    struct numeral numeral;
     rows_open(&rows, source, header->body, header->delimiter);
     while (rows_next(&rows, &ignored) == ROW_READ && row_extent(&rows) == 0)
         continue;
@@ -113,7 +112,7 @@ static void guess_name_column(struct header *header, const struct source *source
            !*row_cell(&rows, first))
         first++;
     if (first < header->cells.count && !is_numeric(header, first) && *row_cell(&rows, first) &&
-        !numeral_parse(row_cell(&rows, first), &numeral))
+        !is_numeral(row_cell(&rows, first)))
         header->name_column = first;
     rows_close(&rows);
 }

@@ -1,5 +1,6 @@
 #include "io/table/roles.h"
 
+#include "core/text.h"
 #include "io/table/numeral.h"
 #include "io/table/titles.h"
 
@@ -65,16 +66,13 @@ struct assignment {
 
 /* A title that is a number may really be an item's cell, so its column is listed by its place. */
 static const char *list_titles(const struct header *header, char list[LIST_SIZE]) {
-    size_t length = 0;
     *list = '\0';
-    for (size_t i = 0; i < header->cells.count && length < LIST_SIZE; i++) {
-        const char *title = name_at(&header->cells, i), *comma = length ? ", " : "";
+    for (size_t i = 0; i < header->cells.count; i++) {
+        const char *title = name_at(&header->cells, i), *comma = *list ? ", " : "";
         if (!header->has_titles || is_numeral(title))
-            length +=
-                (size_t)snprintf(list + length, LIST_SIZE - length, "%scolumn %zu", comma, i + 1);
+            text_append(list, LIST_SIZE, "%scolumn %zu", comma, i + 1);
         else if (*title)
-            length +=
-                (size_t)snprintf(list + length, LIST_SIZE - length, "%s\"%.30s\"", comma, title);
+            text_append(list, LIST_SIZE, "%s\"%.30s\"", comma, title);
     }
     return list;
 }

@@ -1,5 +1,6 @@
 #include "io/table/sheet.h"
 
+#include "io/load.h"
 #include "io/table/titles.h"
 
 #include <string.h>
@@ -29,15 +30,18 @@ static char likeliest_delimiter(const struct source *source, char best) {
     return best;
 }
 
-void sheet_open(struct sheet *sheet, const struct source *source, header_judge *judge,
-                const void *context) {
+bool sheet_open(struct sheet *sheet, const char *path, struct encoding encoding,
+                header_judge *judge, const void *context, struct error *error) {
+    *sheet = (struct sheet){0};
+    struct source *source = &sheet->source;
+    if (!source_load_as(source, path, encoding, error))
+        return false;
     struct header_candidate found = search_header(
         (struct header_search){source, judge, context, first_place(source, 1), SIZE_MAX,
                                .tries_blanks = true, .cuts_long_lines = true});
     bool titled = found.score >= (found.delimiter == ' ' ? IS_CONFIRMED_HEADER : IS_HEADER);
     if (!titled)
         found.delimiter = likeliest_delimiter(source, found.delimiter);
-    *sheet = (struct sheet){0};
     rows_open(&sheet->row, source, found.place, found.delimiter);
     sheet->row.cuts_long_lines = true;
     sheet->row.drops_empty_cells |= !titled;
@@ -47,11 +51,13 @@ void sheet_open(struct sheet *sheet, const struct source *source, header_judge *
         sheet->row.cells = (struct names){0};
     }
     sheet_rewind(sheet);
+    return true;
 }
 
 void sheet_close(struct sheet *sheet) {
     rows_close(&sheet->row);
     names_free(&sheet->titles);
+    source_free(&sheet->source);
 }
 
 void sheet_rewind(struct sheet *sheet) {

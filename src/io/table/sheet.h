@@ -2,6 +2,7 @@
  * are found by the same code as those of items. */
 #pragma once
 
+#include "io/encoding.h"
 #include "io/table/marks.h"
 #include "io/table/search.h"
 
@@ -14,6 +15,7 @@ struct sheet_file {
 };
 
 struct sheet {
+    struct source source;
     struct rows row;     /* the one at hand */
     struct names titles; /* empty if there is no header */
     struct place header;
@@ -23,9 +25,9 @@ struct sheet {
 };
 
 /** With no row that `judge` takes for a header, the delimiter is the one that best parts the
- * numbers, and empty cells are dropped. Call sheet_close afterwards. */
-void sheet_open(struct sheet *sheet, const struct source *source, header_judge *judge,
-                const void *context);
+ * numbers, and empty cells are dropped. After success, call sheet_close. */
+bool sheet_open(struct sheet *sheet, const char *path, struct encoding encoding,
+                header_judge *judge, const void *context, struct error *error);
 void sheet_close(struct sheet *sheet);
 
 /** The column with that title, however it is spelt; or NO_COLUMN. */

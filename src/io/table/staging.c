@@ -13,7 +13,6 @@ struct staging_pass {
     const struct header *header;
     struct staging *staging;
     struct rows rows;
-    struct error *error;
     bool after_gap;
     size_t usual_width; /* cells of the first item */
     /* The first row of notes since the last item, and whether it is plainly one. */
@@ -22,13 +21,12 @@ struct staging_pass {
     bool *perhaps_quantity; /* for each of the header's columns */
 };
 
-#define REFUSE(pass, ...) \
-    FAIL_AT((pass)->reading->source, (pass)->rows.place.at, (pass)->error, __VA_ARGS__)
+#define REFUSE(pass, ...) REFUSE_AT((pass)->reading, (pass)->rows.place.at, __VA_ARGS__)
 
 static bool append(struct staging_pass *pass, const char *text, size_t length, char end) {
     struct source *cells = &pass->staging->cells;
     if (!GROW(cells->text, pass->staging->room, cells->size + length + 2))
-        return out_of_memory(pass->error);
+        return out_of_memory(pass->reading->error);
     memcpy(cells->text + cells->size, text, length);
     cells->size += length;
     cells->text[cells->size++] = end;
@@ -51,8 +49,7 @@ static bool check_width(struct staging_pass *pass) {
     size_t after_numbers = 0;
     for (uint32_t i = 0; width > titles && i < header->numeric_count; i++)
         after_numbers = max_u64(after_numbers, header->numeric[i] + 1);
-    struct numeral numeral;
-    bool shifted = width > titles && numeral_parse(row_cell(&pass->rows, after_numbers), &numeral);
+    bool shifted = width > titles && is_numeral(row_cell(&pass->rows, after_numbers));
     bool uneven = width != pass->usual_width && max_u64(width, pass->usual_width) > titles &&
                   !is_numeric(header, titles - 1);
     if (row_extent(&pass->rows) <= titles && !shifted && !uneven)
@@ -90,7 +87,7 @@ static bool stage_cell(struct staging_pass *pass, uint32_t column) {
                       : pass->after_gap       ? LINES_HINT
                                               : "");
     return (length == 0 || marks_observe(&pass->staging->marks[column], &numeral, cell, &pass->rows,
-                                         pass->error)) &&
+                                         pass->reading->error)) &&
            append(pass, cell, length, CELL_END);
 }
 
@@ -102,21 +99,20 @@ static bool look_at_other_columns(struct staging_pass *pass) {
         const char *cell = row_cell(&pass->rows, column);
         pass->staging->filled[column] |= *cell != '\0';
         if (pass->perhaps_quantity[column] && is_numeral(cell))
-            return FAIL_AT(pass->reading->source, header->place.at, pass->error,
-                           "column %zu, \"%.40s\", could be how many of each item there are; say "
-                           "so with --quantity-column %zu, or take each item at most once with "
-                           "--quantity-column none",
-                           column + 1, name_at(&header->cells, column), column + 1);
+            return REFUSE_AT(pass->reading, header->place.at,
+                             "column %zu, \"%.40s\", could be how many of each item there are; say "
+                             "so with --quantity-column %zu, or take each item at most once with "
+                             "--quantity-column none",
+                             column + 1, name_at(&header->cells, column), column + 1);
     }
     return true;
 }
 
 static bool watch_other_columns(struct staging_pass *pass) {
     const struct header *header = pass->header;
-    pass->staging->filled = calloc(header->cells.count + 1, sizeof(bool));
-    pass->perhaps_quantity = calloc(header->cells.count + 1, sizeof(bool));
-    if (!pass->staging->filled || !pass->perhaps_quantity)
-        return out_of_memory(pass->error);
+    if (!NEW_ARRAY(pass->staging->filled, header->cells.count) ||
+        !NEW_ARRAY(pass->perhaps_quantity, header->cells.count))
+        return out_of_memory(pass->reading->error);
     bool settled = has_quantities(header) || pass->reading->options->quantity_column;
     for (size_t column = 0; !settled && column < header->cells.count; column++)
         pass->perhaps_quantity[column] =
@@ -139,14 +135,14 @@ static bool stage_item(struct staging_pass *pass) {
     ok = ok && look_at_other_columns(pass);
     const char *name = csv_unguard(row_cell(&pass->rows, header->name_column));
     return ok && (header->name_column == NO_COLUMN ||
-                  names_add(&staging->names, name, strlen(name), pass->error));
+                  names_add(&staging->names, name, strlen(name), pass->reading->error));
 }
 
 static bool refuse_note(const struct staging_pass *pass) {
-    return FAIL_AT(pass->reading->source, pass->note, pass->error,
-                   "the row has no number for \"%.40s\" or \"%.40s\"%s",
-                   numeric_name(pass->header, pass->header->weight_count),
-                   numeric_name(pass->header, 0), LINES_HINT);
+    return REFUSE_AT(pass->reading, pass->note,
+                     "the row has no number for \"%.40s\" or \"%.40s\"%s",
+                     numeric_name(pass->header, pass->header->weight_count),
+                     numeric_name(pass->header, 0), LINES_HINT);
 }
 
 static bool reads_as_note(const struct staging_pass *pass) {
@@ -189,9 +185,9 @@ static bool take_row(struct staging_pass *pass) {
     return ok;
 }
 
-bool stage_rows(const struct reading *reading, const struct header *header, struct staging *staging,
-                struct error *error) {
-    struct staging_pass pass = {reading, header, staging, .error = error};
+bool stage_rows(const struct reading *reading, const struct header *header,
+                struct staging *staging) {
+    struct staging_pass pass = {reading, header, .staging = staging};
     staging->cells.name = reading->source->name;
     staging->line = 1;
     for (uint32_t column = 0; column < header->numeric_count; column++)
@@ -199,7 +195,7 @@ bool stage_rows(const struct reading *reading, const struct header *header, stru
     rows_open(&pass.rows, reading->source, header->body, header->delimiter);
     bool ok = watch_other_columns(&pass) && append(&pass, "", 0, ' ');
     for (enum row_status status; ok && pass.rows.next.line <= header->last_line &&
-                                 (status = rows_next(&pass.rows, error)) != ROWS_OVER;)
+                                 (status = rows_next(&pass.rows, reading->error)) != ROWS_OVER;)
         ok = status == ROW_READ && take_row(&pass);
     rows_close(&pass.rows);
     free(pass.perhaps_quantity);

@@ -28,8 +28,8 @@ struct staging {
 };
 
 /** `staging` starts as zeros. Call staging_free either way. */
-bool stage_rows(const struct reading *reading, const struct header *header, struct staging *staging,
-                struct error *error);
+bool stage_rows(const struct reading *reading, const struct header *header,
+                struct staging *staging);
 
 void staging_free(struct staging *staging);
 

@@ -11,8 +11,8 @@ struct item_table {
     struct named_capacities capacities;
     struct header header;
     struct staging staging;
-    struct column columns[MAX_NUMERIC_COLUMNS]; /* in the header's order */
-    const char *cells[MAX_NUMERIC_COLUMNS];     /* of the row at hand; NULL where empty */
+
+    const char *cells[MAX_NUMERIC_COLUMNS]; /* of the row at hand; NULL where empty */
     size_t items;
     struct running_totals totals;
 };
@@ -36,7 +36,7 @@ static bool decide_marks(struct item_table *table, struct error *error) {
                            (struct mark_choice){reading->options->decimal_mark, "--decimal-mark"},
                            table->header.delimiter, reading->source, reading->warnings, error);
     for (uint32_t i = 0; ok && i < table->header.weight_count; i++)
-        ok = check_capacity(table->columns[i].capacity, marks[i].mark, error);
+        ok = check_capacity(reading->weights[i].capacity, marks[i].mark, error);
     return ok;
 }
 
@@ -55,21 +55,20 @@ static char *make_plain(struct item_table *table, char *at) {
     return at;
 }
 
-static bool add_item(struct item_table *table, const char *row, struct error *error) {
+static bool add_item(struct item_table *table, const char *row) {
     const struct header *header = &table->header;
-    const struct source *source = &table->staging.cells;
     bool ok = true;
     for (uint32_t i = 0; ok && i < header->numeric_count; i++) {
         const char *cell = table->cells[i];
         if (!cell)
-            ok = FAIL_AT(source, row, error, "the cell in column \"%.40s\" is empty%s",
-                         numeric_name(header, i), *row == KIND_ITEM ? "" : LINES_HINT);
+            ok = REFUSE_AT(table->reading, row, "the cell in column \"%.40s\" is empty%s",
+                           numeric_name(header, i), *row == KIND_ITEM ? "" : LINES_HINT);
         else if (i < header->weight_count)
-            ok = column_add_weight(&table->columns[i], source, cell, error);
+            ok = add_weight(table->reading, i, cell);
         else if (i < amount_count(header))
-            ok = column_add_value(&table->columns[i], source, cell, error);
+            ok = add_value(table->reading, i - header->weight_count, cell);
         else
-            ok = add_quantity(table->reading, source, cell, error);
+            ok = add_quantity(table->reading, cell);
     }
     table->items++;
     return ok;
@@ -88,7 +87,7 @@ static bool collect_items(struct item_table *table, struct error *error) {
             return false;
         if (!is_total && staging->names.count)
             staging->names.starts[table->items] = staging->names.starts[index];
-        if (!is_total && !add_item(table, row, error))
+        if (!is_total && !add_item(table, row))
             return false;
     }
     staging->names.count = min_u64(staging->names.count, table->items);
@@ -126,7 +125,7 @@ static void note_changes(const struct item_table *table) {
         table->reading->changes |= CHANGE_QUANTITY_TITLE;
 }
 
-static bool set_capacities(struct item_table *table, struct error *error) {
+static bool apply_capacities(struct item_table *table, struct error *error) {
     const struct header *header = &table->header;
     const struct source *source = table->reading->source;
     const char *option = table->reading->options->capacity;
@@ -135,12 +134,12 @@ static bool set_capacities(struct item_table *table, struct error *error) {
                        "a table has no capacity; give the limit on \"%.40s\" with --capacity",
                        numeric_name(header, 0));
     if (table->capacities.count == 0)
-        return columns_set_capacities(table->columns, header->weight_count, source, NULL, option,
-                                      error);
+        return columns_set_capacities(table->reading->weights, header->weight_count, source, NULL,
+                                      option, error);
     bool ok = true;
     for (uint32_t i = 0; ok && i < header->weight_count; i++)
-        ok = columns_set_capacities(&table->columns[i], 1, source, NULL, header->capacities[i],
-                                    error);
+        ok = columns_set_capacities(&table->reading->weights[i], 1, source, NULL,
+                                    header->capacities[i], error);
     return ok;
 }
 
@@ -173,29 +172,31 @@ static bool make_input(struct item_table *table, struct error *error) {
                                                 : &input->objective_names,
                        numeric_name(header, i), strlen(numeric_name(header, i)), error))
             return false;
-    bool ok =
-        columns_to_input(table->columns + header->weight_count, header->value_count, table->columns,
-                         header->weight_count, &table->staging.cells, table->reading, error);
+    table->reading->objectives = header->value_count;
+    table->reading->constraints = header->weight_count;
+    bool ok = columns_to_input(table->reading);
     for (uint32_t k = 0; ok && k < input->objective_count; k++)
         ok = apply_sense(table, k, error);
     return ok;
 }
 
-static bool read_table(struct reading *reading, struct error *error) {
-    const struct input_options *options = reading->options;
+static bool read_table(struct reading *reading) {
+    struct source *file = reading->source;
+    struct error *error = reading->error;
     struct item_table *table = calloc(1, sizeof *table);
     if (!table)
         return out_of_memory(error);
     table->reading = reading;
-    bool ok = capacities_parse(&table->capacities, options->capacity, error) &&
+    bool ok = capacities_parse(&table->capacities, reading->options->capacity, error) &&
               header_find(&table->header, reading, &table->capacities, error) &&
-              set_capacities(table, error);
+              apply_capacities(table, error);
     if (ok)
         note_changes(table);
-    ok = ok && stage_rows(reading, &table->header, &table->staging, error) &&
-         decide_marks(table, error) && collect_items(table, error) && make_input(table, error) &&
+    ok = ok && stage_rows(reading, &table->header, &table->staging) && decide_marks(table, error);
+    reading->source = &table->staging.cells; /* where the columns' cells lie */
+    ok = ok && collect_items(table, error) && make_input(table, error) &&
          record_columns(table, error);
-    columns_free(table->columns, COUNT_OF(table->columns));
+    reading->source = file;
     staging_free(&table->staging);
     names_free(&table->header.cells);
     free(table->capacities.text);

@@ -6,12 +6,12 @@
 
 enum { ALIGNMENT = 256, DTLZ_SEGMENT = 1024, REPAIR_ORDERS = 64 };
 
-struct arena {
+struct carver {
     char *base; /* NULL while it is only being measured */
     double size;
 };
 
-static void *carve(struct arena *arena, double count, size_t size) {
+static void *carve(struct carver *arena, double count, size_t size) {
     void *start = arena->base ? arena->base + (size_t)arena->size : NULL;
     arena->size += ceil(count * (double)size / ALIGNMENT) * ALIGNMENT;
     return start;
@@ -20,7 +20,7 @@ static void *carve(struct arena *arena, double count, size_t size) {
 #define CARVE(field, count) (p->field = carve(arena, count, sizeof *p->field))
 
 /* What the host writes before the first generation. */
-static void lay_out_tables(struct population *p, struct arena *arena) {
+static void lay_out_tables(struct population *p, struct carver *arena) {
     double variables = p->variables, directions = p->direction_count;
     CARVE(state, 1);
     CARVE(order, 2.0 * p->size);
@@ -45,7 +45,7 @@ static void lay_out_tables(struct population *p, struct arena *arena) {
 }
 
 /* What starts as zeros. */
-static void lay_out_work(struct population *p, struct arena *arena) {
+static void lay_out_work(struct population *p, struct carver *arena) {
     double size = p->size, rows = 2 * size, directions = p->direction_count;
     p->genes = carve(arena, rows * p->row_words, sizeof(float));
     CARVE(row_points, rows * p->objectives);
@@ -248,7 +248,7 @@ static bool check_room(const struct population *p, const struct machine *machine
 bool population_create(struct population *p, struct machine *machine, const struct island *island,
                        struct error *error) {
     *p = describe(island, machine->lanes);
-    struct arena arena = {0};
+    struct carver arena = {0};
     lay_out_tables(p, &arena);
     double tables = arena.size;
     lay_out_work(p, &arena);
@@ -257,14 +257,14 @@ bool population_create(struct population *p, struct machine *machine, const stru
     char *memory = machine->allocate(machine, p, (size_t)arena.size, error);
     if (!memory)
         return false;
-    arena = (struct arena){memory, 0};
+    arena = (struct carver){memory, 0};
     lay_out_tables(p, &arena);
     lay_out_work(p, &arena);
     if (!machine->on_device)
         return write_tables(p, island, error);
     struct population host = *p;
     char *staged = calloc((size_t)tables, 1);
-    lay_out_tables(&host, &(struct arena){staged, 0});
+    lay_out_tables(&host, &(struct carver){staged, 0});
     bool ok = (staged || out_of_memory(error)) && write_tables(&host, island, error) &&
               machine->copy(machine, memory, staged, (size_t)tables, error);
     p->packing.order_count = host.packing.order_count;

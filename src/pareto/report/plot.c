@@ -1,6 +1,6 @@
 /* The front as SVG: a scatter for two or three objectives, and parallel coordinates beyond. */
 #include "io/gnuplot.h"
-#include "io/packed_output.h"
+#include "io/output.h"
 #include "pareto/benchmark.h"
 #include "pareto/report/report.h"
 

@@ -245,7 +245,7 @@ bool san_read_expression(struct san_reader *reader, uint32_t *node) {
          last = next) {
         if (!warned && last && usually_binds_first(next, last) &&
             reader->precedence_warnings++ < MOST_PRECEDENCE_WARNINGS) {
-            san_warn(reader->model, reader->at->place, reader->warnings,
+            SAN_WARN(reader->model, reader->at->place, reader->warnings,
                      "operators have no precedence and apply from left to right, so the '%s' "
                      "before this '%s' applies first; add parentheses to say what is meant",
                      last->spelling, next->spelling);

@@ -10,34 +10,18 @@ uint32_t san_position(const struct san_model *model, uint32_t body, uint32_t nam
     return state == NO_INDEX ? NO_INDEX : state - model->bodies[body].first_state;
 }
 
-__attribute__((format(printf, 4, 0))) static void
-format_at_place(const struct san_model *model, struct san_place place, struct error *error,
-                const char *format, va_list arguments) {
+void san_error(const struct san_model *model, struct san_place place, struct error *error,
+               const char *format, ...) {
     char cause[CAUSE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
     if (place.line > 0)
         error_set(error, ERROR_INPUT, "%s:%u:%u: %s", model->file, place.line, place.column, cause);
     else
         error_set(error, ERROR_INPUT, "%s: in %.60s=%.100s: %s", model->file,
                   model->settings[place.column].name, model->settings[place.column].value, cause);
-}
-
-void san_error(const struct san_model *model, struct san_place place, struct error *error,
-               const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    format_at_place(model, place, error, format, arguments);
-    va_end(arguments);
-}
-
-void san_warn(const struct san_model *model, struct san_place place,
-              const struct warnings *warnings, const char *format, ...) {
-    struct error text;
-    va_list arguments;
-    va_start(arguments, format);
-    format_at_place(model, place, &text, format, arguments);
-    va_end(arguments);
-    warn_user(warnings, "%s", text.message);
 }
 
 void san_model_free(struct san_model *model) {

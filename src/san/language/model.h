@@ -124,10 +124,12 @@ uint32_t *san_move_roots(const struct san_model *model, size_t *count, struct ar
 __attribute__((format(printf, 4, 5))) void san_error(const struct san_model *model,
                                                      struct san_place place, struct error *error,
                                                      const char *format, ...);
-__attribute__((format(printf, 4, 5))) void san_warn(const struct san_model *model,
-                                                    struct san_place place,
-                                                    const struct warnings *warnings,
-                                                    const char *format, ...);
+#define SAN_WARN(model, place, warnings, ...)          \
+    do {                                               \
+        struct error placed;                           \
+        san_error(model, place, &placed, __VA_ARGS__); \
+        warn_user(warnings, "%s", placed.message);     \
+    } while (0)
 #define SAN_FAIL(...) (san_error(__VA_ARGS__), false)
 
 static inline bool san_reads_state(enum san_operation operation) {

@@ -269,7 +269,7 @@ static bool warn_of_lone_participants(struct san_reader *reader) {
     }
     for (uint32_t i = 0; i < model->event_count; i++)
         if (participants[i] == 1)
-            san_warn(model, model->events[i].place, reader->warnings,
+            SAN_WARN(model, model->events[i].place, reader->warnings,
                      "the synchronising event '%s' has only one participant, so it acts as a local "
                      "one",
                      san_name(model, model->events[i].name));

@@ -59,9 +59,7 @@ static bool skip_space(struct san_reader *reader, struct san_scanner *scanner) {
 }
 
 static const char *digits_end(const char *at) {
-    while (is_digit(*at))
-        at++;
-    return at;
+    return at + strspn(at, "0123456789");
 }
 
 static bool scan_number(struct san_reader *reader, struct san_token *token) {

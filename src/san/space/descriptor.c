@@ -278,7 +278,7 @@ static void warn_of_bad_sums(const struct descriptor_build *build, uint32_t buil
             continue;
         char state[SAN_STATE_TEXT_SIZE];
         san_unpack(layout, state_key(&build->space->states, first.state), view);
-        san_warn(model, first.arc->place, warnings,
+        SAN_WARN(model, first.arc->place, warnings,
                  "the probabilities of '%s' add up to %.10g, not 1, in the state %s; they are used "
                  "as they are",
                  san_name(model, model->events[event].name), first.sum,

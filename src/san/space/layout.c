@@ -1,5 +1,6 @@
 #include "san/space/layout.h"
 
+#include "core/text.h"
 #include "san/language/limits.h"
 
 #include <stdarg.h>
@@ -182,16 +183,6 @@ struct san_count san_orbit(const struct san_layout *layout, const struct san_vie
     return orbit;
 }
 
-__attribute__((format(printf, 2, 3))) static void extend(char text[SAN_STATE_TEXT_SIZE],
-                                                         const char *format, ...) {
-    size_t length = strlen(text), room = SAN_STATE_TEXT_SIZE - length;
-    va_list arguments;
-    va_start(arguments, format);
-    if ((size_t)vsnprintf(text + length, room, format, arguments) >= room)
-        memcpy(text + SAN_STATE_TEXT_SIZE - sizeof "...", "...", sizeof "...");
-    va_end(arguments);
-}
-
 const char *san_state_text(const struct san_layout *layout, const struct san_view *view,
                            char text[SAN_STATE_TEXT_SIZE]) {
     const struct san_model *model = layout->model;
@@ -200,17 +191,21 @@ const char *san_state_text(const struct san_layout *layout, const struct san_vie
         const struct san_group *group = &layout->groups[g];
         const struct san_occupancy *occupancies = view->occupancies + group->offset;
         const uint32_t *states = group->body->state_names;
-        extend(text, "%s%s", g ? " " : "", san_name(model, model->automata[*group->members].name));
+        text_append(text, SAN_STATE_TEXT_SIZE, "%s%s", g ? " " : "",
+                    san_name(model, model->automata[*group->members].name));
         if (group->size == 1) {
-            extend(text, "=%s", san_name(model, states[occupancies->state]));
+            text_append(text, SAN_STATE_TEXT_SIZE, "=%s",
+                        san_name(model, states[occupancies->state]));
             continue;
         }
-        extend(text, "..%s={",
-               san_name(model, model->automata[group->members[group->size - 1]].name));
+        text_append(text, SAN_STATE_TEXT_SIZE, "..%s={",
+                    san_name(model, model->automata[group->members[group->size - 1]].name));
         for (uint32_t i = 0; i < view->lengths[g]; i++)
-            extend(text, "%s%s:%u", i ? ", " : "", san_name(model, states[occupancies[i].state]),
-                   occupancies[i].count);
-        extend(text, "}");
+            text_append(text, SAN_STATE_TEXT_SIZE, "%s%s:%u", i ? ", " : "",
+                        san_name(model, states[occupancies[i].state]), occupancies[i].count);
+        text_append(text, SAN_STATE_TEXT_SIZE, "}");
     }
+    if (strlen(text) == SAN_STATE_TEXT_SIZE - 1)
+        memcpy(text + SAN_STATE_TEXT_SIZE - sizeof "...", "...", sizeof "...");
     return text;
 }

@@ -75,6 +75,13 @@ void page_figure(struct page *page, const char *name, const char *caption) {
         page_fail(page, NULL);
 }
 
+const char *plot_path(const struct page *page, const char *name, const char *extension,
+                      char path[PATH_MAX]) {
+    char file[PLOT_NAME_SIZE + 16];
+    snprintf(file, sizeof file, PLOTS_FOLDER "/%s.%s", name, extension);
+    return path_in(page->folder, file, path);
+}
+
 static bool draw_plots(const struct page *page, struct error *why_not) {
     char *commands = NULL, folder[PATH_MAX];
     size_t size;
@@ -92,12 +99,11 @@ static bool draw_plots(const struct page *page, struct error *why_not) {
 
 static void write_figure(FILE *file, const struct page *page, size_t index) {
     const struct figure *figure = &page->figures[index];
-    char name[PLOT_NAME_SIZE + 16], path[PATH_MAX];
+    char path[PATH_MAX];
     struct source svg;
     struct error error;
-    snprintf(name, sizeof name, PLOTS_FOLDER "/%s.svg", figure->name);
     fputs("<figure>\n", file);
-    if (!source_load(&svg, path_in(page->folder, name, path), &error))
+    if (!source_load(&svg, plot_path(page, figure->name, "svg", path), &error))
         html_text(file, error.message);
     else if (strstr(svg.text, "<svg"))
         fputs(strstr(svg.text, "<svg"), file);

@@ -38,6 +38,10 @@ void page_table(struct page *page, const char *caption, struct text_table table)
 /** Keeps a place for the plot whose script is PLOTS_FOLDER/NAME.gp. The caption is text. */
 void page_figure(struct page *page, const char *name, const char *caption);
 
+/** Writes the path of PLOTS_FOLDER/NAME.EXTENSION and returns it. */
+const char *plot_path(const struct page *page, const char *name, const char *extension,
+                      char path[PATH_MAX]);
+
 /** NULL stands for running out of memory. */
 void page_fail(struct page *page, const struct error *error);
 

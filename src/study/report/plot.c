@@ -1,7 +1,9 @@
 #include "study/report/plot.h"
 
+#include "core/text.h"
 #include "io/gnuplot.h"
 #include "io/load.h"
+#include "io/output.h"
 
 #include <errno.h>
 #include <stdarg.h>
@@ -136,8 +138,7 @@ static void write_doublings(FILE *file, double least, double most) {
         write_tick(file, ldexp(1, power), power == first);
 }
 
-static void write_counts(FILE *file, struct plot *plot, double decades) {
-    sort_reals(plot->ticks, plot->tick_count);
+static void write_counts(FILE *file, const struct plot *plot, double decades) {
     double last = 0;
     for (const double *at = plot->ticks; at < plot->ticks + plot->tick_count; at++) {
         if (last == 0 || log10(*at / last) > decades / 14) {
@@ -147,7 +148,7 @@ static void write_counts(FILE *file, struct plot *plot, double decades) {
     }
 }
 
-static void write_axis(FILE *file, struct plot *plot, int axis) {
+static void write_axis(FILE *file, const struct plot *plot, int axis) {
     char name = "xy"[axis];
     double least = plot->least[axis],
            most = plot->axes[axis].kind == AXIS_SHARE ? 1 : plot->most[axis];
@@ -176,7 +177,8 @@ static void write_axis(FILE *file, struct plot *plot, int axis) {
     fputs(")\n", file);
 }
 
-static void write_script(FILE *file, struct plot *plot) {
+static void write_script(FILE *file, const void *content) {
+    const struct plot *plot = content;
     uint32_t columns =
         max_u32((WIDTH - 60) / (KEY_SAMPLE_WIDTH + LETTER_WIDTH * plot->longest_title), 1);
     uint32_t rows = (uint32_t)divide_up(plot->title_count, columns);
@@ -198,40 +200,30 @@ static void write_script(FILE *file, struct plot *plot) {
     fprintf(file, "%s\nunset output\n", plot->clauses_text);
 }
 
-static void write_data(FILE *file, struct plot *plot) {
-    fputs(plot->data_text, file);
-}
-
-static const char *path_of(const struct plot *plot, const char *extension, char path[PATH_MAX]) {
-    char name[PLOT_NAME_SIZE + 16];
-    snprintf(name, sizeof name, PLOTS_FOLDER "/%s.%s", plot->name, extension);
-    return path_in(plot->page->folder, name, path);
-}
-
 /* Without gnuplot, a picture of earlier runs would stay beside the new data. */
 static void drop_stale_picture(const struct plot *plot) {
     char path[PATH_MAX];
     struct source old = {0};
     struct error ignored;
-    if (!source_load(&old, path_of(plot, "dat", path), &ignored) ||
+    if (!source_load(&old, plot_path(plot->page, plot->name, "dat", path), &ignored) ||
         strcmp(old.text, plot->data_text) != 0)
-        unlink(path_of(plot, "svg", path));
+        unlink(plot_path(plot->page, plot->name, "svg", path));
     source_free(&old);
 }
 
-/* They can be made again at any time, so they are spared the cost of a sync. */
-static void save(struct plot *plot, const char *extension, void (*write)(FILE *, struct plot *)) {
+static void write_data(FILE *file, const void *text) {
+    fputs(text, file);
+}
+
+static void save(const struct plot *plot) {
     char path[PATH_MAX];
+    struct error error;
     mkdir(path_in(plot->page->folder, PLOTS_FOLDER, path), 0777);
-    FILE *file = fopen(path_of(plot, extension, path), "we");
-    if (file)
-        write(file, plot);
-    bool written = file && !ferror(file);
-    if ((file && fclose(file) != 0) || !written) {
-        struct error error;
-        error_set(&error, ERROR_RUN, "%s: cannot write: %s", path, strerror(errno));
+    if (!output_overwrite(plot_path(plot->page, plot->name, "dat", path), write_data,
+                          plot->data_text, &error) ||
+        !output_overwrite(plot_path(plot->page, plot->name, "gp", path), write_script, plot,
+                          &error))
         page_fail(plot->page, &error);
-    }
 }
 
 void plot_close(struct plot *plot, const char *caption, ...) {
@@ -246,10 +238,10 @@ void plot_close(struct plot *plot, const char *caption, ...) {
         vsnprintf(text, sizeof text - 64, caption, arguments);
         va_end(arguments);
         if (plot->dropped_some)
-            sprintf(text + strlen(text), " Only the first %d series are shown.", MOST_COLOURS);
+            text_append(text, sizeof text, " Only the first %d series are shown.", MOST_COLOURS);
         drop_stale_picture(plot);
-        save(plot, "dat", write_data);
-        save(plot, "gp", write_script);
+        sort_reals(plot->ticks, plot->tick_count);
+        save(plot);
         page_figure(plot->page, plot->name, text);
     }
     free(plot->data_text);

@@ -1,7 +1,6 @@
 #include "study/store/journal.h"
 
 #include "core/clock.h"
-#include "io/load.h"
 #include "io/output.h"
 #include "io/table/sheet.h"
 #include "study/store/csv_row.h"
@@ -259,17 +258,16 @@ static bool read_file(const char *folder, const struct journal_file *kind, struc
     char path[PATH_MAX];
     if (access(path_in(folder, kind->name, path), F_OK) != 0)
         return true;
-    /* A loss of power can leave NUL bytes or half a character at the end. And as the names of
-     * files are not read, it does not matter in which code page a spreadsheet has saved them. */
-    struct source source;
-    if (!source_load_as(&source, path, (struct encoding){.masks_damage = true}, error))
-        return false;
     struct field room[SETTING_FIELD_ROOM];
     struct journal_reader reader = {
         .study = study, state, kind->fields, setting_fields(room) + FIRST_SHOWN_FIELD};
     struct sheet *sheet = &reader.sheet;
-    sheet_open(sheet, &source, judge_header, NULL);
-    state->exists = *next_field(source.text);
+    /* A loss of power can leave NUL bytes or half a character at the end. And as the names of
+     * files are not read, it does not matter in which code page a spreadsheet has saved them. */
+    if (!sheet_open(sheet, path, (struct encoding){.masks_damage = true}, judge_header, NULL,
+                    error))
+        return false;
+    state->exists = *next_field(sheet->source.text);
     bool ok =
         !state->exists ||
         ((sheet->titles.count > 0 ||
@@ -281,7 +279,6 @@ static bool read_file(const char *folder, const struct journal_file *kind, struc
                             error) &&
          read_rows(&reader, kind, warnings, error));
     sheet_close(sheet);
-    source_free(&source);
     return ok;
 }
 

@@ -1,7 +1,6 @@
 #include "study/store/optima.h"
 
 #include "io/csv_text.h"
-#include "io/load.h"
 #include "study/store/fields.h"
 
 #include <stdlib.h>
@@ -142,12 +141,11 @@ bool optima_read(struct sheet_file file, struct study *study, const struct warni
         return (!file.encoding && !file.mark) ||
                FAIL(error, ERROR_INPUT,
                     "--optima-encoding and --optima-decimal-mark need --optima");
-    struct source source;
-    if (!source_load_as(&source, file.path,
-                        (struct encoding){file.encoding, .option = "--optima-encoding"}, error))
-        return false;
     struct optima table;
-    sheet_open(&table.sheet, &source, judge_header, NULL);
+    if (!sheet_open(&table.sheet, file.path,
+                    (struct encoding){file.encoding, .option = "--optima-encoding"}, judge_header,
+                    NULL, error))
+        return false;
     struct listed_optimum *found = calloc(study->instance_count + 1, sizeof *found);
     bool ok =
         (found || out_of_memory(error)) && find_columns(&table, error) &&
@@ -162,6 +160,5 @@ bool optima_read(struct sheet_file file, struct study *study, const struct warni
     }
     free(found);
     sheet_close(&table.sheet);
-    source_free(&source);
     return ok;
 }
