@@ -5,7 +5,7 @@
 #include "cli/signals.h"
 #include "core/clock.h"
 #include "io/load.h"
-#include "io/packed_output.h"
+#include "io/output.h"
 #include "san/run.h"
 
 enum model_option {
@@ -70,7 +70,10 @@ static bool open_files(void *context, struct error *error) {
                                 .extensions = {extension}};
     return read_options(arguments->own, &job->run.options, error) &&
            check_outputs(&output, 1, &model, 1, error) &&
-           source_load(&job->run.source, model.path, error);
+           source_load_as(
+               &job->run.source, model.path,
+               (struct encoding){arguments->options[OPTION_ENCODING].text, .option = "--encoding"},
+               error);
 }
 
 static void write_text(FILE *file, const void *text) {
@@ -135,8 +138,8 @@ const struct command model_command = {
     "Solve a stochastic automata network for its stationary results",
     .least_operands = 1,
     .most_operands = 1,
-    .shared =
-        SHARED(THREADS) | SHARED(MEMORY_LIMIT) | SHARED(JSON) | SHARED(OUTPUT) | SHARED(QUIET),
+    .shared = SHARED(ENCODING) | SHARED(THREADS) | SHARED(MEMORY_LIMIT) | SHARED(JSON) |
+              SHARED(OUTPUT) | SHARED(QUIET),
     .own = model_options,
     .own_count = MODEL_OPTION_COUNT,
     .run_on_all = run_model,

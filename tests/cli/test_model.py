@@ -133,6 +133,13 @@ def test_a_file_saved_on_windows_reads_the_same(encoding):
     assert_refused(run("model", "-", stdin=broken), f"standard input:{line}:20:", "'idel'")
 
 
+def test_a_file_in_a_code_page_needs_its_encoding():
+    text = ("// três\n" + SHARING.read_text()).encode("windows-1252")
+    assert_refused(run("model", "-", stdin=text), "standard input:1:", "--encoding windows-1252")
+    result = run_json("model", "-", "--encoding", "windows-1252", stdin=text)
+    assert float(result["results"]["mean"]) == mean_in_use(20, 4)
+
+
 def test_deadlocks_and_undefined_results_are_reported():
     text = b"""events loc e 1 partial reachability = st A == a; network n (continuous)
         aut A stt a to (b) e to (c) e stt b stt c results r = 1 / (st A - 1); s = 1 / st A;"""
