@@ -24,6 +24,14 @@ target_link_libraries(engine PUBLIC headers PkgConfig::hwloc Threads::Threads m)
 target_link_libraries(engine PRIVATE PkgConfig::clp PkgConfig::zlib PkgConfig::json_c
                       PkgConfig::utf8proc iconv libcsv)
 
+# study --predict writes this model, with the inputs that it has measured.
+set(cluster_model ${PROJECT_SOURCE_DIR}/models/cluster.san)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${cluster_model})
+file(READ ${cluster_model} bytes HEX)
+string(REGEX REPLACE ".." "0x\\0," bytes ${bytes})
+file(CONFIGURE OUTPUT generated/cluster_model.inc CONTENT "${bytes}")
+target_include_directories(engine PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+
 set_source_files_properties(methods/dp/state_list.c PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 
 # Compiles a hot loop once more, as `function`, for an instruction set that is chosen at run time.

@@ -2,7 +2,6 @@
  * are walked here, which keeps every digit, gives a fault its line and makes no object for a cell.
  */
 #include "core/decimal.h"
-#include "io/capacities.h"
 #include "io/format.h"
 
 #include <json-c/json.h>
@@ -213,16 +212,14 @@ static bool check_lengths(const struct reading *reading, const char *end) {
 }
 
 /* Constraints that --capacity does not name keep the file's. */
-static bool apply_capacities(struct reading *reading, const struct named_capacities *named) {
-    if (named->count == 0)
-        return set_capacities(reading);
-    const char *given[MAX_CONSTRAINTS] = {0};
+static bool match_capacities(struct reading *reading) {
+    const struct named_capacities *named = &reading->named;
     for (uint32_t i = 0; i < named->count; i++) {
         uint32_t matches = 0;
         for (uint32_t row = 0; row < reading->constraints; row++) {
             if (strcmp(named->names[i], name_at(&reading->input->constraint_names, row)) == 0) {
-                matches += given[row] ? 2 : 1;
-                given[row] = named->numbers[i];
+                matches += reading->given[row] ? 2 : 1;
+                reading->given[row] = named->numbers[i];
             }
         }
         if (matches != 1)
@@ -230,11 +227,7 @@ static bool apply_capacities(struct reading *reading, const struct named_capacit
                         "--capacity: \"%.40s\" must name one constraint of %s, once",
                         named->names[i], reading->source->name);
     }
-    bool ok = true;
-    for (uint32_t row = 0; ok && row < reading->constraints; row++)
-        ok = columns_set_capacities(&reading->weights[row], 1, reading->source,
-                                    &reading->capacities[row], given[row], reading->error);
-    return ok;
+    return set_capacities(reading);
 }
 
 static bool read_json(struct reading *reading) {
@@ -249,13 +242,11 @@ static bool read_json(struct reading *reading) {
     if (!cursor.tokener)
         return out_of_memory(reading->error);
     reading->constraints = 0;
-    struct named_capacities named;
-    bool ok = capacities_parse(&named, reading->options->capacity, reading->error) &&
+    bool ok = capacities_parse(&reading->named, reading->options->capacity, reading->error) &&
               read_object(&cursor, members, COUNT_OF(members)) &&
               (!peek(&cursor) || refuse_other(&cursor, "the end of the file")) &&
-              check_lengths(reading, cursor.at) && apply_capacities(reading, &named);
+              check_lengths(reading, cursor.at) && match_capacities(reading);
     json_tokener_free(cursor.tokener);
-    free(named.text);
     return ok;
 }
 

@@ -30,17 +30,17 @@ struct number_walk {
     const struct source *source;
     const char *at, *last;
     uint32_t instance;
+    struct error *error;
 };
 
-static bool pass(struct number_walk *walk, size_t count, const char *what, uint32_t row,
-                 struct error *error) {
+static bool pass(struct number_walk *walk, size_t count, const char *what, uint32_t row) {
     for (size_t passed = 0; passed < count; passed++) {
         if (ends_numbers(walk->at) && row)
-            return FAIL_AT(walk->source, walk->last, error,
+            return FAIL_AT(walk->source, walk->last, walk->error,
                            "instance %u ends after %zu of the %zu %s of constraint %u",
                            walk->instance, passed, count, what, row);
         if (ends_numbers(walk->at))
-            return FAIL_AT(walk->source, walk->last, error,
+            return FAIL_AT(walk->source, walk->last, walk->error,
                            "instance %u ends after %zu of its %zu %s", walk->instance, passed,
                            count, what);
         walk->last = walk->at;
@@ -82,38 +82,38 @@ static bool check_rows(const struct source *source, const struct block *block,
 }
 
 static bool walk_header(const struct matrix_layout *layout, struct number_walk *walk,
-                        struct block *block, struct error *error) {
+                        struct block *block) {
     const char *first = walk->at;
-    if (!pass(walk, layout->optimum_in_header ? 3 : 2, "header numbers", 0, error))
+    if (!pass(walk, layout->optimum_in_header ? 3 : 2, "header numbers", 0))
         return false;
     const char *second = field_after(first);
     return read_count(walk->source, layout->constraints_first ? second : first, "item count",
-                      MAX_ITEMS, &block->items, error) &&
+                      MAX_ITEMS, &block->items, walk->error) &&
            read_count(walk->source, layout->constraints_first ? first : second, "constraint count",
-                      MAX_CONSTRAINTS, &block->constraints, error) &&
+                      MAX_CONSTRAINTS, &block->constraints, walk->error) &&
            (block->constraints > 0 ||
-            FAIL_AT(walk->source, first, error, "there is no constraint"));
+            FAIL_AT(walk->source, first, walk->error, "there is no constraint"));
 }
 
-static bool pass_capacities(struct number_walk *walk, struct block *block, struct error *error) {
+static bool pass_capacities(struct number_walk *walk, struct block *block) {
     block->capacities = walk->at;
-    return pass(walk, block->constraints, "capacities", 0, error);
+    return pass(walk, block->constraints, "capacities", 0);
 }
 
 static bool walk_block(const struct matrix_layout *layout, struct number_walk *walk,
-                       struct block *block, struct error *error) {
-    if (!walk_header(layout, walk, block, error))
+                       struct block *block) {
+    if (!walk_header(layout, walk, block))
         return false;
     block->values = walk->at;
-    if (!pass(walk, block->items, "values", 0, error) ||
-        (layout->capacities_first && !pass_capacities(walk, block, error)))
+    if (!pass(walk, block->items, "values", 0) ||
+        (layout->capacities_first && !pass_capacities(walk, block)))
         return false;
     block->weights = walk->at;
-    bool ok = check_rows(walk->source, block, error);
+    bool ok = check_rows(walk->source, block, walk->error);
     for (uint32_t row = 1; ok && row <= block->constraints; row++)
-        ok = pass(walk, block->items, "weights", row, error);
-    return ok && (layout->capacities_first || pass_capacities(walk, block, error)) &&
-           pass(walk, layout->optimum_last, "known optimum", 0, error);
+        ok = pass(walk, block->items, "weights", row);
+    return ok && (layout->capacities_first || pass_capacities(walk, block)) &&
+           pass(walk, layout->optimum_last, "known optimum", 0);
 }
 
 /* The first number after the next "problem NAME" line that has a rule under it, or NULL. */
@@ -132,7 +132,8 @@ static const char *next_problem(const char *at) {
 /* Walks every instance, since a fault in one shifts all that follow, and keeps number `wanted`. */
 static bool walk_file(const struct matrix_layout *layout, const struct source *source,
                       uint32_t wanted, struct block *chosen, uint32_t *count, struct error *error) {
-    struct number_walk walk = {source, next_field(source->text), next_field(source->text), 1};
+    struct number_walk walk = {source, next_field(source->text), next_field(source->text), 1,
+                               error};
     const char *problem = layout->optimum_last ? next_problem(walk.at) : NULL;
     bool titled = problem != NULL;
     *count = 1;
@@ -144,7 +145,7 @@ static bool walk_file(const struct matrix_layout *layout, const struct source *s
     for (; walk.instance <= *count; walk.instance++) {
         struct block block;
         walk.at = titled ? problem : walk.at;
-        if (!walk_block(layout, &walk, &block, error))
+        if (!walk_block(layout, &walk, &block))
             return false;
         if (walk.instance == wanted)
             *chosen = block;

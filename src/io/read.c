@@ -7,7 +7,6 @@
 #include "io/load.h"
 #include "io/table/header.h"
 
-#include <stdio.h>
 #include <string.h>
 
 static const struct format *const formats[] = {
@@ -73,8 +72,9 @@ static bool reads_as(const struct format *format, const struct source *source,
                      const struct input_options *options) {
     struct source same = *source;
     struct input input = {0};
-    struct reading reading = {format, &same, options, NULL, &input, .error = &(struct error){0}};
-    bool ok = format_read(&reading);
+    struct error ignored;
+    bool ok =
+        format_read(&(struct reading){format, &same, options, NULL, &input, .error = &ignored});
     input_free(&input);
     return ok;
 }

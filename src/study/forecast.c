@@ -3,8 +3,6 @@
 #include "study/statistics/distributions.h"
 #include "study/statistics/estimates.h"
 
-#include <stdlib.h>
-
 /* Forecasts go by powers of two to FURTHEST_RANKS, or to LEAST_REACH times the ranks that ran. */
 enum { FURTHEST_RANKS = 1024, LEAST_REACH = 8, MOST_PER_SETTING = 12, FEWEST_HITS = 2 };
 

@@ -16,8 +16,7 @@ struct header {
     /* The columns of numbers: the weights, the values, then the quantity if there is one. */
     size_t numeric[MAX_NUMERIC_COLUMNS];
     uint32_t weight_count, value_count, numeric_count;
-    struct objective_columns objectives;     /* the value columns as they were typed */
-    const char *capacities[MAX_CONSTRAINTS]; /* for each weight column, if --capacity names them */
+    struct objective_columns objectives; /* the value columns as they were typed */
 };
 
 static inline uint32_t amount_count(const struct header *header) {

@@ -121,8 +121,8 @@ static bool holds_item(const struct header *header, const struct source *source,
     return found;
 }
 
-bool check_rows_above(const struct reading *reading, const struct header *header, struct place from,
-                      struct error *error) {
+bool check_rows_above(const struct reading *reading, const struct header *header,
+                      struct place from) {
     const struct source *source = reading->source;
     const char *doubtful = NULL, *skipped = NULL;
     struct rows rows;
@@ -141,15 +141,17 @@ bool check_rows_above(const struct reading *reading, const struct header *header
     }
     rows_close(&rows);
     if (doubtful && header->has_titles)
-        return FAIL_AT(source, doubtful, error,
-                       "the row looks like an item, but is above the header on line %zu; move the "
-                       "header up, or give --header yes to leave out all above it",
-                       header->place.line);
+        return REFUSE_AT(
+            reading, doubtful,
+            "the row looks like an item, but is above the header on line %zu; move the "
+            "header up, or give --header yes to leave out all above it",
+            header->place.line);
     if (doubtful)
-        return FAIL_AT(source, doubtful, error,
-                       "the row looks like an item with a cell missing or broken; mend it, or give "
-                       "--lines %zu- if the table begins there",
-                       header->place.line);
+        return REFUSE_AT(
+            reading, doubtful,
+            "the row looks like an item with a cell missing or broken; mend it, or give "
+            "--lines %zu- if the table begins there",
+            header->place.line);
     if (skipped && !header->has_titles)
         warn_user(reading->warnings,
                   "%s:%zu: the rows above the first item, on line %zu, are left out", source->name,

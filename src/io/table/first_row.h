@@ -10,5 +10,5 @@ bool first_row_judge(const struct column_request *request, const struct rows *ro
                      struct error *error);
 
 /** Refuses a row from `from` up to the table that may be an item. The columns must be assigned. */
-bool check_rows_above(const struct reading *reading, const struct header *header, struct place from,
-                      struct error *error);
+bool check_rows_above(const struct reading *reading, const struct header *header,
+                      struct place from);

@@ -6,7 +6,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 static bool parse_lines(const char *text, size_t *first, size_t *last, struct error *error) {
     *first = 1;
@@ -23,15 +22,11 @@ static bool parse_lines(const char *text, size_t *first, size_t *last, struct er
                 text);
 }
 
-static int judge_row(const struct rows *row, const void *request) {
-    return roles_met(request, row);
-}
-
 static struct header_search search_for(const struct column_request *request, size_t first_line,
                                        size_t last_line, bool tries_blanks) {
     static const char delimiters[] = {0, ',', ';', '\t', '|', ' '}; /* by enum delimiter */
     return (struct header_search){request->source,
-                                  judge_row,
+                                  roles_met,
                                   request,
                                   first_place(request->source, first_line),
                                   last_line,
@@ -117,17 +112,17 @@ static void guess_name_column(struct header *header, const struct source *source
     rows_close(&rows);
 }
 
-bool header_find(struct header *header, const struct reading *reading,
-                 const struct named_capacities *capacities, struct error *error) {
-    struct column_request request = {reading->source, reading->options, capacities};
+bool header_find(struct header *header, struct reading *reading) {
+    struct error *error = reading->error;
+    struct column_request request = {reading->source, reading->options, &reading->named};
     size_t first_line;
     *header = (struct header){0};
     if (!parse_lines(reading->options->lines, &first_line, &header->last_line, error))
         return false;
     struct header_search search = search_for(&request, first_line, header->last_line, true);
     bool ok = take_header(&request, search_header(search), header, error) &&
-              roles_assign(&request, header, error) &&
-              check_rows_above(reading, header, search.from, error);
+              roles_assign(&request, header, reading->given, error) &&
+              check_rows_above(reading, header, search.from);
     if (ok && header->name_column == NO_COLUMN && !reading->options->name_column)
         guess_name_column(header, reading->source);
     return ok;

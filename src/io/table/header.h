@@ -1,7 +1,6 @@
 /* Finding a table of items in a file, and its columns. */
 #pragma once
 
-#include "io/capacities.h"
 #include "io/format.h"
 #include "io/table/columns.h"
 
@@ -12,5 +11,4 @@ bool has_table_header(const struct source *source, const struct input_options *o
 bool has_blank_separated_header(const struct source *source, const struct input_options *options);
 
 /** Free header->cells either way. */
-bool header_find(struct header *header, const struct reading *reading,
-                 const struct named_capacities *capacities, struct error *error);
+bool header_find(struct header *header, struct reading *reading);

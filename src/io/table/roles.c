@@ -50,7 +50,7 @@ static bool could_meet(const struct rows *row, struct column_choice typed, enum 
     return false;
 }
 
-int roles_met(const struct column_request *request, const struct rows *row) {
+int roles_met(const struct rows *row, const void *request) {
     return could_meet(row, typed_values(request), ROLE_VALUE) +
            could_meet(row, typed_weights(request), ROLE_WEIGHT);
 }
@@ -186,7 +186,7 @@ static bool take_values(const struct assignment *job) {
                         "once for each; for one objective, use mochila solve"));
 }
 
-static bool match_capacities(const struct assignment *job) {
+static bool match_capacities(const struct assignment *job, const char **given) {
     const struct named_capacities *capacities = job->request->capacities;
     struct header *header = job->header;
     for (uint32_t i = 0; i < capacities->count; i++) {
@@ -195,9 +195,9 @@ static bool match_capacities(const struct assignment *job) {
             return false;
         while (row < header->weight_count && header->numeric[row] != column)
             row++;
-        if (row == header->weight_count || header->capacities[row])
+        if (row == header->weight_count || given[row])
             return REFUSE(job, "--capacity must name each --weight-column once, and no other");
-        header->capacities[row] = capacities->numbers[i];
+        given[row] = capacities->numbers[i];
     }
     return capacities->count == 0 || capacities->count == header->weight_count ||
            REFUSE(job, "--capacity names %u of the %u weight columns", capacities->count,
@@ -205,7 +205,7 @@ static bool match_capacities(const struct assignment *job) {
 }
 
 bool roles_assign(const struct column_request *request, struct header *header,
-                  struct error *error) {
+                  const char **capacities, struct error *error) {
     const struct input_options *options = request->options;
     struct assignment job = {request, header, error};
     struct column_choice weights = typed_weights(request);
@@ -230,5 +230,5 @@ bool roles_assign(const struct column_request *request, struct header *header,
                             "--quantity-column none to take each item at most once");
     if (quantity != NO_COLUMN)
         header->numeric[header->numeric_count++] = quantity;
-    return match_capacities(&job);
+    return match_capacities(&job, capacities);
 }

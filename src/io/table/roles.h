@@ -13,7 +13,7 @@ struct column_request {
 };
 
 /** How many of its two needs, values and weights, the row could meet as a header. */
-int roles_met(const struct column_request *request, const struct rows *row);
+int roles_met(const struct rows *row, const void *request);
 
 /** The column that `typed` gives by its number, from 0, or NO_COLUMN if it is a title. */
 size_t column_by_number(const char *typed);
@@ -27,5 +27,7 @@ struct column_choice typed_values(const struct column_request *request);
 /** By --weight-column, or else by the titles in --capacity. */
 struct column_choice typed_weights(const struct column_request *request);
 
-/** Fills in the columns from header->cells, or says what is missing or doubtful. */
-bool roles_assign(const struct column_request *request, struct header *header, struct error *error);
+/** Fills in the columns from header->cells, or says what is missing or doubtful. If --capacity
+ * names the weight columns, `capacities` gets its number for each. */
+bool roles_assign(const struct column_request *request, struct header *header,
+                  const char **capacities, struct error *error);

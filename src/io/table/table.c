@@ -8,7 +8,6 @@
 
 struct item_table {
     struct reading *reading;
-    struct named_capacities capacities;
     struct header header;
     struct staging staging;
 
@@ -74,7 +73,7 @@ static bool add_item(struct item_table *table, const char *row) {
     return ok;
 }
 
-static bool collect_items(struct item_table *table, struct error *error) {
+static bool collect_items(struct item_table *table) {
     struct staging *staging = &table->staging;
     char *at = staging->cells.text;
     for (size_t index = 0; index < staging->row_count; index++) {
@@ -82,8 +81,8 @@ static bool collect_items(struct item_table *table, struct error *error) {
         at = make_plain(table, row + 1);
         bool is_total = false;
         if (!table->reading->options->lines &&
-            !totals_judge(&table->totals, &table->header, &staging->cells, row, table->cells,
-                          index + 1 == staging->row_count, &is_total, error))
+            !totals_judge(&table->totals, &table->header, table->reading, row, table->cells,
+                          index + 1 == staging->row_count, &is_total))
             return false;
         if (!is_total && staging->names.count)
             staging->names.starts[table->items] = staging->names.starts[index];
@@ -91,8 +90,7 @@ static bool collect_items(struct item_table *table, struct error *error) {
             return false;
     }
     staging->names.count = min_u64(staging->names.count, table->items);
-    return totals_finish(&table->totals, &table->header, &staging->cells, table->reading->warnings,
-                         error);
+    return totals_finish(&table->totals, &table->header, table->reading);
 }
 
 static bool record_columns(struct item_table *table, struct error *error) {
@@ -118,29 +116,17 @@ static bool record_columns(struct item_table *table, struct error *error) {
     return ok;
 }
 
-static void note_changes(const struct item_table *table) {
-    const struct header *header = &table->header;
-    if (has_quantities(header) && !table->reading->options->quantity_column &&
+static bool apply_header(struct reading *reading, const struct header *header) {
+    reading->objectives = header->value_count;
+    reading->constraints = header->weight_count;
+    if (!reading->options->capacity)
+        return REFUSE_AT(reading, header->place.at,
+                         "a table has no capacity; give the limit on \"%.40s\" with --capacity",
+                         numeric_name(header, 0));
+    if (has_quantities(header) && !reading->options->quantity_column &&
         is_newer_quantity_title(numeric_name(header, amount_count(header))))
-        table->reading->changes |= CHANGE_QUANTITY_TITLE;
-}
-
-static bool apply_capacities(struct item_table *table, struct error *error) {
-    const struct header *header = &table->header;
-    const struct source *source = table->reading->source;
-    const char *option = table->reading->options->capacity;
-    if (!option)
-        return FAIL_AT(source, header->place.at, error,
-                       "a table has no capacity; give the limit on \"%.40s\" with --capacity",
-                       numeric_name(header, 0));
-    if (table->capacities.count == 0)
-        return columns_set_capacities(table->reading->weights, header->weight_count, source, NULL,
-                                      option, error);
-    bool ok = true;
-    for (uint32_t i = 0; ok && i < header->weight_count; i++)
-        ok = columns_set_capacities(&table->reading->weights[i], 1, source, NULL,
-                                    header->capacities[i], error);
-    return ok;
+        reading->changes |= CHANGE_QUANTITY_TITLE;
+    return set_capacities(reading);
 }
 
 /* Values that are all 0 or less show that the user has negated a cost already. */
@@ -172,8 +158,6 @@ static bool make_input(struct item_table *table, struct error *error) {
                                                 : &input->objective_names,
                        numeric_name(header, i), strlen(numeric_name(header, i)), error))
             return false;
-    table->reading->objectives = header->value_count;
-    table->reading->constraints = header->weight_count;
     bool ok = columns_to_input(table->reading);
     for (uint32_t k = 0; ok && k < input->objective_count; k++)
         ok = apply_sense(table, k, error);
@@ -187,19 +171,14 @@ static bool read_table(struct reading *reading) {
     if (!table)
         return out_of_memory(error);
     table->reading = reading;
-    bool ok = capacities_parse(&table->capacities, reading->options->capacity, error) &&
-              header_find(&table->header, reading, &table->capacities, error) &&
-              apply_capacities(table, error);
-    if (ok)
-        note_changes(table);
-    ok = ok && stage_rows(reading, &table->header, &table->staging) && decide_marks(table, error);
+    bool ok = capacities_parse(&reading->named, reading->options->capacity, error) &&
+              header_find(&table->header, reading) && apply_header(reading, &table->header) &&
+              stage_rows(reading, &table->header, &table->staging) && decide_marks(table, error);
     reading->source = &table->staging.cells; /* where the columns' cells lie */
-    ok = ok && collect_items(table, error) && make_input(table, error) &&
-         record_columns(table, error);
+    ok = ok && collect_items(table) && make_input(table, error) && record_columns(table, error);
     reading->source = file;
     staging_free(&table->staging);
     names_free(&table->header.cells);
-    free(table->capacities.text);
     free(table);
     return ok;
 }

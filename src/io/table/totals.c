@@ -67,15 +67,15 @@ static void add_item(struct running_totals *totals, const struct header *header,
     totals->nameless += *row == KIND_NAMELESS;
 }
 
-static bool refuse_row(const struct source *staged, const char *row, struct error *error) {
-    return FAIL_AT(staged, row, error,
-                   "the row may be an item or a summary of others; remove it, or say which lines "
-                   "are the table with --lines FIRST-LAST");
+static bool refuse_row(const struct reading *reading, const char *row) {
+    return REFUSE_AT(reading, row,
+                     "the row may be an item or a summary of others; remove it, or say which lines "
+                     "are the table with --lines FIRST-LAST");
 }
 
 bool totals_judge(struct running_totals *totals, const struct header *header,
-                  const struct source *staged, const char *row, const char *const *cells, bool last,
-                  bool *is_total, struct error *error) {
+                  const struct reading *reading, const char *row, const char *const *cells,
+                  bool last, bool *is_total) {
     double numbers[MAX_NUMERIC_COLUMNS] = {0};
     uint32_t count = amount_count(header);
     for (uint32_t i = 0; i < header->numeric_count; i++)
@@ -92,7 +92,7 @@ bool totals_judge(struct running_totals *totals, const struct header *header,
     /* In a small table, a third item can be the sum of two by chance. */
     if (says || (mentions && (summed || tops_every_item(totals, numbers, count))) ||
         (summed >= 2 && *row == KIND_SET_APART) || (summed >= 3 && last))
-        return refuse_row(staged, row, error);
+        return refuse_row(reading, row);
     if (!totals->suspect && (mentions || summed >= 3 || (summed == 2 && last)))
         totals->suspect = row;
     add_item(totals, header, row, numbers);
@@ -108,17 +108,16 @@ static bool first_sums_the_rest(const struct running_totals *totals, uint32_t co
 }
 
 bool totals_finish(const struct running_totals *totals, const struct header *header,
-                   const struct source *staged, const struct warnings *warnings,
-                   struct error *error) {
+                   const struct reading *reading) {
     if (first_sums_the_rest(totals, amount_count(header)))
-        return refuse_row(staged, totals->first_item, error);
+        return refuse_row(reading, totals->first_item);
     if (totals->first_total && totals->group.items > 0) /* such as a mean, under the last total */
-        return refuse_row(staged, totals->group_start, error);
+        return refuse_row(reading, totals->group_start);
     if (totals->first_total)
-        warn_user(warnings, "%s:%zu: rows of totals, such as this, are left out", staged->name,
-                  source_line(staged, totals->first_total));
+        warn_user(reading->warnings, "%s:%zu: rows of totals, such as this, are left out",
+                  reading->source->name, source_line(reading->source, totals->first_total));
     if (totals->suspect)
-        warn_user(warnings, "%s:%zu: the row resembles a total, but is taken as an item",
-                  staged->name, source_line(staged, totals->suspect));
+        warn_user(reading->warnings, "%s:%zu: the row resembles a total, but is taken as an item",
+                  reading->source->name, source_line(reading->source, totals->suspect));
     return true;
 }

@@ -21,10 +21,9 @@ struct running_totals {
 
 /** `cells` are the row's plain numbers, NULL where empty. It fails where it cannot tell. */
 bool totals_judge(struct running_totals *totals, const struct header *header,
-                  const struct source *staged, const char *row, const char *const *cells, bool last,
-                  bool *is_total, struct error *error);
+                  const struct reading *reading, const char *row, const char *const *cells,
+                  bool last, bool *is_total);
 
 /** After the last row: what shows only then, and the warnings. */
 bool totals_finish(const struct running_totals *totals, const struct header *header,
-                   const struct source *staged, const struct warnings *warnings,
-                   struct error *error);
+                   const struct reading *reading);

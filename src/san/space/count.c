@@ -1,7 +1,6 @@
 #include "san/space/count.h"
 
 #include <stdio.h>
-#include <string.h>
 
 /* The logarithm of 10^32. Counts below it can be multiplied by a million within 128 bits. */
 static const long double EXACT_BELOW = 73.68L;
@@ -44,11 +43,8 @@ const char *san_count_text(struct san_count count, char text[SAN_COUNT_TEXT_SIZE
         snprintf(text, SAN_COUNT_TEXT_SIZE, "%.9Lfe+%.0Lf", powl(10, tens - exponent), exponent);
         return text;
     }
-    char *digit = text + SAN_COUNT_TEXT_SIZE - 1;
-    *digit = '\0';
-    do {
-        *--digit = (char)('0' + (int)(count.exact % 10));
-        count.exact /= 10;
-    } while (count.exact);
-    return memmove(text, digit, strlen(digit) + 1);
+    const uint64_t half = 10000000000000000;
+    unsigned long long high = (uint64_t)(count.exact / half), low = (uint64_t)(count.exact % half);
+    snprintf(text, SAN_COUNT_TEXT_SIZE, "%.0llu%.*llu", high, high ? 16 : 1, low);
+    return text;
 }

@@ -3,9 +3,6 @@
 #include "core/text.h"
 #include "san/language/limits.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
 struct san_count san_product_states(const struct san_model *model) {
     struct san_count product = san_count_of(1);
     for (uint32_t a = 0; a < model->automaton_count; a++)

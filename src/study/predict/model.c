@@ -1,82 +1,15 @@
-/* The scheduler as a .san file. */
+/* The scheduler as a .san file: models/cluster.san with the inputs of a study. */
 #include "study/predict/predict.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-/* With so many phases, the time between checkpoints varies by a quarter. */
-enum { PHASES = 16, FULL_GROWN_EPOCH = 100000 };
+enum { FULL_GROWN_EPOCH = 100000 };
 
-static const char INTRODUCTION[] =
-    "// A mochila job on a cluster whose nodes fail. Times are in seconds.\n"
-    "//\n"
-    "//   mochila model FILE --sweep ranks=64,256,1024\n"
-    "//   mochila model FILE --set t_save=0.5 --sweep interval=2,10,60,300\n"
-    "//\n"
-    "// Each worker holds a few ranges of iterations, and reports each to the master, which "
-    "answers\n"
-    "// with the next. No worker waits for another. The master also works, and answers nobody "
-    "while\n"
-    "// it writes a checkpoint. A lost node ends the job, which starts again from the "
-    "checkpoint.\n";
-
-static const char FLOWS[] =
-    "\n"
-    "  // The inbox counts reports in batches, so the model has one size for any number of ranks.\n"
-    "  Batches = [0..128];\n"
-    "  workers = ranks - 1;\n"
-    "  batch = max (1, workers / 64);\n"
-    "  unanswered = (st inbox) * batch;\n"
-    "\n"
-    "  // Rank 0's own ranges keep the master from the core, for up to the kernel's time slice.\n"
-    "  // Between two such turns it can answer only the ranges that the ranks hold.\n"
-    "  t_turn = t_range + ((ranks > 1) * t_wait) + ((ranks == 1) * t_alone);\n"
-    "  t_away = min (ahead * t_turn, 0.003);\n"
-    "  pace = min (1 / t_turn, ahead / (t_away + (ahead * ranks * t_serve)));\n"
-    "\n"
-    "  // Ranges take nearly equal times, so a worker stands still only once all its reports "
-    "wait.\n"
-    "  alive = st job != down;\n"
-    "  serving = st job < save;\n"
-    "  supplied = max (0, (ahead * workers) - unanswered) / t_turn;\n"
-    "  reports = alive * min (workers * pace, supplied);\n"
-    "  busy = (serving && (st inbox > 0)) || (st job == save);\n"
-    "  own_ranges = alive * (1 - (busy / threads)) / t_turn;\n"
-    "\n"
-    "  r_report = reports / batch;\n"
-    "  r_answer = serving / (t_serve * batch);\n"
-    "  r_save = 1 / t_save;\n"
-    "  r_fail = max (1, ranks / ranks_per_node) / mtbf;\n"
-    "  r_restart = 1 / (repair + t_start);\n";
-
-static const char EVENTS[] = "  kept = (reports + own_ranges) * (rw job) * t_range * rate;\n"
-                             "\n"
-                             "events\n"
-                             "  loc report (r_report);\n"
-                             "  loc answer (r_answer);\n"
-                             "  loc tick (r_tick);\n"
-                             "  loc saved (r_save);\n"
-                             "  loc fail (r_fail);\n"
-                             "  syn restart (r_restart);\n"
-                             "\n"
-                             "partial reachability = (st job == down) && (st inbox == 0);\n"
-                             "\n"
-                             "network cluster (continuous)\n"
-                             "  aut job\n";
-
-/* The results are in the order of enum model_result. */
-static const char ENDING[] =
-    "    stt save (k_save) to (run1) saved to (down) fail\n"
-    "    stt down (0) to (run1) restart\n"
-    "  aut inbox\n"
-    "    stt q[Batches] to (++) report to (--) answer to (q[0]) restart\n"
-    "\n"
-    "results\n"
-    "  throughput = kept;  // iterations a second that are never lost\n"
-    "  efficiency = kept * (t_range + t_alone) / (t_range * rate * ranks);\n"
-    "  master_busy = busy;\n"
-    "  range_seconds = t_range;\n"
-    "  job_down = !alive;\n";
+static const char EXAMPLE[] = {
+#include "cluster_model.inc"
+    '\0'};
 
 static void write_value(FILE *file, const char *name, double value, const char *meaning) {
     char definition[64];
@@ -134,23 +67,6 @@ static void write_inputs(FILE *file, const struct study *study,
     write_range(file, study, learns);
 }
 
-static void write_chances(FILE *file) {
-    fprintf(file,
-            "\n  // The interval has %d phases, because one exponential time would double the work "
-            "lost.\n"
-            "  // A state's reward is the chance that work done in it reaches a checkpoint.\n"
-            "  r_tick = %d / interval;\n"
-            "  p_phase = r_tick / (r_tick + r_fail);\n"
-            "  p_save = r_save / (r_save + r_fail);\n"
-            "  p_reported = 1 / (1 + (r_fail * t_range / 2));\n"
-            "  k%d = p_phase * p_save * p_reported;",
-            PHASES, PHASES, PHASES);
-    for (int phase = PHASES - 1; phase > 0; phase--)
-        fprintf(file, "%sk%d = p_phase * k%d;", (PHASES - 1 - phase) % 3 ? " " : "\n  ", phase,
-                phase + 1);
-    fputs("\n  k_save = p_save * k1;\n", file);
-}
-
 char *scheduler_model(const struct study *study, const struct calibration *calibration,
                       const struct prediction_request *request) {
     char *text = NULL;
@@ -158,15 +74,9 @@ char *scheduler_model(const struct study *study, const struct calibration *calib
     FILE *file = open_memstream(&text, &size);
     if (!file)
         return NULL;
-    fputs(INTRODUCTION, file);
+    fwrite(EXAMPLE, 1, (size_t)(strstr(EXAMPLE, "identifiers") - EXAMPLE), file);
     write_inputs(file, study, calibration, request);
-    fputs(FLOWS, file);
-    write_chances(file);
-    fputs(EVENTS, file);
-    for (int phase = 1; phase < PHASES; phase++)
-        fprintf(file, "    stt run%d (k%d) to (run%d) tick to (down) fail\n", phase, phase,
-                phase + 1);
-    fprintf(file, "    stt run%d (k%d) to (save) tick to (down) fail\n%s", PHASES, PHASES, ENDING);
+    fputs(strstr(EXAMPLE, "\n  // The inbox"), file);
     if (fclose(file) == 0)
         return text;
     free(text);

@@ -76,6 +76,7 @@ double measured_throughput(const struct study *study, uint32_t setting, uint32_t
 
 /* model.c */
 
+/** In the order of the results of models/cluster.san. */
 enum model_result {
     RESULT_THROUGHPUT,
     RESULT_EFFICIENCY,

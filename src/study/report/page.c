@@ -65,11 +65,10 @@ void page_table(struct page *page, const char *caption, struct text_table table)
 }
 
 void page_figure(struct page *page, const char *name, const char *caption) {
-    bool has_room = GROW(page->figures, page->figure_room, page->figure_count + 1);
-    struct figure figure = {(size_t)ftell(page->body),
-                            .caption = has_room ? strdup(caption) : NULL};
+    struct figure figure = {.offset = (size_t)ftell(page->body)};
     snprintf(figure.name, sizeof figure.name, "%s", name);
-    if (figure.caption)
+    snprintf(figure.caption, sizeof figure.caption, "%s", caption);
+    if (GROW(page->figures, page->figure_room, page->figure_count + 1))
         page->figures[page->figure_count++] = figure;
     else
         page_fail(page, NULL);
@@ -152,8 +151,6 @@ bool page_finish(struct page *page, const struct warnings *warnings, struct erro
         warn_user(warnings, "%s, so the report has tables but no plots", why_not.message);
     }
     ok = ok && output_write(path_in(page->folder, "report.html", path), assemble, page, error);
-    for (size_t i = 0; i < page->figure_count; i++)
-        free(page->figures[i].caption);
     free(page->figures);
     free(page->text);
     return ok;

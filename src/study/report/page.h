@@ -7,12 +7,11 @@
 #define PLOTS_FOLDER "plots"
 
 /** A section shows the plots of so many instances at most; the CSV files have all. */
-enum { MOST_PLOTTED_INSTANCES = 24, PLOT_NAME_SIZE = 48 };
+enum { MOST_PLOTTED_INSTANCES = 24, PLOT_NAME_SIZE = 48, CAPTION_SIZE = 1024 };
 
 struct figure {
     size_t offset; /* in the body */
-    char name[PLOT_NAME_SIZE];
-    char *caption;
+    char name[PLOT_NAME_SIZE], caption[CAPTION_SIZE];
 };
 
 struct page {

@@ -5,7 +5,6 @@
 #include "io/load.h"
 #include "io/output.h"
 
-#include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -232,7 +231,7 @@ void plot_close(struct plot *plot, const char *caption, ...) {
     if (!whole) {
         page_fail(plot->page, NULL);
     } else if (plot->series_count > 0) {
-        char text[1024];
+        char text[CAPTION_SIZE];
         va_list arguments;
         va_start(arguments, caption);
         vsnprintf(text, sizeof text - 64, caption, arguments);

@@ -140,7 +140,7 @@ static bool add_instance(const struct grid *grid, struct study *study, uint32_t 
         uint32_t method = given ? (uint32_t)grid->methods.at[i] : DEFAULT_METHOD;
         struct recipe recipe;
         struct error refusal;
-        if (!method_recipe(method, study->instances[index].data, &recipe, &refusal))
+        if (!method_recipe(method, &study->instances[index].data, &recipe, &refusal))
             return FAIL(error, refusal.kind, "%s: %.800s", study->instances[index].file,
                         refusal.message);
         struct setting setting = {index, given ? method : recipe.search_id,

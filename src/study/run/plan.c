@@ -1,5 +1,6 @@
 #include "study/run/plan.h"
 
+#include "core/arrays.h"
 #include "mochila/version.h"
 #include "study/labels.h"
 #include "study/store/optima.h"
@@ -47,7 +48,7 @@ static bool begin_launch(const struct study_plan *plan, struct study *study) {
 static bool add_instance(struct study *study, const char *file, struct input *input,
                          struct error *error) {
     struct study_instance *instance = &study->instances[study->instance_count++];
-    for (; instance > study->instances && instance[-1].data->items > input->instance.items;
+    for (; instance > study->instances && instance[-1].data.items > input->instance.items;
          instance--)
         *instance = instance[-1];
     *instance = (struct study_instance){.file = strdup(file),
@@ -57,13 +58,10 @@ static bool add_instance(struct study *study, const char *file, struct input *in
                                         .places = (uint32_t)input->instance.value_scale.places,
                                         .target = NO_VALUE,
                                         .optimum = NO_VALUE,
-                                        .data = malloc(sizeof *instance->data)};
+                                        .data = input->instance};
     snprintf(instance->hash, sizeof instance->hash, "%016" PRIx64, input_hash(input));
-    if (instance->data) {
-        *instance->data = input->instance;
-        input->instance = (struct instance){0};
-    }
-    return (instance->file && instance->data) || out_of_memory(error);
+    input->instance = (struct instance){0};
+    return instance->file || out_of_memory(error);
 }
 
 static bool read_file(const struct study_plan *plan, uint32_t file, struct study *study,
@@ -105,8 +103,7 @@ bool plan_read(const struct study_plan *plan, struct study *study, const struct 
         return FAIL(error, ERROR_INPUT, "the grid has %zu instances; the most is %d", count,
                     MAX_SETTINGS);
     *study = (struct study){plan->protocol, STUDY_FORMAT, .repeats = plan->repeats};
-    study->instances = calloc(count + 1, sizeof *study->instances);
-    if (!study->instances || !begin_launch(plan, study))
+    if (!NEW_ARRAY(study->instances, count) || !begin_launch(plan, study))
         return out_of_memory(error);
     bool ok = !preset || make_thesis_instances(study, error);
     for (uint32_t file = 0; ok && file < plan->file_count; file++)

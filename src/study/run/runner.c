@@ -115,7 +115,7 @@ static bool solve_once(struct study_runner *runner, uint32_t index, uint32_t rep
                                .oversubscribed = group->use.oversubscribed,
                                .value = -1};
     struct error fault;
-    bool ok = cluster_solve(&runner->cluster, group, options, instance_of(study, index)->data,
+    bool ok = cluster_solve(&runner->cluster, group, options, &instance_of(study, index)->data,
                             request, note_result, &fault);
     runner->interrupted = runner->run.stop == STOP_SIGNAL || !runner->cluster.serving;
     return ok || FAIL(error, fault.kind, "%s, %s: %.800s", instance_of(study, index)->label,

@@ -252,7 +252,7 @@ static bool match_instance(const struct study_instance *stored, const struct stu
     char hint[OLD_READING_HINT_SIZE];
     if (strcmp(stored->hash, wanted->hash) != 0)
         return FAIL(error, ERROR_INPUT, "an instance's hash is %.40s, not %s%s", stored->hash,
-                    wanted->hash, old_reading_hint(wanted->data->reading_changes, hint));
+                    wanted->hash, old_reading_hint(wanted->data.reading_changes, hint));
     return match_fields("an instance's ", instance_fields + INSTANCE_IDENTITY, stored, wanted,
                         error);
 }

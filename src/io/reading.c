@@ -1,7 +1,8 @@
-#include "io/column.h"
+#include "io/reading.h"
 
 #include "core/arrays.h"
 #include "core/decimal.h"
+#include "core/reading_change.h"
 #include "io/float_noise.h"
 
 #include <inttypes.h>
@@ -44,37 +45,47 @@ static void note_places(struct column *column, const char *field, const struct d
     refine(&column->without_noise, field, &meant);
 }
 
-bool column_add(struct column *column, bool is_weight, const struct source *source,
-                const char *field, struct error *error) {
-    struct decimal number;
-    if (!(is_weight ? scan_amount(source, field, "weight", &number, error)
-                    : scan_field(source, field, "value", &number, error)))
-        return false;
+static bool append(struct column *column, const char *field, const struct decimal *number,
+                   struct error *error) {
     if (!GROW(column->cells, column->room, column->count + 1))
         return out_of_memory(error);
     column->cells[column->count++] = field;
-    if (number.exponent < 0 || number.cut)
-        note_places(column, field, &number);
+    if (number->exponent < 0 || number->cut)
+        note_places(column, field, number);
     return true;
 }
 
-bool columns_set_capacities(struct column *columns, uint32_t count, const struct source *source,
-                            const char *const *fields, const char *option, struct error *error) {
-    const char *at = option;
+bool add_value(struct reading *reading, uint32_t objective, const char *field) {
+    struct decimal number;
+    return field && scan_field(reading->source, field, "value", &number, reading->error) &&
+           append(&reading->values[objective], field, &number, reading->error);
+}
+
+bool add_weight(struct reading *reading, uint32_t row, const char *field) {
+    struct decimal number;
+    return field && scan_amount(reading->source, field, "weight", &number, reading->error) &&
+           append(&reading->weights[row], field, &number, reading->error);
+}
+
+bool set_capacities(struct reading *reading) {
+    const char *list = reading->named.count ? NULL : reading->options->capacity, *next = list;
+    uint32_t count = reading->constraints;
     for (uint32_t row = 0; row < count; row++) {
+        struct column *column = &reading->weights[row];
         struct decimal number = {0};
-        if (fields && !scan_amount(source, fields[row], "capacity", &number, error))
+        const char *field = reading->capacities[row], *given = list ? next : reading->given[row];
+        if (field && !scan_amount(reading->source, field, "capacity", &number, reading->error))
             return false;
-        columns[row].capacity = option || !fields ? at : fields[row];
-        columns[row].capacity_is_option = option != NULL;
-        if (option && (!(at = decimal_scan(at, &number)) || number.negative ||
-                       *at++ != (row + 1 < count ? ',' : '\0')))
+        column->capacity = given ? given : field;
+        column->capacity_is_option = given != NULL;
+        next = given ? decimal_scan(given, &number) : NULL;
+        if (list && (!next || number.negative || *next++ != (row + 1 < count ? ',' : '\0')))
             return FAIL(
-                error, ERROR_INPUT,
+                reading->error, ERROR_INPUT,
                 "--capacity: %s has %u constraint%s, so give a number of 0 or more for each, "
                 "with a point for decimals and commas between, not \"%.40s\"",
-                source->name, count, count == 1 ? "" : "s", option);
-        note_places(&columns[row], columns[row].capacity, &number);
+                reading->source->name, count, count == 1 ? "" : "s", list);
+        note_places(column, column->capacity, &number);
     }
     return true;
 }
@@ -100,13 +111,16 @@ static bool make_whole(const struct source *source, const char *field, const cha
     return true;
 }
 
-bool read_quantity(const struct source *source, const char *field, int decimals, int64_t *quantity,
-                   size_t *noisy_count, struct error *error) {
+bool add_quantity(struct reading *reading, const char *field) {
+    struct input *input = reading->input;
     struct decimal number;
-    if (!scan_amount(source, field, "quantity", &number, error))
+    if (!field || !scan_amount(reading->source, field, "quantity", &number, reading->error))
         return false;
-    *noisy_count += decimals != EXACT_DECIMALS && drop_float_noise(&number);
-    return make_whole(source, field, "quantity", &number, INT64_MAX, quantity, error);
+    if (!GROW(input->stock.quantities, reading->quantity_room, reading->quantity_count + 1))
+        return out_of_memory(reading->error);
+    input->noisy_count += reading->options->decimals != EXACT_DECIMALS && drop_float_noise(&number);
+    return make_whole(reading->source, field, "quantity", &number, INT64_MAX,
+                      &input->stock.quantities[reading->quantity_count++], reading->error);
 }
 
 bool read_count(const struct source *source, const char *field, const char *what, uint32_t most,
@@ -173,44 +187,47 @@ static const char *plural_name(const struct column *column) {
     return column->capacity ? "weights" : "values";
 }
 
-static bool refuse_overflow(const struct column *column, const struct source *source,
-                            const char *cell, struct scaling scaling, struct error *error) {
+static bool refuse_overflow(const struct reading *reading, const struct column *column,
+                            const char *cell, struct scaling scaling) {
     int places = scaling.places;
     const char *hint = places > 0 ? "; --decimals D rounds to fewer places" : "";
     if (is_option(column, cell))
-        return FAIL(error, ERROR_INPUT, "--capacity: %.40s passes 64 bits at %d decimal places%s",
-                    cell, places, hint);
+        return FAIL(reading->error, ERROR_INPUT,
+                    "--capacity: %.40s passes 64 bits at %d decimal places%s", cell, places, hint);
     int64_t alone;
     if (!scale_cell(cell, scaling, &alone))
-        return FAIL_AT(source, cell, error, "%.*s passes 64 bits at %d decimal places%s",
-                       shown_length(cell), cell, places, hint);
+        return REFUSE_AT(reading, cell, "%.*s passes 64 bits at %d decimal places%s",
+                         shown_length(cell), cell, places, hint);
     if (column->objective)
-        return FAIL_AT(source, cell, error, "the values of objective %u add up past 62 bits%s",
-                       column->objective, hint);
-    return FAIL_AT(source, cell, error, "the %s add up past 64 bits at %d decimal places%s",
-                   plural_name(column), places, hint);
+        return REFUSE_AT(reading, cell, "the values of objective %u add up past 62 bits%s",
+                         column->objective, hint);
+    return REFUSE_AT(reading, cell, "the %s add up past 64 bits at %d decimal places%s",
+                     plural_name(column), places, hint);
 }
 
-static void warn_of_cell(const struct column *column, const struct source *source, const char *cell,
-                         const char *remark, const struct warnings *warnings) {
+static void warn_of_cell(const struct reading *reading, const struct column *column,
+                         const char *cell, const char *remark) {
     if (is_option(column, cell))
-        warn_user(warnings, "--capacity: %.*s %s", (int)min_u64(strcspn(cell, ","), 40), cell,
-                  remark);
+        warn_user(reading->warnings, "--capacity: %.*s %s", (int)min_u64(strcspn(cell, ","), 40),
+                  cell, remark);
     else
-        warn_user(warnings, "%s:%zu: %.*s %s", source->name, source_line(source, cell),
-                  shown_length(cell), cell, remark);
+        warn_user(reading->warnings, "%s:%zu: %.*s %s", reading->source->name,
+                  source_line(reading->source, cell), shown_length(cell), cell, remark);
 }
 
-bool column_scale(const struct column *column, const struct source *source, int decimals,
-                  const struct warnings *warnings, struct constraint *row, struct error *error) {
+static bool scale_into(struct constraint *row, const struct column *column,
+                       struct reading *reading) {
+    int decimals = reading->options->decimals;
     bool automatic = decimals < 0;
     bool drops_noise = decimals == AUTOMATIC_DECIMALS && column->noisy_count > 0;
+    reading->input->noisy_count += drops_noise ? column->noisy_count : 0;
+    reading->changes |= drops_noise ? CHANGE_FLOAT_NOISE : 0;
     struct precision needed = drops_noise ? column->without_noise : column->written;
     struct scaling scaling = {
         (int)min_i64(needed.places, automatic ? DECIMAL_MAX_PLACES : decimals), drops_noise};
     for (const char *cell; (cell = scale_cells(column, scaling, row->weights, &row->capacity));) {
         if (!automatic || scaling.places <= FEWEST_AUTOMATIC_PLACES)
-            return refuse_overflow(column, source, cell, scaling, error);
+            return refuse_overflow(reading, column, cell, scaling);
         scaling.places--;
     }
     for (size_t i = 0; column->copies && i < column->count; i++)
@@ -220,9 +237,40 @@ bool column_scale(const struct column *column, const struct source *source, int 
     snprintf(remark, sizeof remark, "has too many digits; rounding the %s to %d places",
              plural_name(column), scaling.places);
     if (automatic && scaling.places < needed.places)
-        warn_of_cell(column, source, needed.cell, remark, warnings);
+        warn_of_cell(reading, column, needed.cell, remark);
     else if (drops_noise)
-        warn_of_cell(column, source, column->first_noisy,
-                     "ends in float noise, which is dropped; --decimals exact keeps it", warnings);
+        warn_of_cell(reading, column, column->first_noisy,
+                     "ends in float noise, which is dropped; --decimals exact keeps it");
     return true;
+}
+
+bool columns_to_input(struct reading *reading) {
+    struct column *values = reading->values, *weights = reading->weights;
+    uint32_t objectives = reading->objectives, constraints = reading->constraints;
+    struct error *error = reading->error;
+    struct input *input = reading->input;
+    struct instance *instance = &input->instance;
+    size_t bytes = values->count * sizeof(int64_t);
+    int64_t *copies = input->stock.quantities ? malloc(bytes + 1) : NULL;
+    if (input->stock.quantities && !copies)
+        return out_of_memory(error);
+    if (copies)
+        memcpy(copies, input->stock.quantities, bytes);
+    bool ok = instance_create(instance, (uint32_t)values->count, constraints, error) &&
+              (objectives == 1 || input_add_objectives(input, objectives, error));
+    /* The weights go first, as they limit the copies whose values must add up. */
+    for (uint32_t row = 0; ok && row < constraints; row++) {
+        weights[row].copies = copies;
+        ok = scale_into(&instance->constraints[row], &weights[row], reading);
+    }
+    for (uint32_t k = 0; ok && k < objectives; k++) {
+        struct constraint row = {.weights = k ? input->objectives[k].values : instance->values};
+        values[k].copies = copies;
+        values[k].objective = objectives > 1 ? k + 1 : 0;
+        ok = scale_into(&row, &values[k], reading);
+        input->objectives[k].scale = row.scale;
+    }
+    instance->value_scale = input->objectives[0].scale;
+    free(copies);
+    return ok && (!input->stock.quantities || input_bundle(input, error));
 }

@@ -1,0 +1,66 @@
+/* One file on its way to an input. Readers collect its numbers as text, because a scale is known
+ * only once all have been seen. */
+#pragma once
+
+#include "core/input.h"
+#include "io/capacities.h"
+#include "io/options.h"
+#include "io/source.h"
+
+struct precision {
+    int places;       /* the most that any cell needs */
+    const char *cell; /* one that needs them */
+};
+
+/** Numbers that share one scale: the values, or one constraint's weights with its capacity. */
+struct column {
+    const char **cells;
+    size_t count, room;
+    const char *capacity; /* NULL in the column of values */
+    bool capacity_is_option;
+    uint32_t objective; /* from 1 if it is one of several, whose sizes must add up within 62 bits */
+    struct precision written, without_noise;
+    size_t noisy_count;
+    const char *first_noisy;
+    /* NULL, or for each item its quantity, which scaling lowers to what the capacity admits. */
+    int64_t *copies;
+};
+
+struct reading {
+    const struct format *format;
+    struct source *source;
+    const struct input_options *options;
+    const struct warnings *warnings;
+    struct input *input;
+    struct error *error;
+    bool weights_first; /* in a format that takes an order */
+    uint32_t changes;   /* a reader adds each reading_change that it applies */
+    size_t quantity_count, quantity_room;
+    const char *at,
+        *last; /* the next field, and where the last field or line that was read begins */
+    uint32_t items, objectives, constraints;
+    struct column values[MAX_OBJECTIVES], weights[MAX_CONSTRAINTS];
+    const char *capacities[MAX_CONSTRAINTS]; /* the file's, where it has them */
+    struct named_capacities named;           /* in the formats that take those */
+    const char *given[MAX_CONSTRAINTS];      /* their numbers, by constraint */
+};
+
+#define REFUSE_AT(reading, at, ...) FAIL_AT((reading)->source, at, (reading)->error, __VA_ARGS__)
+
+/** These check and append a field. It is NULL after a failure that has been reported. */
+bool add_value(struct reading *reading, uint32_t objective, const char *field);
+bool add_weight(struct reading *reading, uint32_t row, const char *field);
+bool add_quantity(struct reading *reading, const char *field);
+
+/** Gives each constraint its capacity: that of --capacity, or else the file's. */
+bool set_capacities(struct reading *reading);
+
+/** Scales the columns into the input. format_read does that unless the format has. */
+bool columns_to_input(struct reading *reading);
+
+/** Reads a field that counts something, such as a header's items. */
+bool read_count(const struct source *source, const char *field, const char *what, uint32_t most,
+                uint32_t *count, struct error *error);
+
+/** The field as a count, or 0 if it is none. */
+uint32_t peek_count(const char *field);
