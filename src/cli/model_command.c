@@ -76,10 +76,6 @@ static bool open_files(void *context, struct error *error) {
                error);
 }
 
-static void write_text(FILE *file, const void *text) {
-    fputs(text, file);
-}
-
 /* The rows of a sweep appear as they are solved. JSON and a saved report appear only whole. */
 static bool print_and_save(struct san_run *run, const char *output, struct error *error) {
     if (!output && !run->json)
@@ -93,7 +89,7 @@ static bool print_and_save(struct san_run *run, const char *output, struct error
     ok = ((fclose(file) == 0 && kept) || out_of_memory(error)) && ok;
     if (ok)
         fputs(text, stdout);
-    ok = ok && (!output || output_write_packed(output, write_text, text, error));
+    ok = ok && (!output || output_write_packed(output, write_string, text, error));
     free(text);
     return ok;
 }

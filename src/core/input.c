@@ -91,11 +91,10 @@ uint64_t input_hash(const struct input *input) {
 bool input_choice(const struct input *input, const struct selection *solved, struct choice *choice,
                   struct error *error) {
     const struct stock *stock = &input->stock;
-    size_t room = (size_t)solved->count + 1;
-    *choice = (struct choice){{malloc(room * sizeof(uint32_t)), 0},
-                              stock->quantities ? calloc(room, sizeof(int64_t)) : NULL};
+    *choice = (struct choice){0};
     struct selection *chosen = &choice->selection;
-    if (!chosen->items || (stock->quantities && !choice->counts)) {
+    if (!NEW_ARRAY(chosen->items, solved->count) ||
+        (stock->quantities && !NEW_ARRAY(choice->counts, solved->count))) {
         choice_free(choice);
         return out_of_memory(error);
     }

@@ -28,10 +28,7 @@ bool format_read(struct reading *reading) {
                (column_uses_add(uses, swapped, USE_VALUE, reading->error) &&
                 column_uses_add(uses, !swapped, USE_WEIGHT, reading->error))) &&
               (reading->input->instance.values || columns_to_input(reading));
-    for (size_t k = 0; k < MAX_OBJECTIVES; k++)
-        free(reading->values[k].cells);
-    for (size_t row = 0; row < MAX_CONSTRAINTS; row++)
-        free(reading->weights[row].cells);
+    arena_free(&reading->arena);
     free(reading->named.text);
     return ok;
 }

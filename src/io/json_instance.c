@@ -14,6 +14,7 @@ struct json_cursor {
     char *at;
     char held; /* the punctuation at `at`, where a blank has replaced it to end a number */
     json_tokener *tokener;
+    struct names texts; /* the keys and the comment */
 };
 
 struct json_key {
@@ -100,17 +101,17 @@ static bool read_list(struct json_cursor *cursor, bool (*read_entry)(struct json
 /* A key that we do not know may be a misspelt "quantities", so it is never passed over. */
 static bool read_member(struct json_cursor *cursor, const struct json_key *members, size_t count,
                         unsigned *seen) {
-    struct names key = {0};
+    if (!take_string(cursor, &cursor->texts))
+        return false;
+    const char *key = name_at(&cursor->texts, cursor->texts.count - 1);
     size_t index = 0;
-    bool ok = take_string(cursor, &key);
-    while (ok && index < count && strcmp(members[index].key, key.text) != 0)
+    while (index < count && strcmp(members[index].key, key) != 0)
         index++;
-    if (ok && (index == count || *seen >> index & 1))
-        ok = REFUSE(cursor, "the key \"%.40s\" is %s", key.text,
-                    index == count ? "not one of an instance's" : "repeated");
-    names_free(&key);
+    if (index == count || *seen >> index & 1)
+        return REFUSE(cursor, "the key \"%.40s\" is %s", key,
+                      index == count ? "not one of an instance's" : "repeated");
     *seen |= 1U << index;
-    return ok && (accept(cursor, ':') || refuse_other(cursor, "a colon")) &&
+    return (accept(cursor, ':') || refuse_other(cursor, "a colon")) &&
            (members[index].is_list ? read_list(cursor, members[index].read)
                                    : members[index].read(cursor));
 }
@@ -180,10 +181,7 @@ static bool read_version(struct json_cursor *cursor) {
 }
 
 static bool read_comment(struct json_cursor *cursor) {
-    struct names comment = {0};
-    bool ok = take_string(cursor, &comment);
-    names_free(&comment);
-    return ok;
+    return take_string(cursor, &cursor->texts);
 }
 
 static bool read_constraints(struct json_cursor *cursor) {
@@ -246,6 +244,7 @@ static bool read_json(struct reading *reading) {
               read_object(&cursor, members, COUNT_OF(members)) &&
               (!peek(&cursor) || refuse_other(&cursor, "the end of the file")) &&
               check_lengths(reading, cursor.at) && match_capacities(reading);
+    names_free(&cursor.texts);
     json_tokener_free(cursor.tokener);
     return ok;
 }

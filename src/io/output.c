@@ -81,6 +81,10 @@ bool has_extension(const char *path, const char *extension) {
            (ends_in(path, length, ".gz") && ends_in(path, length - strlen(".gz"), extension));
 }
 
+void write_string(FILE *file, const void *text) {
+    fputs(text, file);
+}
+
 static ssize_t pack(void *packed, const char *bytes, size_t size) {
     return (ssize_t)gzfwrite(bytes, 1, size, packed);
 }

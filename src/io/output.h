@@ -8,6 +8,9 @@
 /** Writes a file's content. It leaves any failure on the stream. */
 typedef void file_writer(FILE *file, const void *content);
 
+/** For content that is a string. */
+file_writer write_string;
+
 /** Checks, without touching `path`, that output_write can be expected to work. It also
  * removes the temporary files that killed runs left beside it. */
 bool output_check(const char *path, struct error *error);

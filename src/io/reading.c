@@ -45,10 +45,10 @@ static void note_places(struct column *column, const char *field, const struct d
     refine(&column->without_noise, field, &meant);
 }
 
-static bool append(struct column *column, const char *field, const struct decimal *number,
-                   struct error *error) {
-    if (!GROW(column->cells, column->room, column->count + 1))
-        return out_of_memory(error);
+static bool append(struct reading *reading, struct column *column, const char *field,
+                   const struct decimal *number) {
+    if (!GROW_IN(&reading->arena, column->cells, column->room, column->count + 1))
+        return out_of_memory(reading->error);
     column->cells[column->count++] = field;
     if (number->exponent < 0 || number->cut)
         note_places(column, field, number);
@@ -58,13 +58,13 @@ static bool append(struct column *column, const char *field, const struct decima
 bool add_value(struct reading *reading, uint32_t objective, const char *field) {
     struct decimal number;
     return field && scan_field(reading->source, field, "value", &number, reading->error) &&
-           append(&reading->values[objective], field, &number, reading->error);
+           append(reading, &reading->values[objective], field, &number);
 }
 
 bool add_weight(struct reading *reading, uint32_t row, const char *field) {
     struct decimal number;
     return field && scan_amount(reading->source, field, "weight", &number, reading->error) &&
-           append(&reading->weights[row], field, &number, reading->error);
+           append(reading, &reading->weights[row], field, &number);
 }
 
 bool set_capacities(struct reading *reading) {
@@ -250,12 +250,11 @@ bool columns_to_input(struct reading *reading) {
     struct error *error = reading->error;
     struct input *input = reading->input;
     struct instance *instance = &input->instance;
-    size_t bytes = values->count * sizeof(int64_t);
-    int64_t *copies = input->stock.quantities ? malloc(bytes + 1) : NULL;
-    if (input->stock.quantities && !copies)
+    int64_t *copies = NULL;
+    if (input->stock.quantities && !NEW_IN(&reading->arena, copies, values->count))
         return out_of_memory(error);
     if (copies)
-        memcpy(copies, input->stock.quantities, bytes);
+        memcpy(copies, input->stock.quantities, values->count * sizeof *copies);
     bool ok = instance_create(instance, (uint32_t)values->count, constraints, error) &&
               (objectives == 1 || input_add_objectives(input, objectives, error));
     /* The weights go first, as they limit the copies whose values must add up. */
@@ -271,6 +270,5 @@ bool columns_to_input(struct reading *reading) {
         input->objectives[k].scale = row.scale;
     }
     instance->value_scale = input->objectives[0].scale;
-    free(copies);
     return ok && (!input->stock.quantities || input_bundle(input, error));
 }

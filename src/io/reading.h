@@ -2,6 +2,7 @@
  * only once all have been seen. */
 #pragma once
 
+#include "core/arena.h"
 #include "core/input.h"
 #include "io/capacities.h"
 #include "io/options.h"
@@ -34,6 +35,7 @@ struct reading {
     struct input *input;
     struct error *error;
     bool weights_first; /* in a format that takes an order */
+    struct arena arena; /* of what only reading needs */
     uint32_t changes;   /* a reader adds each reading_change that it applies */
     size_t quantity_count, quantity_room;
     const char *at,

@@ -1,14 +1,15 @@
 #include "san/run.h"
 
 #include "core/clock.h"
+#include "core/text.h"
 
 /* Starts a message with the point of the sweep that it is about. */
 static void name_point(const struct san_sweep *sweep, enum error_kind kind, const char *message,
                        struct error *named) {
     char point[200] = "";
-    for (size_t i = 0, length = 0; i < sweep->swept_count && length < sizeof point; i++)
-        length += (size_t)snprintf(point + length, sizeof point - length, "%s%s=%s", i ? ", " : "",
-                                   sweep->settings[i].name, sweep->settings[i].value);
+    for (size_t i = 0; i < sweep->swept_count; i++)
+        text_append(point, sizeof point, "%s%s=%s", i ? ", " : "", sweep->settings[i].name,
+                    sweep->settings[i].value);
     error_set(named, kind, "with %s: %s", point, message);
 }
 

@@ -137,16 +137,16 @@ static void warn_of_classes(const struct san_analysis *analysis,
 }
 
 /* Uniform over the unlumped states where the reachability function is true. */
-static bool fill_start(const struct san_analysis *analysis, double *x) {
+static bool fill_start(struct san_analysis *analysis, double *x) {
     const struct san_space *space = &analysis->space;
     uint32_t root = analysis->model->reachability.node;
-    struct arena arena = {0};
     struct san_program program;
     struct san_view view;
-    double *values = san_new_values(analysis->model, &arena), largest = 0;
-    bool ok = ((san_view_open(&view, &space->layout, &arena) && values) ||
-               out_of_memory(analysis->error)) &&
-              san_program_open(&program, &space->layout, &root, 1, &arena, analysis->error);
+    double *values = san_new_values(analysis->model, &analysis->arena), largest = 0;
+    bool ok =
+        ((san_view_open(&view, &space->layout, &analysis->arena) && values) ||
+         out_of_memory(analysis->error)) &&
+        san_program_open(&program, &space->layout, &root, 1, &analysis->arena, analysis->error);
     for (size_t state = 0; ok && state < space->states.count; state++) {
         san_unpack(&space->layout, state_key(&space->states, state), &view);
         san_evaluate(&program, &view, values);
@@ -155,12 +155,10 @@ static bool fill_start(const struct san_analysis *analysis, double *x) {
     }
     for (size_t state = 0; ok && state < space->states.count; state++)
         x[state] = x[state] < 0 ? 0 : fmax(exp(x[state] - largest), DBL_MIN);
-    arena_free(&arena);
     return ok;
 }
 
-static bool find_distribution(const struct san_analysis *analysis, struct san_solver *solver,
-                              double *x) {
+static bool find_distribution(struct san_analysis *analysis, struct san_solver *solver, double *x) {
     const struct san_classes *classes = &analysis->classes;
     if (classes->count == 1)
         return san_solve_class(solver, &analysis->chain, classes->members, classes->starts[1], x);
@@ -169,8 +167,8 @@ static bool find_distribution(const struct san_analysis *analysis, struct san_so
 
 /* If a result rests on states below the floor, the chain is solved again with the lowest floor. One
  * that still does is reported as 0. */
-static bool find_results(const struct san_analysis *analysis, double *x,
-                         struct san_average *averages, struct san_solution *solution) {
+static bool find_results(struct san_analysis *analysis, double *x, struct san_average *averages,
+                         struct san_solution *solution) {
     const struct san_options *options = &analysis->options;
     double held = (20.0 + 8.0 * analysis->space.layout.words) * (double)analysis->chain.count;
     struct san_solver solver = {.file = analysis->model->file,

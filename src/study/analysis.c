@@ -2,8 +2,6 @@
 
 #include "study/statistics/estimates.h"
 
-#include <stdlib.h>
-
 enum { SAMPLES = 5 };
 
 static void observe(struct sample *sample, const struct run *run, double value, bool censored,
@@ -187,8 +185,8 @@ static size_t pairs_of(const struct study_instance *instance) {
 static bool compare_all(struct analysis *analysis, const struct study_instance *instance,
                         bool values, struct error *error) {
     struct comparison *family = analysis->comparisons + analysis->comparison_count;
-    double *p = calloc(pairs_of(instance) + 1, sizeof *p);
-    if (!p)
+    double *p;
+    if (!NEW_IN(&analysis->arena, p, pairs_of(instance)))
         return out_of_memory(error);
     size_t count = 0;
     uint32_t end = instance->first_setting + instance->setting_count;
@@ -205,7 +203,6 @@ static bool compare_all(struct analysis *analysis, const struct study_instance *
         note_p(&analysis->summaries[family[i].second], family[i].first, values, p[i]);
     }
     analysis->comparison_count += count;
-    free(p);
     return ok;
 }
 

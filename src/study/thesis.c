@@ -1,7 +1,5 @@
 #include "study/thesis.h"
 
-#include "io/pisinger.h"
-
 const struct thesis_instance thesis_instances[THESIS_INSTANCES] = {
     {"knapPI_1_100_1000_1", 100, 9147},
     {"knapPI_1_500_1000_1", 500, 28857},
@@ -22,15 +20,6 @@ const struct thesis_row thesis_rows[THESIS_ROWS] = {
     {BACKEND_CUDA, 0, 32, 16, {0.11, 0.16, 0.23, 0.52}, {9147, 28691, 54481, 110570}},
     {BACKEND_CUDA, 0, 16, 4, {0.13, 0.34, 0.60, 1.91}, {9147, 28805, 54405, 110570}},
 };
-
-bool thesis_generate(uint32_t index, struct instance *instance, struct error *error) {
-    struct pisinger_recipe recipe = {.kind = 1,
-                                     .items = thesis_instances[index].items,
-                                     .range = 1000,
-                                     .number = 1,
-                                     .series = 100};
-    return pisinger_generate(&recipe, instance, error);
-}
 
 void thesis_grid(bool with_gpu, struct grid *grid) {
     *grid = (struct grid){0};

@@ -28,8 +28,6 @@ enum { THESIS_ROWS = 11 };
 
 extern const struct thesis_row thesis_rows[THESIS_ROWS];
 
-bool thesis_generate(uint32_t index, struct instance *instance, struct error *error);
-
 void thesis_grid(bool with_gpu, struct grid *grid);
 
 /** The published row of a setting, or NULL. */

@@ -1,6 +1,5 @@
 #include "io/table/staging.h"
 
-#include "core/arrays.h"
 #include "io/csv_text.h"
 #include "io/table/titles.h"
 
@@ -9,7 +8,7 @@
 const char LINES_HINT[] = "; if the table ends before this line, say so with --lines FIRST-LAST";
 
 struct staging_pass {
-    const struct reading *reading;
+    struct reading *reading;
     const struct header *header;
     struct staging *staging;
     struct rows rows;
@@ -25,7 +24,7 @@ struct staging_pass {
 
 static bool append(struct staging_pass *pass, const char *text, size_t length, char end) {
     struct source *cells = &pass->staging->cells;
-    if (!GROW(cells->text, pass->staging->room, cells->size + length + 2))
+    if (!GROW_IN(&pass->reading->arena, cells->text, pass->staging->room, cells->size + length + 2))
         return out_of_memory(pass->reading->error);
     memcpy(cells->text + cells->size, text, length);
     cells->size += length;
@@ -110,8 +109,8 @@ static bool look_at_other_columns(struct staging_pass *pass) {
 
 static bool watch_other_columns(struct staging_pass *pass) {
     const struct header *header = pass->header;
-    if (!NEW_ARRAY(pass->staging->filled, header->cells.count) ||
-        !NEW_ARRAY(pass->perhaps_quantity, header->cells.count))
+    if (!NEW_IN(&pass->reading->arena, pass->staging->filled, header->cells.count) ||
+        !NEW_IN(&pass->reading->arena, pass->perhaps_quantity, header->cells.count))
         return out_of_memory(pass->reading->error);
     bool settled = has_quantities(header) || pass->reading->options->quantity_column;
     for (size_t column = 0; !settled && column < header->cells.count; column++)
@@ -185,8 +184,7 @@ static bool take_row(struct staging_pass *pass) {
     return ok;
 }
 
-bool stage_rows(const struct reading *reading, const struct header *header,
-                struct staging *staging) {
+bool stage_rows(struct reading *reading, const struct header *header, struct staging *staging) {
     struct staging_pass pass = {reading, header, .staging = staging};
     staging->cells.name = reading->source->name;
     staging->line = 1;
@@ -198,7 +196,6 @@ bool stage_rows(const struct reading *reading, const struct header *header,
                                  (status = rows_next(&pass.rows, reading->error)) != ROWS_OVER;)
         ok = status == ROW_READ && take_row(&pass);
     rows_close(&pass.rows);
-    free(pass.perhaps_quantity);
     if (!ok || !pass.note)
         return ok;
     if (!pass.note_is_plain)
@@ -206,10 +203,4 @@ bool stage_rows(const struct reading *reading, const struct header *header,
     warn_user(reading->warnings, "%s:%zu: from here on the rows have no numbers, and are left out",
               reading->source->name, source_line(reading->source, pass.note));
     return true;
-}
-
-void staging_free(struct staging *staging) {
-    source_free(&staging->cells);
-    names_free(&staging->names);
-    free(staging->filled);
 }

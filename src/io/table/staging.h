@@ -27,11 +27,8 @@ struct staging {
     bool *filled; /* for each of the header's columns: some item has a cell in it */
 };
 
-/** `staging` starts as zeros. Call staging_free either way. */
-bool stage_rows(const struct reading *reading, const struct header *header,
-                struct staging *staging);
-
-void staging_free(struct staging *staging);
+/** `staging` starts as zeros. Free its names either way; the rest is the reading's. */
+bool stage_rows(struct reading *reading, const struct header *header, struct staging *staging);
 
 /** What a message adds where a row may be no item at all. */
 extern const char LINES_HINT[];

@@ -3,7 +3,6 @@
 #include "io/table/titles.h"
 #include "io/table/totals.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 struct item_table {
@@ -167,7 +166,7 @@ static bool make_input(struct item_table *table, struct error *error) {
 static bool read_table(struct reading *reading) {
     struct source *file = reading->source;
     struct error *error = reading->error;
-    struct item_table *table = calloc(1, sizeof *table);
+    struct item_table *table = arena_new(&reading->arena, 1, sizeof *table);
     if (!table)
         return out_of_memory(error);
     table->reading = reading;
@@ -177,9 +176,8 @@ static bool read_table(struct reading *reading) {
     reading->source = &table->staging.cells; /* where the columns' cells lie */
     ok = ok && collect_items(table) && make_input(table, error) && record_columns(table, error);
     reading->source = file;
-    staging_free(&table->staging);
+    names_free(&table->staging.names);
     names_free(&table->header.cells);
-    free(table);
     return ok;
 }
 

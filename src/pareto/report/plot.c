@@ -123,10 +123,6 @@ static void write_parallel_axes(FILE *script, const struct pareto_report *report
             front->count > 50 ? FAINT_COLOUR : FRONT_COLOUR);
 }
 
-static void write_text(FILE *file, const void *text) {
-    fputs(text, file);
-}
-
 bool plot_front(const char *path, const struct pareto_report *report, struct error *error) {
     uint32_t objectives = report->problem->objectives;
     char *commands = NULL, *picture = NULL;
@@ -141,7 +137,7 @@ bool plot_front(const char *path, const struct pareto_report *report, struct err
     (objectives <= 3 ? write_scatter : write_parallel_axes)(script, report);
     bool ok = (fclose(script) == 0 || out_of_memory(error)) &&
               gnuplot_run(commands, NULL, &picture, error) == GNUPLOT_DONE &&
-              output_write_packed(path, write_text, picture, error);
+              output_write_packed(path, write_string, picture, error);
     free(commands);
     free(picture);
     return ok;

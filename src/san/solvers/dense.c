@@ -4,7 +4,6 @@
 
 #include <fenv.h>
 #include <stdatomic.h>
-#include <string.h>
 
 enum { PANEL = 32, TILE_ROWS = 4, TILE_COLUMNS = 8, WORK_AT_ONCE = 500000 };
 

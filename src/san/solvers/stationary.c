@@ -23,8 +23,8 @@ struct solver_run {
     struct san_solver *solver;
     struct san_iteration iteration;
     const uint32_t *members;
-    size_t count;
-    bool has_one_class, done;
+    size_t count; /* of the only closed class, or 0 if there are several */
+    bool done;
     uint64_t rounds, next_basin_round, repeated_shifts;
     double last_shift;
 };
@@ -52,8 +52,7 @@ static bool try_directly(struct solver_run *run, double work) {
     return status != SAN_NO_MEMORY || out_of_memory(solver->error);
 }
 
-static bool solve_from(struct san_solver *solver, const struct san_chain *chain,
-                       const uint32_t *members, size_t count, double *x);
+static bool solve_with_method(struct solver_run *run, const struct san_chain *chain, double *x);
 
 /* Gives each basin the weight that the chain between them asks for. `shift` is the largest relative
  * change, or infinite if some basin's ways out are all below the floor. */
@@ -72,7 +71,8 @@ static bool reweigh(struct solver_run *run, const struct san_basins *basins, dou
         inner.floor = iteration->floor;
         inner.most_iterations = 0;
         memcpy(weights, basins->weights, basins->count * sizeof *weights);
-        ok = solve_from(&inner, &basins->chain, NULL, basins->count, weights);
+        ok = solve_with_method(&(struct solver_run){&inner, .count = basins->count}, &basins->chain,
+                               weights);
         *shift = 0;
         for (uint32_t i = 0; ok && i < basins->count; i++) {
             weights[i] = fmax(weights[i], iteration->floor) / basins->weights[i];
@@ -129,7 +129,7 @@ static bool iterate(struct solver_run *run, double steps) {
         spent = iteration->steps >= iteration->most_steps || (double)iteration->steps >= last_step;
         bool converged = power ? san_power_round(iteration) : san_gmres_round(iteration);
         run->rounds++;
-        if (!run->has_one_class)
+        if (run->count == 0)
             run->done = converged;
         else if (converged || (iteration->slow && run->rounds > run->next_basin_round))
             ok = balance_basins(run, converged);
@@ -217,26 +217,17 @@ static bool solve_with_method(struct solver_run *run, const struct san_chain *ch
     return ok;
 }
 
-static bool solve_from(struct san_solver *solver, const struct san_chain *chain,
-                       const uint32_t *members, size_t count, double *x) {
-    struct solver_run run = {
-        .solver = solver, .members = members, .count = count, .has_one_class = true};
-    return count == 1 || solve_with_method(&run, chain, x);
-}
-
 bool san_solve_class(struct san_solver *solver, const struct san_chain *chain,
                      const uint32_t *members, size_t count, double *x) {
     memset(x, 0, chain->count * sizeof *x);
     for (size_t i = 0; i < count; i++)
         x[members ? members[i] : i] = 1 / (double)count;
-    return solve_from(solver, chain, members, count, x);
+    return count == 1 ||
+           solve_with_method(&(struct solver_run){solver, .members = members, .count = count},
+                             chain, x);
 }
 
 bool san_follow_start(struct san_solver *solver, const struct san_chain *chain, double *x) {
-    struct solver_run run = {.solver = solver};
-    enum san_method method = solver->method;
     solver->method = SAN_POWER;
-    bool ok = solve_with_method(&run, chain, x);
-    solver->method = method;
-    return ok;
+    return solve_with_method(&(struct solver_run){.solver = solver}, chain, x);
 }

@@ -28,5 +28,6 @@ struct san_solver {
 bool san_solve_class(struct san_solver *solver, const struct san_chain *chain,
                      const uint32_t *members, size_t count, double *x);
 
-/** Iterates from the distribution in `x` to its limit with the power method alone. */
+/** Iterates from the distribution in `x` to its limit with the power method, which becomes the
+ * solver's. */
 bool san_follow_start(struct san_solver *solver, const struct san_chain *chain, double *x);

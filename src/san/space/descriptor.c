@@ -321,12 +321,11 @@ bool san_build_descriptor(struct san_chain *chain, const struct san_space *space
                                      .memory = space->memory * fmax(1 - taken, 0.1),
                                      .first_failure = SIZE_MAX,
                                      .lock = PTHREAD_MUTEX_INITIALIZER};
-    if (!NEW_ARRAY(build.builders, team_size(team)))
+    if (!NEW_IN(arena, build.builders, team_size(team)))
         return out_of_memory(error);
     bool ok = san_check_move_count(space, "its", error) && build_all(&build, team, warnings, error);
     for (uint32_t i = 0; i < team_size(team); i++)
         arena_free(&build.builders[i].arena);
-    free(build.builders);
     free(build.slice_of);
     return ok;
 }

@@ -35,8 +35,6 @@ void plot_open(struct plot *plot, struct page *page, const char *name, uint32_t 
     snprintf(plot->name, sizeof plot->name, "%s%s%.0u", name, number ? "-" : "", number);
     plot->data = open_memstream(&plot->data_text, &plot->data_size);
     plot->clauses = open_memstream(&plot->clauses_text, &plot->clauses_size);
-    if (!plot->data || !plot->clauses)
-        page_fail(page, NULL);
 }
 
 void plot_series(struct plot *plot, enum mark mark, uint32_t colour, const char *title) {
@@ -210,15 +208,11 @@ static void drop_stale_picture(const struct plot *plot) {
     source_free(&old);
 }
 
-static void write_data(FILE *file, const void *text) {
-    fputs(text, file);
-}
-
 static void save(const struct plot *plot) {
     char path[PATH_MAX];
     struct error error;
     mkdir(path_in(plot->page->folder, PLOTS_FOLDER, path), 0777);
-    if (!output_overwrite(plot_path(plot->page, plot->name, "dat", path), write_data,
+    if (!output_overwrite(plot_path(plot->page, plot->name, "dat", path), write_string,
                           plot->data_text, &error) ||
         !output_overwrite(plot_path(plot->page, plot->name, "gp", path), write_script, plot,
                           &error))

@@ -107,8 +107,6 @@ static bool release(struct text_table *table) {
     for (size_t i = 0; i < table->cell_count; i++)
         free(table->cells[i]);
     free(table->cells);
-    table->cells = NULL;
-    table->cell_count = table->room = 0;
     return !table->failed;
 }
 

@@ -1,5 +1,6 @@
 #include "study/run/cluster.h"
 
+#include "core/arrays.h"
 #include "core/clock.h"
 
 #include <stdio.h>
@@ -32,12 +33,10 @@ bool cluster_open(struct cluster *cluster, struct comm *world, bool list_gpus,
     if (!session_divide_cores(&cluster->session, false, error))
         return false;
     size_t known = world->rank == MASTER ? world->size : 1;
-    uint32_t *node_ranks = calloc(world->node_size, sizeof *node_ranks);
-    cluster->summaries = calloc(known, sizeof *cluster->summaries);
-    cluster->locations = calloc(known, sizeof *cluster->locations);
-    bool ok = comm_agree(
-        world, (node_ranks && cluster->summaries && cluster->locations) || out_of_memory(error),
-        error);
+    uint32_t *node_ranks;
+    bool has_room = NEW_ARRAY(node_ranks, world->node_size) &&
+                    NEW_ARRAY(cluster->summaries, known) && NEW_ARRAY(cluster->locations, known);
+    bool ok = comm_agree(world, has_room || out_of_memory(error), error);
     if (ok) {
         struct rank_location mine = survey(&cluster->session, list_gpus, node_ranks);
         comm_gather(world, &mine, sizeof mine, cluster->locations);

@@ -1,6 +1,7 @@
 #include "study/run/plan.h"
 
 #include "core/arrays.h"
+#include "io/pisinger.h"
 #include "mochila/version.h"
 #include "study/labels.h"
 #include "study/store/optima.h"
@@ -86,7 +87,12 @@ static bool read_file(const struct study_plan *plan, uint32_t file, struct study
 static bool make_thesis_instances(struct study *study, struct error *error) {
     for (uint32_t i = 0; i < THESIS_INSTANCES; i++) {
         struct input input = {.index = 1};
-        if (!thesis_generate(i, &input.instance, error) ||
+        struct pisinger_recipe recipe = {.kind = 1,
+                                         .items = thesis_instances[i].items,
+                                         .range = 1000,
+                                         .number = 1,
+                                         .series = 100};
+        if (!pisinger_generate(&recipe, &input.instance, error) ||
             !add_instance(study, thesis_instances[i].name, &input, error))
             return false;
         study->instances[i].optimum = thesis_instances[i].optimum;
