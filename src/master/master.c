@@ -95,9 +95,10 @@ static void watch_limits(struct master *master) {
     struct ledger *ledger = &master->ledger;
     if (master->proof.running)
         proof_run_collect(&master->proof);
-    if (ledger->proved)
+    bool on_target = reaches(&ledger->incumbent, ledger->target);
+    if (ledger->proved && !(on_target && clock_seconds() < master->policy.proof_defers_until))
         stop_now(master, STOP_PROOF, 0);
-    else if (!master->policy.searches && reaches(&ledger->incumbent, ledger->target))
+    else if (!master->policy.searches && on_target)
         stop_now(master, STOP_TARGET, 0);
     else if (clock_seconds() >= master->policy.deadline)
         stop_now(master, STOP_TIME, GRACE_SECONDS);
@@ -113,6 +114,8 @@ bool master_begin(struct master *master, const struct lane_pace *paces, struct e
                      master->session->comm->size * LANES_PER_RANK, master->policy.iterations,
                      &ledger->done, error))
         return false;
+    if (ledger->proved)
+        master->policy.proof_defers_until = 0;
     master->dealer.fixed_size = master->request->range_size;
     master->dealer.seeks_target = ledger->target != NO_TARGET;
     master->start = master->last_observation = clock_seconds();

@@ -27,17 +27,19 @@ bool policy_choose(struct policy *policy, const struct instance *instance,
     if (!method_recipe(request->method, instance, &recipe, error))
         return false;
     enum proof_role role = recipe.proof_role;
-    bool has_target = request->target != NO_TARGET, repeats = request->iterations || has_target;
+    bool repeats = request->iterations || request->target != NO_TARGET;
     *policy = (struct policy){
         .recipe = recipe,
         .searches = role != PROOF_ALONE,
-        .tries_quick_proof = role != NO_PROOF && !(role == PROOF_IF_SMALL && repeats),
+        .proves = role != NO_PROOF && !(role == PROOF_IF_SMALL && repeats),
         .effort = role == PROOF_ALONE ? EFFORT_FULL : EFFORT_MODEST,
         .iterations = request->iterations ? request->iterations : UNLIMITED_ITERATIONS,
         .deadline = request->start + request->time_limit,
     };
     bool search_leads = policy->searches && !(recipe.prover && recipe.prover->leads);
-    policy->proves = policy->tries_quick_proof && !(search_leads && has_target);
+    if (search_leads)
+        policy->proof_defers_until =
+            request->iterations ? (double)INFINITY : clock_seconds() + DEFAULT_SECONDS;
     bool limited = repeats || isfinite(request->time_limit);
     if (!limited && role == NO_PROOF && recipe.search->default_iterations)
         policy->iterations = recipe.search->default_iterations;

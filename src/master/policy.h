@@ -7,13 +7,14 @@
 
 struct policy {
     struct recipe recipe;
-    bool searches;
-    bool tries_quick_proof, proves;
+    bool searches, proves;
     bool paces_proof; /* by policy_proof_share */
     enum effort effort;
     int64_t large_tree_work; /* as in a proof */
     uint64_t iterations;
     double deadline;
+    /* Till then a proof that reaches the target leaves the answer to the search, which repeats. */
+    double proof_defers_until;
 };
 
 bool policy_choose(struct policy *policy, const struct instance *instance,

@@ -64,7 +64,7 @@ static bool settle_or_prepare(struct master *master, struct error *error) {
     if ((request->checkpoint && !resume(master, brake, error)) ||
         !keep_better_copy(&ledger->incumbent, request->incumbent, error))
         return false;
-    if (master->policy.tries_quick_proof && !ledger->proved)
+    if (master->policy.proves && !ledger->proved)
         proof_run_quickly(&master->proof, brake);
     bool starts_on_target = request->incumbent && reaches(request->incumbent, request->target);
     bool has_answer = ledger->incumbent.found && ledger->bound != INT64_MAX;
@@ -74,7 +74,9 @@ static bool settle_or_prepare(struct master *master, struct error *error) {
         !(prepare_search(master, brake, error) && take_start_and_bound(master, error)))
         return false;
     master->needs_ranks = !settled && !must_stop(brake) && (ledger->proved || !starts_on_target);
-    master->stop = starts_on_target ? STOP_TARGET : is_pulled(brake) ? STOP_SIGNAL : STOP_TIME;
+    master->stop = is_pulled(brake) ? STOP_SIGNAL : STOP_TIME;
+    if (starts_on_target && !ledger->proved)
+        master->stop = STOP_TARGET;
     return true;
 }
 
@@ -103,10 +105,9 @@ bool master_open(struct master *master, struct session *session, const struct in
     return settle_or_prepare(master, error);
 }
 
-static const struct solution *choose_answer(const struct master *master) {
+static const struct solution *choose_answer(const struct master *master, bool hit) {
     const struct ledger *ledger = &master->ledger;
-    bool hit = master->stop == STOP_TARGET && reaches(&ledger->searched, ledger->target);
-    if (ledger->proved || (!hit && is_better(&ledger->incumbent, &ledger->searched)))
+    if (!hit && (ledger->proved || is_better(&ledger->incumbent, &ledger->searched)))
         return &ledger->incumbent;
     return ledger->searched.found ? &ledger->searched : &master->search.start;
 }
@@ -119,13 +120,14 @@ bool master_conclude(struct master *master, struct result *result, struct error 
     if (!ledger_replay_best(ledger, error))
         return false;
     master_observe(master, true);
-    const struct solution *answer = choose_answer(master);
+    bool hit = master->stop == STOP_TARGET && reaches(&ledger->searched, ledger->target);
+    const struct solution *answer = choose_answer(master, hit);
     bool by_proof =
         !master->policy.searches || (ledger->proved && recipe->prover && recipe->prover->leads);
     result->method = by_proof ? PROOF_NAME : method_names[recipe->search_id];
     result->search = by_proof ? NULL : recipe->search;
     result->revision = by_proof ? recipe->prover->revision : recipe->search->revision;
-    result->stop = ledger->proved ? STOP_PROOF : master->stop;
+    result->stop = ledger->proved && !hit ? STOP_PROOF : master->stop;
     result->value = answer->value;
     result->bound = ledger->bound;
     result->selection = answer->selection;

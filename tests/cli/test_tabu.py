@@ -85,6 +85,20 @@ def test_auto_proves_what_exact_does(limit, tmp_path):
     assert auto["items"] == exact["items"]
 
 
+@pytest.mark.parametrize("limit", [(), ("--iterations", 20000)])
+def test_a_proof_ends_the_search_for_a_target_above_the_optimum(limit, tmp_path):
+    result = solve(budgets(tmp_path / "a"), "--target", 41153, *limit)
+    assert (result["value"], result["status"], result["stop"]) == (41152, "optimal", "proof")
+
+
+def test_a_target_in_reach_is_answered_by_the_search_if_it_can(tmp_path):
+    path = budgets(tmp_path / "a")
+    alone = solve(path, "--method", "tabu", "--iterations", 3000)
+    result = solve(path, "--target", alone["value"], "--iterations", 20000)
+    assert (result["stop"], result["best_iteration"]) == ("target", alone["best_iteration"])
+    assert result["items"] == alone["items"]
+
+
 def test_auto_under_a_count_alone_ends_and_repeats():
     first, second = (solve(MATRIX, "--iterations", 150, "--threads", count) for count in (1, 3))
     assert (first["stop"], first["iterations"]) == ("iterations", 150)
