@@ -127,7 +127,7 @@ def test_a_minimised_objective_keeps_its_sign_everywhere(tmp_path):
         assert result["reference"]["hypervolume"] == result["hypervolume"]
 
 
-@pytest.mark.parametrize("title", ["cost", "Total cost (USD)", "unitCost", "peso_kg"])
+@pytest.mark.parametrize("title", ["cost", "Total cost (USD)", "unitCost", "peso_kg", "Expenses"])
 def test_a_cost_is_not_maximised_unasked(title):
     def table(sign):
         return f"gain,{title},size\n5,{sign}2,1\n3,{sign}1,1\n".encode()

@@ -25,6 +25,9 @@ static const char *const PERHAPS_QUANTITIES[] = {
     "stock",      "available",   "availability", "avail", "units",   "count",
     "inventory",  "supply",      "pcs",          "hand",  "estoque", "unidades",
     "disponivel", "disponiveis", "copias",       "pecas", NULL};
+static const char *const OTHER_COSTS[] = {
+    "expense", "expenses", "expenditure", "spend",    "spending", "outlay", "capex", "opex",
+    "mass",    "custos",   "despesa",     "despesas", "gasto",    "gastos", "massa", NULL};
 /* Words that leave one of those a count, as "price" in "stock price" does not. */
 static const char *const QUALIFIERS[] = {"",      "in",   "on",     "of",      "no",      "n",
                                          "nr",    "num",  "number", "max",     "maximum", "total",
@@ -179,9 +182,11 @@ bool mentions_weight(const char *title) {
     char parted[FOLDED_SIZE], folded[FOLDED_SIZE];
     part_words(title, parted);
     fold(parted, folded);
-    for (char *rest = folded; rest;)
-        if (is_among(ROLE_WORDS[ROLE_WEIGHT], strsep(&rest, " -/()[]?,;'=+&$%0123456789")))
+    for (char *rest = folded; rest;) {
+        const char *word = strsep(&rest, " -/()[]?,;'=+&$%0123456789");
+        if (is_among(ROLE_WORDS[ROLE_WEIGHT], word) || is_among(OTHER_COSTS, word))
             return true;
+    }
     return false;
 }
 
