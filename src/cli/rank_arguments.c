@@ -1,9 +1,14 @@
 #include "cli/rank_arguments.h"
 
 #include <argz.h>
+#include <fcntl.h>
+#include <linux/magic.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/vfs.h>
+#include <unistd.h>
 #include <zlib.h>
 
 static const uint64_t OPTIONS_OF_A_RANK = SHARED(BACKEND) | SHARED(THREADS) | SHARED(BLOCKS) |
@@ -112,6 +117,42 @@ static int64_t checksum_of(const char *path) {
     return whole ? (int64_t)checksum : -1;
 }
 
+struct pipe_start {
+    size_t size;
+    char bytes[1 << 14];
+};
+
+/* Leaves the bytes in the pipe. Launchers also give ranks pipes that nobody ever writes to. */
+static void peek_at_pipe(const char *path, struct pipe_start *start) {
+    enum { WAIT_MILLISECONDS = 1000 };
+    struct pollfd input = {open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC), .events = POLLIN};
+    int copy[2];
+    if (input.fd < 0)
+        return;
+    if (poll(&input, 1, WAIT_MILLISECONDS) > 0 && pipe2(copy, O_CLOEXEC) == 0) {
+        if (tee(input.fd, copy[1], sizeof start->bytes, SPLICE_F_NONBLOCK) > 0)
+            start->size = (size_t)max_i64(read(copy[0], start->bytes, sizeof start->bytes), 0);
+        close(copy[0]);
+        close(copy[1]);
+    }
+    close(input.fd);
+}
+
+/* Collective. Only the master reads its pipe, so another rank's must be empty or begin alike. A
+ * named pipe is left alone, since opening it would wake its writer. */
+static bool pipes_begin_alike(struct comm *comm, const char *path) {
+    struct statfs system;
+    bool piped = statfs(path, &system) == 0 && system.f_type == PIPEFS_MAGIC;
+    if (comm_agree(comm, !piped || comm->rank == MASTER, &(struct error){0}))
+        return true;
+    struct pipe_start mine = {0};
+    if (piped)
+        peek_at_pipe(path, &mine);
+    struct pipe_start first = mine;
+    comm_broadcast(comm, &first, sizeof first);
+    return memcmp(first.bytes, mine.bytes, min_u64(first.size, mine.size)) == 0;
+}
+
 /* Collective. One name may be several files, in several folders or on several nodes, and several
  * names may be copies of one. So where a rank sees a file its contents count, and otherwise its
  * name. Ranks that see the master's very file read nothing. */
@@ -121,7 +162,7 @@ static bool check_file(struct comm *comm, const char *first_name, const char *na
     struct file_identity mine = identify(path), first = mine;
     comm_broadcast(comm, &first, sizeof first);
     bool same_name = strcmp(first_name, name) == 0, seen = first.is_regular && mine.is_regular;
-    bool same = seen ? first.size == mine.size : same_name;
+    bool same = pipes_begin_alike(comm, path) && (seen ? first.size == mine.size : same_name);
     bool may_be_copy = seen && same && memcmp(&first, &mine, sizeof mine) != 0;
     if (!comm_agree(comm, !may_be_copy, &(struct error){0})) {
         int64_t checksum = may_be_copy || comm->rank == MASTER ? checksum_of(path) : -1;

@@ -135,6 +135,7 @@ def test_serial_commands_work_in_the_shell_of_any_one_rank(files):
         ("$M solve missing$R", "missing1"),
         ("cd folder$R; $M solve file", "other contents in file"),
         ("$M solve - < file$R", "other contents in -"),
+        ("cat file$R | $M solve -", "other contents in -"),
         ("$M solve file0 --output r$R.json", "--output: r0.json on rank 0, and r1.json"),
         ("$M solve file0 --seed $R", "--seed"),
         ("$M solve file0 --capacity $R", "--capacity"),
@@ -163,6 +164,11 @@ def test_ranks_may_differ_in_hardware_and_in_their_copies_of_the_file(files):
     script = "$M solve copy$R --method classic --json --backend threads --threads $((R + 1))"
     result = parse(in_shells(script, files).stdout)
     assert (result["value"], [rank["threads"] for rank in result["ranks"]]) == (9147, [1, 2])
+
+
+@pytest.mark.parametrize("source", ["cat copy$R", "{ [ $R = 1 ] || cat copy0; }"])
+def test_other_ranks_may_have_the_same_pipe_or_an_empty_one(source, files):
+    assert parse(in_shells(f"{source} | $M solve - --json", files).stdout)["value"] == 9147
 
 
 def test_an_option_that_a_rank_leaves_out_follows_the_master(files):
