@@ -2,11 +2,14 @@
 
 #include <stdlib.h>
 
-enum { TAG_HALT, TAG_GOODBYE };
+enum { TAG_HALT, TAG_GOODBYE, TAG_WRITING };
 
 /* After a signal, a silence this long means that the peers are dead. A master that is only slow to
  * finish repeats the halt, to show that it lives. */
 static const double SIGNAL_PATIENCE = 6, REMINDER_SECONDS = 1;
+
+/* A shared file system can stall for long, and a rank that left would take the writer with it. */
+static const double WRITING_SECONDS = 120;
 
 /* A rank that awaits a message looks this often, which costs about a hundredth of a core. */
 static const double LONGEST_PAUSE = 0.001, ATTENTION_SECONDS = 0.01;
@@ -49,6 +52,10 @@ void pump_limit_patience(struct pump *pump, double seconds) {
         pump->patience = seconds;
         pump->last_heard = clock_seconds();
     }
+}
+
+void pump_announce_writing(struct pump *pump) {
+    tell_peers(pump, TAG_WRITING, NULL, 0);
 }
 
 static void repeat_halt(struct pump *pump) {
@@ -109,6 +116,8 @@ bool pump_poll(struct pump *pump) {
         }
         if (message->tag == TAG_HALT)
             hear_halt(pump, (const void *)message->body);
+        else if (message->tag == TAG_WRITING)
+            pump->patient_until = clock_seconds() + WRITING_SECONDS;
         else
             pump->goodbyes++;
         free(message);
@@ -120,7 +129,8 @@ bool pump_wait(struct pump *pump, bool news, double shortest, double longest) {
     struct comm *comm = pump->comm;
     double now = clock_seconds();
     bool awaits_peers = !pump_heard_goodbyes(pump);
-    if (awaits_peers && pump->may_abandon && now >= pump->last_heard + pump->patience)
+    if (awaits_peers && pump->may_abandon &&
+        now >= fmax(pump->last_heard + pump->patience, pump->patient_until))
         comm_abandon(comm);
     if (awaits_peers && !comm->transport)
         return false;

@@ -19,7 +19,7 @@ struct mochila_canceller {
 enum halt_level { NOT_HALTED, HALT_FOR_FAILURE, HALT_FOR_SIGNAL, HALT_BEFORE_KILL };
 
 /** Lower tags are the pump's own. */
-enum { FIRST_FREE_TAG = 2 };
+enum { FIRST_FREE_TAG = 3 };
 
 struct pump {
     struct comm *comm;
@@ -36,7 +36,7 @@ struct pump {
     bool said_goodbye;
     struct doorbell bell; /* other threads ring it to end a wait */
     pthread_t owner;
-    double patience, last_heard, last_news, next_attention, next_reminder;
+    double patience, patient_until, last_heard, last_news, next_attention, next_reminder;
 };
 
 /** With `may_abandon`, which is only for a process that is about to end, a wait can give up. */
@@ -59,6 +59,9 @@ void pump_fail(struct pump *pump, const struct error *error);
 
 /** From now on, the pump abandons peers that it has not heard for so long. */
 void pump_limit_patience(struct pump *pump, double seconds);
+
+/** Asks the peers to outwait the silence of a write, even after a signal. */
+void pump_announce_writing(struct pump *pump);
 
 /** Acts on a halt of any rank. On the pump's own thread, looking at it also polls now and then. */
 struct brake pump_brake(struct pump *pump, double deadline);

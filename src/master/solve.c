@@ -60,6 +60,7 @@ static void answer(struct rank_run *run) {
                             .search_seconds = clock_seconds() - run->search_start,
                             .range_seconds = master->range_seconds};
     run->answered = true;
+    pump_announce_writing(&run->session->pump);
     advise_on_failed_gpus(master->ranks, run->session->comm->size, warnings);
     if (!master_conclude(master, &result, error))
         return;
@@ -135,6 +136,7 @@ static bool step_master(struct rank_run *run) {
         worker_reclaim_device(&run->worker);
     if (!run->answered && clock_seconds() >= master->answer_by) {
         answer(run);
+        pump->last_heard = clock_seconds(); /* it has not listened meanwhile */
         if (master->stop != STOP_PROOF)
             pump_limit_patience(pump, PATIENCE_SECONDS);
     }

@@ -96,6 +96,21 @@ def test_a_frozen_rank_does_not_hold_up_the_exit(tmp_path):
         assert finish(process).returncode != 0
 
 
+@needs_mpi
+def test_a_stalled_write_after_a_signal_keeps_the_result(tmp_path):
+    """A pipe with no reader stalls it for longer than ranks wait for a silent master."""
+    os.mkfifo(tmp_path / "slow.json")
+    words = ("solve", SMALL, "--method", "classic", "--time-limit", 60, "--output", "slow.json")
+    with started(command(*words, "--threads", 1, ranks=2), tmp_path) as process:
+        assert any(" s: " in line for line in process.stderr)
+        for rank in ranks_under(process.pid).values():
+            os.kill(rank, signal.SIGTERM)
+        with pytest.raises(subprocess.TimeoutExpired):
+            process.wait(9)
+        assert parse((tmp_path / "slow.json").read_text())["stop"] == "signal"
+        assert finish(process).returncode == 0
+
+
 def test_a_model_being_solved_outlives_the_warning_alone(tmp_path):
     """Its table is longer than a pipe holds, so it cannot have ended."""
     model = ROOT / "models/sharing_n20_p4.san"
