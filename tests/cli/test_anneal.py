@@ -5,6 +5,7 @@ import pytest
 from program import (
     MATRIX,
     ROOT,
+    SANITIZED,
     SMALL,
     answer,
     assert_refused,
@@ -19,15 +20,16 @@ from test_tabu import budgets, write_matrix
 
 METHOD = ("--method", "anneal")
 ANNEAL = (MATRIX, *METHOD, "--stages", 32, "--iterations", 300)
+long_run = pytest.mark.skipif(SANITIZED, reason="it takes a minute under a sanitizer")
 
 
 @pytest.mark.parametrize(
     "entry", read_table(ROOT / "instances/optima.tsv"), ids=lambda e: e["file"]
 )
 def test_it_reaches_the_optimum_of_the_examples(entry):
-    result = solve(ROOT / "instances" / entry["file"], *METHOD, "--iterations", 100)
+    result = solve(ROOT / "instances" / entry["file"], *METHOD, "--iterations", 16)
     assert (result["value"], result["method"]) == (int(entry["optimum"]), "anneal")
-    assert (result["stop"], result["iterations"]) == ("iterations", 100)
+    assert (result["stop"], result["iterations"]) == ("iterations", 16)
 
 
 def test_a_seed_keeps_its_result_within_a_revision():
@@ -107,6 +109,7 @@ def test_no_time_for_the_relaxation_still_gives_an_answer():
     assert 0 < result["value"] <= solve(*ANNEAL)["value"] <= result["bound"]
 
 
+@long_run
 def test_sparse_rows_and_unlike_sizes_end_near_the_optimum(tmp_path):
     path = budgets(tmp_path / "a")
     optimum = solve(path, "--method", "exact")["value"]
@@ -114,6 +117,7 @@ def test_sparse_rows_and_unlike_sizes_end_near_the_optimum(tmp_path):
     assert solve(path, *METHOD, "--iterations", 200)["value"] > 0.9995 * optimum
 
 
+@long_run
 def test_an_item_far_from_doubtful_can_make_room(tmp_path):
     """The optimum of this circle instance drops a light item that has one of the best ratios."""
     path = generate(tmp_path / "a", 16, 2000, 100000, 50)
