@@ -1,4 +1,5 @@
 /* Points here are extents: how far each objective is on the good side of the corner. */
+#include "core/arena.h"
 #include "core/random.h"
 #include "pareto/cover_tree.h"
 #include "pareto/indicators.h"
@@ -131,21 +132,16 @@ static bool compute(const struct points *extents, double effort, struct brake br
     size_t width = extents->objectives, room = extents->count + 1;
     struct volume_sweep sweep = {
         .effort = width <= 3 ? (double)INFINITY : effort, .next_look = INFINITY, .brake = brake};
+    struct arena arena = {0};
     bool ok = width >= 2;
-    for (size_t k = 2; k <= width; k++) {
+    for (size_t k = 2; ok && k <= width; k++) {
         struct sweep_level *level = &sweep.levels[k];
-        level->order = malloc(room * sizeof *level->order);
-        level->seen = malloc(room * k * sizeof *level->seen);
-        level->limited = malloc(room * k * sizeof *level->limited);
-        ok = ok && level->order && level->seen && level->limited;
+        ok = NEW_IN(&arena, level->order, room) && NEW_IN(&arena, level->seen, room * k) &&
+             NEW_IN(&arena, level->limited, room * k);
     }
     volume->value = ok ? volume_of(&sweep, extents->at, extents->count, width) : 0;
     volume->exact = sweep.effort > 0;
-    for (size_t k = 2; k <= width; k++) {
-        free(sweep.levels[k].order);
-        free(sweep.levels[k].seen);
-        free(sweep.levels[k].limited);
-    }
+    arena_free(&arena);
     return ok;
 }
 

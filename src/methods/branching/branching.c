@@ -1,5 +1,6 @@
 #include "methods/branching/branching.h"
 
+#include "core/arena.h"
 #include "methods/lp/relaxed.h"
 
 #include <math.h>
@@ -263,22 +264,15 @@ enum proof_end prove_by_branching(const struct instance *instance, const struct 
                                   const struct relaxation *relaxation, const bool *start,
                                   const struct proof *proof) {
     size_t room = (size_t)matrix->items + 1;
-    struct tree tree = {instance,
-                        matrix,
-                        proof,
-                        .budget = BUDGETS[proof->effort],
-                        .best = -1,
-                        .taken = calloc(room, sizeof *tree.taken),
-                        .columns = matrix->items,
-                        .items = calloc(3 * room, sizeof *tree.items),
-                        .decisions = calloc(room, sizeof *tree.decisions),
-                        .profits = calloc(2 * room, sizeof *tree.profits),
-                        .levels = calloc(room, sizeof *tree.levels)};
+    struct tree tree = {instance,   matrix,
+                        proof,      .budget = BUDGETS[proof->effort],
+                        .best = -1, .columns = matrix->items};
+    struct arena arena = {0};
     enum proof_end end = PROOF_OUT_OF_MEMORY;
-    if (tree.taken && tree.items && tree.decisions && tree.profits && tree.levels) {
-        tree.trail = tree.items + room;
-        tree.open = tree.items + 2 * room;
-        tree.scores = tree.profits + room;
+    if (NEW_IN(&arena, tree.taken, room) && NEW_IN(&arena, tree.items, room) &&
+        NEW_IN(&arena, tree.trail, room) && NEW_IN(&arena, tree.open, room) &&
+        NEW_IN(&arena, tree.decisions, room) && NEW_IN(&arena, tree.profits, room) &&
+        NEW_IN(&arena, tree.scores, room) && NEW_IN(&arena, tree.levels, room)) {
         memcpy(tree.room, matrix->capacities, sizeof tree.room);
         for (uint32_t item = 0; item < matrix->items; item++) {
             tree.items[item] = item;
@@ -289,11 +283,7 @@ enum proof_end prove_by_branching(const struct instance *instance, const struct 
         undo_to(&tree, 0);
         end = tree.out_of_memory ? PROOF_OUT_OF_MEMORY : search_from_root(&tree, relaxation);
     }
-    free(tree.taken);
-    free(tree.items);
-    free(tree.decisions);
-    free(tree.profits);
-    free(tree.levels);
+    arena_free(&arena);
     return end;
 }
 

@@ -1,5 +1,6 @@
 #include "methods/lp/greedy.h"
 
+#include "core/arena.h"
 #include "methods/lp/matrix.h"
 
 #include <math.h>
@@ -72,14 +73,13 @@ static bool take_if_it_fits(const struct instance *instance, uint32_t item, int6
 
 bool greedy_solution(const struct instance *instance, struct solution *solution, int64_t *bound,
                      struct error *error) {
-    size_t count = (size_t)instance->items + 1;
-    struct greedy greedy = {instance, .scores = calloc(count, sizeof *greedy.scores),
-                            .order = calloc(count, sizeof *greedy.order),
-                            .tiers = calloc(count, sizeof *greedy.tiers),
-                            .taken = calloc(count, sizeof *greedy.taken)};
-    uint64_t(*loads)[TIERS + 1] = calloc(instance->constraint_count, sizeof *loads);
-    bool ok = (greedy.scores && greedy.order && greedy.tiers && greedy.taken && loads &&
-               rank_items(&greedy)) ||
+    struct greedy greedy = {.instance = instance};
+    struct arena arena = {0};
+    uint64_t(*loads)[TIERS + 1] = NULL;
+    uint32_t count = instance->items;
+    bool ok = (NEW_IN(&arena, greedy.scores, count) && NEW_IN(&arena, greedy.order, count) &&
+               NEW_IN(&arena, greedy.tiers, count) && NEW_IN(&arena, greedy.taken, count) &&
+               NEW_IN(&arena, loads, instance->constraint_count) && rank_items(&greedy)) ||
               out_of_memory(error);
     int64_t room[MAX_CONSTRAINTS];
     uint32_t fitting = ok ? fit_tiers(&greedy, loads, room) : 0, tries = 0;
@@ -93,10 +93,6 @@ bool greedy_solution(const struct instance *instance, struct solution *solution,
     }
     solution->found = ok =
         ok && selection_from_flags(&solution->selection, greedy.taken, instance->items, error);
-    free(greedy.scores);
-    free(greedy.order);
-    free(greedy.tiers);
-    free(greedy.taken);
-    free(loads);
+    arena_free(&arena);
     return ok;
 }

@@ -2,6 +2,7 @@
  * for the doubtful items while the rest stay as they are. */
 #include "methods/lp/relaxation.h"
 
+#include "core/arena.h"
 #include "methods/lp/descent.h"
 
 #include <math.h>
@@ -171,21 +172,15 @@ static void solve_by_sifting(struct sifting *sifting) {
 
 bool relaxation_solve(struct relaxation *relaxation, const struct matrix *matrix,
                       struct brake brake, struct error *error) {
-    size_t count = (size_t)matrix->items + 1;
-    *relaxation = (struct relaxation){.profits = calloc(count, sizeof *relaxation->profits),
-                                      .shares = calloc(count, sizeof *relaxation->shares),
-                                      .taken = calloc(count, sizeof *relaxation->taken)};
-    struct sifting sifting = {
-        matrix,
-        relaxation,
-        brake,
-        BUDGET,
-        .columns = min_u32(matrix->items, max_u32(FEWEST_COLUMNS, COLUMNS_PER_ROW * matrix->rows)),
-        .order = calloc(count, sizeof *sifting.order),
-        .scores = calloc(count, sizeof *sifting.scores),
-        .taken = calloc(count, sizeof *sifting.taken)};
-    bool ok = relaxation->profits && relaxation->shares && relaxation->taken && sifting.order &&
-              sifting.scores && sifting.taken;
+    uint32_t count = matrix->items,
+             columns = max_u32(FEWEST_COLUMNS, COLUMNS_PER_ROW * matrix->rows);
+    *relaxation = (struct relaxation){0};
+    struct sifting sifting = {matrix, relaxation, brake, BUDGET,
+                              .columns = min_u32(count, columns)};
+    struct arena arena = {0};
+    bool ok = NEW_ARRAY(relaxation->profits, count) && NEW_ARRAY(relaxation->shares, count) &&
+              NEW_ARRAY(relaxation->taken, count) && NEW_IN(&arena, sifting.order, count) &&
+              NEW_IN(&arena, sifting.scores, count) && NEW_IN(&arena, sifting.taken, count);
     if (ok && matrix->items > 0) {
         guess_prices(&sifting);
         if (!must_stop(brake))
@@ -196,9 +191,7 @@ bool relaxation_solve(struct relaxation *relaxation, const struct matrix *matrix
         respread_bundles(matrix, relaxation->shares);
         round_shares(&sifting);
     }
-    free(sifting.order);
-    free(sifting.scores);
-    free(sifting.taken);
+    arena_free(&arena);
     return (ok && !sifting.out_of_memory) || out_of_memory(error);
 }
 
