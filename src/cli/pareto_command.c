@@ -8,7 +8,6 @@
 #include "mochila/mochila_pareto.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 struct pareto_command {
     const struct arguments *arguments;

@@ -4,7 +4,6 @@
 #include "methods/lp/matrix.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /* Items go in by whole tiers, which spares looking up each one's weights all over the memory. After
  * the first tier that does not fit, only so many more are tried. */

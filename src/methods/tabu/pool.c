@@ -1,7 +1,6 @@
 /* What the planner works out once: the pool, and its relaxation for each promising item count. */
 #include "methods/tabu/planner.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
