@@ -1,5 +1,6 @@
 #include "methods/classic/window_plan.h"
 
+#include "core/sort.h"
 #include "methods/classic/fit_tree.h"
 #include "methods/classic/window.h"
 
@@ -70,11 +71,6 @@ static int64_t lightest_between(const struct classic_view *view, uint32_t first,
     return lightest;
 }
 
-static int compare_words(const void *left, const void *right) {
-    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
-}
-
 static void fill_positions(struct classic_view *view, const struct members *members,
                            uint64_t *tables) {
     struct window_shape *shape = &view->plan.window;
@@ -96,7 +92,7 @@ static void fill_positions(struct classic_view *view, const struct members *memb
 static uint32_t fill_row_ends(struct window_layout layout, uint32_t positions, uint64_t *tables) {
     uint64_t *ends = tables + layout.row_ends;
     memcpy(ends, tables + layout.weights, positions * sizeof *ends);
-    qsort(ends, positions, sizeof *ends, compare_words);
+    qsort(ends, positions, sizeof *ends, compare_u64);
     uint32_t distinct = 0;
     for (uint32_t i = 0; i < positions; i++)
         if (distinct == 0 || ends[i] != ends[distinct - 1])

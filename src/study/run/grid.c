@@ -1,5 +1,6 @@
 #include "study/run/grid.h"
 
+#include "core/sort.h"
 #include "study/complete.h"
 
 #include <stdlib.h>
@@ -20,13 +21,8 @@ bool list_add(struct number_list *list, uint64_t number) {
     return true;
 }
 
-static int compare_numbers(const void *first, const void *second) {
-    uint64_t a = *(const uint64_t *)first, b = *(const uint64_t *)second;
-    return (a > b) - (a < b);
-}
-
 void list_sort(struct number_list *list) {
-    qsort(list->at, list->count, sizeof *list->at, compare_numbers);
+    qsort(list->at, list->count, sizeof *list->at, compare_u64);
 }
 
 struct number_list *grid_option(const struct grid *grid, const struct option_spec *option) {
