@@ -99,6 +99,15 @@ def test_a_target_in_reach_is_answered_by_the_search_if_it_can(tmp_path):
     assert result["items"] == alone["items"]
 
 
+def test_only_exact_loads_a_huge_relaxation(tmp_path):
+    recipe = ("--items", 100000, "--constraints", 30, "--output", tmp_path / "a")
+    assert run("generate", "chu-beasley", *recipe).returncode == 0
+    common = (tmp_path / "a", "--memory-limit", "100M")
+    assert solve(*common, "--method", "exact")["stop"] == "memory"
+    done = run("solve", *common, "--iterations", 1)
+    assert done.returncode == 0 and "out of memory" not in done.stderr
+
+
 def test_auto_under_a_count_alone_ends_and_repeats():
     first, second = (solve(MATRIX, "--iterations", 150, "--threads", count) for count in (1, 3))
     assert (first["stop"], first["iterations"]) == ("iterations", 150)

@@ -8,9 +8,10 @@
 #include <string.h>
 
 enum {
-    LISTED_ITEMS = 16,   /* the most that are listed without the solver */
-    PACE_WORK = 2000000, /* a millisecond or two */
-    HOPEFUL_ITEMS = 110, /* with more left after the first fixing, a tree counts as large */
+    LISTED_ITEMS = 16,          /* the most that are listed without the solver */
+    PACE_WORK = 2000000,        /* a millisecond or two */
+    HOPEFUL_ITEMS = 110,        /* with more left after the first fixing, a tree counts as large */
+    HOPELESS_ENTRIES = 2000000, /* no stop can interrupt Clp while it loads them */
 };
 
 /* In coefficients visited: about 20 ms, and 3 s. */
@@ -243,7 +244,9 @@ static enum proof_end search_from_root(struct tree *tree, const struct relaxatio
         return PROOF_COMPLETE;
     if (tree->open_count > HOPEFUL_ITEMS && tree->proof->effort != EFFORT_FULL)
         tree->budget = min_i64(tree->budget, tree->proof->large_tree_work);
-    if (tree->budget <= 0)
+    bool alone = tree->proof->effort == EFFORT_FULL && !tree->proof->pace;
+    size_t entries = (size_t)tree->open_count * (tree->matrix->rows + 1);
+    if (tree->budget <= 0 || (!alone && entries > HOPELESS_ENTRIES))
         return PROOF_GAVE_UP;
     if (must_stop_before(tree->proof->brake, tree->open_count))
         return PROOF_STOPPED;
