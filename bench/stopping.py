@@ -12,7 +12,7 @@ from pathlib import Path
 from harness import MOCHILA, header, main, output_of, pisinger, row, solve
 
 ITEMS = 1000000
-MOMENTS = (0.02, 0.1, 0.2, 0.35, 0.6, 1.0, 1.7, 3.0)  # seconds after the file is read
+MOMENTS = (0.02, 0.1, 0.2, 0.35, 0.6, 1.0, 1.7, 3.0, 4.5)  # seconds after the file is read
 
 Case = tuple[Path, tuple[object, ...]]
 
