@@ -107,11 +107,15 @@ def test_the_mpi_example_runs_on_three_ranks(prefix, static, tmp_path):
     assert done.stdout == "9147 after 100000 iterations\n", done.stderr
 
 
+def run_mpi_client(prefix, name, ranks, folder):
+    source = ROOT / "tests/clients" / name
+    build_with_pkg_config(prefix, [mpi_compiler()], source, "mochila_mpi", folder / "a")
+    return execute([MPIEXEC, "-np", str(ranks), str(folder / "a")])
+
+
 @needs_mpi
 def test_communicators_solve_and_fail_apart(prefix, tmp_path):
-    source = ROOT / "tests/clients/halves.c"
-    build_with_pkg_config(prefix, [mpi_compiler()], source, "mochila_mpi", tmp_path / "a")
-    done = execute([MPIEXEC, "-np", "4", str(tmp_path / "a")])
+    done = run_mpi_client(prefix, "halves.c", 4, tmp_path)
     assert sorted(line.strip() for line in done.stdout.splitlines()) == [
         "rank 0: 9",
         "rank 1: status 2 the instance to solve is NULL",
@@ -122,9 +126,7 @@ def test_communicators_solve_and_fail_apart(prefix, tmp_path):
 
 @needs_mpi
 def test_a_cancel_leaves_no_rank_behind(prefix, tmp_path):
-    source = ROOT / "tests/clients/cancel.c"
-    build_with_pkg_config(prefix, [mpi_compiler()], source, "mochila_mpi", tmp_path / "a")
-    done = execute([MPIEXEC, "-np", "2", str(tmp_path / "a")])
+    done = run_mpi_client(prefix, "cancel.c", 2, tmp_path)
     assert sorted(done.stdout.splitlines()) == [
         "rank 0: status 0, value 9",
         "rank 1: status 0, value 0",
@@ -133,9 +135,7 @@ def test_a_cancel_leaves_no_rank_behind(prefix, tmp_path):
 
 @needs_mpi
 def test_ranks_serve_twice_and_may_be_abandoned(prefix, tmp_path):
-    source = ROOT / "tests/clients/abandon.c"
-    build_with_pkg_config(prefix, [mpi_compiler()], source, "mochila_mpi", tmp_path / "a")
-    done = execute([MPIEXEC, "-np", "2", str(tmp_path / "a")])
+    done = run_mpi_client(prefix, "abandon.c", 2, tmp_path)
     assert done.stdout.splitlines()[:2] == ["value 9, abandoned 0", "value 9, abandoned 1"]
 
 
