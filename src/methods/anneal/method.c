@@ -6,7 +6,6 @@
 #include "methods/anneal/planner.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { STAGES };
 
@@ -41,17 +40,12 @@ static bool replay(const struct search *search, const struct epoch *epoch, uint6
     (void)epoch;
     const struct anneal_planner *planner = search->state;
     const struct anneal_plan *plan = planner->plan;
-    const struct matrix *matrix = &search->relaxed->matrix;
-    bool flags[MAX_CORE_ITEMS], *taken = malloc((size_t)matrix->items + 1);
-    if (!taken)
-        return out_of_memory(error);
-    memcpy(taken, search->relaxed->relaxation.taken, matrix->items);
-    if (fastest_function()(plan, iteration, flags) > plan->start_value)
-        for (uint32_t item = 1; item < core_of(plan, iteration)->count; item++)
-            taken[planner->members[iteration % plan->core_count][item]] = flags[item];
-    bool ok = matrix_solution(matrix, search->instance, taken, solution, error);
-    free(taken);
-    return ok;
+    bool flags[MAX_CORE_ITEMS];
+    bool improved = fastest_function()(plan, iteration, flags) > plan->start_value;
+    uint32_t count = improved ? core_of(plan, iteration)->count - 1 : 0;
+    return relaxed_solution_with(search->relaxed, search->instance,
+                                 planner->members[iteration % plan->core_count] + 1, flags + 1,
+                                 count, solution, error);
 }
 
 static void close_state(void *state) {

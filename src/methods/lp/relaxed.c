@@ -2,6 +2,9 @@
 
 #include "methods/lp/greedy.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 bool relaxed_solve(struct relaxed *relaxed, const struct instance *instance, struct brake brake,
                    struct error *error) {
     if (relaxed->solved)
@@ -23,6 +26,20 @@ bool relaxed_start(const struct relaxed *relaxed, const struct instance *instanc
     if (matrix->incomplete || (matrix->items > 0 && relaxed->relaxation.value == 0))
         return greedy_solution(instance, start, matrix->incomplete ? bound : &unused, error);
     return matrix_solution(matrix, instance, relaxed->relaxation.taken, start, error);
+}
+
+bool relaxed_solution_with(const struct relaxed *relaxed, const struct instance *instance,
+                           const uint32_t *items, const bool *flags, uint32_t count,
+                           struct solution *solution, struct error *error) {
+    bool *taken = malloc((size_t)relaxed->matrix.items + 1);
+    if (!taken)
+        return out_of_memory(error);
+    memcpy(taken, relaxed->relaxation.taken, relaxed->matrix.items);
+    for (uint32_t i = 0; i < count; i++)
+        taken[items[i]] = flags[i];
+    bool ok = matrix_solution(&relaxed->matrix, instance, taken, solution, error);
+    free(taken);
+    return ok;
 }
 
 void relaxed_free(struct relaxed *relaxed) {

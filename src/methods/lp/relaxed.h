@@ -20,4 +20,9 @@ bool relaxed_solve(struct relaxed *relaxed, const struct instance *instance, str
 bool relaxed_start(const struct relaxed *relaxed, const struct instance *instance,
                    struct solution *start, int64_t *bound, struct error *error);
 
+/** The rounded solution, except that the matrix's `items` are taken as their `flags` say. */
+bool relaxed_solution_with(const struct relaxed *relaxed, const struct instance *instance,
+                           const uint32_t *items, const bool *flags, uint32_t count,
+                           struct solution *solution, struct error *error);
+
 void relaxed_free(struct relaxed *relaxed);

@@ -5,7 +5,6 @@
 #include "methods/tabu/trajectory.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { MODEST_WARM_START_EPOCHS = 2, FULL_WARM_START_EPOCHS = 10 };
 
@@ -57,17 +56,12 @@ static bool prepare(struct search *search, struct brake brake, struct error *err
 /* The pool's items are as in `set`, and the others as the relaxation has them. */
 static bool solution_with(const struct search *search, const struct pool_set *set,
                           struct solution *solution, struct error *error) {
-    const struct matrix *matrix = &search->relaxed->matrix;
     const struct planner *planner = search->state;
-    bool *taken = malloc((size_t)matrix->items + 1);
-    if (!taken)
-        return out_of_memory(error);
-    memcpy(taken, search->relaxed->relaxation.taken, matrix->items);
+    bool flags[MOST_POOL_ITEMS];
     for (uint32_t item = 0; item < planner->pool->items; item++)
-        taken[planner->members[item]] = in_set(set, item);
-    bool ok = matrix_solution(matrix, search->instance, taken, solution, error);
-    free(taken);
-    return ok;
+        flags[item] = in_set(set, item);
+    return relaxed_solution_with(search->relaxed, search->instance, planner->members, flags,
+                                 planner->pool->items, solution, error);
 }
 
 static bool replay(const struct search *search, const struct epoch *epoch, uint64_t iteration,
