@@ -107,19 +107,21 @@ void team_close(struct team *team) {
 }
 
 uint32_t team_size(const struct team *team) {
-    return team->size;
+    return team ? team->size : 1;
 }
 
 void team_for(struct team *team, size_t count, size_t grain, team_work *work, void *context) {
+    grain = max_u64(grain, 1);
+    if (team_size(team) == 1 || count <= grain) {
+        for (size_t begin = 0; begin < count; begin += grain)
+            work(context, begin, min_u64(begin + grain, count), 0);
+        return;
+    }
     team->count = count;
-    team->grain = max_u64(grain, 1);
+    team->grain = grain;
     team->work = work;
     team->context = context;
     atomic_store(&team->next, 0);
-    if (team->size == 1 || count <= grain) {
-        take_pieces(team, 0);
-        return;
-    }
     uint64_t step = atomic_fetch_add(&team->step, 1) + 1;
     wake_all(team);
     take_pieces(team, 0);

@@ -4,6 +4,7 @@
 
 #include "backends/cores.h"
 
+/** NULL is a team of the caller alone. */
 struct team;
 
 /** With no `cores`, its threads are not pinned. */

@@ -185,20 +185,15 @@ static bool solve_with_method(struct solver_run *run, const struct san_chain *ch
     run->next_basin_round = 1;
     run->iteration = (struct san_iteration){
         .chain = chain,
-        .team = solver->team,
+        .team = chain->edge_count < LEAST_SHARED_EDGES ? NULL : solver->team,
         .x = x,
         .floor = solver->floor,
         .tolerance = solver->tolerance,
         .most_steps = solver->most_iterations ? solver->most_iterations : usual_steps,
         .change = INFINITY,
         .amplification = INFINITY};
-    struct team *alone = team_open(1, NULL, solver->error);
-    if (!alone || !NEW_ARRAY(run->iteration.scratch, chain->count)) {
-        team_close(alone);
+    if (!NEW_ARRAY(run->iteration.scratch, chain->count))
         return out_of_memory(solver->error);
-    }
-    if (chain->edge_count < LEAST_SHARED_EDGES)
-        run->iteration.team = alone;
     bool alternates = method == SAN_AUTO && san_is_sparse(chain);
     solver->used = alternates ? SAN_DIRECT : method == SAN_AUTO ? SAN_GMRES : method;
     bool ok = alternates             ? alternate_methods(run)
@@ -213,7 +208,6 @@ static bool solve_with_method(struct solver_run *run, const struct san_chain *ch
     solver->used = solver->used > before ? solver->used : before;
     solver->iterations += run->iteration.steps;
     free(run->iteration.scratch);
-    team_close(alone);
     return ok;
 }
 

@@ -14,7 +14,6 @@ enum { MOST_FAMILIES = 256 };
 
 struct model_solver {
     struct source source;
-    struct team *team;
     struct error *error;
     uint32_t ranks;
 };
@@ -32,7 +31,7 @@ static bool solve_at(const struct model_solver *solver, double interval, double 
     struct san_solution solution = {0};
     bool ok =
         san_read(&model, &solver->source, settings, COUNT_OF(settings), NULL, solver->error) &&
-        san_solve(&model, &options, solver->team, NULL, &solution, solver->error);
+        san_solve(&model, &options, NULL, NULL, &solution, solver->error);
     if (ok)
         memcpy(results, solution.results, RESULT_COUNT * sizeof *results);
     san_solution_free(&solution);
@@ -152,7 +151,7 @@ static bool withhold_contradicted(const struct model_solver *solver,
 }
 
 static bool add_prediction(struct predictions *predictions, const struct calibration *calibration,
-                           struct team *team, struct error *error) {
+                           struct error *error) {
     const struct prediction_request *request = &predictions->request;
     if (!GROW(predictions->list, predictions->room, predictions->count + 1))
         return out_of_memory(error);
@@ -162,7 +161,7 @@ static bool add_prediction(struct predictions *predictions, const struct calibra
     if (!prediction->model)
         return out_of_memory(error);
     struct model_solver solver = {
-        {"the scheduler's model", prediction->model, strlen(prediction->model)}, team, error, 0};
+        {"the scheduler's model", prediction->model, strlen(prediction->model)}, error, 0};
     for (uint32_t i = 0; i < request->count; i++) {
         solver.ranks = request->ranks[i];
         if (!predict_point(&solver, predictions, calibration, &prediction->points[i]))
@@ -175,9 +174,6 @@ bool predict(const struct study *study, const struct prediction_request *request
              const struct warnings *warnings, struct predictions *predictions,
              struct error *error) {
     *predictions = (struct predictions){.study = study, .request = *request};
-    struct team *team = team_open(1, NULL, error);
-    if (!team)
-        return false;
     bool ok = true;
     for (uint32_t i = 0; ok && i < study->setting_count; i = study->settings[i].family_end) {
         struct calibration calibration;
@@ -186,9 +182,8 @@ bool predict(const struct study *study, const struct prediction_request *request
             break;
         }
         if (calibrate(study, i, *request->ranks, warnings, &calibration))
-            ok = add_prediction(predictions, &calibration, team, error);
+            ok = add_prediction(predictions, &calibration, error);
     }
-    team_close(team);
     return ok && (predictions->count > 0 ||
                   FAIL(error, ERROR_INPUT,
                        "--predict needs runs that dealt out iterations, and this study has none; "
