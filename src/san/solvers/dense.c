@@ -104,8 +104,8 @@ static void reroute_piece(void *context, size_t begin, size_t end, uint32_t memb
     collect_underflow(context);
 }
 
-static enum san_exponent_status eliminate_plain(double *matrix, size_t size, size_t pivots,
-                                                struct team *team) {
+static bool eliminate_plain(double *matrix, size_t size, size_t pivots, bool strict,
+                            struct team *team) {
     struct pivot_panel panel = {.matrix = matrix, .size = size};
     if (fetestexcept(FE_UNDERFLOW))
         feclearexcept(FE_UNDERFLOW);
@@ -117,7 +117,7 @@ static enum san_exponent_status eliminate_plain(double *matrix, size_t size, siz
             for (size_t column = k + 1; column < size; column++)
                 exit_rate += row[column];
             if (!(exit_rate >= SMALLEST_SAFE_EXIT && exit_rate <= 1 / SMALLEST_SAFE_EXIT))
-                return SAN_OUT_OF_RANGE;
+                return false;
             for (size_t column = k + 1; column < size; column++)
                 row[column] /= exit_rate;
             row[k] = exit_rate;
@@ -127,7 +127,7 @@ static enum san_exponent_status eliminate_plain(double *matrix, size_t size, siz
         team_for(team, rest, tiles * TILE_ROWS, reroute_piece, &panel);
     }
     collect_underflow(&panel);
-    return panel.underflowed ? SAN_UNDERFLOW : SAN_IN_RANGE;
+    return !(strict && panel.underflowed);
 }
 
 static void eliminate_wide(struct san_numbers matrix, size_t size, size_t pivots) {
@@ -146,10 +146,10 @@ static void eliminate_wide(struct san_numbers matrix, size_t size, size_t pivots
     }
 }
 
-enum san_exponent_status san_eliminate(struct san_numbers matrix, size_t size, size_t pivots,
-                                       struct team *team) {
+bool san_eliminate(struct san_numbers matrix, size_t size, size_t pivots, bool strict,
+                   struct team *team) {
     if (!matrix.scales)
-        return eliminate_plain(matrix.digits, size, pivots, team);
+        return eliminate_plain(matrix.digits, size, pivots, strict, team);
     eliminate_wide(matrix, size, pivots);
-    return SAN_IN_RANGE;
+    return true;
 }

@@ -21,13 +21,9 @@ static inline void san_set_number(struct san_numbers numbers, size_t at, struct 
         numbers.scales[at] = value.scale;
 }
 
-enum san_exponent_status {
-    SAN_IN_RANGE,
-    SAN_UNDERFLOW,   /* of some rate, which matters only if some region is almost never left */
-    SAN_OUT_OF_RANGE /* the result is useless */
-};
-
 /** Eliminates the first `pivots` states. Each leaves its exit rate on the diagonal, and below it
- * the rates into it; the corner that remains is the chain of the other states. */
-enum san_exponent_status san_eliminate(struct san_numbers matrix, size_t size, size_t pivots,
-                                       struct team *team);
+ * the rates into it; the corner that remains is the chain of the other states. False if plain
+ * doubles cannot hold the result: an exit rate is out of range, or with `strict` any rate
+ * underflows, which matters only if some region is almost never left. */
+bool san_eliminate(struct san_numbers matrix, size_t size, size_t pivots, bool strict,
+                   struct team *team);

@@ -16,8 +16,7 @@ struct front_remainder {
 struct sparse_elimination {
     const struct san_elimination_plan *plan;
     struct team *team;
-    bool wide;
-    enum san_exponent_status exponents;
+    bool wide, in_range;
     uint32_t *places; /* of the states in the current front, plus 1 */
     struct front_remainder *remainders;
     size_t remainder_count;
@@ -115,11 +114,9 @@ static bool eliminate_front(struct sparse_elimination *elimination, const struct
             take_remainder(elimination, front->size, matrix);
         for (uint32_t i = 0; i < front->size; i++)
             elimination->places[states[i]] = 0;
-        enum san_exponent_status exponents =
-            san_eliminate(matrix, front->size, pivots_to_eliminate(front), elimination->team);
-        if (exponents == SAN_UNDERFLOW && elimination->plan->work <= CHEAP_WORK)
-            exponents = SAN_OUT_OF_RANGE;
-        elimination->exponents = exponents;
+        elimination->in_range =
+            san_eliminate(matrix, front->size, pivots_to_eliminate(front),
+                          elimination->plan->work <= CHEAP_WORK, elimination->team);
         ok = keep_results(elimination, front, matrix);
     }
     free_numbers(matrix);
@@ -164,15 +161,14 @@ static enum san_direct_status follow_plan(const struct san_elimination_plan *pla
     if (numbers * (wide ? 12 : 8) > budget.memory ||
         plan->work > (wide ? fmax(budget.work / WIDE_SLOWDOWN, 15 * CHEAP_WORK) : budget.work))
         return SAN_TOO_COSTLY;
-    struct sparse_elimination elimination = {.plan = plan, .team = team, .wide = wide};
+    struct sparse_elimination elimination = {
+        .plan = plan, .team = team, .wide = wide, .in_range = true};
     bool ok = NEW_ARRAY(elimination.places, plan->chain->count) &&
               NEW_ARRAY(elimination.remainders, plan->front_count) &&
               new_numbers(&elimination.columns, (size_t)plan->numbers, wide);
-    for (size_t i = 0; ok && i < plan->front_count && elimination.exponents != SAN_OUT_OF_RANGE;
-         i++)
+    for (size_t i = 0; ok && i < plan->front_count && elimination.in_range; i++)
         ok = eliminate_front(&elimination, &plan->fronts[i]);
-    bool in_range = elimination.exponents != SAN_OUT_OF_RANGE;
-    ok = ok && (!in_range || substitute_back(&elimination, x));
+    ok = ok && (!elimination.in_range || substitute_back(&elimination, x));
     for (size_t i = 0; i < elimination.remainder_count; i++)
         free_numbers(elimination.remainders[i].matrix);
     free(elimination.places);
@@ -180,7 +176,7 @@ static enum san_direct_status follow_plan(const struct san_elimination_plan *pla
     free_numbers(elimination.columns);
     if (!ok)
         return SAN_NO_MEMORY;
-    return in_range ? SAN_SOLVED : follow_plan(plan, budget, true, team, x);
+    return elimination.in_range ? SAN_SOLVED : follow_plan(plan, budget, true, team, x);
 }
 
 enum san_direct_status san_solve_directly(const struct san_chain *chain, struct san_budget budget,
