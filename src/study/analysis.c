@@ -173,9 +173,9 @@ static struct comparison compare(const struct analysis *analysis, uint32_t first
     return comparison;
 }
 
-static void note_p(struct summary *summary, uint32_t other, bool values, double p) {
+static void note_p(struct summary *summary, uint32_t other, const struct comparison *pair) {
     if (summary->baseline == other)
-        *(values ? &summary->p_value : &summary->p_time) = p;
+        *(pair->measure == MEASURE_VALUE ? &summary->p_value : &summary->p_time) = pair->corrected;
 }
 
 static size_t pairs_of(const struct study_instance *instance) {
@@ -185,7 +185,7 @@ static size_t pairs_of(const struct study_instance *instance) {
 static bool compare_all(struct analysis *analysis, const struct study_instance *instance,
                         bool values, struct error *error) {
     struct comparison *family = analysis->comparisons + analysis->comparison_count;
-    double *p;
+    double **p;
     if (!NEW_IN(&analysis->arena, p, pairs_of(instance)))
         return out_of_memory(error);
     size_t count = 0;
@@ -193,17 +193,17 @@ static bool compare_all(struct analysis *analysis, const struct study_instance *
     for (uint32_t first = instance->first_setting; first < end; first++) {
         for (uint32_t second = first + 1; second < end; second++, count++) {
             family[count] = compare(analysis, first, second, values);
-            p[count] = family[count].test.p;
+            family[count].corrected = family[count].test.p;
+            p[count] = &family[count].corrected;
         }
     }
-    bool ok = holm_adjust(p, count, error);
+    holm_adjust(p, count);
     for (size_t i = 0; i < count; i++) {
-        family[i].corrected = p[i];
-        note_p(&analysis->summaries[family[i].first], family[i].second, values, p[i]);
-        note_p(&analysis->summaries[family[i].second], family[i].first, values, p[i]);
+        note_p(&analysis->summaries[family[i].first], family[i].second, &family[i]);
+        note_p(&analysis->summaries[family[i].second], family[i].first, &family[i]);
     }
     analysis->comparison_count += count;
-    return ok;
+    return true;
 }
 
 static double mean_overhead(const struct study *study) {

@@ -152,8 +152,7 @@ static void holms_correction(void **state) {
     (void)state;
     double p[] = {0.01, 0.04, NAN, 0.03, 0.005, 0.6, 0.7};
     const double expected[] = {0.05, 0.12, NAN, 0.12, 0.03, 1, 1};
-    struct error error;
-    assert_true(holm_adjust(p, COUNT_OF(p), &error));
+    holm_adjust((double *[]){p, p + 1, p + 2, p + 3, p + 4, p + 5, p + 6}, COUNT_OF(p));
     for (size_t i = 0; i < COUNT_OF(p); i++)
         assert_true(isnan(expected[i]) ? isnan(p[i]) : fabs(p[i] - expected[i]) < 1e-15);
 }

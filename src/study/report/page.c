@@ -44,13 +44,6 @@ bool page_open(struct page *page, const char *folder, struct error *error) {
     return page->body || out_of_memory(error);
 }
 
-void page_fail(struct page *page, const struct error *error) {
-    if (page->error.kind == ERROR_NONE && error)
-        page->error = *error;
-    else if (page->error.kind == ERROR_NONE)
-        out_of_memory(&page->error);
-}
-
 void page_section(struct page *page, const char *title, const char *introduction) {
     fprintf(page->body, "<h2>%s</h2>\n", title);
     if (introduction)
@@ -61,7 +54,7 @@ void page_table(struct page *page, const char *caption, struct text_table table)
     fprintf(page->body, "<p class=\"caption\"><b>Table %zu.</b> %s</p>\n", ++page->table_count,
             caption);
     if (!table_to_html(page->body, &table))
-        page_fail(page, NULL);
+        out_of_memory(&page->error);
 }
 
 void page_figure(struct page *page, const char *name, const char *caption) {
@@ -71,7 +64,7 @@ void page_figure(struct page *page, const char *name, const char *caption) {
     if (GROW(page->figures, page->figure_room, page->figure_count + 1))
         page->figures[page->figure_count++] = figure;
     else
-        page_fail(page, NULL);
+        out_of_memory(&page->error);
 }
 
 const char *plot_path(const struct page *page, const char *name, const char *extension,
@@ -143,7 +136,7 @@ bool page_finish(struct page *page, const struct warnings *warnings, struct erro
     char path[PATH_MAX];
     struct error why_not;
     if (fclose(page->body) != 0)
-        page_fail(page, NULL);
+        out_of_memory(&page->error);
     *error = page->error;
     bool ok = error->kind == ERROR_NONE;
     if (ok && page->figure_count > 0 && !draw_plots(page, &why_not)) {

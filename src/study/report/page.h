@@ -23,7 +23,7 @@ struct page {
     const char *why_no_plots; /* NULL if they were drawn */
     struct figure *figures;
     size_t figure_count, figure_room, table_count;
-    struct error error; /* the first failure; of kind ERROR_NONE until then */
+    struct error error; /* of kind ERROR_NONE until something fails */
 };
 
 bool page_open(struct page *page, const char *folder, struct error *error);
@@ -40,9 +40,6 @@ void page_figure(struct page *page, const char *name, const char *caption);
 /** Writes the path of PLOTS_FOLDER/NAME.EXTENSION and returns it. */
 const char *plot_path(const struct page *page, const char *name, const char *extension,
                       char path[PATH_MAX]);
-
-/** NULL stands for running out of memory. */
-void page_fail(struct page *page, const struct error *error);
 
 /** Draws the plots, writes report.html and frees the page. Without gnuplot it warns. */
 bool page_finish(struct page *page, const struct warnings *warnings, struct error *error);

@@ -212,18 +212,19 @@ static void save(const struct plot *plot) {
     char path[PATH_MAX];
     struct error error;
     mkdir(path_in(plot->page->folder, PLOTS_FOLDER, path), 0777);
-    if (!output_overwrite(plot_path(plot->page, plot->name, "dat", path), write_string,
-                          plot->data_text, &error) ||
-        !output_overwrite(plot_path(plot->page, plot->name, "gp", path), write_script, plot,
-                          &error))
-        page_fail(plot->page, &error);
+    bool saved =
+        output_overwrite(plot_path(plot->page, plot->name, "dat", path), write_string,
+                         plot->data_text, &error) &&
+        output_overwrite(plot_path(plot->page, plot->name, "gp", path), write_script, plot, &error);
+    if (!saved && plot->page->error.kind == ERROR_NONE)
+        plot->page->error = error;
 }
 
 void plot_close(struct plot *plot, const char *caption, ...) {
     bool whole = plot->data && fclose(plot->data) == 0;
     whole &= plot->clauses && fclose(plot->clauses) == 0;
     if (!whole) {
-        page_fail(plot->page, NULL);
+        out_of_memory(&plot->page->error);
     } else if (plot->series_count > 0) {
         char text[CAPTION_SIZE];
         va_list arguments;

@@ -5,11 +5,11 @@
 
 #include <inttypes.h>
 
-struct time_unit time_unit_of(const struct analysis *analysis) {
+bool in_milliseconds(const struct analysis *analysis) {
     double longest = 0;
     for (uint32_t i = 0; i < analysis->study->setting_count; i++)
         longest = fmax(longest, analysis->summaries[i].mean.value);
-    return longest < 1 ? (struct time_unit){true, 1000} : (struct time_unit){false, 1};
+    return longest < 1;
 }
 
 void head_instance(struct text_table *table, const struct study_instance *instance) {
@@ -59,10 +59,11 @@ static void add_value(struct text_table *table, const struct study_instance *ins
 }
 
 struct text_table time_table(const struct analysis *analysis) {
-    struct time_unit unit = time_unit_of(analysis);
+    bool ms = in_milliseconds(analysis);
+    double factor = ms ? 1000 : 1;
     struct text_table table = {
-        .titles = {"Setting", "Nodes", "Runs", unit.milliseconds ? "Median, ms" : "Median, s",
-                   unit.milliseconds ? "Mean, ms" : "Mean, s",
+        .titles = {"Setting", "Nodes", "Runs", ms ? "Median, ms" : "Median, s",
+                   ms ? "Mean, ms" : "Mean, s",
                    analysis->study->protocol.weak ? "Scaled speed-up" : "Speed-up", "Efficiency",
                    "Karp-Flatt", "p"}};
     for (uint32_t i = 0; i < analysis->study->setting_count; i++) {
@@ -70,8 +71,8 @@ struct text_table time_table(const struct analysis *analysis) {
         begin_row(&table, analysis, i);
         add_fixed(&table, summary->nodes ? summary->nodes : (double)NAN, 0);
         table_cell(&table, "%u", summary->runs);
-        table_estimate(&table, summary->median, unit.factor);
-        table_estimate(&table, summary->mean, unit.factor);
+        table_estimate(&table, summary->median, factor);
+        table_estimate(&table, summary->mean, factor);
         table_estimate(&table, summary->speedup, 1);
         add_fixed(&table, summary->efficiency.value, 2);
         add_fixed(&table, summary->serial_fraction.value, 3);
@@ -108,21 +109,21 @@ struct text_table quality_table(const struct analysis *analysis) {
 
 struct text_table forecast_table(const struct analysis *analysis) {
     const struct study *study = analysis->study;
-    struct time_unit unit = time_unit_of(analysis);
+    bool ms = in_milliseconds(analysis);
+    double factor = ms ? 1000 : 1;
     struct text_table table = {
-        .titles = {"From the runs of", "Ranks",
-                   unit.milliseconds ? "Predicted mean, ms" : "Predicted mean, s",
-                   "Predicted speed-up",
-                   unit.milliseconds ? "Measured mean, ms" : "Measured mean, s", "Error, %"}};
+        .titles = {"From the runs of", "Ranks", ms ? "Predicted mean, ms" : "Predicted mean, s",
+                   "Predicted speed-up", ms ? "Measured mean, ms" : "Measured mean, s",
+                   "Error, %"}};
     for (size_t i = 0; i < analysis->forecast_count; i++) {
         const struct forecast *forecast = &analysis->forecasts[i];
         if (i == 0 || instance_of(study, forecast->basis) != instance_of(study, forecast[-1].basis))
             head_instance(&table, instance_of(study, forecast->basis));
         table_cell(&table, "%s", study->settings[forecast->basis].label);
         table_cell(&table, "%u", forecast->ranks);
-        table_estimate(&table, forecast->seconds, unit.factor);
+        table_estimate(&table, forecast->seconds, factor);
         table_estimate(&table, forecast->speedup, 1);
-        table_number(&table, forecast->measured_seconds * unit.factor);
+        table_number(&table, forecast->measured_seconds * factor);
         add_fixed(&table, 100 * (forecast->seconds.value / forecast->measured_seconds - 1), 1);
     }
     return table;

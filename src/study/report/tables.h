@@ -4,13 +4,8 @@
 #include "study/analysis.h"
 #include "study/report/table.h"
 
-/** Milliseconds or seconds, whichever suits a study's times. */
-struct time_unit {
-    bool milliseconds;
-    double factor; /* from seconds */
-};
-
-struct time_unit time_unit_of(const struct analysis *analysis);
+/** Whether milliseconds suit a study's times better than seconds. */
+bool in_milliseconds(const struct analysis *analysis);
 
 /** A row that heads those of an instance: its name, size, optimum and target. */
 void head_instance(struct text_table *table, const struct study_instance *instance);

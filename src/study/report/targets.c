@@ -54,11 +54,11 @@ static void add_distribution(struct plot *plot, const struct summary *summary, u
 
 static struct text_table fit_table(const struct analysis *analysis) {
     const struct study *study = analysis->study;
-    struct time_unit unit = time_unit_of(analysis);
-    struct text_table table = {.titles = {"Setting", "Hits", "Censored",
-                                          unit.milliseconds ? "Shift, ms" : "Shift, s",
-                                          unit.milliseconds ? "Scale, ms" : "Scale, s",
-                                          unit.milliseconds ? "Mean, ms" : "Mean, s", "Distance"}};
+    bool ms = in_milliseconds(analysis);
+    double factor = ms ? 1000 : 1;
+    struct text_table table = {
+        .titles = {"Setting", "Hits", "Censored", ms ? "Shift, ms" : "Shift, s",
+                   ms ? "Scale, ms" : "Scale, s", ms ? "Mean, ms" : "Mean, s", "Distance"}};
     const struct study_instance *headed = NULL;
     for (uint32_t i = 0; i < study->setting_count; i++) {
         const struct summary *summary = &analysis->summaries[i];
@@ -69,9 +69,9 @@ static struct text_table fit_table(const struct analysis *analysis) {
         table_cell(&table, "%s", study->settings[i].label);
         table_cell(&table, "%zu", sample_events(summary->to_goal));
         table_cell(&table, "%zu", summary->to_goal.count - sample_events(summary->to_goal));
-        table_number(&table, summary->fit.shift * unit.factor);
-        table_number(&table, summary->fit.scale * unit.factor);
-        table_number(&table, exponential_mean(summary->fit, 1) * unit.factor);
+        table_number(&table, summary->fit.shift * factor);
+        table_number(&table, summary->fit.scale * factor);
+        table_number(&table, exponential_mean(summary->fit, 1) * factor);
         table_number(&table, summary->fit_distance);
     }
     return table;
@@ -144,7 +144,7 @@ static void add_convergence(struct plot *plot, const struct study *study, uint32
     double times[CURVE_POINTS], *starts = calloc(study->repeats, sizeof *starts);
     int64_t(*values)[CURVE_POINTS] = calloc(study->repeats, sizeof *values);
     if (!starts || !values)
-        page_fail(plot->page, NULL);
+        out_of_memory(&plot->page->error);
     bool traced = starts && values && trace_runs(study, setting, times, values, starts);
     /* Runs of a single range report one value, whose line would be too short to see. */
     bool brief = traced && times[CURVE_POINTS - 1] < SHORTEST_LINE * times[0];

@@ -89,17 +89,13 @@ static int compare_targets(const void *first, const void *second) {
     return (a > b) - (a < b);
 }
 
-bool holm_adjust(double *p, size_t count, struct error *error) {
-    double **rising = calloc(count + 1, sizeof *rising), highest = 0;
-    if (!rising)
-        return out_of_memory(error);
+void holm_adjust(double **p, size_t count) {
     size_t tests = 0;
     for (size_t i = 0; i < count; i++)
-        if (!isnan(p[i]))
-            rising[tests++] = &p[i];
-    qsort(rising, tests, sizeof *rising, compare_targets);
+        if (!isnan(*p[i]))
+            p[tests++] = p[i];
+    qsort(p, tests, sizeof *p, compare_targets);
+    double highest = 0;
     for (size_t i = 0; i < tests; i++)
-        *rising[i] = highest = fmax(highest, fmin(*rising[i] * (double)(tests - i), 1));
-    free(rising);
-    return true;
+        *p[i] = highest = fmax(highest, fmin(*p[i] * (double)(tests - i), 1));
 }

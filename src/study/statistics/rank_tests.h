@@ -16,5 +16,6 @@ struct rank_test mann_whitney(struct sample first, struct sample second);
 /** For censored values. The statistic is normal, and positive if the first sample hits sooner. */
 struct rank_test log_rank(struct sample first, struct sample second);
 
-/** Holm's correction of `count` p-values for one another, in place. A NAN is no test. */
-bool holm_adjust(double *p, size_t count, struct error *error);
+/** Holm's correction of `count` p-values for one another, in place. A NAN is no test. It overwrites
+ * the list of their addresses. */
+void holm_adjust(double **p, size_t count);
