@@ -1,0 +1,59 @@
+#include "core/model.h"
+
+#include "core/arrays.h"
+
+bool model_create(struct model *model, uint32_t items, uint32_t objectives, struct error *error) {
+    *model = (struct model){.items = items, .objective_count = objectives};
+    for (uint32_t k = 0; k < objectives; k++)
+        if (!NEW_ARRAY(model->objectives[k].values, items)) {
+            model_free(model);
+            return out_of_memory(error);
+        }
+    return true;
+}
+
+void model_free(struct model *model) {
+    for (uint32_t row = 0; row < model->row_count; row++) {
+        free(model->rows[row].items);
+        free(model->rows[row].coefficients);
+    }
+    for (uint32_t k = 0; k < model->objective_count; k++)
+        free(model->objectives[k].values);
+    free(model->rows);
+    free(model->lower);
+    free(model->upper);
+    *model = (struct model){0};
+}
+
+static struct row *add_row(struct model *model, uint32_t size, bool dense, struct error *error) {
+    struct row row = {.size = size, .low = NO_LOW, .high = NO_HIGH};
+    if (model->row_count == MAX_ROWS) {
+        error_set(error, ERROR_INPUT, "the model is over the limit of %u rules", MAX_ROWS);
+    } else if (GROW(model->rows, model->row_room, (size_t)model->row_count + 1) &&
+               NEW_ARRAY(row.coefficients, size) && (dense || NEW_ARRAY(row.items, size))) {
+        model->rows[model->row_count] = row;
+        return &model->rows[model->row_count++];
+    } else {
+        out_of_memory(error);
+    }
+    free(row.coefficients);
+    return NULL;
+}
+
+struct row *model_add_row(struct model *model, uint32_t size, struct error *error) {
+    return add_row(model, size, false, error);
+}
+
+struct row *model_add_dense_row(struct model *model, struct error *error) {
+    return add_row(model, model->items, true, error);
+}
+
+bool model_add_bounds(struct model *model, struct error *error) {
+    bool had_upper = model->upper != NULL;
+    if (!(model->lower || NEW_ARRAY(model->lower, model->items)) ||
+        !(had_upper || NEW_ARRAY(model->upper, model->items)))
+        return out_of_memory(error);
+    for (uint32_t item = 0; !had_upper && item < model->items; item++)
+        model->upper[item] = 1;
+    return true;
+}

@@ -1,0 +1,82 @@
+/* A selection problem in scaled integers: whole-number items, linear rows and objectives. */
+#pragma once
+
+#include "core/error.h"
+
+/** Item and row numbers are 32 bits wide; memory runs out first on most machines. */
+#define MAX_ITEMS 2000000000U
+#define MAX_ROWS 2000000000U
+
+/** A limit or a bound that is absent. */
+#define NO_LOW INT64_MIN
+#define NO_HIGH INT64_MAX
+
+enum { MAX_OBJECTIVES = 32 };
+
+/** Integers stand for integer / 10^places. */
+struct scale {
+    int places;
+    bool rounded; /* the input had more places */
+};
+
+/** low <= the sum of coefficient x count <= high. */
+struct row {
+    uint32_t size;
+    uint32_t *items;       /* rising, or NULL in a dense row, which has an entry for every item */
+    int64_t *coefficients; /* of either sign, or 0 */
+    int64_t low, high;
+    struct scale scale;
+};
+
+/** It is maximised: the constant plus the sum of value x count. */
+struct objective {
+    int64_t *values;
+    int64_t constant;
+    struct scale scale;
+    bool minimised; /* and so these numbers are the user's, negated */
+};
+
+struct model {
+    uint32_t items, row_count, objective_count;
+    int64_t *lower, *upper; /* of each count; NULL where all are 0, and where all are 1 */
+    struct row *rows;
+    size_t row_room;
+    struct objective objectives[MAX_OBJECTIVES];
+};
+
+/** The items whose count is not 0, from 0 and rising. */
+struct selection {
+    uint32_t *items;
+    uint32_t count;
+    int64_t *counts; /* parallel to the items, or NULL for one of each */
+};
+
+static inline uint32_t row_item(const struct row *row, uint32_t entry) {
+    return row->items ? row->items[entry] : entry;
+}
+
+static inline int64_t item_lower(const struct model *model, uint32_t item) {
+    return model->lower ? model->lower[item] : 0;
+}
+
+static inline int64_t item_upper(const struct model *model, uint32_t item) {
+    return model->upper ? model->upper[item] : 1;
+}
+
+static inline int64_t selection_count(const struct selection *selection, uint32_t place) {
+    return selection->counts ? selection->counts[place] : 1;
+}
+
+/** Makes a model with no rows, whose items are taken once or not at all and are worth 0. */
+bool model_create(struct model *model, uint32_t items, uint32_t objectives, struct error *error);
+void model_free(struct model *model);
+
+/** Appends a row with no limits and `size` entries that are all 0. The pointer lasts until the next
+ * row is added, and is NULL after a failure. */
+struct row *model_add_row(struct model *model, uint32_t size, struct error *error);
+
+/** The same with an entry for every item. */
+struct row *model_add_dense_row(struct model *model, struct error *error);
+
+/** Gives the model both arrays of bounds, if it lacks them. */
+bool model_add_bounds(struct model *model, struct error *error);
