@@ -29,6 +29,7 @@ LAYERS = (
     ("backends",),
     ("comm",),
     ("io",),
+    ("presolve",),
     ("core",),
 )
 DEPTHS = {folder: depth for depth, layer in enumerate(LAYERS) for folder in layer}

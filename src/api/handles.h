@@ -8,9 +8,9 @@
 
 struct mochila_options {
     struct option_value values[OPTION_COUNT];
-    struct choice start; /* with no list of items if there is none */
-    size_t start_items;  /* of the instance that it is for */
-    double clock_start;  /* on clock_seconds, or 0 */
+    struct selection start; /* with no list of items if there is none */
+    size_t start_items;     /* of the instance that it is for */
+    double clock_start;     /* on clock_seconds, or 0 */
     mochila_canceller *canceller;
     mochila_progress_callback *on_progress;
     mochila_warning_callback *on_warning;

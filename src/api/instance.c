@@ -1,58 +1,42 @@
 #include "api/handles.h"
 #include "api/settings.h"
+#include "core/arrays.h"
+#include "presolve/finish.h"
+#include "presolve/identity.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* As in a file, numbers that no solution can hold stay out of the sum. */
-static bool sums_within_63_bits(const int64_t *row, size_t items, int64_t most) {
-    int64_t sum = 0;
-    for (size_t i = 0; i < items; i++)
-        if (row[i] > 0 && row[i] <= most && __builtin_add_overflow(sum, row[i], &sum))
-            return false;
-    return true;
-}
-
-static bool take_constraints(struct instance *instance, const int64_t *weights,
-                             const int64_t *capacities, struct error *error) {
-    for (size_t row = 0; row < instance->constraint_count; row++) {
-        struct constraint *constraint = &instance->constraints[row];
-        if ((constraint->capacity = capacities[row]) < 0)
-            return FAIL(error, ERROR_INPUT, "the capacity of constraint %zu is negative", row + 1);
-        for (size_t i = 0; i < instance->items; i++)
-            if ((constraint->weights[i] = weights[row * instance->items + i]) < 0)
+static bool take_constraints(struct model *model, const int64_t *weights, const int64_t *capacities,
+                             struct error *error) {
+    for (size_t number = 0; number < model->row_count; number++) {
+        struct row *row = &model->rows[number];
+        if ((row->high = capacities[number]) < 0)
+            return FAIL(error, ERROR_INPUT, "the capacity of constraint %zu is negative",
+                        number + 1);
+        for (size_t i = 0; i < model->items; i++)
+            if ((row->coefficients[i] = weights[number * model->items + i]) < 0)
                 return FAIL(error, ERROR_INPUT,
-                            "the weight of item %zu in constraint %zu is negative", i + 1, row + 1);
+                            "the weight of item %zu in constraint %zu is negative", i + 1,
+                            number + 1);
     }
     return true;
 }
 
-static bool check_sums(const struct instance *instance, struct error *error) {
-    for (uint32_t row = 0; row < instance->constraint_count; row++)
-        if (!sums_within_63_bits(instance->constraints[row].weights, instance->items,
-                                 instance->constraints[row].capacity))
-            return FAIL(error, ERROR_INPUT, "the weights of constraint %u add up past 64 bits",
-                        row + 1);
-    return sums_within_63_bits(instance->values, instance->items, INT64_MAX) ||
-           FAIL(error, ERROR_INPUT, "the values add up past 64 bits");
-}
-
 static bool take_items(struct input *input, const int64_t *values, const int64_t *quantities,
                        struct error *error) {
-    size_t items = input->instance.items;
+    struct model *model = &input->model;
     input->index = 1;
-    if (items == 0)
+    if (model->items == 0)
         return true;
-    memcpy(input->instance.values, values, items * sizeof *values);
-    if (!quantities)
-        return check_sums(&input->instance, error);
-    if (!(input->stock.quantities = malloc(items * sizeof *quantities)))
+    memcpy(model->objectives[0].values, values, model->items * sizeof *values);
+    if (quantities && !NEW_ARRAY(model->upper, model->items))
         return out_of_memory(error);
-    for (size_t i = 0; i < items; i++)
-        if ((input->stock.quantities[i] = quantities[i]) < 0)
+    for (size_t i = 0; quantities && i < model->items; i++)
+        if ((model->upper[i] = quantities[i]) < 0)
             return FAIL(error, ERROR_INPUT, "the quantity of item %zu is negative", i + 1);
-    return input_bundle(input, error);
+    return input_finish(input, error);
 }
 
 static bool make_handle(mochila_instance **instance, struct error *error) {
@@ -62,7 +46,8 @@ static bool make_handle(mochila_instance **instance, struct error *error) {
 static mochila_status hand_over(bool ok, mochila_instance **instance, const struct error *fault,
                                 mochila_error *error) {
     if (ok) {
-        snprintf((*instance)->hash, HASH_TEXT_SIZE, "%016" PRIx64, input_hash(&(*instance)->input));
+        snprintf((*instance)->hash, HASH_TEXT_SIZE, "%016" PRIx64,
+                 model_hash(&(*instance)->input.model));
     } else if (instance) {
         mochila_instance_free(*instance);
         *instance = NULL;
@@ -78,12 +63,12 @@ mochila_status mochila_instance_create(size_t items, size_t constraints, const i
     bool ok = REQUIRE(instance, &fault) && make_handle(instance, &fault) &&
               REQUIRE(capacities, &fault) &&
               (items == 0 || (REQUIRE(values, &fault) && REQUIRE(weights, &fault))) &&
-              ((items <= MAX_ITEMS && constraints >= 1 && constraints <= MAX_CONSTRAINTS) ||
-               FAIL(&fault, ERROR_INPUT, "an instance has up to %u items, and 1 to %d constraints",
-                    MAX_ITEMS, MAX_CONSTRAINTS)) &&
-              instance_create(&(*instance)->input.instance, (uint32_t)items, (uint32_t)constraints,
-                              &fault) &&
-              take_constraints(&(*instance)->input.instance, weights, capacities, &fault) &&
+              ((items <= MAX_ITEMS && constraints >= 1 && constraints <= MAX_ROWS) ||
+               FAIL(&fault, ERROR_INPUT, "an instance has up to %u items, and 1 to %u constraints",
+                    MAX_ITEMS, MAX_ROWS)) &&
+              model_create_dense(&(*instance)->input.model, (uint32_t)items, (uint32_t)constraints,
+                                 1, &fault) &&
+              take_constraints(&(*instance)->input.model, weights, capacities, &fault) &&
               take_items(&(*instance)->input, values, quantities, &fault);
     return hand_over(ok, instance, &fault, error);
 }
@@ -112,7 +97,7 @@ void mochila_instance_free(mochila_instance *instance) {
 }
 
 size_t mochila_instance_items(const mochila_instance *instance) {
-    return instance ? input_items(&instance->input)->items : 0;
+    return instance ? instance->input.model.items : 0;
 }
 
 const char *mochila_instance_item_name(const mochila_instance *instance, size_t item) {
@@ -120,5 +105,5 @@ const char *mochila_instance_item_name(const mochila_instance *instance, size_t 
 }
 
 int mochila_instance_decimals(const mochila_instance *instance) {
-    return instance ? instance->input.instance.value_scale.places : 0;
+    return instance ? instance->input.model.objectives[0].scale.places : 0;
 }

@@ -30,7 +30,7 @@ void mochila_options_free(mochila_options *options) {
     if (!options)
         return;
     options_free(options->values, OPTION_COUNT);
-    choice_free(&options->start);
+    selection_free(&options->start);
     free(options);
 }
 
@@ -60,28 +60,19 @@ void mochila_options_start_clock(mochila_options *options) {
         options->clock_start = clock_seconds();
 }
 
-static bool choose_counts(const int64_t *counts, size_t items, struct choice *choice,
+static bool choose_counts(const int64_t *counts, size_t items, struct selection *choice,
                           struct error *error) {
     if (items > MAX_ITEMS)
         return FAIL(error, ERROR_INPUT, "a start has up to %u items", MAX_ITEMS);
-    *choice = (struct choice){{calloc(items + 1, sizeof(uint32_t)), 0},
-                              calloc(items + 1, sizeof(int64_t))};
-    if (!choice->selection.items || !choice->counts)
-        return out_of_memory(error);
-    for (uint32_t item = 0; item < items; item++) {
-        choice->selection.items[choice->selection.count] = item;
-        choice->counts[choice->selection.count] = counts[item];
-        choice->selection.count += counts[item] != 0;
-    }
-    return true;
+    return selection_from_counts(choice, counts, (uint32_t)items, error);
 }
 
 mochila_status mochila_options_set_start(mochila_options *options, size_t items,
                                          const int64_t *counts, mochila_error *error) {
     struct error fault;
-    struct choice start = {0};
+    struct selection start = {0};
     bool ok = REQUIRE(options, &fault) && (!counts || choose_counts(counts, items, &start, &fault));
-    choice_free(ok ? &options->start : &start);
+    selection_free(ok ? &options->start : &start);
     if (ok) {
         options->start = start;
         options->start_items = items;

@@ -82,7 +82,7 @@ static bool make_front(double start, const mochila_pareto *problem, struct paret
                              .measured = false};
     *result = (struct pareto_result){0};
     for (uint32_t k = 0; k < objectives; k++)
-        front->negated[k] = problem->input.objectives[k].minimised;
+        front->negated[k] = problem->input.model.objectives[k].minimised;
     for (size_t i = 0; i < count; i++)
         front->objectives[i] = (float)own_sign(&problem->report, (uint32_t)(i % objectives),
                                                front->result.values.at[i]);

@@ -4,7 +4,8 @@
 void mochila_result_free(mochila_result *result) {
     if (!result)
         return;
-    choice_free(&result->choice);
+    selection_free(&result->result.selection);
+    free(result->result.totals);
     free(result->result.ranks);
     free(result);
 }
@@ -18,12 +19,12 @@ int64_t mochila_result_bound(const mochila_result *result) {
 }
 
 int64_t mochila_result_count(const mochila_result *result, size_t item) {
-    if (!result || result->choice.selection.count == 0)
+    if (!result || result->result.selection.count == 0)
         return 0;
-    const struct selection *chosen = &result->choice.selection;
+    const struct selection *chosen = &result->result.selection;
     uint32_t place = count_below(chosen->items, chosen->count, (uint32_t)item);
     return place < chosen->count && chosen->items[place] == item
-               ? choice_count(&result->choice, place)
+               ? selection_count(&result->result.selection, place)
                : 0;
 }
 

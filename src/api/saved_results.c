@@ -1,5 +1,6 @@
 /* Results that were saved: checking one, and starting from one. */
 #include "api/handles.h"
+#include "core/arrays.h"
 #include "core/check.h"
 #include "core/decimal.h"
 #include "io/saved_result.h"
@@ -17,14 +18,14 @@ static bool check_identity(const struct saved_result *saved, const mochila_insta
 
 /* The list `key`, if the result has it, must give `loads`, or with none the capacities. */
 static bool check_list(const struct saved_result *saved, const char *key,
-                       const struct instance *instance, const int64_t *loads, struct error *fault) {
+                       const struct model *instance, const int64_t *loads, struct error *fault) {
     json_object *list = saved_member(saved, key);
     if (list && (!json_object_is_type(list, json_type_array) ||
-                 json_object_array_length(list) != instance->constraint_count))
+                 json_object_array_length(list) != instance->row_count))
         return FAIL(fault, ERROR_RUN, "\"%s\" does not have one number for each constraint", key);
-    for (uint32_t row = 0; list && row < instance->constraint_count; row++) {
-        const struct constraint *constraint = &instance->constraints[row];
-        int64_t stated, actual = loads ? loads[row] : constraint->capacity;
+    for (uint32_t row = 0; list && row < instance->row_count; row++) {
+        const struct row *constraint = &instance->rows[row];
+        int64_t stated, actual = loads ? loads[row] : constraint->high;
         char text[DECIMAL_TEXT_SIZE];
         json_object *entry = json_object_array_get_idx(list, row);
         if (!scale_json_number(entry, constraint->scale.places, &stated) || stated != actual)
@@ -37,16 +38,21 @@ static bool check_list(const struct saved_result *saved, const char *key,
 
 static bool check_result(const struct saved_result *saved, const struct input *input,
                          int64_t *value, struct error *fault) {
-    const struct instance *instance = &input->instance;
-    int64_t loads[MAX_CONSTRAINTS];
+    const struct model *model = &input->model;
     json_object *stated = saved_member(saved, "value");
-    if (!scale_json_number(stated, instance->value_scale.places, value))
+    int64_t *totals;
+    if (!scale_json_number(stated, model->objectives[0].scale.places, value))
         return FAIL(fault, ERROR_RUN, "no selection can be worth exactly %.40s",
                     json_object_get_string(stated));
-    return check_choice(input, &saved->choice, value, loads, fault) &&
-           saved_names_agree(saved, input, fault) &&
-           check_list(saved, "weight", instance, loads, fault) &&
-           check_list(saved, "capacity", instance, NULL, fault);
+    if (!NEW_ARRAY(totals, model->row_count))
+        return out_of_memory(fault);
+    bool ok = check_rules(input, &saved->choice, totals, fault) &&
+              check_value(&model->objectives[0], &saved->choice, *value, fault) &&
+              saved_names_agree(saved, input, fault) &&
+              check_list(saved, "weight", model, totals, fault) &&
+              check_list(saved, "capacity", model, NULL, fault);
+    free(totals);
+    return ok;
 }
 
 /* Gives an option that the user left out what the run that saved the result had: a text or number,
@@ -107,8 +113,8 @@ mochila_status mochila_verify(const char *instance_path, const char *result_path
           check_result(&saved, &instance->input, &value, &flaw)) ||
          FAIL(&fault, ERROR_RUN, "%s is wrong: %s", saved.path, flaw.message));
     if (ok && verdict)
-        *verdict = (mochila_verdict){saved.choice.selection.count, value,
-                                     mochila_instance_decimals(instance)};
+        *verdict =
+            (mochila_verdict){saved.choice.count, value, mochila_instance_decimals(instance)};
     mochila_instance_free(instance);
     options_free(reading.values, OPTION_COUNT);
     saved_result_free(&saved);
@@ -120,18 +126,17 @@ mochila_status mochila_options_read_start(mochila_options *options, const char *
     struct saved_result saved = {0};
     struct error fault, flaw;
     char hint[OLD_READING_HINT_SIZE];
-    int64_t loads[MAX_CONSTRAINTS];
     bool ok = REQUIRE(options, &fault) && REQUIRE(path, &fault) && REQUIRE(instance, &fault) &&
               saved_result_load(&saved, path, &fault) &&
-              ((check_choice(&instance->input, &saved.choice, NULL, loads, &flaw) &&
+              ((check_rules(&instance->input, &saved.choice, NULL, &flaw) &&
                 saved_names_agree(&saved, &instance->input, &flaw)) ||
                FAIL(&fault, ERROR_INPUT, "--start %s: %s%s", saved.path, flaw.message,
                     saved_reading_hint(&saved, &instance->input, hint)));
     if (ok) {
-        choice_free(&options->start);
+        selection_free(&options->start);
         options->start = saved.choice;
         options->start_items = mochila_instance_items(instance);
-        saved.choice = (struct choice){0};
+        saved.choice = (struct selection){0};
     }
     saved_result_free(&saved);
     fault.kind = ERROR_INPUT; /* even an item that does not exist, which verify calls wrong */

@@ -51,7 +51,7 @@ struct session_options session_options_from(const struct option_value *options) 
                                     .memory_limit = options[OPTION_MEMORY_LIMIT].number};
 }
 
-bool request_from(const struct option_value *options, const struct instance *instance,
+bool request_from(const struct option_value *options, const struct model *model,
                   struct request *request, struct error *error) {
     *request = (struct request){
         .method = (uint32_t)options[OPTION_METHOD].number,
@@ -65,8 +65,8 @@ bool request_from(const struct option_value *options, const struct instance *ins
         .schedule = (enum schedule)options[OPTION_SCHEDULE].number,
     };
     struct recipe recipe;
-    return method_recipe(request->method, instance, &recipe, error) &&
+    return method_recipe(request->method, model, &recipe, error) &&
            method_settings(recipe.search, &options[OPTION_OF_METHODS], request->settings, error) &&
-           scale_target(options[OPTION_TARGET].text, instance->value_scale.places, &request->target,
-                        error);
+           scale_target(options[OPTION_TARGET].text, model->objectives[0].scale.places,
+                        &request->target, error);
 }

@@ -15,5 +15,5 @@ bool check_options(const struct option_value *options, struct error *error);
 struct session_options session_options_from(const struct option_value *options);
 
 /** Leaves the start, the incumbent and the context to the caller. */
-bool request_from(const struct option_value *options, const struct instance *instance,
+bool request_from(const struct option_value *options, const struct model *model,
                   struct request *request, struct error *error);

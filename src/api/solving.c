@@ -16,7 +16,6 @@ struct solve_call {
     struct session session;
     const mochila_instance *instance;
     struct request request;
-    struct solution incumbent;
     struct file_lock checkpoint_lock;
     mochila_result *result;
 };
@@ -25,16 +24,13 @@ static bool take_start(struct solve_call *run, struct error *error) {
     const mochila_options *options = run->options;
     const struct input *input = &run->instance->input;
     struct error fault;
-    int64_t loads[MAX_CONSTRAINTS];
-    if (options->start_items != input_items(input)->items)
+    if (options->start_items != input->model.items)
         return FAIL(error, ERROR_INPUT, "the start has %zu items, and the instance %u",
-                    options->start_items, input_items(input)->items);
-    if (!check_choice(input, &options->start, NULL, loads, &fault))
+                    options->start_items, input->model.items);
+    if (!check_rules(input, &options->start, NULL, &fault))
         return FAIL(error, ERROR_INPUT, "the start is infeasible: %s", fault.message);
-    run->incumbent.found = true;
-    run->request.incumbent = &run->incumbent;
-    return input_selection(input, &options->start, &run->incumbent.selection, &run->incumbent.value,
-                           error);
+    run->request.incumbent = &options->start;
+    return true;
 }
 
 static bool prepare_master(struct solve_call *run, struct error *error) {
@@ -50,30 +46,28 @@ static bool prepare_master(struct solve_call *run, struct error *error) {
                     capacity);
     const char *checkpoint = options->values[OPTION_CHECKPOINT].text;
     const struct warnings *warnings = &run->session.options.warnings;
-    return request_from(options->values, &run->instance->input.instance, &run->request, error) &&
+    return request_from(options->values, &run->instance->input.model, &run->request, error) &&
            (!checkpoint || (output_check(checkpoint, error) &&
                             file_lock_take(&run->checkpoint_lock, checkpoint, warnings, error))) &&
-           (!options->start.selection.items || take_start(run, error));
+           (!options->start.items || take_start(run, error));
 }
 
-/* The engine has checked the bundles; this checks the user's own items. */
+static void *duplicate(const void *bytes, size_t size) {
+    void *copy = malloc(size + 1);
+    return copy ? memcpy(copy, bytes, size) : NULL;
+}
+
 static bool keep_answer(struct solve_call *run, const struct result *result, struct error *error) {
-    const struct input *input = &run->instance->input;
-    size_t ranks_size = result->rank_count * sizeof *result->ranks;
-    mochila_result *answer = run->result = malloc(sizeof *answer);
-    struct error fault;
-    if (!answer)
+    uint32_t rows = run->instance->input.model.row_count;
+    if (!(run->result = malloc(sizeof *run->result)))
         return out_of_memory(error);
-    *answer = (mochila_result){*result, .read_seconds = run->read_seconds};
-    answer->result.selection = (struct selection){0};
-    if (!(answer->result.ranks = malloc(ranks_size)))
-        return out_of_memory(error);
-    memcpy(answer->result.ranks, result->ranks, ranks_size);
-    memcpy(answer->hash, run->instance->hash, HASH_TEXT_SIZE);
-    return input_choice(input, &result->selection, &answer->choice, error) &&
-           (check_choice(input, &answer->choice, &result->value, answer->result.weights, &fault) ||
-            FAIL(error, ERROR_RUN, "internal error: the answer fails its check: %s",
-                 fault.message));
+    *run->result = (mochila_result){*result, .read_seconds = run->read_seconds};
+    memcpy(run->result->hash, run->instance->hash, HASH_TEXT_SIZE);
+    struct result *kept = &run->result->result;
+    kept->ranks = duplicate(result->ranks, result->rank_count * sizeof *result->ranks);
+    kept->totals = duplicate(result->totals, rows * sizeof *result->totals);
+    return selection_copy(&kept->selection, &result->selection, error) &&
+           ((kept->ranks && kept->totals) || out_of_memory(error));
 }
 
 static bool deliver(const struct result *result, void *context, struct error *error) {
@@ -107,11 +101,10 @@ mochila_status mochila_solve_on(mochila_ranks *ranks, const mochila_instance *in
     run.request.start = run.start;
     run.request.context = &run;
     ok = comm_agree(session->comm, ok, &fault) &&
-         solve(session, instance ? &instance->input.instance : NULL, &run.request, deliver, &fault);
+         solve(session, instance ? &instance->input.model : NULL, &run.request, deliver, &fault);
     session_close(session);
     comm_close(&alone);
     file_lock_release(&run.checkpoint_lock);
-    selection_free(&run.incumbent.selection);
     if (!ok)
         mochila_result_free(run.result);
     if (result)

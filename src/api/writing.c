@@ -45,17 +45,16 @@ static bool write_instance(const struct input *input, struct warnings warnings,
     if ((size_t)format >= COUNT_OF(writers))
         return FAIL(error, ERROR_INPUT, "an instance is written as text, CSV, JSON or LP");
     locale_t before = begin_writing();
-    if (format == MOCHILA_FORMAT_TEXT)
-        instance_write(&input->instance, file);
-    else
+    bool ok = format != MOCHILA_FORMAT_TEXT || write_text_instance(input, file, error);
+    if (format != MOCHILA_FORMAT_TEXT)
         writers[format](input, file);
-    if (!end_writing(before, file, error))
+    if (!end_writing(before, ok ? file : NULL, error) || !ok)
         return false;
     if (format == MOCHILA_FORMAT_CSV)
         warn_of_lost_capacities(input, &warnings);
     if (format == MOCHILA_FORMAT_LP)
         warn_of_lp_coefficients(input, &warnings);
-    if (format == MOCHILA_FORMAT_TEXT && input->stock.quantities)
+    if (format == MOCHILA_FORMAT_TEXT && input->model.upper)
         warn_user(&warnings, "plain text holds no quantities: its items are bundles of 1, 2, 4, "
                              "... copies, which have the same optimum");
     return true;

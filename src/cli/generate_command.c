@@ -2,6 +2,7 @@
 #include "io/generate.h"
 #include "io/output.h"
 #include "io/pisinger.h"
+#include "presolve/knapsack.h"
 #include "report/instance.h"
 
 #include <string.h>
@@ -62,25 +63,25 @@ static uint32_t whole(const struct option_value *options, enum recipe_option opt
     return (uint32_t)options[option].number;
 }
 
-static bool make_pisinger(const struct option_value *options, struct instance *instance,
+static bool make_pisinger(const struct option_value *options, struct model *model,
                           struct error *error) {
     struct pisinger_recipe recipe = {whole(options, RECIPE_CLASS), whole(options, RECIPE_ITEMS),
                                      whole(options, RECIPE_RANGE), whole(options, RECIPE_NUMBER),
                                      whole(options, RECIPE_SERIES)};
     return (options[RECIPE_CLASS].given ||
             FAIL(error, ERROR_INPUT, "generate pisinger needs --class")) &&
-           pisinger_generate(&recipe, instance, error);
+           pisinger_generate(&recipe, model, error);
 }
 
-static bool make_chu_beasley(const struct option_value *options, struct instance *instance,
+static bool make_chu_beasley(const struct option_value *options, struct model *model,
                              struct error *error) {
     struct chu_beasley_recipe recipe = {
         whole(options, RECIPE_ITEMS), whole(options, RECIPE_CONSTRAINTS),
         option_real(options[RECIPE_TIGHTNESS]), options[RECIPE_SEED].number};
-    return chu_beasley_generate(&recipe, instance, error);
+    return chu_beasley_generate(&recipe, model, error);
 }
 
-static bool make_jooken(const struct option_value *options, struct instance *instance,
+static bool make_jooken(const struct option_value *options, struct model *model,
                         struct error *error) {
     struct jooken_recipe recipe = {.items = whole(options, RECIPE_ITEMS),
                                    .groups = whole(options, RECIPE_GROUPS),
@@ -89,14 +90,14 @@ static bool make_jooken(const struct option_value *options, struct instance *ins
                                    .offset = option_real(options[RECIPE_EPSILON]),
                                    .capacity = (int64_t)options[RECIPE_CAPACITY].number,
                                    .seed = options[RECIPE_SEED].number};
-    return jooken_generate(&recipe, instance, error);
+    return jooken_generate(&recipe, model, error);
 }
 
 #define TAKES(option) ((uint64_t)1 << RECIPE_##option)
 
 static const struct instance_recipe {
     const char *name;
-    bool (*make)(const struct option_value *, struct instance *, struct error *);
+    bool (*make)(const struct option_value *, struct model *, struct error *);
     uint64_t options; /* beside --items */
 } recipes[] = {
     {"pisinger", make_pisinger, TAKES(CLASS) | TAKES(RANGE) | TAKES(NUMBER) | TAKES(SERIES)},
@@ -106,7 +107,7 @@ static const struct instance_recipe {
          TAKES(SEED)},
 };
 
-static bool make_instance(const struct arguments *arguments, struct instance *instance,
+static bool make_instance(const struct arguments *arguments, struct model *model,
                           struct error *error) {
     const struct instance_recipe *recipe = recipes, *end = recipes + COUNT_OF(recipes);
     while (recipe < end && strcmp(recipe->name, arguments->operands[0]) != 0)
@@ -122,27 +123,34 @@ static bool make_instance(const struct arguments *arguments, struct instance *in
                         recipe_options[option].name, recipe->name);
     return (arguments->own[RECIPE_ITEMS].given ||
             FAIL(error, ERROR_INPUT, "generate %s needs --items", recipe->name)) &&
-           recipe->make(arguments->own, instance, error);
+           recipe->make(arguments->own, model, error);
 }
 
 static void write_instance(FILE *file, const void *instance) {
     instance_write(instance, file);
 }
 
+static bool write_model(const struct model *model, const char *output, struct error *error) {
+    struct knapsack knapsack;
+    bool ok = knapsack_open(&knapsack, model, error);
+    if (ok && output)
+        ok = output_write_packed(output, write_instance, &knapsack.instance, error);
+    else if (ok)
+        instance_write(&knapsack.instance, stdout);
+    knapsack_close(&knapsack);
+    return ok;
+}
+
 static bool run_generate(const struct arguments *arguments, struct error *error) {
     const char *output = arguments->options[OPTION_OUTPUT].text;
-    struct instance instance;
+    struct model model;
     struct named_file file = {"--output", output,
                               .formats = "generate writes plain text, such as .txt; mochila "
                                          "convert makes .csv, .json or .lp of that"};
-    if (!check_outputs(&file, 1, NULL, 0, error) || !make_instance(arguments, &instance, error))
+    if (!check_outputs(&file, 1, NULL, 0, error) || !make_instance(arguments, &model, error))
         return false;
-    bool ok = true;
-    if (output)
-        ok = output_write_packed(output, write_instance, &instance, error);
-    else
-        instance_write(&instance, stdout);
-    instance_free(&instance);
+    bool ok = write_model(&model, output, error);
+    model_free(&model);
     return ok;
 }
 

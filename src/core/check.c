@@ -1,69 +1,137 @@
 #include "core/check.h"
 
+#include "core/arrays.h"
 #include "core/decimal.h"
 
 #include <inttypes.h>
 
-/* It stops once past 126 bits, where the next term could overflow. */
-static int128 sum_over(const int64_t *row, const struct choice *choice) {
+/* A sum stops once past 126 bits, where the next term could overflow. */
+static bool can_grow(int128 sum) {
     const int128 far = (int128)1 << 126;
+    return sum < far && sum > -far;
+}
+
+static bool fits_63_bits(int128 sum) {
+    return sum <= INT64_MAX && sum >= -INT64_MAX;
+}
+
+static int128 sum_dense(const int64_t *numbers, const struct selection *selection) {
     int128 sum = 0;
-    for (uint32_t i = 0; i < choice->selection.count && sum < far && sum > -far; i++)
-        sum += (int128)row[choice->selection.items[i]] * choice_count(choice, i);
+    for (uint32_t i = 0; i < selection->count && can_grow(sum); i++)
+        sum += (int128)numbers[selection->items[i]] * selection_count(selection, i);
+    return sum;
+}
+
+static int128 sum_sparse(const struct row *row, const int64_t *counts) {
+    int128 sum = 0;
+    for (uint32_t entry = 0; entry < row->size && can_grow(sum); entry++)
+        sum += (int128)row->coefficients[entry] * counts[row->items[entry]];
     return sum;
 }
 
 static const char *format_sum(int128 sum, struct scale scale, char text[DECIMAL_TEXT_SIZE]) {
-    if (sum > INT64_MAX || sum < -INT64_MAX)
-        return "a sum past 64 bits";
-    return decimal_format((int64_t)sum, scale.places, text);
+    return fits_63_bits(sum) ? decimal_format((int64_t)sum, scale.places, text)
+                             : "a sum past 64 bits";
 }
 
-static bool check_items(const struct input *input, const struct choice *choice,
+static bool check_count(const struct input *input, uint32_t item, int64_t count,
                         struct error *error) {
-    const struct selection *selection = &choice->selection;
+    int64_t lower = stated_lower(&input->model, item), upper = stated_upper(&input->model, item);
+    char label[LABEL_TEXT_SIZE];
+    return (count >= lower && count <= upper) ||
+           FAIL(error, ERROR_RUN, "%s is taken %" PRId64 " times, and its %s is %" PRId64,
+                item_label(input, item, label), count, count > upper ? "quantity" : "lower bound",
+                count > upper ? upper : lower);
+}
+
+static bool check_items(const struct input *input, const struct selection *selection,
+                        struct error *error) {
+    const struct model *model = &input->model;
     for (uint32_t i = 0; i < selection->count; i++) {
-        uint32_t item = selection->items[i];
-        if (item >= input_items(input)->items)
-            return FAIL(error, ERROR_RUN, "there is no item %u: the instance has %u", item + 1,
-                        input_items(input)->items);
+        uint32_t item = selection->items[i], knapsacks = knapsack_count(input);
+        if (item >= model->items)
+            return FAIL(error, ERROR_RUN, "there is no item %u: the instance has %u",
+                        item / knapsacks + 1, model->items / knapsacks);
         if (i > 0 && item <= selection->items[i - 1])
-            return FAIL(error, ERROR_RUN, "item %u is repeated or out of order", item + 1);
-        if (choice_count(choice, i) < 0 || choice_count(choice, i) > input_quantity(input, item))
-            return FAIL(error, ERROR_RUN,
-                        "item %u is taken %" PRId64 " times, and its quantity is %" PRId64,
-                        item + 1, choice_count(choice, i), input_quantity(input, item));
+            return FAIL(error, ERROR_RUN, "item %u is repeated or out of order",
+                        item / knapsacks + 1);
+    }
+    for (uint32_t item = 0, place = 0; item < model->items; item++) {
+        bool listed = place < selection->count && selection->items[place] == item;
+        if (!check_count(input, item, listed ? selection_count(selection, place++) : 0, error))
+            return false;
     }
     return true;
 }
 
-bool check_choice(const struct input *input, const struct choice *choice, const int64_t *value,
-                  int64_t *weights, struct error *error) {
-    const struct instance *instance = input_items(input);
-    char found[DECIMAL_TEXT_SIZE], expected[DECIMAL_TEXT_SIZE];
-    if (!check_items(input, choice, error))
-        return false;
-    for (uint32_t row = 0; row < instance->constraint_count; row++) {
-        const struct constraint *constraint = &instance->constraints[row];
-        const char *name = name_at(&input->constraint_names, row);
-        int128 load = sum_over(constraint->weights, choice);
-        if (load > constraint->capacity)
-            return FAIL(error, ERROR_RUN,
-                        "the items weigh %s, over the capacity %s of constraint %u%s%.40s",
-                        format_sum(load, constraint->scale, found),
-                        format_sum(constraint->capacity, constraint->scale, expected), row + 1,
-                        name && *name ? ", " : "", name ? name : "");
-        weights[row] = (int64_t)load;
-    }
-    int128 worth = sum_over(instance->values, choice);
-    return !value || worth == *value ||
-           FAIL(error, ERROR_RUN, "the items are worth %s, not %s",
-                format_sum(worth, instance->value_scale, found),
-                format_sum(*value, instance->value_scale, expected));
+static bool check_total(const struct input *input, uint32_t number, int128 total,
+                        struct error *error) {
+    const struct row *row = &input->model.rows[number];
+    bool over = total > row->high, under = row->low != NO_LOW && total < row->low;
+    char found[DECIMAL_TEXT_SIZE], limit[DECIMAL_TEXT_SIZE], label[LABEL_TEXT_SIZE];
+    if (!over && !under)
+        return fits_63_bits(total) || FAIL(error, ERROR_RUN, "the total of %s passes 64 bits",
+                                           row_label(input, number, label));
+    const char *name = name_at(&input->row_names, number);
+    return FAIL(error, ERROR_RUN, "the items %s %s, %s %s of constraint %u%s%.100s",
+                over ? "weigh" : "total", format_sum(total, row->scale, found),
+                over ? "over the capacity" : "under the lower limit",
+                format_sum(over ? row->high : row->low, row->scale, limit), number + 1,
+                name && *name ? ", " : "", name ? name : "");
 }
 
-bool check_selection(const struct instance *instance, const struct selection *selection,
-                     int64_t value, int64_t *weights, struct error *error) {
-    return check_choice(&(struct input){.instance = *instance}, &(struct choice){*selection, NULL},
-                        &value, weights, error);
+static bool has_sparse_row(const struct model *model) {
+    for (uint32_t row = 0; row < model->row_count; row++)
+        if (model->rows[row].items)
+            return true;
+    return false;
+}
+
+bool check_rules(const struct input *input, const struct selection *selection, int64_t *totals,
+                 struct error *error) {
+    const struct model *model = &input->model;
+    bool spreads = has_sparse_row(model), ok = true;
+    int64_t *counts;
+    if (!check_items(input, selection, error))
+        return false;
+    if (!NEW_ARRAY(counts, spreads ? model->items : 0))
+        return out_of_memory(error);
+    for (uint32_t i = 0; spreads && i < selection->count; i++)
+        counts[selection->items[i]] = selection_count(selection, i);
+    for (uint32_t number = 0; ok && number < model->row_count; number++) {
+        const struct row *row = &model->rows[number];
+        int128 total =
+            row->items ? sum_sparse(row, counts) : sum_dense(row->coefficients, selection);
+        ok = check_total(input, number, total, error);
+        if (totals)
+            totals[number] = (int64_t)total;
+    }
+    free(counts);
+    return ok;
+}
+
+static int128 worth_of(const struct objective *objective, const struct selection *selection) {
+    return sum_dense(objective->values, selection) + objective->constant;
+}
+
+bool selection_value(const struct objective *objective, const struct selection *selection,
+                     int64_t *value, struct error *error) {
+    int128 worth = worth_of(objective, selection);
+    *value = (int64_t)worth;
+    return fits_63_bits(worth) || FAIL(error, ERROR_RUN, "the items are worth a sum past 64 bits");
+}
+
+bool check_value(const struct objective *objective, const struct selection *selection,
+                 int64_t value, struct error *error) {
+    int128 worth = worth_of(objective, selection), sign = objective->minimised ? -1 : 1;
+    char found[DECIMAL_TEXT_SIZE], expected[DECIMAL_TEXT_SIZE];
+    return worth == value || FAIL(error, ERROR_RUN, "the items are worth %s, not %s",
+                                  format_sum(sign * worth, objective->scale, found),
+                                  format_sum(sign * value, objective->scale, expected));
+}
+
+bool check_selection(const struct model *model, const struct selection *selection, int64_t value,
+                     int64_t *totals, struct error *error) {
+    return check_rules(&(struct input){.model = *model}, selection, totals, error) &&
+           check_value(&model->objectives[0], selection, value, error);
 }

@@ -3,11 +3,20 @@
 
 #include "core/input.h"
 
-/** True if the items exist, rise, fit every constraint and are worth exactly `value`. Then
- * `weights` holds the load of each constraint. Otherwise the error, of kind ERROR_RUN, says why. */
-bool check_selection(const struct instance *instance, const struct selection *selection,
-                     int64_t value, int64_t *weights, struct error *error);
+/** True if the items exist and rise, and every count and every row's total is within what the user
+ * stated. Then `totals`, unless it is NULL, has one for each row. Otherwise the error, of kind
+ * ERROR_RUN, says why in the input's names. O(entries). */
+bool check_rules(const struct input *input, const struct selection *selection, int64_t *totals,
+                 struct error *error);
 
-/** The same for a user's items and their counts. With no `value`, any will do. */
-bool check_choice(const struct input *input, const struct choice *choice, const int64_t *value,
-                  int64_t *weights, struct error *error);
+/** What items that exist are worth, with the constant. Fails if that passes 63 bits. */
+bool selection_value(const struct objective *objective, const struct selection *selection,
+                     int64_t *value, struct error *error);
+
+/** True if they are worth exactly `value`. */
+bool check_value(const struct objective *objective, const struct selection *selection,
+                 int64_t value, struct error *error);
+
+/** Both checks, for a bare model and its first objective. */
+bool check_selection(const struct model *model, const struct selection *selection, int64_t value,
+                     int64_t *totals, struct error *error);

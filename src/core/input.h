@@ -1,25 +1,9 @@
-/* A problem as its user gave it: with names, and perhaps with quantities. */
+/* A problem as its user gave it: a model, with names. */
 #pragma once
 
-#include "core/instance.h"
 #include "core/names.h"
 #include "core/points.h"
-
-/** A bounded knapsack. Its items are solved as bundles of 1, 2, 4, ... copies and the rest, of
- * which every count is a sum. Checkpoints depend on that split, so it must never change. */
-struct stock {
-    struct instance units; /* one copy of each item */
-    int64_t *quantities;   /* NULL if the problem has none */
-    uint32_t *owners;      /* for each bundle, its item */
-    int64_t *sizes;
-};
-
-/** One of several. Its values are maximised, and their sizes add up within 62 bits. */
-struct objective {
-    int64_t *values;
-    struct scale scale;
-    bool minimised; /* and so the values are the user's, negated */
-};
+#include "core/solution.h"
 
 enum column_use { USE_NAME, USE_VALUE, USE_WEIGHT, USE_QUANTITY, USE_NONE };
 
@@ -36,56 +20,28 @@ struct column_uses {
 };
 
 struct input {
-    struct instance instance; /* what is solved: the items, or with quantities their bundles */
-    struct stock stock;
-    struct names item_names, constraint_names, objective_names; /* each empty or complete */
-    uint32_t objective_count;                                   /* 0 unless there are several */
-    struct objective objectives[MAX_OBJECTIVES]; /* the first has the instance's own values */
-    struct points front;                         /* where the file comes with one */
+    struct model model;
+    /* Each is empty or complete. A row's name is the user's own words for the rule. With K
+     * knapsacks, the model's item i x K + k is the user's item i in knapsack k. */
+    struct names item_names, row_names, objective_names, knapsack_names;
+    struct points front;        /* where the file comes with one */
     struct column_uses columns; /* none in a layout that has no columns to choose */
     size_t noisy_count;         /* of the numbers whose float noise was dropped */
     const char *format;
     uint32_t index;
 };
 
-/** Items of the user's, from 0 and rising. */
-struct choice {
-    struct selection selection;
-    int64_t *counts; /* parallel to it, or NULL for one of each */
-};
-
-static inline const struct instance *input_items(const struct input *input) {
-    return input->stock.quantities ? &input->stock.units : &input->instance;
+static inline uint32_t knapsack_count(const struct input *input) {
+    return max_u32((uint32_t)input->knapsack_names.count, 1);
 }
 
-static inline int64_t input_quantity(const struct input *input, uint32_t item) {
-    return input->stock.quantities ? input->stock.quantities[item] : 1;
-}
+enum { LABEL_TEXT_SIZE = 128 };
 
-static inline int64_t choice_count(const struct choice *choice, uint32_t place) {
-    return choice->counts ? choice->counts[place] : 1;
-}
-
-/** Gives an input that has its instance that many objectives. The added ones are all 0. */
-bool input_add_objectives(struct input *input, uint32_t count, struct error *error);
-
-/** Turns input->instance into bundles, given input->stock.quantities. Fails if the copies that fit
- * add up past 63 bits. */
-bool input_bundle(struct input *input, struct error *error);
-
-/** As instance_hash, of the user's items and their quantities. */
-uint64_t input_hash(const struct input *input);
-
-/** From a solution of input->instance to the user's items. */
-bool input_choice(const struct input *input, const struct selection *solved, struct choice *choice,
-                  struct error *error);
-
-/** And back, for a feasible choice. Items of no positive value are left out. */
-bool input_selection(const struct input *input, const struct choice *choice,
-                     struct selection *solved, int64_t *value, struct error *error);
+/** For a message: the name of one of the model's items or rows, or else its number. */
+const char *item_label(const struct input *input, uint32_t item, char text[LABEL_TEXT_SIZE]);
+const char *row_label(const struct input *input, uint32_t row, char text[LABEL_TEXT_SIZE]);
 
 bool column_uses_add(struct column_uses *uses, size_t column, enum column_use use,
                      struct error *error);
 
-void choice_free(struct choice *choice);
 void input_free(struct input *input);

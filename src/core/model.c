@@ -22,6 +22,8 @@ void model_free(struct model *model) {
     free(model->rows);
     free(model->lower);
     free(model->upper);
+    free(model->stated_lower);
+    free(model->stated_upper);
     *model = (struct model){0};
 }
 
@@ -46,6 +48,21 @@ struct row *model_add_row(struct model *model, uint32_t size, struct error *erro
 
 struct row *model_add_dense_row(struct model *model, struct error *error) {
     return add_row(model, model->items, true, error);
+}
+
+bool model_create_dense(struct model *model, uint32_t items, uint32_t rows, uint32_t objectives,
+                        struct error *error) {
+    if (!model_create(model, items, objectives, error))
+        return false;
+    while (model->row_count < rows) {
+        struct row *row = model_add_dense_row(model, error);
+        if (!row) {
+            model_free(model);
+            return false;
+        }
+        row->high = 0;
+    }
+    return true;
 }
 
 bool model_add_bounds(struct model *model, struct error *error) {

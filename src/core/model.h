@@ -11,7 +11,8 @@
 #define NO_LOW INT64_MIN
 #define NO_HIGH INT64_MAX
 
-enum { MAX_OBJECTIVES = 32 };
+/** Of a problem with several objectives. A model's variables are its items. */
+enum { MAX_OBJECTIVES = 32, MAX_VARIABLES = 100000000 };
 
 /** Integers stand for integer / 10^places. */
 struct scale {
@@ -39,9 +40,12 @@ struct objective {
 struct model {
     uint32_t items, row_count, objective_count;
     int64_t *lower, *upper; /* of each count; NULL where all are 0, and where all are 1 */
+    /* NULL, or the user's own bounds, where some of those above were derived from the rows. */
+    int64_t *stated_lower, *stated_upper;
     struct row *rows;
     size_t row_room;
     struct objective objectives[MAX_OBJECTIVES];
+    uint32_t reading_changes; /* bits of enum reading_change, for messages alone */
 };
 
 /** The items whose count is not 0, from 0 and rising. */
@@ -63,6 +67,14 @@ static inline int64_t item_upper(const struct model *model, uint32_t item) {
     return model->upper ? model->upper[item] : 1;
 }
 
+static inline int64_t stated_lower(const struct model *model, uint32_t item) {
+    return model->stated_lower ? model->stated_lower[item] : item_lower(model, item);
+}
+
+static inline int64_t stated_upper(const struct model *model, uint32_t item) {
+    return model->stated_upper ? model->stated_upper[item] : item_upper(model, item);
+}
+
 static inline int64_t selection_count(const struct selection *selection, uint32_t place) {
     return selection->counts ? selection->counts[place] : 1;
 }
@@ -77,6 +89,10 @@ struct row *model_add_row(struct model *model, uint32_t size, struct error *erro
 
 /** The same with an entry for every item. */
 struct row *model_add_dense_row(struct model *model, struct error *error);
+
+/** Makes a model of dense rows, whose coefficients and high limits are 0. */
+bool model_create_dense(struct model *model, uint32_t items, uint32_t rows, uint32_t objectives,
+                        struct error *error);
 
 /** Gives the model both arrays of bounds, if it lacks them. */
 bool model_add_bounds(struct model *model, struct error *error);

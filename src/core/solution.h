@@ -1,6 +1,18 @@
 #pragma once
 
-#include "core/instance.h"
+#include "core/model.h"
+
+/** An empty selection with room for so many items, and perhaps for their counts, which are 0. */
+bool selection_create(struct selection *selection, uint32_t room, bool has_counts,
+                      struct error *error);
+/** The items whose entry of `taken` is set. */
+bool selection_from_flags(struct selection *selection, const bool *taken, uint32_t items,
+                          struct error *error);
+/** The items whose entry of `counts` is not 0, with their counts. */
+bool selection_from_counts(struct selection *selection, const int64_t *counts, uint32_t items,
+                           struct error *error);
+bool selection_copy(struct selection *copy, const struct selection *original, struct error *error);
+void selection_free(struct selection *selection);
 
 /** All zeros for no solution. It owns its selection. */
 struct solution {

@@ -1,7 +1,7 @@
 /* --capacity as NAME=NUMBER,NAME=NUMBER, for formats whose constraints have names. */
 #pragma once
 
-#include "core/instance.h"
+#include "presolve/instance.h"
 
 struct named_capacities {
     uint32_t count; /* 0 if the option is absent or names nothing */

@@ -27,8 +27,9 @@ bool format_read(struct reading *reading) {
               (!reading->format->takes_order ||
                (column_uses_add(uses, swapped, USE_VALUE, reading->error) &&
                 column_uses_add(uses, !swapped, USE_WEIGHT, reading->error))) &&
-              (reading->input->instance.values || columns_to_input(reading));
+              (reading->input->model.objective_count || columns_to_input(reading));
     arena_free(&reading->arena);
     free(reading->named.text);
+    free(reading->quantities);
     return ok;
 }

@@ -2,7 +2,7 @@
  * not known; Pisinger's, which can, are in pisinger.h. */
 #pragma once
 
-#include "core/instance.h"
+#include "core/model.h"
 
 /** Chu and Beasley (1998): weights from 1 to 1,000, values that follow them, and capacities of
  * `tightness` times each row's sum. */
@@ -12,7 +12,7 @@ struct chu_beasley_recipe {
     uint64_t seed;
 };
 
-bool chu_beasley_generate(const struct chu_beasley_recipe *recipe, struct instance *instance,
+bool chu_beasley_generate(const struct chu_beasley_recipe *recipe, struct model *model,
                           struct error *error);
 
 /** Jooken, Leyman and De Causmaecker (2022): groups of items near a half, a quarter and so on of
@@ -24,5 +24,4 @@ struct jooken_recipe {
     uint64_t seed;
 };
 
-bool jooken_generate(const struct jooken_recipe *recipe, struct instance *instance,
-                     struct error *error);
+bool jooken_generate(const struct jooken_recipe *recipe, struct model *model, struct error *error);

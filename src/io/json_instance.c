@@ -151,7 +151,7 @@ static bool read_item_name(struct json_cursor *cursor) {
 }
 
 static bool read_constraint_name(struct json_cursor *cursor) {
-    return take_string(cursor, &cursor->reading->input->constraint_names);
+    return take_string(cursor, &cursor->reading->input->row_names);
 }
 
 static bool read_capacity(struct json_cursor *cursor) {
@@ -164,7 +164,7 @@ static bool read_constraint(struct json_cursor *cursor) {
         {"name", .read = read_constraint_name},
         {"capacity", read_capacity, .required = true},
         {"weights", read_weight, .required = true, .is_list = true}};
-    struct names *names = &cursor->reading->input->constraint_names;
+    struct names *names = &cursor->reading->input->row_names;
     if (cursor->reading->constraints == MAX_CONSTRAINTS)
         return REFUSE(cursor, "over the limit of %d constraints", MAX_CONSTRAINTS);
     cursor->reading->constraints++;
@@ -215,7 +215,7 @@ static bool match_capacities(struct reading *reading) {
     for (uint32_t i = 0; i < named->count; i++) {
         uint32_t matches = 0;
         for (uint32_t row = 0; row < reading->constraints; row++) {
-            if (strcmp(named->names[i], name_at(&reading->input->constraint_names, row)) == 0) {
+            if (strcmp(named->names[i], name_at(&reading->input->row_names, row)) == 0) {
                 matches += reading->given[row] ? 2 : 1;
                 reading->given[row] = named->numbers[i];
             }

@@ -1,7 +1,7 @@
 /* What a user can say about how a file is to be read. */
 #pragma once
 
-#include "core/instance.h"
+#include "core/model.h"
 
 /** Both keep all the places that fit. The first drops float noise beforehand. */
 enum { AUTOMATIC_DECIMALS = -1, EXACT_DECIMALS = -2 };

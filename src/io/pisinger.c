@@ -91,9 +91,9 @@ static bool check_recipe(const struct pisinger_recipe *recipe, struct error *err
     return true;
 }
 
-bool pisinger_generate(const struct pisinger_recipe *recipe, struct instance *instance,
+bool pisinger_generate(const struct pisinger_recipe *recipe, struct model *model,
                        struct error *error) {
-    if (!check_recipe(recipe, error) || !instance_create(instance, recipe->items, 1, error))
+    if (!check_recipe(recipe, error) || !model_create_dense(model, recipe->items, 1, 1, error))
         return false;
     enum pisinger_class kind = (enum pisinger_class)recipe->kind;
     struct pisinger_generator generator = {.state = (uint64_t)recipe->number << 16 | 0x330e,
@@ -102,17 +102,17 @@ bool pisinger_generate(const struct pisinger_recipe *recipe, struct instance *in
         struct item base = next_item(&generator, kind - SPANNER_UNCORRELATED + UNCORRELATED);
         generator.spanner[i] = (struct item){(base.value + 4) / 5, (base.weight + 4) / 5};
     }
-    struct constraint *constraint = &instance->constraints[0];
+    struct row *constraint = &model->rows[0];
     int128 total = 0;
     int64_t heaviest = 0;
     for (uint32_t i = 0; i < recipe->items; i++) {
         struct item item = next_item(&generator, kind);
-        instance->values[i] = item.value;
-        constraint->weights[i] = item.weight;
+        model->objectives[0].values[i] = item.value;
+        constraint->coefficients[i] = item.weight;
         total += item.weight;
         heaviest = max_i64(heaviest, item.weight);
     }
     int64_t share = (int64_t)(total * recipe->number / ((int128)recipe->series + 1));
-    constraint->capacity = max_i64(share, heaviest);
+    constraint->high = max_i64(share, heaviest);
     return true;
 }

@@ -1,7 +1,7 @@
 /* The instances of D. Pisinger, "Where are the hard knapsack problems?" (2005). */
 #pragma once
 
-#include "core/instance.h"
+#include "core/model.h"
 
 #define PISINGER_MAX_RANGE 1000000000U
 
@@ -11,5 +11,5 @@ struct pisinger_recipe {
     uint32_t number, series; /* the capacity is number / (series + 1) of the total weight */
 };
 
-bool pisinger_generate(const struct pisinger_recipe *recipe, struct instance *instance,
+bool pisinger_generate(const struct pisinger_recipe *recipe, struct model *model,
                        struct error *error);

@@ -6,6 +6,7 @@
 #include "io/format.h"
 #include "io/load.h"
 #include "io/table/header.h"
+#include "presolve/finish.h"
 
 #include <string.h>
 
@@ -190,6 +191,12 @@ static void explain_failure(const struct source *source, const struct input_opti
                     "; for a table with no header, give --value-column and --weight-column");
 }
 
+static bool finish(struct input *input, const struct source *source, struct error *error) {
+    struct error fault;
+    return input_finish(input, &fault) ||
+           FAIL(error, fault.kind, "%s: %s", source->name, fault.message);
+}
+
 static bool read_as(const struct format *format, struct source *source,
                     const struct input_options *options, const struct warnings *warnings,
                     struct input *input, struct error *error) {
@@ -201,8 +208,9 @@ static bool read_as(const struct format *format, struct source *source,
                     format->takes_order ? ", but for --weight-column 1 --value-column 2" : "");
     struct reading reading = {format, source, options, warnings, input, .error = error};
     input->format = format->name;
-    bool ok = format_read(&reading) && (input->index || choose_instance(&reading, 1));
-    input->instance.reading_changes = reading.changes;
+    bool ok = format_read(&reading) && (input->index || choose_instance(&reading, 1)) &&
+              finish(input, source, error);
+    input->model.reading_changes = reading.changes;
     if (ok)
         return true;
     input_free(input);

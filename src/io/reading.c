@@ -116,11 +116,11 @@ bool add_quantity(struct reading *reading, const char *field) {
     struct decimal number;
     if (!field || !scan_amount(reading->source, field, "quantity", &number, reading->error))
         return false;
-    if (!GROW(input->stock.quantities, reading->quantity_room, reading->quantity_count + 1))
+    if (!GROW(reading->quantities, reading->quantity_room, reading->quantity_count + 1))
         return out_of_memory(reading->error);
     input->noisy_count += reading->options->decimals != EXACT_DECIMALS && drop_float_noise(&number);
     return make_whole(reading->source, field, "quantity", &number, INT64_MAX,
-                      &input->stock.quantities[reading->quantity_count++], reading->error);
+                      &reading->quantities[reading->quantity_count++], reading->error);
 }
 
 bool read_count(const struct source *source, const char *field, const char *what, uint32_t most,
@@ -215,8 +215,7 @@ static void warn_of_cell(const struct reading *reading, const struct column *col
                   source_line(reading->source, cell), shown_length(cell), cell, remark);
 }
 
-static bool scale_into(struct constraint *row, const struct column *column,
-                       struct reading *reading) {
+static bool scale_into(struct row *row, const struct column *column, struct reading *reading) {
     int decimals = reading->options->decimals;
     bool automatic = decimals < 0;
     bool drops_noise = decimals == AUTOMATIC_DECIMALS && column->noisy_count > 0;
@@ -225,13 +224,13 @@ static bool scale_into(struct constraint *row, const struct column *column,
     struct precision needed = drops_noise ? column->without_noise : column->written;
     struct scaling scaling = {
         (int)min_i64(needed.places, automatic ? DECIMAL_MAX_PLACES : decimals), drops_noise};
-    for (const char *cell; (cell = scale_cells(column, scaling, row->weights, &row->capacity));) {
+    for (const char *cell; (cell = scale_cells(column, scaling, row->coefficients, &row->high));) {
         if (!automatic || scaling.places <= FEWEST_AUTOMATIC_PLACES)
             return refuse_overflow(reading, column, cell, scaling);
         scaling.places--;
     }
     for (size_t i = 0; column->copies && i < column->count; i++)
-        column->copies[i] = copies_within(column, i, row->weights[i], row->capacity);
+        column->copies[i] = copies_within(column, i, row->coefficients[i], row->high);
     row->scale = (struct scale){scaling.places, drops_noise || scaling.places < needed.places};
     char remark[96];
     snprintf(remark, sizeof remark, "has too many digits; rounding the %s to %d places",
@@ -248,27 +247,26 @@ bool columns_to_input(struct reading *reading) {
     struct column *values = reading->values, *weights = reading->weights;
     uint32_t objectives = reading->objectives, constraints = reading->constraints;
     struct error *error = reading->error;
-    struct input *input = reading->input;
-    struct instance *instance = &input->instance;
+    struct model *model = &reading->input->model;
     int64_t *copies = NULL;
-    if (input->stock.quantities && !NEW_IN(&reading->arena, copies, values->count))
+    if (reading->quantities && !NEW_IN(&reading->arena, copies, values->count))
         return out_of_memory(error);
     if (copies)
-        memcpy(copies, input->stock.quantities, values->count * sizeof *copies);
-    bool ok = instance_create(instance, (uint32_t)values->count, constraints, error) &&
-              (objectives == 1 || input_add_objectives(input, objectives, error));
+        memcpy(copies, reading->quantities, values->count * sizeof *copies);
+    bool ok = model_create_dense(model, (uint32_t)values->count, constraints, objectives, error);
+    model->upper = reading->quantities;
+    reading->quantities = NULL;
     /* The weights go first, as they limit the copies whose values must add up. */
     for (uint32_t row = 0; ok && row < constraints; row++) {
         weights[row].copies = copies;
-        ok = scale_into(&instance->constraints[row], &weights[row], reading);
+        ok = scale_into(&model->rows[row], &weights[row], reading);
     }
     for (uint32_t k = 0; ok && k < objectives; k++) {
-        struct constraint row = {.weights = k ? input->objectives[k].values : instance->values};
+        struct row row = {.coefficients = model->objectives[k].values};
         values[k].copies = copies;
         values[k].objective = objectives > 1 ? k + 1 : 0;
         ok = scale_into(&row, &values[k], reading);
-        input->objectives[k].scale = row.scale;
+        model->objectives[k].scale = row.scale;
     }
-    instance->value_scale = input->objectives[0].scale;
-    return ok && (!input->stock.quantities || input_bundle(input, error));
+    return ok;
 }

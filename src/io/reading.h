@@ -34,9 +34,10 @@ struct reading {
     const struct warnings *warnings;
     struct input *input;
     struct error *error;
-    bool weights_first; /* in a format that takes an order */
-    struct arena arena; /* of what only reading needs */
-    uint32_t changes;   /* a reader adds each reading_change that it applies */
+    bool weights_first;  /* in a format that takes an order */
+    struct arena arena;  /* of what only reading needs */
+    uint32_t changes;    /* a reader adds each reading_change that it applies */
+    int64_t *quantities; /* NULL if the file has none */
     size_t quantity_count, quantity_room;
     const char *at,
         *last; /* the next field, and where the last field or line that was read begins */

@@ -33,7 +33,7 @@ static bool read_items(struct saved_result *saved, struct error *error) {
     if (!json_object_is_type(items, json_type_array))
         return FAIL(error, ERROR_INPUT, "%s: a result needs a list \"items\"", saved->path);
     size_t count = json_object_array_length(items);
-    if (!NEW_ARRAY(saved->choice.selection.items, count))
+    if (!NEW_ARRAY(saved->choice.items, count))
         return out_of_memory(error);
     for (size_t i = 0; i < count; i++) {
         json_object *entry = json_object_array_get_idx(items, i);
@@ -44,14 +44,14 @@ static bool read_items(struct saved_result *saved, struct error *error) {
         if (item < 1 || item > MAX_ITEMS)
             return FAIL(error, ERROR_RUN, "%s is wrong: there is no item %s; items count from 1",
                         saved->path, json_object_get_string(entry));
-        saved->choice.selection.items[saved->choice.selection.count++] = (uint32_t)(item - 1);
+        saved->choice.items[saved->choice.count++] = (uint32_t)(item - 1);
     }
     return true;
 }
 
 static bool read_counts(struct saved_result *saved, struct error *error) {
     json_object *list = saved_member(saved, "counts");
-    size_t length = saved->choice.selection.count;
+    size_t length = saved->choice.count;
     if (!list)
         return true;
     if (!json_object_is_type(list, json_type_array) || json_object_array_length(list) != length)
@@ -73,7 +73,7 @@ static uint64_t item_at(const void *items, uint32_t place) {
 
 /* Other programs list their items in any order. */
 static bool sort_items(struct saved_result *saved, struct error *error) {
-    struct selection *selection = &saved->choice.selection;
+    struct selection *selection = &saved->choice;
     uint32_t *sorted;
     if (!NEW_ARRAY(saved->places, selection->count) ||
         !order_by_key(saved->places, selection->count, item_at, selection->items) ||
@@ -101,13 +101,13 @@ bool saved_result_load(struct saved_result *saved, const char *path, struct erro
 
 void saved_result_free(struct saved_result *saved) {
     json_object_put(saved->document);
-    choice_free(&saved->choice);
+    selection_free(&saved->choice);
     free(saved->places);
 }
 
 bool saved_names_agree(const struct saved_result *saved, const struct input *input,
                        struct error *error) {
-    const struct selection *selection = &saved->choice.selection;
+    const struct selection *selection = &saved->choice;
     json_object *names = saved_member(saved, "names");
     if (!names || input->item_names.count == 0)
         return true;
@@ -130,5 +130,5 @@ const char *saved_reading_hint(const struct saved_result *saved, const struct in
                                char text[OLD_READING_HINT_SIZE]) {
     const char *version = json_object_get_string(saved_member(saved, "version"));
     bool is_old = version && strncmp(version, "0.1.", strlen("0.1.")) == 0;
-    return old_reading_hint(is_old ? input->instance.reading_changes : 0, text);
+    return old_reading_hint(is_old ? input->model.reading_changes : 0, text);
 }

@@ -11,7 +11,7 @@ enum { RESULT_FORMAT = 1 };
 struct saved_result {
     const char *path;
     json_object *document; /* owns every string taken from it */
-    struct choice choice;
+    struct selection choice;
     uint32_t *places; /* of its items, in the document's lists */
 };
 

@@ -6,6 +6,7 @@
 #include "io/output.h"
 #include "io/words.h"
 #include "methods/table.h"
+#include "presolve/identity.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -112,7 +113,7 @@ static bool read_identity(struct word_reader *in, const struct search *search, u
     char hint[OLD_READING_HINT_SIZE];
     if (read_word(in) != instance_hash(search->instance))
         return FAIL(fault, ERROR_INPUT, "the checkpoint is of another instance%s",
-                    old_reading_hint(search->instance->reading_changes, hint));
+                    old_reading_hint(search->model->reading_changes, hint));
     uint64_t method = read_word(in), seed = read_word(in), known = 0;
     while (known < method && method_names[known])
         known++;
@@ -124,8 +125,19 @@ static bool read_identity(struct word_reader *in, const struct search *search, u
     return read_settings(in, search, fault);
 }
 
-static bool read_solution(struct word_reader *in, const struct instance *instance,
+static bool check_packing(const struct knapsack *knapsack, const struct solution *solution,
+                          struct error *fault) {
+    struct selection selection;
+    bool ok = knapsack_to_model(knapsack, &solution->selection, &selection, fault) &&
+              (check_selection(knapsack->model, &selection, solution->value, NULL, fault) ||
+               damaged(fault, "its solution fails the check"));
+    selection_free(&selection);
+    return ok;
+}
+
+static bool read_solution(struct word_reader *in, const struct knapsack *knapsack,
                           struct solution *solution, struct error *fault) {
+    const struct instance *instance = &knapsack->instance;
     bool *taken = calloc((size_t)instance->items + 64, sizeof *taken);
     if (!taken)
         return out_of_memory(fault);
@@ -138,11 +150,7 @@ static bool read_solution(struct word_reader *in, const struct instance *instanc
     }
     bool ok = selection_from_flags(&solution->selection, taken, instance->items, fault);
     free(taken);
-    int64_t weights[MAX_CONSTRAINTS];
-    return ok &&
-           (!solution->found ||
-            check_selection(instance, &solution->selection, solution->value, weights, fault) ||
-            damaged(fault, "its solution fails the check"));
+    return ok && (!solution->found || check_packing(knapsack, solution, fault));
 }
 
 static bool read_spans(struct word_reader *in, struct span_set *done, struct error *fault) {
@@ -177,7 +185,8 @@ static bool read_epochs(struct word_reader *in, struct epochs *epochs, struct er
     return words_are_over(in) || damaged(fault, "its length is wrong");
 }
 
-static bool read_checkpoint(struct word_reader *in, struct ledger *ledger, struct run_identity ours,
+static bool read_checkpoint(struct word_reader *in, struct ledger *ledger,
+                            const struct knapsack *knapsack, struct run_identity ours,
                             const char **restart, struct error *fault) {
     const struct search *search = ledger->search;
     if (!read_identity(in, search, ours.method, fault))
@@ -188,8 +197,8 @@ static bool read_checkpoint(struct word_reader *in, struct ledger *ledger, struc
     int64_t target = (int64_t)read_word(in), bound = (int64_t)read_word(in);
     bool proved = read_word(in) != 0;
     ledger->replayed = read_word(in);
-    if (!read_solution(in, search->instance, &ledger->searched, fault) ||
-        !read_solution(in, search->instance, &ledger->incumbent, fault))
+    if (!read_solution(in, knapsack, &ledger->searched, fault) ||
+        !read_solution(in, knapsack, &ledger->incumbent, fault))
         return false;
     if (ledger->searched.found)
         ledger->best =
@@ -213,13 +222,14 @@ static bool read_checkpoint(struct word_reader *in, struct ledger *ledger, struc
                         (!has_plan || read_epochs(in, &ledger->epochs, fault)));
 }
 
-bool checkpoint_load(const char *path, struct ledger *ledger, struct run_identity identity,
-                     const struct warnings *warnings, struct error *error) {
+bool checkpoint_load(const char *path, struct ledger *ledger, const struct knapsack *knapsack,
+                     struct run_identity identity, const struct warnings *warnings,
+                     struct error *error) {
     struct word_reader in;
     struct error fault;
     const char *restart = NULL;
     bool ok = words_open(&in, path, MAGIC, "checkpoint", &fault) &&
-              (!in.bytes || read_checkpoint(&in, ledger, identity, &restart, &fault));
+              (!in.bytes || read_checkpoint(&in, ledger, knapsack, identity, &restart, &fault));
     words_close(&in);
     if (!ok)
         return FAIL(error, fault.kind, "%s: %s; it was left untouched", path, fault.message);

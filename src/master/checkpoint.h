@@ -2,6 +2,7 @@
 #pragma once
 
 #include "master/ledger.h"
+#include "presolve/knapsack.h"
 
 /** What a checkpoint is tied to, beside its search's instance, seed, settings and revision. */
 struct run_identity {
@@ -20,5 +21,6 @@ bool checkpoint_save(const char *path, const struct ledger *ledger, struct run_i
 /** Fills a fresh ledger, if the file exists, and never changes the file. Of another revision it
  * keeps only the solution. It leaves out the epochs of a search that was stopped before it had any.
  */
-bool checkpoint_load(const char *path, struct ledger *ledger, struct run_identity identity,
-                     const struct warnings *warnings, struct error *error);
+bool checkpoint_load(const char *path, struct ledger *ledger, const struct knapsack *knapsack,
+                     struct run_identity identity, const struct warnings *warnings,
+                     struct error *error);

@@ -10,6 +10,8 @@ struct master {
     struct session *session;
     const struct request *request;
     struct policy policy;
+    struct knapsack knapsack;  /* if the search wants one */
+    struct solution incumbent; /* the request's, as the search takes it */
     struct relaxed relaxed;
     struct search search;
     bool prepared; /* the search; it has no plan if a stop cut that short */
@@ -19,6 +21,9 @@ struct master {
     struct dealer dealer;
     struct rank_summary *ranks;
     uint64_t *epochs_sent; /* for each rank and slot, the epoch's number plus 1 */
+
+    struct selection answer;
+    int64_t *totals;
 
     double start, last_observation, next_checkpoint;
     uint64_t resumed_iterations, reports;

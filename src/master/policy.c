@@ -20,11 +20,12 @@ static const double ITERATION_WORK = 5e5;
 
 /* What a rank needs beside the proof, for one item of one constraint and for itself. */
 static const double MASTER_ITEM_BYTES = 110, WORKER_ITEM_BYTES = 60, RANK_BYTES = 16e6;
+static const double ENTRY_BYTES = 16;
 
-bool policy_choose(struct policy *policy, const struct instance *instance,
-                   const struct request *request, struct error *error) {
+bool policy_choose(struct policy *policy, const struct model *model, const struct request *request,
+                   struct error *error) {
     struct recipe recipe;
-    if (!method_recipe(request->method, instance, &recipe, error))
+    if (!method_recipe(request->method, model, &recipe, error))
         return false;
     enum proof_role role = recipe.proof_role;
     bool repeats = request->iterations || request->target != NO_TARGET;
@@ -62,13 +63,13 @@ double policy_proof_share(double settled, double used, double left) {
     return used < TRIAL_SECONDS ? TRIAL_SHARE : HOPELESS_SHARE;
 }
 
-bool policy_check_target(const struct policy *policy, const struct instance *instance,
+bool policy_check_target(const struct policy *policy, const struct model *model,
                          const struct request *request, int64_t bound,
                          const struct warnings *warnings, struct error *error) {
     if (request->target == NO_TARGET || request->target <= bound)
         return true;
     char text[DECIMAL_TEXT_SIZE];
-    decimal_format(bound, instance->value_scale.places, text);
+    decimal_format(bound, model->objectives[0].scale.places, text);
     if (policy->searches && !request->iterations && !isfinite(policy->deadline))
         return FAIL(error, ERROR_INPUT,
                     "--target can never be reached, as no solution is worth more than %s; lower "
@@ -109,12 +110,24 @@ struct worker_orders policy_orders(const struct policy *policy, const struct req
     return orders;
 }
 
-size_t policy_proof_memory(const struct policy *policy, const struct instance *instance,
+/* Beyond its first row. */
+static double row_bytes(const struct search *search) {
+    const struct instance *instance = search->instance;
+    if (instance)
+        return ENTRY_BYTES * instance->items * (instance->constraint_count - 1);
+    double entries = 0;
+    for (uint32_t row = 0; row < search->model->row_count; row++)
+        entries += search->model->rows[row].size;
+    return ENTRY_BYTES * entries;
+}
+
+size_t policy_proof_memory(const struct policy *policy, const struct search *search,
                            const struct session *session) {
     uint32_t node_ranks = session->comm->node_size;
-    double item_bytes = MASTER_ITEM_BYTES + 16.0 * (instance->constraint_count - 1) +
-                        (policy->searches ? WORKER_ITEM_BYTES * (node_ranks - 1) : 0);
-    double held = instance->items * item_bytes + RANK_BYTES * node_ranks;
+    uint32_t items = search->instance ? search->instance->items : search->model->items;
+    double item_bytes =
+        MASTER_ITEM_BYTES + (policy->searches ? WORKER_ITEM_BYTES * (node_ranks - 1) : 0);
+    double held = items * item_bytes + row_bytes(search) + RANK_BYTES * node_ranks;
     return (size_t)fmin(fmax(session_memory(session) - held, 0), 0x1p62);
 }
 

@@ -17,11 +17,11 @@ struct policy {
     double proof_defers_until;
 };
 
-bool policy_choose(struct policy *policy, const struct instance *instance,
-                   const struct request *request, struct error *error);
+bool policy_choose(struct policy *policy, const struct model *model, const struct request *request,
+                   struct error *error);
 
 /** Refuses a run that only an unreachable target could end. */
-bool policy_check_target(const struct policy *policy, const struct instance *instance,
+bool policy_check_target(const struct policy *policy, const struct model *model,
                          const struct request *request, int64_t bound,
                          const struct warnings *warnings, struct error *error);
 
@@ -35,7 +35,7 @@ struct worker_orders policy_orders(const struct policy *policy, const struct req
 double policy_proof_share(double settled, double used, double left);
 
 /** What a proof may allocate: the node's limit, less what its ranks hold already. */
-size_t policy_proof_memory(const struct policy *policy, const struct instance *instance,
+size_t policy_proof_memory(const struct policy *policy, const struct search *search,
                            const struct session *session);
 
 /** The seconds between checkpoints that take `cost` to write, unless some are `asked` for. */

@@ -65,12 +65,12 @@ static enum proof_end prove(const struct proof_run *run) {
     const struct proof *proof = &run->proof;
     struct solution start = {0};
     struct error ignored;
-    bool ok = (proof->effort == EFFORT_QUICK ||
+    bool ok = (proof->effort == EFFORT_QUICK || !search->method->warm_start ||
                search->method->warm_start(search, proof->effort, proof->brake, &start, &ignored)) &&
               keep_better_copy(&start, search->incumbent, &ignored);
     /* A proof from half a warm start need not end with the usual items. */
     if (ok && !must_stop(proof->brake))
-        return run->policy->recipe.prover->prove(search->instance, search->relaxed, start, proof);
+        return run->policy->recipe.prover->prove(search, start, proof);
     solution_free(&start);
     return ok ? PROOF_STOPPED : PROOF_OUT_OF_MEMORY;
 }
@@ -91,7 +91,7 @@ void proof_run_quickly(struct proof_run *run, struct brake brake) {
     /* Finding out what memory the system grants would take a good part of its time. */
     run->proof.memory_limit =
         run->session->options.memory_limit
-            ? policy_proof_memory(run->policy, run->ledger->search->instance, run->session)
+            ? policy_proof_memory(run->policy, run->ledger->search, run->session)
             : SIZE_MAX;
     run->proof.effort = EFFORT_QUICK;
     run->proof.brake = brake;
@@ -107,8 +107,7 @@ bool proof_run_start(struct proof_run *run, double job_threads, struct error *er
     run->proof.effort = policy->effort;
     run->proof.large_tree_work = policy->large_tree_work;
     run->proof.pace = policy->paces_proof ? keep_to_share : NULL;
-    run->proof.memory_limit =
-        policy_proof_memory(policy, run->ledger->search->instance, run->session);
+    run->proof.memory_limit = policy_proof_memory(policy, run->ledger->search, run->session);
     run->proof.brake = (struct brake){.deadline = INFINITY, .pulled = &run->cancelled};
     run->uses_team = true;
     run->best = 0;

@@ -23,10 +23,10 @@ struct request {
     double time_limit;                 /* from then, or INFINITY */
     int64_t target;                    /* scaled like the values, or NO_TARGET */
     enum schedule schedule;
-    const char *checkpoint;           /* or NULL */
-    double checkpoint_interval;       /* 0: by what one costs */
-    const struct solution *incumbent; /* feasible, with no item of no value; or NULL */
-    void *context;                    /* of the function that gets the result */
+    const char *checkpoint;            /* or NULL */
+    double checkpoint_interval;        /* 0: by what one costs */
+    const struct selection *incumbent; /* feasible, or NULL */
+    void *context;                     /* of the function that gets the result */
     /* For studies. */
     uint64_t range_size; /* in iterations; 0: from each lane's pace */
     double search_limit; /* a time limit from the search's start; 0: none */
@@ -42,9 +42,9 @@ struct result {
     uint32_t revision;
     uint64_t seed, settings[METHOD_OPTIONS];
     enum stop stop;
-    int64_t value, bound; /* optimal only if they are equal */
-    struct selection selection;
-    int64_t weights[MAX_CONSTRAINTS];
+    int64_t value, bound;       /* optimal only if they are equal */
+    struct selection selection; /* of the model's items */
+    int64_t *totals;            /* of each row */
     uint64_t iterations, best_iteration;
     uint64_t moves; /* of a local search, in this run */
     double prepare_seconds, search_seconds;

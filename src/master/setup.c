@@ -35,7 +35,8 @@ static bool resume(struct master *master, struct brake brake, struct error *erro
         return false;
     master->identity =
         run_identity(request->method, prover ? prover->revision : FIRST_REVISION, ledger);
-    if (!checkpoint_load(request->checkpoint, ledger, master->identity, warnings, error))
+    if (!checkpoint_load(request->checkpoint, ledger, &master->knapsack, master->identity, warnings,
+                         error))
         return false;
     const struct span_set *done = &ledger->done;
     master->resumed_iterations = done->total;
@@ -52,7 +53,7 @@ static bool take_start_and_bound(struct master *master, struct error *error) {
     if (master->policy.recipe.proof_role != NO_PROOF)
         keep_better(&ledger->incumbent, &master->search.start);
     return ledger->proved ||
-           policy_check_target(&master->policy, master->search.instance, master->request,
+           policy_check_target(&master->policy, master->search.model, master->request,
                                ledger->bound, &master->session->options.warnings, error);
 }
 
@@ -62,11 +63,11 @@ static bool settle_or_prepare(struct master *master, struct error *error) {
     struct brake brake = {master->policy.deadline, &master->session->pump.halted,
                           attend_while_preparing, master};
     if ((request->checkpoint && !resume(master, brake, error)) ||
-        !keep_better_copy(&ledger->incumbent, request->incumbent, error))
+        !keep_better_copy(&ledger->incumbent, master->search.incumbent, error))
         return false;
     if (master->policy.proves && !ledger->proved)
         proof_run_quickly(&master->proof, brake);
-    bool starts_on_target = request->incumbent && reaches(request->incumbent, request->target);
+    bool starts_on_target = reaches(&master->incumbent, request->target);
     bool has_answer = ledger->incumbent.found && ledger->bound != INT64_MAX;
     /* Someone who asks for a GPU should hear that there is none, however easy the instance. */
     bool settled = ledger->proved && master->session->options.hardware.backend != BACKEND_CUDA;
@@ -80,29 +81,50 @@ static bool settle_or_prepare(struct master *master, struct error *error) {
     return true;
 }
 
-bool master_open(struct master *master, struct session *session, const struct instance *instance,
+static bool take_incumbent(struct master *master, struct error *error) {
+    const struct selection *given = master->request->incumbent;
+    struct solution *incumbent = &master->incumbent;
+    master->search.incumbent = incumbent;
+    if (master->search.instance)
+        return knapsack_from_model(&master->knapsack, given, incumbent, error);
+    return incumbent->found = selection_copy(&incumbent->selection, given, error) &&
+                              selection_value(&master->search.model->objectives[0], given,
+                                              &incumbent->value, error);
+}
+
+static bool shape_for_search(struct master *master, struct error *error) {
+    struct search *search = &master->search;
+    if (search->method->wants_knapsack) {
+        if (!knapsack_open(&master->knapsack, search->model, error))
+            return false;
+        search->instance = &master->knapsack.instance;
+        search->relaxed = &master->relaxed;
+    }
+    return !master->request->incumbent || take_incumbent(master, error);
+}
+
+bool master_open(struct master *master, struct session *session, const struct model *model,
                  const struct request *request, struct error *error) {
     size_t ranks = session->comm->size;
-    *master = (struct master){.session = session,
-                              .request = request,
-                              .search = {.instance = instance,
-                                         .relaxed = &master->relaxed,
-                                         .seed = request->seed,
-                                         .incumbent = request->incumbent},
-                              .ranks = calloc(ranks, sizeof *master->ranks),
-                              .epochs_sent = calloc(ranks * OPEN_EPOCHS, sizeof(uint64_t)),
-                              .start = clock_seconds(),
-                              .last_observation = clock_seconds(),
-                              .observed_value = no_best().score,
-                              .answer_by = INFINITY};
+    *master =
+        (struct master){.session = session,
+                        .request = request,
+                        .search = {.model = model, .seed = request->seed},
+                        .totals = calloc((size_t)model->row_count + 1, sizeof *master->totals),
+                        .ranks = calloc(ranks, sizeof *master->ranks),
+                        .epochs_sent = calloc(ranks * OPEN_EPOCHS, sizeof(uint64_t)),
+                        .start = clock_seconds(),
+                        .last_observation = clock_seconds(),
+                        .observed_value = no_best().score,
+                        .answer_by = INFINITY};
     memcpy(master->search.settings, request->settings, sizeof request->settings);
     ledger_open(&master->ledger, &master->search, request->target);
     proof_run_open(&master->proof, session, &master->policy, &master->ledger);
-    if (!((master->ranks && master->epochs_sent) || out_of_memory(error)) ||
-        !policy_choose(&master->policy, instance, request, error))
+    if (!((master->ranks && master->epochs_sent && master->totals) || out_of_memory(error)) ||
+        !policy_choose(&master->policy, model, request, error))
         return false;
     master->search.method = master->policy.recipe.search;
-    return settle_or_prepare(master, error);
+    return shape_for_search(master, error) && settle_or_prepare(master, error);
 }
 
 static const struct solution *choose_answer(const struct master *master, bool hit) {
@@ -130,7 +152,6 @@ bool master_conclude(struct master *master, struct result *result, struct error 
     result->stop = ledger->proved && !hit ? STOP_PROOF : master->stop;
     result->value = answer->value;
     result->bound = ledger->bound;
-    result->selection = answer->selection;
     result->seed = master->search.seed;
     memcpy(result->settings, master->search.settings, sizeof result->settings);
     result->iterations = ledger->done.total;
@@ -140,9 +161,15 @@ bool master_conclude(struct master *master, struct result *result, struct error 
     result->master_seconds = master->busy_seconds;
     result->rank_count = master->session->comm->size;
     result->ranks = master->ranks;
+    if (!(master->search.instance
+              ? knapsack_to_model(&master->knapsack, &answer->selection, &master->answer, error)
+              : selection_copy(&master->answer, &answer->selection, error)))
+        return false;
+    result->selection = master->answer;
+    result->totals = master->totals;
     struct error fault;
-    if (!check_selection(master->search.instance, &answer->selection, answer->value,
-                         result->weights, &fault))
+    if (!check_selection(master->search.model, &master->answer, answer->value, master->totals,
+                         &fault))
         return FAIL(error, ERROR_RUN, "internal error: the answer fails its check: %s",
                     fault.message);
     return ledger_value(ledger) <= ledger->bound ||
@@ -155,6 +182,10 @@ void master_close(struct master *master) {
     ledger_close(&master->ledger);
     search_close(&master->search);
     relaxed_free(&master->relaxed);
+    knapsack_close(&master->knapsack);
+    solution_free(&master->incumbent);
+    selection_free(&master->answer);
+    free(master->totals);
     free(master->ranks);
     free(master->epochs_sent);
 }

@@ -174,14 +174,14 @@ static bool search_and_reduce(struct rank_run *run, struct error *error) {
 }
 
 /* The other ranks sleep until the master has a job for them, or says goodbye. */
-static bool prepare(struct rank_run *run, const struct instance *instance,
-                    const struct request *request, struct error *error) {
+static bool prepare(struct rank_run *run, const struct model *model, const struct request *request,
+                    struct error *error) {
     struct session *session = run->session;
     if (!is_master(session)) {
         pump_await_goodbyes(&session->pump, &run->begun);
         return true;
     }
-    bool ok = master_open(&run->master, session, instance, request, error);
+    bool ok = master_open(&run->master, session, model, request, error);
     run->begun = ok && run->master.needs_ranks;
     run->searches = run->master.policy.searches;
     for (uint32_t rank = 1; run->begun && rank < session->comm->size; rank++)
@@ -189,13 +189,13 @@ static bool prepare(struct rank_run *run, const struct instance *instance,
     return ok;
 }
 
-bool solve(struct session *session, const struct instance *instance, const struct request *request,
+bool solve(struct session *session, const struct model *model, const struct request *request,
            deliver_function *deliver, struct error *error) {
     struct rank_run run = {session, .deliver = deliver, .start = clock_seconds()};
     run.search_start = run.start; /* with no search, all of the time goes into the proof */
     session->pump.handle = handle;
     session->pump.context = &run;
-    bool ok = prepare(&run, instance, request, error);
+    bool ok = prepare(&run, model, request, error);
     if (run.begun) {
         ok = search_and_reduce(&run, error);
     } else {

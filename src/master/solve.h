@@ -9,5 +9,5 @@ typedef bool deliver_function(const struct result *result, void *context, struct
 
 /** Collective. Only the master needs the instance and the request. On failure every rank has the
  * same error. If ranks stop answering and the session may abandon them, it delivers what it has. */
-bool solve(struct session *session, const struct instance *instance, const struct request *request,
+bool solve(struct session *session, const struct model *model, const struct request *request,
            deliver_function *deliver, struct error *error);

@@ -4,18 +4,22 @@
 #include "core/option.h"
 #include "methods/job.h"
 #include "methods/proof.h"
+#include "presolve/instance.h"
 
 enum { METHOD_OPTIONS = 2 }; /* the most that one may have: a checkpoint has room for so many */
 
-/** A method at work on one instance, on the master. */
+/** A method at work on one model, on the master. Its solutions and bounds are those of `instance`
+ * if it wants a knapsack. Otherwise they are in the model's own items, with counts, and their
+ * values include the objective's constant. */
 struct search {
     /* The caller sets these. */
     const struct method *method;
-    const struct instance *instance;
-    struct relaxed *relaxed; /* shared with the proof; see lp/relaxed.h */
+    const struct instance *instance; /* NULL unless the method wants a knapsack */
+    struct relaxed *relaxed;         /* of the instance, and shared with the proof */
+    const struct model *model;
     uint64_t seed;
     uint64_t settings[METHOD_OPTIONS]; /* the numbers of its options */
-    const struct solution *incumbent;  /* feasible, with no item of no value; or NULL */
+    const struct solution *incumbent;  /* feasible, or NULL; in a knapsack, each item has value */
     /* Its `prepare` sets these. */
     void *state;
     struct job job; /* all but the target */
@@ -49,21 +53,22 @@ struct method {
     bool either_option;          /* they are alternatives: giving the second sets the first to 0 */
     uint64_t default_iterations; /* if no limit is given; 0 for the default time */
     bool counts_moves;
+    bool wants_knapsack; /* it takes only models of that shape, and so does its prover */
 
-    /** Says why not, if it cannot solve the instance. NULL accepts all. */
-    bool (*accepts)(const struct instance *instance, struct error *error);
+    /** Says why not, if it cannot solve a model of its shape. NULL accepts all. */
+    bool (*accepts)(const struct model *model, struct error *error);
     /** Once the brake has acted it may leave the job's plan NULL; the bound and start are due. */
     bool (*prepare)(struct search *search, struct brake brake, struct error *error);
     bool (*replay)(const struct search *search, const struct epoch *epoch, uint64_t iteration,
                    struct solution *solution, struct error *error);
     /** The best of a fixed number of its first iterations, or none, for a proof to start from. It
-     * runs on the proof's thread. Only a method that has a proof beside it needs this. */
+     * runs on the proof's thread. Or NULL. */
     bool (*warm_start)(const struct search *search, enum effort effort, struct brake brake,
                        struct solution *solution, struct error *error);
     /** Frees a state that is not NULL, also after `prepare` has failed. */
     void (*close)(void *state);
 
-    const struct backend *cpu, *gpu; /* the second is IF_CUDA */
+    const struct backend *cpu, *gpu; /* the second is IF_CUDA, or NULL */
     const struct learning *learning; /* or NULL */
 };
 

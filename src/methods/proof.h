@@ -13,7 +13,7 @@ enum effort {
     EFFORT_FULL,
 };
 
-struct relaxed;
+struct search;
 
 struct proof {
     enum effort effort;
@@ -39,7 +39,12 @@ struct prover {
     /** It is expected to finish. So it has first call on rank 0's cores and card, no limit on its
      * work, and its name on the result. */
     bool leads;
-    /** Takes over `start`, which may be none. */
-    enum proof_end (*prove)(const struct instance *instance, struct relaxed *relaxed,
-                            struct solution start, const struct proof *proof);
+    /** Takes over `start`, which may be none. A complete proof has given its best solution to
+     * `found`, even if that is the start; with none, the model is infeasible. */
+    enum proof_end (*prove)(const struct search *search, struct solution start,
+                            const struct proof *proof);
+    /** Of an infeasible model: a few rows that cannot hold together within the items' bounds. If
+     * the brake acts, they may be more than are needed. NULL for a prover of knapsacks. */
+    bool (*find_conflict)(const struct model *model, struct brake brake, struct selection *rows,
+                          struct error *error);
 };

@@ -1,5 +1,7 @@
 #include "methods/table.h"
 
+#include "presolve/knapsack.h"
+
 #include <string.h>
 
 extern const struct method classic_method, tabu_method, anneal_method;
@@ -31,15 +33,24 @@ const struct method *method_search(uint32_t id) {
     return rows[id].search;
 }
 
-bool method_recipe(uint32_t id, const struct instance *instance, struct recipe *recipe,
+static bool accepts(uint32_t id, const struct method *search, const struct model *model,
+                    struct error *error) {
+    const char *obstacle = search->wants_knapsack ? knapsack_obstacle(model) : NULL;
+    if (obstacle)
+        return FAIL(error, ERROR_INPUT,
+                    "--method %s is for plain knapsacks, and cannot take %s; use auto or exact",
+                    method_names[id], obstacle);
+    return !search->accepts || search->accepts(model, error);
+}
+
+bool method_recipe(uint32_t id, const struct model *model, struct recipe *recipe,
                    struct error *error) {
     *recipe = rows[id];
     if (!recipe->prover && recipe->proof_role != NO_PROOF)
-        recipe->prover = instance->constraint_count == 1 ? &dp_prover : &branching_prover;
+        recipe->prover = model->row_count == 1 ? &dp_prover : &branching_prover;
     for (uint32_t row = 0; row < COUNT_OF(rows); row++) {
         const struct method *search = rows[row].search;
-        if (search && (row == id || !rows[id].search) &&
-            (!search->accepts || search->accepts(instance, error))) {
+        if (search && (row == id || !rows[id].search) && accepts(id, search, model, error)) {
             recipe->search_id = row;
             recipe->search = search;
             return true;

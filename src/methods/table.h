@@ -32,7 +32,7 @@ uint32_t method_id(const char *name);
 const struct method *method_search(uint32_t id);
 
 /** What the row runs on this instance. */
-bool method_recipe(uint32_t id, const struct instance *instance, struct recipe *recipe,
+bool method_recipe(uint32_t id, const struct model *model, struct recipe *recipe,
                    struct error *error);
 
 enum { ALL_METHODS_OPTIONS = 16 }; /* the most */

@@ -3,31 +3,32 @@
 #include "core/bits.h"
 #include "core/check.h"
 #include "pareto/solution.h"
+#include "presolve/instance.h"
 
 bool knapsack_share(struct input *knapsack, struct comm *comm, struct error *error) {
-    struct instance *instance = &knapsack->instance;
-    uint32_t sizes[] = {instance->items, instance->constraint_count, knapsack->objective_count};
+    struct model *model = &knapsack->model;
+    uint32_t sizes[] = {model->items, model->row_count, knapsack->model.objective_count};
     comm_broadcast(comm, sizes, sizeof sizes);
-    bool ok = comm->rank == MASTER || (instance_create(instance, sizes[0], sizes[1], error) &&
-                                       input_add_objectives(knapsack, sizes[2], error));
+    bool ok =
+        comm->rank == MASTER || model_create_dense(model, sizes[0], sizes[1], sizes[2], error);
     if (!comm_agree(comm, ok, error))
         return false;
-    size_t row_size = instance->items * sizeof(int64_t);
-    for (uint32_t k = 0; k < knapsack->objective_count; k++)
-        comm_broadcast(comm, knapsack->objectives[k].values, row_size);
-    for (uint32_t row = 0; row < instance->constraint_count; row++) {
-        comm_broadcast(comm, instance->constraints[row].weights, row_size);
-        comm_broadcast(comm, &instance->constraints[row].capacity, sizeof(int64_t));
+    size_t row_size = model->items * sizeof(int64_t);
+    for (uint32_t k = 0; k < knapsack->model.objective_count; k++)
+        comm_broadcast(comm, knapsack->model.objectives[k].values, row_size);
+    for (uint32_t row = 0; row < model->row_count; row++) {
+        comm_broadcast(comm, model->rows[row].coefficients, row_size);
+        comm_broadcast(comm, &model->rows[row].high, sizeof(int64_t));
     }
     return true;
 }
 
 void knapsack_evaluate(const struct input *knapsack, const void *solution, int64_t *point) {
-    for (uint32_t k = 0; k < knapsack->objective_count; k++) {
+    for (uint32_t k = 0; k < knapsack->model.objective_count; k++) {
         int64_t sum = 0;
-        for (size_t first = 0; first < knapsack->instance.items; first += 64)
+        for (size_t first = 0; first < knapsack->model.items; first += 64)
             for (uint64_t rest = item_word(solution, first); rest; rest &= rest - 1)
-                sum += knapsack->objectives[k].values[first + lowest_bit(rest)];
+                sum += knapsack->model.objectives[k].values[first + lowest_bit(rest)];
         point[k] = sum;
     }
 }
@@ -49,18 +50,18 @@ static int128 change_in(const int64_t *row, uint32_t items, const void *from, co
 /* Given that the entry before it is right and has these `loads`, which become its own. */
 static bool follows(const struct input *knapsack, const struct front *front, size_t i,
                     int64_t *loads) {
-    const struct instance *instance = &knapsack->instance;
+    const struct model *model = &knapsack->model;
     const void *from = front_solution(front, i - 1), *to = front_solution(front, i);
-    for (uint32_t row = 0; row < instance->constraint_count; row++) {
-        const struct constraint *constraint = &instance->constraints[row];
-        int128 load = loads[row] + change_in(constraint->weights, instance->items, from, to);
-        if (load > constraint->capacity)
+    for (uint32_t row = 0; row < model->row_count; row++) {
+        const struct row *constraint = &model->rows[row];
+        int128 load = loads[row] + change_in(constraint->coefficients, model->items, from, to);
+        if (load > constraint->high)
             return false;
         loads[row] = (int64_t)load;
     }
-    for (uint32_t k = 0; k < knapsack->objective_count; k++)
+    for (uint32_t k = 0; k < knapsack->model.objective_count; k++)
         if (front_point(front, i - 1)[k] +
-                change_in(knapsack->objectives[k].values, instance->items, from, to) !=
+                change_in(knapsack->model.objectives[k].values, model->items, from, to) !=
             front_point(front, i)[k])
             return false;
     return true;
@@ -68,19 +69,17 @@ static bool follows(const struct input *knapsack, const struct front *front, siz
 
 static bool check_entry(const struct input *knapsack, const struct front *front, size_t i,
                         int64_t *loads, struct error *error) {
-    struct instance view = knapsack->instance;
-    struct selection selection = {calloc((size_t)view.items + 1, sizeof *selection.items), 0};
+    const struct model *model = &knapsack->model;
+    struct selection selection = {.items =
+                                      calloc((size_t)model->items + 1, sizeof *selection.items)};
     bool ok = selection.items || out_of_memory(error);
-    for (uint32_t item = 0; ok && item < view.items; item++) {
+    for (uint32_t item = 0; ok && item < model->items; item++) {
         selection.items[selection.count] = item;
         selection.count += holds_item(front_solution(front, i), item);
     }
-    for (uint32_t k = 0; ok && k < knapsack->objective_count; k++) {
-        view.values = knapsack->objectives[k].values;
-        view.value_scale = knapsack->objectives[k].scale;
-        view.constraint_count = k == 0 ? knapsack->instance.constraint_count : 0;
-        ok = check_selection(&view, &selection, front_point(front, i)[k], loads, error);
-    }
+    ok = ok && check_rules(knapsack, &selection, loads, error);
+    for (uint32_t k = 0; ok && k < model->objective_count; k++)
+        ok = check_value(&model->objectives[k], &selection, front_point(front, i)[k], error);
     free(selection.items);
     return ok;
 }

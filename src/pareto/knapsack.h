@@ -18,6 +18,6 @@ bool knapsack_check_front(const struct input *knapsack, const struct front *fron
                           struct error *error);
 
 static inline struct pareto_problem knapsack_problem(const struct input *knapsack) {
-    return (struct pareto_problem){PROBLEM_KNAPSACK, knapsack->objective_count,
-                                   knapsack->instance.items, .knapsack = knapsack};
+    return (struct pareto_problem){PROBLEM_KNAPSACK, knapsack->model.objective_count,
+                                   knapsack->model.items, .knapsack = knapsack};
 }

@@ -160,7 +160,7 @@ static bool finish_front(const struct pareto_problem *problem, struct pareto_res
         !points_create(&result->values, front->count, front->objectives, error))
         return false;
     for (uint32_t k = 0; k < front->objectives; k++) {
-        double unit = knapsack ? pow(10, problem->knapsack->objectives[k].scale.places) : 1;
+        double unit = knapsack ? pow(10, problem->knapsack->model.objectives[k].scale.places) : 1;
         for (size_t i = 0; i < front->count; i++) {
             int64_t key = front_point(front, i)[k];
             point_at(&result->values, i)[k] = knapsack ? (double)key / unit : cost_of_key(key);

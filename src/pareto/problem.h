@@ -1,7 +1,7 @@
 /* The three kinds of problem with several objectives. */
 #pragma once
 
-#include "core/instance.h"
+#include "core/model.h"
 
 struct input;
 

@@ -9,9 +9,9 @@
 static const double LEAST_WEIGHT = 1e-4;
 
 static bool item_fits(const struct input *knapsack, uint32_t item) {
-    const struct instance *instance = &knapsack->instance;
-    for (uint32_t row = 0; row < instance->constraint_count; row++)
-        if (instance->constraints[row].weights[item] > instance->constraints[row].capacity)
+    const struct model *model = &knapsack->model;
+    for (uint32_t row = 0; row < model->row_count; row++)
+        if (model->rows[row].coefficients[item] > model->rows[row].high)
             return false;
     return true;
 }
@@ -20,21 +20,21 @@ static void describe_item(struct scalarisations *scalarisations, uint32_t item) 
     const struct input *knapsack = scalarisations->knapsack;
     struct matrix *matrix = &scalarisations->matrix;
     bool helps = false;
-    for (uint32_t k = 0; k < knapsack->objective_count; k++)
-        helps |= knapsack->objectives[k].values[item] > 0;
+    for (uint32_t k = 0; k < knapsack->model.objective_count; k++)
+        helps |= knapsack->model.objectives[k].values[item] > 0;
     if (!(scalarisations->usable[item] = helps && item_fits(knapsack, item)))
         return;
-    for (uint32_t k = 0; k < knapsack->objective_count; k++)
-        scalarisations->totals[k] += fabs((double)knapsack->objectives[k].values[item]);
+    for (uint32_t k = 0; k < knapsack->model.objective_count; k++)
+        scalarisations->totals[k] += fabs((double)knapsack->model.objectives[k].values[item]);
     for (uint32_t row = 0; row < matrix->rows; row++)
         matrix->weights[(size_t)item * matrix->rows + row] =
-            knapsack->instance.constraints[row].weights[item];
+            knapsack->model.rows[row].coefficients[item];
 }
 
 bool scalarisations_create(struct scalarisations *scalarisations, const struct input *knapsack,
                            uint32_t most, struct error *error) {
-    uint32_t items = knapsack->instance.items, rows = knapsack->instance.constraint_count;
-    uint32_t objectives = knapsack->objective_count;
+    uint32_t items = knapsack->model.items, rows = knapsack->model.row_count;
+    uint32_t objectives = knapsack->model.objective_count;
     *scalarisations = (struct scalarisations){
         knapsack, .usable = calloc((size_t)items + 1, sizeof(bool)),
         .matrix = {items, rows, .weights = calloc((size_t)items * rows + 1, sizeof(int64_t))}};
@@ -45,8 +45,7 @@ bool scalarisations_create(struct scalarisations *scalarisations, const struct i
     for (uint32_t item = 0; item < items; item++)
         describe_item(scalarisations, item);
     for (uint32_t row = 0; row < rows; row++) /* prices divide by it */
-        scalarisations->matrix.capacities[row] =
-            max_i64(knapsack->instance.constraints[row].capacity, 1);
+        scalarisations->matrix.capacities[row] = max_i64(knapsack->model.rows[row].high, 1);
     for (uint32_t k = 0; k < objectives; k++) {
         scalarisations->totals[k] = fmax(scalarisations->totals[k], 1);
         for (size_t i = 0; i < scalarisations->weights.count; i++) {
@@ -100,7 +99,7 @@ bool weighted_problem_create(const struct scalarisations *scalarisations, size_t
         int64_t values[MAX_OBJECTIVES];
         for (uint32_t k = 0; k < scalarisations->weights.objectives; k++)
             values[k] = scalarisations->usable[item]
-                            ? scalarisations->knapsack->objectives[k].values[item]
+                            ? scalarisations->knapsack->model.objectives[k].values[item]
                             : 0;
         weighted->values[item] = (int64_t)ceil(weighted_sum(scalarisations, direction, values));
     }

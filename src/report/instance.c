@@ -1,6 +1,7 @@
 #include "report/instance.h"
 
 #include "core/decimal.h"
+#include "presolve/knapsack.h"
 
 void write_decimal(FILE *file, int64_t scaled, struct scale scale) {
     char text[DECIMAL_TEXT_SIZE];
@@ -40,4 +41,16 @@ static void write_orlib(const struct instance *instance, FILE *file) {
 
 void instance_write(const struct instance *instance, FILE *file) {
     (instance->constraint_count == 1 ? write_plain : write_orlib)(instance, file);
+}
+
+bool write_text_instance(const struct input *input, FILE *file, struct error *error) {
+    const char *obstacle = knapsack_obstacle(&input->model);
+    if (obstacle)
+        return FAIL(error, ERROR_INPUT, "plain text cannot hold %s; write .json or .lp", obstacle);
+    struct knapsack knapsack;
+    bool ok = knapsack_open(&knapsack, &input->model, error);
+    if (ok)
+        instance_write(&knapsack.instance, file);
+    knapsack_close(&knapsack);
+    return ok;
 }

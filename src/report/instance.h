@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/input.h"
+#include "presolve/instance.h"
 
 #include <stdio.h>
 
@@ -9,6 +10,9 @@ enum { TITLE_SIZE = 64 };
 
 /** One constraint in the plain layout, and several in OR-Library's. */
 void instance_write(const struct instance *instance, FILE *file);
+
+/** The same for a model, with bundles for its quantities. It refuses any but a knapsack. */
+bool write_text_instance(const struct input *input, FILE *file, struct error *error);
 
 /** A table, and so without the capacities. */
 void write_csv_instance(const struct input *input, FILE *file);

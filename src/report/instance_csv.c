@@ -17,8 +17,8 @@ static bool can_title_weights(const char *name) {
 }
 
 void weight_titles(const struct input *input, char titles[MAX_CONSTRAINTS][TITLE_SIZE]) {
-    const struct names *names = &input->constraint_names;
-    uint32_t count = input->instance.constraint_count;
+    const struct names *names = &input->row_names;
+    uint32_t count = input->model.row_count;
     bool usable = true;
     for (uint32_t row = 0; usable && row < count; row++) {
         usable = can_title_weights(name_at(names, row));
@@ -35,26 +35,25 @@ void weight_titles(const struct input *input, char titles[MAX_CONSTRAINTS][TITLE
 }
 
 void write_csv_instance(const struct input *input, FILE *file) {
-    const struct instance *items = input_items(input);
+    const struct model *items = &input->model;
     char titles[MAX_CONSTRAINTS][TITLE_SIZE];
     weight_titles(input, titles);
     fputs(input->item_names.count ? "name,value" : "value", file);
-    for (uint32_t row = 0; row < items->constraint_count; row++)
+    for (uint32_t row = 0; row < items->row_count; row++)
         fprintf(file, ",%s", titles[row]);
-    fputs(input->stock.quantities ? ",quantity\n" : "\n", file);
+    fputs(input->model.upper ? ",quantity\n" : "\n", file);
     for (uint32_t item = 0; item < items->items; item++) {
         if (input->item_names.count) {
             csv_write_name(file, name_at(&input->item_names, item));
             fputc(',', file);
         }
-        write_decimal(file, items->values[item], items->value_scale);
-        for (uint32_t row = 0; row < items->constraint_count; row++) {
+        write_decimal(file, items->objectives[0].values[item], items->objectives[0].scale);
+        for (uint32_t row = 0; row < items->row_count; row++) {
             fputc(',', file);
-            write_decimal(file, items->constraints[row].weights[item],
-                          items->constraints[row].scale);
+            write_decimal(file, items->rows[row].coefficients[item], items->rows[row].scale);
         }
-        if (input->stock.quantities)
-            fprintf(file, ",%" PRId64, input->stock.quantities[item]);
+        if (input->model.upper)
+            fprintf(file, ",%" PRId64, input->model.upper[item]);
         fputc('\n', file);
     }
 }
@@ -68,7 +67,7 @@ static bool could_pass_for_totals(const struct names *names) {
 
 /* Not through warn_user, as the list can be longer than a message. */
 void warn_of_lost_capacities(const struct input *input, const struct warnings *warnings) {
-    const struct instance *instance = &input->instance;
+    const struct model *model = &input->model;
     char titles[MAX_CONSTRAINTS][TITLE_SIZE];
     char message[(MAX_CONSTRAINTS + 1) * (TITLE_SIZE + DECIMAL_TEXT_SIZE)];
     if (!warnings->say)
@@ -76,11 +75,11 @@ void warn_of_lost_capacities(const struct input *input, const struct warnings *w
     weight_titles(input, titles);
     char *end = message + sprintf(message, "a table holds no capacity; solve it with %s--capacity ",
                                   could_pass_for_totals(&input->item_names) ? "--lines 1- " : "");
-    for (uint32_t row = 0; row < instance->constraint_count; row++) {
-        const struct constraint *constraint = &instance->constraints[row];
-        if (instance->constraint_count > 1)
+    for (uint32_t row = 0; row < model->row_count; row++) {
+        const struct row *constraint = &model->rows[row];
+        if (model->row_count > 1)
             end += sprintf(end, "%s%s=", row ? "," : "", titles[row]);
-        end += strlen(decimal_format(constraint->capacity, constraint->scale.places, end));
+        end += strlen(decimal_format(constraint->high, constraint->scale.places, end));
     }
     warnings->say(message, warnings->context);
 }

@@ -3,17 +3,17 @@
 #include "report/parts.h"
 
 static void put_constraints(struct json *json, const struct input *input) {
-    const struct instance *items = input_items(input);
+    const struct model *items = &input->model;
     json_open_list(json, "constraints");
-    for (uint32_t row = 0; row < items->constraint_count; row++) {
-        const struct constraint *constraint = &items->constraints[row];
-        const char *name = name_at(&input->constraint_names, row);
+    for (uint32_t row = 0; row < items->row_count; row++) {
+        const struct row *constraint = &items->rows[row];
+        const char *name = name_at(&input->row_names, row);
         json_break(json, 4);
         json_open_object(json, NULL);
         if (name && *name)
             json_put_text(json, "name", name);
-        json_put_decimal(json, "capacity", constraint->capacity, constraint->scale.places);
-        json_put_decimals(json, "weights", constraint->weights, items->items,
+        json_put_decimal(json, "capacity", constraint->high, constraint->scale.places);
+        json_put_decimals(json, "weights", constraint->coefficients, items->items,
                           constraint->scale.places);
         json_close_object(json);
     }
@@ -22,7 +22,7 @@ static void put_constraints(struct json *json, const struct input *input) {
 }
 
 void write_json_instance(const struct input *input, FILE *file) {
-    const struct instance *items = input_items(input);
+    const struct model *items = &input->model;
     struct json json = {file, .tight = true};
     json_open_object(&json, NULL);
     json_break(&json, 2);
@@ -32,10 +32,11 @@ void write_json_instance(const struct input *input, FILE *file) {
         put_names(&json, "names", &input->item_names);
     }
     json_break(&json, 2);
-    json_put_decimals(&json, "values", items->values, items->items, items->value_scale.places);
-    if (input->stock.quantities) {
+    json_put_decimals(&json, "values", items->objectives[0].values, items->items,
+                      items->objectives[0].scale.places);
+    if (input->model.upper) {
         json_break(&json, 2);
-        json_put_decimals(&json, "quantities", input->stock.quantities, items->items, 0);
+        json_put_decimals(&json, "quantities", input->model.upper, items->items, 0);
     }
     json_break(&json, 2);
     put_constraints(&json, input);

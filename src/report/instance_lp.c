@@ -32,19 +32,19 @@ static void write_sum(FILE *file, const int64_t *row, uint32_t count, struct sca
 }
 
 void write_lp_instance(const struct input *input, FILE *file) {
-    const struct instance *items = input_items(input);
-    const int64_t *quantities = input->stock.quantities;
-    write_comments(file, 'c', &input->constraint_names);
+    const struct model *items = &input->model;
+    const int64_t *quantities = input->model.upper;
+    write_comments(file, 'c', &input->row_names);
     write_comments(file, 'x', &input->item_names);
     fputs("Maximize\n value:", file);
-    write_sum(file, items->values, items->items, items->value_scale);
+    write_sum(file, items->objectives[0].values, items->items, items->objectives[0].scale);
     fputs("\nSubject To\n", file);
-    for (uint32_t row = 0; row < items->constraint_count; row++) {
-        const struct constraint *constraint = &items->constraints[row];
+    for (uint32_t row = 0; row < items->row_count; row++) {
+        const struct row *constraint = &items->rows[row];
         fprintf(file, " c%u:", row + 1);
-        write_sum(file, constraint->weights, items->items, constraint->scale);
+        write_sum(file, constraint->coefficients, items->items, constraint->scale);
         fputs(" <= ", file);
-        write_decimal(file, constraint->capacity, constraint->scale);
+        write_decimal(file, constraint->high, constraint->scale);
         fputc('\n', file);
     }
     for (uint32_t i = 0; quantities && i < items->items; i++)
@@ -82,16 +82,16 @@ static bool warn_of_row(const int64_t *row, uint32_t count, struct scale scale, 
 }
 
 void warn_of_lp_coefficients(const struct input *input, const struct warnings *warnings) {
-    const struct instance *items = input_items(input);
+    const struct model *items = &input->model;
     for (int large = 0; large <= 1; large++) {
-        bool warned = warn_of_row(items->values, items->items, items->value_scale, large,
-                                  "the objective", warnings);
-        for (uint32_t row = 0; !warned && row < items->constraint_count; row++) {
-            const struct constraint *constraint = &items->constraints[row];
+        bool warned = warn_of_row(items->objectives[0].values, items->items,
+                                  items->objectives[0].scale, large, "the objective", warnings);
+        for (uint32_t row = 0; !warned && row < items->row_count; row++) {
+            const struct row *constraint = &items->rows[row];
             char label[16];
             snprintf(label, sizeof label, "c%u", row + 1);
-            warned = warn_of_row(constraint->weights, items->items, constraint->scale, large, label,
-                                 warnings);
+            warned = warn_of_row(constraint->coefficients, items->items, constraint->scale, large,
+                                 label, warnings);
         }
     }
 }

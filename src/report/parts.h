@@ -9,10 +9,12 @@ static inline const char *plural(uint64_t count) {
     return count == 1 ? "" : "s";
 }
 
-static inline bool is_rounded(const struct instance *instance) {
-    bool any = instance->value_scale.rounded;
-    for (uint32_t row = 0; row < instance->constraint_count; row++)
-        any |= instance->constraints[row].scale.rounded;
+static inline bool is_rounded(const struct model *model) {
+    bool any = false;
+    for (uint32_t k = 0; k < model->objective_count; k++)
+        any |= model->objectives[k].scale.rounded;
+    for (uint32_t row = 0; row < model->row_count; row++)
+        any |= model->rows[row].scale.rounded;
     return any;
 }
 

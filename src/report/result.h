@@ -10,8 +10,7 @@ enum { HASH_TEXT_SIZE = 17 };
 
 /** A solve's outcome in the user's own items. It borrows nothing. */
 struct mochila_result {
-    struct result result; /* whose selection is empty */
-    struct choice choice;
+    struct result result;
     double read_seconds, total_seconds;
     char hash[HASH_TEXT_SIZE]; /* of its instance */
 };

@@ -23,39 +23,39 @@ static bool is_taken(const struct names *names, uint32_t row) {
 }
 
 static void write_weight_title(FILE *file, const struct input *input, uint32_t row) {
-    const char *name = name_at(&input->constraint_names, row);
+    const char *name = name_at(&input->row_names, row);
     char title[2 * TITLE_SIZE];
-    if (input->instance.constraint_count == 1) {
+    if (input->model.row_count == 1) {
         fputs("weight", file);
     } else if (!name || !*name) {
         fprintf(file, "weight%u", row + 1);
     } else {
         snprintf(title, sizeof title, "%.*s (weight%u)", TITLE_SIZE, name, row + 1);
-        csv_write_text(file, is_taken(&input->constraint_names, row) ? title : name);
+        csv_write_text(file, is_taken(&input->row_names, row) ? title : name);
     }
 }
 
 void report_csv(FILE *file, const struct solve_report *report) {
-    const struct instance *items = input_items(report->input);
-    const struct choice *choice = &report->answer->choice;
+    const struct model *items = &report->input->model;
+    const struct selection *choice = &report->answer->result.selection;
     fputs("item,name,count,value", file);
-    for (uint32_t row = 0; row < items->constraint_count; row++) {
+    for (uint32_t row = 0; row < items->row_count; row++) {
         fputc(',', file);
         write_weight_title(file, report->input, row);
     }
     fputc('\n', file);
-    for (uint32_t place = 0; place < choice->selection.count; place++) {
-        uint32_t item = choice->selection.items[place];
+    for (uint32_t place = 0; place < choice->count; place++) {
+        uint32_t item = choice->items[place];
         const char *name = name_at(&report->input->item_names, item);
-        int64_t count = choice_count(choice, place);
+        int64_t count = selection_count(choice, place);
         fprintf(file, "%u,", item + 1);
         csv_write_name(file, name ? name : "");
         fprintf(file, ",%" PRId64 ",", count);
-        write_decimal(file, count * items->values[item], items->value_scale);
-        for (uint32_t row = 0; row < items->constraint_count; row++) {
-            const struct constraint *constraint = &items->constraints[row];
+        write_decimal(file, count * items->objectives[0].values[item], items->objectives[0].scale);
+        for (uint32_t row = 0; row < items->row_count; row++) {
+            const struct row *constraint = &items->rows[row];
             fputc(',', file);
-            write_decimal(file, count * constraint->weights[item], constraint->scale);
+            write_decimal(file, count * constraint->coefficients[item], constraint->scale);
         }
         fputc('\n', file);
     }

@@ -11,16 +11,16 @@ static void put_rounded_places(struct json *json, const char *key, struct scale 
         json_put_null(json, key);
 }
 
-static void put_rounding(struct json *json, const struct instance *instance) {
-    if (!is_rounded(instance)) {
+static void put_rounding(struct json *json, const struct model *model) {
+    if (!is_rounded(model)) {
         json_put_null(json, "rounding");
         return;
     }
     json_open_object(json, "rounding");
-    put_rounded_places(json, "values", instance->value_scale);
+    put_rounded_places(json, "values", model->objectives[0].scale);
     json_open_list(json, "weights");
-    for (uint32_t row = 0; row < instance->constraint_count; row++)
-        put_rounded_places(json, NULL, instance->constraints[row].scale);
+    for (uint32_t row = 0; row < model->row_count; row++)
+        put_rounded_places(json, NULL, model->rows[row].scale);
     json_close_list(json);
     json_close_object(json);
 }
@@ -41,18 +41,18 @@ static void put_option(struct json *json, const struct option_spec *spec,
 
 static void put_instance(struct json *json, const struct solve_report *report) {
     const struct input *input = report->input;
-    const struct instance *instance = input_items(input);
+    const struct model *model = &input->model;
     json_open_object(json, "instance");
     json_put_text(json, "file", report->path);
     json_put_count(json, "index", input->index);
     json_put_text(json, "format", input->format);
-    json_put_count(json, "items", instance->items);
-    json_put_count(json, "constraints", instance->constraint_count);
+    json_put_count(json, "items", model->items);
+    json_put_count(json, "constraints", model->row_count);
     json_put_text(json, "hash", report->answer->hash);
-    put_rounding(json, instance);
+    put_rounding(json, model);
     json_put_count(json, "float_noise", input->noisy_count);
-    if (input->constraint_names.count)
-        put_names(json, "constraint_names", &input->constraint_names);
+    if (input->row_names.count)
+        put_names(json, "constraint_names", &input->row_names);
     else
         json_put_null(json, "constraint_names");
     put_columns(json, &input->columns);
@@ -64,8 +64,9 @@ static void put_instance(struct json *json, const struct solve_report *report) {
     json_close_object(json);
 }
 
-static void put_choice(struct json *json, const struct choice *choice, const struct names *names) {
-    const struct selection *selection = &choice->selection;
+static void put_choice(struct json *json, const struct selection *choice,
+                       const struct names *names) {
+    const struct selection *selection = choice;
     json_open_list(json, "items");
     for (uint32_t i = 0; i < selection->count; i++)
         json_put_count(json, NULL, selection->items[i] + 1);
@@ -82,22 +83,22 @@ static void put_choice(struct json *json, const struct choice *choice, const str
 
 static void put_solution(struct json *json, const mochila_result *answer,
                          const struct input *input) {
-    const struct instance *instance = &input->instance;
-    const struct constraint *rows = instance->constraints;
+    const struct model *model = &input->model;
+    const struct row *rows = model->rows;
     const struct result *result = &answer->result;
     json_put_text(json, "status", result_status(result));
     json_put_text(json, "stop", stop_names[result->stop]);
-    json_put_decimal(json, "value", result->value, instance->value_scale.places);
-    json_put_decimal(json, "bound", result->bound, instance->value_scale.places);
+    json_put_decimal(json, "value", result->value, model->objectives[0].scale.places);
+    json_put_decimal(json, "bound", result->bound, model->objectives[0].scale.places);
     json_put_real(json, "gap", result_gap(result));
-    put_choice(json, &answer->choice, &input->item_names);
+    put_choice(json, &answer->result.selection, &input->item_names);
     json_open_list(json, "weight");
-    for (uint32_t row = 0; row < instance->constraint_count; row++)
-        json_put_decimal(json, NULL, result->weights[row], rows[row].scale.places);
+    for (uint32_t row = 0; row < model->row_count; row++)
+        json_put_decimal(json, NULL, result->totals[row], rows[row].scale.places);
     json_close_list(json);
     json_open_list(json, "capacity");
-    for (uint32_t row = 0; row < instance->constraint_count; row++)
-        json_put_decimal(json, NULL, rows[row].capacity, rows[row].scale.places);
+    for (uint32_t row = 0; row < model->row_count; row++)
+        json_put_decimal(json, NULL, rows[row].high, rows[row].scale.places);
     json_close_list(json);
 }
 

@@ -7,30 +7,30 @@
 enum { SHOWN_ITEMS = 16, LISTED_ITEMS = 40, SHOWN_CONSTRAINTS = 4 };
 
 static void print_weights(FILE *file, const struct input *input, const int64_t *weights) {
-    const struct instance *instance = &input->instance;
+    const struct model *model = &input->model;
     char load[DECIMAL_TEXT_SIZE], capacity[DECIMAL_TEXT_SIZE];
     fputs("weight   ", file);
-    for (uint32_t row = 0; row < min_u32(instance->constraint_count, SHOWN_CONSTRAINTS); row++) {
-        const struct constraint *constraint = &instance->constraints[row];
-        const char *name = name_at(&input->constraint_names, row);
+    for (uint32_t row = 0; row < min_u32(model->row_count, SHOWN_CONSTRAINTS); row++) {
+        const struct row *constraint = &model->rows[row];
+        const char *name = name_at(&input->row_names, row);
         fprintf(file, "%s%s of %s", row ? ", " : "",
                 decimal_format(weights[row], constraint->scale.places, load),
-                decimal_format(constraint->capacity, constraint->scale.places, capacity));
-        if (name && *name && instance->constraint_count > 1) {
+                decimal_format(constraint->high, constraint->scale.places, capacity));
+        if (name && *name && model->row_count > 1) {
             fputs(" (", file);
             print_user_text(file, name);
             fputc(')', file);
         }
     }
-    fputs(instance->constraint_count > SHOWN_CONSTRAINTS ? ", ...\n" : "\n", file);
+    fputs(model->row_count > SHOWN_CONSTRAINTS ? ", ...\n" : "\n", file);
 }
 
 /* Bare numbers share a line; with names or counts, each item has its own. */
-static void print_items(FILE *file, const struct input *input, const struct choice *choice) {
-    const struct selection *selection = &choice->selection;
+static void print_items(FILE *file, const struct input *input, const struct selection *choice) {
+    const struct selection *selection = choice;
     bool listed = input->item_names.count || choice->counts;
     uint32_t shown = min_u32(selection->count, listed ? LISTED_ITEMS : SHOWN_ITEMS);
-    fprintf(file, "items    %u of %u%s", selection->count, input_items(input)->items,
+    fprintf(file, "items    %u of %u%s", selection->count, input->model.items,
             selection->count ? ":" : "");
     for (uint32_t i = 0; i < shown; i++) {
         const char *name = name_at(&input->item_names, selection->items[i]);
@@ -71,16 +71,16 @@ static void print_time(FILE *file, const struct solve_report *report) {
 }
 
 void report_text(FILE *file, const struct solve_report *report) {
-    const struct instance *instance = &report->input->instance;
+    const struct model *model = &report->input->model;
     const struct result *result = &report->answer->result;
     char number[DECIMAL_TEXT_SIZE];
-    int places = instance->value_scale.places;
+    int places = model->objectives[0].scale.places;
     fprintf(file, "value    %s (%s)\n", decimal_format(result->value, places, number),
             result_status(result));
     fprintf(file, "bound    %s (gap %.3g%%)\n", decimal_format(result->bound, places, number),
             100 * result_gap(result));
-    print_weights(file, report->input, result->weights);
-    print_items(file, report->input, &report->answer->choice);
+    print_weights(file, report->input, result->totals);
+    print_items(file, report->input, &report->answer->result.selection);
     print_columns(file, &report->input->columns);
     if (report->input->noisy_count > 0)
         fprintf(file, "rounded  %zu number%s with float noise\n", report->input->noisy_count,

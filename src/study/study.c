@@ -18,7 +18,7 @@ void study_launch_free(struct study_launch *launch) {
 void study_free(struct study *study) {
     for (uint32_t i = 0; i < study->instance_count; i++) {
         free(study->instances[i].file);
-        instance_free(&study->instances[i].data);
+        model_free(&study->instances[i].data);
     }
     for (uint32_t i = 0; i < study->launch_count; i++)
         study_launch_free(&study->launches[i]);

@@ -44,7 +44,7 @@ struct study_instance {
     uint32_t index, items, constraints;
     uint32_t places;         /* of its values */
     int64_t target, optimum; /* scaled like its values */
-    struct instance data;    /* empty if the study was loaded from its folder */
+    struct model data;       /* empty if the study was loaded from its folder */
     /* Derived. */
     char label[LABEL_SIZE];
     uint32_t first_setting, setting_count;

@@ -16,7 +16,7 @@ static void resume(const char *path, struct input *input, uint32_t method, const
     struct request request;
     options[OPTION_METHOD].number = method;
     if ((!input->format && !read_input(path, &wishes, &warnings, input, &error)) ||
-        !request_from(options, &input->instance, &request, &error))
+        !request_from(options, &input->model, &request, &error))
         abort();
     request.seed = 4;
     request.iterations = 40;
@@ -26,7 +26,7 @@ static void resume(const char *path, struct input *input, uint32_t method, const
     session_open(&session, &comm, (struct session_options){0});
     struct master master;
     struct result result;
-    if (master_open(&master, &session, &input->instance, &request, &error))
+    if (master_open(&master, &session, &input->model, &request, &error))
         master_conclude(&master, &result, &error);
     master_close(&master);
     session_close(&session);

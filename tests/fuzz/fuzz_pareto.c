@@ -42,7 +42,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     bool ok = read_source(&source, &options, &(struct warnings){0}, &input, &error);
     if (!ok && error.kind != ERROR_INPUT)
         abort();
-    if (ok && input.instance.items <= 10)
+    if (ok && input.model.items <= 10)
         solve_briefly(&input, (enum pareto_method)(size % (PARETO_RVEA + 1)));
     input_free(&input);
     source_free(&source);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "io/read.h"
+#include "presolve/identity.h"
 #include "report/instance.h"
 
 #include <stdlib.h>
@@ -37,9 +38,9 @@ static inline int try_reading(const uint8_t *data, size_t size, struct input_opt
     struct error error;
     if (read_source(&source, &options, &(struct warnings){0}, &input, &error)) {
         pass_through_json(&input);
-        uint64_t hash = input_hash(&input);
+        uint64_t hash = model_hash(&input.model);
         pass_through_json(&input);
-        if (input_hash(&input) != hash)
+        if (model_hash(&input.model) != hash)
             abort();
         input_free(&input);
     } else if (error.kind != ERROR_INPUT) {

@@ -1,6 +1,6 @@
 /* It sums in 64 bits, so it also shows that the tuned code's 32 are enough. */
-#include "core/instance.h"
 #include "core/random.h"
+#include "presolve/instance.h"
 #include "support/anneal_case.h"
 
 #include <string.h>

@@ -2,8 +2,8 @@
  * no code with the product but Random123. */
 #pragma once
 
-#include "core/instance.h"
 #include "methods/classic/plan.h"
+#include "presolve/instance.h"
 
 /** Returns the iteration's value, and sets `taken` for each item of the instance. */
 int64_t classic_oracle(const struct instance *instance, struct classic_settings settings,

@@ -134,18 +134,16 @@ struct input random_knapsack(struct dice *dice, uint32_t items, uint32_t objecti
                              int64_t largest) {
     struct error error;
     struct input knapsack = {0};
-    assert_ok(instance_create(&knapsack.instance, items, rows, &error) &&
-                  input_add_objectives(&knapsack, objectives, &error),
-              &error);
+    assert_ok(model_create_dense(&knapsack.model, items, rows, objectives, &error), &error);
     int64_t least = roll(dice, 0, 1) ? 0 : -largest / 3;
     for (uint32_t k = 0; k < objectives; k++)
         for (uint32_t item = 0; item < items; item++)
-            knapsack.objectives[k].values[item] = roll(dice, least, largest);
+            knapsack.model.objectives[k].values[item] = roll(dice, least, largest);
     for (uint32_t row = 0; row < rows; row++) {
-        struct constraint *constraint = &knapsack.instance.constraints[row];
-        constraint->capacity = largest * items / 20 * roll(dice, 1, 8) + roll(dice, 0, largest);
+        struct row *constraint = &knapsack.model.rows[row];
+        constraint->high = largest * items / 20 * roll(dice, 1, 8) + roll(dice, 0, largest);
         for (uint32_t item = 0; item < items; item++)
-            constraint->weights[item] = roll(dice, 0, 30) ? roll(dice, 0, largest) : INT64_MAX;
+            constraint->coefficients[item] = roll(dice, 0, 30) ? roll(dice, 0, largest) : INT64_MAX;
     }
     return knapsack;
 }

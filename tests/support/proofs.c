@@ -2,7 +2,6 @@
 
 #include "backends/gpu.h"
 #include "backends/team.h"
-#include "core/check.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -14,10 +13,7 @@ static void count_call(struct witness *witness) {
 
 static void found(void *context, struct solution solution) {
     struct witness *witness = context;
-    struct error error;
-    int64_t weights[MAX_CONSTRAINTS];
-    if (!check_selection(witness->instance, &solution.selection, solution.value, weights, &error))
-        fail_msg("%s", error.message);
+    assert_packs(witness->instance, &solution.selection, solution.value);
     assert_true(solution.found && solution.value > witness->best.value);
     selection_free(&witness->best.selection);
     witness->best = solution;

@@ -1,6 +1,8 @@
 #include "support/testing.h"
 
 #include "backends/gpu.h"
+#include "core/arrays.h"
+#include "core/check.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,6 +26,58 @@ uint64_t roll_word(struct dice *dice) {
 
 int64_t roll(struct dice *dice, int64_t least, int64_t most) {
     return least + (int64_t)(roll_word(dice) % ((uint64_t)(most - least) + 1));
+}
+
+struct instance blank_instance(uint32_t items, uint32_t rows) {
+    struct instance instance = {items, rows};
+    if (!NEW_ARRAY(instance.values, items) || !NEW_ARRAY(instance.constraints, rows))
+        abort();
+    for (uint32_t row = 0; row < rows; row++)
+        if (!NEW_ARRAY(instance.constraints[row].weights, items))
+            abort();
+    return instance;
+}
+
+void instance_free(struct instance *instance) {
+    for (uint32_t row = 0; row < instance->constraint_count; row++)
+        free(instance->constraints[row].weights);
+    free(instance->constraints);
+    free(instance->values);
+    *instance = (struct instance){0};
+}
+
+struct model model_of(const struct instance *instance) {
+    struct model model;
+    struct error error;
+    size_t size = instance->items * sizeof(int64_t);
+    if (!model_create_dense(&model, instance->items, instance->constraint_count, 1, &error))
+        abort();
+    memcpy(model.objectives[0].values, instance->values, size);
+    for (uint32_t row = 0; row < model.row_count; row++) {
+        memcpy(model.rows[row].coefficients, instance->constraints[row].weights, size);
+        model.rows[row].high = instance->constraints[row].capacity;
+    }
+    return model;
+}
+
+struct instance instance_from(const struct model *model) {
+    struct instance instance = blank_instance(model->items, model->row_count);
+    size_t size = model->items * sizeof(int64_t);
+    memcpy(instance.values, model->objectives[0].values, size);
+    for (uint32_t row = 0; row < model->row_count; row++) {
+        memcpy(instance.constraints[row].weights, model->rows[row].coefficients, size);
+        instance.constraints[row].capacity = model->rows[row].high;
+    }
+    return instance;
+}
+
+void assert_packs(const struct instance *instance, const struct selection *selection,
+                  int64_t value) {
+    struct model model = model_of(instance);
+    struct error error;
+    if (!check_selection(&model, selection, value, NULL, &error))
+        fail_msg("%s", error.message);
+    model_free(&model);
 }
 
 static void random_item(struct dice *dice, enum shape shape, int64_t largest, int64_t *value,
@@ -58,9 +112,7 @@ static void random_item(struct dice *dice, enum shape shape, int64_t largest, in
 }
 
 struct instance random_instance(struct dice *dice, enum shape shape, uint32_t items) {
-    struct instance instance;
-    struct error error;
-    assert_true(instance_create(&instance, items, 1, &error));
+    struct instance instance = blank_instance(items, 1);
     struct constraint *constraint = &instance.constraints[0];
     int128 total = 0;
     for (uint32_t i = 0; i < items; i++) {
@@ -74,9 +126,7 @@ struct instance random_instance(struct dice *dice, enum shape shape, uint32_t it
 }
 
 struct instance random_matrix(struct dice *dice, uint32_t items, uint32_t rows) {
-    struct instance instance;
-    struct error error;
-    assert_true(instance_create(&instance, items, rows, &error));
+    struct instance instance = blank_instance(items, rows);
     int64_t skew = roll(dice, 0, 3) ? 0 : 8;
     const int64_t sizes[] = {3, 20, 1000, 1000, 10000000, INT64_MAX / (items + 1)};
     int64_t most_value = sizes[roll(dice, 0, 5)],

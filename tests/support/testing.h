@@ -1,7 +1,8 @@
 /* cmocka, and seeded random instances. */
 #pragma once
 
-#include "core/instance.h"
+#include "core/solution.h"
+#include "presolve/identity.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -35,6 +36,18 @@ enum shape {
     SHAPE_EVERY_MAGNITUDE,
     SHAPE_COUNT
 };
+
+/** An instance whose numbers are all 0. Unlike a knapsack's, it owns them. */
+struct instance blank_instance(uint32_t items, uint32_t rows);
+void instance_free(struct instance *instance);
+
+/** Copies, either way. The model's rows are dense. */
+struct model model_of(const struct instance *instance);
+struct instance instance_from(const struct model *model);
+
+/** Fails the test unless the answer checker accepts the items and their value. */
+void assert_packs(const struct instance *instance, const struct selection *selection,
+                  int64_t value);
 
 /** One constraint. */
 struct instance random_instance(struct dice *dice, enum shape shape, uint32_t items);

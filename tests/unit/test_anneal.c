@@ -107,7 +107,7 @@ static void one_unit_in_63_bits_decides_what_fits(void **state) {
     const int64_t weights[] = {half / 2 * 3, half, half, half + 1, half + 1};
     struct instance instance;
     struct error error;
-    assert_true(instance_create(&instance, COUNT_OF(values), 1, &error));
+    instance = blank_instance(COUNT_OF(values), 1);
     for (size_t i = 0; i < COUNT_OF(values); i++)
         instance.values[i] = values[i], instance.constraints[0].weights[i] = weights[i];
     instance.constraints[0].capacity = 2 * half;

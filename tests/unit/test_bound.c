@@ -1,4 +1,3 @@
-#include "core/check.h"
 #include "methods/classic/bound.h"
 #include "support/testing.h"
 
@@ -29,10 +28,10 @@ static void the_optimum_lies_between_greedy_and_the_bound(void **state) {
         struct ranking ranking;
         struct selection selection;
         struct error error;
-        int64_t greedy, load, optimum = brute_force(&instance);
+        int64_t greedy, optimum = brute_force(&instance);
         assert_true(ranking_create(&ranking, &instance, &error));
         assert_true(ranking_greedy(&ranking, &instance, &selection, &greedy, &error));
-        assert_true(check_selection(&instance, &selection, greedy, &load, &error));
+        assert_packs(&instance, &selection, greedy);
         assert_true(greedy <= optimum && optimum <= upper_bound(&ranking));
         tight += optimum == upper_bound(&ranking);
         selection_free(&selection);

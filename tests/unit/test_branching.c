@@ -76,7 +76,7 @@ enum { TABLE_ROWS = 3, TABLE_SIDE = 48 };
 static struct instance correlated_matrix(struct dice *dice, uint32_t items) {
     struct instance instance;
     struct error error;
-    assert_true(instance_create(&instance, items, TABLE_ROWS, &error));
+    instance = blank_instance(items, TABLE_ROWS);
     for (struct constraint *row = instance.constraints; row < instance.constraints + TABLE_ROWS;
          row++) {
         row->capacity = roll(dice, 30, TABLE_SIDE - 1);

@@ -124,7 +124,7 @@ static void picks_are_uniform(void **state) {
     struct instance instance;
     struct ranking ranking;
     struct error error;
-    assert_true(instance_create(&instance, ITEMS, 1, &error));
+    instance = blank_instance(ITEMS, 1);
     for (int i = 0; i < ITEMS; i++)
         instance.values[i] = instance.constraints[0].weights[i] = 5;
     instance.constraints[0].capacity = 9;
@@ -150,11 +150,13 @@ static void picks_are_uniform(void **state) {
 static void ordinary_instances_get_a_window(void **state) {
     static const uint32_t kinds[] = {1, 2, 3, 5, 6, 9, 11, 12, 13, 14, 15, 16};
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        struct instance instance;
+        struct model model;
         struct ranking ranking;
         struct error error;
         struct pisinger_recipe recipe = {kinds[i], 20000, 1000, 50, 100};
-        assert_true(pisinger_generate(&recipe, &instance, &error));
+        assert_true(pisinger_generate(&recipe, &model, &error));
+        struct instance instance = instance_from(&model);
+        model_free(&model);
         assert_true(ranking_create(&ranking, &instance, &error));
         struct classic_plan *plan =
             classic_prepare(&ranking, (struct classic_settings){1, 10, 0}, &error);

@@ -1,4 +1,3 @@
-#include "core/check.h"
 #include "methods/lp/greedy.h"
 #include "methods/lp/relaxation.h"
 #include "support/testing.h"
@@ -23,9 +22,8 @@ static void the_radix_order_is_that_of_comparisons(void **state) {
 static int64_t checked_greedy_value(const struct instance *instance, int64_t *bound) {
     struct solution solution;
     struct error error;
-    int64_t loads[MAX_CONSTRAINTS];
     assert_true(greedy_solution(instance, &solution, bound, &error));
-    assert_true(check_selection(instance, &solution.selection, solution.value, loads, &error));
+    assert_packs(instance, &solution.selection, solution.value);
     selection_free(&solution.selection);
     return solution.value;
 }

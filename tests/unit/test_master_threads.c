@@ -8,7 +8,7 @@
 enum { MOST_RANKS = 4 };
 
 struct test_job {
-    const struct instance *instance;
+    const struct model *model;
     struct request request;
     mochila_progress_callback *on_progress;
     struct mochila_canceller signals[MOST_RANKS];
@@ -42,7 +42,7 @@ static void *run_rank(void *argument) {
                                           .canceller = &job->signals[rank->comm.rank],
                                           .on_progress = job->on_progress,
                                           .progress_context = job});
-    rank->ok = solve(&session, master ? job->instance : NULL, master ? &job->request : NULL,
+    rank->ok = solve(&session, master ? job->model : NULL, master ? &job->request : NULL,
                      note_result, &rank->error);
     session_close(&session);
     rank->has_mail = comm_receive(&rank->comm) != NULL;
@@ -67,14 +67,13 @@ static bool run_job(struct test_job *job, uint32_t count) {
     return job->ranks[0].ok;
 }
 
-static struct test_job job_for(const struct instance *instance, uint32_t method,
-                               uint64_t iterations) {
-    struct test_job job = {instance,
+static struct test_job job_for(const struct model *model, uint32_t method, uint64_t iterations) {
+    struct test_job job = {model,
                            {method, 5, .iterations = iterations, .start = clock_seconds(),
                             .time_limit = INFINITY, .target = NO_TARGET}};
     struct recipe recipe;
     struct error error;
-    if (method_recipe(method, instance, &recipe, &error))
+    if (method_recipe(method, model, &recipe, &error))
         method_default_settings(recipe.search, job.request.settings);
     return job;
 }
@@ -82,11 +81,12 @@ static struct test_job job_for(const struct instance *instance, uint32_t method,
 static void every_method_has_one_answer_on_any_ranks(void **state) {
     struct dice dice = {1};
     struct instance instance = random_instance(&dice, SHAPE_WIDE_RANGE, 150);
+    struct model model = model_of(&instance);
     for (uint32_t method = 0; method_names[method]; method++) {
-        struct test_job alone = job_for(&instance, method, 90);
+        struct test_job alone = job_for(&model, method, 90);
         assert_true(run_job(&alone, 1));
         for (uint32_t count = 2; count <= MOST_RANKS; count++) {
-            struct test_job job = job_for(&instance, method, 90);
+            struct test_job job = job_for(&model, method, 90);
             job.request.schedule = count == 3 ? SCHEDULE_STATIC : SCHEDULE_DYNAMIC;
             assert_true(run_job(&job, count));
             assert_int_equal(job.result.value, alone.result.value);
@@ -96,6 +96,7 @@ static void every_method_has_one_answer_on_any_ranks(void **state) {
                 assert_true(job.result.iterations == 90 && job.iterations[count - 1] > 0);
         }
     }
+    model_free(&model);
     instance_free(&instance);
 }
 
@@ -108,21 +109,25 @@ static int signal_the_last_rank(const mochila_progress *progress, void *context)
 static void a_signal_to_one_rank_ends_a_run_with_no_end(void **state) {
     struct dice dice = {2};
     struct instance instance = random_instance(&dice, SHAPE_UNCORRELATED, 100);
-    struct test_job job = job_for(&instance, method_id("classic"), UNLIMITED_ITERATIONS);
+    struct model model = model_of(&instance);
+    struct test_job job = job_for(&model, method_id("classic"), UNLIMITED_ITERATIONS);
     job.on_progress = signal_the_last_rank;
     assert_true(run_job(&job, MOST_RANKS));
     assert_int_equal(job.result.stop, STOP_SIGNAL);
     assert_in_range(job.result.best_iteration, 0, UNLIMITED_ITERATIONS);
+    model_free(&model);
     instance_free(&instance);
 }
 
 static void the_masters_refusal_reaches_every_rank(void **state) {
     struct dice dice = {3};
     struct instance instance = random_matrix(&dice, 20, 2);
-    struct test_job job = job_for(&instance, method_id("classic"), 10);
+    struct model model = model_of(&instance);
+    struct test_job job = job_for(&model, method_id("classic"), 10);
     atomic_store(&job.signals[1].requested, true);
     assert_false(run_job(&job, 3));
     assert_non_null(strstr(job.ranks[2].error.message, "is for one constraint"));
+    model_free(&model);
     instance_free(&instance);
 }
 

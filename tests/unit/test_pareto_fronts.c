@@ -111,15 +111,15 @@ static void igd_is_the_mean_least_distance(void **state) {
 }
 
 static struct front try_every_subset(const struct input *knapsack) {
-    const struct instance *instance = &knapsack->instance;
-    struct front front = empty_front(knapsack->objective_count, 0);
-    for (uint32_t subset = 0; subset < 1U << instance->items; subset++) {
+    const struct model *model = &knapsack->model;
+    struct front front = empty_front(knapsack->model.objective_count, 0);
+    for (uint32_t subset = 0; subset < 1U << model->items; subset++) {
         bool fits = true;
-        for (uint32_t row = 0; row < instance->constraint_count; row++) {
+        for (uint32_t row = 0; row < model->row_count; row++) {
             int128 load = 0;
-            for (uint32_t item = 0; item < instance->items; item++)
-                load += subset >> item & 1 ? instance->constraints[row].weights[item] : 0;
-            fits &= load <= instance->constraints[row].capacity;
+            for (uint32_t item = 0; item < model->items; item++)
+                load += subset >> item & 1 ? model->rows[row].coefficients[item] : 0;
+            fits &= load <= model->rows[row].high;
         }
         if (fits && front_extend(&front, 1, &error))
             knapsack_evaluate(knapsack, (uint32_t[2]){subset},
@@ -234,7 +234,7 @@ static void the_checker_refuses_a_wrong_front(void **state) {
     knapsack_evaluate(&knapsack, last, front_point(&result.front, result.front.count - 1));
     assert_false(knapsack_check_front(&knapsack, &result.front, &error));
     assert_non_null(strstr(error.message, "over the capacity"));
-    knapsack.instance.constraints[0].capacity = 0;
+    knapsack.model.rows[0].high = 0;
     assert_false(knapsack_check_front(&knapsack, &result.front, &error));
     assert_non_null(strstr(error.message, "over the capacity"));
     pareto_result_free(&result);

@@ -4,6 +4,7 @@
 #include "core/decimal.h"
 #include "io/read.h"
 #include "io/table/numeral.h"
+#include "presolve/knapsack.h"
 #include "report/instance.h"
 #include "support/testing.h"
 
@@ -28,25 +29,24 @@ static struct input random_input(struct dice *dice) {
     struct input input = {0};
     struct error error;
     uint32_t items = (uint32_t)roll(dice, 4, 9), rows = (uint32_t)roll(dice, 1, 3);
-    assert_true(instance_create(&input.instance, items, rows, &error));
-    input.instance.value_scale.places = (int)roll(dice, 0, 4);
+    assert_true(model_create_dense(&input.model, items, rows, 1, &error));
+    input.model.objectives[0].scale.places = (int)roll(dice, 0, 4);
     for (uint32_t item = 0; item < items; item++) /* the first needs all the places */
-        input.instance.values[item] = item ? roll(dice, -50, 99999) : 1;
+        input.model.objectives[0].values[item] = item ? roll(dice, -50, 99999) : 1;
     for (uint32_t row = 0; row < rows; row++) {
-        struct constraint *constraint = &input.instance.constraints[row];
+        struct row *constraint = &input.model.rows[row];
         constraint->scale.places = (int)roll(dice, 0, 4);
-        constraint->capacity = roll(dice, 0, 999999);
+        constraint->high = roll(dice, 0, 999999);
         for (uint32_t item = 0; item < items; item++)
-            constraint->weights[item] = item ? roll(dice, 0, 9999) : 1;
+            constraint->coefficients[item] = item ? roll(dice, 0, 9999) : 1;
     }
     for (uint32_t item = 0, named = (uint32_t)roll(dice, 0, 1); named && item < items; item++)
         add_random_name(dice, &input.item_names);
     if (roll(dice, 0, 1)) {
-        input.stock.quantities = calloc(items + 1, sizeof(int64_t));
-        assert_non_null(input.stock.quantities);
+        input.model.upper = calloc(items + 1, sizeof(int64_t));
+        assert_non_null(input.model.upper);
         for (uint32_t item = 0; item < items; item++)
-            input.stock.quantities[item] = roll(dice, 0, 1000);
-        assert_true(input_bundle(&input, &error));
+            input.model.upper[item] = roll(dice, 0, 1000);
     }
     return input;
 }
@@ -62,7 +62,7 @@ static void assert_reads_back(const struct input *input,
     struct error error;
     if (!read_source(&source, &options, &(struct warnings){0}, &again, &error))
         fail_msg("%s", error.message);
-    assert_int_equal(input_hash(&again), input_hash(input));
+    assert_int_equal(model_hash(&again.model), model_hash(&input->model));
     assert_int_equal(again.item_names.count, input->item_names.count);
     for (size_t item = 0; item < again.item_names.count; item++)
         assert_string_equal(name_at(&again.item_names, item), name_at(&input->item_names, item));
@@ -71,7 +71,7 @@ static void assert_reads_back(const struct input *input,
 }
 
 static void write_text(const struct input *input, FILE *file) {
-    instance_write(&input->instance, file);
+    assert_true(write_text_instance(input, file, &(struct error){0}));
 }
 
 static void every_format_reads_back(void **state) {
@@ -81,16 +81,16 @@ static void every_format_reads_back(void **state) {
         struct input input = random_input(&dice);
         char titles[MAX_CONSTRAINTS][TITLE_SIZE], capacity[512] = "", number[DECIMAL_TEXT_SIZE];
         weight_titles(&input, titles);
-        for (uint32_t row = 0; row < input.instance.constraint_count; row++) {
-            const struct constraint *constraint = &input.instance.constraints[row];
+        for (uint32_t row = 0; row < input.model.row_count; row++) {
+            const struct row *constraint = &input.model.rows[row];
             size_t length = strlen(capacity);
             snprintf(capacity + length, sizeof capacity - length, "%s%.20s=%s", row ? "," : "",
                      titles[row],
-                     decimal_format(constraint->capacity, constraint->scale.places, number));
+                     decimal_format(constraint->high, constraint->scale.places, number));
         }
         assert_reads_back(&input, write_json_instance, NULL);
         assert_reads_back(&input, write_csv_instance, capacity);
-        if (!input.stock.quantities && !input.item_names.count)
+        if (!input.model.upper && !input.item_names.count)
             assert_reads_back(&input, write_text, NULL);
         input_free(&input);
     }
@@ -99,23 +99,26 @@ static void every_format_reads_back(void **state) {
 static void every_count_is_a_sum_of_bundles(void **state) {
     (void)state;
     for (int64_t quantity = 0; quantity < 70; quantity++) {
-        struct input input = {.stock.quantities = calloc(1, sizeof(int64_t))};
+        struct model model;
+        struct knapsack knapsack;
         struct error error;
-        assert_true(instance_create(&input.instance, 1, 1, &error));
-        input.instance.values[0] = 3;
-        input.stock.quantities[0] = quantity;
-        assert_true(input_bundle(&input, &error));
-        for (int64_t count = 0, value, load; count <= quantity; count++) {
-            struct selection bundles;
-            struct choice choice = {{(uint32_t[]){0}, 1}, &count}, again;
-            assert_true(input_selection(&input, &choice, &bundles, &value, &error));
-            assert_int_equal(value, 3 * count);
-            assert_true(input_choice(&input, &bundles, &again, &error));
-            assert_true(check_choice(&input, &again, &value, &load, &error));
-            choice_free(&again);
-            selection_free(&bundles);
+        assert_true(model_create_dense(&model, 1, 1, 1, &error) &&
+                    model_add_bounds(&model, &error));
+        model.objectives[0].values[0] = 3;
+        model.upper[0] = quantity;
+        assert_true(knapsack_open(&knapsack, &model, &error));
+        for (int64_t count = 0; count <= quantity; count++) {
+            struct solution bundles;
+            struct selection choice = {(uint32_t[]){0}, 1, &count}, again;
+            assert_true(knapsack_from_model(&knapsack, &choice, &bundles, &error));
+            assert_int_equal(bundles.value, 3 * count);
+            assert_true(knapsack_to_model(&knapsack, &bundles.selection, &again, &error));
+            assert_true(check_selection(&model, &again, bundles.value, NULL, &error));
+            selection_free(&again);
+            solution_free(&bundles);
         }
-        input_free(&input);
+        knapsack_close(&knapsack);
+        model_free(&model);
     }
 }
 

@@ -58,10 +58,12 @@ static struct instance published_kind(struct dice *dice, unsigned round) {
                                        (uint32_t)roll(dice, 1, 1000), 1000};
     struct jooken_recipe jooken = {
         items, (uint32_t)roll(dice, 2, 8), 20, roll(dice, 100, 30000), 0.2, 0.001, round};
-    struct instance instance;
+    struct model model;
     struct error error;
-    assert_true(kind ? pisinger_generate(&pisinger, &instance, &error)
-                     : jooken_generate(&jooken, &instance, &error));
+    assert_true(kind ? pisinger_generate(&pisinger, &model, &error)
+                     : jooken_generate(&jooken, &model, &error));
+    struct instance instance = instance_from(&model);
+    model_free(&model);
     return instance;
 }
 

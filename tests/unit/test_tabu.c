@@ -1,4 +1,3 @@
-#include "core/check.h"
 #include "methods/tabu/rules.h"
 #include "methods/tabu/trajectory.h"
 #include "support/tabu_case.h"
@@ -136,10 +135,8 @@ static void assert_feasible(const struct tabu_case *sample, const struct elite *
         taken[sample->planner->members[item]] = in_set(&elite->taken, item);
     struct solution solution;
     struct error error;
-    int64_t weights[MAX_CONSTRAINTS];
     assert_true(matrix_solution(&sample->matrix, &sample->instance, taken, &solution, &error));
-    if (!check_selection(&sample->instance, &solution.selection, elite->value, weights, &error))
-        fail_msg("%s", error.message);
+    assert_packs(&sample->instance, &solution.selection, elite->value);
     assert_true(elite->value <= sample->planner->bound);
     solution_free(&solution);
 }

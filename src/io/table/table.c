@@ -131,7 +131,7 @@ static bool apply_header(struct reading *reading, const struct header *header) {
 /* Values that are all 0 or less show that the user has negated a cost already. */
 static bool apply_sense(const struct item_table *table, uint32_t k, struct error *error) {
     const struct header *header = &table->header;
-    struct objective *objective = &table->reading->input->objectives[k];
+    struct objective *objective = &table->reading->input->model.objectives[k];
     const char *title = numeric_name(header, header->weight_count + k),
                *typed = header->objectives.names[k];
     bool any_positive = false;
@@ -153,12 +153,12 @@ static bool make_input(struct item_table *table, struct error *error) {
     input->item_names = table->staging.names;
     table->staging.names = (struct names){0};
     for (uint32_t i = 0; i < amount_count(header); i++)
-        if (!names_add(i < header->weight_count ? &input->constraint_names
-                                                : &input->objective_names,
+        if (!names_add(i < header->weight_count ? &input->row_names : &input->objective_names,
                        numeric_name(header, i), strlen(numeric_name(header, i)), error))
             return false;
     bool ok = columns_to_input(table->reading);
-    for (uint32_t k = 0; ok && k < input->objective_count; k++)
+    for (uint32_t k = 0; ok && table->reading->objectives > 1 && k < input->model.objective_count;
+         k++)
         ok = apply_sense(table, k, error);
     return ok;
 }

@@ -2,10 +2,10 @@
  * tests/support/anneal_oracle.c is the plain version. */
 #pragma once
 
-#include "core/instance.h"
 #include "core/random.h"
 #include "methods/anneal/lanes.h"
 #include "methods/anneal/plan.h"
+#include "presolve/instance.h"
 
 enum { START_STREAM, STEP_STREAM, PLAN_STREAM };
 

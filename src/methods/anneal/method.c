@@ -82,6 +82,7 @@ const struct method anneal_method = {
     .options = {[STAGES] = {"stages", "N", TYPE_WHOLE,
                             .help = "anneal: cool through N temperatures in each iteration",
                             .initial = "256", .least = 1, .most = 1024}},
+    .wants_knapsack = true,
     .prepare = prepare,
     .replay = replay,
     .close = close_state,

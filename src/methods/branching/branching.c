@@ -1,4 +1,5 @@
 #include "methods/branching/branching.h"
+#include "methods/method.h"
 
 #include "core/arena.h"
 #include "methods/lp/relaxed.h"
@@ -290,8 +291,10 @@ enum proof_end prove_by_branching(const struct instance *instance, const struct 
     return end;
 }
 
-static enum proof_end prove(const struct instance *instance, struct relaxed *relaxed,
-                            struct solution start, const struct proof *proof) {
+static enum proof_end prove(const struct search *search, struct solution start,
+                            const struct proof *proof) {
+    const struct instance *instance = search->instance;
+    struct relaxed *relaxed = search->relaxed;
     struct error ignored;
     enum proof_end end = PROOF_OUT_OF_MEMORY;
     bool ok = relaxed_solve(relaxed, instance, proof->brake, &ignored), *flags = NULL;

@@ -15,12 +15,12 @@ struct classic_state {
     struct classic_plan *plan;
 };
 
-static bool accepts(const struct instance *instance, struct error *error) {
-    return instance->constraint_count == 1 ||
+static bool accepts(const struct model *model, struct error *error) {
+    return model->row_count == 1 ||
            FAIL(
                error, ERROR_INPUT,
                "--method classic is for one constraint, and this instance has %u; use tabu or auto",
-               instance->constraint_count);
+               model->row_count);
 }
 
 static bool prepare(struct search *search, struct brake brake, struct error *error) {
@@ -98,6 +98,7 @@ const struct method classic_method = {
     .either_option = true,
     .default_iterations = 1024,
     .accepts = accepts,
+    .wants_knapsack = true,
     .prepare = prepare,
     .replay = replay,
     .warm_start = warm_start,

@@ -1,5 +1,6 @@
 #include "methods/classic/ranking.h"
 
+#include "core/solution.h"
 #include "core/sort.h"
 
 #include <float.h>

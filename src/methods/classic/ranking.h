@@ -1,7 +1,7 @@
 /* The items of a one-constraint instance that are worth deciding on, best ratio first. */
 #pragma once
 
-#include "core/instance.h"
+#include "presolve/instance.h"
 
 struct ranked_item {
     int64_t value, weight;

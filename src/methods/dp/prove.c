@@ -1,6 +1,7 @@
 /* A short try of the core settles ordinary instances. The rest are reduced, and then the two
  * programmes take turns, by counts of work, until one of them finishes. */
 #include "methods/dp/prove.h"
+#include "methods/method.h"
 
 #include "backends/gpu.h"
 #include "methods/dp/cardinality.h"
@@ -219,10 +220,9 @@ enum proof_end prove_single(const struct instance *instance, struct solution sta
     return end;
 }
 
-static enum proof_end prove(const struct instance *instance, struct relaxed *relaxed,
-                            struct solution start, const struct proof *proof) {
-    (void)relaxed;
-    return prove_single(instance, start, ALL_PROGRAMMES, IF_CUDA(&lists_on_gpu), proof);
+static enum proof_end prove(const struct search *search, struct solution start,
+                            const struct proof *proof) {
+    return prove_single(search->instance, start, ALL_PROGRAMMES, IF_CUDA(&lists_on_gpu), proof);
 }
 
 const struct prover dp_prover = {.revision = 1, .leads = true, .prove = prove};

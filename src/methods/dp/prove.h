@@ -3,6 +3,7 @@
 
 #include "methods/dp/device_list.h"
 #include "methods/proof.h"
+#include "presolve/instance.h"
 
 /** Tests force each part on in turn; all give the same optimum. */
 enum programmes {

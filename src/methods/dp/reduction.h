@@ -3,6 +3,7 @@
 
 #include "methods/dp/problem.h"
 #include "methods/dp/state_list.h"
+#include "presolve/instance.h"
 
 /** Ids below the instance's item count are its items, and the others are bundles of two ids. */
 struct reduction {

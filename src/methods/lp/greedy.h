@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/solution.h"
+#include "presolve/instance.h"
 
 /** Takes items by their value over the share of all capacities that they use. It costs two passes
  * over the weights, in their order in memory. `bound` is the sum of the values. */

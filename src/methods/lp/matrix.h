@@ -3,6 +3,7 @@
 
 #include "core/brake.h"
 #include "core/solution.h"
+#include "presolve/instance.h"
 
 /** Every item has a positive value, fits alone and weighs something in some row. Every row would
  * overflow with all the items in. */

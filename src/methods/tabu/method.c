@@ -138,6 +138,7 @@ extern const struct backend tabu_on_gpu;
 const struct method tabu_method = {
     .revision = 1,
     .counts_moves = true,
+    .wants_knapsack = true,
     .prepare = prepare,
     .replay = replay,
     .warm_start = warm_start,

@@ -110,7 +110,7 @@ static struct population describe(const struct island *island, uint32_t lanes) {
                 ? objectives * SUBCOMPONENTS
                 : (uint32_t)divide_up(variables - objectives + 1, DTLZ_SEGMENT);
     if (problem->kind == PROBLEM_KNAPSACK) {
-        p.packing.constraints = problem->knapsack->instance.constraint_count;
+        p.packing.constraints = problem->knapsack->model.row_count;
         p.packing.order_count = direction_count(objectives, REPAIR_ORDERS);
     }
     return p;
@@ -187,7 +187,7 @@ static void write_order(void *context, size_t direction, size_t end, uint32_t me
 
 static bool write_packing(struct population *p, const struct island *island, struct error *error) {
     const struct input *knapsack = island->problem->knapsack;
-    const struct constraint *constraints = knapsack->instance.constraints;
+    const struct row *constraints = knapsack->model.rows;
     struct packing_tables *tables = &p->packing;
     struct order_writer writer = {p, .brake = island->brake};
     bool ok = scalarisations_create(&writer.scalarisations, knapsack, REPAIR_ORDERS, error);
@@ -196,13 +196,13 @@ static bool write_packing(struct population *p, const struct island *island, str
     if (must_stop(island->brake)) /* only the first is sure to be there */
         tables->order_count = 1;
     for (uint32_t row = 0; row < tables->constraints; row++)
-        tables->capacities[row] = constraints[row].capacity;
+        tables->capacities[row] = constraints[row].high;
     for (size_t item = 0; ok && item < p->variables; item++) {
         for (uint32_t row = 0; row < tables->constraints; row++)
-            tables->weights[item * tables->constraints + row] = constraints[row].weights[item];
+            tables->weights[item * tables->constraints + row] = constraints[row].coefficients[item];
         for (uint32_t k = 0; k < p->objectives; k++)
             tables->costs[item * p->objectives + k] =
-                (float)(-(double)knapsack->objectives[k].values[item] /
+                (float)(-(double)knapsack->model.objectives[k].values[item] /
                         writer.scalarisations.totals[k]);
     }
     scalarisations_free(&writer.scalarisations);

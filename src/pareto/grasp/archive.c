@@ -12,7 +12,7 @@ static const double THINNED_SHARE = 0.85, CELL_GROWTH = 1.08, MARGIN_IN_CELLS = 
 
 bool archive_create(struct archive *archive, const struct pareto_problem *problem,
                     uint32_t directions, size_t most, struct error *error) {
-    size_t rows = problem->knapsack->instance.constraint_count;
+    size_t rows = problem->knapsack->model.row_count;
     size_t size = sizeof(struct archive_member) + rows * sizeof(int64_t) + solution_size(problem);
     *archive = (struct archive){.members = empty_front(problem->objectives, size), .most = most};
     if (!scalarisations_create(&archive->scalarisations, problem->knapsack, directions, error))

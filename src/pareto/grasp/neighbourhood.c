@@ -118,7 +118,7 @@ static void sum_sets(struct explorer *explorer, enum side_name name) {
         uint32_t item = explorer->visit->items[name][i];
         int64_t *sums = explorer->item_sums + i * width;
         for (size_t k = 0; k < objectives; k++)
-            sums[k] = scalarisations->knapsack->objectives[k].values[item];
+            sums[k] = scalarisations->knapsack->model.objectives[k].values[item];
         memcpy(sums + objectives, weights_of(&scalarisations->matrix, item),
                explorer->rows * sizeof *sums);
         scores[i] = weighted_sum(scalarisations, explorer->member->direction, sums);

@@ -5,6 +5,7 @@
 #include "methods/lp/relaxed.h"
 #include "methods/table.h"
 #include "pareto/knapsack.h"
+#include "presolve/knapsack.h"
 
 /* A lap is one turn for each direction. Tabu trajectories cost a few linear programmes, so most
  * turns of the first lap make do with a greedy packing. In later laps the trajectories grow longer.
@@ -18,7 +19,7 @@ enum {
 };
 
 uint32_t directions_for(const struct pareto_problem *problem) {
-    uint32_t visits = problem->knapsack->instance.constraint_count > 1 ? 200000 : 4000000;
+    uint32_t visits = problem->knapsack->model.row_count > 1 ? 200000 : 4000000;
     uint32_t most = problem->objectives == 2 ? 512 : 1000;
     uint32_t affordable = max_u32(visits / (problem->variables + 1), FEWEST_DIRECTIONS);
     return min_u32(min_u32(most, affordable), 8 * problem->variables);
@@ -47,25 +48,27 @@ static size_t direction_at(size_t turn, size_t count) {
  * `solution` of zeros. */
 static bool run_trajectories(const struct island *island, int64_t *values, uint64_t seed,
                              uint64_t epochs, void *solution, struct error *error) {
-    struct instance instance = island->problem->knapsack->instance;
-    instance.values = values;
-    struct recipe recipe;
-    if (!method_recipe(DEFAULT_METHOD, &instance, &recipe, error))
-        return false;
-    const struct method *method = recipe.search;
+    struct model model = island->problem->knapsack->model;
+    model.objective_count = 1;
+    model.objectives[0] = (struct objective){.values = values};
+    const struct method *method =
+        method_search(method_id(model.row_count == 1 ? "classic" : "tabu"));
+    struct knapsack knapsack;
     struct relaxed relaxed = {0};
-    struct search search = {method, &instance, &relaxed, .seed = seed};
+    struct search search = {method, &knapsack.instance, &relaxed, &model, .seed = seed};
     method_default_settings(method, search.settings);
     /* On one thread no rank can be kept waiting, so each epoch learns from the one just before. */
     struct local_run run = {method->learning ? epochs : method->default_iterations, 1,
                             island->device, island->brake, .best = &search.start};
-    bool ok = method->prepare(&search, island->brake, error) &&
+    bool ok = knapsack_open(&knapsack, &model, error) &&
+              method->prepare(&search, island->brake, error) &&
               (!search.job.plan || reaches(&search.start, search.bound) ||
                run_locally(&search, &run, error));
     for (uint32_t i = 0; ok && i < search.start.selection.count; i++)
         flip_item(solution, search.start.selection.items[i]);
     search_close(&search);
     relaxed_free(&relaxed);
+    knapsack_close(&knapsack);
     return ok;
 }
 
@@ -99,8 +102,8 @@ static void make_seed(void *context, size_t i, size_t end, uint32_t thread) {
     size_t lap = archive->scalarisations.weights.count,
            direction = direction_at(turn + TABU_TURNS * (turn / lap), lap);
     (void)end;
-    for (uint32_t row = 0; row < knapsack->instance.constraint_count; row++)
-        room_of(member)[row] = knapsack->instance.constraints[row].capacity;
+    for (uint32_t row = 0; row < knapsack->model.row_count; row++)
+        room_of(member)[row] = knapsack->model.rows[row].high;
     if (turn > 0 && must_stop(island->brake))
         return;
     struct weighted_problem weighted;
@@ -108,7 +111,7 @@ static void make_seed(void *context, size_t i, size_t end, uint32_t thread) {
     philox4x32_ctr_t seed = random_block(island->settings.seed, turn, 0, 0);
     size_t late_turns = turn < lap ? 0 : turn - lap;
     uint64_t epochs = min_u64(FIRST_EPOCHS + late_turns / TURNS_PER_EPOCH, MOST_EPOCHS);
-    bool searches = knapsack->instance.constraint_count == 1 || turn < TABU_TURNS || turn >= lap;
+    bool searches = knapsack->model.row_count == 1 || turn < TABU_TURNS || turn >= lap;
     if ((weighted_problem_create(&archive->scalarisations, direction, island->brake, &weighted) ||
          out_of_memory(&error)) &&
         (!searches || must_stop(island->brake) ||

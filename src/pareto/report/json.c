@@ -14,13 +14,11 @@ static void put_measure(struct json *json, const char *key, double number) {
 
 static void put_knapsack(struct json *json, const struct pareto_report *report) {
     const struct input *knapsack = report->problem->knapsack;
-    bool rounded = is_rounded(&knapsack->instance);
-    for (uint32_t k = 0; k < knapsack->objective_count; k++)
-        rounded |= knapsack->objectives[k].scale.rounded;
+    bool rounded = is_rounded(&knapsack->model);
     json_put_text(json, "file", report->path);
     json_put_text(json, "format", report->input->format);
-    json_put_count(json, "items", knapsack->instance.items);
-    json_put_count(json, "constraints", knapsack->instance.constraint_count);
+    json_put_count(json, "items", knapsack->model.items);
+    json_put_count(json, "constraints", knapsack->model.row_count);
     json_put_flag(json, "rounded", rounded);
     json_put_count(json, "float_noise", report->input->noisy_count);
     put_columns(json, &report->input->columns);

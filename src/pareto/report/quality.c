@@ -26,14 +26,14 @@ bool check_corner(const char *text, uint32_t objectives, struct error *error) {
 }
 
 static double unit_of(const struct pareto_report *report, uint32_t k) {
-    return pow(10, report->problem->knapsack->objectives[k].scale.places);
+    return pow(10, report->problem->knapsack->model.objectives[k].scale.places);
 }
 
 /* The least that any choice of items can have: 0, unless there are negative values. */
 static double least_value(const struct pareto_report *report, uint32_t k) {
     int64_t sum = 0;
     for (uint32_t item = 0; item < report->problem->variables; item++)
-        sum += min_i64(report->problem->knapsack->objectives[k].values[item], 0);
+        sum += min_i64(report->problem->knapsack->model.objectives[k].values[item], 0);
     return (double)sum / unit_of(report, k);
 }
 

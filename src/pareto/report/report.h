@@ -35,7 +35,7 @@ static inline bool is_maximised(const struct pareto_report *report) {
 }
 
 static inline double own_sign(const struct pareto_report *report, uint32_t k, double value) {
-    return report->input->objectives[k].minimised ? 0 - value : value;
+    return report->input->model.objectives[k].minimised ? 0 - value : value;
 }
 
 /** To or from the user's own signs. */
@@ -45,7 +45,7 @@ static inline void flip_signs(const struct pareto_report *report, double *point)
 }
 
 static inline bool less_is_better(const struct pareto_report *report, uint32_t k) {
-    return !is_maximised(report) || report->input->objectives[k].minimised;
+    return !is_maximised(report) || report->input->model.objectives[k].minimised;
 }
 
 static inline bool senses_differ(const struct pareto_report *report) {

@@ -22,8 +22,8 @@ const char *format_objective(const struct pareto_report *report, size_t point, u
                              char text[OBJECTIVE_TEXT_SIZE]) {
     if (report->problem->kind == PROBLEM_KNAPSACK)
         return decimal_format(front_point(&report->result->front, point)[k] *
-                                  (report->input->objectives[k].minimised ? -1 : 1),
-                              report->problem->knapsack->objectives[k].scale.places, text);
+                                  (report->input->model.objectives[k].minimised ? -1 : 1),
+                              report->problem->knapsack->model.objectives[k].scale.places, text);
     double value = point_at(&report->result->values, point)[k];
     snprintf(text, OBJECTIVE_TEXT_SIZE, "%.15g", value);
     if (strtod(text, NULL) != value)

@@ -49,7 +49,7 @@ bool cluster_open(struct cluster *cluster, struct comm *world, bool list_gpus,
 }
 
 static bool solve_together(struct cluster *cluster, struct rank_group *group,
-                           struct session_options options, const struct instance *instance,
+                           struct session_options options, const struct model *model,
                            struct request *request, deliver_function *deliver,
                            struct error *error) {
     options.whole_job = &cluster->session;
@@ -59,7 +59,7 @@ static bool solve_together(struct cluster *cluster, struct rank_group *group,
     request->start = clock_seconds();
     struct session session;
     session_open(&session, &group->comm, options);
-    bool ok = solve(&session, instance, request, deliver, error);
+    bool ok = solve(&session, model, request, deliver, error);
     session_close(&session);
     if (cluster->world->transport && !group->comm.transport) {
         comm_abandon(cluster->world);
@@ -162,7 +162,7 @@ struct rank_group *cluster_group(struct cluster *cluster, const struct setting *
 }
 
 bool cluster_solve(struct cluster *cluster, struct rank_group *group,
-                   struct session_options options, const struct instance *instance,
+                   struct session_options options, const struct model *model,
                    struct request *request, deliver_function *deliver, struct error *error) {
     struct comm *world = cluster->world;
     struct solve_order order = {(uint32_t)(group - cluster->groups), options.hardware};
@@ -170,5 +170,5 @@ bool cluster_solve(struct cluster *cluster, struct rank_group *group,
     for (uint32_t rank = 1; rank < world->size; rank++)
         if (group->members[rank])
             comm_send(world, rank, ORDER_SOLVE, &order, sizeof order);
-    return solve_together(cluster, group, options, instance, request, deliver, error);
+    return solve_together(cluster, group, options, model, request, deliver, error);
 }

@@ -50,5 +50,5 @@ struct rank_group *cluster_group(struct cluster *cluster, const struct setting *
 
 /** Wakes the group, sets the request's start once all are there, and solves. */
 bool cluster_solve(struct cluster *cluster, struct rank_group *group,
-                   struct session_options options, const struct instance *instance,
+                   struct session_options options, const struct model *model,
                    struct request *request, deliver_function *deliver, struct error *error);

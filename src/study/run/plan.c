@@ -3,6 +3,7 @@
 #include "core/arrays.h"
 #include "io/pisinger.h"
 #include "mochila/version.h"
+#include "presolve/identity.h"
 #include "study/labels.h"
 #include "study/store/optima.h"
 #include "study/thesis.h"
@@ -44,24 +45,23 @@ static bool begin_launch(const struct study_plan *plan, struct study *study) {
     return fclose(command) == 0;
 }
 
-/* Takes over the input's instance. They are kept in order of size, as a shell's pattern lists 1000
+/* Takes over the input's model. They are kept in order of size, as a shell's pattern lists 1000
  * items before 200. */
 static bool add_instance(struct study *study, const char *file, struct input *input,
                          struct error *error) {
     struct study_instance *instance = &study->instances[study->instance_count++];
-    for (; instance > study->instances && instance[-1].data.items > input->instance.items;
-         instance--)
+    for (; instance > study->instances && instance[-1].data.items > input->model.items; instance--)
         *instance = instance[-1];
     *instance = (struct study_instance){.file = strdup(file),
                                         .index = input->index,
-                                        .items = input_items(input)->items,
-                                        .constraints = input->instance.constraint_count,
-                                        .places = (uint32_t)input->instance.value_scale.places,
+                                        .items = input->model.items,
+                                        .constraints = input->model.row_count,
+                                        .places = (uint32_t)input->model.objectives[0].scale.places,
                                         .target = NO_VALUE,
                                         .optimum = NO_VALUE,
-                                        .data = input->instance};
-    snprintf(instance->hash, sizeof instance->hash, "%016" PRIx64, input_hash(input));
-    input->instance = (struct instance){0};
+                                        .data = input->model};
+    snprintf(instance->hash, sizeof instance->hash, "%016" PRIx64, model_hash(&input->model));
+    input->model = (struct model){0};
     return instance->file || out_of_memory(error);
 }
 
@@ -92,7 +92,7 @@ static bool make_thesis_instances(struct study *study, struct error *error) {
                                          .range = 1000,
                                          .number = 1,
                                          .series = 100};
-        if (!pisinger_generate(&recipe, &input.instance, error) ||
+        if (!pisinger_generate(&recipe, &input.model, error) ||
             !add_instance(study, thesis_instances[i].name, &input, error))
             return false;
         study->instances[i].optimum = thesis_instances[i].optimum;

@@ -176,12 +176,11 @@ static bool find_search(const struct study *study, struct setting *setting, stru
     if (setting->instance >= study->instance_count)
         return FAIL(error, ERROR_INPUT, "a setting names instance %u of %u", setting->instance + 1,
                     study->instance_count);
-    struct instance shape = {.constraint_count = study->instances[setting->instance].constraints};
-    struct recipe recipe = {.search_id =
-                                method_search(setting->method) ? setting->method : setting->search};
-    if (!method_search(recipe.search_id) && !method_recipe(setting->method, &shape, &recipe, error))
-        return false;
-    setting->search = recipe.search_id;
+    if (method_search(setting->method))
+        setting->search = setting->method;
+    else if (!method_search(setting->search))
+        setting->search =
+            method_id(study->instances[setting->instance].constraints == 1 ? "classic" : "tabu");
     method_default_settings(method_search(setting->search), setting->options);
     return true;
 }

@@ -1,0 +1,191 @@
+#include "presolve/bounds.h"
+
+#include "core/arena.h"
+#include "core/arrays.h"
+
+/* An item has two bounds, and a row's total two extremes. Each is measured outward: a lower bound
+ * of -5 is 5 on the side DOWN, so that one piece of code serves both sides. */
+enum bound_side { DOWN, UP };
+
+#define FAR ((int128)1 << 126)
+
+struct loose_bound {
+    bool wanted, open;   /* it was out of reach at the start; it still is */
+    uint32_t rows_left;  /* that gain by going this way, and have not yet said how far */
+    int64_t enough;      /* the furthest that any of the others has said */
+    size_t first_reader; /* in `readers` */
+};
+
+/* Bound 2 x item + side, and extreme 2 x row + side. */
+struct derivation {
+    struct model *model;
+    int64_t reach;
+    struct loose_bound *bounds;
+    uint32_t *readers;    /* bound by bound, the extremes that rest on it */
+    uint32_t *open_terms; /* of each extreme */
+    uint32_t *queue;      /* an extreme joins it with one open term left, and with none */
+    size_t queued;
+};
+
+static enum bound_side opposite(enum bound_side side) {
+    return side == UP ? DOWN : UP;
+}
+
+static int128 outward(enum bound_side side, int64_t number) {
+    return side == UP ? number : -(int128)number;
+}
+
+static int128 bound_at(const struct derivation *job, size_t bound) {
+    return outward(bound % 2, (bound % 2 == UP ? job->model->upper : job->model->lower)[bound / 2]);
+}
+
+static bool has_limit(const struct row *row, enum bound_side side) {
+    return side == UP ? row->high != NO_HIGH : row->low != NO_LOW;
+}
+
+static int128 limit_at(const struct row *row, enum bound_side side) {
+    return outward(side, side == UP ? row->high : row->low);
+}
+
+static int128 size_of(const struct row *row, uint32_t entry) {
+    return outward(row->coefficients[entry] > 0, row->coefficients[entry]);
+}
+
+/* The bound at which an entry takes its row's total furthest to that side. */
+static size_t bound_behind(const struct row *row, uint32_t entry, enum bound_side side) {
+    return 2 * (size_t)row_item(row, entry) +
+           (row->coefficients[entry] > 0 ? side : opposite(side));
+}
+
+static int128 floor_divide(int128 number, int128 divisor) {
+    return number / divisor - (number % divisor < 0);
+}
+
+static void tighten(struct derivation *job, size_t bound, int128 found) {
+    struct loose_bound *loose = &job->bounds[bound];
+    if (!loose->wanted || found > job->reach || found >= bound_at(job, bound))
+        return;
+    /* Bounds that cross by 1 are as infeasible as any, and keep the sums small. */
+    int128 least = -bound_at(job, bound ^ 1) - 1;
+    int64_t kept = (int64_t)(found > least ? found : least);
+    kept = max_i64(kept, -INT64_MAX + 1);
+    (bound % 2 == UP ? job->model->upper : job->model->lower)[bound / 2] = bound % 2 ? kept : -kept;
+    for (size_t i = loose->first_reader; loose->open && i < loose[1].first_reader; i++)
+        if (--job->open_terms[job->readers[i]] <= 1)
+            job->queue[job->queued++] = job->readers[i];
+    loose->open = false;
+}
+
+static bool is_favoured(const struct model *model, size_t bound) {
+    for (uint32_t k = 0; k < model->objective_count; k++)
+        if (outward(bound % 2, model->objectives[k].values[bound / 2]) > 0)
+            return true;
+    return false;
+}
+
+static void stop_at_enough(struct derivation *job, size_t bound) {
+    const struct loose_bound *loose = &job->bounds[bound];
+    if (!loose->open || loose->rows_left > 0 || is_favoured(job->model, bound))
+        return;
+    int128 least = job->bounds[bound ^ 1].open ? 0 : -bound_at(job, bound ^ 1);
+    tighten(job, bound, loose->enough > least ? loose->enough : least);
+}
+
+/* At `need`, the row keeps its limit whatever the other items do. */
+static void note_need(struct derivation *job, size_t bound, int128 need) {
+    struct loose_bound *loose = &job->bounds[bound];
+    if (need > loose->enough)
+        loose->enough = need < INT64_MAX ? (int64_t)need : INT64_MAX;
+    loose->rows_left--;
+    stop_at_enough(job, bound);
+}
+
+/* The sum of the terms that are not open. False if it is too large to be of use. */
+static bool sum_extreme(const struct derivation *job, const struct row *row, enum bound_side side,
+                        int128 *sum) {
+    *sum = 0;
+    for (uint32_t entry = 0; entry < row->size; entry++) {
+        size_t bound = bound_behind(row, entry, side);
+        *sum += job->bounds[bound].open ? 0 : size_of(row, entry) * bound_at(job, bound);
+        if (*sum >= FAR || *sum <= -FAR)
+            return false;
+    }
+    return true;
+}
+
+/* With all other terms at this extreme, an item can go only so far the other way before the total
+ * passes the opposite limit, and need go only so far for it to keep the limit on this side. */
+static void use_extreme(struct derivation *job, uint32_t extreme) {
+    const struct row *row = &job->model->rows[extreme / 2];
+    enum bound_side side = extreme % 2;
+    uint32_t open = job->open_terms[extreme];
+    int128 sum;
+    if (open > 1 || !sum_extreme(job, row, side, &sum))
+        return;
+    if (open == 0)
+        job->open_terms[extreme] = UINT32_MAX; /* it may be in the queue twice */
+    for (uint32_t entry = 0; entry < row->size; entry++) {
+        size_t own = bound_behind(row, entry, side), other = own ^ 1;
+        int128 size = size_of(row, entry);
+        if (size == 0 || !job->bounds[other].wanted || (open && !job->bounds[own].open))
+            continue;
+        int128 rest = open ? sum : sum - size * bound_at(job, own);
+        if (has_limit(row, opposite(side)))
+            tighten(job, other, floor_divide(limit_at(row, opposite(side)) + rest, size));
+        if (!open && has_limit(row, side))
+            note_need(job, other, -floor_divide(limit_at(row, side) - rest, size));
+    }
+}
+
+/* The first pass counts, and leaves each list's end in `first_reader`; the second fills them. */
+static void list_readers(struct derivation *job, bool fills) {
+    for (uint32_t extreme = 0; extreme < 2 * job->model->row_count; extreme++) {
+        const struct row *row = &job->model->rows[extreme / 2];
+        for (uint32_t entry = 0; entry < row->size; entry++) {
+            size_t bound = bound_behind(row, entry, extreme % 2);
+            struct loose_bound *loose = &job->bounds[bound];
+            if (row->coefficients[entry] == 0)
+                continue;
+            if (!fills) {
+                loose->first_reader += loose->open;
+                job->open_terms[extreme] += loose->open;
+                job->bounds[bound ^ 1].rows_left += has_limit(row, extreme % 2);
+            } else if (loose->open) {
+                job->readers[--loose->first_reader] = extreme;
+            }
+        }
+    }
+}
+
+static bool open_derivation(struct derivation *job, struct arena *arena) {
+    size_t bounds = 2 * (size_t)job->model->items, extremes = 2 * (size_t)job->model->row_count;
+    if (!NEW_IN(arena, job->bounds, bounds + 1) || !NEW_IN(arena, job->open_terms, extremes) ||
+        !NEW_IN(arena, job->queue, 2 * extremes))
+        return false;
+    for (size_t bound = 0; bound < bounds; bound++) {
+        bool open = bound_at(job, bound) > job->reach;
+        job->bounds[bound] = (struct loose_bound){open, open, .enough = INT64_MIN};
+    }
+    list_readers(job, false);
+    for (size_t bound = 0; bound < bounds; bound++)
+        job->bounds[bound + 1].first_reader += job->bounds[bound].first_reader;
+    if (!NEW_IN(arena, job->readers, job->bounds[bounds].first_reader))
+        return false;
+    list_readers(job, true);
+    for (uint32_t extreme = 0; extreme < extremes; extreme++)
+        if (job->open_terms[extreme] <= 1)
+            job->queue[job->queued++] = extreme;
+    return true;
+}
+
+bool derive_bounds(struct model *model, int64_t reach, struct error *error) {
+    struct derivation job = {model, .reach = reach};
+    struct arena arena = {0};
+    bool ok = open_derivation(&job, &arena);
+    for (size_t bound = 0; ok && bound < 2 * (size_t)model->items; bound++)
+        stop_at_enough(&job, bound);
+    for (size_t next = 0; next < job.queued; next++)
+        use_extreme(&job, job.queue[next]);
+    arena_free(&arena);
+    return ok || out_of_memory(error);
+}

@@ -1,0 +1,138 @@
+#include "presolve/finish.h"
+
+#include "core/arrays.h"
+#include "presolve/bounds.h"
+#include "presolve/knapsack.h"
+
+#include <stdio.h>
+
+#define SUM_LIMIT ((uint64_t)1 << 61)
+
+/* Each try at smaller sums distrusts bounds of this many bits fewer. */
+enum { FIRST_REACH_BITS = 50, REACH_STEP = 10 };
+
+static uint64_t magnitude(int64_t number) {
+    return number < 0 ? 0 - (uint64_t)number : (uint64_t)number;
+}
+
+static uint64_t largest_count(const struct model *model, uint32_t item) {
+    return max_u64(max_u64(magnitude(item_lower(model, item)), magnitude(item_upper(model, item))),
+                   1);
+}
+
+/* NO_INDEX if the sum is small, and otherwise the item with its largest term. */
+static uint32_t overflowing_item(const struct model *model, const struct row *row, uint64_t sum) {
+    uint128 largest = 0;
+    uint32_t culprit = 0;
+    for (uint32_t entry = 0; entry < row->size; entry++) {
+        uint32_t item = row_item(row, entry);
+        uint128 term = (uint128)magnitude(row->coefficients[entry]) * largest_count(model, item);
+        sum = term + sum < SUM_LIMIT ? (uint64_t)term + sum : SUM_LIMIT;
+        if (term > largest) {
+            largest = term;
+            culprit = item;
+        }
+    }
+    return sum < SUM_LIMIT ? NO_INDEX : culprit;
+}
+
+static bool check_small_sums(const struct input *input, struct error *error) {
+    static const char advice[] = "give it tighter bounds, or round the numbers to fewer places";
+    const struct model *model = &input->model;
+    char item_text[LABEL_TEXT_SIZE], row_text[LABEL_TEXT_SIZE];
+    uint32_t item;
+    for (uint32_t k = 0; k < model->objective_count; k++) {
+        const struct objective *objective = &model->objectives[k];
+        struct row values = {model->items, .coefficients = objective->values};
+        if (magnitude(objective->constant) >= SUM_LIMIT)
+            return FAIL(error, ERROR_INPUT, "the objective's constant passes 61 bits");
+        if ((item = overflowing_item(model, &values, magnitude(objective->constant))) != NO_INDEX)
+            return FAIL(error, ERROR_INPUT, "the values can add up past 61 bits, most by %s; %s",
+                        item_label(input, item, item_text), advice);
+    }
+    for (uint32_t row = 0; row < model->row_count; row++)
+        if ((item = overflowing_item(model, &model->rows[row], 0)) != NO_INDEX)
+            return FAIL(error, ERROR_INPUT, "%s can add up past 61 bits, most by %s; %s",
+                        row_label(input, row, row_text), item_label(input, item, item_text),
+                        advice);
+    for (item = 0; item < model->items; item++)
+        if (largest_count(model, item) >= SUM_LIMIT)
+            return FAIL(error, ERROR_INPUT, "a bound of %s passes 61 bits",
+                        item_label(input, item, item_text));
+    return true;
+}
+
+bool has_small_sums(const struct model *model) {
+    return check_small_sums(&(struct input){.model = *model}, &(struct error){0});
+}
+
+static bool all_equal(const int64_t *numbers, uint32_t count, int64_t number) {
+    for (uint32_t i = 0; i < count; i++)
+        if (numbers[i] != number)
+            return false;
+    return true;
+}
+
+/* Quantities that come with no lower bounds stay even if all are 1, as the hash counts them. */
+static void drop_plain_bounds(struct model *model) {
+    if (model->lower && model->upper && all_equal(model->upper, model->items, 1)) {
+        free(model->upper);
+        model->upper = NULL;
+    }
+    if (model->lower && all_equal(model->lower, model->items, 0)) {
+        free(model->lower);
+        model->lower = NULL;
+    }
+}
+
+static bool tighten_bounds(struct model *model, int64_t reach, struct error *error) {
+    if (!model_add_bounds(model, error))
+        return false;
+    if (!model->stated_lower) {
+        if (!NEW_ARRAY(model->stated_lower, model->items) ||
+            !NEW_ARRAY(model->stated_upper, model->items))
+            return out_of_memory(error);
+        memcpy(model->stated_lower, model->lower, model->items * sizeof *model->lower);
+        memcpy(model->stated_upper, model->upper, model->items * sizeof *model->upper);
+    }
+    return derive_bounds(model, reach, error);
+}
+
+static uint32_t first_unbounded(const struct model *model) {
+    for (uint32_t item = 0; item < model->items; item++)
+        if (item_lower(model, item) == NO_LOW || item_upper(model, item) == NO_HIGH)
+            return item;
+    return NO_INDEX;
+}
+
+static bool bound_every_item(struct input *input, struct error *error) {
+    struct model *model = &input->model;
+    if (first_unbounded(model) == NO_INDEX)
+        return true;
+    if (!tighten_bounds(model, INT64_MAX - 1, error))
+        return false;
+    uint32_t item = first_unbounded(model);
+    char label[LABEL_TEXT_SIZE];
+    return item == NO_INDEX ||
+           FAIL(error, ERROR_INPUT, "%s has no %s bound, and no rule gives it one; state a bound",
+                item_label(input, item, label), model->lower[item] == NO_LOW ? "lower" : "upper");
+}
+
+static bool make_sums_small(struct input *input, struct error *error) {
+    struct model *model = &input->model;
+    for (int bits = FIRST_REACH_BITS; !check_small_sums(input, error); bits -= REACH_STEP)
+        if (bits < 0 || !tighten_bounds(model, (int64_t)1 << bits, error))
+            return false;
+    return true;
+}
+
+bool input_finish(struct input *input, struct error *error) {
+    struct model *model = &input->model;
+    bool is_knapsack = has_knapsack_shape(model);
+    /* A knapsack's quantity may be any number, even the one that stands for no bound. */
+    bool ok = (is_knapsack && !model->lower) || bound_every_item(input, error);
+    if (ok && !is_knapsack)
+        ok = make_sums_small(input, error);
+    drop_plain_bounds(model);
+    return ok && (!is_knapsack || knapsack_check_sums(model, error));
+}
