@@ -18,6 +18,8 @@ require_library(clp clp coinor-libclp-dev)
 require_library(zlib zlib zlib1g-dev)
 require_library(utf8proc libutf8proc libutf8proc-dev)
 require_library(json_c "json-c>=0.14" libjson-c-dev)
+require_library(libzip libzip libzip-dev)
+require_library(expat expat libexpat1-dev)
 
 if(MOCHILA_DOWNLOAD)
   include(${CMAKE_CURRENT_LIST_DIR}/download.cmake)
@@ -53,7 +55,8 @@ endif()
 # that, as it does not look in the folders of the other libraries' headers.
 set(CMAKE_REQUIRED_INCLUDES
     ${hwloc_INCLUDE_DIRS} ${clp_INCLUDE_DIRS} ${zlib_INCLUDE_DIRS} ${utf8proc_INCLUDE_DIRS}
-    ${json_c_INCLUDE_DIRS} ${CSV_INCLUDE_DIR} ${RANDOM123_INCLUDE_DIR} ${MPI_C_INCLUDE_DIRS})
+    ${json_c_INCLUDE_DIRS} ${libzip_INCLUDE_DIRS} ${expat_INCLUDE_DIRS}
+    ${CSV_INCLUDE_DIR} ${RANDOM123_INCLUDE_DIR} ${MPI_C_INCLUDE_DIRS})
 include(CheckSymbolExists)
 check_symbol_exists(_LIBICONV_VERSION iconv.h ICONV_IS_GNU)
 add_library(iconv INTERFACE IMPORTED)

@@ -26,7 +26,7 @@ install(FILES ${PROJECT_BINARY_DIR}/mochila-config.cmake
 
 # What the static library needs, as flags: a user of the shared one need not have their packages.
 set(static_flags ${hwloc_LDFLAGS} ${clp_LDFLAGS} ${zlib_LDFLAGS} ${json_c_LDFLAGS}
-                 ${utf8proc_LDFLAGS})
+                 ${utf8proc_LDFLAGS} ${libzip_LDFLAGS} ${expat_LDFLAGS})
 if(MOCHILA_DOWNLOAD)
   list(APPEND static_flags "-L\${libdir}/mochila" "-Wl,-rpath,\${libdir}/mochila")
 endif()

@@ -8,7 +8,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 {
     build_packages=(build-essential cmake ninja-build pkg-config libopenmpi-dev openmpi-bin
         libhwloc-dev librandom123-dev libjson-c-dev coinor-libclp-dev libcsv-dev zlib1g-dev
-        libutf8proc-dev)
+        libutf8proc-dev libzip-dev libexpat1-dev)
     test_packages=(libcmocka-dev python3-pytest gnuplot-nox git dpkg-dev file)
 }
 

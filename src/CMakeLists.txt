@@ -22,7 +22,7 @@ list(REMOVE_ITEM sources comm/mpi.c methods/classic/batch.c methods/tabu/traject
 add_library(engine STATIC ${sources})
 target_link_libraries(engine PUBLIC headers PkgConfig::hwloc libcsv Threads::Threads m)
 target_link_libraries(engine PRIVATE PkgConfig::clp PkgConfig::zlib PkgConfig::json_c
-                      PkgConfig::utf8proc iconv)
+                      PkgConfig::utf8proc PkgConfig::libzip PkgConfig::expat iconv)
 
 # study --predict writes this model, with the inputs that it has measured.
 set(cluster_model ${PROJECT_SOURCE_DIR}/models/cluster.san)

@@ -47,6 +47,8 @@ static const struct option_spec specs[OPTION_COUNT] = {
                          .word = "exact", .least = 0, .most = DECIMAL_MAX_PLACES},
     [OPTION_ENCODING] = {"encoding", "NAME", TYPE_TEXT,
                          .help = "of the file, such as windows-1252 (default: UTF-8)"},
+    [OPTION_SHEET] = {"sheet", "NAME", TYPE_TEXT,
+                      .help = "workbook: the sheet with the table, by name or by number"},
     [OPTION_VALUE_COLUMN] = {"value-column", "TITLE", TYPE_TEXT,
                              .help = "table: the values, by title or by number", .repeats = true},
     [OPTION_WEIGHT_COLUMN] = {"weight-column", "TITLE", TYPE_TEXT,

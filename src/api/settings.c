@@ -20,6 +20,7 @@ struct input_options input_options_from(const struct option_value *options) {
         .capacity = options[OPTION_CAPACITY].text,
         .decimals = decimals_from(options[OPTION_DECIMALS]),
         .encoding = options[OPTION_ENCODING].text,
+        .sheet = options[OPTION_SHEET].text,
         .value_columns = columns_from(options[OPTION_VALUE_COLUMN]),
         .weight_columns = columns_from(options[OPTION_WEIGHT_COLUMN]),
         .name_column = options[OPTION_NAME_COLUMN].text,

@@ -16,12 +16,19 @@ enum { FIRST_PIECE = 1 << 16, LARGEST_PIECE = 1 << 24 };
 /* Real data packs tenfold. Beyond this, a small file could take minutes and all of the memory. */
 enum { ALWAYS_UNPACKED = 1 << 28, MOST_EXPANSION = 200 };
 
+static const char ZIP_MAGIC[] = "PK\3\4";
+
+static bool may_be_workbook(const struct source *source, const struct sheet_choice *sheet) {
+    return sheet && strncmp(source->text, ZIP_MAGIC, strlen(ZIP_MAGIC)) == 0;
+}
+
 static bool refuse_known_kinds(const struct source *source, struct error *error) {
     static const struct {
         const char *magic, *advice;
     } kinds[] = {
-        {"PK\3\4", "a workbook or a zip archive; save the sheet as CSV, or unzip it"},
-        {"\xd0\xcf\x11\xe0", "an Excel workbook; save the sheet as CSV"},
+        {ZIP_MAGIC, "a workbook or a zip archive, where text is needed"},
+        {"\xd0\xcf\x11\xe0", "an old Excel workbook (.xls) or one with a password; save it as "
+                             "CSV, or as .xlsx with no password"},
         {"BZh91AY&SY", "compressed with bzip2; unpack it, or use gzip"},
         {"\xfd\x37zXZ", "compressed with xz; unpack it, or use gzip"},
         {"\x28\xb5\x2f\xfd", "compressed with zstd; unpack it, or use gzip"},
@@ -65,7 +72,7 @@ static bool check_stream(const struct source *source, gzFile file, struct error 
 }
 
 static bool read_all(struct source *source, gzFile file, struct encoding encoding,
-                     struct error *error) {
+                     const struct sheet_choice *sheet, struct error *error) {
     size_t room = 0;
     for (size_t piece = FIRST_PIECE;; piece = min_u64(2 * piece, LARGEST_PIECE)) {
         size_t known = source->size;
@@ -74,16 +81,27 @@ static bool read_all(struct source *source, gzFile file, struct encoding encodin
         int got = gzread(file, source->text + known, (unsigned)piece);
         source->size += (size_t)max_i64(got, 0);
         source->text[source->size] = '\0';
-        if (!check_stream(source, file, error) || !refuse_known_kinds(source, error) ||
-            !check_for_text(source, encoding, known, error))
+        if (!check_stream(source, file, error))
+            return false;
+        if (!may_be_workbook(source, sheet) &&
+            !(refuse_known_kinds(source, error) && check_for_text(source, encoding, known, error)))
             return false;
         if (got < (int)piece)
             return true;
     }
 }
 
-bool source_load_as(struct source *source, const char *path, struct encoding encoding,
-                    struct error *error) {
+static bool make_text(struct source *source, struct encoding encoding,
+                      const struct sheet_choice *sheet, struct error *error) {
+    if (may_be_workbook(source, sheet))
+        return xlsx_unpack(source, sheet, error);
+    if (sheet && sheet->typed)
+        return FAIL(error, ERROR_INPUT, "%s: %s is not a workbook", sheet->option, source->name);
+    return decode_source(source, encoding, error);
+}
+
+bool source_load_table(struct source *source, const char *path, struct encoding encoding,
+                       const struct sheet_choice *sheet, struct error *error) {
     *source = (struct source){.name = source_name(path)};
     int descriptor = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                                             : open(path, O_RDONLY | O_CLOEXEC);
@@ -96,7 +114,8 @@ bool source_load_as(struct source *source, const char *path, struct encoding enc
         close(descriptor);
         return too_large ? refuse_size(source, error) : out_of_memory(error);
     }
-    bool ok = read_all(source, file, encoding, error) && decode_source(source, encoding, error);
+    bool ok =
+        read_all(source, file, encoding, sheet, error) && make_text(source, encoding, sheet, error);
     gzclose(file);
     if (!ok)
         source_free(source);

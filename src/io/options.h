@@ -40,6 +40,7 @@ struct input_options {
     const char *capacity; /* replaces the file's */
     int decimals;         /* or AUTOMATIC_DECIMALS */
     const char *encoding;
+    const char *sheet; /* of a workbook, by name or number */
     /* For tables. */
     struct column_choice value_columns, weight_columns;
     const char *name_column, *quantity_column, *lines;

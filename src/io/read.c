@@ -25,7 +25,7 @@ static bool is_offered(const struct format *format, const struct input_options *
 static const struct format *format_named(const struct input_options *options, struct error *error) {
     const char *name = options->format;
     char names[NAMES_SIZE] = "";
-    if (strcmp(name, "tsv") == 0)
+    if (strcmp(name, "tsv") == 0 || strcmp(name, "xlsx") == 0)
         return &csv_format;
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         if (!is_offered(formats[i], options))
@@ -224,11 +224,24 @@ static bool read_as(const struct format *format, struct source *source,
     return false;
 }
 
+static bool read_sheet(struct source *source, const struct input_options *options,
+                       const struct warnings *warnings, struct input *input, struct error *error) {
+    if (options->format && format_named(options, error) != &csv_format)
+        return FAIL(error, ERROR_INPUT, "--format %s: %s is a sheet, and is read as a table",
+                    options->format, source->name);
+    bool ok = read_as(&csv_format, source, options, warnings, input, error);
+    input->format = "xlsx";
+    return ok;
+}
+
 bool read_source(struct source *source, const struct input_options *options,
                  const struct warnings *warnings, struct input *input, struct error *error) {
     *input = (struct input){0};
     if (!*next_field(source->text))
-        return FAIL_AT(source, source->text, error, "the file is empty");
+        return FAIL_AT(source, source->text, error, "the %s is empty",
+                       source->is_sheet ? "sheet" : "file");
+    if (source->is_sheet)
+        return read_sheet(source, options, warnings, input, error);
     const struct format *format =
         options->format ? format_named(options, error) : detect_format(source, options, error);
     bool ok = format && read_as(format, source, options, warnings, input, error);
@@ -237,13 +250,18 @@ bool read_source(struct source *source, const struct input_options *options,
     return ok;
 }
 
+static bool could_hold_items(const struct source *first_rows, const void *options) {
+    return has_table_header(first_rows, options);
+}
+
 bool read_input(const char *path, const struct input_options *options,
                 const struct warnings *warnings, struct input *input, struct error *error) {
     *input = (struct input){0};
     struct source source;
+    struct encoding encoding = {options->encoding, .option = "--encoding"};
+    struct sheet_choice sheet = {options->sheet, "--sheet", warnings, could_hold_items, options};
     if ((options->format && !format_named(options, error)) ||
-        !source_load_as(&source, path, (struct encoding){options->encoding, .option = "--encoding"},
-                        error))
+        !source_load_table(&source, path, encoding, &sheet, error))
         return false;
     bool ok = read_source(&source, options, warnings, input, error);
     source_free(&source);

@@ -93,7 +93,7 @@ bool read_points(struct sheet_file file, uint32_t objectives, const char *const 
     *points = (struct points){.objectives = objectives};
     if (!sheet_open(sheet, file.path,
                     (struct encoding){file.encoding, .option = "--reference-encoding"},
-                    judge_header, &reader, error))
+                    (struct sheet_choice){.warnings = warnings}, judge_header, &reader, error))
         return false;
     for (uint32_t k = 0; k < objectives; k++) {
         reader.columns[k] = sheet->titles.count ? objective_column(&reader, &sheet->titles, k) : k;

@@ -8,7 +8,15 @@ struct source {
     const char *name;
     char *text;
     size_t size;
+    bool is_sheet; /* of a workbook: a line for each of its rows, with tabs between the cells */
 };
+
+/** In a sheet's text: a line break within a cell, and the start of a number whose point is surely
+ * a decimal point. XML has neither character. */
+enum { SHEET_LINE_BREAK = '\v', SHEET_NUMBER = '\1' };
+
+/** The cell of a formula whose value the workbook does not hold. */
+#define SHEET_UNCALCULATED "=formula with no value"
 
 /** What messages call the file at `path`. */
 const char *source_name(const char *path);

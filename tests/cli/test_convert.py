@@ -114,7 +114,7 @@ PACKED = gzip.compress(SMALL.read_bytes())
         (PACKED[:-9], "cut short"),
         (PACKED[:-8] + b"\1\2\3\4" + PACKED[-4:], "damaged"),
         (gzip.compress(PACKED), "compressed twice"),
-        (b"PK\3\4\0\0", "save the sheet as CSV"),
+        (b"PK\3\4\0\0", "damaged or cut short"),
         (b"value,weight\n1,\x81\n", "--encoding"),
         (b"\xef\xbb\xbf\xf4\xbb\x96\x93", "not UTF-8"),
     ],

@@ -171,7 +171,7 @@ def test_the_debian_package(tmp_path):
     output("cpack", "-G", "DEB", "--config", BUILD / "CPackConfig.cmake", "-B", tmp_path)
     (package,) = tmp_path.glob("*.deb")
     depends = output("dpkg-deb", "--field", package, "Depends")
-    for name in ("libhwloc", "libjson-c", "libcsv", "coinor-libclp", "zlib1g"):
+    for name in ("libhwloc", "libjson-c", "libcsv", "coinor-libclp", "zlib1g", "libzip"):
         assert name in depends
     assert ("mpi" in depends) == bool(MPIEXEC)
     output("dpkg-deb", "--extract", package, tmp_path / "root")

@@ -10,7 +10,7 @@
 
 /** The bytes up to the first NUL, as a loaded file. */
 static inline struct source source_from(const uint8_t *data, size_t size) {
-    struct source source = {"fuzz", strndup((const char *)data, size), 0};
+    struct source source = {"fuzz", .text = strndup((const char *)data, size)};
     if (!source.text)
         abort();
     source.size = strlen(source.text);

@@ -11,7 +11,7 @@ static void keep_warning(const char *message, void *context) {
 struct san_case solve_text(const char *text, struct san_options options, struct team *team) {
     struct san_case outcome = {0};
     struct warnings warnings = {keep_warning, &outcome};
-    struct source source = {"m", (char *)text, strlen(text)};
+    struct source source = {"m", (char *)text, .size = strlen(text)};
     struct san_model model;
     options.memory = options.memory > 0 ? options.memory : 1e9;
     outcome.solved =

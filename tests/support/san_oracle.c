@@ -162,7 +162,7 @@ static void find_limit(struct oracle *oracle, struct san_truth *truth) {
 
 struct san_truth san_oracle(const char *text) {
     struct oracle *oracle = test_calloc(1, sizeof *oracle);
-    struct source source = {"m", (char *)text, strlen(text)};
+    struct source source = {"m", (char *)text, .size = strlen(text)};
     struct error error;
     struct san_truth truth = {0};
     if (!san_read(&oracle->model, &source, NULL, 0, NULL, &error))

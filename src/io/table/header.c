@@ -40,7 +40,7 @@ static struct header_candidate search_file_start(const struct source *source,
     size_t searched = min_u64(source->size, 1 << 14), numeric = 0;
     while (numeric < searched && (unsigned char)source->text[numeric] <= '9')
         numeric++;
-    if (numeric == searched) /* no letters, and so no titles */
+    if (numeric == searched && !source->is_sheet) /* no letters, and so no titles */
         return (struct header_candidate){.score = -1};
     struct named_capacities capacities;
     struct error ignored;

@@ -1,5 +1,8 @@
 #include "io/table/numeral.h"
 
+#include "core/decimal.h"
+#include "io/source.h"
+
 #include <string.h>
 
 /* Each list ends with NULL, and has the longer of two texts that overlap first. */
@@ -125,6 +128,12 @@ bool numeral_parse(const char *cell, struct numeral *numeral) {
     *numeral = (struct numeral){text.at, text.end, .by_point = true, .by_comma = true};
     if (*cell && count_digits(text.at, text.end) == (size_t)(text.end - text.at))
         return true;
+    if (*cell == SHEET_NUMBER) {
+        numeral->is_plain = true;
+        numeral->negative = cell[1] == '-';
+        numeral->digits += 1 + numeral->negative;
+        return decimal_parse(cell + 1, &(struct decimal){0});
+    }
     if (!(*cell >= '0' && *cell <= '9') && !strip_around(&text, "=\"", '"'))
         text.at += *cell == '\''; /* both are ways to keep a number as text */
     bool has_sign = strip_sign(&text, numeral);
@@ -153,7 +162,7 @@ char *numeral_write(const struct numeral *numeral, enum decimal_mark mark, char 
     if (numeral->digits == numeral->end)
         *out++ = '0';
     for (const char *at = numeral->digits; at < numeral->end; at++) {
-        if (*at == (mark == MARK_COMMA ? ',' : '.'))
+        if (*at == (mark == MARK_COMMA && !numeral->is_plain ? ',' : '.'))
             *out++ = '.';
         else if ((*at >= '0' && *at <= '9') || *at == 'e' || *at == 'E' || *at == '+' || *at == '-')
             *out++ = *at;

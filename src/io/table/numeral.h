@@ -10,6 +10,7 @@ struct numeral {
     bool negative;
     char currency[CURRENCY_SIZE];
     bool by_point, by_comma; /* it is a number with that as the decimal mark */
+    bool is_plain;           /* its point is a decimal point, whichever mark is chosen */
     char only_mark;          /* '.' or ',' where both readings hold and differ, as in 1,234 */
 };
 

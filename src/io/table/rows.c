@@ -17,10 +17,18 @@ static size_t padding_length(const char *at, size_t left) {
     return 0;
 }
 
+static void restore_line_breaks(char *cell, size_t length) {
+    for (size_t i = 0; i < length; i++)
+        if (cell[i] == SHEET_LINE_BREAK)
+            cell[i] = '\n';
+}
+
 static void take_cell(void *bytes, size_t length, void *context) {
     struct rows *rows = context;
     if (!bytes && rows->drops_empty_cells)
         return;
+    if (bytes && rows->source->is_sheet)
+        restore_line_breaks(bytes, length);
     const char *text = bytes ? bytes : "";
     for (size_t step; (step = padding_length(text, length)) != 0; length -= step)
         text += step;
@@ -32,6 +40,9 @@ static void take_cell(void *bytes, size_t length, void *context) {
     }
     struct error ignored;
     rows->out_of_memory |= !names_add(&rows->cells, text, length, &ignored);
+    /* The sign stays just before the cell, where row_numeral finds it. */
+    if (!rows->out_of_memory && rows->source->is_sheet && length > 0 && *text == SHEET_NUMBER)
+        rows->cells.starts[rows->cells.count - 1]++;
 }
 
 static void take_end(int terminator, void *context) {
@@ -134,6 +145,21 @@ enum row_status rows_next(struct rows *rows, struct error *error) {
     rows->cells.count = rows->cells.size = 0;
     rows->next = next_line(rows->place);
     return ROW_BAD;
+}
+
+const char *row_numeral(const struct rows *rows, size_t column) {
+    const char *cell = row_cell(rows, column);
+    bool may_have_sign = column < rows->cells.count && cell > rows->cells.text;
+    return cell - (may_have_sign && cell[-1] == SHEET_NUMBER);
+}
+
+bool row_check_calculated(const struct rows *rows, size_t column, const char *title,
+                          struct error *error) {
+    return !rows->source->is_sheet || strcmp(row_cell(rows, column), SHEET_UNCALCULATED) != 0 ||
+           FAIL_IN_ROW(rows, error,
+                       "the formula in column \"%.40s\" has no stored value; open the workbook in "
+                       "a spreadsheet program, recalculate it and save it",
+                       title);
 }
 
 size_t row_extent(const struct rows *rows) {

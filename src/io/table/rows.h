@@ -42,6 +42,14 @@ static inline const char *row_cell(const struct rows *rows, size_t column) {
     return column < rows->cells.count ? name_at(&rows->cells, column) : "";
 }
 
+/** The same cell for numeral_parse, where its decimal mark matters. A workbook's number then has
+ * its SHEET_NUMBER, and says nothing of the marks in cells of text. */
+const char *row_numeral(const struct rows *rows, size_t column);
+
+/** Refuses a workbook's formula that has no value. */
+bool row_check_calculated(const struct rows *rows, size_t column, const char *title,
+                          struct error *error);
+
 /** The count of cells up to the last that is not empty. */
 size_t row_extent(const struct rows *rows);
 

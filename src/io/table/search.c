@@ -5,9 +5,6 @@
 #include <string.h>
 #include <strings.h>
 
-/* How far down titles and notes may push the header. */
-enum { SEARCHED_LINES = 1000, SEARCHED_BYTES = 1 << 18 };
-
 /* Excel's way to declare the delimiter, which a spreadsheet may have quoted in turn. */
 static char declared_delimiter(const char *text) {
     text += *text == '"';
@@ -78,10 +75,13 @@ struct place first_place(const struct source *source, size_t line) {
 }
 
 struct header_candidate search_header(struct header_search search) {
+    if (search.source->is_sheet)
+        search.delimiter = '\t';
     const char known[] = {
         (char)(search.delimiter ? search.delimiter : declared_delimiter(search.source->text)),
         '\0'};
-    struct header_candidate best = {NOT_A_ROW, ',', search.from}, by_blanks = best;
+    struct header_candidate best = {NOT_A_ROW, search.source->is_sheet ? '\t' : ',', search.from},
+                            by_blanks = best;
     for (const char *tried = *known ? known : TABLE_DELIMITERS; *tried; tried++)
         search_with(&search, *tried, &best);
     if (*known || !search.tries_blanks || best.score >= IS_HEADER)

@@ -7,6 +7,9 @@
 /** In the order in which they are tried. The comma is also found in names and numbers. */
 #define TABLE_DELIMITERS "\t;|,"
 
+/** How far down titles and notes may push the header. */
+enum { SEARCHED_LINES = 1000, SEARCHED_BYTES = 1 << 18 };
+
 /** A row's score. It is confirmed by rows of its shape below it. */
 enum { NOT_A_ROW = -1, IS_HEADER = 2, IS_CONFIRMED_HEADER = 3 };
 

@@ -30,17 +30,30 @@ static char likeliest_delimiter(const struct source *source, char best) {
     return best;
 }
 
+static struct header_candidate search_source(const struct source *source,
+                                             const struct header_search *wanted) {
+    return search_header((struct header_search){source, wanted->judge, wanted->context,
+                                                first_place(source, 1), SIZE_MAX,
+                                                .tries_blanks = true, .cuts_long_lines = true});
+}
+
+static bool has_header(const struct source *first_rows, const void *wanted) {
+    return search_source(first_rows, wanted).score >= IS_HEADER;
+}
+
 bool sheet_open(struct sheet *sheet, const char *path, struct encoding encoding,
-                header_judge *judge, const void *context, struct error *error) {
+                struct sheet_choice choice, header_judge *judge, const void *context,
+                struct error *error) {
     *sheet = (struct sheet){0};
     struct source *source = &sheet->source;
-    if (!source_load_as(source, path, encoding, error))
+    struct header_search wanted = {.judge = judge, .context = context};
+    choice.could_be_table = has_header;
+    choice.context = &wanted;
+    if (!source_load_table(source, path, encoding, &choice, error))
         return false;
-    struct header_candidate found = search_header(
-        (struct header_search){source, judge, context, first_place(source, 1), SIZE_MAX,
-                               .tries_blanks = true, .cuts_long_lines = true});
+    struct header_candidate found = search_source(source, &wanted);
     bool titled = found.score >= (found.delimiter == ' ' ? IS_CONFIRMED_HEADER : IS_HEADER);
-    if (!titled)
+    if (!titled && !source->is_sheet)
         found.delimiter = likeliest_delimiter(source, found.delimiter);
     rows_open(&sheet->row, source, found.place, found.delimiter);
     sheet->row.cuts_long_lines = true;
@@ -93,7 +106,7 @@ static void make_numbers_plain(struct sheet *sheet) {
     struct numeral numeral;
     for (uint32_t i = 0; i < sheet->numeric_count; i++)
         if (sheet->marks[i].mark &&
-            numeral_parse(row_cell(&sheet->row, sheet->numeric[i]), &numeral))
+            numeral_parse(row_numeral(&sheet->row, sheet->numeric[i]), &numeral))
             *numeral_write(&numeral, sheet->marks[i].mark,
                            cells->text + cells->starts[sheet->numeric[i]]) = '\0';
 }
@@ -106,6 +119,10 @@ enum row_status sheet_next(struct sheet *sheet, struct error *error) {
         if (status == ROWS_OVER || (status == ROW_BAD && (!is_prose || error->kind == ERROR_RUN)))
             return status;
         if (status == ROW_READ && holds_data(sheet)) {
+            for (uint32_t i = 0; i < sheet->numeric_count; i++)
+                if (!row_check_calculated(&sheet->row, sheet->numeric[i], sheet->marks[i].title,
+                                          error))
+                    return ROW_BAD;
             make_numbers_plain(sheet);
             return status;
         }
@@ -116,7 +133,7 @@ bool sheet_decide_marks(struct sheet *sheet, struct mark_choice choice, char del
                         const struct warnings *warnings, struct error *error) {
     while (sheet_next(sheet, error) != ROWS_OVER) {
         for (uint32_t i = 0; i < sheet->numeric_count; i++) {
-            const char *cell = row_cell(&sheet->row, sheet->numeric[i]);
+            const char *cell = row_numeral(&sheet->row, sheet->numeric[i]);
             struct numeral numeral;
             if (numeral_parse(cell, &numeral) &&
                 !marks_observe(&sheet->marks[i], &numeral, cell, &sheet->row, error))

@@ -2,7 +2,7 @@
  * are found by the same code as those of items. */
 #pragma once
 
-#include "io/encoding.h"
+#include "io/load.h"
 #include "io/table/marks.h"
 #include "io/table/search.h"
 
@@ -25,9 +25,11 @@ struct sheet {
 };
 
 /** With no row that `judge` takes for a header, the delimiter is the one that best parts the
- * numbers, and empty cells are dropped. After success, call sheet_close. */
+ * numbers, and empty cells are dropped. `judge` also picks a workbook's sheet if `choice` names
+ * none. After success, call sheet_close. */
 bool sheet_open(struct sheet *sheet, const char *path, struct encoding encoding,
-                header_judge *judge, const void *context, struct error *error);
+                struct sheet_choice choice, header_judge *judge, const void *context,
+                struct error *error);
 void sheet_close(struct sheet *sheet);
 
 /** The column with that title, however it is spelt; or NO_COLUMN. */

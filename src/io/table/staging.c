@@ -37,6 +37,8 @@ static bool append(struct staging_pass *pass, const char *text, size_t length, c
 static bool check_width(struct staging_pass *pass) {
     const struct header *header = pass->header;
     size_t width = pass->rows.cells.count, titles = header->cells.count;
+    if (pass->rows.source->is_sheet) /* its cells cannot move */
+        return true;
     if (header->delimiter == ' ') /* an empty cell leaves no trace, and so moves the others too */
         return width == titles || summary_label(row_cell(&pass->rows, 0)) == SAYS_TOTAL ||
                REFUSE(pass,
@@ -75,7 +77,7 @@ static enum row_kind classify(const struct staging_pass *pass) {
 }
 
 static bool stage_cell(struct staging_pass *pass, uint32_t column) {
-    const char *cell = row_cell(&pass->rows, pass->header->numeric[column]);
+    const char *cell = row_numeral(&pass->rows, pass->header->numeric[column]);
     const char *title = numeric_name(pass->header, column);
     struct numeral numeral;
     size_t length = strlen(cell);
@@ -163,6 +165,16 @@ static bool is_row_of_units(const struct staging_pass *pass) {
     return units;
 }
 
+static bool check_calculated(const struct staging_pass *pass) {
+    const struct names *titles = &pass->header->cells;
+    for (size_t column = 0; column < min_u64(titles->count, pass->rows.cells.count); column++)
+        if (is_used(pass->header, column) &&
+            !row_check_calculated(&pass->rows, column, name_at(titles, column),
+                                  pass->reading->error))
+            return false;
+    return true;
+}
+
 static bool take_row(struct staging_pass *pass) {
     if (row_extent(&pass->rows) == 0) {
         pass->after_gap = pass->staging->row_count > 0;
@@ -172,6 +184,8 @@ static bool take_row(struct staging_pass *pass) {
     if (row_is_comment(&pass->rows, header->numeric, header->numeric_count) ||
         row_repeats(&pass->rows, &header->cells) || row_is_decoration(&pass->rows))
         return true;
+    if (pass->rows.source->is_sheet && !check_calculated(pass))
+        return false;
     if (!row_has_numbers(&pass->rows, header->numeric, header->numeric_count)) {
         if (!pass->note && !is_row_of_units(pass)) {
             pass->note = pass->rows.place.at;

@@ -161,7 +161,7 @@ static bool add_prediction(struct predictions *predictions, const struct calibra
     if (!prediction->model)
         return out_of_memory(error);
     struct model_solver solver = {
-        {"the scheduler's model", prediction->model, strlen(prediction->model)}, error, 0};
+        {"the scheduler's model", prediction->model, .size = strlen(prediction->model)}, error, 0};
     for (uint32_t i = 0; i < request->count; i++) {
         solver.ranks = request->ranks[i];
         if (!predict_point(&solver, predictions, calibration, &prediction->points[i]))

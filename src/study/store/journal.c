@@ -264,8 +264,8 @@ static bool read_file(const char *folder, const struct journal_file *kind, struc
     struct sheet *sheet = &reader.sheet;
     /* A loss of power can leave NUL bytes or half a character at the end. And as the names of
      * files are not read, it does not matter in which code page a spreadsheet has saved them. */
-    if (!sheet_open(sheet, path, (struct encoding){.masks_damage = true}, judge_header, NULL,
-                    error))
+    if (!sheet_open(sheet, path, (struct encoding){.masks_damage = true}, (struct sheet_choice){0},
+                    judge_header, NULL, error))
         return false;
     state->exists = *next_field(sheet->source.text);
     bool ok =

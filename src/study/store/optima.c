@@ -143,8 +143,8 @@ bool optima_read(struct sheet_file file, struct study *study, const struct warni
                     "--optima-encoding and --optima-decimal-mark need --optima");
     struct optima table;
     if (!sheet_open(&table.sheet, file.path,
-                    (struct encoding){file.encoding, .option = "--optima-encoding"}, judge_header,
-                    NULL, error))
+                    (struct encoding){file.encoding, .option = "--optima-encoding"},
+                    (struct sheet_choice){.warnings = warnings}, judge_header, NULL, error))
         return false;
     struct listed_optimum *found = calloc(study->instance_count + 1, sizeof *found);
     bool ok =
