@@ -112,7 +112,8 @@ bool decimal_scale(const struct decimal *number, int places, enum rounding round
             first_dropped = (unsigned)(size % 10);
             dropped_any |= first_dropped != 0;
         }
-        size += rounding == ROUND_UP ? dropped_any && !number->negative : first_dropped >= 5;
+        bool is_outward = rounding == (number->negative ? ROUND_DOWN : ROUND_UP);
+        size += rounding == ROUND_NEAREST ? first_dropped >= 5 : dropped_any && is_outward;
     }
     if (size > INT64_MAX)
         return false;

@@ -13,7 +13,7 @@ struct decimal {
     bool cut; /* the text had more significant digits than `digits` holds */
 };
 
-enum rounding { ROUND_NEAREST, ROUND_UP };
+enum rounding { ROUND_NEAREST, ROUND_UP, ROUND_DOWN };
 
 /** Reads [sign] digits [. digits] [e [sign] digits] from the start of `text`. Returns where the
  * number ends, or NULL if there is none. */

@@ -12,11 +12,16 @@ bool model_create(struct model *model, uint32_t items, uint32_t objectives, stru
     return true;
 }
 
-void model_free(struct model *model) {
+void model_drop_rows(struct model *model) {
     for (uint32_t row = 0; row < model->row_count; row++) {
         free(model->rows[row].items);
         free(model->rows[row].coefficients);
     }
+    model->row_count = 0;
+}
+
+void model_free(struct model *model) {
+    model_drop_rows(model);
     for (uint32_t k = 0; k < model->objective_count; k++)
         free(model->objectives[k].values);
     free(model->rows);

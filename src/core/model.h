@@ -81,6 +81,7 @@ static inline int64_t selection_count(const struct selection *selection, uint32_
 
 /** Makes a model with no rows, whose items are taken once or not at all and are worth 0. */
 bool model_create(struct model *model, uint32_t items, uint32_t objectives, struct error *error);
+void model_drop_rows(struct model *model);
 void model_free(struct model *model);
 
 /** Appends a row with no limits and `size` entries that are all 0. The pointer lasts until the next

@@ -40,3 +40,19 @@ bool drop_noise_of_fraction(struct decimal *number) {
     number->digits = nearest;
     return true;
 }
+
+/* The denominators that are tried divide 5040, which is 63 x 80. */
+bool is_cut_fraction(const struct decimal *number) {
+    enum { FEWEST_PLACES = 11, MOST_PLACES = 20, DENOMINATOR = 5040, ENDLESS_FACTOR = 63 };
+    int places = decimal_places(number);
+    if (places < FEWEST_PLACES || places > MOST_PLACES || number->digits > UINT64_MAX)
+        return false;
+    uint128 one = 1;
+    for (int place = 0; place < places; place++)
+        one *= 10;
+    uint128 product = number->digits * DENOMINATOR;
+    uint128 tolerance = DENOMINATOR + (product >> TOLERANCE_BITS);
+    uint128 numerator = (product + tolerance) / one;
+    return numerator % ENDLESS_FACTOR != 0 && (product + tolerance) % one <= 2 * tolerance &&
+           tolerance < one >> 20; /* or else it may be chance */
+}

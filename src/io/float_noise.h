@@ -9,6 +9,9 @@ enum { FEWEST_NOISY_PLACES = 5 };
 
 bool drop_noise_of_fraction(struct decimal *number);
 
+/** Whether the number looks like a simple fraction, such as 1/3, whose digits were cut off. */
+bool is_cut_fraction(const struct decimal *number);
+
 /** Replaces a noisy number by the short decimal that it stands for, and says whether it did. */
 static inline bool drop_float_noise(struct decimal *number) {
     return number->exponent <= -FEWEST_NOISY_PLACES && drop_noise_of_fraction(number);

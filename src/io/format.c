@@ -1,5 +1,7 @@
 #include "io/format.h"
 
+#include "io/scaling.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,13 +25,15 @@ bool format_read(struct reading *reading) {
     struct column_choice weights = reading->options->weight_columns;
     struct column_uses *uses = &reading->input->columns;
     bool swapped = reading->weights_first = weights.count && strcmp(*weights.names, "1") == 0;
-    bool ok = reading->format->read(reading) &&
+    bool ok = reserve_constraints(reading, 1) && reading->format->read(reading) &&
               (!reading->format->takes_order ||
                (column_uses_add(uses, swapped, USE_VALUE, reading->error) &&
                 column_uses_add(uses, !swapped, USE_WEIGHT, reading->error))) &&
               (reading->input->model.objective_count || columns_to_input(reading));
     arena_free(&reading->arena);
     free(reading->named.text);
+    free(reading->weights);
+    free(reading->given);
     free(reading->quantities);
     return ok;
 }

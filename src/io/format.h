@@ -30,8 +30,12 @@ struct format {
 extern const struct format plain_format, jooken_format, kplib_format, pisinger_format;
 extern const struct format capacity_first_format, two_rows_format;
 extern const struct format orlib_format, gk_format, sac94_format, gk_short_format, fepss_format;
-extern const struct format csv_format, json_format;
+extern const struct format csv_format, json_format, lp_format, mps_format;
 extern const struct format mobkp_format, voptlib_format, zitzler_thiele_format;
+
+/** Whether the content is plainly in that format. */
+bool is_lp(const struct source *source);
+bool is_mps(const struct source *source);
 
 /** Reads the source in the reading's format. Only the members up to `error` are set beforehand. */
 bool format_read(struct reading *reading);

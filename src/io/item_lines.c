@@ -21,7 +21,7 @@ static bool take_count(struct reading *reading, const char *field) {
 }
 
 static bool take_capacity(struct reading *reading, const char *field) {
-    reading->capacities[0] = field;
+    reading->weights[0].capacity = field;
     return set_capacities(reading);
 }
 

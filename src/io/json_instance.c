@@ -155,8 +155,8 @@ static bool read_constraint_name(struct json_cursor *cursor) {
 }
 
 static bool read_capacity(struct json_cursor *cursor) {
-    return (cursor->reading->capacities[cursor->reading->constraints - 1] = take_number(cursor)) !=
-           NULL;
+    return (cursor->reading->weights[cursor->reading->constraints - 1].capacity =
+                take_number(cursor)) != NULL;
 }
 
 static bool read_constraint(struct json_cursor *cursor) {
@@ -165,10 +165,10 @@ static bool read_constraint(struct json_cursor *cursor) {
         {"capacity", read_capacity, .required = true},
         {"weights", read_weight, .required = true, .is_list = true}};
     struct names *names = &cursor->reading->input->row_names;
-    if (cursor->reading->constraints == MAX_CONSTRAINTS)
-        return REFUSE(cursor, "over the limit of %d constraints", MAX_CONSTRAINTS);
-    cursor->reading->constraints++;
-    return read_object(cursor, members, COUNT_OF(members)) &&
+    if (cursor->reading->constraints == MAX_ROWS)
+        return REFUSE(cursor, "over the limit of %u constraints", MAX_ROWS);
+    return reserve_constraints(cursor->reading, ++cursor->reading->constraints) &&
+           read_object(cursor, members, COUNT_OF(members)) &&
            (names->count == cursor->reading->constraints ||
             names_add(names, "", 0, cursor->reading->error));
 }
@@ -209,25 +209,6 @@ static bool check_lengths(const struct reading *reading, const char *end) {
                   REFUSE_AT(reading, end, "over the limit of %u items", MAX_ITEMS));
 }
 
-/* Constraints that --capacity does not name keep the file's. */
-static bool match_capacities(struct reading *reading) {
-    const struct named_capacities *named = &reading->named;
-    for (uint32_t i = 0; i < named->count; i++) {
-        uint32_t matches = 0;
-        for (uint32_t row = 0; row < reading->constraints; row++) {
-            if (strcmp(named->names[i], name_at(&reading->input->row_names, row)) == 0) {
-                matches += reading->given[row] ? 2 : 1;
-                reading->given[row] = named->numbers[i];
-            }
-        }
-        if (matches != 1)
-            return FAIL(reading->error, ERROR_INPUT,
-                        "--capacity: \"%.40s\" must name one constraint of %s, once",
-                        named->names[i], reading->source->name);
-    }
-    return set_capacities(reading);
-}
-
 static bool read_json(struct reading *reading) {
     static const struct json_key members[] = {
         {"format", .read = read_version},
@@ -240,10 +221,11 @@ static bool read_json(struct reading *reading) {
     if (!cursor.tokener)
         return out_of_memory(reading->error);
     reading->constraints = 0;
-    bool ok = capacities_parse(&reading->named, reading->options->capacity, reading->error) &&
-              read_object(&cursor, members, COUNT_OF(members)) &&
+    bool ok = read_object(&cursor, members, COUNT_OF(members)) &&
               (!peek(&cursor) || refuse_other(&cursor, "the end of the file")) &&
-              check_lengths(reading, cursor.at) && match_capacities(reading);
+              check_lengths(reading, cursor.at) &&
+              given_capacities(reading, reading->constraints, reading->given) &&
+              set_capacities(reading);
     names_free(&cursor.texts);
     json_tokener_free(cursor.tokener);
     return ok;

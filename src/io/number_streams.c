@@ -90,7 +90,7 @@ static bool walk_header(const struct matrix_layout *layout, struct number_walk *
     return read_count(walk->source, layout->constraints_first ? second : first, "item count",
                       MAX_ITEMS, &block->items, walk->error) &&
            read_count(walk->source, layout->constraints_first ? first : second, "constraint count",
-                      MAX_CONSTRAINTS, &block->constraints, walk->error) &&
+                      MAX_ROWS, &block->constraints, walk->error) &&
            (block->constraints > 0 ||
             FAIL_AT(walk->source, first, walk->error, "there is no constraint"));
 }
@@ -163,7 +163,7 @@ static bool read_matrix(struct reading *reading) {
     uint32_t count;
     if (!walk_file(reading->format->layout, reading->source, max_u32(reading->options->index, 1),
                    &block, &count, reading->error) ||
-        !choose_instance(reading, count))
+        !choose_instance(reading, count) || !reserve_constraints(reading, block.constraints))
         return false;
     reading->constraints = block.constraints;
     const char *at = block.values;
@@ -177,7 +177,7 @@ static bool read_matrix(struct reading *reading) {
                 return false;
     at = block.capacities;
     for (uint32_t row = 0; row < block.constraints; row++, at = field_after(at))
-        reading->capacities[row] = at;
+        reading->weights[row].capacity = at;
     return set_capacities(reading);
 }
 

@@ -37,7 +37,7 @@ static bool take_objective_count(struct reading *reading) {
 }
 
 static bool take_capacity(struct reading *reading, uint32_t row) {
-    return (reading->capacities[row] = take_field(reading, "the capacity")) != NULL;
+    return (reading->weights[row].capacity = take_field(reading, "the capacity")) != NULL;
 }
 
 static bool expect_end(const struct reading *reading) {
@@ -57,6 +57,7 @@ static bool parse_voptlib(struct reading *reading) {
         for (uint32_t item = 0; ok && item < reading->items; item++)
             ok = add_value(reading, k, take_field(reading, "its last value"));
     for (uint32_t row = 0; ok && row < reading->constraints; row++) {
+        ok = reserve_constraints(reading, row + 1);
         for (uint32_t item = 0; ok && item < reading->items; item++)
             ok = add_weight(reading, row, take_field(reading, "its last weight"));
         ok = ok && take_capacity(reading, row);
@@ -155,7 +156,8 @@ static bool parse_zitzler_thiele(struct reading *reading) {
     reading->at = next_field(bracket + 1);
     bool ok = take_objective_count(reading) && take_field(reading, "the item count") &&
               take_count(reading, "item count", MAX_VARIABLES, &reading->items) &&
-              take_field(reading, "the first knapsack");
+              take_field(reading, "the first knapsack") &&
+              reserve_constraints(reading, reading->objectives);
     reading->constraints = reading->objectives;
     for (uint32_t k = 0; ok && k < reading->objectives; k++) {
         ok = take_heading(reading, "knapsack", k + 1, 0) &&

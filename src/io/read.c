@@ -11,12 +11,12 @@
 #include <string.h>
 
 static const struct format *const formats[] = {
-    &plain_format,          &pisinger_format, &jooken_format,  &kplib_format,
-    &capacity_first_format, &two_rows_format, &orlib_format,   &gk_format,
-    &sac94_format,          &gk_short_format, &fepss_format,   &csv_format,
-    &json_format,           &mobkp_format,    &voptlib_format, &zitzler_thiele_format};
+    &plain_format,          &pisinger_format, &jooken_format, &kplib_format, &capacity_first_format,
+    &two_rows_format,       &orlib_format,    &gk_format,     &sac94_format, &gk_short_format,
+    &fepss_format,          &csv_format,      &json_format,   &mobkp_format, &voptlib_format,
+    &zitzler_thiele_format, &lp_format,       &mps_format};
 
-enum { NAMES_SIZE = 160 };
+enum { NAMES_SIZE = 200 };
 
 static bool is_offered(const struct format *format, const struct input_options *options) {
     return format == &csv_format || format->several_objectives == (options->objectives != NULL);
@@ -138,6 +138,10 @@ static const struct format *detect_format(const struct source *source,
         return detect_objective_format(source, options, error);
     if (*start == '{' || (*start == '[' && strchr("[{", *next_field(start + 1))))
         return &json_format;
+    if (is_lp(source))
+        return &lp_format;
+    if (is_mps(source))
+        return &mps_format;
     if (gives_only_order(options))
         return detect_ordered(source, options, error);
     if (has_table_options(options) || has_table_header(source, options))
@@ -179,8 +183,9 @@ static void explain_failure(const struct source *source, const struct input_opti
     } named[] = {{&capacity_first_format, "gives the capacity and then the item count"},
                  {&two_rows_format, "has a row of values and a row of weights"}};
     bool for_table = has_table_options(options) && !gives_only_order(options);
-    if (tried == &json_format || tried == &pisinger_format || for_table ||
-        has_table_header(source, options) || name_foreign_format(source, error))
+    if (tried == &json_format || tried == &lp_format || tried == &mps_format ||
+        tried == &pisinger_format || for_table || has_table_header(source, options) ||
+        name_foreign_format(source, error))
         return;
     for (size_t i = 0; i < COUNT_OF(named); i++)
         if (reads_as(named[i].format, source, options))

@@ -1,16 +1,10 @@
 #include "io/reading.h"
 
 #include "core/arrays.h"
-#include "core/decimal.h"
-#include "core/reading_change.h"
 #include "io/float_noise.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
-
-/* Rounding to fewer places than this would change an instance too much to do unasked. */
-enum { FEWEST_AUTOMATIC_PLACES = 6 };
 
 static inline bool scan_field(const struct source *source, const char *field, const char *what,
                               struct decimal *number, struct error *error) {
@@ -31,27 +25,13 @@ static bool scan_amount(const struct source *source, const char *field, const ch
                                          shown_length(field), field));
 }
 
-static void refine(struct precision *precision, const char *field, const struct decimal *number) {
-    int places = decimal_places(number);
-    if (places > precision->places)
-        *precision = (struct precision){places, field};
-}
-
-static void note_places(struct column *column, const char *field, const struct decimal *number) {
-    struct decimal meant = *number;
-    if (drop_float_noise(&meant) && column->noisy_count++ == 0)
-        column->first_noisy = field;
-    refine(&column->written, field, number);
-    refine(&column->without_noise, field, &meant);
-}
-
 static bool append(struct reading *reading, struct column *column, const char *field,
                    const struct decimal *number) {
     if (!GROW_IN(&reading->arena, column->cells, column->room, column->count + 1))
         return out_of_memory(reading->error);
     column->cells[column->count++] = field;
     if (number->exponent < 0 || number->cut)
-        note_places(column, field, number);
+        note_digits(&column->digits, field, number);
     return true;
 }
 
@@ -67,25 +47,65 @@ bool add_weight(struct reading *reading, uint32_t row, const char *field) {
            append(reading, &reading->weights[row], field, &number);
 }
 
+bool reserve_constraints(struct reading *reading, uint32_t count) {
+    size_t had = reading->constraint_room, given_room = had;
+    if (!GROW(reading->given, given_room, count) ||
+        !GROW(reading->weights, reading->constraint_room, count))
+        return out_of_memory(reading->error);
+    for (size_t row = had; row < reading->constraint_room; row++) {
+        reading->weights[row] = (struct column){0};
+        reading->given[row] = NULL;
+    }
+    return true;
+}
+
+static bool list_capacities(const struct reading *reading, uint32_t count, const char **given) {
+    const char *list = reading->options->capacity, *next = list;
+    bool ok = count > 0;
+    for (uint32_t row = 0; ok && row < count; row++) {
+        struct decimal number;
+        next = decimal_scan(given[row] = next, &number);
+        ok = next && !number.negative && *next++ == (row + 1 < count ? ',' : '\0');
+    }
+    return ok || FAIL(reading->error, ERROR_INPUT,
+                      "--capacity: %s has %u constraint%s, so give a number of 0 or more for each, "
+                      "with a point for decimals and commas between, not \"%.40s\"",
+                      reading->source->name, count, count == 1 ? "" : "s", list);
+}
+
+bool given_capacities(struct reading *reading, uint32_t count, const char **given) {
+    const struct named_capacities *named = &reading->named;
+    if (!capacities_parse(&reading->named, reading->options->capacity, reading->error))
+        return false;
+    for (uint32_t i = 0; i < named->count; i++) {
+        uint32_t matches = 0;
+        for (uint32_t row = 0; row < count; row++) {
+            if (strcmp(named->names[i], name_at(&reading->input->row_names, row)) == 0) {
+                matches += given[row] ? 2 : 1;
+                given[row] = named->numbers[i];
+            }
+        }
+        if (matches != 1)
+            return FAIL(reading->error, ERROR_INPUT,
+                        "--capacity: \"%.40s\" must name one constraint of %s, once",
+                        named->names[i], reading->source->name);
+    }
+    return named->count || !reading->options->capacity || list_capacities(reading, count, given);
+}
+
 bool set_capacities(struct reading *reading) {
-    const char *list = reading->named.count ? NULL : reading->options->capacity, *next = list;
-    uint32_t count = reading->constraints;
-    for (uint32_t row = 0; row < count; row++) {
+    if (reading->options->capacity && !reading->named.count &&
+        !list_capacities(reading, reading->constraints, reading->given))
+        return false;
+    for (uint32_t row = 0; row < reading->constraints; row++) {
         struct column *column = &reading->weights[row];
-        struct decimal number = {0};
-        const char *field = reading->capacities[row], *given = list ? next : reading->given[row];
-        if (field && !scan_amount(reading->source, field, "capacity", &number, reading->error))
+        struct decimal number;
+        if (column->capacity &&
+            !scan_amount(reading->source, column->capacity, "capacity", &number, reading->error))
             return false;
-        column->capacity = given ? given : field;
-        column->capacity_is_option = given != NULL;
-        next = given ? decimal_scan(given, &number) : NULL;
-        if (list && (!next || number.negative || *next++ != (row + 1 < count ? ',' : '\0')))
-            return FAIL(
-                reading->error, ERROR_INPUT,
-                "--capacity: %s has %u constraint%s, so give a number of 0 or more for each, "
-                "with a point for decimals and commas between, not \"%.40s\"",
-                reading->source->name, count, count == 1 ? "" : "s", list);
-        note_places(column, column->capacity, &number);
+        column->capacity = reading->given[row] ? reading->given[row] : column->capacity;
+        if (column->capacity && decimal_scan(column->capacity, &number))
+            note_digits(&column->digits, column->capacity, &number);
     }
     return true;
 }
@@ -130,143 +150,5 @@ bool read_count(const struct source *source, const char *field, const char *what
     bool ok = scan_amount(source, field, what, &number, error) &&
               make_whole(source, field, what, &number, most, &whole, error);
     *count = (uint32_t)whole;
-    return ok;
-}
-
-struct scaling {
-    int places;
-    bool drops_noise;
-};
-
-static bool scale_cell(const char *cell, struct scaling scaling, int64_t *scaled) {
-    struct decimal number;
-    if (!decimal_scan(cell, &number))
-        return false;
-    if (scaling.places == 0 && number.exponent == 0 && !number.negative) { /* as most are */
-        *scaled = (int64_t)number.digits;
-        return number.digits <= INT64_MAX;
-    }
-    if (scaling.drops_noise)
-        drop_float_noise(&number);
-    return decimal_scale(&number, scaling.places, ROUND_NEAREST, scaled);
-}
-
-static int64_t copies_within(const struct column *column, size_t item, int64_t each,
-                             int64_t capacity) {
-    if (!column->copies)
-        return each <= capacity;
-    return column->capacity && each > 0 ? min_i64(column->copies[item], capacity / each)
-                                        : column->copies[item];
-}
-
-/* Returns the cell at which a number or the running sum passes 63 bits, or NULL. Numbers that no
- * solution can hold (negative values, weights over the capacity) stay out of the sum. */
-static const char *scale_cells(const struct column *column, struct scaling scaling, int64_t *row,
-                               int64_t *capacity) {
-    *capacity = INT64_MAX;
-    if (column->capacity && !scale_cell(column->capacity, scaling, capacity))
-        return column->capacity;
-    int64_t sum = column->objective ? INT64_MAX - INT64_MAX / 2 : 0; /* leaves 62 bits */
-    for (size_t i = 0; i < column->count; i++) {
-        if (!scale_cell(column->cells[i], scaling, &row[i]))
-            return column->cells[i];
-        int64_t total, size = column->objective ? llabs(row[i]) : row[i];
-        if (size > 0 &&
-            (__builtin_mul_overflow(size, copies_within(column, i, size, *capacity), &total) ||
-             __builtin_add_overflow(sum, total, &sum)))
-            return column->cells[i];
-    }
-    return NULL;
-}
-
-static bool is_option(const struct column *column, const char *cell) {
-    return column->capacity_is_option && cell == column->capacity;
-}
-
-static const char *plural_name(const struct column *column) {
-    return column->capacity ? "weights" : "values";
-}
-
-static bool refuse_overflow(const struct reading *reading, const struct column *column,
-                            const char *cell, struct scaling scaling) {
-    int places = scaling.places;
-    const char *hint = places > 0 ? "; --decimals D rounds to fewer places" : "";
-    if (is_option(column, cell))
-        return FAIL(reading->error, ERROR_INPUT,
-                    "--capacity: %.40s passes 64 bits at %d decimal places%s", cell, places, hint);
-    int64_t alone;
-    if (!scale_cell(cell, scaling, &alone))
-        return REFUSE_AT(reading, cell, "%.*s passes 64 bits at %d decimal places%s",
-                         shown_length(cell), cell, places, hint);
-    if (column->objective)
-        return REFUSE_AT(reading, cell, "the values of objective %u add up past 62 bits%s",
-                         column->objective, hint);
-    return REFUSE_AT(reading, cell, "the %s add up past 64 bits at %d decimal places%s",
-                     plural_name(column), places, hint);
-}
-
-static void warn_of_cell(const struct reading *reading, const struct column *column,
-                         const char *cell, const char *remark) {
-    if (is_option(column, cell))
-        warn_user(reading->warnings, "--capacity: %.*s %s", (int)min_u64(strcspn(cell, ","), 40),
-                  cell, remark);
-    else
-        warn_user(reading->warnings, "%s:%zu: %.*s %s", reading->source->name,
-                  source_line(reading->source, cell), shown_length(cell), cell, remark);
-}
-
-static bool scale_into(struct row *row, const struct column *column, struct reading *reading) {
-    int decimals = reading->options->decimals;
-    bool automatic = decimals < 0;
-    bool drops_noise = decimals == AUTOMATIC_DECIMALS && column->noisy_count > 0;
-    reading->input->noisy_count += drops_noise ? column->noisy_count : 0;
-    reading->changes |= drops_noise ? CHANGE_FLOAT_NOISE : 0;
-    struct precision needed = drops_noise ? column->without_noise : column->written;
-    struct scaling scaling = {
-        (int)min_i64(needed.places, automatic ? DECIMAL_MAX_PLACES : decimals), drops_noise};
-    for (const char *cell; (cell = scale_cells(column, scaling, row->coefficients, &row->high));) {
-        if (!automatic || scaling.places <= FEWEST_AUTOMATIC_PLACES)
-            return refuse_overflow(reading, column, cell, scaling);
-        scaling.places--;
-    }
-    for (size_t i = 0; column->copies && i < column->count; i++)
-        column->copies[i] = copies_within(column, i, row->coefficients[i], row->high);
-    row->scale = (struct scale){scaling.places, drops_noise || scaling.places < needed.places};
-    char remark[96];
-    snprintf(remark, sizeof remark, "has too many digits; rounding the %s to %d places",
-             plural_name(column), scaling.places);
-    if (automatic && scaling.places < needed.places)
-        warn_of_cell(reading, column, needed.cell, remark);
-    else if (drops_noise)
-        warn_of_cell(reading, column, column->first_noisy,
-                     "ends in float noise, which is dropped; --decimals exact keeps it");
-    return true;
-}
-
-bool columns_to_input(struct reading *reading) {
-    struct column *values = reading->values, *weights = reading->weights;
-    uint32_t objectives = reading->objectives, constraints = reading->constraints;
-    struct error *error = reading->error;
-    struct model *model = &reading->input->model;
-    int64_t *copies = NULL;
-    if (reading->quantities && !NEW_IN(&reading->arena, copies, values->count))
-        return out_of_memory(error);
-    if (copies)
-        memcpy(copies, reading->quantities, values->count * sizeof *copies);
-    bool ok = model_create_dense(model, (uint32_t)values->count, constraints, objectives, error);
-    model->upper = reading->quantities;
-    reading->quantities = NULL;
-    /* The weights go first, as they limit the copies whose values must add up. */
-    for (uint32_t row = 0; ok && row < constraints; row++) {
-        weights[row].copies = copies;
-        ok = scale_into(&model->rows[row], &weights[row], reading);
-    }
-    for (uint32_t k = 0; ok && k < objectives; k++) {
-        struct row row = {.coefficients = model->objectives[k].values};
-        values[k].copies = copies;
-        values[k].objective = objectives > 1 ? k + 1 : 0;
-        ok = scale_into(&row, &values[k], reading);
-        model->objectives[k].scale = row.scale;
-    }
     return ok;
 }

@@ -5,26 +5,16 @@
 #include "core/arena.h"
 #include "core/input.h"
 #include "io/capacities.h"
+#include "io/digits.h"
 #include "io/options.h"
 #include "io/source.h"
-
-struct precision {
-    int places;       /* the most that any cell needs */
-    const char *cell; /* one that needs them */
-};
 
 /** Numbers that share one scale: the values, or one constraint's weights with its capacity. */
 struct column {
     const char **cells;
     size_t count, room;
     const char *capacity; /* NULL in the column of values */
-    bool capacity_is_option;
-    uint32_t objective; /* from 1 if it is one of several, whose sizes must add up within 62 bits */
-    struct precision written, without_noise;
-    size_t noisy_count;
-    const char *first_noisy;
-    /* NULL, or for each item its quantity, which scaling lowers to what the capacity admits. */
-    int64_t *copies;
+    struct digits digits;
 };
 
 struct reading {
@@ -42,24 +32,34 @@ struct reading {
     const char *at,
         *last; /* the next field, and where the last field or line that was read begins */
     uint32_t items, objectives, constraints;
-    struct column values[MAX_OBJECTIVES], weights[MAX_CONSTRAINTS];
-    const char *capacities[MAX_CONSTRAINTS]; /* the file's, where it has them */
-    struct named_capacities named;           /* in the formats that take those */
-    const char *given[MAX_CONSTRAINTS];      /* their numbers, by constraint */
+    struct column values[MAX_OBJECTIVES], *weights;
+    struct named_capacities named; /* in the formats that take those */
+    const char **given;            /* their numbers, by constraint */
+    size_t constraint_room;        /* of `weights` and `given` */
+    /* For scaling. */
+    bool is_general; /* the model lacks the knapsack shape */
+    int64_t *counts; /* NULL, or how many of each item a sum must allow for */
+    uint32_t rounding_warnings;
+    bool has_cut_fraction;
 };
 
 #define REFUSE_AT(reading, at, ...) FAIL_AT((reading)->source, at, (reading)->error, __VA_ARGS__)
+
+/** Makes room for that many in `weights` and `given`, which may move. There is room for one from
+ * the start. */
+bool reserve_constraints(struct reading *reading, uint32_t count);
 
 /** These check and append a field. It is NULL after a failure that has been reported. */
 bool add_value(struct reading *reading, uint32_t objective, const char *field);
 bool add_weight(struct reading *reading, uint32_t row, const char *field);
 bool add_quantity(struct reading *reading, const char *field);
 
+/** Puts the numbers of --capacity in `given`: those that it lists for `count` rows, or those of the
+ * input's rows that it names. */
+bool given_capacities(struct reading *reading, uint32_t count, const char **given);
+
 /** Gives each constraint its capacity: that of --capacity, or else the file's. */
 bool set_capacities(struct reading *reading);
-
-/** Scales the columns into the input. format_read does that unless the format has. */
-bool columns_to_input(struct reading *reading);
 
 /** Reads a field that counts something, such as a header's items. */
 bool read_count(const struct source *source, const char *field, const char *what, uint32_t most,

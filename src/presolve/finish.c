@@ -6,8 +6,6 @@
 
 #include <stdio.h>
 
-#define SUM_LIMIT ((uint64_t)1 << 61)
-
 /* Each try at smaller sums distrusts bounds of this many bits fewer. */
 enum { FIRST_REACH_BITS = 50, REACH_STEP = 10 };
 

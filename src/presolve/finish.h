@@ -3,6 +3,8 @@
 
 #include "core/input.h"
 
+#define SUM_LIMIT ((uint64_t)1 << 61)
+
 /** Derives the bounds that are missing, and tightens huge ones if the sums need that. It refuses,
  * by name, an item that nothing bounds and a sum that is too large. Afterwards the model has the
  * knapsack shape with its limits, or has_small_sums. Bounds and limits may cross. */

@@ -1,4 +1,5 @@
 /* Tables: the second pass, from staged cells to an instance. docs/tables.md is the manual. */
+#include "io/scaling.h"
 #include "io/table/header.h"
 #include "io/table/titles.h"
 #include "io/table/totals.h"
@@ -170,7 +171,8 @@ static bool read_table(struct reading *reading) {
     if (!table)
         return out_of_memory(error);
     table->reading = reading;
-    bool ok = capacities_parse(&reading->named, reading->options->capacity, error) &&
+    bool ok = reserve_constraints(reading, MAX_CONSTRAINTS) &&
+              capacities_parse(&reading->named, reading->options->capacity, error) &&
               header_find(&table->header, reading) && apply_header(reading, &table->header) &&
               stage_rows(reading, &table->header, &table->staging) && decide_marks(table, error);
     reading->source = &table->staging.cells; /* where the columns' cells lie */

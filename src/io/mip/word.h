@@ -1,0 +1,40 @@
+/* The names, keywords and limits of LP and MPS files, where they lie in the source. */
+#pragma once
+
+#include "io/source.h"
+
+#include <string.h>
+
+struct word {
+    const char *at;
+    size_t length;
+};
+
+/** The arguments that show a word in a message, for "%.*s". */
+#define SHOWN(word) (int)min_u64((word).length, 60), (word).at
+
+static inline bool same_words(struct word a, struct word b) {
+    return a.length == b.length && memcmp(a.at, b.at, a.length) == 0;
+}
+
+/** Where `text` goes on after `lower_case`, which it may have in capitals, or NULL. No locale has a
+ * say. */
+static inline const char *after_spelling(const char *text, const char *lower_case, size_t length) {
+    for (size_t i = 0; i < length; i++)
+        if ((text[i] >= 'A' && text[i] <= 'Z' ? text[i] + ('a' - 'A') : text[i]) != lower_case[i])
+            return NULL;
+    return text + length;
+}
+
+static inline bool word_is(struct word word, const char *lower_case) {
+    return word.length == strlen(lower_case) && after_spelling(word.at, lower_case, word.length);
+}
+
+/** The line that `at` is in, from its first word on. */
+struct word line_around(const struct source *source, const char *at);
+
+/** Where the number or the word for infinity at `text` ends, with its sign, or NULL. */
+const char *limit_end(const char *text);
+
+/** Whether such a limit is infinite, as solvers take all of 1e20 or more to be. */
+bool is_infinite(const char *limit);
