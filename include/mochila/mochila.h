@@ -68,7 +68,8 @@ MOCHILA_API mochila_status mochila_options_check(const mochila_options *options,
 MOCHILA_API void mochila_options_start_clock(mochila_options *options);
 
 /** Copies a known solution, a count for each item, to start from; NULL drops it. The solve fails
- * if it is infeasible. */
+ * if it is infeasible. With K knapsacks, the count of item i in knapsack k is counts[i * K + k],
+ * and `items` is the length of that array. */
 MOCHILA_API mochila_status mochila_options_set_start(mochila_options *options, size_t items,
                                                      const int64_t *counts, mochila_error *error);
 
@@ -140,6 +141,41 @@ MOCHILA_API mochila_status mochila_instance_create(size_t items, size_t constrai
                                                    mochila_instance **instance,
                                                    mochila_error *error);
 
+/** For a bound or a limit that is absent. */
+#define MOCHILA_NO_LOW INT64_MIN
+#define MOCHILA_NO_HIGH INT64_MAX
+
+typedef enum mochila_sense { MOCHILA_MAXIMIZE = 0, MOCHILA_MINIMIZE = 1 } mochila_sense;
+
+/** low <= the sum of coefficient x count <= high. Always set both limits, as 0 is a limit too. */
+typedef struct mochila_rule {
+    const char *name; /* as results and conflicts show it; or NULL */
+    int64_t low, high;
+    size_t size;                 /* of the two arrays */
+    const size_t *items;         /* in any order, each once; or NULL for all of the model's */
+    const int64_t *coefficients; /* of either sign; or NULL if each is 1 */
+    int decimals;                /* the coefficients and limits are in units of 10^-decimals */
+} mochila_rule;
+
+/** Whole-number items under linear rules. Members that are left 0 or NULL have their defaults. */
+typedef struct mochila_model {
+    mochila_sense sense;
+    size_t items;
+    const int64_t *values;
+    int64_t constant;             /* added to every solution's value */
+    int decimals;                 /* of the values and the constant */
+    const int64_t *lower, *upper; /* of each count; NULL where all are 0, and where all are 1 */
+    const char *const *item_names;
+    size_t rule_count;
+    const mochila_rule *rules;
+} mochila_model;
+
+/** Copies the model. It derives absent bounds from the rules, and fails for an item that they leave
+ * unbounded. Bounds or limits that cross are no failure: the result is infeasible. */
+MOCHILA_API mochila_status mochila_instance_create_model(const mochila_model *model,
+                                                         mochila_instance **instance,
+                                                         mochila_error *error);
+
 /** Reads a file of any format that `mochila solve` reads, or standard input for "-". */
 MOCHILA_API mochila_status mochila_instance_read(const char *path, const mochila_options *options,
                                                  mochila_instance **instance, mochila_error *error);
@@ -150,8 +186,18 @@ MOCHILA_API size_t mochila_instance_items(const mochila_instance *instance);
 /** UTF-8 that lasts as long as the instance, or NULL if the instance has no names. */
 MOCHILA_API const char *mochila_instance_item_name(const mochila_instance *instance, size_t item);
 
-/** Values and bounds are exact integers, in units of 10^-decimals. It is 0 for arrays. */
+/** Values and bounds are exact integers, in units of 10^-decimals. */
 MOCHILA_API int mochila_instance_decimals(const mochila_instance *instance);
+
+/** Its constraints. Each has its own decimals, and a name if any has. */
+MOCHILA_API size_t mochila_instance_rules(const mochila_instance *instance);
+MOCHILA_API const char *mochila_instance_rule_name(const mochila_instance *instance, size_t rule);
+MOCHILA_API int mochila_instance_rule_decimals(const mochila_instance *instance, size_t rule);
+
+/** One, with no name, unless it was read with the option "knapsacks". */
+MOCHILA_API size_t mochila_instance_knapsacks(const mochila_instance *instance);
+MOCHILA_API const char *mochila_instance_knapsack_name(const mochila_instance *instance,
+                                                       size_t knapsack);
 
 /** As `mochila convert` does; TEXT is its plain format. `options` hear the warnings about what the
  * format cannot hold. */
@@ -177,13 +223,44 @@ MOCHILA_API mochila_status mochila_solve_on(mochila_ranks *ranks, const mochila_
 
 MOCHILA_API void mochila_result_free(mochila_result *result);
 
+/** The "status" of a JSON result. A solve that finds no solution has not failed. */
+typedef enum mochila_outcome {
+    MOCHILA_UNKNOWN = 0, /* no solution was found, but there may be one */
+    MOCHILA_FEASIBLE = 1,
+    MOCHILA_OPTIMAL = 2,
+    MOCHILA_INFEASIBLE = 3 /* it is proved that there is none */
+} mochila_outcome;
+
+MOCHILA_API mochila_outcome mochila_result_outcome(const mochila_result *result);
+MOCHILA_API mochila_sense mochila_result_sense(const mochila_result *result);
+
+#define MOCHILA_NO_VALUE INT64_MIN
+
+/** With the model's constant, or MOCHILA_NO_VALUE if there is no solution. */
 MOCHILA_API int64_t mochila_result_value(const mochila_result *result);
 
-/** No solution is worth more. The result is optimal exactly when this equals its value. */
+/** No solution is better. The result is optimal exactly when this equals its value. For an
+ * infeasible instance it is -INT64_MAX, or INT64_MAX if that is minimised. */
 MOCHILA_API int64_t mochila_result_bound(const mochila_result *result);
 
-/** How many of the item are taken: 0 or 1, unless it has a quantity. */
+/** Their distance over the larger of their sizes; infinite if there is no solution. */
+MOCHILA_API double mochila_result_gap(const mochila_result *result);
+
+/** How many of the item are taken, in all and in one knapsack. */
 MOCHILA_API int64_t mochila_result_count(const mochila_result *result, size_t item);
+MOCHILA_API int64_t mochila_result_count_in(const mochila_result *result, size_t item,
+                                            size_t knapsack);
+
+/** The rule's sum of coefficient x count, in its own decimals; 0 if there is no solution. */
+MOCHILA_API int64_t mochila_result_total(const mochila_result *result, size_t rule);
+
+#define MOCHILA_NO_RULE SIZE_MAX
+
+/** With MOCHILA_INFEASIBLE, a few rules that cannot hold together, or one item's bounds, whose rule
+ * is MOCHILA_NO_RULE. A name lasts as long as the result. */
+MOCHILA_API size_t mochila_result_conflict_size(const mochila_result *result);
+MOCHILA_API const char *mochila_result_conflict_name(const mochila_result *result, size_t place);
+MOCHILA_API size_t mochila_result_conflict_rule(const mochila_result *result, size_t place);
 
 MOCHILA_API uint64_t mochila_result_iterations(const mochila_result *result);
 
@@ -194,7 +271,8 @@ typedef enum mochila_stop {
     MOCHILA_STOP_TIME = 2,
     MOCHILA_STOP_TARGET = 3,
     MOCHILA_STOP_CANCELLED = 4,
-    MOCHILA_STOP_MEMORY = 5
+    MOCHILA_STOP_MEMORY = 5,
+    MOCHILA_STOP_GAP = 6
 } mochila_stop;
 
 MOCHILA_API mochila_stop mochila_result_stop(const mochila_result *result);
@@ -211,6 +289,10 @@ typedef struct mochila_verdict {
     size_t items;  /* that are taken, each counted once */
     int64_t value; /* in units of 10^-decimals */
     int decimals;
+    /** What was confirmed: MOCHILA_FEASIBLE, never optimality; MOCHILA_INFEASIBLE, by solving again
+     * for up to 10 s; or with MOCHILA_UNKNOWN nothing. Only the first has items and a value. */
+    mochila_outcome outcome;
+    int says_infeasible;
 } mochila_verdict;
 
 /** As `mochila verify` does. Reading options that were not set are taken from the result. It fails

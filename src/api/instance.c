@@ -1,4 +1,5 @@
 #include "api/handles.h"
+#include "api/model_arrays.h"
 #include "api/settings.h"
 #include "core/arrays.h"
 #include "presolve/finish.h"
@@ -73,6 +74,14 @@ mochila_status mochila_instance_create(size_t items, size_t constraints, const i
     return hand_over(ok, instance, &fault, error);
 }
 
+mochila_status mochila_instance_create_model(const mochila_model *model,
+                                             mochila_instance **instance, mochila_error *error) {
+    struct error fault;
+    bool ok = REQUIRE(instance, &fault) && make_handle(instance, &fault) &&
+              REQUIRE(model, &fault) && input_from_arrays(&(*instance)->input, model, &fault);
+    return hand_over(ok, instance, &fault, error);
+}
+
 mochila_status mochila_instance_read(const char *path, const mochila_options *options,
                                      mochila_instance **instance, mochila_error *error) {
     mochila_options defaults;
@@ -97,7 +106,7 @@ void mochila_instance_free(mochila_instance *instance) {
 }
 
 size_t mochila_instance_items(const mochila_instance *instance) {
-    return instance ? instance->input.model.items : 0;
+    return instance ? instance->input.model.items / knapsack_count(&instance->input) : 0;
 }
 
 const char *mochila_instance_item_name(const mochila_instance *instance, size_t item) {
@@ -106,4 +115,25 @@ const char *mochila_instance_item_name(const mochila_instance *instance, size_t 
 
 int mochila_instance_decimals(const mochila_instance *instance) {
     return instance ? instance->input.model.objectives[0].scale.places : 0;
+}
+
+size_t mochila_instance_rules(const mochila_instance *instance) {
+    return instance ? instance->input.model.row_count : 0;
+}
+
+const char *mochila_instance_rule_name(const mochila_instance *instance, size_t rule) {
+    return instance ? name_at(&instance->input.row_names, rule) : NULL;
+}
+
+int mochila_instance_rule_decimals(const mochila_instance *instance, size_t rule) {
+    return rule < mochila_instance_rules(instance) ? instance->input.model.rows[rule].scale.places
+                                                   : 0;
+}
+
+size_t mochila_instance_knapsacks(const mochila_instance *instance) {
+    return instance ? knapsack_count(&instance->input) : 0;
+}
+
+const char *mochila_instance_knapsack_name(const mochila_instance *instance, size_t knapsack) {
+    return instance ? name_at(&instance->input.knapsack_names, knapsack) : NULL;
 }

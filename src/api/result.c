@@ -5,34 +5,89 @@ void mochila_result_free(mochila_result *result) {
     if (!result)
         return;
     selection_free(&result->result.selection);
+    selection_free(&result->result.conflict.rows);
+    names_free(&result->conflict_names);
     free(result->result.totals);
     free(result->result.ranks);
     free(result);
 }
 
+_Static_assert((int)STATUS_INFEASIBLE == MOCHILA_INFEASIBLE, "outcomes mirror the inner statuses");
+
+mochila_outcome mochila_result_outcome(const mochila_result *result) {
+    return result ? (mochila_outcome)result->result.status : MOCHILA_UNKNOWN;
+}
+
+mochila_sense mochila_result_sense(const mochila_result *result) {
+    return result && result->minimised ? MOCHILA_MINIMIZE : MOCHILA_MAXIMIZE;
+}
+
 int64_t mochila_result_value(const mochila_result *result) {
-    return result ? result->result.value : 0;
+    if (!result)
+        return 0;
+    if (!has_solution(&result->result))
+        return MOCHILA_NO_VALUE;
+    return result->minimised ? -result->result.value : result->result.value;
 }
 
 int64_t mochila_result_bound(const mochila_result *result) {
-    return result ? result->result.bound : 0;
+    if (!result)
+        return 0;
+    return result->minimised ? -result->result.bound : result->result.bound;
+}
+
+double mochila_result_gap(const mochila_result *result) {
+    return result ? result_gap(&result->result) : 0;
+}
+
+/* Over the model's items from `first` to `end` - 1. */
+static int64_t count_between(const struct selection *chosen, uint64_t first, uint64_t end) {
+    int64_t count = 0;
+    for (uint32_t place = chosen->count ? count_below(chosen->items, chosen->count, (uint32_t)first)
+                                        : 0;
+         place < chosen->count && chosen->items[place] >= first && chosen->items[place] < end;
+         place++)
+        count += selection_count(chosen, place);
+    return count;
 }
 
 int64_t mochila_result_count(const mochila_result *result, size_t item) {
-    if (!result || result->result.selection.count == 0)
+    if (!result || item >= MAX_ITEMS)
         return 0;
-    const struct selection *chosen = &result->result.selection;
-    uint32_t place = count_below(chosen->items, chosen->count, (uint32_t)item);
-    return place < chosen->count && chosen->items[place] == item
-               ? selection_count(&result->result.selection, place)
-               : 0;
+    uint64_t first = item * result->knapsacks;
+    return count_between(&result->result.selection, first, first + result->knapsacks);
+}
+
+int64_t mochila_result_count_in(const mochila_result *result, size_t item, size_t knapsack) {
+    if (!result || item >= MAX_ITEMS || knapsack >= result->knapsacks)
+        return 0;
+    uint64_t first = item * result->knapsacks + knapsack;
+    return count_between(&result->result.selection, first, first + 1);
+}
+
+int64_t mochila_result_total(const mochila_result *result, size_t rule) {
+    return result && rule < result->row_count ? result->result.totals[rule] : 0;
+}
+
+size_t mochila_result_conflict_size(const mochila_result *result) {
+    return result ? result->conflict_names.count : 0;
+}
+
+const char *mochila_result_conflict_name(const mochila_result *result, size_t place) {
+    return result ? name_at(&result->conflict_names, place) : NULL;
+}
+
+size_t mochila_result_conflict_rule(const mochila_result *result, size_t place) {
+    return result && place < result->result.conflict.rows.count
+               ? result->result.conflict.rows.items[place]
+               : MOCHILA_NO_RULE;
 }
 
 uint64_t mochila_result_iterations(const mochila_result *result) {
     return result ? result->result.iterations : 0;
 }
 
-_Static_assert((int)STOP_MEMORY == MOCHILA_STOP_MEMORY, "the public reasons mirror the inner ones");
+_Static_assert((int)STOP_GAP == MOCHILA_STOP_GAP, "the public reasons mirror the inner ones");
 
 mochila_stop mochila_result_stop(const mochila_result *result) {
     return result ? (mochila_stop)result->result.stop : MOCHILA_STOP_CANCELLED;

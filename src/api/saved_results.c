@@ -16,43 +16,101 @@ static bool check_identity(const struct saved_result *saved, const mochila_insta
                 instance->hash, saved_reading_hint(saved, &instance->input, hint));
 }
 
-/* The list `key`, if the result has it, must give `loads`, or with none the capacities. */
-static bool check_list(const struct saved_result *saved, const char *key,
-                       const struct model *instance, const int64_t *loads, struct error *fault) {
+enum rule_list { TOTALS, HIGH_LIMITS, LOW_LIMITS };
+
+/* Where the result has that list, it must agree with the model and its totals. */
+static bool check_list(const struct saved_result *saved, enum rule_list which,
+                       const struct model *model, const int64_t *totals, struct error *fault) {
+    static const char *const keys[] = {"weight", "capacity", "lower_limit"};
+    const char *key = keys[which];
     json_object *list = saved_member(saved, key);
     if (list && (!json_object_is_type(list, json_type_array) ||
-                 json_object_array_length(list) != instance->row_count))
+                 json_object_array_length(list) != model->row_count))
         return FAIL(fault, ERROR_RUN, "\"%s\" does not have one number for each constraint", key);
-    for (uint32_t row = 0; list && row < instance->row_count; row++) {
-        const struct row *constraint = &instance->rows[row];
-        int64_t stated, actual = loads ? loads[row] : constraint->high;
+    for (uint32_t number = 0; list && number < model->row_count; number++) {
+        const struct row *row = &model->rows[number];
+        int64_t stated, actual = (int64_t[]){totals[number], row->high, row->low}[which];
+        bool absent = which != TOTALS && (actual == NO_HIGH || actual == NO_LOW);
         char text[DECIMAL_TEXT_SIZE];
-        json_object *entry = json_object_array_get_idx(list, row);
-        if (!scale_json_number(entry, constraint->scale.places, &stated) || stated != actual)
-            return FAIL(fault, ERROR_RUN, "the %s of constraint %u is %s, not %.40s", key, row + 1,
-                        decimal_format(actual, constraint->scale.places, text),
+        json_object *entry = json_object_array_get_idx(list, number);
+        if (entry ? !scale_json_number(entry, row->scale.places, &stated) || stated != actual
+                  : !absent)
+            return FAIL(fault, ERROR_RUN, "the %s of constraint %u is %s, not %.40s", key,
+                        number + 1,
+                        absent ? "null" : decimal_format(actual, row->scale.places, text),
                         json_object_to_json_string(entry));
     }
     return true;
 }
 
-static bool check_result(const struct saved_result *saved, const struct input *input,
-                         int64_t *value, struct error *fault) {
+static bool check_sense(const struct saved_result *saved, const struct model *model,
+                        struct error *fault) {
+    const char *stated = json_object_get_string(saved_member(saved, "sense"));
+    const char *actual = sense_name(&model->objectives[0]);
+    return !stated || strcmp(stated, actual) == 0 ||
+           FAIL(fault, ERROR_RUN, "the sense is %s, not %.40s", actual, stated);
+}
+
+static bool check_solution(const struct saved_result *saved, const struct input *input,
+                           mochila_verdict *verdict, struct error *fault) {
     const struct model *model = &input->model;
+    const struct objective *objective = &model->objectives[0];
     json_object *stated = saved_member(saved, "value");
     int64_t *totals;
-    if (!scale_json_number(stated, model->objectives[0].scale.places, value))
+    if (!scale_json_number(stated, objective->scale.places, &verdict->value))
         return FAIL(fault, ERROR_RUN, "no selection can be worth exactly %.40s",
                     json_object_get_string(stated));
     if (!NEW_ARRAY(totals, model->row_count))
         return out_of_memory(fault);
-    bool ok = check_rules(input, &saved->choice, totals, fault) &&
-              check_value(&model->objectives[0], &saved->choice, *value, fault) &&
-              saved_names_agree(saved, input, fault) &&
-              check_list(saved, "weight", model, totals, fault) &&
-              check_list(saved, "capacity", model, NULL, fault);
+    bool ok =
+        check_rules(input, &saved->choice, totals, fault) &&
+        check_value(objective, &saved->choice, in_own_sign(objective, verdict->value), fault) &&
+        saved_names_agree(saved, input, fault);
+    for (enum rule_list which = TOTALS; ok && which <= LOW_LIMITS; which++)
+        ok = check_list(saved, which, model, totals, fault);
     free(totals);
+    verdict->items = distinct_items(input, &saved->choice);
+    verdict->outcome = MOCHILA_FEASIBLE;
     return ok;
+}
+
+static int stop_at_a_solution(const mochila_progress *progress, void *context) {
+    (void)context;
+    return progress->found;
+}
+
+/* A result holds no proof, so the instance is solved again, until it has any solution. */
+static bool check_infeasible(const mochila_instance *instance, mochila_verdict *verdict,
+                             struct error *fault) {
+    mochila_options options;
+    mochila_result *result = NULL;
+    options_or_defaults(NULL, &options);
+    mochila_options_on_progress(&options, stop_at_a_solution, NULL);
+    if (mochila_solve(instance, &options, &result, &fault->as_public) != MOCHILA_OK)
+        return false;
+    bool refuted = has_solution(&result->result);
+    verdict->outcome = (mochila_outcome)result->result.status;
+    mochila_result_free(result);
+    return !refuted ||
+           FAIL(fault, ERROR_RUN, "it says infeasible, but the instance has a solution");
+}
+
+static bool holds_no_solution(const struct saved_result *saved) {
+    return !saved_member(saved, "value") &&
+           (saved_status_is(saved, status_names[STATUS_UNKNOWN]) ||
+            saved_status_is(saved, status_names[STATUS_INFEASIBLE]));
+}
+
+static bool check_result(const struct saved_result *saved, const mochila_instance *instance,
+                         mochila_verdict *verdict, struct error *fault) {
+    bool says_infeasible = saved_status_is(saved, status_names[STATUS_INFEASIBLE]);
+    if (!check_identity(saved, instance, fault) ||
+        !check_sense(saved, &instance->input.model, fault))
+        return false;
+    if (holds_no_solution(saved))
+        return !says_infeasible || check_infeasible(instance, verdict, fault);
+    return check_solution(saved, &instance->input, verdict, fault) &&
+           (!says_infeasible || FAIL(fault, ERROR_RUN, "it says infeasible, but has a solution"));
 }
 
 /* Gives an option that the user left out what the run that saved the result had: a text or number,
@@ -88,7 +146,7 @@ static bool inherit_all(mochila_options *options, const struct saved_result *sav
 
 static bool has_value(const struct saved_result *saved, struct error *error) {
     json_type type = json_object_get_type(saved_member(saved, "value"));
-    return type == json_type_int || type == json_type_double ||
+    return holds_no_solution(saved) || type == json_type_int || type == json_type_double ||
            FAIL(error, ERROR_INPUT, "%s: a result needs a number \"value\"", saved->path);
 }
 
@@ -99,7 +157,7 @@ mochila_status mochila_verify(const char *instance_path, const char *result_path
     mochila_options reading;
     mochila_instance *instance = NULL;
     struct error fault, flaw;
-    int64_t value;
+    mochila_verdict found = {.outcome = MOCHILA_UNKNOWN};
     options_or_defaults(NULL, &reading);
     if (options)
         mochila_options_on_warning(&reading, options->on_warning, options->warning_context);
@@ -109,12 +167,13 @@ mochila_status mochila_verify(const char *instance_path, const char *result_path
         (!options || copy_reading_options(options->values, reading.values, &fault)) &&
         inherit_all(&reading, &saved, &fault) &&
         mochila_instance_read(instance_path, &reading, &instance, &fault.as_public) == MOCHILA_OK &&
-        ((check_identity(&saved, instance, &flaw) &&
-          check_result(&saved, &instance->input, &value, &flaw)) ||
+        (holds_no_solution(&saved) || saved_read_choice(&saved, &instance->input, &fault)) &&
+        (check_result(&saved, instance, &found, &flaw) ||
          FAIL(&fault, ERROR_RUN, "%s is wrong: %s", saved.path, flaw.message));
+    found.decimals = mochila_instance_decimals(instance);
+    found.says_infeasible = saved_status_is(&saved, status_names[STATUS_INFEASIBLE]);
     if (ok && verdict)
-        *verdict =
-            (mochila_verdict){saved.choice.count, value, mochila_instance_decimals(instance)};
+        *verdict = found;
     mochila_instance_free(instance);
     options_free(reading.values, OPTION_COUNT);
     saved_result_free(&saved);
@@ -126,16 +185,20 @@ mochila_status mochila_options_read_start(mochila_options *options, const char *
     struct saved_result saved = {0};
     struct error fault, flaw;
     char hint[OLD_READING_HINT_SIZE];
-    bool ok = REQUIRE(options, &fault) && REQUIRE(path, &fault) && REQUIRE(instance, &fault) &&
-              saved_result_load(&saved, path, &fault) &&
-              ((check_rules(&instance->input, &saved.choice, NULL, &flaw) &&
-                saved_names_agree(&saved, &instance->input, &flaw)) ||
-               FAIL(&fault, ERROR_INPUT, "--start %s: %s%s", saved.path, flaw.message,
-                    saved_reading_hint(&saved, &instance->input, hint)));
+    bool ok =
+        REQUIRE(options, &fault) && REQUIRE(path, &fault) && REQUIRE(instance, &fault) &&
+        saved_result_load(&saved, path, &fault) &&
+        (!holds_no_solution(&saved) ||
+         FAIL(&fault, ERROR_INPUT, "--start %s: that result holds no solution", saved.path)) &&
+        saved_read_choice(&saved, &instance->input, &fault) &&
+        ((check_rules(&instance->input, &saved.choice, NULL, &flaw) &&
+          saved_names_agree(&saved, &instance->input, &flaw)) ||
+         FAIL(&fault, ERROR_INPUT, "--start %s: %s%s", saved.path, flaw.message,
+              saved_reading_hint(&saved, &instance->input, hint)));
     if (ok) {
         selection_free(&options->start);
         options->start = saved.choice;
-        options->start_items = mochila_instance_items(instance);
+        options->start_items = instance->input.model.items;
         saved.choice = (struct selection){0};
     }
     saved_result_free(&saved);

@@ -63,11 +63,12 @@ bool request_from(const struct option_value *options, const struct model *model,
         .checkpoint = options[OPTION_CHECKPOINT].text,
         .checkpoint_interval = option_real(options[OPTION_CHECKPOINT_INTERVAL]),
         .target = NO_TARGET,
+        .stops_at_gap = options[OPTION_GAP].given,
+        .gap = options[OPTION_GAP].number,
         .schedule = (enum schedule)options[OPTION_SCHEDULE].number,
     };
     struct recipe recipe;
     return method_recipe(request->method, model, &recipe, error) &&
            method_settings(recipe.search, &options[OPTION_OF_METHODS], request->settings, error) &&
-           scale_target(options[OPTION_TARGET].text, model->objectives[0].scale.places,
-                        &request->target, error);
+           scale_target(options[OPTION_TARGET].text, model, &request->target, error);
 }

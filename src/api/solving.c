@@ -54,20 +54,28 @@ static bool prepare_master(struct solve_call *run, struct error *error) {
 
 static void *duplicate(const void *bytes, size_t size) {
     void *copy = malloc(size + 1);
-    return copy ? memcpy(copy, bytes, size) : NULL;
+    return copy && size > 0 ? memcpy(copy, bytes, size) : copy;
 }
 
 static bool keep_answer(struct solve_call *run, const struct result *result, struct error *error) {
-    uint32_t rows = run->instance->input.model.row_count;
-    if (!(run->result = malloc(sizeof *run->result)))
+    const struct input *input = &run->instance->input;
+    mochila_result *answer = run->result = malloc(sizeof *answer);
+    if (!answer)
         return out_of_memory(error);
-    *run->result = (mochila_result){*result, .read_seconds = run->read_seconds};
-    memcpy(run->result->hash, run->instance->hash, HASH_TEXT_SIZE);
-    struct result *kept = &run->result->result;
+    *answer = (mochila_result){*result, .row_count = result->totals ? input->model.row_count : 0,
+                               .knapsacks = knapsack_count(input),
+                               .minimised = input->model.objectives[0].minimised,
+                               .read_seconds = run->read_seconds};
+    memcpy(answer->hash, run->instance->hash, HASH_TEXT_SIZE);
+    struct result *kept = &answer->result;
     kept->ranks = duplicate(result->ranks, result->rank_count * sizeof *result->ranks);
-    kept->totals = duplicate(result->totals, rows * sizeof *result->totals);
+    kept->totals = duplicate(result->totals, answer->row_count * sizeof *result->totals);
+    kept->conflict.rows = (struct selection){0};
     return selection_copy(&kept->selection, &result->selection, error) &&
-           ((kept->ranks && kept->totals) || out_of_memory(error));
+           selection_copy(&kept->conflict.rows, &result->conflict.rows, error) &&
+           ((kept->ranks && kept->totals) || out_of_memory(error)) &&
+           (result->status != STATUS_INFEASIBLE ||
+            name_conflict(input, &result->conflict, &answer->conflict_names, error));
 }
 
 static bool deliver(const struct result *result, void *context, struct error *error) {

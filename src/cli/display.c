@@ -1,6 +1,7 @@
 #include "cli/display.h"
 
 #include "core/decimal.h"
+#include "core/solution.h"
 #include "core/text.h"
 
 #include <errno.h>
@@ -44,17 +45,17 @@ static const char *abbreviate(double count, char text[16]) {
 
 static void describe(const struct display *display, const mochila_progress *progress,
                      char line[LINE_SIZE]) {
-    char value[DECIMAL_TEXT_SIZE] = "none", left[32] = "", done[16], rate[16];
-    double gap = progress->bound > 0
-                     ? 1 - (double)(progress->found ? progress->value : 0) / (double)progress->bound
-                     : 0;
-    if (progress->found)
+    char value[DECIMAL_TEXT_SIZE] = "none", gap[32] = "", left[32] = "", done[16], rate[16];
+    if (progress->found) {
         decimal_format(progress->value, display->places, value);
+        snprintf(gap, sizeof gap, ", gap %.2g%%",
+                 100 * relative_gap(progress->value, progress->bound));
+    }
     if (isfinite(progress->seconds_left))
         snprintf(left, sizeof left, ", %.0f s left", fmin(progress->seconds_left, 1e12));
-    snprintf(line, LINE_SIZE, "%s iterations, %s/s, best %s, gap %.2g%%%s",
+    snprintf(line, LINE_SIZE, "%s iterations, %s/s, best %s%s%s",
              abbreviate((double)progress->iterations, done), abbreviate(progress->rate, rate),
-             value, 100 * gap, left);
+             value, gap, left);
 }
 
 static void draw_bar(const char *description, double seconds, double seconds_left) {

@@ -47,7 +47,7 @@ int main(int count, char **words) {
              agree_on_arguments(&comm, &arguments, &error);
     ok = ok && dispatch(&arguments, &comm, &error);
     /* Before MPI ends: a launcher kills every rank as soon as one exits with a failure. */
-    if (!ok && comm.rank == MASTER)
+    if (!ok && comm.rank == MASTER && error.kind != ERROR_NO_SOLUTION)
         print_notice(error.message, "error");
     arguments_free(&arguments);
     comm_close(&comm);

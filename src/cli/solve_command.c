@@ -69,6 +69,12 @@ static mochila_status deliver(const mochila_result *result, void *context, mochi
     return finish_output(&error) && saved ? MOCHILA_OK : (*failure = error.as_public).status;
 }
 
+static bool found_solution(const mochila_result *result, struct error *error) {
+    mochila_outcome outcome = mochila_result_outcome(result);
+    return outcome == MOCHILA_FEASIBLE || outcome == MOCHILA_OPTIMAL ||
+           FAIL(error, ERROR_NO_SOLUTION, "no solution");
+}
+
 static bool run_solve(const struct arguments *arguments, struct comm *comm, struct error *error) {
     struct solve_run run = {.arguments = arguments};
     mochila_result *result = NULL;
@@ -79,7 +85,8 @@ static bool run_solve(const struct arguments *arguments, struct comm *comm, stru
         mochila_options_on_result(run.options, deliver, &run);
         catch_stop_signals();
         ok = mochila_solve_on(&(mochila_ranks){comm, .may_abandon = true}, run.instance,
-                              run.options, &result, &error->as_public) == MOCHILA_OK;
+                              run.options, &result, &error->as_public) == MOCHILA_OK &&
+             comm_agree(comm, comm->rank != MASTER || found_solution(result, error), error);
     }
     display_finish(&run.display, &(struct error){0});
     mochila_result_free(result);

@@ -5,7 +5,12 @@
 #include "mochila/mochila.h"
 
 /** The values are the program's exit statuses. */
-enum error_kind { ERROR_NONE, ERROR_RUN = MOCHILA_ERROR_RUN, ERROR_INPUT = MOCHILA_ERROR_INPUT };
+enum error_kind {
+    ERROR_NONE,
+    ERROR_RUN = MOCHILA_ERROR_RUN,
+    ERROR_INPUT = MOCHILA_ERROR_INPUT,
+    ERROR_NO_SOLUTION /* of commands alone, which have printed a result that says so */
+};
 
 struct error {
     union {

@@ -29,6 +29,7 @@ void model_free(struct model *model) {
     free(model->upper);
     free(model->stated_lower);
     free(model->stated_upper);
+    free(model->steps);
     *model = (struct model){0};
 }
 

@@ -37,11 +37,19 @@ struct objective {
     bool minimised; /* and so these numbers are the user's, negated */
 };
 
+/** A bound that was derived from a row: that of item `bound` / 2, and its upper one if it is odd.
+ */
+struct bound_step {
+    uint32_t bound, row;
+};
+
 struct model {
     uint32_t items, row_count, objective_count;
     int64_t *lower, *upper; /* of each count; NULL where all are 0, and where all are 1 */
     /* NULL, or the user's own bounds, where some of those above were derived from the rows. */
     int64_t *stated_lower, *stated_upper;
+    struct bound_step *steps; /* in the order in which they were taken */
+    size_t step_count, step_room;
     struct row *rows;
     size_t row_room;
     struct objective objectives[MAX_OBJECTIVES];
@@ -73,6 +81,11 @@ static inline int64_t stated_lower(const struct model *model, uint32_t item) {
 
 static inline int64_t stated_upper(const struct model *model, uint32_t item) {
     return model->stated_upper ? model->stated_upper[item] : item_upper(model, item);
+}
+
+/** From a value as it is maximised to the user's, or back. */
+static inline int64_t in_own_sign(const struct objective *objective, int64_t value) {
+    return objective->minimised ? -value : value;
 }
 
 static inline int64_t selection_count(const struct selection *selection, uint32_t place) {

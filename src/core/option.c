@@ -10,8 +10,6 @@
 #include <string.h>
 #include <strings.h>
 
-enum { NANO_ONE = 1000000000 };
-
 const char *join_choices(const char *const *choices, const char *separator,
                          char text[CHOICES_TEXT_SIZE]) {
     *text = '\0';
@@ -38,13 +36,24 @@ static bool parse_whole(const struct option_spec *spec, const char *text, uint64
                 spec->word ? spec->word : "", text);
 }
 
-static bool parse_nanos(const char *text, enum rounding rounding, uint64_t *number) {
+static bool parse_seconds(const char *text, uint64_t *number) {
     struct decimal decimal;
     int64_t nanos = 0;
     bool ok = decimal_parse(text, &decimal) && !decimal.negative &&
-              decimal_scale(&decimal, NANO_PLACES, rounding, &nanos);
+              decimal_scale(&decimal, NANO_PLACES, ROUND_UP, &nanos);
     *number = (uint64_t)nanos;
-    return ok;
+    return ok && nanos > 0;
+}
+
+static bool parse_fraction(const char *text, uint64_t *number) {
+    struct decimal decimal;
+    int64_t nanos = 0;
+    const char *end = decimal_scan(text, &decimal);
+    bool is_percent = end && strcmp(end, "%") == 0;
+    bool ok = end && (is_percent || !*end) && !decimal.negative &&
+              decimal_scale(&decimal, NANO_PLACES - 2 * is_percent, ROUND_NEAREST, &nanos);
+    *number = (uint64_t)nanos;
+    return ok && nanos <= NANO_ONE;
 }
 
 /* Bytes, or a number and K, M, G or T, which are powers of 1,024 as in SLURM; "B" or "iB" may
@@ -82,11 +91,10 @@ bool option_parse(const struct option_spec *spec, const char *text, uint64_t *nu
         return parse_choice(spec, text, number, error);
     if (spec->type == TYPE_WHOLE)
         return parse_whole(spec, text, number, error);
-    if (spec->type == TYPE_SECONDS && !(parse_nanos(text, ROUND_UP, number) && *number))
+    if (spec->type == TYPE_SECONDS && !parse_seconds(text, number))
         needed = "a number of seconds above 0 and under 9e9";
-    if (spec->type == TYPE_FRACTION &&
-        !(parse_nanos(text, ROUND_NEAREST, number) && *number <= NANO_ONE))
-        needed = "a number from 0 to 1";
+    if (spec->type == TYPE_FRACTION && !parse_fraction(text, number))
+        needed = "a number from 0 to 1, or a percentage";
     if (spec->type == TYPE_SIZE && !parse_size(text, number))
         needed = "a size such as 500M or 8G";
     if (spec->type == TYPE_DECIMAL && !decimal_parse(text, &decimal))

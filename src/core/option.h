@@ -26,7 +26,7 @@ struct option_spec {
     const char *word;           /* that a TYPE_WHOLE takes too, as the number after `most` */
 };
 
-enum { NANO_PLACES = 9, CHOICES_TEXT_SIZE = 128 };
+enum { NANO_PLACES = 9, NANO_ONE = 1000000000, CHOICES_TEXT_SIZE = 128 };
 
 /** It owns its texts. */
 struct option_value {

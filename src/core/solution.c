@@ -2,6 +2,8 @@
 
 #include "core/arrays.h"
 
+#include <math.h>
+
 bool selection_create(struct selection *selection, uint32_t room, bool has_counts,
                       struct error *error) {
     *selection = (struct selection){0};
@@ -55,4 +57,9 @@ void selection_free(struct selection *selection) {
     free(selection->items);
     free(selection->counts);
     *selection = (struct selection){0};
+}
+
+double relative_gap(int64_t value, int64_t bound) {
+    double distance = fabs((double)((int128)bound - value));
+    return distance > 0 ? distance / fmax(fabs((double)value), fabs((double)bound)) : 0;
 }

@@ -14,6 +14,12 @@ bool selection_from_counts(struct selection *selection, const int64_t *counts, u
 bool selection_copy(struct selection *copy, const struct selection *original, struct error *error);
 void selection_free(struct selection *selection);
 
+/** The bound of a model that has no solution, which is below every value. */
+#define INFEASIBLE_BOUND (-INT64_MAX)
+
+/** The distance from a value to its bound over the larger of their sizes, or 0. */
+double relative_gap(int64_t value, int64_t bound);
+
 /** All zeros for no solution. It owns its selection. */
 struct solution {
     bool found;

@@ -4,6 +4,7 @@
 #include "core/decimal.h"
 #include "core/sort.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -49,22 +50,58 @@ static bool read_items(struct saved_result *saved, struct error *error) {
     return true;
 }
 
-static bool read_counts(struct saved_result *saved, struct error *error) {
-    json_object *list = saved_member(saved, "counts");
-    size_t length = saved->choice.count;
-    if (!list)
-        return true;
-    if (!json_object_is_type(list, json_type_array) || json_object_array_length(list) != length)
-        return FAIL(error, ERROR_INPUT, "%s: \"counts\" must be a list as long as \"items\"",
-                    saved->path);
-    int64_t *counts = saved->choice.counts = calloc(length + 1, sizeof *counts);
-    if (!counts)
-        return out_of_memory(error);
-    for (size_t i = 0; i < length; i++)
-        if (!scale_json_number(json_object_array_get_idx(list, saved->places[i]), 0, &counts[i]))
-            return FAIL(error, ERROR_INPUT, "%s: entry %u of \"counts\" is not a whole number",
-                        saved->path, saved->places[i] + 1);
+/* Of an optional list that is parallel to "items". */
+static bool find_list(const struct saved_result *saved, const char *key, json_object **list,
+                      struct error *error) {
+    *list = saved_member(saved, key);
+    return !*list ||
+           (json_object_is_type(*list, json_type_array) &&
+            json_object_array_length(*list) == saved->choice.count) ||
+           FAIL(error, ERROR_INPUT, "%s: \"%s\" must be a list as long as \"items\"", saved->path,
+                key);
+}
+
+static bool read_whole(const struct saved_result *saved, const char *key, size_t place,
+                       int64_t *number, struct error *error) {
+    return scale_json_number(json_object_array_get_idx(saved_member(saved, key), place), 0,
+                             number) ||
+           FAIL(error, ERROR_INPUT, "%s: entry %zu of \"%s\" is not a whole number", saved->path,
+                place + 1, key);
+}
+
+static bool read_knapsacks(struct saved_result *saved, const struct input *input,
+                           struct error *error) {
+    uint32_t knapsacks = knapsack_count(input), *items = saved->choice.items;
+    json_object *list;
+    if (!find_list(saved, "knapsacks", &list, error))
+        return false;
+    if (!list && knapsacks > 1 && saved->choice.count > 0)
+        return FAIL(error, ERROR_INPUT,
+                    "%s: with several knapsacks, a result needs a list \"knapsacks\"", saved->path);
+    for (uint32_t i = 0; list && i < saved->choice.count; i++) {
+        int64_t knapsack;
+        if (!read_whole(saved, "knapsacks", i, &knapsack, error))
+            return false;
+        if (knapsack < 1 || knapsack > knapsacks)
+            return FAIL(error, ERROR_RUN,
+                        "%s is wrong: there is no knapsack %" PRId64 ": the instance has %u",
+                        saved->path, knapsack, knapsacks);
+        if (items[i] >= input->model.items / knapsacks)
+            return FAIL(error, ERROR_RUN, "%s is wrong: there is no item %u: the instance has %u",
+                        saved->path, items[i] + 1, input->model.items / knapsacks);
+        items[i] = items[i] * knapsacks + (uint32_t)(knapsack - 1);
+    }
     return true;
+}
+
+static bool read_counts(struct saved_result *saved, struct error *error) {
+    struct selection *choice = &saved->choice;
+    json_object *list;
+    bool ok = find_list(saved, "counts", &list, error) &&
+              (!list || NEW_ARRAY(choice->counts, choice->count) || out_of_memory(error));
+    for (uint32_t i = 0; ok && list && i < choice->count; i++)
+        ok = read_whole(saved, "counts", saved->places[i], &choice->counts[i], error);
+    return ok;
 }
 
 static uint64_t item_at(const void *items, uint32_t place) {
@@ -96,7 +133,17 @@ bool saved_result_load(struct saved_result *saved, const char *path, struct erro
         !(scale_json_number(format, 0, &version) && version >= 1 && version <= RESULT_FORMAT))
         return FAIL(error, ERROR_INPUT, "%s: result format %.20s is unknown; this version reads %d",
                     saved->path, json_object_to_json_string(format), RESULT_FORMAT);
-    return read_items(saved, error) && sort_items(saved, error) && read_counts(saved, error);
+    return true;
+}
+
+bool saved_status_is(const struct saved_result *saved, const char *status) {
+    const char *stated = json_object_get_string(saved_member(saved, "status"));
+    return stated && strcmp(stated, status) == 0;
+}
+
+bool saved_read_choice(struct saved_result *saved, const struct input *input, struct error *error) {
+    return read_items(saved, error) && read_knapsacks(saved, input, error) &&
+           sort_items(saved, error) && read_counts(saved, error);
 }
 
 void saved_result_free(struct saved_result *saved) {
@@ -117,11 +164,12 @@ bool saved_names_agree(const struct saved_result *saved, const struct input *inp
     for (uint32_t i = 0; i < selection->count; i++) {
         const char *stated =
             json_object_get_string(json_object_array_get_idx(names, saved->places[i]));
-        const char *actual = name_at(&input->item_names, selection->items[i]);
+        uint32_t item = selection->items[i] / knapsack_count(input);
+        const char *actual = name_at(&input->item_names, item);
         if (!stated || strcmp(stated, actual) != 0)
             return FAIL(error, ERROR_RUN,
                         "item %u is \"%.40s\", not \"%.40s\"; have the rows been moved or renamed?",
-                        selection->items[i] + 1, actual, stated ? stated : "");
+                        item + 1, actual, stated ? stated : "");
     }
     return true;
 }

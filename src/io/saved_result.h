@@ -15,6 +15,10 @@ struct saved_result {
     uint32_t *places; /* of its items, in the document's lists */
 };
 
+static inline const char *sense_name(const struct objective *objective) {
+    return objective->minimised ? "minimize" : "maximize";
+}
+
 /** Call saved_result_free either way. */
 bool saved_result_load(struct saved_result *saved, const char *path, struct error *error);
 void saved_result_free(struct saved_result *saved);
@@ -22,6 +26,12 @@ void saved_result_free(struct saved_result *saved);
 /** The member `key` of the document, or of its "instance"; NULL if it is absent or null. */
 json_object *saved_member(const struct saved_result *saved, const char *key);
 json_object *saved_instance_member(const struct saved_result *saved, const char *key);
+
+/** Whether its "status" is this one. */
+bool saved_status_is(const struct saved_result *saved, const char *status);
+
+/** Fills in `choice`, as items of the input's model. They may not exist, or may be repeated. */
+bool saved_read_choice(struct saved_result *saved, const struct input *input, struct error *error);
 
 /** Where both have names, each item must bear the same in both. The items must exist. */
 bool saved_names_agree(const struct saved_result *saved, const struct input *input,

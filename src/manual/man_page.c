@@ -21,6 +21,7 @@ static const char CLOSING[] =
     ".TP\n1\nThe run failed, a signal came before there was a result, or \\fBverify\\fR found the "
     "solution wrong.\n"
     ".TP\n2\nBad usage or bad input.\n"
+    ".TP\n3\nThe result has no solution: its status is infeasible or unknown.\n"
     ".SH EXAMPLES\n"
     ".nf\n"
     "mochila solve projects.csv \\-\\-capacity cost=250000,staff=12\n"

@@ -12,9 +12,10 @@
 #include <stdlib.h>
 #include <zlib.h>
 
-enum { CHECKPOINT_FORMAT = 1, NO_VALUE_WORD = -1 };
+/* The formats differ in their hashes and their solutions alone. */
+enum { KNAPSACK_FORMAT = 1, GENERAL_FORMAT = 2, NO_VALUE_WORD = -1 };
 
-/* What format 1 holds in the place of options that a method does not have. */
+/* What a checkpoint holds in the place of options that a method does not have. */
 static const uint64_t UNUSED_SETTINGS[METHOD_OPTIONS] = {10, 0};
 
 static const char MAGIC[WORDS_MAGIC_SIZE] = "mochila.resume\n";
@@ -27,13 +28,18 @@ struct saving {
 struct run_identity run_identity(uint32_t method, uint32_t proof_revision,
                                  const struct ledger *ledger) {
     const struct epoch *plan = ledger->epochs.count ? epochs_at(&ledger->epochs, 0)->plan : NULL;
+    const struct search *search = ledger->search;
     return (struct run_identity){
-        method, proof_revision,
-        plan ? crc32_z(0, (const void *)(plan + 1), plan->size - sizeof *plan) : 0};
+        search->instance ? instance_hash(search->instance) : model_hash(search->model), method,
+        proof_revision, plan ? crc32_z(0, (const void *)(plan + 1), plan->size - sizeof *plan) : 0};
 }
 
-static void write_solution(struct word_writer *out, const struct solution *solution,
-                           uint32_t items) {
+static uint64_t format_for(const struct search *search) {
+    return search->instance ? KNAPSACK_FORMAT : GENERAL_FORMAT;
+}
+
+static void write_packing(struct word_writer *out, const struct solution *solution,
+                          uint32_t items) {
     const struct selection *selection = &solution->selection;
     write_word(out, (uint64_t)(solution->found ? solution->value : NO_VALUE_WORD));
     for (uint64_t first = 0, next = 0; first < items; first += 64) {
@@ -44,14 +50,27 @@ static void write_solution(struct word_writer *out, const struct solution *solut
     }
 }
 
+static void write_solution(struct word_writer *out, const struct search *search,
+                           const struct solution *solution) {
+    const struct selection *selection = &solution->selection;
+    if (search->instance) {
+        write_packing(out, solution, search->instance->items);
+        return;
+    }
+    write_words(out, (uint64_t[]){solution->found, (uint64_t)solution->value, selection->count}, 3);
+    for (uint32_t i = 0; i < selection->count; i++) {
+        write_word(out, selection->items[i]);
+        write_word(out, (uint64_t)selection_count(selection, i));
+    }
+}
+
 static void write_checkpoint(FILE *file, const void *content) {
     const struct saving *saving = content;
     const struct ledger *ledger = saving->ledger;
     struct run_identity id = saving->identity;
     struct word_writer out = words_begin(file, MAGIC);
     const struct search *search = ledger->search;
-    const uint64_t run[] = {CHECKPOINT_FORMAT, instance_hash(search->instance), id.method,
-                            search->seed};
+    const uint64_t run[] = {format_for(search), id.hash, id.method, search->seed};
     const uint64_t state[] = {search->method->revision, id.proof_revision,       id.plan_hash,
                               (uint64_t)ledger->target, (uint64_t)ledger->bound, ledger->proved,
                               ledger->replayed};
@@ -60,8 +79,8 @@ static void write_checkpoint(FILE *file, const void *content) {
         write_word(&out,
                    search->method->options[i].name ? search->settings[i] : UNUSED_SETTINGS[i]);
     write_words(&out, state, COUNT_OF(state));
-    write_solution(&out, &ledger->searched, search->instance->items);
-    write_solution(&out, &ledger->incumbent, search->instance->items);
+    write_solution(&out, search, &ledger->searched);
+    write_solution(&out, search, &ledger->incumbent);
     write_word(&out, ledger->done.count);
     for (size_t i = 0; i < ledger->done.count; i++) {
         write_word(&out, ledger->done.spans[i].first);
@@ -103,21 +122,23 @@ static bool read_settings(struct word_reader *in, const struct search *search,
     return true;
 }
 
-static bool read_identity(struct word_reader *in, const struct search *search, uint32_t our_method,
-                          struct error *fault) {
+static bool read_identity(struct word_reader *in, const struct search *search,
+                          struct run_identity ours, struct error *fault) {
     uint64_t format = read_word(in);
-    if (format != CHECKPOINT_FORMAT)
+    if (format != KNAPSACK_FORMAT && format != GENERAL_FORMAT)
         return FAIL(fault, ERROR_INPUT,
-                    "checkpoint format %" PRIu64 " is unknown; this version reads %d", format,
-                    CHECKPOINT_FORMAT);
+                    "checkpoint format %" PRIu64 " is unknown; this version reads %d and %d",
+                    format, KNAPSACK_FORMAT, GENERAL_FORMAT);
     char hint[OLD_READING_HINT_SIZE];
-    if (read_word(in) != instance_hash(search->instance))
+    uint64_t hash = read_word(in), method = read_word(in), seed = read_word(in), known = 0;
+    /* Another method may work on another form of the same model, whose hash is another too. */
+    bool same_form = format == format_for(search);
+    if (same_form ? hash != ours.hash : method == ours.method)
         return FAIL(fault, ERROR_INPUT, "the checkpoint is of another instance%s",
                     old_reading_hint(search->model->reading_changes, hint));
-    uint64_t method = read_word(in), seed = read_word(in), known = 0;
     while (known < method && method_names[known])
         known++;
-    if (method != our_method)
+    if (method != ours.method)
         return FAIL(fault, ERROR_INPUT, "the checkpoint is of --method %s",
                     method_names[known] ? method_names[known] : "unknown");
     if (seed != search->seed)
@@ -135,8 +156,8 @@ static bool check_packing(const struct knapsack *knapsack, const struct solution
     return ok;
 }
 
-static bool read_solution(struct word_reader *in, const struct knapsack *knapsack,
-                          struct solution *solution, struct error *fault) {
+static bool read_packing(struct word_reader *in, const struct knapsack *knapsack,
+                         struct solution *solution, struct error *fault) {
     const struct instance *instance = &knapsack->instance;
     bool *taken = calloc((size_t)instance->items + 64, sizeof *taken);
     if (!taken)
@@ -151,6 +172,31 @@ static bool read_solution(struct word_reader *in, const struct knapsack *knapsac
     bool ok = selection_from_flags(&solution->selection, taken, instance->items, fault);
     free(taken);
     return ok && (!solution->found || check_packing(knapsack, solution, fault));
+}
+
+static bool read_counts(struct word_reader *in, const struct model *model,
+                        struct solution *solution, struct error *fault) {
+    struct selection *selection = &solution->selection;
+    solution->found = read_word(in) != 0;
+    solution->value = (int64_t)read_word(in);
+    uint64_t count = read_word(in);
+    if (count > (solution->found ? model->items : 0))
+        return damaged(fault, "its solution has too many items");
+    if (!selection_create(selection, (uint32_t)count, true, fault))
+        return false;
+    for (; selection->count < count; selection->count++) {
+        selection->items[selection->count] = (uint32_t)min_u64(read_word(in), model->items);
+        selection->counts[selection->count] = (int64_t)read_word(in);
+    }
+    return !solution->found || check_selection(model, selection, solution->value, NULL, fault) ||
+           damaged(fault, "its solution fails the check");
+}
+
+static bool read_solution(struct word_reader *in, const struct search *search,
+                          const struct knapsack *knapsack, struct solution *solution,
+                          struct error *fault) {
+    return search->instance ? read_packing(in, knapsack, solution, fault)
+                            : read_counts(in, search->model, solution, fault);
 }
 
 static bool read_spans(struct word_reader *in, struct span_set *done, struct error *fault) {
@@ -189,7 +235,7 @@ static bool read_checkpoint(struct word_reader *in, struct ledger *ledger,
                             const struct knapsack *knapsack, struct run_identity ours,
                             const char **restart, struct error *fault) {
     const struct search *search = ledger->search;
-    if (!read_identity(in, search, ours.method, fault))
+    if (!read_identity(in, search, ours, fault))
         return false;
     uint64_t revision = read_word(in), proof_revision = read_word(in), plan_hash = read_word(in);
     if (revision > search->method->revision || proof_revision > ours.proof_revision)
@@ -197,13 +243,15 @@ static bool read_checkpoint(struct word_reader *in, struct ledger *ledger,
     int64_t target = (int64_t)read_word(in), bound = (int64_t)read_word(in);
     bool proved = read_word(in) != 0;
     ledger->replayed = read_word(in);
-    if (!read_solution(in, knapsack, &ledger->searched, fault) ||
-        !read_solution(in, knapsack, &ledger->incumbent, fault))
+    if (!read_solution(in, search, knapsack, &ledger->searched, fault) ||
+        !read_solution(in, search, knapsack, &ledger->incumbent, fault))
         return false;
     if (ledger->searched.found)
         ledger->best =
             (struct best){min_i64(ledger->searched.value, ledger->target), ledger->replayed};
-    if (bound < ledger_value(ledger) || (proved && !reaches(&ledger->incumbent, bound)) ||
+    bool infeasible = bound == INFEASIBLE_BOUND && !search->instance;
+    if (bound < max_i64(ledger_value(ledger), search->instance ? 0 : INFEASIBLE_BOUND) ||
+        (proved && !infeasible && !reaches(&ledger->incumbent, bound)) ||
         ledger->searched.found == (ledger->replayed == NO_ITERATION))
         return damaged(fault, "its figures contradict each other");
     if (proof_revision == ours.proof_revision) {

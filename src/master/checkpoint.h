@@ -4,8 +4,9 @@
 #include "master/ledger.h"
 #include "presolve/knapsack.h"
 
-/** What a checkpoint is tied to, beside its search's instance, seed, settings and revision. */
+/** What a checkpoint is tied to, beside its search's seed, settings and revision. */
 struct run_identity {
+    uint64_t hash; /* of the knapsack's instance if the search has one, and else of the model */
     uint32_t method, proof_revision;
     uint64_t plan_hash; /* of the first epoch, which rests on the linear solver's floating point */
 };

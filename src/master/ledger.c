@@ -1,5 +1,7 @@
 #include "master/ledger.h"
 
+#include <stdlib.h>
+
 void ledger_open(struct ledger *ledger, const struct search *search, int64_t target) {
     *ledger = (struct ledger){.search = search,
                               .target = target,
@@ -26,6 +28,13 @@ int64_t ledger_value(const struct ledger *ledger) {
     const struct solution *kept =
         is_better(&ledger->incumbent, &ledger->searched) ? &ledger->incumbent : &ledger->searched;
     return kept->found ? max_i64(kept->value, ledger->best.score) : ledger->best.score;
+}
+
+bool ledger_is_within(const struct ledger *ledger, uint64_t gap) {
+    if (!ledger_has_solution(ledger) || ledger->bound == INT64_MAX)
+        return false;
+    int64_t value = ledger_value(ledger), size = max_i64(llabs(value), llabs(ledger->bound));
+    return ((int128)ledger->bound - value) * NANO_ONE <= (int128)gap * size;
 }
 
 bool ledger_record(struct ledger *ledger, struct span finished, const struct outcome *outcome,

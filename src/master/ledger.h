@@ -15,7 +15,7 @@ struct ledger {
     uint64_t replayed;
     struct solution incumbent; /* the best that no iteration gave, such as a proof's */
     int64_t bound;
-    bool proved; /* the incumbent is the answer of a finished proof */
+    bool proved; /* the incumbent, or the lack of one, is the answer of a finished proof */
     struct epochs epochs;
 };
 
@@ -42,3 +42,6 @@ static inline bool ledger_has_solution(const struct ledger *ledger) {
 
 /** The best value so far; below all values while there is no solution. */
 int64_t ledger_value(const struct ledger *ledger);
+
+/** Whether there is a solution whose relative_gap is at most `gap` / NANO_ONE. */
+bool ledger_is_within(const struct ledger *ledger, uint64_t gap);

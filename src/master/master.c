@@ -100,6 +100,8 @@ static void watch_limits(struct master *master) {
         stop_now(master, STOP_PROOF, 0);
     else if (!master->policy.searches && on_target)
         stop_now(master, STOP_TARGET, 0);
+    else if (reached_gap(master) && !reached_target(master))
+        stop_now(master, STOP_GAP, GRACE_SECONDS);
     else if (clock_seconds() >= master->policy.deadline)
         stop_now(master, STOP_TIME, GRACE_SECONDS);
     if (reached_target(master)) {
@@ -183,9 +185,11 @@ void master_observe(struct master *master, bool now) {
     if (master->policy.iterations != UNLIMITED_ITERATIONS && !master->proof.running && rate > 0)
         left = fmin(left, ((double)master->policy.iterations - (double)ledger->done.total) / rate);
     bool by_search = !reaches(&ledger->incumbent, value) || value == ledger->best.score;
+    const struct objective *objective = &master->search.model->objectives[0];
     bool found = ledger_has_solution(ledger);
     session_show_progress(master->session,
-                          (mochila_progress){found ? value : -1, max_i64(ledger->bound, value),
+                          (mochila_progress){found ? in_own_sign(objective, value) : -1,
+                                             in_own_sign(objective, max_i64(ledger->bound, value)),
                                              ledger->done.total, time - master->request->start,
                                              found, improved,
                                              by_search ? ledger->best.iteration : NO_ITERATION,

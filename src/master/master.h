@@ -24,6 +24,7 @@ struct master {
 
     struct selection answer;
     int64_t *totals;
+    struct conflict conflict;
 
     double start, last_observation, next_checkpoint;
     uint64_t resumed_iterations, reports;
@@ -38,6 +39,10 @@ struct master {
     double answer_by;   /* when the answer must go out, even if ranks are still busy or dead */
     struct error error; /* of kind ERROR_NONE unless the run has failed */
 };
+
+static inline bool reached_gap(const struct master *master) {
+    return master->request->stops_at_gap && ledger_is_within(&master->ledger, master->request->gap);
+}
 
 /** Deals the first ranges. `paces` has an entry for each lane of each rank. */
 bool master_begin(struct master *master, const struct lane_pace *paces, struct error *error);

@@ -68,14 +68,17 @@ bool policy_check_target(const struct policy *policy, const struct model *model,
                          const struct warnings *warnings, struct error *error) {
     if (request->target == NO_TARGET || request->target <= bound)
         return true;
+    const struct objective *objective = &model->objectives[0];
+    const char *beyond = objective->minimised ? "less" : "more";
     char text[DECIMAL_TEXT_SIZE];
-    decimal_format(bound, model->objectives[0].scale.places, text);
+    decimal_format(in_own_sign(objective, bound), objective->scale.places, text);
     if (policy->searches && !request->iterations && !isfinite(policy->deadline))
         return FAIL(error, ERROR_INPUT,
-                    "--target can never be reached, as no solution is worth more than %s; lower "
+                    "--target can never be reached, as no solution is worth %s than %s; %s "
                     "it, or add --iterations or --time-limit",
-                    text);
-    warn_user(warnings, "--target cannot be reached: no solution is worth more than %s", text);
+                    beyond, text, objective->minimised ? "raise" : "lower");
+    warn_user(warnings, "--target cannot be reached: no solution is worth %s than %s", beyond,
+              text);
     return true;
 }
 
@@ -95,7 +98,7 @@ struct worker_orders policy_orders(const struct policy *policy, const struct req
     double on_cpus = proof_uses_hardware
                          ? (double)INFINITY
                          : (double)policy->iterations * job->iteration_seconds / threads;
-    bool may_end_early = request->target != NO_TARGET || policy->proves;
+    bool may_end_early = request->target != NO_TARGET || request->stops_at_gap || policy->proves;
     if (fmin(on_cpus, time_left) < CUDA_START_SECONDS / 2)
         return orders;
     /* The first epochs of a method that learns are too small for a GPU, so CPUs run them meanwhile.

@@ -54,6 +54,7 @@ void proof_run_open(struct proof_run *run, struct session *session, const struct
                                         .device = lent_device},
                               .device = NO_DEVICE,
                               .end = PROOF_GAVE_UP,
+                              .best = INFEASIBLE_BOUND,
                               .bound = INT64_MAX};
     pthread_mutex_init(&run->lock, NULL);
     doorbell_open(&run->wake_up);
@@ -110,7 +111,7 @@ bool proof_run_start(struct proof_run *run, double job_threads, struct error *er
     run->proof.memory_limit = policy_proof_memory(policy, run->ledger->search, run->session);
     run->proof.brake = (struct brake){.deadline = INFINITY, .pulled = &run->cancelled};
     run->uses_team = true;
-    run->best = 0;
+    run->best = INFEASIBLE_BOUND;
     run->over = false;
     run->running = start_thread(&run->thread, prove_on_thread, run);
     return run->running || FAIL(error, ERROR_RUN, "cannot start a thread for the proof");

@@ -22,7 +22,7 @@ struct proof_run {
 
     pthread_mutex_t lock;  /* over what follows */
     struct solution found; /* since the last collection */
-    int64_t best;          /* the value of the last that it found */
+    int64_t best;          /* the value of the last that it found, or INFEASIBLE_BOUND */
     int64_t bound;
     bool over;
 };

@@ -1,17 +1,23 @@
 #include "master/request.h"
 
 #include "core/decimal.h"
+#include "presolve/knapsack.h"
 
 const char *const stop_names[] = {"proof",  "iterations", "time", "target",
-                                  "signal", "memory",     NULL};
+                                  "signal", "memory",     "gap",  NULL};
+const char *const status_names[] = {"unknown", "feasible", "optimal", "infeasible", NULL};
 const char *const schedule_names[] = {"dynamic", "static", NULL};
 
-bool scale_target(const char *text, int places, int64_t *target, struct error *error) {
+bool scale_target(const char *text, const struct model *model, int64_t *target,
+                  struct error *error) {
+    const struct objective *objective = &model->objectives[0];
     struct decimal number;
     if (!text || !decimal_parse(text, &number))
         return true;
-    if (number.negative) /* every solution reaches it */
+    number.negative ^= objective->minimised;
+    if (number.negative && has_knapsack_shape(model)) /* every search's solution reaches it */
         number = (struct decimal){0};
-    return (decimal_scale(&number, places, ROUND_UP, target) && *target != NO_TARGET) ||
+    return (decimal_scale(&number, objective->scale.places, ROUND_UP, target) &&
+            *target != NO_TARGET) ||
            FAIL(error, ERROR_INPUT, "--target: %.40s passes 64 bits", text);
 }

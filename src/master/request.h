@@ -5,10 +5,21 @@
 #include "methods/table.h"
 
 /** In the order of mochila_stop. */
-enum stop { STOP_PROOF, STOP_ITERATIONS, STOP_TIME, STOP_TARGET, STOP_SIGNAL, STOP_MEMORY };
+enum stop {
+    STOP_PROOF,
+    STOP_ITERATIONS,
+    STOP_TIME,
+    STOP_TARGET,
+    STOP_SIGNAL,
+    STOP_MEMORY,
+    STOP_GAP
+};
+
+/** In the order of mochila_outcome. */
+enum status { STATUS_UNKNOWN, STATUS_FEASIBLE, STATUS_OPTIMAL, STATUS_INFEASIBLE };
 
 /** In the order of their enumerations, then NULL. */
-extern const char *const stop_names[], *const schedule_names[];
+extern const char *const stop_names[], *const status_names[], *const schedule_names[];
 
 /** MaxIter when none is given: centuries of work for the largest machine. */
 #define UNLIMITED_ITERATIONS ((uint64_t)INT64_MAX)
@@ -21,7 +32,9 @@ struct request {
     uint64_t iterations;               /* 0: not given */
     double start;                      /* on clock_seconds */
     double time_limit;                 /* from then, or INFINITY */
-    int64_t target;                    /* scaled like the values, or NO_TARGET */
+    int64_t target;                    /* as the model has its values, or NO_TARGET */
+    bool stops_at_gap;
+    uint64_t gap; /* a relative_gap, times NANO_ONE */
     enum schedule schedule;
     const char *checkpoint;            /* or NULL */
     double checkpoint_interval;        /* 0: by what one costs */
@@ -32,19 +45,29 @@ struct request {
     double search_limit; /* a time limit from the search's start; 0: none */
 };
 
-/** Scales the text of a --target like the values. Text that is NULL or no number changes nothing.
- */
-bool scale_target(const char *text, int places, int64_t *target, struct error *error);
+/** From the text of a --target to the model's scale and sign. Text that is NULL or no number
+ * changes nothing. */
+bool scale_target(const char *text, const struct model *model, int64_t *target,
+                  struct error *error);
 
+/** What cannot hold together: some rows, or else the stated bounds of one item. */
+struct conflict {
+    struct selection rows;
+    uint32_t item; /* or NO_INDEX */
+};
+
+/** Its values are maximised, as the model's are. */
 struct result {
     const char *method;
     const struct method *search; /* NULL if a proof gave it by itself */
     uint32_t revision;
     uint64_t seed, settings[METHOD_OPTIONS];
     enum stop stop;
-    int64_t value, bound;       /* optimal only if they are equal */
+    enum status status;
+    int64_t value, bound;       /* the first only with a solution, as are the next two */
     struct selection selection; /* of the model's items */
     int64_t *totals;            /* of each row */
+    struct conflict conflict;   /* only if it is infeasible */
     uint64_t iterations, best_iteration;
     uint64_t moves; /* of a local search, in this run */
     double prepare_seconds, search_seconds;
@@ -54,3 +77,7 @@ struct result {
     uint32_t rank_count;
     struct rank_summary *ranks;
 };
+
+static inline bool has_solution(const struct result *result) {
+    return result->status == STATUS_FEASIBLE || result->status == STATUS_OPTIMAL;
+}

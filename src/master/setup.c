@@ -1,12 +1,17 @@
 #include "master/setup.h"
 
 #include "core/check.h"
+#include "master/conflict.h"
+#include "presolve/bounds.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { FIRST_REVISION = 1 }; /* what a checkpoint records of a proof that never runs */
+
+/* What narrowing a conflict may take: the rest of the run's time, but within these. */
+static const double LEAST_CONFLICT_SECONDS = 0.25, MOST_CONFLICT_SECONDS = 10;
 
 /* The observer may cancel the run, and any rank may get a signal. */
 static void attend_while_preparing(void *context) {
@@ -48,13 +53,21 @@ static bool resume(struct master *master, struct brake brake, struct error *erro
 
 static bool take_start_and_bound(struct master *master, struct error *error) {
     struct ledger *ledger = &master->ledger;
-    ledger->bound = min_i64(ledger->bound, master->search.bound);
+    ledger->bound = min_i64(ledger->bound, max_i64(master->search.bound, INFEASIBLE_BOUND));
+    ledger->proved |= ledger->bound == INFEASIBLE_BOUND;
     /* A search with no proof answers with an iteration, however poor, whenever one has run. */
     if (master->policy.recipe.proof_role != NO_PROOF)
         keep_better(&ledger->incumbent, &master->search.start);
     return ledger->proved ||
            policy_check_target(&master->policy, master->search.model, master->request,
                                ledger->bound, &master->session->options.warnings, error);
+}
+
+/* So that it has a bound however early it is stopped. */
+static void bound_general_form(struct ledger *ledger, const struct model *model) {
+    bool crosses = has_crossing(model);
+    ledger->proved |= crosses;
+    ledger->bound = crosses ? INFEASIBLE_BOUND : min_i64(ledger->bound, bound_without_rows(model));
 }
 
 static bool settle_or_prepare(struct master *master, struct error *error) {
@@ -65,30 +78,36 @@ static bool settle_or_prepare(struct master *master, struct error *error) {
     if ((request->checkpoint && !resume(master, brake, error)) ||
         !keep_better_copy(&ledger->incumbent, master->search.incumbent, error))
         return false;
+    if (!master->search.instance)
+        bound_general_form(ledger, master->search.model);
     if (master->policy.proves && !ledger->proved)
         proof_run_quickly(&master->proof, brake);
     bool starts_on_target = reaches(&master->incumbent, request->target);
     bool has_answer = ledger->incumbent.found && ledger->bound != INT64_MAX;
     /* Someone who asks for a GPU should hear that there is none, however easy the instance. */
-    bool settled = ledger->proved && master->session->options.hardware.backend != BACKEND_CUDA;
+    bool settled = ledger->proved && (master->session->options.hardware.backend != BACKEND_CUDA ||
+                                      !ledger->incumbent.found);
     if (!settled && !(has_answer && must_stop(brake)) &&
         !(prepare_search(master, brake, error) && take_start_and_bound(master, error)))
         return false;
-    master->needs_ranks = !settled && !must_stop(brake) && (ledger->proved || !starts_on_target);
+    bool suffices = !ledger->proved && (starts_on_target || reached_gap(master));
+    master->needs_ranks =
+        !settled && !suffices && ledger->bound != INFEASIBLE_BOUND && !must_stop(brake);
     master->stop = is_pulled(brake) ? STOP_SIGNAL : STOP_TIME;
-    if (starts_on_target && !ledger->proved)
-        master->stop = STOP_TARGET;
+    if (suffices)
+        master->stop = starts_on_target ? STOP_TARGET : STOP_GAP;
     return true;
 }
 
 static bool take_incumbent(struct master *master, struct error *error) {
     const struct selection *given = master->request->incumbent;
+    const struct model *model = master->search.model;
     struct solution *incumbent = &master->incumbent;
     master->search.incumbent = incumbent;
     if (master->search.instance)
         return knapsack_from_model(&master->knapsack, given, incumbent, error);
-    return incumbent->found = selection_copy(&incumbent->selection, given, error) &&
-                              selection_value(&master->search.model->objectives[0], given,
+    return incumbent->found = clamp_to_bounds(model, given, &incumbent->selection, error) &&
+                              selection_value(&model->objectives[0], &incumbent->selection,
                                               &incumbent->value, error);
 }
 
@@ -134,6 +153,35 @@ static const struct solution *choose_answer(const struct master *master, bool hi
     return ledger->searched.found ? &ledger->searched : &master->search.start;
 }
 
+static bool report_solution(struct master *master, const struct solution *answer,
+                            struct result *result, struct error *error) {
+    const struct search *search = &master->search;
+    if (!(search->instance
+              ? knapsack_to_model(&master->knapsack, &answer->selection, &master->answer, error)
+              : selection_copy(&master->answer, &answer->selection, error)))
+        return false;
+    result->status = answer->value == result->bound ? STATUS_OPTIMAL : STATUS_FEASIBLE;
+    result->value = answer->value;
+    result->selection = master->answer;
+    result->totals = master->totals;
+    struct error fault;
+    return check_selection(search->model, &master->answer, answer->value, master->totals, &fault) ||
+           FAIL(error, ERROR_RUN, "internal error: the answer fails its check: %s", fault.message);
+}
+
+static bool report_infeasible(struct master *master, struct result *result, struct error *error) {
+    const struct mochila_canceller *canceller = master->session->options.canceller;
+    double now = clock_seconds(), left = master->policy.deadline - now;
+    struct brake brake = {now + fmin(fmax(left, LEAST_CONFLICT_SECONDS), MOST_CONFLICT_SECONDS),
+                          .pulled = canceller ? &canceller->requested : NULL};
+    if (master->search.instance)
+        return FAIL(error, ERROR_RUN, "internal error: a knapsack was found infeasible");
+    bool ok = conflict_find(&master->conflict, master->search.model, brake, error);
+    result->status = STATUS_INFEASIBLE;
+    result->conflict = master->conflict;
+    return ok;
+}
+
 bool master_conclude(struct master *master, struct result *result, struct error *error) {
     struct ledger *ledger = &master->ledger;
     const struct recipe *recipe = &master->policy.recipe;
@@ -150,7 +198,6 @@ bool master_conclude(struct master *master, struct result *result, struct error 
     result->search = by_proof ? NULL : recipe->search;
     result->revision = by_proof ? recipe->prover->revision : recipe->search->revision;
     result->stop = ledger->proved && !hit ? STOP_PROOF : master->stop;
-    result->value = answer->value;
     result->bound = ledger->bound;
     result->seed = master->search.seed;
     memcpy(result->settings, master->search.settings, sizeof result->settings);
@@ -161,19 +208,12 @@ bool master_conclude(struct master *master, struct result *result, struct error 
     result->master_seconds = master->busy_seconds;
     result->rank_count = master->session->comm->size;
     result->ranks = master->ranks;
-    if (!(master->search.instance
-              ? knapsack_to_model(&master->knapsack, &answer->selection, &master->answer, error)
-              : selection_copy(&master->answer, &answer->selection, error)))
-        return false;
-    result->selection = master->answer;
-    result->totals = master->totals;
-    struct error fault;
-    if (!check_selection(master->search.model, &master->answer, answer->value, master->totals,
-                         &fault))
-        return FAIL(error, ERROR_RUN, "internal error: the answer fails its check: %s",
-                    fault.message);
-    return ledger_value(ledger) <= ledger->bound ||
-           FAIL(error, ERROR_RUN, "internal error: a solution is above the bound");
+    if (ledger_value(ledger) > ledger->bound)
+        return FAIL(error, ERROR_RUN, "internal error: a solution is above the bound");
+    if (answer->found)
+        return report_solution(master, answer, result, error);
+    result->status = STATUS_UNKNOWN;
+    return ledger->bound != INFEASIBLE_BOUND || report_infeasible(master, result, error);
 }
 
 void master_close(struct master *master) {
@@ -185,6 +225,7 @@ void master_close(struct master *master) {
     knapsack_close(&master->knapsack);
     solution_free(&master->incumbent);
     selection_free(&master->answer);
+    selection_free(&master->conflict.rows);
     free(master->totals);
     free(master->ranks);
     free(master->epochs_sent);

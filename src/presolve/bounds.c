@@ -25,6 +25,7 @@ struct derivation {
     uint32_t *open_terms; /* of each extreme */
     uint32_t *queue;      /* an extreme joins it with one open term left, and with none */
     size_t queued;
+    bool lacks_memory;
 };
 
 static enum bound_side opposite(enum bound_side side) {
@@ -61,10 +62,21 @@ static int128 floor_divide(int128 number, int128 divisor) {
     return number / divisor - (number % divisor < 0);
 }
 
-static void tighten(struct derivation *job, size_t bound, int128 found) {
+static void record_step(struct derivation *job, size_t bound, uint32_t row) {
+    struct model *model = job->model;
+    if (GROW(model->steps, model->step_room, model->step_count + 1))
+        model->steps[model->step_count++] = (struct bound_step){(uint32_t)bound, row};
+    else
+        job->lacks_memory = true;
+}
+
+/* `row` implies the bound, or is NO_INDEX. */
+static void tighten(struct derivation *job, size_t bound, int128 found, uint32_t row) {
     struct loose_bound *loose = &job->bounds[bound];
     if (!loose->wanted || found > job->reach || found >= bound_at(job, bound))
         return;
+    if (row != NO_INDEX)
+        record_step(job, bound, row);
     /* Bounds that cross by 1 are as infeasible as any, and keep the sums small. */
     int128 least = -bound_at(job, bound ^ 1) - 1;
     int64_t kept = (int64_t)(found > least ? found : least);
@@ -88,7 +100,7 @@ static void stop_at_enough(struct derivation *job, size_t bound) {
     if (!loose->open || loose->rows_left > 0 || is_favoured(job->model, bound))
         return;
     int128 least = job->bounds[bound ^ 1].open ? 0 : -bound_at(job, bound ^ 1);
-    tighten(job, bound, loose->enough > least ? loose->enough : least);
+    tighten(job, bound, loose->enough > least ? loose->enough : least, NO_INDEX);
 }
 
 /* At `need`, the row keeps its limit whatever the other items do. */
@@ -131,7 +143,8 @@ static void use_extreme(struct derivation *job, uint32_t extreme) {
             continue;
         int128 rest = open ? sum : sum - size * bound_at(job, own);
         if (has_limit(row, opposite(side)))
-            tighten(job, other, floor_divide(limit_at(row, opposite(side)) + rest, size));
+            tighten(job, other, floor_divide(limit_at(row, opposite(side)) + rest, size),
+                    extreme / 2);
         if (!open && has_limit(row, side))
             note_need(job, other, -floor_divide(limit_at(row, side) - rest, size));
     }
@@ -187,5 +200,69 @@ bool derive_bounds(struct model *model, int64_t reach, struct error *error) {
     for (size_t next = 0; next < job.queued; next++)
         use_extreme(&job, job.queue[next]);
     arena_free(&arena);
-    return ok || out_of_memory(error);
+    return (ok && !job.lacks_memory) || out_of_memory(error);
+}
+
+/* Those without which the row's total could get further from breaking its limit on that side. */
+static void mark_bounds_of(const struct row *row, enum bound_side side, bool *needed) {
+    for (uint32_t entry = 0; has_limit(row, side) && entry < row->size; entry++)
+        needed[bound_behind(row, entry, opposite(side))] |= row->coefficients[entry] != 0;
+}
+
+static void mark_row(const struct model *model, uint32_t row, bool *marked, bool *needed) {
+    marked[row] = true;
+    mark_bounds_of(&model->rows[row], DOWN, needed);
+    mark_bounds_of(&model->rows[row], UP, needed);
+}
+
+/* A step rests on earlier ones alone, so one pass backwards finds them all. A bound that no row
+ * implied needs none, as going past it helps no row. */
+bool mark_bounding_rows(const struct model *model, uint32_t item, bool *marked,
+                        struct error *error) {
+    bool *needed;
+    if (!NEW_ARRAY(needed, 2 * (size_t)model->items))
+        return out_of_memory(error);
+    if (item != NO_INDEX)
+        needed[2 * (size_t)item + DOWN] = needed[2 * (size_t)item + UP] = true;
+    for (uint32_t row = 0; row < model->row_count; row++)
+        if (marked[row])
+            mark_row(model, row, marked, needed);
+    /* The steps that one row gave together are undone together, so that it is read once. */
+    for (size_t end = model->step_count; end > 0;) {
+        uint32_t row = model->steps[end - 1].row;
+        bool used = false;
+        for (; end > 0 && model->steps[end - 1].row == row; end--) {
+            used |= needed[model->steps[end - 1].bound];
+            needed[model->steps[end - 1].bound] = false;
+        }
+        if (used)
+            mark_row(model, row, marked, needed);
+    }
+    free(needed);
+    return true;
+}
+
+bool clamp_to_bounds(const struct model *model, const struct selection *selection,
+                     struct selection *clamped, struct error *error) {
+    int64_t *counts;
+    if (!NEW_ARRAY(counts, model->items))
+        return out_of_memory(error);
+    for (uint32_t i = 0; i < selection->count; i++)
+        counts[selection->items[i]] = selection_count(selection, i);
+    for (uint32_t item = 0; item < model->items; item++)
+        counts[item] =
+            max_i64(min_i64(counts[item], item_upper(model, item)), item_lower(model, item));
+    bool ok = selection_from_counts(clamped, counts, model->items, error);
+    free(counts);
+    return ok;
+}
+
+int64_t bound_without_rows(const struct model *model) {
+    const struct objective *objective = &model->objectives[0];
+    int128 sum = objective->constant;
+    for (uint32_t item = 0; item < model->items && sum < INT64_MAX; item++) {
+        int64_t value = objective->values[item];
+        sum += (int128)value * (value > 0 ? item_upper(model, item) : item_lower(model, item));
+    }
+    return sum < INT64_MAX ? (int64_t)sum : INT64_MAX;
 }

@@ -4,20 +4,28 @@
 
 #include <inttypes.h>
 
-enum { SHOWN_CHARACTERS = 60, SHOWN_OF_A_USE = 12 };
+enum { SHOWN_CHARACTERS = 60, LINE_CHARACTERS = 200, SHOWN_OF_A_USE = 12 };
 
 static const char *const use_names[] = {"name", "value", "weight", "quantity", "unused"};
 
 /* Line breaks and tabs show as spaces. */
-void print_user_text(FILE *file, const char *text) {
+static void print_at_most(FILE *file, const char *text, size_t characters) {
     size_t shown = 0;
-    for (size_t step; *text && shown < SHOWN_CHARACTERS; text += max_u64(step, 1), shown++) {
+    for (size_t step; *text && shown < characters; text += max_u64(step, 1), shown++) {
         if ((step = text_printable_length(text)) != 0)
             fwrite(text, 1, step, file);
         else
             fputc(*text == '\n' || *text == '\t' ? ' ' : '?', file);
     }
     fputs(*text ? "..." : "", file);
+}
+
+void print_user_text(FILE *file, const char *text) {
+    print_at_most(file, text, SHOWN_CHARACTERS);
+}
+
+void print_user_line(FILE *file, const char *text) {
+    print_at_most(file, text, LINE_CHARACTERS);
 }
 
 static const char *title_of(const struct column_uses *uses, size_t column) {

@@ -20,6 +20,8 @@ static inline bool is_rounded(const struct model *model) {
 
 /** Users' text on one line of a terminal, cut short if it is long. */
 void print_user_text(FILE *file, const char *text);
+/** The same with more room, for text that ends its line. */
+void print_user_line(FILE *file, const char *text);
 
 /** What each column served for: a line of text, or none, and a JSON list, or null. */
 void print_columns(FILE *file, const struct column_uses *uses);

@@ -11,6 +11,10 @@ enum { HASH_TEXT_SIZE = 17 };
 /** A solve's outcome in the user's own items. It borrows nothing. */
 struct mochila_result {
     struct result result;
+    struct names conflict_names;
+    uint32_t row_count; /* that have totals */
+    uint32_t knapsacks;
+    bool minimised;
     double read_seconds, total_seconds;
     char hash[HASH_TEXT_SIZE]; /* of its instance */
 };
@@ -29,10 +33,19 @@ void report_text(FILE *file, const struct solve_report *report);
 void report_json(FILE *file, const struct solve_report *report);
 void report_csv(FILE *file, const struct solve_report *report);
 
-static inline const char *result_status(const struct result *result) {
-    return result->value == result->bound ? "optimal" : "feasible";
-}
+enum { RULE_NUMBER_SIZE = 16 };
 
+/** The user's words for a row, or else "rule N" in `text`. */
+const char *rule_name(const struct input *input, uint32_t row, char text[RULE_NUMBER_SIZE]);
+
+/** How many of the user's items are taken, in whichever knapsacks. */
+uint32_t distinct_items(const struct input *input, const struct selection *selection);
+
+/** Appends a name for each of its parts. */
+bool name_conflict(const struct input *input, const struct conflict *conflict, struct names *names,
+                   struct error *error);
+
+/** Infinite with no solution. */
 static inline double result_gap(const struct result *result) {
-    return result->bound > 0 ? (double)(result->bound - result->value) / (double)result->bound : 0;
+    return has_solution(result) ? relative_gap(result->value, result->bound) : (double)INFINITY;
 }

@@ -1,4 +1,5 @@
 /* A result as a table: a row for each item taken, whose columns add up to the result's. */
+#include "core/arrays.h"
 #include "io/csv_text.h"
 #include "report/instance.h"
 #include "report/result.h"
@@ -6,14 +7,34 @@
 #include <inttypes.h>
 #include <strings.h>
 
+/* Past FEW_RULES, a rule gets a column only if it holds one item in SPARSEST or more. A column for
+ * each of thousands of groups would be mostly zeros, and larger than the model. */
+enum { FEW_RULES = 16, SPARSEST = 4, MOST_RULE_COLUMNS = 256 };
+
+struct rule_columns {
+    uint32_t count, rows[MOST_RULE_COLUMNS];
+};
+
+static struct rule_columns choose_columns(const struct input *input) {
+    const struct model *model = &input->model;
+    struct rule_columns columns = {0};
+    for (uint32_t row = 0; row < model->row_count && columns.count < MOST_RULE_COLUMNS; row++)
+        if (model->row_count <= FEW_RULES ||
+            (uint64_t)model->rows[row].size * SPARSEST >= model->items / knapsack_count(input))
+            columns.rows[columns.count++] = row;
+    return columns;
+}
+
 /* Whether another of the result's columns has, or may get, this title. */
-static bool is_taken(const struct names *names, uint32_t row) {
+static bool is_taken(const struct input *input, const struct rule_columns *columns, uint32_t row) {
     static const char *const fixed[] = {"item", "name", "count", "value"};
+    const struct names *names = &input->row_names;
     const char *name = name_at(names, row);
-    bool taken = false;
+    bool taken = input->knapsack_names.count && strcasecmp(name, "knapsack") == 0;
     for (size_t i = 0; i < COUNT_OF(fixed); i++)
         taken |= strcasecmp(name, fixed[i]) == 0;
-    for (uint32_t other = 0; other < names->count; other++) {
+    for (uint32_t i = 0; i < columns->count; i++) {
+        uint32_t other = columns->rows[i];
         char numbered[TITLE_SIZE];
         snprintf(numbered, sizeof numbered, "weight%u", other + 1);
         taken |= other != row && strcasecmp(name, numbered) == 0 && !*name_at(names, other);
@@ -22,7 +43,8 @@ static bool is_taken(const struct names *names, uint32_t row) {
     return taken;
 }
 
-static void write_weight_title(FILE *file, const struct input *input, uint32_t row) {
+static void write_rule_title(FILE *file, const struct input *input,
+                             const struct rule_columns *columns, uint32_t row) {
     const char *name = name_at(&input->row_names, row);
     char title[2 * TITLE_SIZE];
     if (input->model.row_count == 1) {
@@ -31,32 +53,46 @@ static void write_weight_title(FILE *file, const struct input *input, uint32_t r
         fprintf(file, "weight%u", row + 1);
     } else {
         snprintf(title, sizeof title, "%.*s (weight%u)", TITLE_SIZE, name, row + 1);
-        csv_write_text(file, is_taken(&input->row_names, row) ? title : name);
+        csv_write_text(file, is_taken(input, columns, row) ? title : name);
     }
 }
 
-void report_csv(FILE *file, const struct solve_report *report) {
-    const struct model *items = &report->input->model;
-    const struct selection *choice = &report->answer->result.selection;
-    fputs("item,name,count,value", file);
-    for (uint32_t row = 0; row < items->row_count; row++) {
+static int64_t coefficient_of(const struct row *row, uint32_t item) {
+    uint32_t entry = row->items && row->size ? count_below(row->items, row->size, item) : item;
+    return entry < row->size && row_item(row, entry) == item ? row->coefficients[entry] : 0;
+}
+
+static void write_item(FILE *file, const struct input *input, const struct rule_columns *columns,
+                       uint32_t item, int64_t count) {
+    const struct objective *objective = &input->model.objectives[0];
+    uint32_t knapsacks = knapsack_count(input);
+    const char *name = name_at(&input->item_names, item / knapsacks);
+    fprintf(file, "%u,", item / knapsacks + 1);
+    csv_write_name(file, name ? name : "");
+    if (input->knapsack_names.count) {
         fputc(',', file);
-        write_weight_title(file, report->input, row);
+        csv_write_name(file, name_at(&input->knapsack_names, item % knapsacks));
+    }
+    fprintf(file, ",%" PRId64 ",", count);
+    write_decimal(file, in_own_sign(objective, count * objective->values[item]), objective->scale);
+    for (uint32_t i = 0; i < columns->count; i++) {
+        const struct row *row = &input->model.rows[columns->rows[i]];
+        fputc(',', file);
+        write_decimal(file, count * coefficient_of(row, item), row->scale);
     }
     fputc('\n', file);
-    for (uint32_t place = 0; place < choice->count; place++) {
-        uint32_t item = choice->items[place];
-        const char *name = name_at(&report->input->item_names, item);
-        int64_t count = selection_count(choice, place);
-        fprintf(file, "%u,", item + 1);
-        csv_write_name(file, name ? name : "");
-        fprintf(file, ",%" PRId64 ",", count);
-        write_decimal(file, count * items->objectives[0].values[item], items->objectives[0].scale);
-        for (uint32_t row = 0; row < items->row_count; row++) {
-            const struct row *constraint = &items->rows[row];
-            fputc(',', file);
-            write_decimal(file, count * constraint->coefficients[item], constraint->scale);
-        }
-        fputc('\n', file);
+}
+
+void report_csv(FILE *file, const struct solve_report *report) {
+    const struct input *input = report->input;
+    const struct selection *selection = &report->answer->result.selection;
+    struct rule_columns columns = choose_columns(input);
+    fprintf(file, "item,name,%scount,value", input->knapsack_names.count ? "knapsack," : "");
+    for (uint32_t i = 0; i < columns.count; i++) {
+        fputc(',', file);
+        write_rule_title(file, input, &columns, columns.rows[i]);
     }
+    fputc('\n', file);
+    for (uint32_t i = 0; i < selection->count; i++)
+        write_item(file, input, &columns, selection->items[i], selection_count(selection, i));
 }

@@ -1,6 +1,7 @@
 /* The result format of docs/formats.md. Keys may be added, never changed or removed. */
 #include "io/saved_result.h"
 #include "mochila/version.h"
+#include "presolve/knapsack.h"
 #include "report/parts.h"
 #include "report/result.h"
 
@@ -46,7 +47,7 @@ static void put_instance(struct json *json, const struct solve_report *report) {
     json_put_text(json, "file", report->path);
     json_put_count(json, "index", input->index);
     json_put_text(json, "format", input->format);
-    json_put_count(json, "items", model->items);
+    json_put_count(json, "items", model->items / knapsack_count(input));
     json_put_count(json, "constraints", model->row_count);
     json_put_text(json, "hash", report->answer->hash);
     put_rounding(json, model);
@@ -55,6 +56,8 @@ static void put_instance(struct json *json, const struct solve_report *report) {
         put_names(json, "constraint_names", &input->row_names);
     else
         json_put_null(json, "constraint_names");
+    if (input->knapsack_names.count)
+        put_names(json, "knapsack_names", &input->knapsack_names);
     put_columns(json, &input->columns);
     json_open_object(json, "options");
     for (size_t i = 0; i < report->option_count; i++)
@@ -64,42 +67,88 @@ static void put_instance(struct json *json, const struct solve_report *report) {
     json_close_object(json);
 }
 
-static void put_choice(struct json *json, const struct selection *choice,
-                       const struct names *names) {
-    const struct selection *selection = choice;
+static void put_items(struct json *json, const struct input *input,
+                      const struct selection *selection, bool with_counts) {
+    uint32_t knapsacks = knapsack_count(input);
     json_open_list(json, "items");
     for (uint32_t i = 0; i < selection->count; i++)
-        json_put_count(json, NULL, selection->items[i] + 1);
+        json_put_count(json, NULL, selection->items[i] / knapsacks + 1);
     json_close_list(json);
-    if (choice->counts)
-        json_put_decimals(json, "counts", choice->counts, selection->count, 0);
-    if (names->count == 0)
-        return;
-    json_open_list(json, "names");
-    for (uint32_t i = 0; i < selection->count; i++)
-        json_put_text(json, NULL, name_at(names, selection->items[i]));
+    if (with_counts) {
+        json_open_list(json, "counts");
+        for (uint32_t i = 0; i < selection->count; i++)
+            json_put_decimal(json, NULL, selection_count(selection, i), 0);
+        json_close_list(json);
+    }
+    if (input->item_names.count) {
+        json_open_list(json, "names");
+        for (uint32_t i = 0; i < selection->count; i++)
+            json_put_text(json, NULL, name_at(&input->item_names, selection->items[i] / knapsacks));
+        json_close_list(json);
+    }
+    if (input->knapsack_names.count) {
+        json_open_list(json, "knapsacks");
+        for (uint32_t i = 0; i < selection->count; i++)
+            json_put_count(json, NULL, selection->items[i] % knapsacks + 1);
+        json_close_list(json);
+    }
+}
+
+static void put_if(struct json *json, const char *key, bool present, int64_t number,
+                   struct scale scale) {
+    if (present)
+        json_put_decimal(json, key, number, scale.places);
+    else
+        json_put_null(json, key);
+}
+
+static void put_totals(struct json *json, const struct model *model, const int64_t *totals) {
+    json_open_list(json, "weight");
+    for (uint32_t row = 0; row < model->row_count; row++)
+        json_put_decimal(json, NULL, totals[row], model->rows[row].scale.places);
     json_close_list(json);
+}
+
+/* A knapsack's capacity is a number, even the one that elsewhere stands for none. */
+static void put_limits(struct json *json, const struct model *model, bool is_knapsack) {
+    const struct row *end = model->rows + model->row_count;
+    json_open_list(json, "capacity");
+    for (const struct row *row = model->rows; row < end; row++)
+        put_if(json, NULL, is_knapsack || row->high != NO_HIGH, row->high, row->scale);
+    json_close_list(json);
+    json_open_list(json, "lower_limit");
+    for (const struct row *row = model->rows; row < end; row++)
+        put_if(json, NULL, row->low != NO_LOW, row->low, row->scale);
+    json_close_list(json);
+}
+
+static void put_verdict(struct json *json, const mochila_result *answer,
+                        const struct objective *objective) {
+    const struct result *result = &answer->result;
+    bool infeasible = result->status == STATUS_INFEASIBLE;
+    json_put_text(json, "status", status_names[result->status]);
+    json_put_text(json, "stop", stop_names[result->stop]);
+    json_put_text(json, "sense", sense_name(objective));
+    put_if(json, "value", has_solution(result), in_own_sign(objective, result->value),
+           objective->scale);
+    put_if(json, "bound", !infeasible, in_own_sign(objective, result->bound), objective->scale);
+    json_put_real(json, "gap", result_gap(result));
+    if (infeasible)
+        put_names(json, "conflict", &answer->conflict_names);
 }
 
 static void put_solution(struct json *json, const mochila_result *answer,
                          const struct input *input) {
     const struct model *model = &input->model;
-    const struct row *rows = model->rows;
     const struct result *result = &answer->result;
-    json_put_text(json, "status", result_status(result));
-    json_put_text(json, "stop", stop_names[result->stop]);
-    json_put_decimal(json, "value", result->value, model->objectives[0].scale.places);
-    json_put_decimal(json, "bound", result->bound, model->objectives[0].scale.places);
-    json_put_real(json, "gap", result_gap(result));
-    put_choice(json, &answer->result.selection, &input->item_names);
-    json_open_list(json, "weight");
-    for (uint32_t row = 0; row < model->row_count; row++)
-        json_put_decimal(json, NULL, result->totals[row], rows[row].scale.places);
-    json_close_list(json);
-    json_open_list(json, "capacity");
-    for (uint32_t row = 0; row < model->row_count; row++)
-        json_put_decimal(json, NULL, rows[row].high, rows[row].scale.places);
-    json_close_list(json);
+    bool is_knapsack = has_knapsack_shape(model);
+    put_verdict(json, answer, &model->objectives[0]);
+    put_items(json, input, &result->selection, model->upper || !is_knapsack);
+    if (has_solution(result))
+        put_totals(json, model, result->totals);
+    else
+        json_put_null(json, "weight");
+    put_limits(json, model, is_knapsack);
 }
 
 static void put_method(struct json *json, const mochila_result *answer) {

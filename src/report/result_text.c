@@ -1,55 +1,184 @@
 #include "core/decimal.h"
+#include "core/sort.h"
+#include "presolve/knapsack.h"
 #include "report/parts.h"
 #include "report/result.h"
 
 #include <inttypes.h>
+#include <string.h>
 
-enum { SHOWN_ITEMS = 16, LISTED_ITEMS = 40, SHOWN_CONSTRAINTS = 4 };
+enum { SHOWN_ITEMS = 16, LISTED_ITEMS = 40, WEIGHTS_ON_A_LINE = 4 };
+enum { LISTED_RULES = 60, SAMPLED_RULES = 20, LIMITS_SIZE = 2 * DECIMAL_TEXT_SIZE + 16 };
 
-static void print_weights(FILE *file, const struct input *input, const int64_t *weights) {
+static const char ALL_IN_JSON[] = "(--json or --output lists all)";
+
+static void print_value(FILE *file, const struct objective *objective,
+                        const struct result *result) {
+    char number[DECIMAL_TEXT_SIZE];
+    int places = objective->scale.places;
+    fprintf(file, "value    %s (%s%s)\n",
+            has_solution(result)
+                ? decimal_format(in_own_sign(objective, result->value), places, number)
+                : "none",
+            status_names[result->status],
+            result->status == STATUS_UNKNOWN ? ": no solution was found, but there may be one"
+            : has_solution(result) && objective->minimised ? ", minimised"
+                                                           : "");
+    if (result->status == STATUS_INFEASIBLE)
+        return;
+    fprintf(file, "bound    %s",
+            decimal_format(in_own_sign(objective, result->bound), places, number));
+    if (has_solution(result))
+        fprintf(file, " (gap %.3g%%)", 100 * relative_gap(result->value, result->bound));
+    fputc('\n', file);
+}
+
+static void print_conflict(FILE *file, const struct names *names) {
+    if (names->count == 1)
+        fputs("conflict this cannot hold:\n", file);
+    else
+        fprintf(file, "conflict these %zu rules cannot hold together:\n", names->count);
+    for (size_t i = 0; i < min_u64(names->count, LISTED_RULES); i++) {
+        fputs("         ", file);
+        print_user_line(file, name_at(names, i));
+        fputc('\n', file);
+    }
+    if (names->count > LISTED_RULES)
+        fprintf(file, "         ... %s\n", ALL_IN_JSON);
+}
+
+static void print_weights(FILE *file, const struct input *input, const int64_t *totals) {
     const struct model *model = &input->model;
     char load[DECIMAL_TEXT_SIZE], capacity[DECIMAL_TEXT_SIZE];
     fputs("weight   ", file);
-    for (uint32_t row = 0; row < min_u32(model->row_count, SHOWN_CONSTRAINTS); row++) {
-        const struct row *constraint = &model->rows[row];
-        const char *name = name_at(&input->row_names, row);
-        fprintf(file, "%s%s of %s", row ? ", " : "",
-                decimal_format(weights[row], constraint->scale.places, load),
-                decimal_format(constraint->high, constraint->scale.places, capacity));
+    for (uint32_t number = 0; number < model->row_count; number++) {
+        const struct row *row = &model->rows[number];
+        const char *name = name_at(&input->row_names, number);
+        fprintf(file, "%s%s of %s", number ? ", " : "",
+                decimal_format(totals[number], row->scale.places, load),
+                decimal_format(row->high, row->scale.places, capacity));
         if (name && *name && model->row_count > 1) {
             fputs(" (", file);
             print_user_text(file, name);
             fputc(')', file);
         }
     }
-    fputs(model->row_count > SHOWN_CONSTRAINTS ? ", ...\n" : "\n", file);
+    fputc('\n', file);
+}
+
+static const char *describe_limits(const struct row *row, char text[LIMITS_SIZE]) {
+    char low[DECIMAL_TEXT_SIZE], high[DECIMAL_TEXT_SIZE];
+    decimal_format(row->low, row->scale.places, low);
+    decimal_format(row->high, row->scale.places, high);
+    if (row->low == NO_LOW && row->high == NO_HIGH)
+        return "no limit";
+    if (row->low == NO_LOW)
+        snprintf(text, LIMITS_SIZE, "at most %s", high);
+    else if (row->high == NO_HIGH || row->low == row->high)
+        snprintf(text, LIMITS_SIZE, "%s %s", row->high == NO_HIGH ? "at least" : "exactly", low);
+    else
+        snprintf(text, LIMITS_SIZE, "%s to %s", low, high);
+    return text;
+}
+
+/* Of too many to list, those over the most items are the budgets and demands that people look for.
+ */
+static uint32_t choose_rules(const struct model *model, uint64_t shown[LISTED_RULES]) {
+    uint32_t most = model->row_count <= LISTED_RULES ? LISTED_RULES : SAMPLED_RULES, count = 0;
+    for (uint32_t row = 0; row < model->row_count; row++) {
+        uint32_t place = count;
+        for (; place > 0 && model->rows[shown[place - 1]].size < model->rows[row].size; place--)
+            if (place < most)
+                shown[place] = shown[place - 1];
+        if (place < most)
+            shown[place] = row;
+        count = min_u32(count + 1, most);
+    }
+    qsort(shown, count, sizeof *shown, compare_u64);
+    return count;
+}
+
+static void print_rules(FILE *file, const struct input *input, const int64_t *totals) {
+    const struct model *model = &input->model;
+    uint64_t shown[LISTED_RULES];
+    uint32_t count = choose_rules(model, shown), tight = 0;
+    char total[DECIMAL_TEXT_SIZE], limits[LIMITS_SIZE], name[RULE_NUMBER_SIZE];
+    size_t total_width = 10, limits_width = 0;
+    for (uint32_t row = 0; row < model->row_count; row++)
+        tight += totals[row] == model->rows[row].low || totals[row] == model->rows[row].high;
+    fprintf(file, "rules    %u, of which %u at a limit%s\n", model->row_count, tight,
+            count ? ":" : "");
+    for (const uint64_t *row = shown; row < shown + count; row++) {
+        decimal_format(totals[*row], model->rows[*row].scale.places, total);
+        total_width = max_u64(total_width, strlen(total));
+        limits_width = max_u64(limits_width, strlen(describe_limits(&model->rows[*row], limits)));
+    }
+    for (const uint64_t *row = shown; row < shown + count; row++) {
+        fprintf(file, "%*s  %-*s  ", (int)total_width,
+                decimal_format(totals[*row], model->rows[*row].scale.places, total),
+                (int)limits_width, describe_limits(&model->rows[*row], limits));
+        print_user_line(file, rule_name(input, (uint32_t)*row, name));
+        fputc('\n', file);
+    }
+    if (count < model->row_count)
+        fprintf(file, "         ... %s\n", ALL_IN_JSON);
 }
 
 /* Bare numbers share a line; with names or counts, each item has its own. */
-static void print_items(FILE *file, const struct input *input, const struct selection *choice) {
-    const struct selection *selection = choice;
-    bool listed = input->item_names.count || choice->counts;
-    uint32_t shown = min_u32(selection->count, listed ? LISTED_ITEMS : SHOWN_ITEMS);
-    fprintf(file, "items    %u of %u%s", selection->count, input->model.items,
-            selection->count ? ":" : "");
-    for (uint32_t i = 0; i < shown; i++) {
-        const char *name = name_at(&input->item_names, selection->items[i]);
-        fprintf(file, listed ? "\n%10u" : " %u", selection->items[i] + 1);
+static void print_items_in(FILE *file, const struct input *input, const struct selection *selection,
+                           uint32_t knapsack) {
+    bool counted = input->model.upper != NULL, listed = input->item_names.count || counted;
+    uint32_t knapsacks = knapsack_count(input), left = listed ? LISTED_ITEMS : SHOWN_ITEMS;
+    for (uint32_t i = 0; i < selection->count; i++) {
+        if (selection->items[i] % knapsacks != knapsack)
+            continue;
+        if (left-- == 0) {
+            fprintf(file, "%s ... %s", listed ? "\n        " : "", ALL_IN_JSON);
+            break;
+        }
+        uint32_t item = selection->items[i] / knapsacks;
+        const char *name = name_at(&input->item_names, item);
+        fprintf(file, listed ? "\n%10u" : " %u", item + 1);
         fputs(name ? "  " : "", file);
         print_user_text(file, name ? name : "");
-        if (choice->counts)
-            fprintf(file, "  x %" PRId64, choice->counts[i]);
+        if (counted || selection_count(selection, i) != 1)
+            fprintf(file, "  x %" PRId64, selection_count(selection, i));
     }
-    if (shown < selection->count)
-        fprintf(file, "%s ... (--json or --output lists all)", listed ? "\n        " : "");
     fputc('\n', file);
+}
+
+static void print_items(FILE *file, const struct input *input, const struct selection *selection) {
+    uint32_t knapsacks = knapsack_count(input), taken = distinct_items(input, selection);
+    fprintf(file, "items    %u of %u%s", taken, input->model.items / knapsacks, taken ? ":" : "");
+    if (input->knapsack_names.count == 0) {
+        print_items_in(file, input, selection, 0);
+        return;
+    }
+    fputc('\n', file);
+    for (uint32_t knapsack = 0; knapsack < min_u32(knapsacks, LISTED_ITEMS); knapsack++) {
+        fprintf(file, "  in knapsack %u, ", knapsack + 1);
+        print_user_text(file, name_at(&input->knapsack_names, knapsack));
+        fputc(':', file);
+        print_items_in(file, input, selection, knapsack);
+    }
+    if (knapsacks > LISTED_ITEMS)
+        fprintf(file, "  ... %s\n", ALL_IN_JSON);
+}
+
+static void print_solution(FILE *file, const struct input *input, const struct result *result) {
+    if (input->model.row_count <= WEIGHTS_ON_A_LINE && has_knapsack_shape(&input->model))
+        print_weights(file, input, result->totals);
+    else
+        print_rules(file, input, result->totals);
+    print_items(file, input, &result->selection);
 }
 
 static void print_search(FILE *file, const struct solve_report *report) {
     static const char *const reasons[] = {
         [STOP_PROOF] = "proof complete",    [STOP_ITERATIONS] = "all iterations done",
         [STOP_TIME] = "time limit reached", [STOP_TARGET] = "target reached",
-        [STOP_SIGNAL] = "interrupted",      [STOP_MEMORY] = "memory limit reached"};
+        [STOP_SIGNAL] = "interrupted",      [STOP_MEMORY] = "memory limit reached",
+        [STOP_GAP] = "gap reached"};
     const struct result *result = &report->answer->result;
     fprintf(file, "search   %s, seed %" PRIu64 ", %" PRIu64 " iteration%s", result->method,
             report->answer->result.seed, result->iterations, plural(result->iterations));
@@ -71,16 +200,12 @@ static void print_time(FILE *file, const struct solve_report *report) {
 }
 
 void report_text(FILE *file, const struct solve_report *report) {
-    const struct model *model = &report->input->model;
     const struct result *result = &report->answer->result;
-    char number[DECIMAL_TEXT_SIZE];
-    int places = model->objectives[0].scale.places;
-    fprintf(file, "value    %s (%s)\n", decimal_format(result->value, places, number),
-            result_status(result));
-    fprintf(file, "bound    %s (gap %.3g%%)\n", decimal_format(result->bound, places, number),
-            100 * result_gap(result));
-    print_weights(file, report->input, result->totals);
-    print_items(file, report->input, &report->answer->result.selection);
+    print_value(file, &report->input->model.objectives[0], result);
+    if (has_solution(result))
+        print_solution(file, report->input, result);
+    if (report->answer->conflict_names.count)
+        print_conflict(file, &report->answer->conflict_names);
     print_columns(file, &report->input->columns);
     if (report->input->noisy_count > 0)
         fprintf(file, "rounded  %zu number%s with float noise\n", report->input->noisy_count,

@@ -15,6 +15,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
                      &input, &error))
         abort();
     if (saved_result_load(&saved, memory_file(data, size), &error) &&
+        saved_read_choice(&saved, &input, &error) &&
         check_rules(&input, &saved.choice, &load, &error))
         saved_names_agree(&saved, &input, &error);
     saved_result_free(&saved);

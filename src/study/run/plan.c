@@ -127,7 +127,7 @@ static bool set_target(const struct study_plan *plan, struct study_instance *ins
                FAIL(error, ERROR_INPUT, "--target " TARGET_OPTIMUM ": --optima gives none for %s",
                     instance->file);
     }
-    if (!scale_target(plan->target, (int)instance->places, &instance->target, error))
+    if (!scale_target(plan->target, &instance->data, &instance->target, error))
         return false;
     bool limited = plan->protocol.iterations || !isnan(plan->protocol.time_limit);
     return limited || instance->target <= instance->optimum ||
