@@ -27,8 +27,8 @@ enum pareto_option {
     PARETO_LIBRARY_OPTION_COUNT = PARETO_OPTION_CSV
 };
 
-#define PARETO_SHARED_OPTIONS                                                                    \
-    ((INPUT_OPTIONS & ~SHARED(INSTANCE)) | SHARED(SEED) | SHARED(TIME_LIMIT) | SHARED(BACKEND) | \
-     SHARED(THREADS) | SHARED(MEMORY_LIMIT))
+#define PARETO_SHARED_OPTIONS                                                                      \
+    ((INPUT_OPTIONS & ~SHARED(INSTANCE) & ~SHARED(MINIMIZE)) | SHARED(SEED) | SHARED(TIME_LIMIT) | \
+     SHARED(BACKEND) | SHARED(THREADS) | SHARED(MEMORY_LIMIT))
 
 extern const struct option_spec pareto_option_specs[PARETO_OPTION_COUNT];

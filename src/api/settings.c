@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-static struct column_choice columns_from(struct option_value value) {
-    return (struct column_choice){(const char *const *)value.uses, value.use_count};
+static struct text_list uses_of(struct option_value value) {
+    return (struct text_list){(const char *const *)value.uses, value.use_count};
 }
 
 static int decimals_from(struct option_value value) {
@@ -21,14 +21,25 @@ struct input_options input_options_from(const struct option_value *options) {
         .decimals = decimals_from(options[OPTION_DECIMALS]),
         .encoding = options[OPTION_ENCODING].text,
         .sheet = options[OPTION_SHEET].text,
-        .value_columns = columns_from(options[OPTION_VALUE_COLUMN]),
-        .weight_columns = columns_from(options[OPTION_WEIGHT_COLUMN]),
+        .minimize = options[OPTION_MINIMIZE].number,
+        .rules = uses_of(options[OPTION_RULE]),
+        .rule_files = uses_of(options[OPTION_RULE_FILE]),
+        .rule_file_encoding = options[OPTION_RULE_FILE_ENCODING].text,
+        .value_columns = uses_of(options[OPTION_VALUE_COLUMN]),
+        .weight_columns = uses_of(options[OPTION_WEIGHT_COLUMN]),
         .name_column = options[OPTION_NAME_COLUMN].text,
         .quantity_column = options[OPTION_QUANTITY_COLUMN].text,
+        .link_columns = {options[OPTION_MANDATORY_COLUMN].text,
+                         options[OPTION_REQUIRES_COLUMN].text,
+                         options[OPTION_EXCLUDES_COLUMN].text},
         .lines = options[OPTION_LINES].text,
         .delimiter = (enum delimiter)options[OPTION_DELIMITER].number,
         .decimal_mark = (enum decimal_mark)options[OPTION_DECIMAL_MARK].number,
         .header = (enum header_choice)options[OPTION_HEADER].number,
+        .knapsacks = options[OPTION_KNAPSACKS].text,
+        .knapsacks_encoding = options[OPTION_KNAPSACKS_ENCODING].text,
+        .knapsacks_sheet = options[OPTION_KNAPSACKS_SHEET].text,
+        .knapsacks_mark = (enum decimal_mark)options[OPTION_KNAPSACKS_MARK].number,
     };
 }
 

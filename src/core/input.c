@@ -38,6 +38,7 @@ void input_free(struct input *input) {
     names_free(&input->row_names);
     names_free(&input->objective_names);
     names_free(&input->knapsack_names);
+    free(input->indicators.of);
     free(input->columns.at);
     names_free(&input->columns.titles);
     free(input->front.at);

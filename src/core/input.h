@@ -5,7 +5,18 @@
 #include "core/points.h"
 #include "core/solution.h"
 
-enum column_use { USE_NAME, USE_VALUE, USE_WEIGHT, USE_QUANTITY, USE_NONE };
+enum column_use {
+    USE_NAME,
+    USE_VALUE,
+    USE_WEIGHT,
+    USE_QUANTITY,
+    USE_RULE,  /* a rule totals it */
+    USE_GROUP, /* a rule has it in brackets */
+    USE_MANDATORY,
+    USE_REQUIRES,
+    USE_EXCLUDES,
+    USE_NONE
+};
 
 struct used_column {
     size_t column; /* from 0 */
@@ -19,11 +30,19 @@ struct column_uses {
     struct names titles; /* by column; empty if the file has no header */
 };
 
+/** Items that a reader adds after the user's own, to state a rule. Each is taken once, in the first
+ * knapsack, just when any copy of one of the user's items is. */
+struct indicators {
+    uint32_t first, count;
+    uint32_t *of; /* those items, rising */
+};
+
 struct input {
     struct model model;
     /* Each is empty or complete. A row's name is the user's own words for the rule. With K
      * knapsacks, the model's item i x K + k is the user's item i in knapsack k. */
     struct names item_names, row_names, objective_names, knapsack_names;
+    struct indicators indicators;
     struct points front;        /* where the file comes with one */
     struct column_uses columns; /* none in a layout that has no columns to choose */
     size_t noisy_count;         /* of the numbers whose float noise was dropped */

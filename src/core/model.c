@@ -71,6 +71,15 @@ bool model_create_dense(struct model *model, uint32_t items, uint32_t rows, uint
     return true;
 }
 
+void objective_minimise(struct objective *objective, uint32_t items) {
+    if (objective->minimised)
+        return;
+    objective->minimised = true;
+    objective->constant = -objective->constant;
+    for (uint32_t item = 0; item < items; item++)
+        objective->values[item] = -objective->values[item];
+}
+
 bool model_add_bounds(struct model *model, struct error *error) {
     bool had_upper = model->upper != NULL;
     if (!(model->lower || NEW_ARRAY(model->lower, model->items)) ||

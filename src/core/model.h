@@ -108,5 +108,8 @@ struct row *model_add_dense_row(struct model *model, struct error *error);
 bool model_create_dense(struct model *model, uint32_t items, uint32_t rows, uint32_t objectives,
                         struct error *error);
 
+/** Makes it one that is minimised, unless it is already. */
+void objective_minimise(struct objective *objective, uint32_t items);
+
 /** Gives the model both arrays of bounds, if it lacks them. */
 bool model_add_bounds(struct model *model, struct error *error);

@@ -85,10 +85,14 @@ static bool parse_choice(const struct option_spec *spec, const char *text, uint6
 
 bool option_parse(const struct option_spec *spec, const char *text, uint64_t *number,
                   struct error *error) {
+    static const char *const answers[] = {"no", "yes", NULL};
     struct decimal decimal;
     const char *needed = NULL;
     if (spec->type == TYPE_CHOICE)
         return parse_choice(spec, text, number, error);
+    if (spec->type == TYPE_FLAG)
+        return parse_choice(&(struct option_spec){spec->name, .choices = answers}, text, number,
+                            error);
     if (spec->type == TYPE_WHOLE)
         return parse_whole(spec, text, number, error);
     if (spec->type == TYPE_SECONDS && !parse_seconds(text, number))
@@ -107,8 +111,7 @@ bool option_parse(const struct option_spec *spec, const char *text, uint64_t *nu
 
 bool option_set(const struct option_spec *spec, const char *text, struct option_value *value,
                 struct error *error) {
-    if (!text)
-        return value->given = true;
+    text = text ? text : "yes";
     uint64_t number = 0;
     if (!option_parse(spec, text, &number, error))
         return false;

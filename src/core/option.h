@@ -32,7 +32,8 @@ enum { NANO_PLACES = 9, NANO_ONE = 1000000000, CHOICES_TEXT_SIZE = 128 };
 struct option_value {
     bool given;
     const char *text; /* as last given, or the default, or NULL */
-    /* A whole number; a choice's index; bytes; or seconds or a fraction, times 10^NANO_PLACES. */
+    /* A whole number; a choice's index; a flag's 1 or 0; bytes; or seconds or a fraction, times
+     * 10^NANO_PLACES. */
     uint64_t number;
     char **uses; /* the text of each; only the last, unless the option repeats */
     uint32_t use_count;
@@ -42,7 +43,8 @@ struct option_value {
 void options_reset(const struct option_spec *specs, size_t count, struct option_value *values);
 void options_free(struct option_value *values, size_t count);
 
-/** Checks `text` and records it. A flag takes NULL. After a failure the value is as it was. */
+/** Checks `text` and records it. A flag takes "yes" or "no", and NULL for "yes". After a failure
+ * the value is as it was. */
 bool option_set(const struct option_spec *spec, const char *text, struct option_value *value,
                 struct error *error);
 

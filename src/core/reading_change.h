@@ -9,6 +9,9 @@
 enum reading_change {
     CHANGE_QUANTITY_TITLE = 1 << 0, /* "copies" and "pieces" are quantities */
     CHANGE_FLOAT_NOISE = 1 << 1,
+    CHANGE_MANDATORY = 1 << 2, /* columns with these titles are rules */
+    CHANGE_REQUIRES = 1 << 3,
+    CHANGE_EXCLUDES = 1 << 4,
 };
 
 enum { OLD_READING_HINT_SIZE = 256 };

@@ -33,7 +33,7 @@ size_t text_valid_length(const char *text) {
     }
 }
 
-void text_fold(const char *text, char *folded, size_t size) {
+static void fold(const char *text, char *folded, size_t size, utf8proc_option_t further) {
     utf8proc_uint8_t *out = (utf8proc_uint8_t *)folded, *end = out + size - LONGEST_CHARACTER;
     uint32_t code;
     for (size_t step; out < end && (step = text_decode(text, &code)) != 0; text += step) {
@@ -43,13 +43,21 @@ void text_fold(const char *text, char *folded, size_t size) {
         }
         utf8proc_int32_t parts[LONGEST_DECOMPOSITION];
         int unused = 0;
-        utf8proc_ssize_t count = utf8proc_decompose_char(
-            (utf8proc_int32_t)code, parts, LONGEST_DECOMPOSITION,
-            UTF8PROC_DECOMPOSE | UTF8PROC_CASEFOLD | UTF8PROC_STRIPMARK, &unused);
+        utf8proc_ssize_t count =
+            utf8proc_decompose_char((utf8proc_int32_t)code, parts, LONGEST_DECOMPOSITION,
+                                    UTF8PROC_DECOMPOSE | UTF8PROC_CASEFOLD | further, &unused);
         for (utf8proc_ssize_t i = 0; i < min_i64(count, LONGEST_DECOMPOSITION) && out < end; i++)
             out += utf8proc_encode_char(parts[i], out);
     }
     *out = '\0';
+}
+
+void text_fold(const char *text, char *folded, size_t size) {
+    fold(text, folded, size, UTF8PROC_STRIPMARK);
+}
+
+void text_fold_case(const char *text, char *folded, size_t size) {
+    fold(text, folded, size, 0);
 }
 
 size_t text_printable_length(const char *text) {

@@ -19,6 +19,9 @@ size_t text_valid_length(const char *text);
 /** Writes `text` without letter case or accents, as far as `size` bytes, 5 or more, hold it. */
 void text_fold(const char *text, char *folded, size_t size);
 
+/** The same, but keeping the accents, each after its letter. */
+void text_fold_case(const char *text, char *folded, size_t size);
+
 /** Appends to the string in `text`, as far as its `size` bytes hold it. False if it is cut short.
  */
 __attribute__((format(printf, 3, 4))) bool text_append(char *text, size_t size, const char *format,

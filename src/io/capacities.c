@@ -11,17 +11,19 @@ static char *trim(char *text) {
     return text;
 }
 
-bool capacities_parse(struct named_capacities *list, const char *option, struct error *error) {
+bool capacities_parse(struct named_capacities *list, const char *option, struct arena *arena,
+                      struct error *error) {
     *list = (struct named_capacities){0};
     if (!option || !strchr(option, '='))
         return true;
-    if (!(list->text = strdup(option)))
+    size_t length = strlen(option);
+    char *text;
+    if (!NEW_IN(arena, text, length + 1) || !NEW_IN(arena, list->names, length) ||
+        !NEW_IN(arena, list->numbers, length))
         return out_of_memory(error);
+    memcpy(text, option, length);
     /* A name runs to its sign, and so may have commas. */
-    for (char *rest = list->text; rest; list->count++) {
-        if (list->count == MAX_CONSTRAINTS)
-            return FAIL(error, ERROR_INPUT, "--capacity: over the limit of %d constraints",
-                        MAX_CONSTRAINTS);
+    for (char *rest = text; rest; list->count++) {
         struct decimal number;
         const char *name = list->names[list->count] = trim(strsep(&rest, "="));
         const char *amount = list->numbers[list->count] = rest ? trim(strsep(&rest, ",")) : "";

@@ -1,12 +1,14 @@
 /* --capacity as NAME=NUMBER,NAME=NUMBER, for formats whose constraints have names. */
 #pragma once
 
-#include "presolve/instance.h"
+#include "core/arena.h"
+#include "core/error.h"
 
 struct named_capacities {
     uint32_t count; /* 0 if the option is absent or names nothing */
-    const char *names[MAX_CONSTRAINTS], *numbers[MAX_CONSTRAINTS];
-    char *text; /* which holds those; the caller frees it either way */
+    const char **names, **numbers;
 };
 
-bool capacities_parse(struct named_capacities *list, const char *option, struct error *error);
+/** The lists and their texts are the arena's. */
+bool capacities_parse(struct named_capacities *list, const char *option, struct arena *arena,
+                      struct error *error);

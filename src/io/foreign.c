@@ -21,7 +21,6 @@ static const struct {
      "which must begin with its {; remove what comes before that"},
     {LINE_START "(<!doctype html|<html|<table)", "HTML", AS_TABLE},
     {LINE_START "<(\\?xml|instance|osil)", "XML", AS_TABLE},
-    {"^META;*" LINE_END, "Pabulib's format", AS_TABLE},
     {"^(\\* #variable=|(min|max): *[-+]?[0-9]+ +~?x[0-9])", "the OPB format", AS_TABLE},
     {"^(ROWS|OBJSENSE)" LINE_END, "the MPS format", "with a fault that --format mps will name"},
     {LINE_START "(param[ \t]*:|param[ \t]+[a-z_]|set[ \t]+[a-z_0-9]+[ \t]*:=)",

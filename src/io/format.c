@@ -1,5 +1,6 @@
 #include "io/format.h"
 
+#include "io/rules/any_layout.h"
 #include "io/scaling.h"
 
 #include <stdlib.h>
@@ -22,16 +23,17 @@ bool choose_instance(const struct reading *reading, uint32_t count) {
 bool format_read(struct reading *reading) {
     reading->at = reading->last = next_field(reading->source->text);
     reading->objectives = reading->constraints = 1;
-    struct column_choice weights = reading->options->weight_columns;
+    reading->is_general = reading->options->minimize || has_rules(reading->options);
+    struct text_list weights = reading->options->weight_columns;
     struct column_uses *uses = &reading->input->columns;
-    bool swapped = reading->weights_first = weights.count && strcmp(*weights.names, "1") == 0;
+    bool swapped = reading->weights_first = weights.count && strcmp(*weights.at, "1") == 0;
     bool ok = reserve_constraints(reading, 1) && reading->format->read(reading) &&
               (!reading->format->takes_order ||
                (column_uses_add(uses, swapped, USE_VALUE, reading->error) &&
                 column_uses_add(uses, !swapped, USE_WEIGHT, reading->error))) &&
-              (reading->input->model.objective_count || columns_to_input(reading));
+              (reading->input->model.objective_count || columns_to_input(reading)) &&
+              (reading->format->has_table || apply_to_any_layout(reading));
     arena_free(&reading->arena);
-    free(reading->named.text);
     free(reading->weights);
     free(reading->given);
     free(reading->quantities);

@@ -24,18 +24,20 @@ struct format {
     bool (*read)(struct reading *reading); /* fills the columns, and sets their capacities */
     const void *layout;
     bool takes_order; /* the column options may put its weights first */
+    bool has_table;   /* and so takes the options for one, and applies the rules itself */
     bool several_objectives;
 };
 
 extern const struct format plain_format, jooken_format, kplib_format, pisinger_format;
 extern const struct format capacity_first_format, two_rows_format;
 extern const struct format orlib_format, gk_format, sac94_format, gk_short_format, fepss_format;
-extern const struct format csv_format, json_format, lp_format, mps_format;
+extern const struct format csv_format, json_format, lp_format, mps_format, pabulib_format;
 extern const struct format mobkp_format, voptlib_format, zitzler_thiele_format;
 
 /** Whether the content is plainly in that format. */
 bool is_lp(const struct source *source);
 bool is_mps(const struct source *source);
+bool is_pabulib(const struct source *source);
 
 /** Reads the source in the reading's format. Only the members up to `error` are set beforehand. */
 bool format_read(struct reading *reading);

@@ -2,6 +2,7 @@
  * them. */
 #include "core/decimal.h"
 #include "io/format.h"
+#include "presolve/instance.h"
 
 #include <string.h>
 #include <strings.h>

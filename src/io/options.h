@@ -18,9 +18,14 @@ enum decimal_mark { MARK_AUTO, MARK_POINT, MARK_COMMA };
 static const char *const mark_names[] = {"auto", "point", "comma", NULL};
 enum header_choice { HEADER_AUTO, HEADER_YES, HEADER_NO };
 
-/** Headers, or column numbers from 1. */
-struct column_choice {
-    const char *const *names;
+static const char DELIMITER_CHARACTERS[] = {0, ',', ';', '\t', '|', ' '}; /* by enum delimiter */
+
+/** The columns that are rules by themselves. */
+enum link_kind { LINK_MANDATORY, LINK_REQUIRES, LINK_EXCLUDES, LINK_KINDS };
+
+/** The uses of an option that repeats. */
+struct text_list {
+    const char *const *at;
     uint32_t count;
 };
 
@@ -41,21 +46,32 @@ struct input_options {
     int decimals;         /* or AUTOMATIC_DECIMALS */
     const char *encoding;
     const char *sheet; /* of a workbook, by name or number */
-    /* For tables. */
-    struct column_choice value_columns, weight_columns;
-    const char *name_column, *quantity_column, *lines;
+    bool minimize;
+    struct text_list rules, rule_files;
+    const char *rule_file_encoding;
+    /* For tables. A column is given by its title, or its number from 1. */
+    struct text_list value_columns, weight_columns;
+    const char *name_column, *quantity_column, *link_columns[LINK_KINDS], *lines;
     enum delimiter delimiter;
     enum decimal_mark decimal_mark;
     enum header_choice header;
-    /** If it is set, even to none, the file must have several objectives and no quantities. A
+    const char *knapsacks, *knapsacks_encoding, *knapsacks_sheet;
+    enum decimal_mark knapsacks_mark;
+    /** If it is set, even to none, the file must have several objectives. A
      * table's are its value columns, and then any of these that are not among them. */
     const struct objective_columns *objectives;
 };
+
+static inline bool has_rules(const struct input_options *options) {
+    return options->rules.count || options->rule_files.count || options->knapsacks;
+}
 
 /** Whether any option is given that only a table takes. */
 static inline bool has_table_options(const struct input_options *options) {
     return options->value_columns.count || options->weight_columns.count || options->name_column ||
            options->quantity_column || options->lines || options->delimiter ||
-           options->decimal_mark || options->header ||
+           options->decimal_mark || options->header || options->knapsacks ||
+           options->link_columns[LINK_MANDATORY] || options->link_columns[LINK_REQUIRES] ||
+           options->link_columns[LINK_EXCLUDES] ||
            (options->objectives && options->objectives->count);
 }

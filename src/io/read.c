@@ -10,16 +10,30 @@
 
 #include <string.h>
 
-static const struct format *const formats[] = {
-    &plain_format,          &pisinger_format, &jooken_format, &kplib_format, &capacity_first_format,
-    &two_rows_format,       &orlib_format,    &gk_format,     &sac94_format, &gk_short_format,
-    &fepss_format,          &csv_format,      &json_format,   &mobkp_format, &voptlib_format,
-    &zitzler_thiele_format, &lp_format,       &mps_format};
+static const struct format *const formats[] = {&plain_format,
+                                               &pisinger_format,
+                                               &jooken_format,
+                                               &kplib_format,
+                                               &capacity_first_format,
+                                               &two_rows_format,
+                                               &orlib_format,
+                                               &gk_format,
+                                               &sac94_format,
+                                               &gk_short_format,
+                                               &fepss_format,
+                                               &csv_format,
+                                               &json_format,
+                                               &mobkp_format,
+                                               &voptlib_format,
+                                               &zitzler_thiele_format,
+                                               &lp_format,
+                                               &mps_format,
+                                               &pabulib_format};
 
 enum { NAMES_SIZE = 200 };
 
 static bool is_offered(const struct format *format, const struct input_options *options) {
-    return format == &csv_format || format->several_objectives == (options->objectives != NULL);
+    return format->has_table || format->several_objectives == (options->objectives != NULL);
 }
 
 static const struct format *format_named(const struct input_options *options, struct error *error) {
@@ -63,7 +77,7 @@ static bool gives_only_order(const struct input_options *options) {
     if (has_table_options(&rest) || options->objectives || options->value_columns.count != 1 ||
         options->weight_columns.count != 1)
         return false;
-    const char *value = *options->value_columns.names, *weight = *options->weight_columns.names;
+    const char *value = *options->value_columns.at, *weight = *options->weight_columns.at;
     return (strcmp(value, "1") == 0 && strcmp(weight, "2") == 0) ||
            (strcmp(value, "2") == 0 && strcmp(weight, "1") == 0);
 }
@@ -134,6 +148,8 @@ static const struct format *detect_format(const struct source *source,
                                           const struct input_options *options,
                                           struct error *error) {
     const char *start = next_field(source->text);
+    if (is_pabulib(source))
+        return &pabulib_format;
     if (options->objectives)
         return detect_objective_format(source, options, error);
     if (*start == '{' || (*start == '[' && strchr("[{", *next_field(start + 1))))
@@ -184,8 +200,8 @@ static void explain_failure(const struct source *source, const struct input_opti
                  {&two_rows_format, "has a row of values and a row of weights"}};
     bool for_table = has_table_options(options) && !gives_only_order(options);
     if (tried == &json_format || tried == &lp_format || tried == &mps_format ||
-        tried == &pisinger_format || for_table || has_table_header(source, options) ||
-        name_foreign_format(source, error))
+        tried == &pisinger_format || tried == &pabulib_format || for_table ||
+        has_table_header(source, options) || name_foreign_format(source, error))
         return;
     for (size_t i = 0; i < COUNT_OF(named); i++)
         if (reads_as(named[i].format, source, options))
@@ -205,10 +221,11 @@ static bool finish(struct input *input, const struct source *source, struct erro
 static bool read_as(const struct format *format, struct source *source,
                     const struct input_options *options, const struct warnings *warnings,
                     struct input *input, struct error *error) {
-    if (format != &csv_format && has_table_options(options) &&
+    if (!format->has_table && has_table_options(options) &&
         !(format->takes_order && gives_only_order(options)))
         return FAIL(error, ERROR_INPUT,
-                    "%s: options for a table's columns, marks and lines do not apply to %s%s",
+                    "%s: options for a table's columns, marks and lines, and --knapsacks, do not "
+                    "apply to %s%s",
                     source->name, format->name,
                     format->takes_order ? ", but for --weight-column 1 --value-column 2" : "");
     struct reading reading = {format, source, options, warnings, input, .error = error};

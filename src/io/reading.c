@@ -75,7 +75,8 @@ static bool list_capacities(const struct reading *reading, uint32_t count, const
 
 bool given_capacities(struct reading *reading, uint32_t count, const char **given) {
     const struct named_capacities *named = &reading->named;
-    if (!capacities_parse(&reading->named, reading->options->capacity, reading->error))
+    if (!capacities_parse(&reading->named, reading->options->capacity, &reading->arena,
+                          reading->error))
         return false;
     for (uint32_t i = 0; i < named->count; i++) {
         uint32_t matches = 0;

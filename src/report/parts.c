@@ -6,7 +6,8 @@
 
 enum { SHOWN_CHARACTERS = 60, LINE_CHARACTERS = 200, SHOWN_OF_A_USE = 12 };
 
-static const char *const use_names[] = {"name", "value", "weight", "quantity", "unused"};
+static const char *const use_names[] = {"name",  "value",     "weight",   "quantity", "rule",
+                                        "group", "mandatory", "requires", "excludes", "unused"};
 
 /* Line breaks and tabs show as spaces. */
 static void print_at_most(FILE *file, const char *text, size_t characters) {

@@ -1,18 +1,13 @@
 #include "san/sweep.h"
 
+#include "io/text_span.h"
+
 #include <stdio.h>
 
 enum { MOST_POINTS = 100000 };
 
-struct text_span {
-    const char *start, *end;
-};
-
 static struct text_span trimmed(const char *start, const char *end) {
-    start += strspn(start, " \t");
-    while (end > start && strchr(" \t", end[-1]))
-        end--;
-    return (struct text_span){start, end};
+    return span_trimmed((struct text_span){start, (size_t)(end - start)});
 }
 
 static bool refuse_points(struct error *error) {
@@ -21,26 +16,26 @@ static bool refuse_points(struct error *error) {
 
 static bool add_text(struct names *list, struct text_span text, struct error *error) {
     return (list->count <= MOST_POINTS || refuse_points(error)) &&
-           names_add(list, text.start, (size_t)(text.end - text.start), error);
+           names_add(list, text.at, text.length, error);
 }
 
 /* For an identifier, `a..b` stands for those whole numbers. */
 static bool add_item(struct names *list, struct text_span item, bool is_domain,
                      struct error *error) {
     char *dots, *end, text[32];
-    long long first = strtoll(item.start, &dots, 10);
-    if (item.start == item.end)
+    long long first = strtoll(item.at, &dots, 10);
+    if (item.length == 0)
         return FAIL(error, ERROR_INPUT, "--sweep %.60s has an empty value", name_at(list, 0));
-    if (is_domain || dots == item.start || strncmp(dots, "..", 2) != 0)
+    if (is_domain || dots == item.at || strncmp(dots, "..", 2) != 0)
         return add_text(list, item, error);
     long long last = strtoll(dots + 2, &end, 10);
-    if (end == dots + 2 || end != item.end || last < first)
+    if (end == dots + 2 || end != item.at + item.length || last < first)
         return FAIL(error, ERROR_INPUT,
                     "--sweep %.60s needs a rising range of whole numbers, not \"%.*s\"",
-                    name_at(list, 0), (int)min_i64(item.end - item.start, 40), item.start);
+                    name_at(list, 0), (int)min_i64((int64_t)item.length, 40), item.at);
     for (long long value = first;; value++) {
         int length = snprintf(text, sizeof text, "%lld", value);
-        if (!add_text(list, (struct text_span){text, text + length}, error))
+        if (!add_text(list, (struct text_span){text, (size_t)length}, error))
             return false;
         if (value == last)
             return true;

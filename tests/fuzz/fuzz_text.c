@@ -10,8 +10,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     try_reading(data, size, options);
     static const char *const places[] = {"1", "2"};
     if (size % 2) {
-        options.weight_columns = (struct column_choice){places, 1};
-        options.value_columns = (struct column_choice){places + 1, 1};
+        options.weight_columns = (struct text_list){places, 1};
+        options.value_columns = (struct text_list){places + 1, 1};
         options.capacity = size % 4 == 1 ? "9" : NULL;
         try_reading(data, size, options);
     }

@@ -1,6 +1,7 @@
 #include "io/table/first_row.h"
 
 #include "io/table/numeral.h"
+#include "io/table/search.h"
 #include "io/table/titles.h"
 
 #include <stdlib.h>
@@ -28,7 +29,7 @@ static struct row_contents contents_of(const struct rows *row) {
         contents.years += year != 0;
         /* "pieces" is as likely to be an item's name. */
         contents.has_known_title |=
-            title_role(cell, &rank) != NO_ROLE && !is_newer_quantity_title(cell);
+            title_role(cell, &rank) <= ROLE_NAME && !is_newer_quantity_title(cell);
         contents.years_run_on |= year && year_in(row_cell(row, column + 1)) == year + 1;
     }
     return contents;
@@ -40,14 +41,14 @@ struct chosen_cells {
     bool by_word; /* some cell is plainly a title: a typed or known one that is no number */
 };
 
-static void examine_role(const struct rows *row, struct column_choice typed, enum role role,
+static void examine_role(const struct rows *row, struct text_list typed, enum role role,
                          struct chosen_cells *chosen) {
     size_t unused;
     for (size_t column = 0; typed.count == 0 && column < row->cells.count; column++)
         chosen->by_word |= title_role(row_cell(row, column), &unused) == role;
     for (uint32_t i = 0; i < typed.count; i++, chosen->count++) {
-        const char *cell = row_cell(row, column_named(&row->cells, typed.names[i], &unused));
-        bool by_place = column_by_number(typed.names[i]) != NO_COLUMN, number = is_numeral(cell);
+        const char *cell = row_cell(row, column_named(&row->cells, typed.at[i], &unused));
+        bool by_place = column_by_number(typed.at[i]) != NO_COLUMN, number = is_numeral(cell);
         bool has_unit = *cell >= '0' && *cell <= '9'; /* as in "12 kg" */
         chosen->by_place += by_place;
         chosen->numbers += number;
@@ -69,7 +70,8 @@ bool first_row_judge(const struct column_request *request, const struct rows *ro
     struct chosen_cells chosen = {0};
     examine_role(row, typed_values(request), ROLE_VALUE, &chosen);
     examine_role(row, typed_weights(request), ROLE_WEIGHT, &chosen);
-    bool all_by_place = typed_values(request).count && typed_weights(request).count &&
+    bool all_by_place = typed_values(request).count &&
+                        (typed_weights(request).count || has_rules(options)) &&
                         chosen.by_place == chosen.count;
     *has_titles = options->header != HEADER_NO;
     if (options->header == HEADER_NO && !all_by_place)
@@ -99,7 +101,7 @@ bool first_row_judge(const struct column_request *request, const struct rows *ro
 
 static uint32_t count_amounts(const struct header *header, const struct rows *row) {
     uint32_t count = 0;
-    for (uint32_t i = 0; i < amount_count(header); i++)
+    for (uint32_t i = 0; i < header->amount_count; i++)
         count += is_numeral(row_cell(row, header->numeric[i]));
     return count;
 }
@@ -114,22 +116,20 @@ static bool holds_item(const struct header *header, const struct source *source,
         struct error ignored;
         rows_open(&row, source, place, *delimiter);
         found = rows_next(&row, &ignored) == ROW_READ && row_extent(&row) <= header->cells.count &&
-                count_amounts(header, &row) == amount_count(header) &&
+                count_amounts(header, &row) == header->amount_count &&
                 summary_label(row_cell(&row, 0)) != SAYS_TOTAL;
         rows_close(&row);
     }
     return found;
 }
 
-bool check_rows_above(const struct reading *reading, const struct header *header,
-                      struct place from) {
-    const struct source *source = reading->source;
+bool check_rows_above(const struct header *header, const struct reading *reading) {
+    const struct source *source = header->source;
     const char *doubtful = NULL, *skipped = NULL;
     struct rows rows;
     struct error ignored;
-    rows_open(&rows, source, from, header->delimiter);
-    while (reading->options->header != HEADER_YES && !doubtful &&
-           rows.next.line < header->place.line) {
+    rows_open(&rows, source, first_place(source, header->first_line), header->delimiter);
+    while (!doubtful && rows.next.line < header->place.line) {
         bool broken = rows_next(&rows, &ignored) != ROW_READ;
         if (!broken && (row_is_decoration(&rows) || strncmp(rows.place.at, "# ", 2) == 0))
             continue;
@@ -141,11 +141,12 @@ bool check_rows_above(const struct reading *reading, const struct header *header
     }
     rows_close(&rows);
     if (doubtful && header->has_titles)
-        return REFUSE_AT(
-            reading, doubtful,
+        return FAIL_AT(
+            source, doubtful, reading->error,
             "the row looks like an item, but is above the header on line %zu; move the "
-            "header up, or give --header yes to leave out all above it",
-            header->place.line);
+            "header up%s",
+            header->place.line,
+            source == reading->source ? ", or give --header yes to leave out all above it" : "");
     if (doubtful)
         return REFUSE_AT(
             reading, doubtful,

@@ -24,13 +24,12 @@ static bool parse_lines(const char *text, size_t *first, size_t *last, struct er
 
 static struct header_search search_for(const struct column_request *request, size_t first_line,
                                        size_t last_line, bool tries_blanks) {
-    static const char delimiters[] = {0, ',', ';', '\t', '|', ' '}; /* by enum delimiter */
     return (struct header_search){request->source,
                                   roles_met,
                                   request,
                                   first_place(request->source, first_line),
                                   last_line,
-                                  delimiters[request->options->delimiter],
+                                  DELIMITER_CHARACTERS[request->options->delimiter],
                                   .tries_blanks = tries_blanks};
 }
 
@@ -43,12 +42,13 @@ static struct header_candidate search_file_start(const struct source *source,
     if (numeric == searched && !source->is_sheet) /* no letters, and so no titles */
         return (struct header_candidate){.score = -1};
     struct named_capacities capacities;
+    struct arena arena = {0};
     struct error ignored;
-    if (!capacities_parse(&capacities, options->capacity, &ignored))
+    if (!capacities_parse(&capacities, options->capacity, &arena, &ignored))
         capacities.count = 0;
-    struct column_request request = {source, options, &capacities};
+    struct column_request request = {source, options, .capacities = &capacities};
     struct header_candidate found = search_header(search_for(&request, 1, SIZE_MAX, tries_blanks));
-    free(capacities.text);
+    arena_free(&arena);
     return found;
 }
 
@@ -61,8 +61,10 @@ bool has_blank_separated_header(const struct source *source, const struct input_
     return found.delimiter == ' ' && found.score > 0;
 }
 
-static bool number_columns(struct names *cells, size_t count, struct error *error) {
+static bool number_columns(struct names *cells, struct error *error) {
+    size_t count = cells->count;
     bool ok = true;
+    names_free(cells);
     for (size_t column = 1; ok && column <= count; column++) {
         char title[32];
         int length = snprintf(title, sizeof title, "column %zu", column);
@@ -72,58 +74,54 @@ static bool number_columns(struct names *cells, size_t count, struct error *erro
 }
 
 static bool take_header(const struct column_request *request, struct header_candidate found,
-                        struct header *header, struct error *error) {
-    struct rows rows;
-    rows_open(&rows, request->source, found.place, found.delimiter);
-    bool ok = rows_next(&rows, error) != ROW_BAD;
-    header->delimiter = found.delimiter;
-    header->place = found.place;
-    header->body = rows.next;
-    if (ok && found.score < 0)
-        ok = FAIL_AT(request->source, found.place.at, error,
-                     "no header such as name,value,weight was found%s",
-                     request->options->lines ? "; --lines must include it" : "");
-    ok = ok && first_row_judge(request, &rows, &header->has_titles, error);
-    if (ok && !header->has_titles) {
+                        struct header *header, struct reading *reading) {
+    struct error *error = reading->error;
+    if (!header_take_titles(header, found.place, found.delimiter, &reading->arena, error))
+        return false;
+    if (found.score < 0)
+        return REFUSE_AT(reading, found.place.at, "no header such as name,value,weight was found%s",
+                         request->options->lines ? "; --lines must include it" : "");
+    struct rows row = {request->source, .place = found.place, .cells = header->cells};
+    if (!first_row_judge(request, &row, &header->has_titles, error))
+        return false;
+    if (!header->has_titles)
         header->body = found.place;
-        ok = number_columns(&header->cells, rows.cells.count, error);
-    } else {
-        header->cells = rows.cells;
-        rows.cells = (struct names){0};
-    }
-    rows_close(&rows);
-    return ok;
+    return header->has_titles || number_columns(&header->cells, error);
 }
 
 /* With no title that says so, the names are a first column of text. */
-static void guess_name_column(struct header *header, const struct source *source) {
+static void guess_name_column(struct header *header) {
     struct rows rows;
     struct error ignored;
-    rows_open(&rows, source, header->body, header->delimiter);
+    rows_open(&rows, header->source, header->body, header->delimiter);
     while (rows_next(&rows, &ignored) == ROW_READ && row_extent(&rows) == 0)
         continue;
     size_t first = 0;
     while (first < header->cells.count && !*name_at(&header->cells, first) &&
            !*row_cell(&rows, first))
         first++;
-    if (first < header->cells.count && !is_numeric(header, first) && *row_cell(&rows, first) &&
-        !is_numeral(row_cell(&rows, first)))
+    if (first < header->cells.count && !(header->uses[first] & ~(1U << USE_GROUP)) &&
+        *row_cell(&rows, first) && !is_numeral(row_cell(&rows, first)))
         header->name_column = first;
+    column_use_for(header, header->name_column, USE_NAME);
     rows_close(&rows);
 }
 
-bool header_find(struct header *header, struct reading *reading) {
-    struct error *error = reading->error;
-    struct column_request request = {reading->source, reading->options, &reading->named};
-    size_t first_line;
-    *header = (struct header){0};
-    if (!parse_lines(reading->options->lines, &first_line, &header->last_line, error))
+bool header_find(struct header *header, const struct column_request *request,
+                 struct reading *reading) {
+    const struct input_options *options = reading->options;
+    *header = (struct header){reading->source,
+                              {options->decimal_mark, "--decimal-mark"},
+                              .totals = options->lines ? TOTALS_NOWHERE : TOTALS_ANYWHERE};
+    if (!parse_lines(options->lines, &header->first_line, &header->last_line, reading->error))
         return false;
-    struct header_search search = search_for(&request, first_line, header->last_line, true);
-    bool ok = take_header(&request, search_header(search), header, error) &&
-              roles_assign(&request, header, reading->given, error) &&
-              check_rows_above(reading, header, search.from);
-    if (ok && header->name_column == NO_COLUMN && !reading->options->name_column)
-        guess_name_column(header, reading->source);
-    return ok;
+    struct header_search search = search_for(request, header->first_line, header->last_line, true);
+    return take_header(request, search_header(search), header, reading);
+}
+
+bool header_settle(struct header *header, struct reading *reading) {
+    if (header->name_column == NO_COLUMN && !reading->options->name_column)
+        guess_name_column(header);
+    return header_list_columns(header, &reading->arena, reading->error) &&
+           (reading->options->header == HEADER_YES || check_rows_above(header, reading));
 }

@@ -85,6 +85,7 @@ bool marks_decide(struct column_marks *columns, uint32_t count, struct mark_choi
         if (!mark && seen->doubtful.row)
             return refuse_doubtful(source, seen, choice.option, error);
         seen->mark = mark ? mark : MARK_POINT;
+        seen->shown = own ? own : shown_mark(point, comma);
         /* Decimals seldom end in a zero, and round thousands always do. */
         if (!own && seen->doubtful_ends_in_zero &&
             seen->doubtful_mark == (mark == MARK_POINT ? '.' : ','))

@@ -17,7 +17,8 @@ struct column_marks {
     char doubtful_mark;
     bool doubtful_marks_differ, doubtful_ends_in_zero;
     char currency[CURRENCY_SIZE];
-    enum decimal_mark mark; /* once it is decided */
+    /* Once it is decided; and the one that an option or some cell shows, or else MARK_AUTO. */
+    enum decimal_mark mark, shown;
 };
 
 struct mark_choice {

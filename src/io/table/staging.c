@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-const char LINES_HINT[] = "; if the table ends before this line, say so with --lines FIRST-LAST";
-
 struct staging_pass {
     struct reading *reading;
     const struct header *header;
@@ -20,7 +18,9 @@ struct staging_pass {
     bool *perhaps_quantity; /* for each of the header's columns */
 };
 
-#define REFUSE(pass, ...) REFUSE_AT((pass)->reading, (pass)->rows.place.at, __VA_ARGS__)
+#define REFUSE_ROW(pass, row, ...) \
+    FAIL_AT((pass)->header->source, row, (pass)->reading->error, __VA_ARGS__)
+#define REFUSE(pass, ...) REFUSE_ROW(pass, (pass)->rows.place.at, __VA_ARGS__)
 
 static bool append(struct staging_pass *pass, const char *text, size_t length, char end) {
     struct source *cells = &pass->staging->cells;
@@ -85,7 +85,7 @@ static bool stage_cell(struct staging_pass *pass, uint32_t column) {
     if (length > 0 && !numeral_parse(cell, &numeral))
         return REFUSE(pass, "\"%.40s\" in column \"%.40s\" is not a number%s", cell, title,
                       cell[length - 1] == '%' ? "; write a percentage as a plain number"
-                      : pass->after_gap       ? LINES_HINT
+                      : pass->after_gap       ? lines_hint(pass->header)
                                               : "");
     return (length == 0 || marks_observe(&pass->staging->marks[column], &numeral, cell, &pass->rows,
                                          pass->reading->error)) &&
@@ -100,22 +100,28 @@ static bool look_at_other_columns(struct staging_pass *pass) {
         const char *cell = row_cell(&pass->rows, column);
         pass->staging->filled[column] |= *cell != '\0';
         if (pass->perhaps_quantity[column] && is_numeral(cell))
-            return REFUSE_AT(pass->reading, header->place.at,
-                             "column %zu, \"%.40s\", could be how many of each item there are; say "
-                             "so with --quantity-column %zu, or take each item at most once with "
-                             "--quantity-column none",
-                             column + 1, name_at(&header->cells, column), column + 1);
+            return REFUSE_ROW(
+                pass, header->place.at,
+                "column %zu, \"%.40s\", could be how many of each item there are; say "
+                "so with --quantity-column %zu, or take each item at most once with "
+                "--quantity-column none",
+                column + 1, name_at(&header->cells, column), column + 1);
     }
     return true;
 }
 
-static bool watch_other_columns(struct staging_pass *pass) {
+static bool prepare_columns(struct staging_pass *pass) {
     const struct header *header = pass->header;
-    if (!NEW_IN(&pass->reading->arena, pass->staging->filled, header->cells.count) ||
-        !NEW_IN(&pass->reading->arena, pass->perhaps_quantity, header->cells.count))
+    struct arena *arena = &pass->reading->arena;
+    struct staging *staging = pass->staging;
+    if (!NEW_IN(arena, staging->texts, header->textual_count) ||
+        !NEW_IN(arena, staging->marks, header->numeric_count) ||
+        !NEW_IN(arena, staging->filled, header->cells.count) ||
+        !NEW_IN(arena, pass->perhaps_quantity, header->cells.count))
         return out_of_memory(pass->reading->error);
-    bool settled = has_quantities(header) || pass->reading->options->quantity_column;
-    for (size_t column = 0; !settled && column < header->cells.count; column++)
+    for (uint32_t column = 0; column < header->numeric_count; column++)
+        staging->marks[column].title = numeric_name(header, column);
+    for (size_t column = 0; header->asks_for_quantity && column < header->cells.count; column++)
         pass->perhaps_quantity[column] =
             !is_used(header, column) && may_be_quantity(name_at(&header->cells, column));
     return true;
@@ -133,17 +139,20 @@ static bool stage_item(struct staging_pass *pass) {
     ok = ok && append(pass, "", 0, (char)classify(pass));
     for (uint32_t column = 0; ok && column < header->numeric_count; column++)
         ok = stage_cell(pass, column);
-    ok = ok && look_at_other_columns(pass);
-    const char *name = csv_unguard(row_cell(&pass->rows, header->name_column));
-    return ok && (header->name_column == NO_COLUMN ||
-                  names_add(&staging->names, name, strlen(name), pass->reading->error));
+    for (uint32_t i = 0; ok && i < header->textual_count; i++) {
+        const char *text = csv_unguard(row_cell(&pass->rows, header->textual[i]));
+        ok = names_add(&staging->texts[i], text, strlen(text), pass->reading->error);
+    }
+    return ok && look_at_other_columns(pass);
 }
 
 static bool refuse_note(const struct staging_pass *pass) {
-    return REFUSE_AT(pass->reading, pass->note,
-                     "the row has no number for \"%.40s\" or \"%.40s\"%s",
-                     numeric_name(pass->header, pass->header->weight_count),
-                     numeric_name(pass->header, 0), LINES_HINT);
+    const struct header *header = pass->header;
+    if (header->amount_count == 1)
+        return REFUSE_ROW(pass, pass->note, "the row has no number for \"%.40s\"%s",
+                          numeric_name(header, 0), lines_hint(header));
+    return REFUSE_ROW(pass, pass->note, "the row has no number for \"%.40s\" or \"%.40s\"%s",
+                      numeric_name(header, 0), numeric_name(header, 1), lines_hint(header));
 }
 
 static bool reads_as_note(const struct staging_pass *pass) {
@@ -200,12 +209,10 @@ static bool take_row(struct staging_pass *pass) {
 
 bool stage_rows(struct reading *reading, const struct header *header, struct staging *staging) {
     struct staging_pass pass = {reading, header, .staging = staging};
-    staging->cells.name = reading->source->name;
+    staging->cells.name = header->source->name;
     staging->line = 1;
-    for (uint32_t column = 0; column < header->numeric_count; column++)
-        staging->marks[column].title = numeric_name(header, column);
-    rows_open(&pass.rows, reading->source, header->body, header->delimiter);
-    bool ok = watch_other_columns(&pass) && append(&pass, "", 0, ' ');
+    rows_open(&pass.rows, header->source, header->body, header->delimiter);
+    bool ok = prepare_columns(&pass) && append(&pass, "", 0, ' ');
     for (enum row_status status; ok && pass.rows.next.line <= header->last_line &&
                                  (status = rows_next(&pass.rows, reading->error)) != ROWS_OVER;)
         ok = status == ROW_READ && take_row(&pass);
@@ -215,6 +222,6 @@ bool stage_rows(struct reading *reading, const struct header *header, struct sta
     if (!pass.note_is_plain)
         return refuse_note(&pass);
     warn_user(reading->warnings, "%s:%zu: from here on the rows have no numbers, and are left out",
-              reading->source->name, source_line(reading->source, pass.note));
+              header->source->name, source_line(header->source, pass.note));
     return true;
 }

@@ -2,9 +2,8 @@
  * so they are set aside as they are. */
 #pragma once
 
-#include "io/format.h"
+#include "io/reading.h"
 #include "io/table/columns.h"
-#include "io/table/marks.h"
 
 /** The first character of a staged row. */
 enum row_kind {
@@ -22,13 +21,10 @@ struct staging {
      * then each numeric cell with a CELL_END after it. */
     struct source cells;
     size_t room, line, row_count;
-    struct names names; /* one for each row, if there is a column of them */
-    struct column_marks marks[MAX_NUMERIC_COLUMNS];
-    bool *filled; /* for each of the header's columns: some item has a cell in it */
+    struct names *texts;        /* for each of the header's textual columns, one for each row */
+    struct column_marks *marks; /* for each of its numeric ones */
+    bool *filled;               /* for each of the header's columns: some item has a cell in it */
 };
 
-/** `staging` starts as zeros. Free its names either way; the rest is the reading's. */
+/** `staging` starts as zeros. Free its texts either way; the rest is the reading's. */
 bool stage_rows(struct reading *reading, const struct header *header, struct staging *staging);
-
-/** What a message adds where a row may be no item at all. */
-extern const char LINES_HINT[];

@@ -1,20 +1,51 @@
-/* Tables: the second pass, from staged cells to an instance. docs/tables.md is the manual. */
-#include "io/scaling.h"
+/* docs/tables.md is the manual. */
+#include "io/table/table.h"
+
+#include "io/format.h"
 #include "io/table/header.h"
+#include "io/table/table_model.h"
 #include "io/table/titles.h"
-#include "io/table/totals.h"
 
-#include <string.h>
+#include <stdio.h>
 
-struct item_table {
-    struct reading *reading;
-    struct header header;
-    struct staging staging;
+static void note_changes(struct reading *reading, const struct header *header) {
+    const struct input_options *options = reading->options;
+    if (header->quantity_column != NO_COLUMN && !options->quantity_column &&
+        is_newer_quantity_title(column_title(header, header->quantity_column)))
+        reading->changes |= CHANGE_QUANTITY_TITLE;
+    for (enum link_kind kind = 0; kind < LINK_KINDS; kind++)
+        if (header->link_columns[kind] != NO_COLUMN && !options->link_columns[kind])
+            reading->changes |= (uint32_t)CHANGE_MANDATORY << kind;
+}
 
-    const char *cells[MAX_NUMERIC_COLUMNS]; /* of the row at hand; NULL where empty */
-    size_t items;
-    struct running_totals totals;
-};
+static bool take_capacities(struct reading *reading, const struct header *header) {
+    if (header->weight_count == 0 || reading->named.count)
+        return true;
+    if (reading->options->capacity)
+        return given_capacities(reading, header->weight_count, header->capacities);
+    return REFUSE_AT(
+        reading, header->place.at,
+        "a table has no capacity; give the limit on \"%.40s\" with --capacity or --rule",
+        column_title(header, header->weights[0]));
+}
+
+bool table_open(struct item_table *table) {
+    struct reading *reading = table->reading;
+    const struct input_options *options = reading->options;
+    struct header *header = &table->header;
+    struct column_request request = {reading->source, options, &reading->named, &table->rules,
+                                     .has_no_values = table->has_no_values};
+    if (!capacities_parse(&reading->named, options->capacity, &reading->arena, reading->error) ||
+        !rule_list_read(&table->rules, reading) || !header_find(header, &request, reading) ||
+        (options->knapsacks && !knapsacks_read(&table->knapsacks, &header->cells, reading)))
+        return false;
+    request.packed = table->knapsacks.weights;
+    request.packed_count = table->knapsacks.header.weight_count;
+    if (!roles_assign(&request, header, &reading->arena, reading->error))
+        return false;
+    note_changes(reading, header);
+    return true;
+}
 
 /* --capacity has a point for decimals, but beside a table with decimal commas 20.000 probably means
  * thousands. */
@@ -28,159 +59,127 @@ static bool check_capacity(const char *capacity, enum decimal_mark mark, struct 
                              (int)length, capacity);
 }
 
-static bool decide_marks(struct item_table *table, struct error *error) {
-    const struct reading *reading = table->reading;
-    struct column_marks *marks = table->staging.marks;
-    bool ok = marks_decide(marks, table->header.numeric_count,
-                           (struct mark_choice){reading->options->decimal_mark, "--decimal-mark"},
-                           table->header.delimiter, reading->source, reading->warnings, error);
-    for (uint32_t i = 0; ok && i < table->header.weight_count; i++)
-        ok = check_capacity(reading->weights[i].capacity, marks[i].mark, error);
+bool table_read_cells(struct item_table *table) {
+    struct reading *reading = table->reading;
+    struct header *header = &table->header;
+    bool ok = header_settle(header, reading) && take_capacities(reading, header) &&
+              cells_read(&table->cells, header, reading);
+    for (uint32_t i = 0; ok && i < header->weight_count; i++)
+        ok = check_capacity(header->capacities[i],
+                            table->cells.columns[header->weights[i]].marks->mark, reading->error);
     return ok;
 }
 
-/* Rewrites the row's cells as plain numbers, in place, and returns its end. */
-static char *make_plain(struct item_table *table, char *at) {
-    for (uint32_t column = 0; column < table->header.numeric_count; column++) {
-        char *end = strchr(at, CELL_END), *written = at;
-        struct numeral numeral;
-        *end = '\0';
-        if (numeral_parse(at, &numeral))
-            written = numeral_write(&numeral, table->staging.marks[column].mark, at);
-        table->cells[column] = written > at ? at : NULL;
-        memset(written, ' ', (size_t)(end + 1 - written));
-        at = end + 1;
-    }
-    return at;
+/* Values that are all 0 or less show that the user has negated a cost already. */
+static bool check_sense(const struct item_table *table, uint32_t k) {
+    const struct header *header = &table->header;
+    const struct model *model = &table->reading->input->model;
+    const char *title = column_title(header, header->values[k]),
+               *typed = header->objectives.names[k];
+    bool any_positive = false;
+    for (uint32_t item = 0; item < model->items; item++)
+        any_positive |= model->objectives[k].values[item] > 0;
+    return header->objectives.senses[k] || !any_positive || !mentions_weight(title) ||
+           FAIL(table->reading->error, ERROR_INPUT,
+                "%s: is less or more of \"%.40s\" better? Say so with --minimize \"%.40s\" or "
+                "--maximize \"%.40s\"",
+                header->source->name, title, typed, typed);
 }
 
-static bool add_item(struct item_table *table, const char *row) {
+static bool name_items(struct item_table *table, struct error *error) {
+    struct input *input = table->reading->input;
+    if (table->header.name_column == NO_COLUMN)
+        return true;
+    input->item_names = table->cells.columns[table->header.name_column].texts;
+    table->cells.columns[table->header.name_column].texts = (struct names){0};
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < input->indicators.count; i++) {
+        char name[LABEL_TEXT_SIZE];
+        snprintf(name, sizeof name, "any %.100s",
+                 name_at(&input->item_names, input->indicators.of[i]));
+        ok = names_add(&input->item_names, name, strlen(name), error);
+    }
+    return ok;
+}
+
+static bool name_objectives(const struct item_table *table, struct error *error) {
     const struct header *header = &table->header;
     bool ok = true;
-    for (uint32_t i = 0; ok && i < header->numeric_count; i++) {
-        const char *cell = table->cells[i];
-        if (!cell)
-            ok = REFUSE_AT(table->reading, row, "the cell in column \"%.40s\" is empty%s",
-                           numeric_name(header, i), *row == KIND_ITEM ? "" : LINES_HINT);
-        else if (i < header->weight_count)
-            ok = add_weight(table->reading, i, cell);
-        else if (i < amount_count(header))
-            ok = add_value(table->reading, i - header->weight_count, cell);
-        else
-            ok = add_quantity(table->reading, cell);
+    for (uint32_t k = 0; ok && k < header->value_count; k++) {
+        const char *title = column_title(header, header->values[k]);
+        ok = names_add(&table->reading->input->objective_names, title, strlen(title), error) &&
+             (header->value_count == 1 || check_sense(table, k));
     }
-    table->items++;
     return ok;
 }
 
-static bool collect_items(struct item_table *table) {
-    struct staging *staging = &table->staging;
-    char *at = staging->cells.text;
-    for (size_t index = 0; index < staging->row_count; index++) {
-        char *row = at + strspn(at, " \n");
-        at = make_plain(table, row + 1);
-        bool is_total = false;
-        if (!table->reading->options->lines &&
-            !totals_judge(&table->totals, &table->header, table->reading, row, table->cells,
-                          index + 1 == staging->row_count, &is_total))
-            return false;
-        if (!is_total && staging->names.count)
-            staging->names.starts[table->items] = staging->names.starts[index];
-        if (!is_total && !add_item(table, row))
-            return false;
-    }
-    staging->names.count = min_u64(staging->names.count, table->items);
-    return totals_finish(&table->totals, &table->header, table->reading);
+/* Such a column is too doubtful to obey, and too likely a rule to pass over in silence. */
+static void warn_of_unused(const struct item_table *table, size_t column) {
+    const struct reading *reading = table->reading;
+    const char *title = column_title(&table->header, column);
+    enum link_kind kind = resembled_link(title);
+    if (kind != LINK_KINDS && table->cells.filled[column] && !reading->options->link_columns[kind])
+        warn_user(reading->warnings,
+                  "%s: column %zu, \"%.40s\", is not used; if it is a rule, give --%s-column %zu",
+                  reading->source->name, column + 1, title, LINK_NAMES[kind], column + 1);
+}
+
+static bool record_use(const struct item_table *table, enum column_use use, struct error *error) {
+    const struct header *header = &table->header;
+    struct column_uses *uses = &table->reading->input->columns;
+    /* These are listed in the order of the model's objectives and rows. */
+    const size_t *ordered = use == USE_VALUE ? header->values : header->weights;
+    uint32_t count = use == USE_VALUE ? header->value_count : header->weight_count;
+    bool is_ordered = use == USE_VALUE || (use == USE_WEIGHT && !table->knapsacks.cells.items);
+    bool ok = true;
+    for (uint32_t i = 0; ok && is_ordered && i < count; i++)
+        ok = column_uses_add(uses, ordered[i], use, error);
+    for (size_t column = 0; ok && !is_ordered && column < header->cells.count; column++)
+        ok = !column_has_use(header, column, use) || column_uses_add(uses, column, use, error);
+    return ok;
 }
 
 static bool record_columns(struct item_table *table, struct error *error) {
     struct header *header = &table->header;
-    struct column_uses *uses = &table->reading->input->columns;
-    bool ok = header->name_column == NO_COLUMN ||
-              column_uses_add(uses, header->name_column, USE_NAME, error);
-    for (uint32_t i = header->weight_count; ok && i < amount_count(header); i++)
-        ok = column_uses_add(uses, header->numeric[i], USE_VALUE, error);
-    for (uint32_t i = 0; ok && i < header->weight_count; i++)
-        ok = column_uses_add(uses, header->numeric[i], USE_WEIGHT, error);
-    if (ok && has_quantities(header))
-        ok = column_uses_add(uses, header->numeric[amount_count(header)], USE_QUANTITY, error);
-    for (size_t column = 0; ok && column < header->cells.count; column++) {
-        bool titled = header->has_titles && *name_at(&header->cells, column);
-        if (!is_used(header, column) && (titled || table->staging.filled[column]))
-            ok = column_uses_add(uses, column, USE_NONE, error);
+    for (size_t column = 0; column < header->cells.count; column++) {
+        bool titled = header->has_titles && *column_title(header, column);
+        if (!is_used(header, column) && (titled || table->cells.filled[column])) {
+            column_use_for(header, column, USE_NONE);
+            warn_of_unused(table, column);
+        }
     }
+    for (enum column_use use = 0; use <= USE_NONE; use++)
+        if (!record_use(table, use, error))
+            return false;
     if (header->has_titles) {
-        uses->titles = header->cells;
+        table->reading->input->columns.titles = header->cells;
         header->cells = (struct names){0};
     }
-    return ok;
+    return true;
 }
 
-static bool apply_header(struct reading *reading, const struct header *header) {
-    reading->objectives = header->value_count;
-    reading->constraints = header->weight_count;
-    if (!reading->options->capacity)
-        return REFUSE_AT(reading, header->place.at,
-                         "a table has no capacity; give the limit on \"%.40s\" with --capacity",
-                         numeric_name(header, 0));
-    if (has_quantities(header) && !reading->options->quantity_column &&
-        is_newer_quantity_title(numeric_name(header, amount_count(header))))
-        reading->changes |= CHANGE_QUANTITY_TITLE;
-    return set_capacities(reading);
+bool table_fill_input(struct item_table *table) {
+    struct reading *reading = table->reading;
+    struct source *file = reading->source;
+    struct table_parts parts = {&table->cells, &table->rules, &table->knapsacks, table->values};
+    reading->source = &table->cells.staged; /* where the numbers lie */
+    bool ok = make_table_model(reading, parts);
+    reading->source = file;
+    return ok && name_items(table, reading->error) && name_objectives(table, reading->error) &&
+           record_columns(table, reading->error);
 }
 
-/* Values that are all 0 or less show that the user has negated a cost already. */
-static bool apply_sense(const struct item_table *table, uint32_t k, struct error *error) {
-    const struct header *header = &table->header;
-    struct objective *objective = &table->reading->input->model.objectives[k];
-    const char *title = numeric_name(header, header->weight_count + k),
-               *typed = header->objectives.names[k];
-    bool any_positive = false;
-    objective->minimised = header->objectives.senses[k] == SENSE_MINIMISE;
-    for (size_t item = 0; item < table->items; item++) {
-        any_positive |= objective->values[item] > 0;
-        objective->values[item] *= objective->minimised ? -1 : 1;
-    }
-    return header->objectives.senses[k] || !any_positive || !mentions_weight(title) ||
-           FAIL(error, ERROR_INPUT,
-                "%s: is less or more of \"%.40s\" better? Say so with --minimize \"%.40s\" or "
-                "--maximize \"%.40s\"",
-                table->reading->source->name, title, typed, typed);
-}
-
-static bool make_input(struct item_table *table, struct error *error) {
-    const struct header *header = &table->header;
-    struct input *input = table->reading->input;
-    input->item_names = table->staging.names;
-    table->staging.names = (struct names){0};
-    for (uint32_t i = 0; i < amount_count(header); i++)
-        if (!names_add(i < header->weight_count ? &input->row_names : &input->objective_names,
-                       numeric_name(header, i), strlen(numeric_name(header, i)), error))
-            return false;
-    bool ok = columns_to_input(table->reading);
-    for (uint32_t k = 0; ok && table->reading->objectives > 1 && k < input->model.objective_count;
-         k++)
-        ok = apply_sense(table, k, error);
-    return ok;
+void table_close(struct item_table *table) {
+    cells_free(&table->cells);
+    names_free(&table->header.cells);
+    knapsacks_close(&table->knapsacks);
 }
 
 static bool read_table(struct reading *reading) {
-    struct source *file = reading->source;
-    struct error *error = reading->error;
-    struct item_table *table = arena_new(&reading->arena, 1, sizeof *table);
-    if (!table)
-        return out_of_memory(error);
-    table->reading = reading;
-    bool ok = reserve_constraints(reading, MAX_CONSTRAINTS) &&
-              capacities_parse(&reading->named, reading->options->capacity, error) &&
-              header_find(&table->header, reading) && apply_header(reading, &table->header) &&
-              stage_rows(reading, &table->header, &table->staging) && decide_marks(table, error);
-    reading->source = &table->staging.cells; /* where the columns' cells lie */
-    ok = ok && collect_items(table) && make_input(table, error) && record_columns(table, error);
-    reading->source = file;
-    names_free(&table->staging.names);
-    names_free(&table->header.cells);
+    struct item_table table = {.reading = reading};
+    bool ok = table_open(&table) && table_read_cells(&table) && table_fill_input(&table);
+    table_close(&table);
     return ok;
 }
 
-const struct format csv_format = {"csv", .read = read_table};
+const struct format csv_format = {"csv", .read = read_table, .has_table = true};

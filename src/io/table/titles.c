@@ -3,9 +3,10 @@
 #include "core/text.h"
 #include "io/csv_text.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-enum { FOLDED_SIZE = 256 };
+enum { FOLDED_SIZE = 256, MOST_NUMBER_DIGITS = 3 /* so that a year is a title */ };
 
 /* Each list ends with NULL. */
 static const char *const *const ROLE_WORDS[NO_ROLE] = {
@@ -18,7 +19,37 @@ static const char *const *const ROLE_WORDS[NO_ROLE] = {
     [ROLE_NAME] = (const char *const[]){"name", "nome", "names", "item name", "project name",
                                         "item", "items", "project", "projeto", "product", "produto",
                                         "description", "descricao", NULL},
+    [ROLE_MANDATORY] = (const char *const[]){"mandatory", "mandatory?", "is mandatory",
+                                             "obrigatorio", "obrigatoria", NULL},
+    [ROLE_REQUIRES] = (const char *const[]){"requires", "requires?", "requer", NULL},
+    [ROLE_EXCLUDES] = (const char *const[]){"excludes", "excludes?", "exclui", NULL},
 };
+static const char *const *const PERHAPS_LINKS[LINK_KINDS] = {
+    [LINK_MANDATORY] = (const char *const[]){"mandatory", "compulsory", "obligatory", "required",
+                                             "must", "forced", "obrigatorio", "obligatorio",
+                                             "obligatoire", "obbligatorio", "pflicht", NULL},
+    [LINK_REQUIRES] = (const char *const[]){"requires", "require", "prerequisite", "prerequisites",
+                                            "depends", "dependency", "dependencies", "predecessor",
+                                            "predecessors", "requer", "requiere", "depende", NULL},
+    [LINK_EXCLUDES] =
+        (const char *const[]){"excludes", "exclude", "exclusion", "exclusions", "exclusive",
+                              "conflict", "conflicts", "incompatible", "exclui", "excluye", NULL},
+};
+static const char *const COSTS[] = {"cost", "costs", "price", "custo", "custos", "preco", NULL};
+static const char *const KNAPSACKS[] = {
+    "knapsack", "sack",     "bag",     "bin", "box", "container", "truck",  "van", "vehicle",
+    "mochila",  "caminhao", "veiculo", "id",  "no",  "nr",        "number", "",    NULL};
+static const char *const CAPACITIES[] = {"capacity", "capacities", "capacidade", "limit",
+                                         "limite",   "max weight", NULL};
+static const char *const YESES[] = {
+    "yes",  "y",          "true",      "t",         "1",   "1 0",  "x",  "sim",
+    "s",    "verdadeiro", "si",        "verdadero", "oui", "vrai", "ja", "j",
+    "wahr", "vero",       "mandatory", "required",  "✓",   "✔",    "☑",  NULL};
+static const char *const NOES[] = {"no",     "n",        "false", "f",   "0",    "0 0",
+                                   "-",      "nao",      "falso", "non", "faux", "nein",
+                                   "falsch", "optional", "☐",     NULL};
+static const char *const NO_ITEMS[] = {"-",   "–",    "—",      "none",    "n/a", "na",
+                                       "nan", "null", "nenhum", "nenhuma", NULL};
 /* The last of the quantity's words, which mochila 0.1 passed over. */
 static const char *const NEWER_QUANTITIES[] = {"copies", "pieces", NULL};
 static const char *const PERHAPS_QUANTITIES[] = {
@@ -110,12 +141,10 @@ static bool have_same_letters(const char *one, const char *other) {
     }
 }
 
-static enum likeness title_likeness(const char *title, const char *typed) {
-    char folded[FOLDED_SIZE], wanted[FOLDED_SIZE];
-    if (strcmp(title, typed) == 0 || strcmp(csv_unguard(title), typed) == 0)
-        return SAME;
+/* `wanted` is what was typed, folded. */
+static enum likeness title_likeness(const char *title, const char *wanted) {
+    char folded[FOLDED_SIZE];
     fold(title, folded);
-    fold(typed, wanted);
     if (*wanted && strcmp(folded, wanted) == 0)
         return SAME_BUT_FOR_CASE;
     drop_unit(folded);
@@ -129,12 +158,27 @@ static enum likeness title_likeness(const char *title, const char *typed) {
     return role != NO_ROLE && strcmp(wanted, ROLE_WORDS[role][0]) == 0 ? SAME_ROLE : UNLIKE;
 }
 
+/* Most titles are typed as they stand, which spares a wide table's from being folded. */
+static size_t find_same_title(const struct names *titles, const char *typed, size_t *rival) {
+    size_t found = *rival = NO_COLUMN;
+    for (size_t column = 0; column < titles->count; column++) {
+        const char *title = name_at(titles, column);
+        if (strcmp(title, typed) == 0 || (*title == '\'' && strcmp(csv_unguard(title), typed) == 0))
+            *(found == NO_COLUMN ? &found : rival) = column;
+    }
+    return found;
+}
+
 size_t find_title(const struct names *titles, const char *typed, enum likeness least,
                   size_t *rival) {
-    size_t found = *rival = NO_COLUMN;
+    size_t found = find_same_title(titles, typed, rival);
+    if (found != NO_COLUMN)
+        return found;
+    char wanted[FOLDED_SIZE];
+    fold(typed, wanted);
     enum likeness best = UNLIKE;
     for (size_t column = 0; column < titles->count; column++) {
-        enum likeness likeness = title_likeness(name_at(titles, column), typed);
+        enum likeness likeness = title_likeness(name_at(titles, column), wanted);
         if (likeness >= least && likeness > best)
             best = likeness, found = column, *rival = NO_COLUMN;
         else if (likeness >= least && likeness == best)
@@ -143,11 +187,49 @@ size_t find_title(const struct names *titles, const char *typed, enum likeness l
     return found;
 }
 
-bool is_newer_quantity_title(const char *title) {
+size_t find_title_without_unit(const struct names *titles, const char *typed, size_t *rival) {
+    char folded[FOLDED_SIZE];
+    fold(typed, folded);
+    drop_unit(folded);
+    return find_title(titles, folded, SAME_BUT_FOR_CASE, rival);
+}
+
+size_t column_by_number(const char *typed) {
+    size_t digits = strspn(typed, "0123456789");
+    bool is_number = digits > 0 && digits <= MOST_NUMBER_DIGITS && !typed[digits];
+    return is_number ? strtoul(typed, NULL, 10) - 1 : NO_COLUMN;
+}
+
+size_t column_named(const struct names *titles, const char *typed, size_t *rival) {
+    size_t found = column_by_number(typed);
+    if (found == NO_COLUMN)
+        return find_title(titles, typed, SAME_ROLE, rival);
+    *rival = NO_COLUMN;
+    return found < titles->count ? found : NO_COLUMN;
+}
+
+static bool is_title_among(const char *const *words, const char *title) {
     char folded[FOLDED_SIZE];
     fold(title, folded);
     drop_unit(folded);
-    return is_among(NEWER_QUANTITIES, folded);
+    return is_among(words, folded);
+}
+
+bool is_cost_title(const char *title) {
+    return is_title_among(COSTS, title);
+}
+
+bool names_knapsacks(const char *title) {
+    return *title &&
+           (is_title_among(ROLE_WORDS[ROLE_NAME], title) || is_title_among(KNAPSACKS, title));
+}
+
+bool means_capacity(const char *title) {
+    return is_title_among(CAPACITIES, title);
+}
+
+bool is_newer_quantity_title(const char *title) {
+    return is_title_among(NEWER_QUANTITIES, title);
 }
 
 /* As in "unitsInStock". */
@@ -178,16 +260,39 @@ bool may_be_quantity(const char *title) {
     return suggests && !other;
 }
 
-bool mentions_weight(const char *title) {
+static bool mentions(const char *const *words, const char *title) {
     char parted[FOLDED_SIZE], folded[FOLDED_SIZE];
     part_words(title, parted);
     fold(parted, folded);
-    for (char *rest = folded; rest;) {
-        const char *word = strsep(&rest, " -/()[]?,;'=+&$%0123456789");
-        if (is_among(ROLE_WORDS[ROLE_WEIGHT], word) || is_among(OTHER_COSTS, word))
+    for (char *rest = folded; rest;)
+        if (is_among(words, strsep(&rest, " -/()[]?,;'=+&$%0123456789")))
             return true;
-    }
     return false;
+}
+
+bool mentions_weight(const char *title) {
+    return mentions(ROLE_WORDS[ROLE_WEIGHT], title) || mentions(OTHER_COSTS, title);
+}
+
+enum link_kind resembled_link(const char *title) {
+    enum link_kind kind = 0;
+    while (kind < LINK_KINDS && !mentions(PERHAPS_LINKS[kind], title))
+        kind++;
+    return kind;
+}
+
+bool stands_for_no_item(const char *cell) {
+    char folded[FOLDED_SIZE];
+    fold(cell, folded);
+    return is_among(NO_ITEMS, folded);
+}
+
+enum answer yes_or_no(const char *cell) {
+    char folded[FOLDED_SIZE];
+    fold(cell, folded);
+    if (!*cell || is_among(NOES, folded))
+        return ANSWER_NO;
+    return is_among(YESES, folded) ? ANSWER_YES : NO_ANSWER;
 }
 
 bool stands_for_no_number(const char *cell) {

@@ -4,26 +4,28 @@
 
 #include "io/table/staging.h"
 
-/** For the weights and the values: plain sums, and sums of each times its quantity. */
-struct column_sums {
-    double plain[MAX_NUMERIC_COLUMNS], weighted[MAX_NUMERIC_COLUMNS];
-    size_t items;
+/** Which items a total may sum: all above it, or those since the last total. */
+enum total_scope { SCOPE_ALL, SCOPE_GROUP, SCOPE_COUNT };
+
+struct column_totals {
+    double plain[SCOPE_COUNT], weighted[SCOPE_COUNT]; /* the second with the quantities */
+    double number, largest, first;                    /* of the row at hand, and of the items */
+    int places;
 };
 
-/** It starts as zeros. Rows are pointers into the staged cells. */
+/** It starts as zeros after `columns`. Rows are pointers into the staged cells. */
 struct running_totals {
-    struct column_sums all, group; /* the second since the last total */
-    double largest[MAX_NUMERIC_COLUMNS], first[MAX_NUMERIC_COLUMNS];
-    int places[MAX_NUMERIC_COLUMNS];
-    size_t nameless;
+    const struct header *header;
+    const struct source *staged;
+    struct error *error;
+    struct column_totals *columns; /* one for each of the header's numeric ones */
+    size_t items[SCOPE_COUNT], nameless;
     const char *first_item, *first_total, *group_start, *suspect;
 };
 
 /** `cells` are the row's plain numbers, NULL where empty. It fails where it cannot tell. */
-bool totals_judge(struct running_totals *totals, const struct header *header,
-                  const struct reading *reading, const char *row, const char *const *cells,
+bool totals_judge(struct running_totals *totals, const char *row, const char *const *cells,
                   bool last, bool *is_total);
 
 /** After the last row: what shows only then, and the warnings. */
-bool totals_finish(const struct running_totals *totals, const struct header *header,
-                   const struct reading *reading);
+bool totals_finish(struct running_totals *totals, const struct warnings *warnings);
