@@ -4,6 +4,7 @@
 import argparse
 import json
 import os
+import random
 import subprocess
 from pathlib import Path
 
@@ -45,5 +46,43 @@ def reading(options: argparse.Namespace) -> None:
             path.unlink()
 
 
+def sparse_model(folder: Path, items: int) -> Path:
+    """A rule for every ten items, each on fifty that are picked at random."""
+    path, dice = folder / f"sparse_{items}.lp", random.Random(1)
+    with path.open("w") as file:
+        file.write("Minimize\n cost:")
+        file.writelines(f" + {dice.randrange(1, 10**5) / 100} pick_{i}\n" for i in range(items))
+        file.write("Subject To\n")
+        for rule in range(items // 10):
+            picked = dice.sample(range(items), 50)
+            terms = " ".join(f"{dice.randrange(-99, 999) / 10:+} pick_{i}" for i in picked)
+            file.write(f" rule_{rule}: {terms} {dice.choice(('<=', '>='))} 500\n")
+        file.write("Binary\n")
+        file.writelines(f" pick_{i}\n" for i in range(items))
+        file.write("End\n")
+    return path
+
+
+def cost_of_reading(path: Path) -> tuple[float, int]:
+    """Processor seconds and peak MB of a conversion that is refused once the model is read."""
+    words = [MOCHILA, "convert", str(path), "--to", "csv"]
+    with subprocess.Popen(words, stderr=subprocess.PIPE, text=True) as process:
+        assert process.stderr and "a table cannot hold" in process.stderr.read()
+        usage = os.wait4(process.pid, 0)[2]
+        return usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 // 10**6
+
+
+def models(options: argparse.Namespace) -> None:
+    header("Format", "Items", "File, MB", "Processor, s", "Peak memory, MB")
+    for items in (10**5, 10**6, 10**7):
+        source = sparse_model(options.folder, items)
+        for path in map(source.with_suffix, (".mps", ".json", ".lp")):
+            if path != source:
+                output_of(MOCHILA, "convert", source, path)
+            best = min(cost_of_reading(path) for _ in range(3))
+            row(path.suffix[1:], f"{items:,}", path.stat().st_size // 10**6, *best)
+            path.unlink()
+
+
 if __name__ == "__main__":
-    main(argparse.ArgumentParser(description=__doc__), (reading,))
+    main(argparse.ArgumentParser(description=__doc__), (reading, models))

@@ -42,7 +42,8 @@ typedef enum mochila_format {
     MOCHILA_FORMAT_TEXT = 0,
     MOCHILA_FORMAT_CSV = 1,
     MOCHILA_FORMAT_JSON = 2,
-    MOCHILA_FORMAT_LP = 3 /* for instances only */
+    MOCHILA_FORMAT_LP = 3, /* this and the next are for instances only */
+    MOCHILA_FORMAT_MPS = 4
 } mochila_format;
 
 typedef struct mochila_instance mochila_instance;
@@ -200,7 +201,7 @@ MOCHILA_API const char *mochila_instance_knapsack_name(const mochila_instance *i
                                                        size_t knapsack);
 
 /** As `mochila convert` does; TEXT is its plain format. `options` hear the warnings about what the
- * format cannot hold. */
+ * format leaves out. TEXT and CSV refuse a model with more than capacities, and write nothing. */
 MOCHILA_API mochila_status mochila_instance_write(const mochila_instance *instance,
                                                   const mochila_options *options,
                                                   mochila_format format, FILE *file,

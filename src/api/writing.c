@@ -40,24 +40,14 @@ mochila_status mochila_result_write(const mochila_result *result, const mochila_
 
 static bool write_instance(const struct input *input, struct warnings warnings,
                            mochila_format format, FILE *file, struct error *error) {
-    static void (*const writers[])(const struct input *, FILE *) = {
-        NULL, write_csv_instance, write_json_instance, write_lp_instance};
+    static instance_writer *const writers[] = {write_text_instance, write_csv_instance,
+                                               write_json_instance, write_lp_instance,
+                                               write_mps_instance};
     if ((size_t)format >= COUNT_OF(writers))
-        return FAIL(error, ERROR_INPUT, "an instance is written as text, CSV, JSON or LP");
+        return FAIL(error, ERROR_INPUT, "an instance is written as text, CSV, JSON, LP or MPS");
     locale_t before = begin_writing();
-    bool ok = format != MOCHILA_FORMAT_TEXT || write_text_instance(input, file, error);
-    if (format != MOCHILA_FORMAT_TEXT)
-        writers[format](input, file);
-    if (!end_writing(before, ok ? file : NULL, error) || !ok)
-        return false;
-    if (format == MOCHILA_FORMAT_CSV)
-        warn_of_lost_capacities(input, &warnings);
-    if (format == MOCHILA_FORMAT_LP)
-        warn_of_lp_coefficients(input, &warnings);
-    if (format == MOCHILA_FORMAT_TEXT && input->model.upper)
-        warn_user(&warnings, "plain text holds no quantities: its items are bundles of 1, 2, 4, "
-                             "... copies, which have the same optimum");
-    return true;
+    bool ok = writers[format](input, file, &warnings, error);
+    return end_writing(before, ok ? file : NULL, error) && ok;
 }
 
 mochila_status mochila_instance_write(const mochila_instance *instance,

@@ -8,8 +8,8 @@
 enum { CONVERT_TO, CONVERT_OPTION_COUNT };
 
 /* In the order of mochila_format. */
-static const char *const format_names[] = {"plain", "csv", "json", "lp", NULL};
-static const char *const extensions[] = {".txt", ".csv", ".json", ".lp"};
+static const char *const format_names[] = {"plain", "csv", "json", "lp", "mps", NULL};
+static const char *const extensions[] = {".txt", ".csv", ".json", ".lp", ".mps"};
 
 static const struct option_spec convert_options[CONVERT_OPTION_COUNT] = {
     [CONVERT_TO] = {"to", "NAME", TYPE_CHOICE, .choices = format_names,
@@ -20,12 +20,20 @@ struct conversion {
     mochila_options *options;
     mochila_instance *instance;
     uint64_t format;
+    struct error *refusal; /* of the model, as opposed to a failure of the file */
 };
 
 static void write_instance(FILE *file, const void *content) {
     const struct conversion *conversion = content;
-    mochila_instance_write(conversion->instance, conversion->options,
-                           (mochila_format)conversion->format, file, NULL);
+    struct error fault;
+    if (mochila_instance_write(conversion->instance, conversion->options,
+                               (mochila_format)conversion->format, file,
+                               &fault.as_public) != MOCHILA_OK &&
+        !ferror(file)) {
+        *conversion->refusal = fault;
+        if (file != stdout)
+            output_abandon(file);
+    }
 }
 
 static bool choose_format(const char *name, const char *output, uint64_t *format,
@@ -36,8 +44,8 @@ static bool choose_format(const char *name, const char *output, uint64_t *format
         if (has_extension(output, extensions[*format]))
             return true;
     return FAIL(error, ERROR_INPUT,
-                "give --to plain, csv, json or lp, or an output that ends in .txt, .csv, .json or "
-                ".lp");
+                "give --to plain, csv, json, lp or mps, or an output that ends in .txt, .csv, "
+                ".json, .lp or .mps");
 }
 
 static bool convert(struct conversion *conversion, const char *path, const char *output,
@@ -45,10 +53,14 @@ static bool convert(struct conversion *conversion, const char *path, const char 
     note_reading(true);
     mochila_instance_read(path, conversion->options, &conversion->instance, &error->as_public);
     note_reading(false);
-    if (conversion->instance && !output)
+    if (!conversion->instance)
+        return false;
+    if (!output)
         write_instance(stdout, conversion);
-    return conversion->instance &&
-           (!output || output_write_packed(output, write_instance, conversion, error));
+    bool ok = !output || output_write_packed(output, write_instance, conversion, error);
+    if (conversion->refusal->kind)
+        *error = *conversion->refusal;
+    return ok && !conversion->refusal->kind;
 }
 
 static bool run_convert(const struct arguments *arguments, struct error *error) {
@@ -59,9 +71,10 @@ static bool run_convert(const struct arguments *arguments, struct error *error) 
         output = arguments->operands[1];
     struct named_file read = {"the instance", .path = path};
     struct named_file written = {"the output", output,
-                                 "an instance is written as .txt, .csv, .json or .lp",
-                                 .extensions = {".csv", ".json", ".lp"}};
-    struct conversion conversion = {0};
+                                 "an instance is written as .txt, .csv, .json, .lp or .mps",
+                                 .extensions = {".csv", ".json", ".lp", ".mps"}};
+    struct error refusal = {0};
+    struct conversion conversion = {.refusal = &refusal};
     bool ok = library_options(arguments, &conversion.options, error) &&
               check_outputs(&written, 1, &read, 1, error) &&
               choose_format(arguments->own[CONVERT_TO].text, output, &conversion.format, error) &&
@@ -74,7 +87,7 @@ static bool run_convert(const struct arguments *arguments, struct error *error) 
 const struct command convert_command = {
     "convert",
     "FILE [OUTPUT]",
-    "Write an instance as plain text, CSV, JSON or LP",
+    "Write an instance as plain text, CSV, JSON, LP or MPS",
     .least_operands = 1,
     .most_operands = 2,
     .shared = INPUT_OPTIONS | SHARED(OUTPUT) | SHARED(QUIET),

@@ -1,6 +1,6 @@
 #include "core/names.h"
 
-#include "core/arrays.h"
+#include "core/dictionary.h"
 #include "core/text.h"
 
 #include <string.h>
@@ -23,4 +23,13 @@ void names_free(struct names *names) {
     free(names->text);
     free(names->starts);
     *names = (struct names){0};
+}
+
+bool names_are_distinct(const struct names *names) {
+    struct dictionary seen = {0};
+    bool distinct = true;
+    for (size_t i = 0; distinct && i < names->count; i++)
+        distinct = dictionary_add(&seen, name_at(names, i), strlen(name_at(names, i))) == i;
+    dictionary_free(&seen);
+    return distinct;
 }

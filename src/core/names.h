@@ -14,6 +14,9 @@ struct names {
 bool names_add(struct names *names, const char *text, size_t length, struct error *error);
 void names_free(struct names *names);
 
+/** False too if memory runs out. */
+bool names_are_distinct(const struct names *names);
+
 /** NULL if the list has no such entry. */
 static inline const char *name_at(const struct names *names, size_t index) {
     return index < names->count ? names->text + names->starts[index] : NULL;

@@ -10,8 +10,6 @@ struct survey {
     size_t first_lines[3], last_line; /* fields on them */
 };
 
-enum { JSON_INSTANCE_FORMAT = 1 };
-
 enum fit { FIT_NONE, FIT_RESEMBLES, FIT_EXACTLY };
 
 struct format {

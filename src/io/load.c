@@ -9,8 +9,6 @@
 #include <unistd.h>
 #include <zlib.h>
 
-static const uint64_t MAX_INPUT_BYTES = (uint64_t)4 << 30; /* unpacked */
-
 enum { FIRST_PIECE = 1 << 16, LARGEST_PIECE = 1 << 24 };
 
 /* Real data packs tenfold. Beyond this, a small file could take minutes and all of the memory. */

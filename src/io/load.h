@@ -5,6 +5,8 @@
 #include "io/encoding.h"
 #include "io/xlsx/xlsx.h"
 
+static const uint64_t MAX_INPUT_BYTES = (uint64_t)4 << 30; /* unpacked */
+
 /** The file may also be a workbook, unless `sheet` is NULL. After success, call source_free. */
 bool source_load_table(struct source *source, const char *path, struct encoding encoding,
                        const struct sheet_choice *sheet, struct error *error);

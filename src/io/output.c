@@ -81,6 +81,11 @@ bool has_extension(const char *path, const char *extension) {
            (ends_in(path, length, ".gz") && ends_in(path, length - strlen(".gz"), extension));
 }
 
+/* To read a stream that is open for writing alone sets its error flag, for which C has no call. */
+void output_abandon(FILE *file) {
+    (void)fgetc(file);
+}
+
 void write_string(FILE *file, const void *text) {
     fputs(text, file);
 }

@@ -8,6 +8,9 @@
 /** Writes a file's content. It leaves any failure on the stream. */
 typedef void file_writer(FILE *file, const void *content);
 
+/** For a writer that cannot go on: what it wrote does not replace the file. */
+void output_abandon(FILE *file);
+
 /** For content that is a string. */
 file_writer write_string;
 

@@ -68,8 +68,8 @@ bool refuse_sum(const struct row_scaling *scaling) {
 }
 
 static inline struct term term_at(const struct row_scaling *scaling, size_t i) {
-    return scaling->cells ? (struct term){scaling->cells[i], (uint32_t)i, false}
-                          : scaling->written.terms[i];
+    return scaling->is_column ? (struct term){scaling->cells[i], (uint32_t)i, false}
+                              : scaling->written.terms[i];
 }
 
 static inline bool scale_number(const char *text, struct places places, enum rounding rounding,
@@ -238,7 +238,7 @@ static void note_number(struct row_scaling *scaling, const char *text) {
 /* Returns the digits of all but the limits that could be rounded inward. */
 static struct digits note_numbers(struct row_scaling *scaling) {
     const struct written_row *row = &scaling->written;
-    if (!row->terms)
+    if (scaling->is_column)
         return scaling->digits;
     for (size_t i = 0; i < row->count; i++)
         note_number(scaling, row->terms[i].number);

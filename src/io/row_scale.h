@@ -7,10 +7,11 @@
 struct row_scaling {
     struct reading *reading;
     struct written_row written;
-    const char *const *cells; /* a column has these, one for each item, and no terms */
-    struct digits digits;     /* which a column has noted already */
-    uint32_t objective;       /* from 1, or 0 in a rule */
-    int64_t *numbers;         /* with room for each term */
+    bool is_column; /* which has a cell for each item and no terms, and has noted its digits */
+    const char *const *cells;
+    struct digits digits;
+    uint32_t objective; /* from 1, or 0 in a rule */
+    int64_t *numbers;   /* with room for each term */
     /* The outcome. A rule's constants have moved into its limits. */
     int64_t low, high, constant;
     struct scale scale;

@@ -24,6 +24,7 @@ static struct row_scaling scaling_of(struct reading *reading, const struct colum
     return (struct row_scaling){
         reading,
         {.count = column->count, .high = column->capacity, .origin = "--capacity"},
+        .is_column = true,
         .cells = column->cells,
         .digits = column->digits,
         .numbers = numbers};
@@ -179,8 +180,9 @@ static bool is_negative(const char *text, bool negated) {
 bool is_knapsack_rule(const struct written_row *rule) {
     if (rule->low || rule->range || (rule->high && is_negative(rule->high, false)))
         return false;
-    for (const struct term *term = rule->terms; term < rule->terms + rule->count; term++)
-        if (term->item == CONSTANT_TERM || is_negative(term->number, term->negated))
+    for (size_t i = 0; i < rule->count; i++)
+        if (rule->terms[i].item == CONSTANT_TERM ||
+            is_negative(rule->terms[i].number, rule->terms[i].negated))
             return false;
     return true;
 }

@@ -9,6 +9,12 @@
 /* Bounds beyond this are mostly there to say "no bound". */
 enum { MODEST_BITS = 10, WIDEST_BITS = 60 };
 
+void point_to_terms(struct written_row *rules, uint32_t count, const struct term *terms,
+                    size_t first) {
+    for (uint32_t i = 0; terms && i < count; first += rules[i++].count)
+        rules[i].terms = terms + first;
+}
+
 static bool scale_bound(struct reading *reading, const char *text, enum rounding inward,
                         int64_t *bound, bool *exact) {
     struct decimal number;

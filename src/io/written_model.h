@@ -12,6 +12,10 @@ struct written_model {
     uint32_t rule_count;
 };
 
+/** For rules that have their counts, and whose terms lie in turn from `terms[first]` on. */
+void point_to_terms(struct written_row *rules, uint32_t count, const struct term *terms,
+                    size_t first);
+
 /** Sets an item's bounds, rounded inward; NULL is none. `exact` tells if both were whole. */
 bool scale_bounds(struct reading *reading, uint32_t item, const char *lower, const char *upper,
                   bool *exact);

@@ -18,15 +18,14 @@ static const char *row_obstacle(const struct row *row) {
     return has_negative(row->coefficients, row->size) ? "a rule with a negative coefficient" : NULL;
 }
 
-const char *knapsack_obstacle(const struct model *model) {
-    _Static_assert(MAX_CONSTRAINTS == 256, "a message says so");
+const char *packing_obstacle(const struct model *model) {
     if (model->objective_count == 1 && model->objectives[0].minimised)
         return "a minimised objective";
     for (uint32_t k = 0; k < model->objective_count; k++)
         if (model->objectives[k].constant != 0)
             return "a constant in the objective";
-    if (model->row_count == 0 || model->row_count > MAX_CONSTRAINTS)
-        return model->row_count ? "more than 256 rules" : "a model with no rules";
+    if (model->row_count == 0)
+        return "a model with no rules";
     for (uint32_t item = 0; model->lower && item < model->items; item++)
         if (model->lower[item] != 0)
             return "an item that is mandatory or has a lower bound";
@@ -36,6 +35,11 @@ const char *knapsack_obstacle(const struct model *model) {
     for (uint32_t row = 0; !obstacle && row < model->row_count; row++)
         obstacle = row_obstacle(&model->rows[row]);
     return obstacle;
+}
+
+const char *knapsack_obstacle(const struct model *model) {
+    _Static_assert(MAX_CONSTRAINTS == 256, "a message says so");
+    return model->row_count > MAX_CONSTRAINTS ? "more than 256 rules" : packing_obstacle(model);
 }
 
 /* For each item, how many copies fit by themselves. NULL if memory runs out. */

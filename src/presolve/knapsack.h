@@ -18,6 +18,9 @@ struct knapsack {
  * fill a capacity of 0 or more. A lone objective is maximised. O(entries). */
 const char *knapsack_obstacle(const struct model *model);
 
+/** The same, but for any number of rows. knapsack_open takes such a model too. */
+const char *packing_obstacle(const struct model *model);
+
 static inline bool has_knapsack_shape(const struct model *model) {
     return !knapsack_obstacle(model);
 }

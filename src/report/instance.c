@@ -1,6 +1,7 @@
 #include "report/instance.h"
 
 #include "core/decimal.h"
+#include "io/load.h"
 #include "presolve/knapsack.h"
 
 void write_decimal(FILE *file, int64_t scaled, struct scale scale) {
@@ -43,14 +44,29 @@ void instance_write(const struct instance *instance, FILE *file) {
     (instance->constraint_count == 1 ? write_plain : write_orlib)(instance, file);
 }
 
-bool write_text_instance(const struct input *input, FILE *file, struct error *error) {
-    const char *obstacle = knapsack_obstacle(&input->model);
-    if (obstacle)
-        return FAIL(error, ERROR_INPUT, "plain text cannot hold %s; write .json or .lp", obstacle);
+bool fits_densely(const struct model *model) {
+    return (uint64_t)model->items * model->row_count < MAX_INPUT_BYTES / 2;
+}
+
+bool check_dense_format(const struct input *input, const char *format, struct error *error) {
+    const char *obstacle = knapsack_count(input) > 1      ? "several knapsacks"
+                           : !fits_densely(&input->model) ? "so many items under so many rules"
+                                                          : packing_obstacle(&input->model);
+    return !obstacle ||
+           FAIL(error, ERROR_INPUT, "%s cannot hold %s; write JSON, LP or MPS", format, obstacle);
+}
+
+bool write_text_instance(const struct input *input, FILE *file, const struct warnings *warnings,
+                         struct error *error) {
+    if (!check_dense_format(input, "plain text", error))
+        return false;
     struct knapsack knapsack;
     bool ok = knapsack_open(&knapsack, &input->model, error);
     if (ok)
         instance_write(&knapsack.instance, file);
     knapsack_close(&knapsack);
+    if (ok && input->model.upper)
+        warn_user(warnings, "plain text holds no quantities: its items are bundles of 1, 2, 4, "
+                            "... copies, which have the same optimum");
     return ok;
 }

@@ -1,4 +1,4 @@
-#include "core/decimal.h"
+#include "core/arrays.h"
 #include "io/csv_text.h"
 #include "io/table/titles.h"
 #include "report/instance.h"
@@ -16,46 +16,39 @@ static bool can_title_weights(const char *name) {
     return (role == ROLE_WEIGHT || role == NO_ROLE) && strcmp(name, "count") != 0;
 }
 
-void weight_titles(const struct input *input, char titles[MAX_CONSTRAINTS][TITLE_SIZE]) {
-    const struct names *names = &input->row_names;
-    uint32_t count = input->model.row_count;
-    bool usable = true;
-    for (uint32_t row = 0; usable && row < count; row++) {
-        usable = can_title_weights(name_at(names, row));
-        for (uint32_t earlier = 0; usable && earlier < row; earlier++)
-            usable = strcmp(name_at(names, earlier), name_at(names, row)) != 0;
-    }
-    for (uint32_t row = 0; row < count; row++) {
-        const char *name = count == 1 ? "weight" : usable ? name_at(names, row) : NULL;
-        if (name)
-            snprintf(titles[row], TITLE_SIZE, "%s", name);
-        else
-            snprintf(titles[row], TITLE_SIZE, "weight%u", row + 1);
-    }
+/* The user's titles, if those are sure to be read back. */
+static bool keeps_titles(const struct input *input) {
+    for (uint32_t row = 0; row < input->model.row_count; row++)
+        if (!can_title_weights(name_at(&input->row_names, row)))
+            return false;
+    return names_are_distinct(&input->row_names);
 }
 
-void write_csv_instance(const struct input *input, FILE *file) {
-    const struct model *items = &input->model;
-    char titles[MAX_CONSTRAINTS][TITLE_SIZE];
-    weight_titles(input, titles);
-    fputs(input->item_names.count ? "name,value" : "value", file);
-    for (uint32_t row = 0; row < items->row_count; row++)
-        fprintf(file, ",%s", titles[row]);
-    fputs(input->model.upper ? ",quantity\n" : "\n", file);
-    for (uint32_t item = 0; item < items->items; item++) {
-        if (input->item_names.count) {
-            csv_write_name(file, name_at(&input->item_names, item));
-            fputc(',', file);
-        }
-        write_decimal(file, items->objectives[0].values[item], items->objectives[0].scale);
-        for (uint32_t row = 0; row < items->row_count; row++) {
-            fputc(',', file);
-            write_decimal(file, items->rows[row].coefficients[item], items->rows[row].scale);
-        }
-        if (input->model.upper)
-            fprintf(file, ",%" PRId64, input->model.upper[item]);
-        fputc('\n', file);
+static void write_title(FILE *file, const struct input *input, uint32_t row, bool kept) {
+    if (input->model.row_count == 1)
+        fputs("weight", file);
+    else if (kept)
+        fputs(name_at(&input->row_names, row), file);
+    else
+        fprintf(file, "weight%u", row + 1);
+}
+
+/* `entries` has each row's next one. */
+static void write_item(FILE *file, const struct input *input, uint32_t item, uint32_t *entries) {
+    const struct model *model = &input->model;
+    if (input->item_names.count) {
+        csv_write_name(file, name_at(&input->item_names, item));
+        fputc(',', file);
     }
+    write_decimal(file, model->objectives[0].values[item], model->objectives[0].scale);
+    for (uint32_t row = 0; row < model->row_count; row++) {
+        fputc(',', file);
+        write_decimal(file, next_coefficient(&model->rows[row], item, &entries[row]),
+                      model->rows[row].scale);
+    }
+    if (model->upper)
+        fprintf(file, ",%" PRId64, model->upper[item]);
+    fputc('\n', file);
 }
 
 static bool could_pass_for_totals(const struct names *names) {
@@ -66,20 +59,48 @@ static bool could_pass_for_totals(const struct names *names) {
 }
 
 /* Not through warn_user, as the list can be longer than a message. */
-void warn_of_lost_capacities(const struct input *input, const struct warnings *warnings) {
+static bool warn_of_lost_capacities(const struct input *input, bool kept_titles,
+                                    const struct warnings *warnings) {
     const struct model *model = &input->model;
-    char titles[MAX_CONSTRAINTS][TITLE_SIZE];
-    char message[(MAX_CONSTRAINTS + 1) * (TITLE_SIZE + DECIMAL_TEXT_SIZE)];
-    if (!warnings->say)
-        return;
-    weight_titles(input, titles);
-    char *end = message + sprintf(message, "a table holds no capacity; solve it with %s--capacity ",
-                                  could_pass_for_totals(&input->item_names) ? "--lines 1- " : "");
+    char *message = NULL;
+    size_t size;
+    FILE *stream = open_memstream(&message, &size);
+    if (!stream)
+        return false;
+    fprintf(stream, "a table holds no capacity; solve it with %s--capacity ",
+            could_pass_for_totals(&input->item_names) ? "--lines 1- " : "");
     for (uint32_t row = 0; row < model->row_count; row++) {
-        const struct row *constraint = &model->rows[row];
-        if (model->row_count > 1)
-            end += sprintf(end, "%s%s=", row ? "," : "", titles[row]);
-        end += strlen(decimal_format(constraint->high, constraint->scale.places, end));
+        fputs(row ? "," : "", stream);
+        if (model->row_count > 1) {
+            write_title(stream, input, row, kept_titles);
+            fputc('=', stream);
+        }
+        write_decimal(stream, model->rows[row].high, model->rows[row].scale);
     }
-    warnings->say(message, warnings->context);
+    bool ok = fclose(stream) == 0;
+    if (ok && warnings->say)
+        warnings->say(message, warnings->context);
+    free(message);
+    return ok;
+}
+
+bool write_csv_instance(const struct input *input, FILE *file, const struct warnings *warnings,
+                        struct error *error) {
+    const struct model *model = &input->model;
+    uint32_t *entries;
+    if (!check_dense_format(input, "a table", error))
+        return false;
+    if (!NEW_ARRAY(entries, model->row_count))
+        return out_of_memory(error);
+    bool kept_titles = keeps_titles(input);
+    fputs(input->item_names.count ? "name,value" : "value", file);
+    for (uint32_t row = 0; row < model->row_count; row++) {
+        fputc(',', file);
+        write_title(file, input, row, kept_titles);
+    }
+    fputs(model->upper ? ",quantity\n" : "\n", file);
+    for (uint32_t item = 0; item < model->items; item++)
+        write_item(file, input, item, entries);
+    free(entries);
+    return warn_of_lost_capacities(input, kept_titles, warnings) || out_of_memory(error);
 }

@@ -104,3 +104,10 @@ def read_table(path):
 
 def has_gpu():
     return run_json("info")["ranks"][0]["device"] is not None
+
+
+def model_of(text, *options):
+    """What mochila reads, as a JSON instance, and its warnings."""
+    done = run("convert", "-", "--to", "json", *options, stdin=text.encode())
+    assert done.returncode == 0, done.stderr
+    return parse(done.stdout), done.stderr

@@ -30,7 +30,7 @@ def test_the_stored_json_instance_opens():
 @pytest.mark.parametrize(
     ("old", "new", "place", "cause"),
     [
-        ('"format": 1', '"format": 2', ":1:", "format 2 is unknown"),
+        ('"format": 1', '"format": 3', ":1:", "format 3 is unknown"),
         ('"names"', '"quantity"', ":1:", '"quantity" is not'),
         ('"names"', '"format"', ":1:", "repeated"),
         (" 7,", " NaN,", ":2:", "expected a number"),
@@ -53,7 +53,7 @@ def test_bad_json_names_the_place_and_the_cause(old, new, place, cause):
     assert_refused(done, "standard input" + place, cause)
 
 
-@pytest.mark.parametrize("name", ["a.txt", "a.json", "a.CSV", "a.json.gz"])
+@pytest.mark.parametrize("name", ["a.txt", "a.json", "a.CSV", "a.json.gz", "a.lp", "a.mps.gz"])
 @pytest.mark.parametrize("source", [(SMALL,), (MATRIX,), PROJECTS], ids=["one", "ten", "table"])
 def test_a_converted_file_is_the_same_problem(source, name, tmp_path):
     done = run("convert", source[0], tmp_path / name, *source[1:])
@@ -63,7 +63,8 @@ def test_a_converted_file_is_the_same_problem(source, name, tmp_path):
     assert after["value"] == before["value"]
     if "bundles" not in done.stderr:
         assert after["instance"]["hash"] == before["instance"]["hash"]
-        assert after.get("names") == before.get("names")
+        if "names" in before or name[2:] not in ("lp", "mps.gz"):
+            assert after.get("names") == before.get("names")
     assert (tmp_path / name).read_bytes().startswith(b"\x1f\x8b") == name.endswith(".gz")
 
 
@@ -76,9 +77,10 @@ def test_items_named_like_totals_survive_a_table(tmp_path):
 def test_lp_format():
     text = b'name,value,weight,qty\n"a\nEnd",1.5,2,3\nb,-1,0,1\nc,4,1,0\n'
     assert run("convert", "-", "--to", "lp", "--capacity", 5, stdin=text).stdout == (
-        "\\ c1: weight\n\\ x1: a?End\n\\ x2: b\n\\ x3: c\n"
-        "Maximize\n value: + 1.5 x1 - 1 x2\n    + 4 x3\n"
-        "Subject To\n c1: + 2 x1 + 0 x2\n    + 1 x3 <= 5\n"
+        "\\ Written by mochila, with names in format 1\n"
+        "\\ c1: weight\n\\ x1: a%0AEnd\n\\ x2: b\n\\ x3: c\n"
+        "Maximize\n value: + 1.5 x1 - 1 x2 + 4 x3\n"
+        "Subject To\n c1: + 2 x1 + 1 x3 <= 5\n"
         "Bounds\n 0 <= x1 <= 3\n 0 <= x2 <= 1\n 0 <= x3 <= 0\nGeneral\n x1 x2 x3\nEnd\n"
     )
     assert "\nBinary\n x1 x2" in run("convert", SMALL, "--to", "lp").stdout

@@ -17,18 +17,20 @@ static inline struct source source_from(const uint8_t *data, size_t size) {
     return source;
 }
 
-/* Writing drops trailing zeros, so the places are settled only after one pass. */
-static inline void pass_through_json(struct input *input) {
+/* Returns the hash. Digits that look like noise are exact by now. */
+static inline uint64_t pass_through(struct input *input, instance_writer *write) {
     struct source source = {.name = "written"};
+    struct error error;
     FILE *file = open_memstream(&source.text, &source.size);
-    write_json_instance(input, file);
+    if (!write(input, file, &(struct warnings){0}, &error))
+        abort();
     fclose(file);
     input_free(input);
-    struct error error;
-    if (!read_source(&source, &(struct input_options){.decimals = AUTOMATIC_DECIMALS},
+    if (!read_source(&source, &(struct input_options){.decimals = EXACT_DECIMALS},
                      &(struct warnings){0}, input, &error))
         abort();
     source_free(&source);
+    return model_hash(&input->model);
 }
 
 /** A refusal must be one of input, and whatever is accepted must survive being written. */
@@ -37,10 +39,11 @@ static inline int try_reading(const uint8_t *data, size_t size, struct input_opt
     struct input input;
     struct error error;
     if (read_source(&source, &options, &(struct warnings){0}, &input, &error)) {
-        pass_through_json(&input);
-        uint64_t hash = model_hash(&input.model);
-        pass_through_json(&input);
-        if (model_hash(&input.model) != hash)
+        /* Writing drops trailing zeros, so the places are settled only after one pass. */
+        uint64_t hash = pass_through(&input, write_json_instance);
+        if (pass_through(&input, write_lp_instance) != hash ||
+            pass_through(&input, write_mps_instance) != hash ||
+            pass_through(&input, write_json_instance) != hash)
             abort();
         input_free(&input);
     } else if (error.kind != ERROR_INPUT) {

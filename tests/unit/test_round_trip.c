@@ -4,12 +4,15 @@
 #include "core/decimal.h"
 #include "io/read.h"
 #include "io/table/numeral.h"
+#include "presolve/finish.h"
 #include "presolve/knapsack.h"
 #include "report/instance.h"
 #include "support/testing.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+enum { CAPACITY_SIZE = 512 };
 
 static void add_random_name(struct dice *dice, struct names *names) {
     static const char *const pieces[] = {"a", "7",  ",",   ";",        "\"", "=", "'",
@@ -25,7 +28,7 @@ static void add_random_name(struct dice *dice, struct names *names) {
     assert_true(names_add(names, name, length, &error));
 }
 
-static struct input random_input(struct dice *dice) {
+static struct input random_knapsack(struct dice *dice) {
     struct input input = {0};
     struct error error;
     uint32_t items = (uint32_t)roll(dice, 4, 9), rows = (uint32_t)roll(dice, 1, 3);
@@ -45,55 +48,153 @@ static struct input random_input(struct dice *dice) {
     if (roll(dice, 0, 1)) {
         input.model.upper = calloc(items + 1, sizeof(int64_t));
         assert_non_null(input.model.upper);
-        for (uint32_t item = 0; item < items; item++)
-            input.model.upper[item] = roll(dice, 0, 1000);
+        for (uint32_t item = 0, all_one = roll(dice, 0, 9) == 0; item < items; item++)
+            input.model.upper[item] = all_one ? 1 : roll(dice, 0, 1000);
     }
     return input;
 }
 
-static void assert_reads_back(const struct input *input,
-                              void (*write)(const struct input *, FILE *), const char *capacity) {
+/* A table's warning ends with its --capacity. */
+static void keep_capacity(const char *message, void *capacity) {
+    if (strstr(message, "--capacity"))
+        snprintf(capacity, CAPACITY_SIZE, "%s", strrchr(message, ' ') + 1);
+}
+
+static void assert_same_names(const struct names *names, const struct names *expected) {
+    if (expected->count) /* LP and MPS have to give some */
+        assert_int_equal(names->count, expected->count);
+    for (size_t i = 0; i < expected->count; i++)
+        assert_string_equal(name_at(names, i), name_at(expected, i));
+}
+
+static struct input read_back(const struct input *input, instance_writer *write) {
     struct source source = {.name = "written"};
-    FILE *file = open_memstream(&source.text, &source.size);
-    write(input, file);
-    fclose(file);
-    struct input_options options = {.capacity = capacity, .decimals = AUTOMATIC_DECIMALS};
-    struct input again;
+    char capacity[CAPACITY_SIZE] = "";
     struct error error;
+    FILE *file = open_memstream(&source.text, &source.size);
+    assert_true(write(input, file, &(struct warnings){keep_capacity, capacity}, &error));
+    fclose(file);
+    struct input_options options = {.capacity = *capacity ? capacity : NULL,
+                                    .decimals = AUTOMATIC_DECIMALS};
+    struct input again;
     if (!read_source(&source, &options, &(struct warnings){0}, &again, &error))
-        fail_msg("%s", error.message);
-    assert_int_equal(model_hash(&again.model), model_hash(&input->model));
-    assert_int_equal(again.item_names.count, input->item_names.count);
-    for (size_t item = 0; item < again.item_names.count; item++)
-        assert_string_equal(name_at(&again.item_names, item), name_at(&input->item_names, item));
-    input_free(&again);
+        fail_msg("%s in\n%s", error.message, source.text);
     source_free(&source);
+    return again;
 }
 
-static void write_text(const struct input *input, FILE *file) {
-    assert_true(write_text_instance(input, file, &(struct error){0}));
+static void assert_reads_back(const struct input *input, instance_writer *write) {
+    struct input again = read_back(input, write);
+    assert_int_equal(model_hash(&again.model), model_hash(&input->model));
+    assert_same_names(&again.item_names, &input->item_names);
+    assert_same_names(&again.row_names, &input->row_names);
+    assert_same_names(&again.knapsack_names, &input->knapsack_names);
+    for (uint32_t item = 0; item < input->model.items; item++) {
+        assert_int_equal(stated_lower(&again.model, item), stated_lower(&input->model, item));
+        assert_int_equal(stated_upper(&again.model, item), stated_upper(&input->model, item));
+    }
+    input_free(&again);
 }
 
-static void every_format_reads_back(void **state) {
+static void assert_reads_back_from_any(const struct input *input) {
+    assert_reads_back(input, write_json_instance);
+    assert_reads_back(input, write_lp_instance);
+    assert_reads_back(input, write_mps_instance);
+}
+
+static void a_knapsack_reads_back_from_every_format(void **state) {
     (void)state;
     struct dice dice = {1};
     for (int round = 0; round < 1000; round++) {
-        struct input input = random_input(&dice);
-        char titles[MAX_CONSTRAINTS][TITLE_SIZE], capacity[512] = "", number[DECIMAL_TEXT_SIZE];
-        weight_titles(&input, titles);
-        for (uint32_t row = 0; row < input.model.row_count; row++) {
-            const struct row *constraint = &input.model.rows[row];
-            size_t length = strlen(capacity);
-            snprintf(capacity + length, sizeof capacity - length, "%s%.20s=%s", row ? "," : "",
-                     titles[row],
-                     decimal_format(constraint->high, constraint->scale.places, number));
-        }
-        assert_reads_back(&input, write_json_instance, NULL);
-        assert_reads_back(&input, write_csv_instance, capacity);
+        struct input input = random_knapsack(&dice);
+        assert_reads_back_from_any(&input);
+        assert_reads_back(&input, write_csv_instance);
         if (!input.model.upper && !input.item_names.count)
-            assert_reads_back(&input, write_text, NULL);
+            assert_reads_back(&input, write_text_instance);
         input_free(&input);
     }
+}
+
+/* Words that LP or MPS could take for something else, and some that they can hold. */
+static void add_awkward_names(struct dice *dice, struct names *names, uint32_t count) {
+    static const char *const words[] = {
+        "a",   "b_2",  "y(1,2)",   "z.1",    "w#3", "q",   "x1",    "c1",
+        "c2",  "x[0]", "value",    "end",    "bin", "st",  "free",  "inf",
+        "e1",  "1st",  "RHS",      "NAME",   "BND", "$a",  "*a",    "a-b",
+        "a:b", "",     "'MARKER'", "a.high", "%41", " a ", "MARKER"};
+    int64_t kind = roll(dice, 0, 3), first = roll(dice, 0, COUNT_OF(words) - 1);
+    for (uint32_t i = 0; kind && i < count; i++) {
+        char name[600];
+        if (kind == 1) {
+            add_random_name(dice, names);
+            continue;
+        }
+        snprintf(name, sizeof name, "n%u", i);
+        if (i < 2)
+            snprintf(name, sizeof name, "%s", words[((size_t)first + i) % COUNT_OF(words)]);
+        else if (roll(dice, 0, 30) == 0)
+            snprintf(name, sizeof name, "%0*u", (int)roll(dice, 90, 500), i);
+        assert_true(names_add(names, name, strlen(name), &(struct error){0}));
+    }
+}
+
+static void add_random_row(struct dice *dice, struct model *model) {
+    struct row *row = model_add_row(model, model->items, &(struct error){0});
+    assert_non_null(row);
+    row->size = 0;
+    for (uint32_t item = 0; item < model->items; item++) {
+        row->items[row->size] = item;
+        row->coefficients[row->size] = row->size ? roll(dice, -999, 999) : 1;
+        row->size += (uint32_t)roll(dice, 0, 1);
+    }
+    row->scale.places = row->size ? (int)roll(dice, 0, 9) : 0;
+    row->low = roll(dice, 0, 1) ? roll(dice, -999, 999) : NO_LOW;
+    row->high = roll(dice, 0, 2) ? roll(dice, -99, 9999) : NO_HIGH;
+    if (row->low != NO_LOW && roll(dice, 0, 3) == 0)
+        row->high = row->low;
+}
+
+static struct input random_model(struct dice *dice) {
+    struct input input = {.format = roll(dice, 0, 1) ? "lp" : "json"};
+    struct model *model = &input.model;
+    struct error error;
+    uint32_t knapsacks = (uint32_t)max_i64(roll(dice, -5, 3), 0),
+             named = (uint32_t)roll(dice, 0, 9);
+    assert_true(model_create(model, named * max_u32(knapsacks, 1), 1, &error) &&
+                model_add_bounds(model, &error));
+    struct objective *objective = &model->objectives[0];
+    objective->minimised = roll(dice, 0, 1);
+    objective->constant = roll(dice, 0, 1) * roll(dice, -999, 999);
+    objective->scale.places = model->items ? (int)roll(dice, 0, 4) : 0;
+    for (uint32_t item = 0; item < model->items; item++) {
+        objective->values[item] = item ? roll(dice, 0, 1) * roll(dice, -999, 999) : 1;
+        if (roll(dice, 0, 1)) {
+            model->lower[item] = roll(dice, 0, 9) ? roll(dice, -5, 2) : NO_LOW;
+            model->upper[item] = roll(dice, 0, 9) ? roll(dice, -2, 99) : NO_HIGH;
+        }
+    }
+    for (int64_t left = roll(dice, 0, 6); left > 0; left--)
+        add_random_row(dice, model);
+    add_awkward_names(dice, &input.item_names, named);
+    add_awkward_names(dice, &input.row_names, model->row_count);
+    while (input.knapsack_names.count < knapsacks)
+        add_random_name(dice, &input.knapsack_names);
+    return input;
+}
+
+static void any_model_reads_back_from_json_lp_and_mps(void **state) {
+    (void)state;
+    struct dice dice = {3};
+    int bounded = 0;
+    for (int round = 0; round < 5000; round++) {
+        struct input input = random_model(&dice);
+        if (input_finish(&input, &(struct error){0})) {
+            assert_reads_back_from_any(&input);
+            bounded++;
+        }
+        input_free(&input);
+    }
+    assert_true(bounded > 3000);
 }
 
 static void every_count_is_a_sum_of_bundles(void **state) {
@@ -152,7 +253,8 @@ static void shown_numbers_read_back(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_format_reads_back),
+        cmocka_unit_test(a_knapsack_reads_back_from_every_format),
+        cmocka_unit_test(any_model_reads_back_from_json_lp_and_mps),
         cmocka_unit_test(every_count_is_a_sum_of_bundles),
         cmocka_unit_test(shown_numbers_read_back),
     };

@@ -6,15 +6,15 @@
 
 #include <stdio.h>
 
+static struct word number_of(struct term term) {
+    return (struct word){term.number, (size_t)(limit_end(term.number) - term.number)};
+}
+
 static bool same_terms(const struct written_row *a, const struct written_row *b) {
     bool same = a->count == b->count;
-    for (size_t i = 0; same && i < a->count; i++) {
-        struct term left = a->terms[i], right = b->terms[i];
-        same = left.item == right.item && left.negated == right.negated &&
-               same_words(
-                   (struct word){left.number, (size_t)(limit_end(left.number) - left.number)},
-                   (struct word){right.number, (size_t)(limit_end(right.number) - right.number)});
-    }
+    for (size_t i = 0; same && i < a->count; i++)
+        same = a->terms[i].item == b->terms[i].item && a->terms[i].negated == b->terms[i].negated &&
+               same_words(number_of(a->terms[i]), number_of(b->terms[i]));
     return same;
 }
 
@@ -28,17 +28,12 @@ static bool is_high_half(const struct written_row *first, const struct written_r
            same_terms(first, second);
 }
 
-/* Points each row to its terms, and joins the rows that mochila had to write as two. */
-static void assemble_rows(struct mip_draft *draft, bool is_ours) {
-    const struct term *terms = draft->objective.terms = draft->terms;
-    size_t start = draft->objective.count;
+/* Joins the rows that mochila had to write as two. */
+static void join_halves(struct mip_draft *draft) {
     uint32_t kept = 0;
     for (uint32_t row = 0; row < draft->rule_count; row++) {
         struct written_row rule = draft->rules[row];
-        rule.terms = rule.count ? terms + start : NULL;
-        start += rule.count;
-        if (is_ours && kept &&
-            is_high_half(&draft->rules[kept - 1], &rule, draft->rule_names[row])) {
+        if (kept && is_high_half(&draft->rules[kept - 1], &rule, draft->rule_names[row])) {
             draft->rules[kept - 1].high = rule.high;
         } else {
             draft->rule_names[kept] = draft->rule_names[row];
@@ -162,7 +157,10 @@ bool draft_to_input(struct mip_draft *draft) {
     struct name_comments comments;
     bool ok = name_comments_read(&comments, reading->source, reading->error);
     bool is_ours = comments.found;
-    assemble_rows(draft, is_ours);
+    draft->objective.terms = draft->terms;
+    point_to_terms(draft->rules, draft->rule_count, draft->terms, draft->objective.count);
+    if (is_ours)
+        join_halves(draft);
     ok = ok && name_knapsacks(draft, &comments) && name_items(draft, &comments) &&
          name_rules(draft, &comments);
     name_comments_free(&comments);
