@@ -27,7 +27,7 @@ struct run_state {
     const struct proof *proof;
     unsigned programmes;
     struct dp_context dp;
-    struct reduction reduction;
+    struct dp_reduction reduction;
     struct standing standing; /* without the fixed value */
     int64_t reported;         /* the best whole value that the caller has */
     uint64_t next_brake, next_report;
@@ -43,7 +43,7 @@ static enum proof_end failure(const struct run_state *run) {
 
 static bool report_taken(struct run_state *run) {
     struct solution solution;
-    if (!reduction_expand(&run->reduction, &solution))
+    if (!dp_reduction_expand(&run->reduction, &solution))
         return false;
     run->reported = solution.value;
     run->proof->found(run->proof->context, solution);
@@ -53,7 +53,7 @@ static bool report_taken(struct run_state *run) {
 static bool report_core(struct run_state *run) {
     int64_t fixed = run->reduction.fixed_value, found = run->core.found.value;
     bool ok = !run->core_lives || found < 0 || fixed + found <= run->reported ||
-              (core_solution(&run->core, reduction_blank(&run->reduction)) && report_taken(run));
+              (core_solution(&run->core, dp_reduction_blank(&run->reduction)) && report_taken(run));
     int64_t bound = max_i64(run->standing.bound, run->standing.best);
     if (bound <= INT64_MAX - fixed)
         run->proof->bounded(run->proof->context, fixed + bound);
@@ -105,7 +105,7 @@ static bool step_lists(struct run_state *run) {
     if (!two_lists_are_complete(&run->lists))
         return two_lists_step(&run->lists, wanted);
     if (!(wanted > improvement ? report_core(run) : retire_core(run)) ||
-        !two_lists_finish(&run->lists, improvement, reduction_blank(&run->reduction), &value) ||
+        !two_lists_finish(&run->lists, improvement, dp_reduction_blank(&run->reduction), &value) ||
         (value >= 0 && !report_taken(run)))
         return false;
     standing->best = max_i64(standing->best, run->reported - run->reduction.fixed_value);
@@ -169,10 +169,10 @@ static enum proof_end run_programmes(struct run_state *run, unsigned programmes,
 }
 
 static bool reduce(struct run_state *run) {
-    struct reduction *reduction = &run->reduction;
+    struct dp_reduction *reduction = &run->reduction;
     struct standing *standing = &run->standing;
     int64_t fixed = reduction->fixed_value;
-    if (!reduction_decide(reduction, run->reported) || must_stop(run->proof->brake))
+    if (!dp_reduction_decide(reduction, run->reported) || must_stop(run->proof->brake))
         return false;
     standing->best = max_i64(run->reported - reduction->fixed_value, -1);
     /* Bundles hide how many items a solution has, so that bound comes first. */
@@ -181,7 +181,7 @@ static bool reduce(struct run_state *run) {
                               surplus_bound(&reduction->problem, &split));
     standing->bound = min_i64(
         standing->bound, cardinality_bound(&run->dp, &reduction->problem, &split, standing->best));
-    return !must_stop(run->proof->brake) && reduction_bundle(reduction);
+    return !must_stop(run->proof->brake) && dp_reduction_bundle(reduction);
 }
 
 static enum proof_end run_stages(struct run_state *run) {
@@ -210,12 +210,12 @@ enum proof_end prove_single(const struct instance *instance, struct solution sta
     if (start.found)
         proof->found(proof->context, start);
     enum proof_end end = PROOF_OUT_OF_MEMORY;
-    if (reduction_open(&run.reduction, instance)) {
+    if (dp_reduction_open(&run.reduction, instance)) {
         run.standing = (struct standing){max_i64(known - run.reduction.fixed_value, -1),
                                          run.reduction.problem.total_value};
         end = run_stages(&run);
     }
-    reduction_close(&run.reduction);
+    dp_reduction_close(&run.reduction);
     dp_close(&run.dp);
     return end;
 }

@@ -5,14 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool reduction_open(struct reduction *reduction, const struct instance *instance) {
+bool dp_reduction_open(struct dp_reduction *reduction, const struct instance *instance) {
     const struct constraint *constraint = &instance->constraints[0];
     size_t room = (size_t)instance->items + 1;
-    *reduction = (struct reduction){instance,
-                                    {malloc(room * sizeof(struct piece)), .value_step = 1},
-                                    .fixed = calloc(2 * room, sizeof(bool)),
-                                    .taken = malloc(2 * room * sizeof(bool)),
-                                    .ids = instance->items};
+    *reduction = (struct dp_reduction){instance,
+                                       {malloc(room * sizeof(struct piece)), .value_step = 1},
+                                       .fixed = calloc(2 * room, sizeof(bool)),
+                                       .taken = malloc(2 * room * sizeof(bool)),
+                                       .ids = instance->items};
     struct problem problem = reduction->problem;
     if (!problem.pieces || !reduction->fixed || !reduction->taken)
         return false;
@@ -44,7 +44,7 @@ static void sweep(struct problem *problem) {
     problem->count = count;
 }
 
-static void decide_by_relaxation(struct reduction *reduction, int64_t best) {
+static void decide_by_relaxation(struct dp_reduction *reduction, int64_t best) {
     struct problem *problem = &reduction->problem;
     struct split split = split_pieces(problem, NULL);
     double allowed = allowed_loss(problem, &split, best - reduction->fixed_value);
@@ -104,7 +104,7 @@ static bool drop_dominated(struct problem *problem) {
     return true;
 }
 
-bool reduction_decide(struct reduction *reduction, int64_t best) {
+bool dp_reduction_decide(struct dp_reduction *reduction, int64_t best) {
     struct problem *problem = &reduction->problem;
     decide_by_relaxation(reduction, best);
     if (!drop_dominated(problem))
@@ -141,7 +141,7 @@ static struct piece *first_waiting(struct bundling *waiting, bool take) {
     return take ? (*from)++ : *from;
 }
 
-bool reduction_bundle(struct reduction *reduction) {
+bool dp_reduction_bundle(struct dp_reduction *reduction) {
     struct problem *problem = &reduction->problem;
     uint32_t items = reduction->instance->items, count = 0;
     struct piece *queue = calloc(2 * (size_t)problem->count + 1, sizeof *queue),
@@ -171,11 +171,11 @@ bool reduction_bundle(struct reduction *reduction) {
     return true;
 }
 
-bool *reduction_blank(struct reduction *reduction) {
+bool *dp_reduction_blank(struct dp_reduction *reduction) {
     return memset(reduction->taken, 0, reduction->ids * sizeof *reduction->taken);
 }
 
-bool reduction_expand(struct reduction *reduction, struct solution *solution) {
+bool dp_reduction_expand(struct dp_reduction *reduction, struct solution *solution) {
     const struct instance *instance = reduction->instance;
     bool *taken = reduction->taken;
     for (uint32_t id = 0; id < reduction->ids; id++)
@@ -193,7 +193,7 @@ bool reduction_expand(struct reduction *reduction, struct solution *solution) {
     return true;
 }
 
-void reduction_close(struct reduction *reduction) {
+void dp_reduction_close(struct dp_reduction *reduction) {
     free(reduction->problem.pieces);
     free(reduction->fixed);
     free(reduction->taken);

@@ -6,7 +6,7 @@
 #include "presolve/instance.h"
 
 /** Ids below the instance's item count are its items, and the others are bundles of two ids. */
-struct reduction {
+struct dp_reduction {
     const struct instance *instance;
     struct problem problem;
     int64_t fixed_value;
@@ -17,20 +17,20 @@ struct reduction {
 };
 
 /** Leaves out what is worthless or too heavy, and fixes what is weightless. O(n). Call
- * reduction_close either way. These are false if memory runs out. */
-bool reduction_open(struct reduction *reduction, const struct instance *instance);
+ * dp_reduction_close either way. These are false if memory runs out. */
+bool dp_reduction_open(struct dp_reduction *reduction, const struct instance *instance);
 
 /** Keeps some optimum, if that is worth more than `best` with the fixed value. O(n log n).
  * Decides pieces by the relaxation and by dominance, and uses common divisors. */
-bool reduction_decide(struct reduction *reduction, int64_t best);
+bool dp_reduction_decide(struct dp_reduction *reduction, int64_t best);
 
 /** Bundles pieces of one ratio so that no weight occurs three times; all sums stay reachable. */
-bool reduction_bundle(struct reduction *reduction);
+bool dp_reduction_bundle(struct dp_reduction *reduction);
 
 /** Clears `taken`, for a solution to be written to it. */
-bool *reduction_blank(struct reduction *reduction);
+bool *dp_reduction_blank(struct dp_reduction *reduction);
 
 /** The solution that has the fixed pieces and those of `taken`, which it spoils. */
-bool reduction_expand(struct reduction *reduction, struct solution *solution);
+bool dp_reduction_expand(struct dp_reduction *reduction, struct solution *solution);
 
-void reduction_close(struct reduction *reduction);
+void dp_reduction_close(struct dp_reduction *reduction);
