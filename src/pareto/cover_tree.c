@@ -51,15 +51,16 @@ void cover_tree_free(struct cover_tree *tree) {
 
 SHARED_INLINE const int64_t *search(const struct cover_tree *tree, uint32_t width,
                                     const int64_t *point, bool strictly) {
-    struct branch {
+    struct cover_branch {
         size_t node, begin, count;
     } stack[64], at = {1, 0, tree->count};
     for (size_t depth = 0;;) {
         bool reaches = covers(tree->corners + at.node * width, point, width);
         if (reaches && at.count > LEAF) {
             size_t half = at.count / 2;
-            stack[depth++] = (struct branch){2 * at.node + 1, at.begin + half, at.count - half};
-            at = (struct branch){2 * at.node, at.begin, half};
+            stack[depth++] =
+                (struct cover_branch){2 * at.node + 1, at.begin + half, at.count - half};
+            at = (struct cover_branch){2 * at.node, at.begin, half};
             continue;
         }
         for (size_t i = at.begin; reaches && i < at.begin + at.count; i++) {

@@ -8,7 +8,7 @@ enum { MOST_PASSES = 60, HALVINGS = 24 };
 
 static const double MOST_WORK = 5e8; /* coefficients visited */
 
-struct point {
+struct priced_point {
     struct prices prices;
     double bound, overloads[MAX_CONSTRAINTS]; /* as shares of the capacities */
 };
@@ -30,7 +30,7 @@ static double find_level(const struct matrix *matrix, const double *costs, doubl
     return high;
 }
 
-static void evaluate(const struct matrix *matrix, struct point *point, double *costs) {
+static void evaluate(const struct matrix *matrix, struct priced_point *point, double *costs) {
     for (uint32_t item = 0; item < matrix->items; item++)
         costs[item] = charge(matrix, &point->prices, weights_of(matrix, item));
     double room = charge(matrix, &point->prices, matrix->capacities);
@@ -52,7 +52,7 @@ static void evaluate(const struct matrix *matrix, struct point *point, double *c
 
 void descend_prices(const struct matrix *matrix, struct prices *prices, double *costs,
                     struct brake brake) {
-    struct point best = {.prices = *prices}, trial;
+    struct priced_point best = {.prices = *prices}, trial;
     evaluate(matrix, &best, costs);
     double step = matrix->rows, passes = MOST_WORK / matrix->items / (matrix->rows + HALVINGS);
     for (int pass = 0; pass < MOST_PASSES && pass < passes && !must_stop(brake); pass++) {

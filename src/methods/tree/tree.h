@@ -1,0 +1,63 @@
+/* Branch and bound. It dives depth first from the open node with the best bound, and after a while
+ * leaves the rest of that dive open. */
+#pragma once
+
+#include "core/heap.h"
+#include "methods/tree/branch.h"
+
+struct tree_node {
+    struct branch branch;
+    uint32_t parent; /* or NO_INDEX */
+    int64_t bound;
+};
+
+/** A branch of the dive at hand. */
+struct dive_level {
+    struct branch branch;
+    size_t trail_size; /* before it was taken */
+    bool has_other;    /* still to be tried */
+    int64_t bound;     /* of the node above it */
+    double objective;
+};
+
+struct branch_tree {
+    struct node_solver *solver;
+    struct brancher brancher;
+    int64_t *counts; /* of the solution that was found last */
+    uint64_t visited;
+    double settled; /* the share of the tree, as if two branches were of one size */
+
+    struct tree_node *nodes;
+    struct heap_entry *open;
+    size_t node_count, node_room, open_count, open_room;
+
+    bool diving, just_branched;
+    uint32_t start; /* the node where the dive began, or NO_INDEX */
+    int start_depth;
+    size_t root_trail;
+    uint64_t dive_end; /* in nodes visited */
+    struct dive_level *levels;
+    size_t depth, level_room;
+    struct arena arena;
+};
+
+/** The solver's domain is the root. Call tree_close either way. */
+bool tree_open(struct branch_tree *tree, struct node_solver *solver, uint32_t reliable);
+void tree_close(struct branch_tree *tree);
+
+enum tree_news {
+    TREE_GOES_ON,
+    TREE_AT_ROOT, /* between two dives: the caller may narrow the domain */
+    TREE_FOUND,   /* a solution worth at least `needed`, in `counts` */
+    TREE_DONE,
+};
+
+/** Visits one node. `needed` may only rise. */
+enum tree_news tree_step(struct branch_tree *tree, int64_t needed);
+
+/** Of what is not settled yet. O(open nodes). */
+int64_t tree_bound(const struct branch_tree *tree);
+
+static inline size_t tree_bytes(const struct branch_tree *tree) {
+    return tree->node_room * sizeof *tree->nodes + tree->open_room * sizeof *tree->open;
+}
