@@ -1,6 +1,7 @@
 #include "core/sort.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* The number of passes is even, so the result ends in `items`. */
 void sort_by_key(struct keyed_item *items, struct keyed_item *spare, uint32_t count) {
@@ -37,4 +38,15 @@ bool order_by_key(uint32_t *order, uint32_t count,
         order[i] = keyed[i].item;
     free(keyed);
     return true;
+}
+
+static uint64_t score_key(const void *scores, uint32_t item) {
+    double score = ((const double *)scores)[item] + 0.0; /* -0 must tie with 0 */
+    uint64_t bits;
+    memcpy(&bits, &score, sizeof bits);
+    return bits >> 63 ? bits : bits ^ INT64_MAX;
+}
+
+bool order_by_score(uint32_t *order, uint32_t count, const double *scores) {
+    return order_by_key(order, count, score_key, scores);
 }

@@ -15,6 +15,9 @@ void sort_by_key(struct keyed_item *items, struct keyed_item *spare, uint32_t co
 bool order_by_key(uint32_t *order, uint32_t count,
                   uint64_t (*key_of)(const void *context, uint32_t item), const void *context);
 
+/** The same by falling score. */
+bool order_by_score(uint32_t *order, uint32_t count, const double *scores);
+
 static inline int compare_u64(const void *left, const void *right) {
     uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
     return (a > b) - (a < b);

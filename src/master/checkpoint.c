@@ -90,7 +90,7 @@ static void write_checkpoint(FILE *file, const void *content) {
     write_word(&out, ledger->epochs.oldest);
     for (uint32_t place = 0; place < ledger->epochs.count; place++) {
         const struct open_epoch *epoch = epochs_at(&ledger->epochs, place);
-        write_words(&out, epoch->learnt, search->method->learning->learnt_words);
+        write_words(&out, epoch->learnt, search->learnt_words);
         write_words(&out, outcome_words(epoch->outcome), epoch->plan->outcome_words);
     }
     words_end(&out);
@@ -221,7 +221,7 @@ static bool read_epochs(struct word_reader *in, struct epochs *epochs, struct er
     for (uint32_t place = 0; place < epochs->count; place++) {
         const struct learning *learning = epochs->search->method->learning;
         const struct open_epoch *epoch = epochs_at(epochs, place);
-        read_words(in, epoch->learnt, learning->learnt_words);
+        read_words(in, epoch->learnt, epochs->search->learnt_words);
         if (!learning->is_sound(epochs->search, epoch->learnt))
             return damaged(fault, "an epoch makes no sense");
         if (!epochs_plan(epochs, place, fault))

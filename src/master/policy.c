@@ -90,6 +90,8 @@ struct worker_orders policy_orders(const struct policy *policy, const struct req
                                    .one_lane_only = request->schedule == SCHEDULE_STATIC,
                                    .searches = policy->searches,
                                    .master_proves = proof_uses_hardware};
+    if (!policy->recipe.search->gpu && !policy->recipe.search->wants_knapsack)
+        return orders;
     if (backend == BACKEND_CUDA)
         orders.gpu_timing = GPU_BEFORE_SEARCH;
     if (backend != BACKEND_AUTO || !(policy->searches || proof_uses_hardware))

@@ -9,7 +9,7 @@ bool epochs_open(struct epochs *epochs, const struct search *search, uint32_t co
     *epochs = (struct epochs){.search = search, .count = learning ? count : 0};
     for (uint32_t place = 0; learning && place < count; place++) {
         struct open_epoch *epoch = &epochs->slots[place];
-        epoch->learnt = calloc(learning->learnt_words, sizeof *epoch->learnt);
+        epoch->learnt = calloc(search->learnt_words, sizeof *epoch->learnt);
         epoch->outcome = malloc(outcome_size(search->job.outcome_words));
         if (!epoch->learnt || !epoch->outcome)
             return out_of_memory(error);
@@ -54,7 +54,7 @@ void epochs_learn(struct epochs *epochs) {
     const struct learning *learning = epochs->search->method->learning;
     struct open_epoch *oldest = epochs_at(epochs, 0);
     memmove(oldest->learnt, epochs_at(epochs, epochs->count - 1)->learnt,
-            learning->learnt_words * sizeof *oldest->learnt);
+            epochs->search->learnt_words * sizeof *oldest->learnt);
     learning->learn(epochs->search, oldest->learnt, oldest->plan, oldest->outcome);
     epochs->oldest++;
 }

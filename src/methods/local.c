@@ -45,7 +45,7 @@ static bool run_epochs(const struct local_lane *lane, struct error *error) {
     }
     if (ok && run->learnt)
         memcpy(run->learnt, epochs_at(&epochs, last)->learnt,
-               lane->search->method->learning->learnt_words * sizeof(uint64_t));
+               lane->search->learnt_words * sizeof(uint64_t));
     epochs_close(&epochs);
     return ok;
 }

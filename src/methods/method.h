@@ -22,7 +22,8 @@ struct search {
     const struct solution *incumbent;  /* feasible, or NULL; in a knapsack, each item has value */
     /* Its `prepare` sets these. */
     void *state;
-    struct job job; /* all but the target */
+    struct job job;      /* all but the target */
+    size_t learnt_words; /* if it learns */
     int64_t bound;
     struct solution start; /* one that needs no search */
 };
@@ -30,7 +31,6 @@ struct search {
 /** What is learnt, and what an outcome holds, are 64-bit words that checkpoints store as they are.
  */
 struct learning {
-    size_t learnt_words;
     void (*begin)(const struct search *search, void *learnt);
     /** The iterations of an epoch, which depend on its number alone. */
     struct span (*span)(uint64_t number);

@@ -1,20 +1,25 @@
 #include "methods/table.h"
 
+#include "presolve/finish.h"
 #include "presolve/knapsack.h"
 
 #include <string.h>
 
-extern const struct method classic_method, tabu_method, anneal_method;
-extern const struct prover dp_prover, branching_prover;
+extern const struct method classic_method, tabu_method, anneal_method, grasp_method;
+extern const struct prover dp_prover, branching_prover, mip_prover;
+
+static const double DENSE = 0.95; /* the share of the coefficients that are not 0 */
 
 /* A name, its search, its prover and the proof's role. With no search it takes the first that
- * accepts the instance; with no prover, that for the instance's shape. New rows go at the end. */
+ * suits the model; with no prover, that for its shape. New rows go at the end. */
 #define METHODS(ROW)                                             \
     ROW("auto", NULL, NULL, PROOF_BESIDE)                        \
     ROW("classic", &classic_method, NULL, NO_PROOF)              \
     ROW("tabu", &tabu_method, &branching_prover, PROOF_IF_SMALL) \
     ROW(PROOF_NAME, NULL, NULL, PROOF_ALONE)                     \
-    ROW("anneal", &anneal_method, NULL, NO_PROOF)
+    ROW("anneal", &anneal_method, NULL, NO_PROOF)                \
+    ROW("grasp", &grasp_method, &mip_prover, NO_PROOF)           \
+    ROW("mip", &grasp_method, NULL, PROOF_ALONE)
 
 #define NAME(name, search, prover, role) name,
 #define RECIPE(name, search, prover, role) {0, search, prover, role},
@@ -43,18 +48,39 @@ static bool accepts(uint32_t id, const struct method *search, const struct model
     return !search->accepts || search->accepts(model, error);
 }
 
+/* The knapsack methods are made for one row, or for dense rows and items with no quantities. */
+static bool is_textbook_knapsack(const struct model *model) {
+    size_t entries = 0;
+    if (model->row_count == 1)
+        return true;
+    for (const struct row *row = model->rows; row < model->rows + model->row_count; row++)
+        for (uint32_t entry = 0; entry < row->size; entry++)
+            entries += row->coefficients[entry] != 0;
+    for (uint32_t item = 0; model->upper && item < model->items; item++)
+        if (model->upper[item] > 1)
+            return false;
+    return (double)entries >= DENSE * model->items * model->row_count;
+}
+
 bool method_recipe(uint32_t id, const struct model *model, struct recipe *recipe,
                    struct error *error) {
     *recipe = rows[id];
-    if (!recipe->prover && recipe->proof_role != NO_PROOF)
-        recipe->prover = model->row_count == 1 ? &dp_prover : &branching_prover;
+    bool wants_general =
+        id == DEFAULT_METHOD && !is_textbook_knapsack(model) && has_small_sums(model);
     for (uint32_t row = 0; row < COUNT_OF(rows); row++) {
         const struct method *search = rows[row].search;
-        if (search && (row == id || !rows[id].search) && accepts(id, search, model, error)) {
-            recipe->search_id = row;
-            recipe->search = search;
-            return true;
-        }
+        if (!search ||
+            (rows[id].search ? search != rows[id].search
+                             : wants_general && search->wants_knapsack) ||
+            !accepts(id, search, model, error))
+            continue;
+        recipe->search_id = row;
+        recipe->search = search;
+        if (!recipe->prover && recipe->proof_role != NO_PROOF)
+            recipe->prover = !search->wants_knapsack ? &mip_prover
+                             : model->row_count == 1 ? &dp_prover
+                                                     : &branching_prover;
+        return true;
     }
     return false;
 }

@@ -13,7 +13,7 @@ enum proof_role {
 struct recipe {
     uint32_t search_id; /* of the row that is named for the search */
     const struct method *search;
-    const struct prover *prover; /* NULL with NO_PROOF */
+    const struct prover *prover; /* with NO_PROOF it is NULL, or only finds conflicts */
     enum proof_role proof_role;
 };
 

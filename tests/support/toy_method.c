@@ -55,12 +55,13 @@ static bool run(void *job, const struct task *task, struct outcome *outcome, str
 
 static void close_backend(void *job) {}
 
-static const struct learning learning = {1, begin, .plan = plan, clear, merge, learn};
+static const struct learning learning = {begin, .plan = plan, clear, merge, learn};
 static const struct backend backend = {open_backend, run, close_backend};
 const struct method toy_method = {.replay = replay, .cpu = &backend, .learning = &learning};
 
 struct search toy_search(void) {
-    return (struct search){&toy_method, .job = {NO_TARGET, 1e-3, .outcome_words = 1}};
+    return (struct search){&toy_method, .job = {NO_TARGET, 1e-3, .outcome_words = 1},
+                           .learnt_words = 1};
 }
 
 struct outcome *toy_outcome(struct span span) {

@@ -1,7 +1,5 @@
 #include "methods/lp/matrix.h"
 
-#include "core/sort.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -109,15 +107,4 @@ static int higher_score_first(const void *left, const void *right, void *context
 
 void sort_by_score(uint32_t *items, size_t count, const double *scores) {
     qsort_r(items, count, sizeof *items, higher_score_first, (void *)scores);
-}
-
-static uint64_t score_key(const void *scores, uint32_t item) {
-    double score = ((const double *)scores)[item] + 0.0; /* -0 must tie with 0 */
-    uint64_t bits;
-    memcpy(&bits, &score, sizeof bits);
-    return bits >> 63 ? bits : bits ^ INT64_MAX;
-}
-
-bool order_by_score(uint32_t *order, uint32_t count, const double *scores) {
-    return order_by_key(order, count, score_key, scores);
 }

@@ -3,6 +3,7 @@
 
 #include "core/brake.h"
 #include "core/solution.h"
+#include "core/sort.h"
 #include "presolve/instance.h"
 
 /** Every item has a positive value, fits alone and weighs something in some row. Every row would
@@ -50,6 +51,3 @@ bool *matrix_flags(const struct matrix *matrix, const struct selection *selectio
 
 /** Sorts item numbers by falling score, and by number on a tie. */
 void sort_by_score(uint32_t *items, size_t count, const double *scores);
-
-/** Writes the numbers 0 to count - 1 in that order, in O(n). False if memory runs out. */
-bool order_by_score(uint32_t *order, uint32_t count, const double *scores);

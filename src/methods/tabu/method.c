@@ -45,6 +45,7 @@ static bool prepare(struct search *search, struct brake brake, struct error *err
     if (!planner || (search->incumbent && !start_from_incumbent(search, error)))
         return false;
     search->bound = planner->bound;
+    search->learnt_words = sizeof(struct learnt) / sizeof(uint64_t);
     if (!must_stop(brake)) /* otherwise the counts' relaxations may not be the usual ones */
         search->job = (struct job){.iteration_seconds = 5e-4 + 4e-5 * planner->pool->rows,
                                    .outcome_words = words_for_arms(MAX_ARMS),
@@ -124,14 +125,8 @@ static bool is_sound(const struct search *search, const void *learnt) {
     return learnt_is_sound(learnt, search->state);
 }
 
-static const struct learning learning = {sizeof(struct learnt) / sizeof(uint64_t),
-                                         begin,
-                                         tabu_epoch_span,
-                                         plan,
-                                         findings_clear,
-                                         findings_merge,
-                                         learn,
-                                         is_sound};
+static const struct learning learning = {begin,          tabu_epoch_span, plan,    findings_clear,
+                                         findings_merge, learn,           is_sound};
 static const struct backend tabu_on_cpu = {open_on_cpu, run_on_cpu, close_on_cpu};
 extern const struct backend tabu_on_gpu;
 

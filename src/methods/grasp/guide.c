@@ -1,0 +1,99 @@
+#include "methods/grasp/guide.h"
+
+#include "methods/simplex/bound.h"
+#include "methods/simplex/simplex.h"
+#include "methods/simplex/sweeps.h"
+
+enum { SWEEPS = 30 };
+static const int64_t SIMPLEX_WORK = 500000000;
+static const double PENALTY_FACTOR = 2;
+
+struct guide_header {
+    struct program_size size;
+    int64_t constant;
+    double typical_value;
+};
+
+struct guide guide_in(const void *block) {
+    const struct guide_header *header = block;
+    struct guide guide = {{header->size, .constant = header->constant},
+                          .typical_value = header->typical_value};
+    program_attach(&guide.program, (void *)(header + 1));
+    guide.shares = (double *)((char *)guide.program.values + program_bytes(header->size));
+    guide.profits = guide.shares + header->size.items;
+    guide.penalties = guide.profits + header->size.items;
+    return guide;
+}
+
+/* Returns false if it has to leave the prices to the sweeps. */
+static bool relax_by_simplex(struct guide *guide, struct domain *domain, struct exact_bound *exact,
+                             bool *infeasible) {
+    const struct program *program = &guide->program;
+    if (min_u32(program->size.rows, program->size.items) > MOST_TIGHT_ROWS)
+        return false;
+    struct simplex simplex;
+    enum simplex_end end = SIMPLEX_UNFINISHED;
+    int64_t limit = budget_narrow(domain->budget, SIMPLEX_WORK);
+    if (simplex_open(&simplex, domain))
+        end = simplex_solve(&simplex, -INFINITY, UINT32_MAX);
+    domain->budget->limit = limit;
+    if (end != SIMPLEX_UNFINISHED)
+        simplex_prices(&simplex, end, exact->prices);
+    for (uint32_t item = 0; end == SIMPLEX_OPTIMAL && item < program->size.items; item++)
+        guide->shares[item] = simplex_share(&simplex, item);
+    simplex_close(&simplex);
+    *infeasible = end == SIMPLEX_INFEASIBLE && refuted_by_prices(exact, domain);
+    return end == SIMPLEX_OPTIMAL || *infeasible;
+}
+
+/* A violation costs more than its price, and more than the row's items are worth for their size. */
+static void set_penalties(struct guide *guide, const double *prices) {
+    const struct program *program = &guide->program;
+    for (uint32_t row = 0; row < program->size.rows; row++) {
+        double values = 0, sizes = 0;
+        FOR_ROW (entry, program, row) {
+            values += fabs((double)program->values[entry->index]) + guide->typical_value / 16;
+            sizes += fabs((double)entry->coefficient);
+        }
+        guide->penalties[row] = PENALTY_FACTOR * fmax(fabs(prices[row]), values / sizes);
+    }
+}
+
+static bool relax(struct guide *guide, int64_t *bound, struct budget *budget) {
+    const struct program *program = &guide->program;
+    struct domain domain;
+    struct exact_bound exact;
+    bool infeasible = false;
+    bool ok = domain_open(&domain, program, budget) &&
+              allocated(budget, bound_open(&exact, program, &domain.arena)) &&
+              (relax_by_simplex(guide, &domain, &exact, &infeasible) ||
+               price_by_sweeps(program, SWEEPS, exact.prices, guide->shares, budget));
+    if (ok) {
+        *bound = infeasible ? INT64_MIN : bound_by_prices(&exact, &domain);
+        for (uint32_t item = 0; item < program->size.items; item++)
+            guide->profits[item] = ldexp((double)exact.profits[item], -exact.shift);
+        set_penalties(guide, exact.prices);
+    }
+    domain_close(&domain);
+    return ok;
+}
+
+void *guide_create(const struct program *program, size_t *bytes, int64_t *bound,
+                   struct budget *budget) {
+    struct program_size size = program->size;
+    *bytes = sizeof(struct guide_header) + program_bytes(size) +
+             (2 * (size_t)size.items + size.rows) * sizeof(double);
+    struct guide_header *header = calloc(1, *bytes);
+    if (!allocated(budget, header))
+        return NULL;
+    double total = 0;
+    for (uint32_t item = 0; item < size.items; item++)
+        total += fabs((double)program->values[item]);
+    *header = (struct guide_header){size, program->constant, (total + 1) / (size.items + 1)};
+    memcpy(header + 1, program->values, program_bytes(size));
+    struct guide guide = guide_in(header);
+    if (relax(&guide, bound, budget))
+        return header;
+    free(header);
+    return NULL;
+}

@@ -1,0 +1,163 @@
+/* The GRASP for any model, as the engine sees it. */
+#include "methods/method.h"
+
+#include "methods/grasp/learning.h"
+#include "methods/grasp/prepared.h"
+#include "presolve/finish.h"
+
+/* Epochs begin small, so that one core learns quickly, and double until they can feed a cluster. */
+static const struct {
+    uint64_t size, count;
+} STAGES[] = {{8, 4},    {16, 4},    {32, 64},    {64, 64},          {128, 64},
+              {256, 64}, {512, 128}, {1024, 256}, {4096, UINT64_MAX}};
+
+/* The memory that it was planned from follows. */
+struct grasp_epoch {
+    struct epoch head;
+    uint64_t seed, change_room;
+};
+
+static const struct grasp_memory *memory_of(const struct epoch *epoch) {
+    return (const void *)((const struct grasp_epoch *)epoch + 1);
+}
+
+static const struct guide *guide_of(const struct search *search) {
+    return &((const struct prepared_model *)search->state)->guide;
+}
+
+static bool accepts(const struct model *model, struct error *error) {
+    return has_small_sums(model) ||
+           FAIL(error, ERROR_INPUT, "this method needs sums within 61 bits; use auto or exact");
+}
+
+static bool prepare(struct search *search, struct brake brake, struct error *error) {
+    struct prepared_model *prepared = search->state = malloc(sizeof *prepared);
+    if (!prepared || !prepare_model(prepared, search->model, brake))
+        return out_of_memory(error);
+    const struct program *program = &prepared->reduction.program;
+    search->bound = prepared->reduction.infeasible ? INFEASIBLE_BOUND : prepared->bound;
+    search->learnt_words = memory_bytes(program) / sizeof(uint64_t);
+    if (prepared->block && !must_stop(brake))
+        search->job =
+            (struct job){.iteration_seconds = 1e-9 * (double)iteration_work(program),
+                         .outcome_words = report_bytes(change_room(program)) / sizeof(uint64_t),
+                         .plan_size = prepared->bytes,
+                         .plan = prepared->block};
+    return !prepared->start ||
+           solution_of_counts(&prepared->reduction, prepared->start, &search->start, error);
+}
+
+static bool replay(const struct search *search, const struct epoch *epoch, uint64_t iteration,
+                   struct solution *solution, struct error *error) {
+    const struct prepared_model *prepared = search->state;
+    struct budget budget = {.limit = INT64_MAX, .brake = NO_BRAKE};
+    struct attempt attempt;
+    bool ok = (grasp_iterate(&prepared->guide, memory_of(epoch), search->seed, iteration, &attempt,
+                             &budget) ||
+               out_of_memory(error)) &&
+              solution_of_counts(&prepared->reduction, attempt.point.counts, solution, error);
+    point_close(&attempt.point);
+    return ok;
+}
+
+static void close_state(void *state) {
+    prepared_free(state);
+    free(state);
+}
+
+static void *open_on_cpu(const struct job *job, struct launch launch, uint64_t *width,
+                         struct error *error) {
+    (void)launch;
+    struct job *copy = malloc(sizeof *copy);
+    *width = 1;
+    if (copy || out_of_memory(error))
+        *copy = *job;
+    return copy;
+}
+
+static bool run_on_cpu(void *state, const struct task *task, struct outcome *outcome,
+                       struct error *error) {
+    const struct job *job = state;
+    const struct grasp_memory *memory = memory_of(task->epoch);
+    struct guide guide = guide_in(job->plan);
+    bool ok = true;
+    for (uint64_t iteration = task->span.first; ok && iteration < task->span.end; iteration++) {
+        struct budget budget = {.limit = INT64_MAX, .brake = NO_BRAKE};
+        struct attempt attempt;
+        ok = grasp_iterate(&guide, memory, ((const struct grasp_epoch *)task->epoch)->seed,
+                           iteration, &attempt, &budget);
+        if (ok)
+            report_attempt((void *)outcome_words(outcome), memory, &attempt, iteration,
+                           budget.used);
+        if (ok && attempt.point.broken_count == 0)
+            offer(&outcome->best, attempt.point.value, job->target, iteration);
+        point_close(&attempt.point);
+    }
+    return ok || out_of_memory(error);
+}
+
+static void begin(const struct search *search, void *learnt) {
+    const struct prepared_model *prepared = search->state;
+    int64_t *given =
+        search->incumbent ? counts_of_solution(&prepared->reduction, search->incumbent) : NULL;
+    memory_begin(learnt, &prepared->guide.program, prepared->start);
+    if (given)
+        memory_offer(learnt, &prepared->guide.program, given);
+    free(given);
+}
+
+static struct span span_of(uint64_t number) {
+    uint64_t first = 0;
+    size_t stage = 0;
+    for (; number >= STAGES[stage].count && stage + 1 < COUNT_OF(STAGES);
+         number -= STAGES[stage++].count)
+        first += STAGES[stage].size * STAGES[stage].count;
+    first += number * STAGES[stage].size;
+    return (struct span){first, first + STAGES[stage].size};
+}
+
+static struct epoch *plan(const struct search *search, const void *learnt, uint64_t number) {
+    const struct program *program = &guide_of(search)->program;
+    size_t size = sizeof(struct grasp_epoch) + memory_bytes(program);
+    struct grasp_epoch *epoch = malloc(size);
+    if (!epoch)
+        return NULL;
+    *epoch = (struct grasp_epoch){{size, number, span_of(number), search->job.outcome_words},
+                                  search->seed,
+                                  change_room(program)};
+    memcpy(epoch + 1, learnt, memory_bytes(program));
+    return &epoch->head;
+}
+
+static void clear(const struct epoch *epoch, struct outcome *outcome) {
+    memset(outcome_words(outcome), 0, epoch->outcome_words * sizeof(uint64_t));
+}
+
+static void merge(const struct epoch *epoch, struct outcome *into, const struct outcome *from) {
+    report_merge((void *)outcome_words(into), (const void *)outcome_words(from),
+                 ((const struct grasp_epoch *)epoch)->change_room);
+}
+
+static void learn(const struct search *search, void *learnt, const struct epoch *epoch,
+                  const struct outcome *outcome) {
+    struct budget budget = {.limit = INT64_MAX, .brake = NO_BRAKE};
+    memory_learn(learnt, guide_of(search), search->seed, memory_of(epoch),
+                 (const void *)outcome_words(outcome), &budget);
+}
+
+static bool is_sound(const struct search *search, const void *learnt) {
+    return memory_is_sound(learnt, &guide_of(search)->program);
+}
+
+static const struct learning learning = {begin, span_of, plan, clear, merge, learn, is_sound};
+static const struct backend grasp_on_cpu = {open_on_cpu, run_on_cpu, free};
+
+const struct method grasp_method = {
+    .revision = 1,
+    .accepts = accepts,
+    .prepare = prepare,
+    .replay = replay,
+    .close = close_state,
+    .cpu = &grasp_on_cpu,
+    .learning = &learning,
+};

@@ -1,0 +1,186 @@
+/* The proof for any model. It runs iterations of the GRASP itself between the nodes of its tree, as
+ * solutions from other ranks would arrive at other times in each run. */
+#include "methods/grasp/learning.h"
+#include "methods/grasp/prepared.h"
+#include "methods/method.h"
+#include "methods/mip/conflict.h"
+#include "methods/tree/solver.h"
+
+static const double TREE_PARTS = 10, MOST_SEARCH = 2, CUT_ROUNDS = 30, RELIABLE = 4;
+
+/* A quick proof has enough for a few passes over the model, unless that takes long. */
+static const int64_t QUICK_WORK = 20000000, QUICK_PASSES = 250, MOST_QUICK_ENTRIES = 1000000;
+
+/* An iteration of the GRASP costs about so many of those that large_tree_work was counted in. */
+enum { ITERATION_FACTOR = 8 };
+
+/* The GRASP gets this much, then a part of what the tree does, and more while it improves. */
+static const int64_t FIRST_SEARCH_WORK = 10000000;
+enum { STALLED_ITERATIONS = 8 };
+
+static const uint64_t SEED = 0x6d6970; /* its own, so that it does not repeat the search */
+
+struct mip_run {
+    const struct proof *proof;
+    const struct reduction *reduction;
+    struct exact_solver solver;
+    struct budget budget;
+    /* For the GRASP, which a quick proof does without. */
+    const struct guide *guide;
+    struct grasp_memory *memory;
+    struct grasp_report *report;
+    uint64_t iterations;
+    int64_t search_work, fruitful_work; /* all of it, and up to its last improvement */
+};
+
+static void announce(struct mip_run *run, const int64_t *counts) {
+    struct solution solution;
+    struct error ignored;
+    if (allocated(&run->budget, solution_of_counts(run->reduction, counts, &solution, &ignored)))
+        run->proof->found(run->proof->context, solution);
+}
+
+static void announce_news(struct mip_run *run) {
+    struct exact_solver *solver = &run->solver;
+    if (solver->found)
+        announce(run, solver->counts);
+    if (solver->found && run->memory)
+        memory_offer(run->memory, solver->program, solver->counts);
+    solver->found = false;
+    if (!run->budget.out_of_memory)
+        run->proof->bounded(run->proof->context, max_i64(solver->bound, solver->best));
+}
+
+/* Returns true if it is better than any so far. */
+static bool take_best_elite(struct mip_run *run) {
+    uint32_t best = best_elite(run->memory);
+    if (run->memory->values[best] <= run->solver.best)
+        return false;
+    run->solver.best = run->memory->values[best];
+    announce(run, elite_counts(run->memory, run->solver.program, best));
+    return true;
+}
+
+static void iterate(struct mip_run *run) {
+    struct budget *budget = &run->budget;
+    int64_t before = budget->used;
+    struct attempt attempt;
+    memset(run->report, 0, sizeof *run->report);
+    if (grasp_iterate(run->guide, run->memory, SEED, ++run->iterations, &attempt, budget)) {
+        report_attempt(run->report, run->memory, &attempt, run->iterations, budget->used - before);
+        memory_learn(run->memory, run->guide, SEED, run->memory, run->report, budget);
+    }
+    point_close(&attempt.point);
+    run->search_work += budget->used - before;
+    if (take_best_elite(run))
+        run->fruitful_work = run->search_work;
+}
+
+static bool is_searchs_turn(const struct mip_run *run) {
+    int64_t tree_work = run->budget.used - run->search_work;
+    return run->search_work < FIRST_SEARCH_WORK + tree_work / (int64_t)TREE_PARTS +
+                                  min_i64(2 * run->fruitful_work,
+                                          (int64_t)MOST_SEARCH * tree_work + 5 * FIRST_SEARCH_WORK);
+}
+
+static void attend(struct exact_solver *solver, bool stalled) {
+    struct mip_run *run = solver->context;
+    announce_news(run);
+    run->budget.out_of_memory |= solver->bytes > run->proof->memory_limit;
+    for (int due = stalled ? STALLED_ITERATIONS : 0;
+         run->memory && (due > 0 || is_searchs_turn(run)) && !is_spent(&run->budget); due--)
+        iterate(run);
+}
+
+static void keep_pace(void *context) {
+    const struct mip_run *run = context;
+    if (run->proof->brake.attend)
+        run->proof->brake.attend(run->proof->brake.context);
+    if (run->proof->pace)
+        run->proof->pace(run->proof->context, run->solver.settled);
+}
+
+static bool open_search(struct mip_run *run, const struct prepared_model *prepared,
+                        const struct solution *start, struct arena *arena) {
+    const struct program *program = &prepared->guide.program;
+    run->guide = &prepared->guide;
+    run->report = arena_new(arena, 1, report_bytes(change_room(program)));
+    if (!allocated(&run->budget,
+                   run->report && (run->memory = arena_new(arena, 1, memory_bytes(program)))))
+        return false;
+    memory_begin(run->memory, program, prepared->start);
+    int64_t *given = start->found ? counts_of_solution(run->reduction, start) : NULL;
+    if (given)
+        memory_offer(run->memory, program, given);
+    free(given);
+    return true;
+}
+
+static enum proof_end prove_reduced(struct mip_run *run, const struct prepared_model *prepared,
+                                    struct solution *start) {
+    const struct program *program = &run->reduction->program;
+    struct arena arena = {0};
+    int64_t *zeros;
+    run->solver = (struct exact_solver){
+        program,           {MODEL_PRESOLVE_WORK, (uint32_t)CUT_ROUNDS, (uint32_t)RELIABLE},
+        &run->budget,      start->found ? start->value : NO_VALUE,
+        .attend = attend,  .context = run,
+        .bound = INT64_MAX};
+    bool solved = run->reduction->infeasible;
+    if (!solved &&
+        allocated(&run->budget, NEW_IN(&arena, zeros, program->size.items) &&
+                                    NEW_IN(&arena, run->solver.counts, program->size.items)) &&
+        (!prepared || open_search(run, prepared, start, &arena))) {
+        if (start->found)
+            run->proof->found(run->proof->context, *start);
+        *start = (struct solution){0};
+        if (prepared)
+            take_best_elite(run);
+        solved = solve_exactly(&run->solver, zeros, program->upper);
+        announce_news(run);
+    }
+    arena_free(&arena);
+    if (run->budget.out_of_memory)
+        return PROOF_OUT_OF_MEMORY;
+    return run->budget.stopped ? PROOF_STOPPED : solved ? PROOF_COMPLETE : PROOF_GAVE_UP;
+}
+
+static enum proof_end prove_quickly(struct mip_run *run, const struct model *model,
+                                    struct solution *start) {
+    int64_t entries = model->items;
+    for (uint32_t row = 0; row < model->row_count; row++)
+        entries += model->rows[row].size;
+    if (entries > MOST_QUICK_ENTRIES)
+        return PROOF_GAVE_UP;
+    struct reduction reduction;
+    run->reduction = &reduction;
+    run->budget.limit = QUICK_WORK + QUICK_PASSES * entries;
+    enum proof_end end = reduce_model(&reduction, model, &run->budget)
+                             ? prove_reduced(run, NULL, start)
+                             : PROOF_OUT_OF_MEMORY;
+    reduction_free(&reduction);
+    return end;
+}
+
+static enum proof_end prove(const struct search *search, struct solution start,
+                            const struct proof *proof) {
+    struct mip_run run = {
+        proof, .budget = {.limit = INT64_MAX,
+                          .brake = {proof->brake.deadline, proof->brake.pulled, keep_pace, &run}}};
+    const struct prepared_model *prepared = search->state;
+    enum proof_end end;
+    if (proof->effort == EFFORT_QUICK) {
+        end = prove_quickly(&run, search->model, &start);
+    } else {
+        if (proof->effort == EFFORT_MODEST)
+            run.budget.limit =
+                min_i64(proof->large_tree_work, INT64_MAX / ITERATION_FACTOR) * ITERATION_FACTOR;
+        run.reduction = &prepared->reduction;
+        end = prove_reduced(&run, prepared, &start);
+    }
+    solution_free(&start);
+    return end;
+}
+
+const struct prover mip_prover = {
+    .revision = 1, .prove = prove, .find_conflict = find_clashing_rows};
