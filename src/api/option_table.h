@@ -80,3 +80,9 @@ bool copy_reading_options(const struct option_value *values, struct option_value
 static inline const char *option_name(enum option_id option) {
     return shared_option(option)->name;
 }
+
+/** Of all OPTION_COUNT values, those of reading from `first` on. */
+static inline struct option_list reading_options(const struct option_value *values,
+                                                 enum option_id first) {
+    return (struct option_list){shared_option(first), &values[first], LIBRARY_OPTION_COUNT - first};
+}

@@ -31,10 +31,9 @@ mochila_status mochila_result_write(const mochila_result *result, const mochila_
               ((size_t)format < COUNT_OF(writers) ||
                FAIL(&fault, ERROR_INPUT, "a result is written as text, CSV or JSON"));
     if (ok)
-        writers[format](file, &(struct solve_report){result, &instance->input, instance->path,
-                                                     shared_option(OPTION_CAPACITY),
-                                                     &instance->options[OPTION_CAPACITY],
-                                                     LIBRARY_OPTION_COUNT - OPTION_CAPACITY});
+        writers[format](
+            file, &(struct solve_report){result, &instance->input, instance->path,
+                                         reading_options(instance->options, OPTION_CAPACITY)});
     return api_status(end_writing(before, ok ? file : NULL, &fault) && ok, &fault, error);
 }
 

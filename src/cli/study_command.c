@@ -54,6 +54,7 @@ static bool make_plan(const struct arguments *arguments, struct study_plan *plan
         .files = arguments->operands,
         .file_count = (uint32_t)arguments->operand_count,
         .input = input_options_from(shared),
+        .reading = reading_options(shared, OPTION_FORMAT),
         .protocol = {.seed = shared[OPTION_SEED].number,
                      .iterations = shared[OPTION_ITERATIONS].number,
                      .time_limit = limit.given ? option_real(limit) : (double)NAN,

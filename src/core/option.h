@@ -39,6 +39,13 @@ struct option_value {
     uint32_t use_count;
 };
 
+/** Some options with their values, all borrowed. */
+struct option_list {
+    const struct option_spec *specs;
+    const struct option_value *values;
+    size_t count;
+};
+
 /** Sets `count` values to their defaults. */
 void options_reset(const struct option_spec *specs, size_t count, struct option_value *values);
 void options_free(struct option_value *values, size_t count);

@@ -115,3 +115,25 @@ void put_names(struct json *json, const char *key, const struct names *names) {
         json_put_text(json, NULL, name_at(names, i));
     json_close_list(json);
 }
+
+static void put_option(struct json *json, const struct option_spec *spec,
+                       const struct option_value *value) {
+    if (spec->repeats) {
+        json_open_list(json, spec->name);
+        for (uint32_t use = 0; use < value->use_count; use++)
+            json_put_text(json, NULL, value->uses[use]);
+        json_close_list(json);
+    } else if (spec->type == TYPE_WHOLE && !option_is_word(spec, *value)) {
+        json_put_count(json, spec->name, value->number);
+    } else {
+        json_put_text(json, spec->name, value->text);
+    }
+}
+
+void put_options(struct json *json, const char *key, struct option_list options) {
+    json_open_object(json, key);
+    for (size_t i = 0; i < options.count; i++)
+        if (options.values[i].given)
+            put_option(json, &options.specs[i], &options.values[i]);
+    json_close_object(json);
+}

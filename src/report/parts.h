@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/input.h"
+#include "core/option.h"
 #include "report/json.h"
 #include "session/session.h"
 
@@ -35,3 +36,5 @@ void put_ranks(struct json *json, const struct rank_summary *ranks, uint32_t cou
 
 void put_phase_times(struct json *json, double read, double prepare, double search, double total);
 void put_names(struct json *json, const char *key, const struct names *names);
+/** An object of those that were given, by name. */
+void put_options(struct json *json, const char *key, struct option_list options);

@@ -22,11 +22,8 @@ struct mochila_result {
 struct solve_report {
     const mochila_result *answer;
     const struct input *input;
-    const char *path; /* NULL for arrays */
-    /* The options with which verify can read the file again, beside its index and format. */
-    const struct option_spec *specs;
-    const struct option_value *options;
-    size_t option_count;
+    const char *path;           /* NULL for arrays */
+    struct option_list options; /* with which verify can read the file again */
 };
 
 void report_text(FILE *file, const struct solve_report *report);

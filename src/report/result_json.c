@@ -26,20 +26,6 @@ static void put_rounding(struct json *json, const struct model *model) {
     json_close_object(json);
 }
 
-static void put_option(struct json *json, const struct option_spec *spec,
-                       const struct option_value *value) {
-    if (spec->repeats) {
-        json_open_list(json, spec->name);
-        for (uint32_t use = 0; use < value->use_count; use++)
-            json_put_text(json, NULL, value->uses[use]);
-        json_close_list(json);
-    } else if (spec->type == TYPE_WHOLE && !option_is_word(spec, *value)) {
-        json_put_count(json, spec->name, value->number);
-    } else {
-        json_put_text(json, spec->name, value->text);
-    }
-}
-
 static void put_instance(struct json *json, const struct solve_report *report) {
     const struct input *input = report->input;
     const struct model *model = &input->model;
@@ -59,11 +45,7 @@ static void put_instance(struct json *json, const struct solve_report *report) {
     if (input->knapsack_names.count)
         put_names(json, "knapsack_names", &input->knapsack_names);
     put_columns(json, &input->columns);
-    json_open_object(json, "options");
-    for (size_t i = 0; i < report->option_count; i++)
-        if (report->options[i].given)
-            put_option(json, &report->specs[i], &report->options[i]);
-    json_close_object(json);
+    put_options(json, "options", report->options);
     json_close_object(json);
 }
 

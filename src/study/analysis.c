@@ -11,16 +11,19 @@ static void observe(struct sample *sample, const struct run *run, double value, 
 
 static void add_run(const struct study_instance *instance, const struct run *run,
                     struct summary *summary) {
-    bool has_target = instance->target != NO_VALUE, hit = run->value >= goal_of(instance);
+    bool has_target = instance->target != NO_VALUE;
+    int64_t merit = merit_of(instance, run->value);
+    bool hit = goal_of(instance) != NO_VALUE && merit >= merit_of(instance, goal_of(instance));
     double done = (double)run->iterations;
     summary->runs++;
     summary->nodes = max_u32(summary->nodes, run->nodes);
     summary->ran_out_time |= run->stop == STOP_TIME;
     summary->counts_work &=
         !has_target && done > 0 && (run->stop == STOP_ITERATIONS || run->stop == STOP_TIME);
-    summary->best = summary->runs > 1 ? max_i64(summary->best, run->value) : run->value;
+    summary->best = merit > merit_of(instance, summary->best) ? run->value : summary->best;
     observe(&summary->times, run, run->seconds, has_target && !hit, done);
-    observe(&summary->values, run, in_user_units(instance, (double)run->value), false, done);
+    if (run->value != NO_VALUE)
+        observe(&summary->values, run, in_user_units(instance, (double)run->value), false, done);
     if (done > 0)
         observe(&summary->paces, run, run->seconds / done, false, 1);
     if (goal_of(instance) == NO_VALUE)
@@ -35,7 +38,9 @@ static double deviation(const struct study_instance *instance, double value) {
     double optimum = in_user_units(instance, (double)instance->optimum);
     if (instance->optimum == NO_VALUE || isnan(value))
         return NAN;
-    return value == optimum ? 0 : 100 * (optimum - value) / optimum;
+    return value == optimum
+               ? 0
+               : 100 * (instance->minimised ? value - optimum : optimum - value) / fabs(optimum);
 }
 
 /* A run that used up its iterations needed more of them than any hit, however early it stopped. So
@@ -78,8 +83,8 @@ static void summarise(struct analysis *analysis, uint32_t setting) {
     summary->mean_value = mean_estimate(summary->values);
     summary->mean_deviation = deviation(instance, summary->mean_value.value);
     summary->best_deviation =
-        summary->runs ? deviation(instance, in_user_units(instance, (double)summary->best))
-                      : (double)NAN;
+        summary->values.count ? deviation(instance, in_user_units(instance, (double)summary->best))
+                              : (double)NAN;
     summary->success = share_estimate(sample_events(summary->to_goal), summary->to_goal.count);
     summary->fit = exponential_fit(summary->to_goal);
     summary->fit_distance = exponential_distance(summary->fit, summary->curve);

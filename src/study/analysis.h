@@ -26,7 +26,7 @@ struct summary {
 
     int64_t best; /* or NO_VALUE */
     struct interval mean_value;
-    double best_deviation, mean_deviation; /* below the optimum, in per cent */
+    double best_deviation, mean_deviation; /* short of the optimum, in per cent */
     struct interval success;
     struct exponential fit; /* of `to_goal` */
     double fit_distance;

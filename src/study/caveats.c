@@ -50,13 +50,16 @@ void warn_of_caveats(const struct study *study, const struct warnings *warnings)
     if (changed)
         warn_user(warnings, "the study was resumed with other hardware or software, so its times "
                             "may not be comparable");
-    size_t proved = 0;
+    size_t proved = 0, unsolved = 0;
     const struct study_instance *beaten = NULL;
     for (const struct run *run = study->runs; run < study->runs + study_size(study); run++) {
         const struct setting *setting = &study->settings[run->setting];
         proved += run->done && run->stop == STOP_PROOF && setting->method != method_id(PROOF_NAME);
-        if (run->done && run->value > instance_of(study, run->setting)->optimum)
-            beaten = instance_of(study, run->setting);
+        const struct study_instance *instance = instance_of(study, run->setting);
+        unsolved += run->done && run->value == NO_VALUE;
+        if (run->done && instance->optimum != NO_VALUE &&
+            merit_of(instance, run->value) > merit_of(instance, instance->optimum))
+            beaten = instance;
         shares_cores[study->settings[run->setting].namesake] |=
             run->cores > 0 && !run->oversubscribed && setting_workers(setting) > run->cores;
     }
@@ -71,7 +74,12 @@ void warn_of_caveats(const struct study *study, const struct warnings *warnings)
                   "%zu of the runs ended at a proof, which rank 0 makes alone; their "
                   "times say nothing of how the search scales",
                   proved);
+    if (unsolved > 0)
+        warn_user(warnings,
+                  "%zu of the runs have no solution; their times count, but the "
+                  "statistics of values leave them out",
+                  unsolved);
     if (beaten)
-        warn_user(warnings, "runs on %s are above its listed optimum; check that value",
-                  beaten->label);
+        warn_user(warnings, "runs on %s are %s its listed optimum; check that value", beaten->label,
+                  beaten->minimised ? "below" : "above");
 }

@@ -17,7 +17,8 @@ enum {
     RECORD_TEXT_SIZE = 256
 };
 
-/** For a target or an optimum that is not known. */
+/** For a target or an optimum that is not known, and for a run that found no solution. A study
+ * keeps its values in the user's own sign. */
 #define NO_VALUE NO_TARGET
 
 enum placement { PLACEMENT_PACK, PLACEMENT_SPREAD };
@@ -42,7 +43,9 @@ struct protocol {
 struct study_instance {
     char *file, hash[RECORD_TEXT_SIZE];
     uint32_t index, items, constraints;
-    uint32_t places;         /* of its values */
+    uint32_t places; /* of its values */
+    bool minimised,
+        general; /* the second if it is no plain knapsack, and so may have no solution */
     int64_t target, optimum; /* scaled like its values */
     struct model data;       /* empty if the study was loaded from its folder */
     /* Derived. */
@@ -112,6 +115,7 @@ struct study_launch {
 struct study {
     struct protocol protocol;
     uint32_t format, repeats;
+    struct option_list reading; /* empty if the study was loaded from its folder */
     struct study_instance *instances;
     struct setting *settings;
     struct study_launch *launches;
@@ -140,6 +144,13 @@ static inline size_t study_size(const struct study *study) {
 static inline const struct study_instance *instance_of(const struct study *study,
                                                        uint32_t setting) {
     return &study->instances[study->settings[setting].instance];
+}
+
+/** Higher is better, and NO_VALUE is the worst. */
+static inline int64_t merit_of(const struct study_instance *instance, int64_t value) {
+    if (value == NO_VALUE)
+        return INT64_MIN;
+    return instance->minimised ? -value : value;
 }
 
 /** The value that counts as a success: the target, or else the optimum, or NO_VALUE. */

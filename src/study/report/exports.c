@@ -35,6 +35,7 @@ static void put_summary(struct csv_row *row, const void *content, size_t index) 
     put_real(row, "fit_shift_seconds", summary->fit.shift);
     put_real(row, "fit_scale_seconds", summary->fit.scale);
     put_real(row, "fit_distance", summary->fit_distance);
+    put_count(row, "solved", summary->values.count);
 }
 
 static void put_comparison(struct csv_row *row, const void *content, size_t index) {

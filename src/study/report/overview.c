@@ -135,7 +135,8 @@ void write_results(struct page *page, const struct analysis *analysis) {
     if (any_oversubscribed(analysis))
         fputs("<p class=\"caption\">" OVERSUBSCRIBED_NOTE "</p>\n", page->body);
     page_table(page,
-               "Quality. Deviations are below the known optimum. A success reaches the target, or "
+               "Quality. Deviations are how far values fall short of the known optimum. A success "
+               "reaches the target, or "
                "without one the optimum. p compares the values with the baseline's.",
                quality_table(analysis));
 }

@@ -13,11 +13,13 @@ bool in_milliseconds(const struct analysis *analysis) {
 }
 
 void head_instance(struct text_table *table, const struct study_instance *instance) {
-    char text[LABEL_SIZE + 3 * DECIMAL_TEXT_SIZE], number[DECIMAL_TEXT_SIZE];
+    char text[LABEL_SIZE + 4 * DECIMAL_TEXT_SIZE], number[DECIMAL_TEXT_SIZE];
     char *end = text + sprintf(text, "%s: %u item%s", instance->label, instance->items,
                                plural(instance->items));
     if (instance->constraints > 1)
         end += sprintf(end, ", %u constraints", instance->constraints);
+    if (instance->minimised)
+        end += sprintf(end, ", minimised");
     if (instance->optimum != NO_VALUE)
         end += sprintf(end, ", optimum %s",
                        decimal_format(instance->optimum, (int)instance->places, number));

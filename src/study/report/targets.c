@@ -111,7 +111,7 @@ void write_times_to_target(struct page *page, const struct analysis *analysis) {
         table);
 }
 
-/* Each run's best value at each time; -1 if it has no record. False if none has. */
+/* Each run's best merit at each time; INT64_MIN if it has no record. False if none has. */
 static bool trace_runs(const struct study *study, uint32_t setting, double times[CURVE_POINTS],
                        int64_t (*values)[CURVE_POINTS], double *starts) {
     const struct improvement *at, *end = study->improvements + study->improvement_count;
@@ -130,12 +130,13 @@ static bool trace_runs(const struct study *study, uint32_t setting, double times
     for (int i = 0; i < CURVE_POINTS; i++) {
         times[i] = point_between(first, fmax(first, last), i);
         for (uint32_t repeat = 0; repeat < study->repeats; repeat++)
-            values[repeat][i] = -1;
+            values[repeat][i] = INT64_MIN;
     }
     for (at = study->improvements; at < end; at++)
         for (int i = 0; at->setting == setting && i < CURVE_POINTS; i++)
             if (at->seconds <= times[i])
-                values[at->repeat][i] = max_i64(values[at->repeat][i], at->value);
+                values[at->repeat][i] = max_i64(values[at->repeat][i],
+                                                merit_of(instance_of(study, setting), at->value));
     return first > 0;
 }
 
@@ -152,10 +153,10 @@ static void add_convergence(struct plot *plot, const struct study *study, uint32
     for (int i = brief ? CURVE_POINTS - 1 : 0; traced && i < CURVE_POINTS; i++) {
         double shortfall = 0, count = 0;
         for (uint32_t repeat = 0; repeat < study->repeats; repeat++) {
-            shortfall += values[repeat][i] >= 0 ? reference - (double)values[repeat][i] : 0;
-            count += values[repeat][i] >= 0;
+            shortfall += values[repeat][i] != INT64_MIN ? reference - (double)values[repeat][i] : 0;
+            count += values[repeat][i] != INT64_MIN;
         }
-        plot_point(plot, times[i], reference > 0 ? 100 * shortfall / count / reference : 0);
+        plot_point(plot, times[i], reference != 0 ? 100 * shortfall / count / fabs(reference) : 0);
     }
     free(starts);
     free(values);
@@ -170,12 +171,14 @@ void write_convergence(struct page *page, const struct analysis *analysis) {
         const struct study_instance *instance = &study->instances[i];
         const struct summary *summaries = &analysis->summaries[instance->first_setting];
         bool known = instance->optimum != NO_VALUE;
-        int64_t reference = known ? instance->optimum : 0;
+        int64_t reference = merit_of(instance, instance->optimum);
         for (uint32_t k = 0; !known && k < instance->setting_count; k++)
-            reference = max_i64(reference, summaries[k].runs ? summaries[k].best : 0);
+            reference = max_i64(reference, merit_of(instance, summaries[k].best));
+        if (reference == INT64_MIN)
+            continue;
         struct plot plot;
         plot_open(&plot, page, "convergence", i + 1, (struct axis){"Time, s", AXIS_LOG},
-                  (struct axis){known ? "Below the optimum, %" : "Below the best found, %",
+                  (struct axis){known ? "Short of the optimum, %" : "Short of the best found, %",
                                 AXIS_FROM_ZERO});
         for (uint32_t k = 0; k < instance->setting_count; k++)
             add_convergence(&plot, study, instance->first_setting + k, k, (double)reference);

@@ -4,6 +4,7 @@
 #include "io/pisinger.h"
 #include "mochila/version.h"
 #include "presolve/identity.h"
+#include "presolve/knapsack.h"
 #include "study/labels.h"
 #include "study/store/optima.h"
 #include "study/thesis.h"
@@ -57,6 +58,8 @@ static bool add_instance(struct study *study, const char *file, struct input *in
                                         .items = input->model.items,
                                         .constraints = input->model.row_count,
                                         .places = (uint32_t)input->model.objectives[0].scale.places,
+                                        .minimised = input->model.objectives[0].minimised,
+                                        .general = !has_knapsack_shape(&input->model),
                                         .target = NO_VALUE,
                                         .optimum = NO_VALUE,
                                         .data = input->model};
@@ -108,7 +111,8 @@ bool plan_read(const struct study_plan *plan, struct study *study, const struct 
     if (count > MAX_SETTINGS)
         return FAIL(error, ERROR_INPUT, "the grid has %zu instances; the most is %d", count,
                     MAX_SETTINGS);
-    *study = (struct study){plan->protocol, STUDY_FORMAT, .repeats = plan->repeats};
+    *study = (struct study){plan->protocol, STUDY_FORMAT, .repeats = plan->repeats,
+                            .reading = plan->reading};
     if (!NEW_ARRAY(study->instances, count) || !begin_launch(plan, study))
         return out_of_memory(error);
     bool ok = !preset || make_thesis_instances(study, error);
@@ -129,10 +133,12 @@ static bool set_target(const struct study_plan *plan, struct study_instance *ins
     }
     if (!scale_target(plan->target, &instance->data, &instance->target, error))
         return false;
+    instance->target = in_own_sign(&instance->data.objectives[0], instance->target);
     bool limited = plan->protocol.iterations || !isnan(plan->protocol.time_limit);
-    return limited || instance->target <= instance->optimum ||
-           FAIL(error, ERROR_INPUT, "--target is above the optimum of %s, so no run would end",
-                instance->file);
+    return limited || instance->optimum == NO_VALUE ||
+           merit_of(instance, instance->target) <= merit_of(instance, instance->optimum) ||
+           FAIL(error, ERROR_INPUT, "--target is %s the optimum of %s, so no run would end",
+                instance->minimised ? "below" : "above", instance->file);
 }
 
 bool plan_set_targets(const struct study_plan *plan, struct study *study, struct error *error) {

@@ -12,6 +12,7 @@ struct study_plan {
     const char *const *files; /* none for a preset */
     uint32_t file_count;
     struct input_options input;
+    struct option_list reading; /* the same as they were given, for the record */
     struct number_list indexes; /* the instances of each file; empty: its only one */
     struct grid grid;
     struct protocol protocol;

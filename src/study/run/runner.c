@@ -44,7 +44,7 @@ static int note_progress(const mochila_progress *progress, void *context) {
     struct run *run = &runner->run;
     if (!progress->improved || run->done)
         return 0;
-    if (run->value < runner->request.target)
+    if (merit_of(instance_of(runner->study, run->setting), run->value) < runner->request.target)
         run->best_seconds = progress->seconds;
     run->value = progress->value;
     runner->out_of_memory |= !study_add_improvement(
@@ -61,10 +61,15 @@ static bool note_result(const struct result *result, void *context, struct error
     run->seconds = now - runner->request.start;
     run->overhead_seconds = runner->request.start - runner->last_answer;
     runner->last_answer = now;
-    if (min_i64(run->value, runner->request.target) <
-        min_i64(result->value, runner->request.target))
-        run->best_seconds = run->seconds;
-    run->value = result->value;
+    const struct study_instance *instance = instance_of(runner->study, run->setting);
+    int64_t target = runner->request.target;
+    if (has_solution(result)) {
+        if (min_i64(merit_of(instance, run->value), target) < min_i64(result->value, target))
+            run->best_seconds = run->seconds;
+        run->value = in_own_sign(&instance->data.objectives[0], result->value);
+    } else {
+        run->best_seconds = NAN;
+    }
     run->iterations = result->iterations;
     run->best_iteration = result->best_iteration;
     run->stop = result->stop;
@@ -83,6 +88,7 @@ static bool solve_once(struct study_runner *runner, uint32_t index, uint32_t rep
                        struct error *error) {
     const struct study *study = runner->study;
     const struct protocol *protocol = &study->protocol;
+    const struct study_instance *instance = instance_of(study, index);
     struct setting *setting = &study->settings[index];
     struct rank_group *group = cluster_group(&runner->cluster, setting, protocol->placement, error);
     if (!group || (runner->interrupted |= atomic_load(&runner->hooks->canceller->requested)))
@@ -96,16 +102,16 @@ static bool solve_once(struct study_runner *runner, uint32_t index, uint32_t rep
         .on_progress = warm_up ? NULL : note_progress,
         .progress_context = runner};
     struct request *request = &runner->request;
-    *request = (struct request){.method = setting->method,
-                                .seed = protocol->seed + repeat,
-                                .iterations = setting->iterations,
-                                .time_limit = isnan(protocol->time_limit) ? (double)INFINITY
-                                                                          : protocol->time_limit,
-                                .target = instance_of(study, index)->target,
-                                .schedule = protocol->schedule,
-                                .context = runner,
-                                .range_size = protocol->range_size,
-                                .search_limit = warm_up ? runner->plan->warm_up : 0};
+    *request = (struct request){
+        .method = setting->method,
+        .seed = protocol->seed + repeat,
+        .iterations = setting->iterations,
+        .time_limit = isnan(protocol->time_limit) ? (double)INFINITY : protocol->time_limit,
+        .target = instance->target == NO_VALUE ? NO_TARGET : merit_of(instance, instance->target),
+        .schedule = protocol->schedule,
+        .context = runner,
+        .range_size = protocol->range_size,
+        .search_limit = warm_up ? runner->plan->warm_up : 0};
     memcpy(request->settings, setting->options, sizeof request->settings);
     runner->run = (struct run){.number = (uint32_t)study->runs_done + 1,
                                .setting = index,
@@ -113,13 +119,13 @@ static bool solve_once(struct study_runner *runner, uint32_t index, uint32_t rep
                                .nodes = group->use.nodes,
                                .cores = group->use.cores,
                                .oversubscribed = group->use.oversubscribed,
-                               .value = -1};
+                               .value = NO_VALUE};
     struct error fault;
-    bool ok = cluster_solve(&runner->cluster, group, options, &instance_of(study, index)->data,
-                            request, note_result, &fault);
+    bool ok = cluster_solve(&runner->cluster, group, options, &instance->data, request, note_result,
+                            &fault);
     runner->interrupted = runner->run.stop == STOP_SIGNAL || !runner->cluster.serving;
-    return ok || FAIL(error, fault.kind, "%s, %s: %.800s", instance_of(study, index)->label,
-                      setting->label, fault.message);
+    return ok || FAIL(error, fault.kind, "%s, %s: %.800s", instance->label, setting->label,
+                      fault.message);
 }
 
 static bool has_runs_left(const struct study *study, uint32_t setting) {

@@ -103,8 +103,8 @@ static const char *parse_value(const char *text, uint32_t places, int64_t *at) {
     *at = NO_VALUE;
     if (!*text)
         return NULL;
-    if (!decimal_parse(text, &decimal) || decimal.negative)
-        return "a number that is not negative";
+    if (!decimal_parse(text, &decimal))
+        return "a number";
     if (decimal_places(&decimal) > (int)places)
         return "a number with no more decimal places than the instance's values";
     return decimal_scale(&decimal, (int)places, ROUND_NEAREST, at) ? NULL : "a number of 63 bits";

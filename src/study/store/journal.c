@@ -21,7 +21,7 @@ static const struct field run_fields[] = {
     {FIELD(run, setting), FIELD_INDEX, .required = true},
     {FIELD(run, repeat), FIELD_INDEX, .required = true},
     {FIELD(run, iterations), FIELD_LARGE, .required = true},
-    {FIELD(run, value), FIELD_VALUE, .required = true},
+    {FIELD(run, value), .type = FIELD_VALUE},
     {FIELD(run, seconds), FIELD_REAL, .required = true},
     {FIELD(run, prepare_seconds), .type = FIELD_REAL},
     {FIELD(run, search_seconds), .type = FIELD_REAL},
@@ -169,6 +169,8 @@ static bool read_run(struct journal_reader *reader, struct error *error) {
     if (!read_record(reader, &run, &run.setting, &run.repeat, error) ||
         !check_description(reader, &run, error))
         return false;
+    if (run.value == NO_VALUE && !instance_of(reader->study, run.setting)->general)
+        return FAIL_IN_ROW(&reader->sheet.row, error, "value must be filled in");
     if (run.seconds < 1e-9)
         return FAIL_IN_ROW(&reader->sheet.row, error,
                            "seconds is 0; a spreadsheet may have rounded it");

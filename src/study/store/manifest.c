@@ -3,7 +3,7 @@
 #include "core/reading_change.h"
 #include "io/json_document.h"
 #include "io/output.h"
-#include "report/json.h"
+#include "report/parts.h"
 #include "study/complete.h"
 #include "study/store/fields.h"
 
@@ -33,13 +33,15 @@ static const struct field protocol_fields[] = {
 };
 
 /* `places` comes before the values that need it. From `hash` on they identify the study. */
-enum { INSTANCE_IDENTITY = 6 };
+enum { INSTANCE_IDENTITY = 8 };
 static const struct field instance_fields[] = {
     {FIELD(study_instance, file), FIELD_TEXT, .required = true},
     {FIELD(study_instance, index), .type = FIELD_COUNT},
     {FIELD(study_instance, items), FIELD_COUNT, .required = true},
     {FIELD(study_instance, constraints), .type = FIELD_COUNT},
     {FIELD(study_instance, places), .type = FIELD_COUNT},
+    {FIELD(study_instance, minimised), .type = FIELD_FLAG},
+    {FIELD(study_instance, general), .type = FIELD_FLAG},
     {FIELD(study_instance, optimum), .type = FIELD_VALUE},
     [INSTANCE_IDENTITY] = {FIELD(study_instance, hash), FIELD_NAME, .required = true},
     {FIELD(study_instance, target), .type = FIELD_VALUE},
@@ -71,7 +73,7 @@ static void put_member(struct json *json, const struct field *field, const void 
     const char *text = record ? field_format(field, record, places_of(field, record), room) : "";
     if (field->type == FIELD_FLAG)
         json_put_flag(json, field->name, *text == '1');
-    else if (field_is_number(field) && isdigit((unsigned char)*text))
+    else if (field_is_number(field) && isdigit((unsigned char)text[*text == '-']))
         json_put_raw(json, field->name, text);
     else
         json_put_text(json, field->name, *text ? text : NULL);
@@ -108,6 +110,8 @@ static void write_manifest(FILE *file, const void *content) {
     for (size_t i = 0; options[i].name; i++) /* with a value if the study has just one */
         put_member(&json, &options[i], study->swept[i] ? NULL : study->with_option[i]);
     json_close_object(&json);
+    json_break(&json, 1);
+    put_options(&json, "reading", study->reading);
     put_list(&json, "instances", instance_fields, study->instances, study->instance_count,
              sizeof *study->instances);
     put_list(&json, "settings", room, study->settings, study->setting_count,
