@@ -7,6 +7,9 @@ find_package(mochila REQUIRED OPTIONAL_COMPONENTS mpi)
 add_executable(solve solve.c)
 target_link_libraries(solve PRIVATE mochila::mochila)
 
+add_executable(fleet fleet.c)
+target_link_libraries(fleet PRIVATE mochila::mochila)
+
 add_executable(report report.c)
 target_link_libraries(report PRIVATE mochila::mochila)
 

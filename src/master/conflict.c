@@ -34,7 +34,7 @@ static bool mark_conflict(const struct model *model, struct brake brake, bool *m
     for (uint32_t i = 0; ok && i < rows.count; i++)
         marked[rows.items[i]] = true;
     selection_free(&rows);
-    return ok && mark_bounding_rows(model, item, marked, error);
+    return ok && mark_bounding_rows(model, marked, error);
 }
 
 bool conflict_find(struct conflict *conflict, const struct model *model, struct brake brake,

@@ -62,6 +62,14 @@ static int128 floor_divide(int128 number, int128 divisor) {
     return number / divisor - (number % divisor < 0);
 }
 
+/* The record ends with the first step that makes bounds cross, as anything follows from that. */
+static uint32_t first_crossed(const struct model *model) {
+    if (model->step_count == 0)
+        return NO_INDEX;
+    uint32_t item = model->steps[model->step_count - 1].bound / 2;
+    return item_lower(model, item) > item_upper(model, item) ? item : NO_INDEX;
+}
+
 static void record_step(struct derivation *job, size_t bound, uint32_t row) {
     struct model *model = job->model;
     if (GROW(model->steps, model->step_room, model->step_count + 1))
@@ -75,7 +83,7 @@ static void tighten(struct derivation *job, size_t bound, int128 found, uint32_t
     struct loose_bound *loose = &job->bounds[bound];
     if (!loose->wanted || found > job->reach || found >= bound_at(job, bound))
         return;
-    if (row != NO_INDEX)
+    if (row != NO_INDEX && first_crossed(job->model) == NO_INDEX)
         record_step(job, bound, row);
     /* Bounds that cross by 1 are as infeasible as any, and keep the sums small. */
     int128 least = -bound_at(job, bound ^ 1) - 1;
@@ -217,8 +225,8 @@ static void mark_row(const struct model *model, uint32_t row, bool *marked, bool
 
 /* A step rests on earlier ones alone, so one pass backwards finds them all. A bound that no row
  * implied needs none, as going past it helps no row. */
-bool mark_bounding_rows(const struct model *model, uint32_t item, bool *marked,
-                        struct error *error) {
+bool mark_bounding_rows(const struct model *model, bool *marked, struct error *error) {
+    uint32_t item = first_crossed(model);
     bool *needed;
     if (!NEW_ARRAY(needed, 2 * (size_t)model->items))
         return out_of_memory(error);

@@ -9,10 +9,9 @@
  * The model has both arrays of bounds. O(entries). */
 bool derive_bounds(struct model *model, int64_t reach, struct error *error);
 
-/** Given rows that cannot hold within the derived bounds, or an item whose derived bounds cross,
- * adds the rows that imply those bounds. `item` may be NO_INDEX. O(entries). */
-bool mark_bounding_rows(const struct model *model, uint32_t item, bool *marked,
-                        struct error *error);
+/** Given rows that cannot hold within the derived bounds, or none if those bounds cross, adds the
+ * rows that imply the bounds that matter. O(entries). */
+bool mark_bounding_rows(const struct model *model, bool *marked, struct error *error);
 
 /** Brings a solution within the derived bounds. It stays feasible, and gets no worse. */
 bool clamp_to_bounds(const struct model *model, const struct selection *selection,
