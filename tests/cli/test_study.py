@@ -8,6 +8,7 @@ import subprocess
 import time
 
 import pytest
+from models import FLEET, save
 from program import LARGE, MATRIX, ROOT, SMALL, assert_refused, classic, command, environment, run
 
 OPTIMA = ROOT / "instances/optima.tsv"
@@ -240,3 +241,30 @@ def test_the_thesis_preset_makes_its_own_instances(tmp_path):
     graphs = {path.stem for path in (tmp_path / "plots").glob("time-*.gp")}
     assert graphs == {"time-sequential", "time-parallel", "time-compared"}
     assert "\n2000 1.13 " in (tmp_path / "plots/time-sequential.dat").read_text()
+
+
+def test_a_study_of_a_minimum_keeps_the_users_sign(tmp_path):
+    path = save(tmp_path, FLEET.replace("+ 100", "- 2000"))
+    optima = save(tmp_path, "file,optimum\nmodel.lp,-600\n", "optima.csv")
+    words = (path, "--method", "exact", "--repeats", 2, "--optima", optima)
+    study(tmp_path / "a", *words)
+    assert run("study", "--report", tmp_path / "a", env=NO_GNUPLOT).returncode == 0
+    (row,) = read_csv(tmp_path / "a/summary.csv")
+    assert (row["best_value"], row["optimum"], row["success_rate"]) == ("-599.5", "-600", "0")
+    assert float(row["best_deviation_percent"]) == pytest.approx(100 * 0.5 / 600)
+    study(tmp_path / "b", *words, "--target", -590)
+    assert read_csv(tmp_path / "b/summary.csv")[0]["success_rate"] == "1"
+    done = run("study", *words, "--target", -601, "--out", tmp_path / "c")
+    assert_refused(done, "below the optimum")
+
+
+def test_a_study_keeps_its_rules_and_runs_with_no_solution(tmp_path):
+    words = (ROOT / "instances/projects.csv", "--capacity", "cost=9000", "--rule", "count >= 4")
+    for repeats in (1, 2):
+        study(tmp_path, *words, "--method", "exact", "--repeats", repeats)
+    runs = read_csv(tmp_path / "runs.csv")
+    assert [(row["value"], row["stop"]) for row in runs] == [("", "proof")] * 2
+    (row,) = read_csv(tmp_path / "summary.csv")
+    assert (row["runs"], row["solved"], row["best_value"]) == ("2", "0", "")
+    reading = json.loads((tmp_path / "study.json").read_text())["reading"]
+    assert reading == {"capacity": "cost=9000", "rule": ["count >= 4"]}

@@ -1,0 +1,67 @@
+"""Small models of the general form, as LP text, and a run whose result has no solution."""
+
+import random
+
+from program import parse, run
+
+# The least cost is 1500.5: 4 trucks, 2 trailers and the depot's 100.
+FLEET = """Minimize
+ cost: 99.5 van + 310 truck + 80.25 trailer + 100
+Subject To
+ load: 1.5 van + 7.5 truck + 5 trailer >= 39
+ drivers: van + truck <= 6
+ towing: trailer - truck <= 0
+Bounds
+ trailer <= 2
+General
+ van truck trailer
+End
+"""
+
+CLASH = """Maximize
+ value: 3 a + 2 b + 4 c + d
+Subject To
+ loose: a + b + c + d <= 4
+ both: a + b >= 2
+ spare: c - d <= 1
+ apart: a + b + c <= 1
+Binary
+ a b c d
+End
+"""
+
+
+def save(folder, text, name="model.lp"):
+    (folder / name).write_text(text)
+    return folder / name
+
+
+def terms(numbers):
+    return "".join(f"\n {number:+} x{item}" for item, number in enumerate(numbers))
+
+
+def binary_model(sense, values, rows):
+    rules = "".join(f" r{i}:{terms(row)} {limit}\n" for i, (row, limit) in enumerate(rows))
+    names = "\n ".join(f"x{item}" for item in range(len(values)))
+    return f"{sense}\n value:{terms(values)}\nSubject To\n{rules}Binary\n {names}\nEnd\n"
+
+
+def market_split():
+    """Equations that no short run can either satisfy or refute."""
+    dice = random.Random(1)
+    rows = [[dice.randrange(100) for _ in range(70)] for _ in range(8)]
+    return binary_model("Maximize", [1] * 70, [(row, f"= {sum(row) // 2}") for row in rows])
+
+
+def hard_cover():
+    """Its solutions are easy to find, and its proof is far out of reach."""
+    dice = random.Random(2)
+    rows = [[dice.randrange(1, 1000) for _ in range(250)] for _ in range(30)]
+    costs = [sum(column) // 30 + dice.randrange(500) for column in zip(*rows, strict=True)]
+    return binary_model("Minimize", costs, [(row, f">= {sum(row) // 2}") for row in rows])
+
+
+def unsolved(*arguments, **options):
+    done = run("solve", *arguments, "--json", **options)
+    assert done.returncode == 3 and "error" not in done.stderr, done.stderr
+    return parse(done.stdout)
