@@ -1,5 +1,7 @@
 #include "api/settings.h"
 
+#include "master/checkpoint.h"
+
 #include <math.h>
 
 static struct text_list uses_of(struct option_value value) {
@@ -63,10 +65,21 @@ struct session_options session_options_from(const struct option_value *options) 
                                     .memory_limit = options[OPTION_MEMORY_LIMIT].number};
 }
 
+/* A run goes on in the form of its checkpoint, and a method's option asks for that method. */
+static enum form form_from(const struct option_value *options) {
+    const char *checkpoint = options[OPTION_CHECKPOINT].text;
+    enum form form = checkpoint ? checkpoint_form(checkpoint) : ANY_FORM;
+    for (size_t number = 0; form == ANY_FORM && method_option(number); number++)
+        if (options[OPTION_OF_METHODS + number].given)
+            form = method_option_form(number);
+    return form;
+}
+
 bool request_from(const struct option_value *options, const struct model *model,
                   struct request *request, struct error *error) {
     *request = (struct request){
         .method = (uint32_t)options[OPTION_METHOD].number,
+        .form = form_from(options),
         .seed = options[OPTION_SEED].number,
         .iterations = options[OPTION_ITERATIONS].number,
         .time_limit = options[OPTION_TIME_LIMIT].given ? option_real(options[OPTION_TIME_LIMIT])
@@ -79,7 +92,7 @@ bool request_from(const struct option_value *options, const struct model *model,
         .schedule = (enum schedule)options[OPTION_SCHEDULE].number,
     };
     struct recipe recipe;
-    return method_recipe(request->method, model, &recipe, error) &&
+    return method_recipe(request->method, model, request->form, &recipe, error) &&
            method_settings(recipe.search, &options[OPTION_OF_METHODS], request->settings, error) &&
            scale_target(options[OPTION_TARGET].text, model, &request->target, error);
 }

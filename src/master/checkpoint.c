@@ -5,7 +5,6 @@
 #include "core/reading_change.h"
 #include "io/output.h"
 #include "io/words.h"
-#include "methods/table.h"
 #include "presolve/identity.h"
 
 #include <inttypes.h>
@@ -268,6 +267,16 @@ static bool read_checkpoint(struct word_reader *in, struct ledger *ledger,
         *restart = "was planned from another solution of the linear relaxation";
     return *restart || (read_spans(in, &ledger->done, fault) &&
                         (!has_plan || read_epochs(in, &ledger->epochs, fault)));
+}
+
+enum form checkpoint_form(const char *path) {
+    struct word_reader in;
+    bool exists = words_open(&in, path, MAGIC, "checkpoint", &(struct error){0}) && in.bytes;
+    uint64_t format = exists ? read_word(&in) : 0;
+    words_close(&in);
+    if (format == KNAPSACK_FORMAT)
+        return KNAPSACK_FORM;
+    return format == GENERAL_FORMAT ? GENERAL_FORM : ANY_FORM;
 }
 
 bool checkpoint_load(const char *path, struct ledger *ledger, const struct knapsack *knapsack,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "master/ledger.h"
+#include "methods/table.h"
 #include "presolve/knapsack.h"
 
 /** What a checkpoint is tied to, beside its search's seed, settings and revision. */
@@ -18,6 +19,9 @@ struct run_identity run_identity(uint32_t method, uint32_t proof_revision,
 /** The best iteration must have been replayed. */
 bool checkpoint_save(const char *path, const struct ledger *ledger, struct run_identity identity,
                      struct error *error);
+
+/** The form of the model that it was written for, or ANY_FORM if there is no sound checkpoint. */
+enum form checkpoint_form(const char *path);
 
 /** Fills a fresh ledger, if the file exists, and never changes the file. Of another revision it
  * keeps only the solution. It leaves out the epochs of a search that was stopped before it had any.

@@ -29,8 +29,9 @@ static bool mark_conflict(const struct model *model, struct brake brake, bool *m
         return marked[row] = true;
     struct selection rows = {0};
     struct recipe recipe;
-    bool ok = item != NO_INDEX || (method_recipe(method_id(PROOF_NAME), model, &recipe, error) &&
-                                   recipe.prover->find_conflict(model, brake, &rows, error));
+    bool ok = item != NO_INDEX ||
+              (method_recipe(method_id(PROOF_NAME), model, GENERAL_FORM, &recipe, error) &&
+               recipe.prover->find_conflict(model, brake, &rows, error));
     for (uint32_t i = 0; ok && i < rows.count; i++)
         marked[rows.items[i]] = true;
     selection_free(&rows);

@@ -25,7 +25,7 @@ static const double ENTRY_BYTES = 16;
 bool policy_choose(struct policy *policy, const struct model *model, const struct request *request,
                    struct error *error) {
     struct recipe recipe;
-    if (!method_recipe(request->method, model, &recipe, error))
+    if (!method_recipe(request->method, model, request->form, &recipe, error))
         return false;
     enum proof_role role = recipe.proof_role;
     bool repeats = request->iterations || request->target != NO_TARGET;

@@ -27,6 +27,7 @@ extern const char *const stop_names[], *const status_names[], *const schedule_na
 /** It matters on the master alone. */
 struct request {
     uint32_t method; /* an id of the table of methods */
+    enum form form;
     uint64_t seed;
     uint64_t settings[METHOD_OPTIONS]; /* of the search that it runs on this instance */
     uint64_t iterations;               /* 0: not given */

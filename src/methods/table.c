@@ -18,7 +18,7 @@ static const double DENSE = 0.95; /* the share of the coefficients that are not 
     ROW("tabu", &tabu_method, &branching_prover, PROOF_IF_SMALL) \
     ROW(PROOF_NAME, NULL, NULL, PROOF_ALONE)                     \
     ROW("anneal", &anneal_method, NULL, NO_PROOF)                \
-    ROW("grasp", &grasp_method, &mip_prover, NO_PROOF)           \
+    ROW("grasp", &grasp_method, NULL, NO_PROOF)                  \
     ROW("mip", &grasp_method, NULL, PROOF_ALONE)
 
 #define NAME(name, search, prover, role) name,
@@ -62,11 +62,12 @@ static bool is_textbook_knapsack(const struct model *model) {
     return (double)entries >= DENSE * model->items * model->row_count;
 }
 
-bool method_recipe(uint32_t id, const struct model *model, struct recipe *recipe,
+bool method_recipe(uint32_t id, const struct model *model, enum form form, struct recipe *recipe,
                    struct error *error) {
     *recipe = rows[id];
-    bool wants_general =
-        id == DEFAULT_METHOD && !is_textbook_knapsack(model) && has_small_sums(model);
+    bool wants_general = (form == ANY_FORM ? id == DEFAULT_METHOD && !is_textbook_knapsack(model)
+                                           : form == GENERAL_FORM) &&
+                         has_small_sums(model);
     for (uint32_t row = 0; row < COUNT_OF(rows); row++) {
         const struct method *search = rows[row].search;
         if (!search ||
@@ -96,6 +97,12 @@ static const struct option_spec *find_option(size_t number, uint32_t *owner) {
 const struct option_spec *method_option(size_t number) {
     uint32_t owner;
     return find_option(number, &owner);
+}
+
+enum form method_option_form(size_t number) {
+    uint32_t owner;
+    find_option(number, &owner);
+    return form_of(rows[owner].search);
 }
 
 bool method_refuse_option(size_t number, struct error *error) {

@@ -10,10 +10,17 @@ enum proof_role {
     PROOF_ALONE, /* the search only gives it a start */
 };
 
+/** The form of a model that a row with no search of its own should work on, if the model has it. */
+enum form { ANY_FORM, KNAPSACK_FORM, GENERAL_FORM };
+
+static inline enum form form_of(const struct method *search) {
+    return search->wants_knapsack ? KNAPSACK_FORM : GENERAL_FORM;
+}
+
 struct recipe {
     uint32_t search_id; /* of the row that is named for the search */
     const struct method *search;
-    const struct prover *prover; /* with NO_PROOF it is NULL, or only finds conflicts */
+    const struct prover *prover; /* NULL with NO_PROOF */
     enum proof_role proof_role;
 };
 
@@ -32,13 +39,16 @@ uint32_t method_id(const char *name);
 const struct method *method_search(uint32_t id);
 
 /** What the row runs on this instance. */
-bool method_recipe(uint32_t id, const struct model *model, struct recipe *recipe,
+bool method_recipe(uint32_t id, const struct model *model, enum form form, struct recipe *recipe,
                    struct error *error);
 
 enum { ALL_METHODS_OPTIONS = 16 }; /* the most */
 
 /** The options of all methods, numbered in the table's order; NULL past the last. */
 const struct option_spec *method_option(size_t number);
+
+/** That of the method which owns the option. */
+enum form method_option_form(size_t number);
 
 /** Fails, saying that the method which owns that option does not run. */
 bool method_refuse_option(size_t number, struct error *error);

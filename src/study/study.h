@@ -48,6 +48,7 @@ struct study_instance {
         general; /* the second if it is no plain knapsack, and so may have no solution */
     int64_t target, optimum; /* scaled like its values */
     struct model data;       /* empty if the study was loaded from its folder */
+    enum form form;          /* in which `auto` worked on it before the study was resumed */
     /* Derived. */
     char label[LABEL_SIZE];
     uint32_t first_setting, setting_count;

@@ -4,6 +4,7 @@ import csv
 import json
 import os
 import subprocess
+import zlib
 from decimal import Decimal
 from pathlib import Path
 
@@ -95,6 +96,11 @@ def hard_instance(folder):
     recipe = ("--items", 2000, "--capacity", "1e12", "--groups", 18, "--noise", 1000)
     assert run("generate", "jooken", *recipe, "--output", path).returncode == 0
     return path
+
+
+def with_word(content, index, word):
+    body = content[: 16 + 8 * index] + word.to_bytes(8, "little") + content[24 + 8 * index : -8]
+    return body + zlib.crc32(body).to_bytes(8, "little")
 
 
 def read_table(path):

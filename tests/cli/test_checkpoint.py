@@ -1,10 +1,10 @@
+import json
 import os
 import random
 import shutil
 import signal
 import subprocess
 import time
-import zlib
 from pathlib import Path
 
 import pytest
@@ -25,6 +25,7 @@ from program import (
     parse,
     run,
     solve,
+    with_word,
 )
 
 CLASSIC = (LARGE, "--method", "classic", "--seed", 4)
@@ -97,11 +98,6 @@ def test_a_foreign_checkpoint_is_refused_and_left(arguments, cause, file):
     before = file.read_bytes()
     assert_refused(run("solve", *arguments, "--checkpoint", file), file, cause)
     assert file.read_bytes() == before
-
-
-def with_word(content, index, word):
-    body = content[: 16 + 8 * index] + word.to_bytes(8, "little") + content[24 + 8 * index : -8]
-    return body + zlib.crc32(body).to_bytes(8, "little")
 
 
 def test_a_gap_is_filled_and_nothing_else_is_run(file):
@@ -292,3 +288,23 @@ def test_a_signal_to_a_waiting_rank_stops_the_master_preparing(file, tmp_path):
         result = parse(process.communicate(timeout=60)[0])
     assert (result["stop"], result["iterations"], file.exists()) == ("signal", 0, False)
     assert result["value"] > 0
+
+
+def test_auto_resumes_in_the_form_that_its_checkpoint_has(file):
+    """Release 0.1's auto ran tabu on quantities, and its checkpoint differs only in the method."""
+    stock = {"values": [9, 8, 7] * 20, "quantities": [5] * 60}
+    dice = random.Random(1)
+    rows = [{"capacity": 30000, "weights": dice.sample(range(999), 60)} for _ in range(5)]
+    path = file.with_suffix(".json")
+    path.write_text(json.dumps(stock | {"constraints": rows}))
+    assert solve(path, "--iterations", 1, "--time-limit", 0.1)["method"] != "tabu"
+    before = solve(path, "--method", "tabu", "--iterations", 20, "--checkpoint", file)
+    file.write_bytes(with_word(file.read_bytes(), 2, 0))
+    done = run("solve", path, "--iterations", 20, "--checkpoint", file, "--json")
+    after = parse(done.stdout)
+    assert (after["method"], after["iterations"], after["ranks"][0]["iterations"]) == (
+        "tabu",
+        20,
+        0,
+    )
+    assert after["value"] >= before["value"] and "warning" not in done.stderr

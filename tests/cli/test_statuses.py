@@ -5,8 +5,9 @@ import json
 from decimal import Decimal
 
 import pytest
+from program import DATA, MATRIX, assert_refused, needs_mpi, parse, run, solve, with_word
+
 from models import CLASH, FLEET, binary_model, hard_cover, market_split, save, unsolved
-from program import DATA, MATRIX, assert_refused, needs_mpi, parse, run, solve
 
 BRIEFLY = ("--time-limit", 0.1)
 
@@ -58,6 +59,7 @@ def test_an_infeasible_model_names_the_rules_that_clash(tmp_path):
     for _ in range(2):
         result = unsolved(path, "--checkpoint", tmp_path / "checkpoint")
         assert (result["status"], result["stop"]) == ("infeasible", "proof")
+        assert (tmp_path / "checkpoint").exists()
         assert (result["conflict"], result["items"]) == (["both", "apart"], [])
         assert [result[key] for key in ("value", "bound", "gap", "weight")] == [None] * 4
     done = run("solve", path, "--target", 1)
@@ -190,6 +192,16 @@ def test_a_general_run_resumes_to_the_same_answer(cover, tmp_path):
     resumed = solve(*words, "--iterations", 24, "--checkpoint", tmp_path / "checkpoint")
     assert all(resumed[key] == whole[key] for key in ("value", "items", "best_iteration"))
     assert resumed["ranks"][0]["iterations"] == 15
+
+
+def test_a_damaged_checkpoint_of_format_2_is_refused(fleet, tmp_path):
+    checkpoint = tmp_path / "checkpoint"
+    good = (DATA / "stored/fleet-format-2.checkpoint").read_bytes()
+    cases = [(1, 5, "another instance"), (10, 2**63 + 1, "contradict")]
+    cases += [(18, 2**40, "too many items"), (19, 2**32 + 1, "check"), (20, 3, "check")]
+    for place, word, cause in cases:
+        checkpoint.write_bytes(with_word(good, place, word))
+        assert_refused(run("solve", fleet, "--seed", 4, "--checkpoint", checkpoint), cause)
 
 
 def test_a_stored_checkpoint_of_format_2_opens(fleet, tmp_path):

@@ -8,8 +8,9 @@ import subprocess
 import time
 
 import pytest
-from models import FLEET, save
 from program import LARGE, MATRIX, ROOT, SMALL, assert_refused, classic, command, environment, run
+
+from models import FLEET, save
 
 OPTIMA = ROOT / "instances/optima.tsv"
 QUICK = ("--iterations", 200, "--repeats", 3, "--warm-up", "1e-3")
@@ -268,3 +269,12 @@ def test_a_study_keeps_its_rules_and_runs_with_no_solution(tmp_path):
     assert (row["runs"], row["solved"], row["best_value"]) == ("2", "0", "")
     reading = json.loads((tmp_path / "study.json").read_text())["reading"]
     assert reading == {"capacity": "cost=9000", "rule": ["count >= 4"]}
+
+
+def test_a_study_resumes_with_the_search_that_it_began_with(tmp_path):
+    words = (ROOT / "instances/projects.csv", "--capacity", "cost=200000,staff=12", *QUICK[:2])
+    study(tmp_path / "new", *words, "--repeats", 1)
+    study(tmp_path / "old", *words, "--repeats", 1, "--method", "tabu")
+    study(tmp_path / "old", *words, "--repeats", 2)
+    assert column(read_csv(tmp_path / "new/runs.csv"), "method", str) == ["grasp"]
+    assert column(read_csv(tmp_path / "old/runs.csv"), "method", str) == ["tabu"] * 2

@@ -73,7 +73,7 @@ static struct test_job job_for(const struct model *model, uint32_t method, uint6
                             .time_limit = INFINITY, .target = NO_TARGET}};
     struct recipe recipe;
     struct error error;
-    if (method_recipe(method, model, &recipe, &error))
+    if (method_recipe(method, model, ANY_FORM, &recipe, &error))
         method_default_settings(recipe.search, job.request.settings);
     return job;
 }

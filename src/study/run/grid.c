@@ -129,14 +129,24 @@ static bool add_search(const struct grid *grid, struct study *study, struct sett
     return true;
 }
 
+/* Where the method is left open, an option of some method asks for that one. */
+static enum form form_for(const struct grid *grid, const struct study_instance *instance) {
+    for (size_t i = 0; instance->form == ANY_FORM && method_option(i); i++)
+        if (grid->options[i].count > 0)
+            return method_option_form(i);
+    return instance->form;
+}
+
 static bool add_instance(const struct grid *grid, struct study *study, uint32_t index,
                          struct error *error) {
     bool given = grid->methods.count > 0;
     for (uint32_t i = 0; i < max_u32(grid->methods.count, 1); i++) {
         uint32_t method = given ? (uint32_t)grid->methods.at[i] : DEFAULT_METHOD;
+        enum form form =
+            method == DEFAULT_METHOD ? form_for(grid, &study->instances[index]) : ANY_FORM;
         struct recipe recipe;
         struct error refusal;
-        if (!method_recipe(method, &study->instances[index].data, &recipe, &refusal))
+        if (!method_recipe(method, &study->instances[index].data, form, &recipe, &refusal))
             return FAIL(error, refusal.kind, "%s: %.800s", study->instances[index].file,
                         refusal.message);
         struct setting setting = {index, given ? method : recipe.search_id,

@@ -104,6 +104,7 @@ static bool solve_once(struct study_runner *runner, uint32_t index, uint32_t rep
     struct request *request = &runner->request;
     *request = (struct request){
         .method = setting->method,
+        .form = form_of(method_search(setting->search)),
         .seed = protocol->seed + repeat,
         .iterations = setting->iterations,
         .time_limit = isnan(protocol->time_limit) ? (double)INFINITY : protocol->time_limit,
@@ -214,6 +215,7 @@ static bool expand_grid(struct study_runner *runner, struct error *error) {
 static bool direct_runs(struct study_runner *runner, struct error *error) {
     struct study *study = runner->study;
     const struct warnings *warnings = runner->hooks->warnings;
+    folder_recall_forms(&runner->folder, study);
     bool ok = cluster_describe(&runner->cluster, study->launches, error) &&
               expand_grid(runner, error) && plan_set_targets(runner->plan, study, error) &&
               folder_inspect(&runner->folder, study, warnings, error);

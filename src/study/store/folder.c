@@ -74,6 +74,20 @@ static bool inherit(struct study *study, struct study *stored, struct error *err
     return study_complete(study, error);
 }
 
+void folder_recall_forms(const struct folder *folder, struct study *study) {
+    struct study stored = {0};
+    bool ok =
+        has_manifest(folder->path) && manifest_read(folder->path, &stored, &(struct error){0});
+    for (uint32_t i = 0; ok && i < stored.setting_count; i++) {
+        const struct setting *setting = &stored.settings[i];
+        bool is_first = i == stored.instances[setting->instance].first_setting;
+        if (setting->instance < study->instance_count &&
+            (is_first || setting->method == DEFAULT_METHOD))
+            study->instances[setting->instance].form = form_of(method_search(setting->search));
+    }
+    study_free(&stored);
+}
+
 bool folder_inspect(struct folder *folder, struct study *study, const struct warnings *warnings,
                     struct error *error) {
     if (!has_manifest(folder->path))

@@ -15,6 +15,10 @@ struct folder {
     struct journal journal;
 };
 
+/** Gives each instance the form that the folder's study chose for it, if there is one, so that it
+ * resumes with the same search. What is wrong with the folder is left to folder_inspect. */
+void folder_recall_forms(const struct folder *folder, struct study *study);
+
 /** Checks that the folder is missing, empty or this very study's, and writes nothing. In the last
  * case `study`, which has one launch, gains the earlier ones and their runs. */
 bool folder_inspect(struct folder *folder, struct study *study, const struct warnings *warnings,
