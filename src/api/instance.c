@@ -106,7 +106,7 @@ void mochila_instance_free(mochila_instance *instance) {
 }
 
 size_t mochila_instance_items(const mochila_instance *instance) {
-    return instance ? instance->input.model.items / knapsack_count(&instance->input) : 0;
+    return instance ? user_items(&instance->input) : 0;
 }
 
 const char *mochila_instance_item_name(const mochila_instance *instance, size_t item) {

@@ -3,9 +3,13 @@
 #include "core/arrays.h"
 #include "core/check.h"
 #include "core/decimal.h"
+#include "core/indicators.h"
 #include "io/saved_result.h"
 
+#include <limits.h>
+#include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 static bool check_identity(const struct saved_result *saved, const mochila_instance *instance,
                            struct error *fault) {
@@ -16,10 +20,10 @@ static bool check_identity(const struct saved_result *saved, const mochila_insta
                 instance->hash, saved_reading_hint(saved, &instance->input, hint));
 }
 
-enum rule_list { TOTALS, HIGH_LIMITS, LOW_LIMITS };
+enum stated_list { TOTALS, HIGH_LIMITS, LOW_LIMITS };
 
 /* Where the result has that list, it must agree with the model and its totals. */
-static bool check_list(const struct saved_result *saved, enum rule_list which,
+static bool check_list(const struct saved_result *saved, enum stated_list which,
                        const struct model *model, const int64_t *totals, struct error *fault) {
     static const char *const keys[] = {"weight", "capacity", "lower_limit"};
     const char *key = keys[which];
@@ -63,10 +67,10 @@ static bool check_solution(const struct saved_result *saved, const struct input 
     if (!NEW_ARRAY(totals, model->row_count))
         return out_of_memory(fault);
     bool ok =
-        check_rules(input, &saved->choice, totals, fault) &&
+        check_choice(input, &saved->choice, totals, fault) &&
         check_value(objective, &saved->choice, in_own_sign(objective, verdict->value), fault) &&
         saved_names_agree(saved, input, fault);
-    for (enum rule_list which = TOTALS; ok && which <= LOW_LIMITS; which++)
+    for (enum stated_list which = TOTALS; ok && which <= LOW_LIMITS; which++)
         ok = check_list(saved, which, model, totals, fault);
     free(totals);
     verdict->items = distinct_items(input, &saved->choice);
@@ -113,35 +117,46 @@ static bool check_result(const struct saved_result *saved, const mochila_instanc
            (!says_infeasible || FAIL(fault, ERROR_RUN, "it says infeasible, but has a solution"));
 }
 
+/* A file of rules or knapsacks is named from where the run was made. If it is not there from here,
+ * it may be beside the instance. */
+static const char *find_again(const char *stored, const char *instance, char beside[PATH_MAX]) {
+    const char *name = strrchr(stored, '/'), *folder_end = strrchr(instance, '/');
+    snprintf(beside, PATH_MAX, "%.*s%s", folder_end ? (int)(folder_end + 1 - instance) : 0,
+             instance, name ? name + 1 : stored);
+    return access(stored, F_OK) != 0 && access(beside, F_OK) == 0 ? beside : stored;
+}
+
 /* Gives an option that the user left out what the run that saved the result had: a text or number,
  * or a list of them. */
 static bool inherit(mochila_options *options, enum option_id option, json_object *stored,
-                    const char *path, struct error *error) {
+                    const char *instance, struct error *error) {
     bool is_list = json_object_is_type(stored, json_type_array);
     size_t uses = options->values[option].given ? 0
                   : is_list                     ? json_object_array_length(stored)
                                                 : 1;
-    struct error fault;
+    char beside[PATH_MAX];
     for (size_t use = 0; use < uses; use++) {
         const char *text =
             json_object_get_string(is_list ? json_object_array_get_idx(stored, use) : stored);
-        if (text && !option_set(shared_option(option), text, &options->values[option], &fault))
-            return FAIL(error, ERROR_INPUT, "%s: %s", path, fault.message);
+        if (text && shared_option(option)->type == TYPE_FILE)
+            text = find_again(text, instance, beside);
+        if (text && !option_set(shared_option(option), text, &options->values[option], error))
+            return false;
     }
     return true;
 }
 
 static bool inherit_all(mochila_options *options, const struct saved_result *saved,
-                        struct error *error) {
+                        const char *instance, struct error *error) {
     json_object *used = saved_instance_member(saved, "options");
-    bool ok = inherit(options, OPTION_FORMAT, saved_instance_member(saved, "format"), saved->path,
-                      error) &&
-              inherit(options, OPTION_INSTANCE, saved_instance_member(saved, "index"), saved->path,
-                      error);
+    struct error fault;
+    bool ok =
+        inherit(options, OPTION_FORMAT, saved_instance_member(saved, "format"), instance, &fault) &&
+        inherit(options, OPTION_INSTANCE, saved_instance_member(saved, "index"), instance, &fault);
     for (enum option_id option = OPTION_CAPACITY; ok && option < LIBRARY_OPTION_COUNT; option++)
-        ok = inherit(options, option, json_object_object_get(used, option_name(option)),
-                     saved->path, error);
-    return ok;
+        ok = inherit(options, option, json_object_object_get(used, option_name(option)), instance,
+                     &fault);
+    return ok || FAIL(error, ERROR_INPUT, "%s: %s", saved->path, fault.message);
 }
 
 static bool has_value(const struct saved_result *saved, struct error *error) {
@@ -165,7 +180,7 @@ mochila_status mochila_verify(const char *instance_path, const char *result_path
         REQUIRE(instance_path, &fault) && REQUIRE(result_path, &fault) &&
         saved_result_load(&saved, result_path, &fault) && has_value(&saved, &fault) &&
         (!options || copy_reading_options(options->values, reading.values, &fault)) &&
-        inherit_all(&reading, &saved, &fault) &&
+        inherit_all(&reading, &saved, instance_path, &fault) &&
         mochila_instance_read(instance_path, &reading, &instance, &fault.as_public) == MOCHILA_OK &&
         (holds_no_solution(&saved) || saved_read_choice(&saved, &instance->input, &fault)) &&
         (check_result(&saved, instance, &found, &flaw) ||
@@ -191,14 +206,15 @@ mochila_status mochila_options_read_start(mochila_options *options, const char *
         (!holds_no_solution(&saved) ||
          FAIL(&fault, ERROR_INPUT, "--start %s: that result holds no solution", saved.path)) &&
         saved_read_choice(&saved, &instance->input, &fault) &&
-        ((check_rules(&instance->input, &saved.choice, NULL, &flaw) &&
+        ((check_choice(&instance->input, &saved.choice, NULL, &flaw) &&
           saved_names_agree(&saved, &instance->input, &flaw)) ||
          FAIL(&fault, ERROR_INPUT, "--start %s: %s%s", saved.path, flaw.message,
               saved_reading_hint(&saved, &instance->input, hint)));
     if (ok) {
         selection_free(&options->start);
         options->start = saved.choice;
-        options->start_items = instance->input.model.items;
+        options->start_items =
+            (size_t)user_items(&instance->input) * knapsack_count(&instance->input);
         saved.choice = (struct selection){0};
     }
     saved_result_free(&saved);

@@ -1,6 +1,7 @@
 #include "api/handles.h"
 #include "api/settings.h"
 #include "core/check.h"
+#include "core/indicators.h"
 #include "io/lock.h"
 #include "io/output.h"
 #include "master/solve.h"
@@ -16,6 +17,7 @@ struct solve_call {
     struct session session;
     const mochila_instance *instance;
     struct request request;
+    struct selection incumbent;
     struct file_lock checkpoint_lock;
     mochila_result *result;
 };
@@ -24,12 +26,33 @@ static bool take_start(struct solve_call *run, struct error *error) {
     const mochila_options *options = run->options;
     const struct input *input = &run->instance->input;
     struct error fault;
-    if (options->start_items != input->model.items)
-        return FAIL(error, ERROR_INPUT, "the start has %zu items, and the instance %u",
-                    options->start_items, input->model.items);
-    if (!check_rules(input, &options->start, NULL, &fault))
+    size_t items = (size_t)user_items(input) * knapsack_count(input);
+    if (options->start_items != items)
+        return FAIL(error, ERROR_INPUT, "the start has %zu items, and the instance %zu",
+                    options->start_items, items);
+    if (!add_indicators(input, &options->start, &run->incumbent, error))
+        return false;
+    if (!check_rules(input, &run->incumbent, NULL, &fault))
         return FAIL(error, ERROR_INPUT, "the start is infeasible: %s", fault.message);
-    run->request.incumbent = &options->start;
+    run->request.incumbent = &run->incumbent;
+    return true;
+}
+
+/* Options that change the problem would otherwise be ignored in silence. */
+static bool check_read_with(const struct solve_call *run, struct error *error) {
+    static const enum option_id changing[] = {OPTION_CAPACITY, OPTION_MINIMIZE, OPTION_RULE,
+                                              OPTION_RULE_FILE, OPTION_KNAPSACKS};
+    for (size_t i = 0; i < COUNT_OF(changing); i++) {
+        const struct option_value *now = &run->options->values[changing[i]];
+        const struct option_value *then = &run->instance->options[changing[i]];
+        bool is_off = changing[i] == OPTION_MINIMIZE && !now->number && !then->number;
+        for (uint32_t use = 0; !is_off && use < now->use_count; use++)
+            if (use >= then->use_count || strcmp(now->uses[use], then->uses[use]) != 0)
+                return FAIL(error, ERROR_INPUT,
+                            "the %s %.40s is not the instance's: that option acts on reading, so "
+                            "make the instance again",
+                            option_name(changing[i]), now->uses[use]);
+    }
     return true;
 }
 
@@ -37,13 +60,8 @@ static bool prepare_master(struct solve_call *run, struct error *error) {
     const mochila_options *options = run->options;
     if (!run->instance)
         return FAIL(error, ERROR_INPUT, "the instance to solve is NULL");
-    const char *capacity = options->values[OPTION_CAPACITY].text;
-    const char *read_with = run->instance->options[OPTION_CAPACITY].text;
-    if (capacity && (!read_with || strcmp(capacity, read_with) != 0))
-        return FAIL(error, ERROR_INPUT,
-                    "the capacity %.40s is not the instance's: that option acts on reading, so "
-                    "make the instance again",
-                    capacity);
+    if (!check_read_with(run, error))
+        return false;
     const char *checkpoint = options->values[OPTION_CHECKPOINT].text;
     const struct warnings *warnings = &run->session.options.warnings;
     return request_from(options->values, &run->instance->input.model, &run->request, error) &&
@@ -71,8 +89,10 @@ static bool keep_answer(struct solve_call *run, const struct result *result, str
     kept->ranks = duplicate(result->ranks, result->rank_count * sizeof *result->ranks);
     kept->totals = duplicate(result->totals, answer->row_count * sizeof *result->totals);
     kept->conflict.rows = (struct selection){0};
-    return selection_copy(&kept->selection, &result->selection, error) &&
-           selection_copy(&kept->conflict.rows, &result->conflict.rows, error) &&
+    if (!selection_copy(&kept->selection, &result->selection, error))
+        return false;
+    drop_indicators(input, &kept->selection);
+    return selection_copy(&kept->conflict.rows, &result->conflict.rows, error) &&
            ((kept->ranks && kept->totals) || out_of_memory(error)) &&
            (result->status != STATUS_INFEASIBLE ||
             name_conflict(input, &result->conflict, &answer->conflict_names, error));
@@ -112,6 +132,7 @@ mochila_status mochila_solve_on(mochila_ranks *ranks, const mochila_instance *in
          solve(session, instance ? &instance->input.model : NULL, &run.request, deliver, &fault);
     session_close(session);
     comm_close(&alone);
+    selection_free(&run.incumbent);
     file_lock_release(&run.checkpoint_lock);
     if (!ok)
         mochila_result_free(run.result);

@@ -76,7 +76,7 @@ static bool run_convert(const struct arguments *arguments, struct error *error) 
     struct error refusal = {0};
     struct conversion conversion = {.refusal = &refusal};
     bool ok = library_options(arguments, &conversion.options, error) &&
-              check_outputs(&written, 1, &read, 1, error) &&
+              check_outputs_of(arguments, &written, 1, &read, 1, error) &&
               choose_format(arguments->own[CONVERT_TO].text, output, &conversion.format, error) &&
               convert(&conversion, path, output, error);
     mochila_instance_free(conversion.instance);

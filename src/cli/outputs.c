@@ -77,6 +77,21 @@ bool check_outputs(const struct named_file *outputs, size_t output_count,
     return true;
 }
 
+bool check_outputs_of(const struct arguments *arguments, const struct named_file *outputs,
+                      size_t output_count, const struct named_file *inputs, size_t input_count,
+                      struct error *error) {
+    static const enum option_id read[] = {OPTION_RULE_FILE, OPTION_KNAPSACKS};
+    for (size_t i = 0; i < COUNT_OF(read); i++) {
+        const struct option_value *files = &arguments->options[read[i]];
+        for (uint32_t use = 0; use < files->use_count; use++)
+            for (size_t k = 0; k < output_count; k++)
+                if (outputs[k].path && is_same_entry(outputs[k].path, files->uses[use], S_IFREG))
+                    return FAIL(error, ERROR_INPUT, "%s %s would overwrite the file of --%s",
+                                outputs[k].name, outputs[k].path, option_name(read[i]));
+    }
+    return check_outputs(outputs, output_count, inputs, input_count, error);
+}
+
 static bool may_lose_print(void) {
     struct stat status;
     return was_signalled(true) && launcher_last_output_size() < SIZE_MAX &&

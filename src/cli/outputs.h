@@ -23,6 +23,11 @@ struct named_file result_output(const struct arguments *arguments);
 bool check_outputs(const struct named_file *outputs, size_t output_count,
                    const struct named_file *inputs, size_t input_count, struct error *error);
 
+/** The same for a command that reads an instance, and so perhaps rules and knapsacks too. */
+bool check_outputs_of(const struct arguments *arguments, const struct named_file *outputs,
+                      size_t output_count, const struct named_file *inputs, size_t input_count,
+                      struct error *error);
+
 /** Saves a result in --output, through a `write` that obeys `format`, which is set to what the name
  * asks for. With none, a result that the launcher may drop from standard output goes to a new file.
  */

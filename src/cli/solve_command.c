@@ -30,7 +30,7 @@ static bool check_files(const struct arguments *arguments, struct error *error) 
         {"--trace", arguments->options[OPTION_TRACE].text, "a trace is written as plain .csv",
          .extensions = {".csv"}, .plain = true}};
     outputs[0].may_replace = start;
-    return check_outputs(outputs, COUNT_OF(outputs), inputs, COUNT_OF(inputs), error);
+    return check_outputs_of(arguments, outputs, COUNT_OF(outputs), inputs, COUNT_OF(inputs), error);
 }
 
 static bool open_files(void *context, struct error *error) {

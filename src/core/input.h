@@ -33,7 +33,7 @@ struct column_uses {
 /** Items that a reader adds after the user's own, to state a rule. Each is taken once, in the first
  * knapsack, just when any copy of one of the user's items is. */
 struct indicators {
-    uint32_t first, count;
+    uint32_t count;
     uint32_t *of; /* those items, rising */
 };
 
@@ -52,6 +52,11 @@ struct input {
 
 static inline uint32_t knapsack_count(const struct input *input) {
     return max_u32((uint32_t)input->knapsack_names.count, 1);
+}
+
+/** How many items the user sees. */
+static inline uint32_t user_items(const struct input *input) {
+    return input->model.items / knapsack_count(input) - input->indicators.count;
 }
 
 enum { LABEL_TEXT_SIZE = 128 };

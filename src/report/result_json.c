@@ -33,7 +33,7 @@ static void put_instance(struct json *json, const struct solve_report *report) {
     json_put_text(json, "file", report->path);
     json_put_count(json, "index", input->index);
     json_put_text(json, "format", input->format);
-    json_put_count(json, "items", model->items / knapsack_count(input));
+    json_put_count(json, "items", user_items(input));
     json_put_count(json, "constraints", model->row_count);
     json_put_text(json, "hash", report->answer->hash);
     put_rounding(json, model);

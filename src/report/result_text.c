@@ -149,7 +149,7 @@ static void print_items_in(FILE *file, const struct input *input, const struct s
 
 static void print_items(FILE *file, const struct input *input, const struct selection *selection) {
     uint32_t knapsacks = knapsack_count(input), taken = distinct_items(input, selection);
-    fprintf(file, "items    %u of %u%s", taken, input->model.items / knapsacks, taken ? ":" : "");
+    fprintf(file, "items    %u of %u%s", taken, user_items(input), taken ? ":" : "");
     if (input->knapsack_names.count == 0) {
         print_items_in(file, input, selection, 0);
         return;

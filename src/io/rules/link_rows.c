@@ -11,11 +11,9 @@ static bool needs_indicator(const struct reading *reading, struct item_link link
            quantity_of(reading, link.other) > 1;
 }
 
-bool choose_indicators(const struct link_list *links, const struct table_cells *cells,
-                       struct reading *reading) {
+bool choose_indicators(const struct link_list *links, struct reading *reading) {
     struct indicators *indicators = &reading->input->indicators;
     size_t room = 0;
-    indicators->first = cells->items;
     /* Exclusions come in the order of their items, so the list rises. */
     for (size_t i = 0; i < links->count; i++) {
         struct item_link link = links->at[i];
@@ -72,7 +70,7 @@ static bool add_exclusion(struct link_job *job, struct item_link link) {
     const struct indicators *indicators = &reading->input->indicators;
     uint32_t single = link.item, several = link.other;
     if (needs_indicator(reading, link)) {
-        single = indicators->first + count_below(indicators->of, indicators->count, link.item);
+        single = job->maker->items + count_below(indicators->of, indicators->count, link.item);
     } else if (quantity_of(reading, single) > 1) {
         single = link.other;
         several = link.item;
@@ -109,6 +107,6 @@ bool add_link_rows(struct row_maker *maker, const struct link_list *links,
                                             : add_exclusion(&job, link);
     }
     for (uint32_t i = 0; ok && i < indicators->count; i++)
-        ok = add_indicator(&job, indicators->first + i, indicators->of[i]);
+        ok = add_indicator(&job, maker->items + i, indicators->of[i]);
     return ok;
 }

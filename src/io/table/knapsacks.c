@@ -52,6 +52,12 @@ static bool has_header(const struct source *first_rows, const void *job) {
     return search_source(first_rows, job).score >= IS_HEADER;
 }
 
+static bool refuse_header(const struct title_match *job) {
+    return REFUSE(job,
+                  "the knapsacks need a header, such as name,weight, whose titles are those of "
+                  "the items' columns");
+}
+
 static bool refuse_title(const struct title_match *job, const char *title) {
     char hint[2 * NEAREST_SIZE];
     struct nearest nearest = nearest_among(job->titles, title);
@@ -63,12 +69,13 @@ static bool take_capacity(const struct title_match *job, size_t column, size_t w
                           size_t rival) {
     struct header *header = &job->table->header;
     const char *title = column_title(header, column);
-    size_t rank;
     if (rival != NO_COLUMN)
         return REFUSE(job, "\"%.40s\" could limit the items' \"%.40s\" or \"%.40s\"; use one title",
                       title, name_at(job->titles, weight), name_at(job->titles, rival));
-    if (title_role(title, &rank) == ROLE_QUANTITY)
-        return REFUSE(job, "\"%.40s\" is no capacity; give each knapsack a row of its own", title);
+    for (uint32_t i = 0; i < header->weight_count; i++)
+        if (job->table->weights[i] == weight)
+            return REFUSE(job, "two columns limit the items' \"%.40s\"; keep one",
+                          name_at(job->titles, weight));
     column_use_for(header, column, USE_WEIGHT);
     job->table->weights[header->weight_count++] = weight;
     return true;
@@ -77,11 +84,16 @@ static bool take_capacity(const struct title_match *job, size_t column, size_t w
 /* A column of numbers that limits nothing is probably misspelt, and so is refused. */
 static bool assign_columns(const struct title_match *job, const struct rows *first) {
     struct header *header = &job->table->header;
-    for (size_t column = 0, rival; column < header->cells.count; column++) {
+    for (size_t column = 0, rival, rank; column < header->cells.count; column++) {
         const char *title = column_title(header, column), *cell = row_cell(first, column);
         size_t weight = selected_column(job, title, &rival);
         bool is_text = *cell && !is_numeral(cell) && !(*cell >= '0' && *cell <= '9');
         bool may_name = names_knapsacks(title) || is_text || (!*title && *cell);
+        if (title_role(title, &rank) == ROLE_QUANTITY)
+            return REFUSE(job, "\"%.40s\" is no capacity; give each knapsack a row of its own",
+                          title);
+        if (is_numeral(title) && weight == NO_COLUMN && header->weight_count == 0)
+            return refuse_header(job);
         if (may_name && header->name_column == NO_COLUMN && (weight == NO_COLUMN || column == 0)) {
             header->name_column = column;
             column_use_for(header, column, USE_NAME);
@@ -96,9 +108,7 @@ static bool assign_columns(const struct title_match *job, const struct rows *fir
                       job->table->source.name, title);
         }
     }
-    return header->weight_count > 0 ||
-           REFUSE(job, "no title is that of a column of the items; give a header such as "
-                       "name,weight and then a row for each knapsack");
+    return header->weight_count > 0 || refuse_header(job);
 }
 
 static bool has_number(const struct rows *row) {

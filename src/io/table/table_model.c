@@ -124,7 +124,7 @@ static bool make_general(struct reading *reading, struct table_parts parts,
     uint32_t objectives = objective_count(cells->header);
     reading->is_general = true;
     bool ok = (parts.knapsacks->cells.items == 0 || prepare_knapsacks(&maker, parts.knapsacks)) &&
-              choose_indicators(links, cells, reading) && make_items(&maker, objectives) &&
+              choose_indicators(links, reading) && make_items(&maker, objectives) &&
               add_capacity_rows(&maker, cells) &&
               add_knapsack_rows(&maker, parts.knapsacks, cells) &&
               add_rule_rows(&maker, parts.rules, cells) && add_link_rows(&maker, links, cells) &&
