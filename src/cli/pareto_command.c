@@ -59,7 +59,7 @@ static bool open_files(void *context, struct error *error) {
     struct named_file inputs[] = {{"the instance", .path = path},
                                   {"the reference", .path = own[PARETO_OPTION_REFERENCE].text}};
     struct named_file outputs[] = {result_output(run->arguments), {"--plot", .path = plot}};
-    return check_outputs_of(arguments, outputs, COUNT_OF(outputs), inputs, COUNT_OF(inputs),
+    return check_outputs_of(run->arguments, outputs, COUNT_OF(outputs), inputs, COUNT_OF(inputs),
                             error) &&
            (!plot || check_plot(plot, error)) &&
            mochila_pareto_load(run->problem, path, &error->as_public) == MOCHILA_OK;

@@ -43,7 +43,7 @@ def test_an_item_goes_into_at_most_one(attempt):
 
 def test_rules_are_for_all_knapsacks_together(attempt):
     assert result_of(attempt(TRUCKS, "--rule", "count <= 2"))["names"] == ["A", "B"]
-    assert result_of(attempt(TRUCKS, "--capacity", "weight=7"))["names"] == ["A"]
+    assert result_of(attempt(TRUCKS, "--capacity", "weight=8"))["names"] == ["A", "E"]
 
 
 SAVED = {
