@@ -63,9 +63,9 @@ def sparse_model(folder: Path, items: int) -> Path:
     return path
 
 
-def cost_of_reading(path: Path) -> tuple[float, int]:
+def cost_of_reading(path: Path, *options: str) -> tuple[float, int]:
     """Processor seconds and peak MB of a conversion that is refused once the model is read."""
-    words = [MOCHILA, "convert", str(path), "--to", "csv"]
+    words = [MOCHILA, "convert", str(path), *options, "--to", "csv"]
     with subprocess.Popen(words, stderr=subprocess.PIPE, text=True) as process:
         assert process.stderr and "a table cannot hold" in process.stderr.read()
         usage = os.wait4(process.pid, 0)[2]
@@ -84,5 +84,30 @@ def models(options: argparse.Namespace) -> None:
             path.unlink()
 
 
+def grouped_table(folder: Path, items: int) -> tuple[Path, Path]:
+    """A group for every ten items, and a file with a rule for each group."""
+    table, dice = folder / f"grouped_{items}.csv", random.Random(1)
+    with table.open("w") as file:
+        file.write("name,value,cost,staff,risk,group\n")
+        for i in range(items):
+            numbers = dice.randrange(10**5), dice.randrange(10**5) / 100, i % 9, dice.randint(-5, 9)
+            file.write(f"item {i},{','.join(map(str, numbers))},G{i * 7919 % (items // 10)}\n")
+    listed = table.with_suffix(".rules")
+    listed.write_text("".join(f"count[group=G{g}] <= 1\n" for g in range(items // 10)))
+    return table, listed
+
+
+def rules(options: argparse.Namespace) -> None:
+    header("Groups' rules", "Items", "File, MB", "Processor, s", "Peak memory, MB")
+    totals = [f"--rule={title} <= 5000" for title in ("cost", "staff", "risk", "count")]
+    for items in (10**5, 10**6):
+        table, listed = grouped_table(options.folder, items)
+        ways = {"one rule": "--rule=count[group] <= 1", "a rule file": f"--rule-file={listed}"}
+        for name, way in ways.items():
+            best = min(cost_of_reading(table, *totals, way) for _ in range(3))
+            row(name, f"{items:,}", table.stat().st_size // 10**6, *best)
+        table.unlink()
+
+
 if __name__ == "__main__":
-    main(argparse.ArgumentParser(description=__doc__), (reading, models))
+    main(argparse.ArgumentParser(description=__doc__), (reading, models, rules))

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <utf8proc.h>
 
-enum { LONGEST_CHARACTER = 4, LONGEST_DECOMPOSITION = 8 };
+enum { LONGEST_CHARACTER = 4, LONGEST_DECOMPOSITION = 18 };
 
 size_t text_decode(const char *text, uint32_t *code) {
     *code = (unsigned char)*text;
@@ -57,7 +57,7 @@ void text_fold(const char *text, char *folded, size_t size) {
 }
 
 void text_fold_case(const char *text, char *folded, size_t size) {
-    fold(text, folded, size, 0);
+    fold(text, folded, size, UTF8PROC_COMPAT);
 }
 
 size_t text_printable_length(const char *text) {

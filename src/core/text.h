@@ -19,7 +19,7 @@ size_t text_valid_length(const char *text);
 /** Writes `text` without letter case or accents, as far as `size` bytes, 5 or more, hold it. */
 void text_fold(const char *text, char *folded, size_t size);
 
-/** The same, but keeping the accents, each after its letter. */
+/** The same, but keeping the accents, and with plain letters for wide or raised ones. */
 void text_fold_case(const char *text, char *folded, size_t size);
 
 /** Appends to the string in `text`, as far as its `size` bytes hold it. False if it is cut short.

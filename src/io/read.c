@@ -160,7 +160,9 @@ static const struct format *detect_format(const struct source *source,
         return &mps_format;
     if (gives_only_order(options))
         return detect_ordered(source, options, error);
-    if (has_table_options(options) || has_table_header(source, options))
+    struct input_options of_columns = *options;
+    of_columns.knapsacks = NULL; /* which says nothing of how this file is laid out */
+    if (has_table_options(&of_columns) || has_table_header(source, options))
         return &csv_format;
     struct survey survey = survey_lines(source);
     const struct format *chosen = &plain_format;

@@ -12,6 +12,10 @@ CASES = {
     "copies.csv": ("--capacity 20", "--quantity-column none"),
     "noise.txt": ("", "--decimals exact"),
     "both.csv": ("--capacity 0.9", "--quantity-column none --decimals exact"),
+    "rules.csv": (
+        "--capacity 10",
+        "--mandatory-column none --requires-column none --excludes-column none",
+    ),
     "stock.csv": ("--capacity 20", "--quantity-column none"),
     "mark.tsv": ("--capacity 10", "--decimal-mark point"),
     "windows.csv": ("--capacity 9", "--encoding windows-1252"),

@@ -3,13 +3,17 @@
 #include "core/text.h"
 #include "io/source.h"
 
-/* Folding at most triples a text. Longer values than this are alike only if they are the same. */
-enum { LONGEST_FOLDED = 255, KEY_SIZE = 4 * (LONGEST_FOLDED + 1) };
+/* Longer values than this are alike only if they are the same. Folding can lengthen a text
+ * elevenfold. */
+enum { LONGEST_FOLDED = 255, KEY_SIZE = 12 * LONGEST_FOLDED };
 
-/* A script writes 7.0 for 7 in a column that has empty cells. */
-static size_t drop_zero_fraction(const char *key, size_t length) {
-    size_t digits = strspn(key, "0123456789");
-    return digits > 0 && strcmp(key + digits, ".0") == 0 ? digits : length;
+/* A script writes 7.0 for 7 in a column that has empty cells, and people may end a word with a
+ * point. */
+static size_t length_without_ending(const char *key) {
+    size_t digits = strspn(key, "0123456789"), length = strlen(key);
+    if (digits > 0 && strcmp(key + digits, ".0") == 0)
+        return digits;
+    return length - (length > 1 && key[length - 1] == '.');
 }
 
 static struct text_span key_of(const struct groups *groups, struct text_span value,
@@ -27,7 +31,7 @@ static struct text_span key_of(const struct groups *groups, struct text_span val
     }
     *out = '\0';
     text_fold_case(spaced, key, KEY_SIZE);
-    return (struct text_span){key, drop_zero_fraction(key, strlen(key))};
+    return (struct text_span){key, length_without_ending(key)};
 }
 
 uint32_t groups_find(const struct groups *groups, struct text_span value) {

@@ -7,7 +7,7 @@
 
 enum grouping {
     GROUP_EXACTLY,
-    GROUP_ALIKE, /* whatever their letter case and blanks, as a spreadsheet does; and 7.0 with 7 */
+    GROUP_ALIKE, /* whatever their letter case, their blanks and a final point or .0 */
     GROUP_LISTS, /* the same, for cells that list several values between commas */
 };
 

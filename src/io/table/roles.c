@@ -139,8 +139,9 @@ static bool find_by_role(const struct assignment *job, enum role role, bool may_
 
 static bool refuse_missing(const struct assignment *job, enum role role) {
     char option[OPTION_SIZE], list[LIST_SIZE];
-    return REFUSE(job, "there is no %s column among %s; name it with %s", ROLE_NAMES[role],
-                  list_titles(job->header, list), option_for(role, option));
+    return REFUSE(job, "there is no %s column among %s; name it with %s%s", ROLE_NAMES[role],
+                  list_titles(job->header, list), option_for(role, option),
+                  role == ROLE_WEIGHT ? ", or give a --rule" : "");
 }
 
 static bool take_optional(const struct assignment *job, enum role role, const char *typed,
