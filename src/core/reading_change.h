@@ -12,6 +12,7 @@ enum reading_change {
     CHANGE_MANDATORY = 1 << 2, /* columns with these titles are rules */
     CHANGE_REQUIRES = 1 << 3,
     CHANGE_EXCLUDES = 1 << 4,
+    CHANGES_OF_RULES = CHANGE_MANDATORY | CHANGE_REQUIRES | CHANGE_EXCLUDES,
 };
 
 enum { OLD_READING_HINT_SIZE = 256 };

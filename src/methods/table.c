@@ -1,5 +1,6 @@
 #include "methods/table.h"
 
+#include "core/reading_change.h"
 #include "presolve/finish.h"
 #include "presolve/knapsack.h"
 
@@ -41,10 +42,12 @@ const struct method *method_search(uint32_t id) {
 static bool accepts(uint32_t id, const struct method *search, const struct model *model,
                     struct error *error) {
     const char *obstacle = search->wants_knapsack ? knapsack_obstacle(model) : NULL;
+    char hint[OLD_READING_HINT_SIZE];
     if (obstacle)
         return FAIL(error, ERROR_INPUT,
-                    "--method %s is for plain knapsacks, and cannot take %s; use auto or exact",
-                    method_names[id], obstacle);
+                    "--method %s is for plain knapsacks, and cannot take %s; use auto or exact%s",
+                    method_names[id], obstacle,
+                    old_reading_hint(model->reading_changes & CHANGES_OF_RULES, hint));
     return !search->accepts || search->accepts(model, error);
 }
 

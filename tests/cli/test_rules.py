@@ -81,7 +81,7 @@ def test_a_capacity_with_a_title_may_have_either_sign():
 
 
 def test_groups_are_alike_whatever_their_case_but_not_their_accents():
-    table = "value,kind\n1,Sé\n2,SE\u0301\n3,Se\n4,7\n5,7.0\n6,a  b\n7,Ａ b.\n"
+    table = "value,kind\n1,Sé\n2,SE\u0301\n3,Se\n4,7\n5,7.0\n6,a  b\n7,\uff21 b.\n"
     done = attempt("--rule", "count[kind] <= 1", table=table)
     assert parse(done.stdout)["items"] == [2, 3, 5, 7]
     assert 'input:3: "SE\u0301" in column "kind" is taken for "Sé"' in done.stderr
