@@ -2,7 +2,7 @@
 
 #include "core/hash.h"
 
-static uint64_t hash_bytes(const char *bytes, size_t size) {
+static uint32_t hash_bytes(const char *bytes, size_t size) {
     uint64_t hash = size, word;
     for (; size >= sizeof word; bytes += sizeof word, size -= sizeof word) {
         memcpy(&word, bytes, sizeof word);
@@ -11,33 +11,43 @@ static uint64_t hash_bytes(const char *bytes, size_t size) {
     }
     word = 0;
     memcpy(&word, bytes, size);
-    return hash_mix(hash, word);
+    return (uint32_t)hash_mix(hash, word);
+}
+
+/* The first slot from `at` on that is empty or has the hash. */
+static size_t probe(const struct dictionary *dictionary, size_t at, uint32_t hash) {
+    for (;; at++) {
+        struct dictionary_slot slot = dictionary->slots[at &= dictionary->slot_count - 1];
+        if (!slot.number || slot.hash == hash)
+            return at;
+    }
 }
 
 /* The slot that holds the key, or the empty one where it belongs. */
-static uint32_t *slot_of(const struct dictionary *dictionary, const void *key, size_t size,
-                         uint64_t hash) {
-    for (uint64_t at = hash;; at++) {
-        uint32_t *slot = &dictionary->slots[at & (dictionary->slot_count - 1)];
-        if (!*slot)
+static struct dictionary_slot *slot_of(const struct dictionary *dictionary, const void *key,
+                                       size_t size, uint32_t hash) {
+    for (size_t at = hash;; at++) {
+        struct dictionary_slot *slot = &dictionary->slots[at = probe(dictionary, at, hash)];
+        if (!slot->number)
             return slot;
-        const struct dictionary_entry *entry = &dictionary->entries[*slot - 1];
-        if (entry->hash == hash && entry->size == size &&
-            memcmp(dictionary->bytes + entry->start, key, size) == 0)
+        const struct dictionary_entry *entry = &dictionary->entries[slot->number - 1];
+        if (entry->size == size && memcmp(dictionary->bytes + entry->start, key, size) == 0)
             return slot;
     }
 }
 
 static bool widen(struct dictionary *dictionary) {
     size_t slot_count = max_u64(2 * dictionary->slot_count, 64);
-    uint32_t *slots;
+    struct dictionary_slot *slots;
     if (!NEW_ARRAY(slots, slot_count))
         return false;
-    for (uint32_t number = 0; number < dictionary->count; number++) {
-        uint64_t at = dictionary->entries[number].hash;
-        while (slots[at & (slot_count - 1)])
+    for (size_t old = 0; old < dictionary->slot_count; old++) {
+        if (!dictionary->slots[old].number)
+            continue;
+        size_t at = dictionary->slots[old].hash;
+        while (slots[at & (slot_count - 1)].number)
             at++;
-        slots[at & (slot_count - 1)] = number + 1;
+        slots[at & (slot_count - 1)] = dictionary->slots[old];
     }
     free(dictionary->slots);
     dictionary->slots = slots;
@@ -45,18 +55,35 @@ static bool widen(struct dictionary *dictionary) {
     return true;
 }
 
+void dictionary_expect(const struct dictionary *dictionary, const char *const *keys,
+                       const size_t *sizes, size_t count) {
+    uint32_t hashes[MOST_EXPECTED_KEYS], numbers[MOST_EXPECTED_KEYS];
+    count = dictionary->count ? count : 0;
+    for (size_t i = 0; i < count; i++) {
+        hashes[i] = hash_bytes(keys[i], sizes[i]);
+        __builtin_prefetch(&dictionary->slots[hashes[i] & (dictionary->slot_count - 1)]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        numbers[i] =
+            max_u32(dictionary->slots[probe(dictionary, hashes[i], hashes[i])].number, 1) - 1;
+        __builtin_prefetch(&dictionary->entries[numbers[i]]);
+    }
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(dictionary_key(dictionary, numbers[i]));
+}
+
 uint32_t dictionary_find(const struct dictionary *dictionary, const void *key, size_t size) {
-    return dictionary->count ? *slot_of(dictionary, key, size, hash_bytes(key, size)) - 1
+    return dictionary->count ? slot_of(dictionary, key, size, hash_bytes(key, size))->number - 1
                              : NO_INDEX;
 }
 
 uint32_t dictionary_add(struct dictionary *dictionary, const void *key, size_t size) {
     if (2 * (size_t)dictionary->count >= dictionary->slot_count && !widen(dictionary))
         return NO_INDEX;
-    uint64_t hash = hash_bytes(key, size);
-    uint32_t *slot = slot_of(dictionary, key, size, hash);
-    if (*slot)
-        return *slot - 1;
+    uint32_t hash = hash_bytes(key, size);
+    struct dictionary_slot *slot = slot_of(dictionary, key, size, hash);
+    if (slot->number)
+        return slot->number - 1;
     size_t start = dictionary->byte_count, end = start + (size / 8 + 1) * 8;
     if (!GROW(dictionary->entries, dictionary->entry_room, dictionary->count + 1) ||
         !GROW(dictionary->bytes, dictionary->byte_room, end))
@@ -64,9 +91,9 @@ uint32_t dictionary_add(struct dictionary *dictionary, const void *key, size_t s
     memcpy(dictionary->bytes + start, key, size);
     dictionary->bytes[start + size] = '\0';
     dictionary->byte_count = end;
-    dictionary->entries[dictionary->count] = (struct dictionary_entry){start, size, hash};
-    *slot = ++dictionary->count;
-    return *slot - 1;
+    dictionary->entries[dictionary->count] = (struct dictionary_entry){start, size};
+    *slot = (struct dictionary_slot){++dictionary->count, hash};
+    return slot->number - 1;
 }
 
 void dictionary_free(struct dictionary *dictionary) {

@@ -8,7 +8,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { MOST_ROUNDING_WARNINGS = 5, PLACE_SIZE = 512, REMARK_SIZE = 256 };
+enum { MOST_ROUNDING_WARNINGS = 5, PREFETCHED_TERMS = 64, PLACE_SIZE = 512, REMARK_SIZE = 256 };
 
 /* One try at a scale. */
 struct places {
@@ -240,8 +240,13 @@ static struct digits note_numbers(struct row_scaling *scaling) {
     const struct written_row *row = &scaling->written;
     if (scaling->is_column)
         return scaling->digits;
-    for (size_t i = 0; i < row->count; i++)
-        note_number(scaling, row->terms[i].number);
+    for (size_t first = 0; first < row->count; first += PREFETCHED_TERMS) {
+        size_t end = min_u64(first + PREFETCHED_TERMS, row->count);
+        for (size_t i = first; i < end; i++) /* MPS spreads a row over the whole file */
+            __builtin_prefetch(row->terms[i].number);
+        for (size_t i = first; i < end; i++)
+            note_number(scaling, row->terms[i].number);
+    }
     struct digits of_terms = scaling->digits;
     note_number(scaling, row->low);
     note_number(scaling, row->high == row->low ? NULL : row->high);

@@ -34,6 +34,14 @@ static uint32_t overflowing_item(const struct model *model, const struct row *ro
     return sum < SUM_LIMIT ? NO_INDEX : culprit;
 }
 
+/* Spares nearly every sparse row the slow look at each of its items' bounds. */
+static bool is_surely_small(const struct row *row, uint64_t largest_of_all) {
+    uint128 sum = 0;
+    for (uint32_t entry = 0; entry < row->size; entry++)
+        sum += magnitude(row->coefficients[entry]);
+    return sum < SUM_LIMIT && sum * largest_of_all < SUM_LIMIT;
+}
+
 static bool check_small_sums(const struct input *input, struct error *error) {
     static const char advice[] = "give it tighter bounds, or round the numbers to fewer places";
     const struct model *model = &input->model;
@@ -48,8 +56,12 @@ static bool check_small_sums(const struct input *input, struct error *error) {
             return FAIL(error, ERROR_INPUT, "the values can add up past 61 bits, most by %s; %s",
                         item_label(input, item, item_text), advice);
     }
+    uint64_t largest = 1;
+    for (item = 0; item < model->items; item++)
+        largest = max_u64(largest, largest_count(model, item));
     for (uint32_t row = 0; row < model->row_count; row++)
-        if ((item = overflowing_item(model, &model->rows[row], 0)) != NO_INDEX)
+        if (!is_surely_small(&model->rows[row], largest) &&
+            (item = overflowing_item(model, &model->rows[row], 0)) != NO_INDEX)
             return FAIL(error, ERROR_INPUT, "%s can add up past 61 bits, most by %s; %s",
                         row_label(input, row, row_text), item_label(input, item, item_text),
                         advice);

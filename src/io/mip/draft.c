@@ -28,8 +28,10 @@ static bool add_variable(struct mip_draft *draft, struct word name, uint32_t ite
 uint32_t draft_variable(struct mip_draft *draft, struct word name) {
     /* Long lists mostly name the variables in order, and looking at the next spares a search. */
     uint32_t known = draft->names.count, item = draft->last_found + 1;
-    if (item >= known || !same_words(name, draft_variable_name(draft, item)))
+    if (!draft->found_in_order || item >= known ||
+        !same_words(name, draft_variable_name(draft, item)))
         item = dictionary_add(&draft->names, name.at, name.length);
+    draft->found_in_order = item == draft->last_found + 1;
     draft->last_found = item;
     return item < known || add_variable(draft, name, item) ? item : NO_INDEX;
 }

@@ -21,6 +21,7 @@ struct mip_draft {
     struct dictionary names; /* of the variables, which it numbers */
     struct variable *variables;
     uint32_t last_found;
+    bool found_in_order; /* that one came right after the one before */
     /** Their terms lie in `terms`: the objective's, and then each rule's in turn. */
     struct written_row objective, *rules;
     struct word *rule_names; /* of length 0 for a rule that goes by its line */

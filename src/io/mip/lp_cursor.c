@@ -35,7 +35,8 @@ static bool find_odd_names(struct lp_cursor *cursor) {
 }
 
 bool lp_cursor_open(struct lp_cursor *cursor, struct reading *reading) {
-    *cursor = (struct lp_cursor){.draft = {reading, .minimised = true}};
+    *cursor = (struct lp_cursor){.draft = {reading, .minimised = true},
+                                 .expected_end = reading->source->text};
     lp_advance(cursor, reading->source->text);
     cursor->starts_line = true;
     return find_odd_names(cursor);
@@ -147,6 +148,8 @@ static bool at_boundary(const struct lp_cursor *cursor) {
 static bool take_term(struct lp_cursor *cursor) {
     struct mip_draft *draft = &cursor->draft;
     struct term term = {"1", CONSTANT_TERM, false};
+    if (cursor->at >= cursor->expected_end)
+        cursor->expected_end = expect_names(&draft->names, cursor->at);
     for (; is_sign(*cursor->at); lp_advance(cursor, cursor->at + 1))
         term.negated ^= *cursor->at == '-';
     struct decimal number;

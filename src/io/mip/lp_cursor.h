@@ -7,6 +7,7 @@
 struct lp_cursor {
     struct mip_draft draft;
     const char *at, *previous_end; /* of the next word, and of the one before */
+    const char *expected_end;      /* of the names that the dictionary has been told of */
     bool starts_line;
     bool is_indented, was_indented; /* this line, and the one before */
     bool has_unused;                /* variables, of which the user has been told */

@@ -10,7 +10,8 @@ struct mps_reader {
     struct mps_rows rows;
     struct mps_line line;
     const struct mps_keyword *heading;
-    struct word column; /* the one that is being read */
+    struct word column;       /* the one that is being read */
+    const char *expected_end; /* of the names that the dictionaries have been told of */
     bool in_integers;
     struct word set; /* the section's first; `at` is NULL before that */
     bool has_other_sets;
@@ -262,6 +263,8 @@ static void settle_fields(struct mps_reader *reader) {
 static bool read_data(struct mps_reader *reader) {
     const struct mps_line *line = &reader->line;
     enum mps_section section = reader->heading ? reader->heading->section : MPS_NO_SECTION;
+    if (section >= MPS_ROWS && section < MPS_BOUNDS && line->start >= reader->expected_end)
+        reader->expected_end = expect_names(&reader->rows.names, line->start);
     if (section >= MPS_ROWS)
         settle_fields(reader);
     if (section >= MPS_ROWS && line->count == 1 && line->fields[0].at == line->start)
@@ -335,7 +338,9 @@ static void free_negative_columns(struct mip_draft *draft) {
 }
 
 static bool read_mps(struct reading *reading) {
-    struct mps_reader reader = {.draft = {reading}, .line.end = reading->source->text};
+    struct mps_reader reader = {.draft = {reading},
+                                .line.end = reading->source->text,
+                                .expected_end = reading->source->text};
     reader.draft.minimised = !is_commented_as_maximum(reading->source);
     bool ok = read_sections(&reader) && mps_rows_to_draft(&reader.rows, &reader.draft);
     mps_rows_free(&reader.rows);

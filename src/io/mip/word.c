@@ -11,6 +11,22 @@ struct word line_around(const struct source *source, const char *at) {
     return (struct word){at, strcspn(at, "\r\n")};
 }
 
+const char *expect_names(const struct dictionary *dictionary, const char *at) {
+    const char *keys[MOST_EXPECTED_KEYS];
+    size_t sizes[MOST_EXPECTED_KEYS], count = 0;
+    while (*at && count < MOST_EXPECTED_KEYS) {
+        keys[count] = at;
+        while ((unsigned char)*at > ' ')
+            at++;
+        sizes[count] = (size_t)(at - keys[count]);
+        count += (unsigned char)*keys[count] >= 'A';
+        while (*at && (unsigned char)*at <= ' ')
+            at++;
+    }
+    dictionary_expect(dictionary, keys, sizes, count);
+    return at;
+}
+
 const char *limit_end(const char *text) {
     struct decimal number;
     const char *end = decimal_scan(text, &number);

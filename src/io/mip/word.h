@@ -1,6 +1,7 @@
 /* The names, keywords and limits of LP and MPS files, where they lie in the source. */
 #pragma once
 
+#include "core/dictionary.h"
 #include "io/source.h"
 
 #include <string.h>
@@ -32,6 +33,10 @@ static inline bool word_is(struct word word, const char *lower_case) {
 
 /** The line that `at` is in, from its first word on. */
 struct word line_around(const struct source *source, const char *at);
+
+/** Tells the dictionary of the next words from `at` on that look like names, and returns where they
+ * end. It only saves time. */
+const char *expect_names(const struct dictionary *dictionary, const char *at);
 
 /** Where the number or the word for infinity at `text` ends, with its sign, or NULL. */
 const char *limit_end(const char *text);
