@@ -146,7 +146,7 @@ static bool run_generate(const struct arguments *arguments, struct error *error)
     struct model model;
     struct named_file file = {"--output", output,
                               .formats = "generate writes plain text, such as .txt; mochila "
-                                         "convert makes .csv, .json or .lp of that"};
+                                         "convert makes .csv, .json, .lp or .mps of that"};
     if (!check_outputs(&file, 1, NULL, 0, error) || !make_instance(arguments, &model, error))
         return false;
     bool ok = write_model(&model, output, error);

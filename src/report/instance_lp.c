@@ -18,7 +18,8 @@ struct lp_writer {
 };
 
 static bool can_hold(const char *name) {
-    static const char *const others[] = {"free", "subject", "such", "lazy", "user", "sos1", "sos2"};
+    static const char *const others[] = {"free", "subject", "such", "lazy",
+                                         "user", "sos1",    "sos2", CONSTANT_ONE};
     for (const char *at = name; *at; at++)
         if (!isalpha((uint8_t)*at) && *at != '_' && (at == name || !strchr("0123456789.,#()", *at)))
             return false;
@@ -52,15 +53,13 @@ static void write_label(struct lp_writer *writer, const char *name, const char *
     writer->width = (size_t)fprintf(writer->mip.file, " %s%s:", name, suffix);
 }
 
-/* `name` is NULL for a constant. */
 static void write_term(struct lp_writer *writer, int64_t number, struct scale scale,
                        const char *name) {
     char text[DECIMAL_TEXT_SIZE];
     wrap(writer);
     write_word(writer, number < 0 ? "-" : "+");
     write_word(writer, decimal_format(number, scale.places, text) + (number < 0));
-    if (name)
-        write_word(writer, name);
+    write_word(writer, name);
 }
 
 /* It names every item, as their first appearance gives their order. */
@@ -75,7 +74,7 @@ static void write_objective(struct lp_writer *writer) {
         write_term(writer, sign * objective->values[item], objective->scale,
                    mip_item_name(&writer->mip, item, name));
     if (objective->constant != 0)
-        write_term(writer, sign * objective->constant, objective->scale, NULL);
+        write_term(writer, sign * objective->constant, objective->scale, CONSTANT_ONE);
     end_line(writer);
 }
 
@@ -124,6 +123,8 @@ static void write_bounds(const struct mip_file *mip) {
                 variable.has_upper ? decimal_format(variable.upper, 0, upper) : "+inf");
         heading = "";
     }
+    if (mip->input->model.objectives[0].constant != 0)
+        fprintf(mip->file, "%s %s = 1\n", heading, CONSTANT_ONE);
 }
 
 static void write_declarations(struct lp_writer *writer, bool binaries) {

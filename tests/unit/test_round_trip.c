@@ -118,10 +118,10 @@ static void a_knapsack_reads_back_from_every_format(void **state) {
 /* Words that LP or MPS could take for something else, and some that they can hold. */
 static void add_awkward_names(struct dice *dice, struct names *names, uint32_t count) {
     static const char *const words[] = {
-        "a",   "b_2",  "y(1,2)",   "z.1",    "w#3", "q",   "x1",    "c1",
-        "c2",  "x[0]", "value",    "end",    "bin", "st",  "free",  "inf",
-        "e1",  "1st",  "RHS",      "NAME",   "BND", "$a",  "*a",    "a-b",
-        "a:b", "",     "'MARKER'", "a.high", "%41", " a ", "MARKER"};
+        "a",   "b_2",  "y(1,2)",   "z.1",    "w#3", "q",   "x1",     "c1",
+        "c2",  "x[0]", "value",    "end",    "bin", "st",  "free",   "inf",
+        "e1",  "1st",  "RHS",      "NAME",   "BND", "$a",  "*a",     "a-b",
+        "a:b", "",     "'MARKER'", "a.high", "%41", " a ", "MARKER", "constant.one"};
     int64_t kind = roll(dice, 0, 3), first = roll(dice, 0, COUNT_OF(words) - 1);
     for (uint32_t i = 0; kind && i < count; i++) {
         char name[600];

@@ -156,7 +156,7 @@ bool draft_to_input(struct mip_draft *draft) {
     struct model *model = &reading->input->model;
     struct name_comments comments;
     bool ok = name_comments_read(&comments, reading->source, reading->error);
-    bool is_ours = comments.found;
+    bool is_ours = is_written_by_mochila(reading->source);
     draft->objective.terms = draft->terms;
     point_to_terms(draft->rules, draft->rule_count, draft->terms, draft->objective.count);
     if (is_ours)

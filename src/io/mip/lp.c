@@ -85,6 +85,10 @@ static bool read_bound(struct lp_cursor *cursor) {
     struct word name = lp_take_name(cursor);
     if (!name.length)
         return lp_refuse_other(cursor, "a bound, such as 0 <= x <= 5");
+    if (lp_is_one(cursor, name))
+        return (!left && lp_take_relation(cursor) == LP_EQUAL && peek_count(cursor->at) == 1 &&
+                lp_take_limit(cursor)) ||
+               lp_refuse_other(cursor, "= 1");
     uint32_t item = draft_variable(draft, name);
     if (item == NO_INDEX)
         return false;

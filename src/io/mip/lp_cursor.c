@@ -1,6 +1,7 @@
 #include "io/mip/lp_cursor.h"
 
 #include "core/decimal.h"
+#include "io/mip/name_comments.h"
 
 static bool note_odd_names(struct lp_cursor *cursor, const char *at) {
     struct reading *reading = cursor->draft.reading;
@@ -36,7 +37,8 @@ static bool find_odd_names(struct lp_cursor *cursor) {
 
 bool lp_cursor_open(struct lp_cursor *cursor, struct reading *reading) {
     *cursor = (struct lp_cursor){.draft = {reading, .minimised = true},
-                                 .expected_end = reading->source->text};
+                                 .expected_end = reading->source->text,
+                                 .is_ours = is_written_by_mochila(reading->source)};
     lp_advance(cursor, reading->source->text);
     cursor->starts_line = true;
     return find_odd_names(cursor);
@@ -145,6 +147,10 @@ static bool at_boundary(const struct lp_cursor *cursor) {
            (lp_section_here(cursor).section || lp_label(cursor->at, &end).length);
 }
 
+bool lp_is_one(const struct lp_cursor *cursor, struct word name) {
+    return cursor->is_ours && same_words(name, (struct word){CONSTANT_ONE, strlen(CONSTANT_ONE)});
+}
+
 static bool take_term(struct lp_cursor *cursor) {
     struct mip_draft *draft = &cursor->draft;
     struct term term = {"1", CONSTANT_TERM, false};
@@ -165,7 +171,8 @@ static bool take_term(struct lp_cursor *cursor) {
         return refuse_nonlinear(draft, cursor->at, "quadratic terms");
     if (!end && !name.length)
         return lp_refuse_other(cursor, "a number or a variable");
-    if (name.length && (term.item = draft_variable(draft, name)) == NO_INDEX)
+    if (name.length && !lp_is_one(cursor, name) &&
+        (term.item = draft_variable(draft, name)) == NO_INDEX)
         return false;
     if (!GROW(draft->terms, draft->term_room, draft->term_count + 1))
         return out_of_memory(draft->reading->error);

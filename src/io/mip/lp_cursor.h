@@ -8,7 +8,7 @@ struct lp_cursor {
     struct mip_draft draft;
     const char *at, *previous_end; /* of the next word, and of the one before */
     const char *expected_end;      /* of the names that the dictionary has been told of */
-    bool starts_line;
+    bool is_ours, starts_line;
     bool is_indented, was_indented; /* this line, and the one before */
     bool has_unused;                /* variables, of which the user has been told */
     /** Declared names, such as 1st and a-b, that could pass for something else. */
@@ -38,6 +38,9 @@ enum lp_relation lp_take_relation(struct lp_cursor *cursor);
 const char *lp_take_limit(struct lp_cursor *cursor);
 /** The same, but only if a relation follows. */
 const char *lp_take_leading_limit(struct lp_cursor *cursor);
+
+/** Whether the name is the one that stands for 1 in a file that mochila wrote. */
+bool lp_is_one(const struct lp_cursor *cursor, struct word name);
 
 /** Appends terms to the draft, as long as signs join them, and counts them in `row`. */
 bool lp_take_sum(struct lp_cursor *cursor, struct written_row *row);

@@ -40,15 +40,21 @@ static bool read_name(struct name_comments *comments, const char **line, struct 
            names_add(&comments->texts, text->bytes, text->size, error);
 }
 
+bool is_written_by_mochila(const struct source *source) {
+    const char *line = next_field(source->text);
+    return *line && strncmp(line + 1, NAME_COMMENTS_TITLE, strlen(NAME_COMMENTS_TITLE)) == 0;
+}
+
 bool name_comments_read(struct name_comments *comments, const struct source *source,
                         struct error *error) {
+    *comments = (struct name_comments){0};
+    if (!is_written_by_mochila(source))
+        return true;
     const char *line = next_field(source->text);
     char mark = *line;
-    *comments = (struct name_comments){
-        .found = mark && strncmp(line + 1, NAME_COMMENTS_TITLE, strlen(NAME_COMMENTS_TITLE)) == 0};
     struct joined_text text = {0};
     bool ok = true;
-    while (ok && comments->found && *line == mark)
+    while (ok && *line == mark)
         ok = read_name(comments, &line, &text, error);
     free(text.bytes);
     return ok;

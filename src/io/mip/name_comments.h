@@ -18,8 +18,13 @@ static const char KNAPSACK_KEY[] = "knapsack ";
 /** Ends the name of a row that only adds the high limit to the one before it. */
 static const char HIGH_HALF[] = ".high";
 
+/** In LP, a variable that is fixed at 1 and is no item. Gurobi would take a bare number for one. */
+static const char CONSTANT_ONE[] = "constant.one";
+
+/** Whether the file has the title. Only then do the names above mean anything. */
+bool is_written_by_mochila(const struct source *source);
+
 struct name_comments {
-    bool found; /* the title */
     struct dictionary keys;
     struct names texts; /* by key */
 };

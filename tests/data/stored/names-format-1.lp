@@ -6,7 +6,7 @@
 \ x2: big lorry
 \ x3: overtime
 Minimize
- value: + 120.5 x1 + 310 x2 + 15 x3 + 40
+ value: + 120.5 x1 + 310 x2 + 15 x3 + 40 constant.one
 Subject To
  c1: + 1.5 x1 + 7.5 x2 + 0.25 x3 >= 21
  c2: + 1 x1 + 1 x2 >= 2
@@ -16,6 +16,7 @@ Bounds
  1 <= x1 <= 6
  0 <= x2 <= +inf
  -2 <= x3 <= 8
+ constant.one = 1
 General
  x1 x2 x3
 End
