@@ -48,7 +48,7 @@ static void describe(const struct display *display, const mochila_progress *prog
     char value[DECIMAL_TEXT_SIZE] = "none", gap[32] = "", left[32] = "", done[16], rate[16];
     if (progress->found) {
         decimal_format(progress->value, display->places, value);
-        snprintf(gap, sizeof gap, ", gap %.2g%%",
+        snprintf(gap, sizeof gap, ", gap %.3g%%",
                  100 * relative_gap(progress->value, progress->bound));
     }
     if (isfinite(progress->seconds_left))

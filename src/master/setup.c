@@ -143,6 +143,11 @@ bool master_open(struct master *master, struct session *session, const struct mo
         !policy_choose(&master->policy, model, request, error))
         return false;
     master->search.method = master->policy.recipe.search;
+    if (session->options.hardware.backend == BACKEND_CUDA &&
+        !master->search.method->wants_knapsack && !master->search.method->gpu)
+        warn_user(&session->options.warnings,
+                  "--backend cuda: %s has no GPU code, so this model runs on the CPU",
+                  method_names[master->policy.recipe.search_id]);
     return shape_for_search(master, error) && settle_or_prepare(master, error);
 }
 

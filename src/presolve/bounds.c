@@ -9,6 +9,9 @@ enum bound_side { DOWN, UP };
 
 #define FAR ((int128)1 << 126)
 
+/* In place of the count of open terms, for an extreme that has nothing more to give. */
+#define SPENT UINT32_MAX
+
 struct loose_bound {
     bool wanted, open;   /* it was out of reach at the start; it still is */
     uint32_t rows_left;  /* that gain by going this way, and have not yet said how far */
@@ -143,7 +146,7 @@ static void use_extreme(struct derivation *job, uint32_t extreme) {
     if (open > 1 || !sum_extreme(job, row, side, &sum))
         return;
     if (open == 0)
-        job->open_terms[extreme] = UINT32_MAX; /* it may be in the queue twice */
+        job->open_terms[extreme] = SPENT; /* it may be in the queue twice */
     for (uint32_t entry = 0; entry < row->size; entry++) {
         size_t own = bound_behind(row, entry, side), other = own ^ 1;
         int128 size = size_of(row, entry);
@@ -158,23 +161,37 @@ static void use_extreme(struct derivation *job, uint32_t extreme) {
     }
 }
 
-/* The first pass counts, and leaves each list's end in `first_reader`; the second fills them. */
-static void list_readers(struct derivation *job, bool fills) {
-    for (uint32_t extreme = 0; extreme < 2 * job->model->row_count; extreme++) {
-        const struct row *row = &job->model->rows[extreme / 2];
-        for (uint32_t entry = 0; entry < row->size; entry++) {
-            size_t bound = bound_behind(row, entry, extreme % 2);
-            struct loose_bound *loose = &job->bounds[bound];
-            if (row->coefficients[entry] == 0)
-                continue;
-            if (!fills) {
-                loose->first_reader += loose->open;
-                job->open_terms[extreme] += loose->open;
-                job->bounds[bound ^ 1].rows_left += has_limit(row, extreme % 2);
-            } else if (loose->open) {
-                job->readers[--loose->first_reader] = extreme;
-            }
-        }
+static bool can_give_bounds(const struct derivation *job, const struct row *row,
+                            enum bound_side side) {
+    for (uint32_t entry = 0; entry < row->size; entry++)
+        if (job->bounds[bound_behind(row, entry, opposite(side))].wanted)
+            return true;
+    return false;
+}
+
+static void count_terms(struct derivation *job, uint32_t extreme) {
+    const struct row *row = &job->model->rows[extreme / 2];
+    if (!can_give_bounds(job, row, extreme % 2)) {
+        job->open_terms[extreme] = SPENT;
+        return;
+    }
+    for (uint32_t entry = 0; entry < row->size; entry++) {
+        size_t bound = bound_behind(row, entry, extreme % 2);
+        if (row->coefficients[entry] == 0)
+            continue;
+        job->bounds[bound].first_reader += job->bounds[bound].open;
+        job->open_terms[extreme] += job->bounds[bound].open;
+        job->bounds[bound ^ 1].rows_left += has_limit(row, extreme % 2);
+    }
+}
+
+/* Each list is filled from its end, where `first_reader` points beforehand. */
+static void list_as_reader(struct derivation *job, uint32_t extreme) {
+    const struct row *row = &job->model->rows[extreme / 2];
+    for (uint32_t entry = 0; entry < row->size; entry++) {
+        struct loose_bound *loose = &job->bounds[bound_behind(row, entry, extreme % 2)];
+        if (row->coefficients[entry] != 0 && loose->open)
+            job->readers[--loose->first_reader] = extreme;
     }
 }
 
@@ -187,15 +204,19 @@ static bool open_derivation(struct derivation *job, struct arena *arena) {
         bool open = bound_at(job, bound) > job->reach;
         job->bounds[bound] = (struct loose_bound){open, open, .enough = INT64_MIN};
     }
-    list_readers(job, false);
+    for (uint32_t extreme = 0; extreme < extremes; extreme++)
+        count_terms(job, extreme);
     for (size_t bound = 0; bound < bounds; bound++)
         job->bounds[bound + 1].first_reader += job->bounds[bound].first_reader;
     if (!NEW_IN(arena, job->readers, job->bounds[bounds].first_reader))
         return false;
-    list_readers(job, true);
-    for (uint32_t extreme = 0; extreme < extremes; extreme++)
-        if (job->open_terms[extreme] <= 1)
+    for (uint32_t extreme = 0; extreme < extremes; extreme++) {
+        uint32_t open = job->open_terms[extreme];
+        if (open > 0 && open != SPENT)
+            list_as_reader(job, extreme);
+        if (open <= 1)
             job->queue[job->queued++] = extreme;
+    }
     return true;
 }
 

@@ -2,21 +2,10 @@
 
 import random
 
-from program import parse, run
+from program import DATA, parse, run
 
 # The least cost is 1500.5: 4 trucks, 2 trailers and the depot's 100.
-FLEET = """Minimize
- cost: 99.5 van + 310 truck + 80.25 trailer + 100
-Subject To
- load: 1.5 van + 7.5 truck + 5 trailer >= 39
- drivers: van + truck <= 6
- towing: trailer - truck <= 0
-Bounds
- trailer <= 2
-General
- van truck trailer
-End
-"""
+FLEET = (DATA / "stored/fleet.lp").read_text()
 
 CLASH = """Maximize
  value: 3 a + 2 b + 4 c + d

@@ -123,6 +123,10 @@ def test_a_knapsack_method_says_what_it_cannot_take(fleet):
     assert_refused(run("solve", fleet, "--rcl", 3), "--rcl belongs to the classic method")
 
 
+def test_asking_for_a_gpu_that_the_method_cannot_use_gets_a_warning(fleet):
+    assert "no GPU code" in run("solve", fleet, "--backend", "cuda").stderr
+
+
 @pytest.mark.parametrize(
     ("change", "cause"),
     [

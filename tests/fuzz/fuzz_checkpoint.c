@@ -1,6 +1,7 @@
 /* Checkpoints, with their checksum put right so that the fields behind it are reached. Run it from
  * the top of the checkout, with tests/data/stored as the seeds. */
 #include "api/settings.h"
+#include "io/words.h"
 #include "master/setup.h"
 #include "memory_file.h"
 
@@ -33,7 +34,7 @@ static void resume(const char *path, struct input *input, uint32_t method, const
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    static struct input single, matrix;
+    static struct input single, matrix, fleet;
     uint64_t checksum;
     if (size < sizeof checksum)
         return 0;
@@ -42,7 +43,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         abort();
     checksum = crc32_z(0, memcpy(sealed, data, size), size - sizeof checksum);
     memcpy(sealed + size - sizeof checksum, &checksum, sizeof checksum);
-    if (size > 4096) /* only epochs make one so long */
+    if (size > WORDS_MAGIC_SIZE && sealed[WORDS_MAGIC_SIZE] == 2) /* the format */
+        resume("tests/data/stored/fleet.lp", &fleet, DEFAULT_METHOD, memory_file(sealed, size));
+    else if (size > 4096) /* only epochs make one so long */
         resume("instances/chu-beasley_10_500", &matrix, method_id("tabu"),
                memory_file(sealed, size));
     else
