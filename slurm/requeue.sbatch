@@ -17,9 +17,14 @@ name=mochila-$SLURM_JOB_ID
 # SLURM 22.05's usual barrier lets go too soon on a few nodes, and ranks then crash in MPI_Init.
 export SLURM_PMIX_FENCE=ring
 
+earlier=$(cksum "$name.json" 2>&1)
 srun --mpi=pmix --kill-on-bad-exit --cpu-bind=none \
-    "${MOCHILA:-mochila}" solve "$@" --checkpoint "$name.checkpoint" --output "$name.json" || exit
+    "${MOCHILA:-mochila}" solve "$@" --checkpoint "$name.checkpoint" --output "$name.json"
+status=$?
 
-if grep -q '"stop": "signal"' "$name.json"; then
+# The status is not 0 while there is no solution yet, so go by whether this job wrote a result.
+if [ "$(cksum "$name.json" 2>&1)" != "$earlier" ] && grep -q '"stop": "signal"' "$name.json"; then
     scontrol requeue "$SLURM_JOB_ID"
+else
+    exit $status
 fi

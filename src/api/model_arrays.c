@@ -5,9 +5,6 @@
 #include "core/sort.h"
 #include "presolve/finish.h"
 
-_Static_assert(MOCHILA_NO_LOW == NO_LOW && MOCHILA_NO_HIGH == NO_HIGH,
-               "they are copied as they are");
-
 static bool are_places(int decimals) {
     return decimals >= 0 && decimals <= DECIMAL_MAX_PLACES;
 }

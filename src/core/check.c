@@ -55,10 +55,14 @@ static bool check_items(const struct input *input, const struct selection *selec
         if (i > 0 && item <= selection->items[i - 1])
             return FAIL(error, ERROR_RUN, "item %u is repeated or out of order",
                         item / knapsacks + 1);
+        if (!check_count(input, item, selection_count(selection, i), error))
+            return false;
     }
-    for (uint32_t item = 0, place = 0; item < model->items; item++) {
-        bool listed = place < selection->count && selection->items[place] == item;
-        if (!check_count(input, item, listed ? selection_count(selection, place++) : 0, error))
+    bool has_bounds = model->lower || model->upper || model->stated_lower;
+    for (uint32_t item = 0, place = 0; has_bounds && item < model->items; item++) {
+        if (place < selection->count && selection->items[place] == item)
+            place++;
+        else if (!check_count(input, item, 0, error))
             return false;
     }
     return true;

@@ -8,8 +8,8 @@
 #define MAX_ROWS 2000000000U
 
 /** A limit or a bound that is absent. */
-#define NO_LOW INT64_MIN
-#define NO_HIGH INT64_MAX
+#define NO_LOW MOCHILA_NO_LOW
+#define NO_HIGH MOCHILA_NO_HIGH
 
 /** Of a problem with several objectives. A model's variables are its items. */
 enum { MAX_OBJECTIVES = 32, MAX_VARIABLES = 100000000 };

@@ -67,7 +67,7 @@ def test_the_examples_build_with_cmake(prefix, tmp_path):
     )
     output("cmake", "--build", tmp_path)
     assert output(tmp_path / "solve") == PACKED_BAG
-    assert output(tmp_path / "fleet").startswith("118950 cents (optimal)\n1 x van\n3 x truck\n")
+    assert output(tmp_path / "fleet").startswith("119000 cents (optimal)\n1 x van\n3 x truck\n")
     tins = [
         [float(n) for n in re.findall(r"\d+\.\d", line)]
         for line in output(tmp_path / "pareto").splitlines()

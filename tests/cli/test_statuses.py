@@ -5,7 +5,18 @@ import json
 from decimal import Decimal
 
 import pytest
-from program import DATA, MATRIX, assert_refused, needs_mpi, parse, run, solve, with_word
+from program import (
+    DATA,
+    MATRIX,
+    ROOT,
+    assert_refused,
+    execute,
+    needs_mpi,
+    parse,
+    run,
+    solve,
+    with_word,
+)
 
 from models import CLASH, FLEET, binary_model, hard_cover, market_split, save, unsolved
 
@@ -148,6 +159,12 @@ def test_verify_covers_the_whole_model(fleet, change, cause):
     assert_refused(run("verify", fleet, "-", stdin=wrong), cause, status=1)
 
 
+def test_verify_misses_no_item_that_must_be_taken(tmp_path):
+    path = save(tmp_path, FLEET.replace("trailer <= 2", "trailer <= 2\n van >= 1"))
+    result = b'{"value": 1500.5, "items": [2, 3], "counts": [4, 2]}'
+    assert_refused(run("verify", path, "-", stdin=result), '"van" is taken 0 times', status=1)
+
+
 def test_verify_proves_an_infeasible_result_again(tmp_path):
     path = save(tmp_path, CLASH)
     unsolved(path, "--output", tmp_path / "a.json")
@@ -213,3 +230,15 @@ def test_a_stored_checkpoint_of_format_2_opens(fleet, tmp_path):
     checkpoint.write_bytes((DATA / "stored/fleet-format-2.checkpoint").read_bytes())
     result = solve(fleet, "--seed", 4, "--time-limit", "1e-9", "--checkpoint", checkpoint)
     assert (result["value"], result["counts"]) == (Decimal("1500.5"), [4, 2])
+
+
+@pytest.mark.parametrize(("writes", "status", "said"), [(True, 0, "requeue 7\n"), (False, 3, "")])
+def test_the_slurm_script_requeues_a_run_with_no_solution_yet(writes, status, said, tmp_path):
+    """A job that fails, and so leaves an earlier job's result, must not be requeued for ever."""
+    save(tmp_path, '{"stop": "signal"}', "mochila-7.json")
+    srun = "echo >> mochila-7.json; exit 3" if writes else "exit 3"
+    for name, body in (("srun", srun), ("scontrol", 'echo "$@"')):
+        save(tmp_path, f"#!/bin/sh\n{body}\n", name).chmod(0o755)
+    variables = {"PATH": f"{tmp_path}:/usr/bin:/bin", "SLURM_JOB_ID": "7"}
+    done = execute(["bash", str(ROOT / "slurm/requeue.sbatch")], env=variables, cwd=tmp_path)
+    assert (done.returncode, done.stdout) == (status, said)
