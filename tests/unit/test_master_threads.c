@@ -92,7 +92,7 @@ static void every_method_has_one_answer_on_any_ranks(void **state) {
             assert_int_equal(job.result.value, alone.result.value);
             assert_int_equal(job.result.best_iteration, alone.result.best_iteration);
             assert_int_equal(job.items_hash, alone.items_hash);
-            if (method_search(method))
+            if (method_search(method) && alone.result.search) /* and not a proof alone */
                 assert_true(job.result.iterations == 90 && job.iterations[count - 1] > 0);
         }
     }
