@@ -30,7 +30,8 @@ MOCHILA_API mochila_status mochila_pareto_load(mochila_pareto *problem, const ch
                                                mochila_error *error);
 MOCHILA_API void mochila_pareto_free(mochila_pareto *problem);
 
-/** A knapsack's variables are its items. */
+/** A knapsack's variables are its items. With K knapsacks, variable i * K + k is item i in knapsack
+ * k. */
 MOCHILA_API size_t mochila_pareto_variables(const mochila_pareto *problem);
 MOCHILA_API size_t mochila_pareto_objectives(const mochila_pareto *problem);
 
@@ -57,12 +58,13 @@ MOCHILA_API void mochila_pareto_on_progress(mochila_pareto *problem,
  * effect.
  *
  * Their progress callback replaces the one above. It gets the generations as `iterations`,
- * `seconds`, `seconds_left`, the `points` that are kept, and from grasp whether their number has
- * changed, as `improved`. */
+ * `seconds`, `seconds_left`, the `points` that are kept, and from grasp and exact whether their
+ * number has changed, as `improved`. */
 MOCHILA_API mochila_options *mochila_pareto_options(mochila_pareto *problem);
 
-/** One point or more, from the best first objective to the worst. None is as good as another in
- * every objective. */
+/** Points from the best first objective to the worst. None is as good as another in every
+ * objective. Only under rules can there be no point; MOCHILA_STOP_PROOF then says that there is no
+ * solution. */
 typedef struct mochila_front mochila_front;
 
 MOCHILA_API mochila_status mochila_pareto_solve(const mochila_pareto *problem,
@@ -75,7 +77,7 @@ MOCHILA_API mochila_status mochila_pareto_solve_on(mochila_ranks *ranks,
                                                    mochila_front **front, mochila_error *error);
 MOCHILA_API void mochila_front_free(mochila_front *front);
 
-/** This and the next five give 0 or NULL for a NULL front. */
+/** This and the next six give 0 or NULL for a NULL front. */
 MOCHILA_API size_t mochila_front_size(const mochila_front *front);
 
 /** What the evaluator gave and was given. They last as long as the front; NULL past its end. */
@@ -85,6 +87,9 @@ MOCHILA_API const float *mochila_front_variables(const mochila_front *front, siz
 /** Whether a knapsack's solution has the item. Its variables are NULL, and its objectives are
  * rounded to floats; mochila_front_write gives them exactly. */
 MOCHILA_API int mochila_front_takes(const mochila_front *front, size_t point, size_t item);
+
+/** How many copies it has. */
+MOCHILA_API int64_t mochila_front_count(const mochila_front *front, size_t point, size_t item);
 
 MOCHILA_API uint64_t mochila_front_generations(const mochila_front *front);
 

@@ -21,8 +21,7 @@ struct mochila_pareto {
 
 struct mochila_front {
     struct pareto_result result;
-    enum problem_kind kind;
-    uint32_t variables;
+    struct pareto_problem shape;  /* whose pointers need not last */
     bool negated[MAX_OBJECTIVES]; /* as a knapsack's minimised objectives are */
     bool measured;
     struct front_measures measures;

@@ -5,12 +5,12 @@
 
 const struct option_spec pareto_option_specs[PARETO_OPTION_COUNT] = {
     [PARETO_OPTION_METHOD] = {"method", "NAME", TYPE_CHOICE, .choices = pareto_method_names,
-                              .help = "how to search (default: grasp for a file, else nsga3)"},
+                              .help = "how to search (default: grasp, exact with rules, or nsga3)"},
     [PARETO_OPTION_POPULATION] = {"population", "N", TYPE_WHOLE, .least = 1, .most = UINT32_MAX,
-                                  .help = "of each rank (default 100); grasp: most points to keep"},
-    [PARETO_OPTION_GENERATIONS] = {"generations", "G", TYPE_WHOLE, .least = 1,
-                                   .most = UNLIMITED_GENERATIONS - 1,
-                                   .help = "stop after G (with no limit given: 500; grasp: 10 s)"},
+                                  .help = "of each rank (default 100); grasp, exact: most points"},
+    [PARETO_OPTION_GENERATIONS] =
+        {"generations", "G", TYPE_WHOLE, .least = 1, .most = UNLIMITED_GENERATIONS - 1,
+         .help = "stop after G (with no limit given: 500, or for a file 10 s)"},
     [PARETO_OPTION_NEIGHBOURS] = {"neighbours", "T", TYPE_WHOLE, .least = 2, .most = UINT32_MAX,
                                   .help = "moead: of each direction (default: a tenth, up to 128)"},
     [PARETO_OPTION_SAMPLES] = {"samples", "S", TYPE_WHOLE, .least = 1, .most = 1000000,

@@ -2,7 +2,7 @@
 #include "api/settings.h"
 #include "io/read_points.h"
 #include "pareto/benchmark.h"
-#include "pareto/knapsack.h"
+#include "pareto/selections.h"
 
 #include <strings.h>
 
@@ -199,13 +199,6 @@ static bool load_file(mochila_pareto *problem, const char *path, struct error *e
     options.objectives = &problem->senses;
     if (!read_input(problem->report.path, &options, &warnings, &problem->input, error))
         return false;
-    const struct model *model = &problem->input.model;
-    if (model->upper || model->row_count == 0 || model->row_count > MAX_CONSTRAINTS ||
-        model->rows[0].items)
-        return FAIL(error, ERROR_INPUT,
-                    "%s: several objectives go with 1 to %d capacities alone, not with rules or "
-                    "quantities",
-                    path, MAX_CONSTRAINTS);
     problem->problem = knapsack_problem(&problem->input);
     return true;
 }

@@ -1,9 +1,9 @@
 #include "api/pareto_handles.h"
-#include "pareto/knapsack.h"
+#include "pareto/selections.h"
+#include "pareto/share_model.h"
 
-static struct pareto_settings settings_of(const mochila_pareto *problem, enum problem_kind kind) {
+static struct pareto_settings settings_of(const mochila_pareto *problem, enum pareto_method usual) {
     const struct option_value *own = problem->own, *shared = problem->options->values;
-    enum pareto_method usual = kind == PROBLEM_KNAPSACK ? PARETO_GRASP : PARETO_NSGA3;
     struct option_value method = own[PARETO_OPTION_METHOD], limit = shared[OPTION_TIME_LIMIT];
     return (struct pareto_settings){
         .method = method.given ? (enum pareto_method)method.number : usual,
@@ -47,18 +47,20 @@ static bool share_problem(struct comm *comm, const mochila_pareto *given,
         return false;
     if (comm->rank == MASTER)
         *knapsack = given->input;
-    return problem->kind != PROBLEM_KNAPSACK || knapsack_share(knapsack, comm, error);
+    return problem->kind != PROBLEM_KNAPSACK || share_model(&knapsack->model, comm, error);
 }
 
 bool make_report(mochila_front *front, const mochila_pareto *problem, struct pareto_report *report,
                  struct error *error) {
     const char *corner = problem->own[PARETO_OPTION_HYPERVOLUME_FROM].text;
-    if (front->kind != problem->problem.kind || front->variables != problem->problem.variables ||
+    if (front->shape.kind != problem->problem.kind ||
+        front->shape.variables != problem->problem.variables ||
+        front->shape.has_counts != problem->problem.has_counts ||
         front->result.front.objectives != problem->problem.objectives)
         return FAIL(error, ERROR_INPUT, "the front is for another problem");
     *report = problem->report;
     report->result = &front->result;
-    report->name_cell = realloc(front->name_cell, name_cell_size(&problem->input.item_names));
+    report->name_cell = realloc(front->name_cell, name_cell_size(&problem->input));
     if (!report->name_cell)
         return out_of_memory(error);
     front->name_cell = report->name_cell;
@@ -78,15 +80,14 @@ static bool make_front(double start, const mochila_pareto *problem, struct paret
     struct pareto_report report;
     if (!front)
         return out_of_memory(error);
-    *front = (mochila_front){*result, problem->problem.kind, problem->problem.variables,
-                             .measured = false};
+    *front = (mochila_front){*result, problem->problem, .measured = false};
     *result = (struct pareto_result){0};
     for (uint32_t k = 0; k < objectives; k++)
         front->negated[k] = problem->input.model.objectives[k].minimised;
     for (size_t i = 0; i < count; i++)
         front->objectives[i] = (float)own_sign(&problem->report, (uint32_t)(i % objectives),
                                                front->result.values.at[i]);
-    bool ok = front->kind == PROBLEM_CALLBACK || make_report(front, problem, &report, error);
+    bool ok = front->shape.kind == PROBLEM_CALLBACK || make_report(front, problem, &report, error);
     front->result.brake = NO_BRAKE;
     front->result.total_seconds = clock_seconds() - start;
     return ok;
@@ -109,8 +110,8 @@ mochila_status mochila_pareto_solve_on(mochila_ranks *ranks, const mochila_paret
               check_arguments(&session, problem, front, &fault);
     ok = comm_agree(session.comm, ok, &fault) &&
          share_problem(session.comm, problem, &shared, &knapsack, &fault) &&
-         pareto_solve(&session, &shared, settings_of(problem, shared.kind), start, &result,
-                      &fault) &&
+         pareto_solve(&session, &shared, settings_of(problem, usual_method(&shared)), start,
+                      &result, &fault) &&
          comm_agree(session.comm,
                     !is_master(&session) || make_front(start, problem, &result, &made, &fault),
                     &fault);
@@ -150,15 +151,20 @@ const float *mochila_front_objectives(const mochila_front *front, size_t point) 
 }
 
 const float *mochila_front_variables(const mochila_front *front, size_t point) {
-    return point < mochila_front_size(front) && front->kind != PROBLEM_KNAPSACK
+    return point < mochila_front_size(front) && front->shape.kind != PROBLEM_KNAPSACK
                ? front_solution(&front->result.front, point)
                : NULL;
 }
 
+int64_t mochila_front_count(const mochila_front *front, size_t point, size_t item) {
+    if (point >= mochila_front_size(front) || front->shape.kind != PROBLEM_KNAPSACK ||
+        item >= front->shape.variables)
+        return 0;
+    return count_in(&front->shape, front_solution(&front->result.front, point), (uint32_t)item);
+}
+
 int mochila_front_takes(const mochila_front *front, size_t point, size_t item) {
-    return point < mochila_front_size(front) && front->kind == PROBLEM_KNAPSACK &&
-           item < front->variables &&
-           holds_item(front_solution(&front->result.front, point), (uint32_t)item);
+    return mochila_front_count(front, point, item) != 0;
 }
 
 uint64_t mochila_front_generations(const mochila_front *front) {
@@ -187,9 +193,9 @@ mochila_status mochila_front_hypervolume(const mochila_front *front, const doubl
         ok = isfinite(corner[k]) ||
              FAIL(&fault, ERROR_INPUT, "objective %u of the corner is not finite", k + 1);
     }
-    ok = ok &&
-         measure_hypervolume(&front->result.values, signed_corner, front->kind == PROBLEM_KNAPSACK,
-                             USUAL_VOLUME_EFFORT, NO_BRAKE, &measured, &fault);
+    ok = ok && measure_hypervolume(&front->result.values, signed_corner,
+                                   front->shape.kind == PROBLEM_KNAPSACK, USUAL_VOLUME_EFFORT,
+                                   NO_BRAKE, &measured, &fault);
     if (ok) {
         *volume = measured.value;
         *standard_error = measured.standard_error;

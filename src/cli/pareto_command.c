@@ -84,7 +84,7 @@ static void write_front(FILE *file, const void *context) {
 
 static bool plot(const struct pareto_command *run, struct error *error) {
     const char *path = run->arguments->own[PARETO_OPTION_PLOT].text;
-    return !path ||
+    return !path || mochila_front_size(run->front) == 0 ||
            mochila_front_plot(run->front, run->problem, path, &error->as_public) == MOCHILA_OK;
 }
 
@@ -99,7 +99,8 @@ static bool deliver(struct pareto_command *run, struct error *error) {
                   : arguments->own[PARETO_OPTION_CSV].given ? MOCHILA_FORMAT_CSV
                                                             : MOCHILA_FORMAT_TEXT;
     write_front(stdout, run);
-    return finish_output(error) && saved && (!hurried || plot(run, error));
+    return finish_output(error) && saved && (!hurried || plot(run, error)) &&
+           (mochila_front_size(run->front) > 0 || FAIL(error, ERROR_NO_SOLUTION, "no solution"));
 }
 
 static bool run_pareto(const struct arguments *arguments, struct comm *comm, struct error *error) {

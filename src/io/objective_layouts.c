@@ -199,7 +199,8 @@ static bool read_layout(struct reading *reading) {
     bool ok = (reading->format == &mobkp_format     ? parse_mobkp
                : reading->format == &voptlib_format ? parse_voptlib
                                                     : parse_zitzler_thiele)(reading);
-    if (reading->options->capacity) /* the file's front is that of another problem */
+    if (reading->options->capacity ||
+        has_rules(reading->options)) /* the front is no longer its own */
         reading->input->front.count = 0;
     return ok && set_capacities(reading);
 }

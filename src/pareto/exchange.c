@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TAG_PIECE = FIRST_FREE_TAG, TAG_SUMMARY, PIECE_BYTES = 1 << 24 };
+enum { TAG_PIECE = FIRST_FREE_TAG, TAG_SUMMARY, TAG_ENDING, PIECE_BYTES = 1 << 24 };
 
 /* In seconds. A launcher allows about one between its warning and the kill. */
 static const double PATIENCE_BEFORE_KILL = 0.3, LONGEST_PAUSE = 0.01;
@@ -14,7 +14,10 @@ void exchange_handle(void *context, struct message *message) {
         queue_push(&exchange->pieces, message);
         return;
     }
-    memcpy(&exchange->ranks[message->from], message->body, sizeof *exchange->ranks);
+    if (message->tag == TAG_ENDING)
+        memcpy(&exchange->endings[message->from], message->body, sizeof *exchange->endings);
+    else
+        memcpy(&exchange->ranks[message->from], message->body, sizeof *exchange->ranks);
     free(message);
 }
 
@@ -61,10 +64,11 @@ static bool append_pieces(struct exchange *exchange, uint32_t ranks, struct fron
 }
 
 bool exchange_finish(struct exchange *exchange, struct session *session, struct front *front,
-                     struct error *error) {
+                     const struct front_progress *ending, struct error *error) {
     struct pump *pump = &session->pump;
     bool ok = is_master(session) || send_front(session->comm, front, error);
     comm_send(session->comm, MASTER, TAG_SUMMARY, &session->summary, sizeof session->summary);
+    comm_send(session->comm, MASTER, TAG_ENDING, ending, sizeof *ending);
     /* The master says goodbye last, so that until then it can halt the islands that still work. */
     for (bool waits = is_master(session); waits;) {
         bool news = pump_poll(pump);
@@ -74,4 +78,19 @@ bool exchange_finish(struct exchange *exchange, struct session *session, struct 
     }
     pump_finish(pump);
     return ok && append_pieces(exchange, session->comm->size, front, error);
+}
+
+enum pareto_stop exchange_stop(const struct exchange *exchange, uint32_t ranks) {
+    enum pareto_stop first_unproved = PARETO_RUNNING;
+    int64_t proved_until = INT64_MIN;
+    for (uint32_t rank = 0; rank < ranks; rank++) {
+        const struct front_progress *ending = &exchange->endings[rank];
+        if (ending->stop != PARETO_PROOF)
+            first_unproved = first_unproved ? first_unproved : ending->stop;
+        else if (ending->band.start <= proved_until)
+            proved_until = max_i64(proved_until, ending->band.end);
+    }
+    if (proved_until == INT64_MAX)
+        return PARETO_PROOF;
+    return first_unproved ? first_unproved : PARETO_EXHAUSTED;
 }

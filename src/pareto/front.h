@@ -38,6 +38,15 @@ static inline void *front_solution(const struct front *front, size_t i) {
     return front->solutions + i * front->solution_size;
 }
 
+/** Some of its entries, which stay the front's. */
+static inline struct front front_part(const struct front *front, size_t first, size_t count) {
+    struct front part = *front;
+    part.count = part.room = count;
+    part.points = front_point(front, first);
+    part.solutions = (unsigned char *)front_solution(front, first);
+    return part;
+}
+
 /** Appends `count` entries of zeros. */
 bool front_extend(struct front *front, size_t count, struct error *error);
 

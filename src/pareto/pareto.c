@@ -1,11 +1,14 @@
 /* One rank's island, from its hardware to the master's checked front. */
 #include "pareto/pareto.h"
 
+#include "core/arrays.h"
 #include "core/random.h"
+#include "master/conflict.h"
 #include "pareto/exchange.h"
-#include "pareto/knapsack.h"
 #include "pareto/search.h"
+#include "pareto/selections.h"
 #include "pareto/settings.h"
+#include "report/result.h"
 #include "session/advice.h"
 
 #include <math.h>
@@ -19,6 +22,7 @@ struct pareto_run {
     struct island island;
     const struct front_search *search;
     void *state;
+    struct front_progress progress;
     struct exchange exchange;
 };
 
@@ -36,6 +40,8 @@ static bool needs_gpu(const struct pareto_run *run) {
 
 static bool find_device(struct pareto_run *run, struct error *error) {
     struct session *session = run->session;
+    if (needs_gpu(run) && run->island.settings.method == PARETO_EXACT)
+        return FAIL(error, ERROR_INPUT, "--backend cuda: the exact method runs on threads alone");
     bool wanted = needs_gpu(run) || (session->options.hardware.backend == BACKEND_AUTO &&
                                      worth_a_gpu(run->island.problem, &run->island.settings));
     session->finder.may_share = needs_gpu(run);
@@ -52,7 +58,10 @@ static bool find_device(struct pareto_run *run, struct error *error) {
 
 static bool open_search(struct pareto_run *run, struct error *error) {
     struct rank_summary *summary = &run->session->summary;
-    run->search = run->island.settings.method == PARETO_GRASP ? &grasp_search : &evolution_search;
+    enum pareto_method method = run->island.settings.method;
+    run->search = is_evolutionary(method)  ? &evolution_search
+                  : method == PARETO_GRASP ? &grasp_search
+                                           : &exact_search;
     if (!(run->state = calloc(1, run->search->state_size)))
         return out_of_memory(error);
     bool ok = run->search->open(run->state, &run->island, error);
@@ -80,7 +89,7 @@ static bool open_island(struct pareto_run *run, struct error *error) {
         return false;
     if (comm->rank == MASTER) {
         result->rank_count = comm->size;
-        if (!(result->ranks = calloc(comm->size, sizeof *result->ranks)))
+        if (!NEW_ARRAY(result->ranks, comm->size) || !NEW_ARRAY(run->exchange.endings, comm->size))
             return out_of_memory(error);
     }
     run->exchange.ranks = result->ranks;
@@ -94,7 +103,7 @@ static void observe(struct pareto_run *run, const struct front_progress *progres
     if (done > 0 && wanted < UNLIMITED_GENERATIONS)
         left = fmin(left, (now - began) * (wanted - done) / done);
     bool improved =
-        run->island.settings.method == PARETO_GRASP && progress->points != run->points_shown;
+        !is_evolutionary(run->island.settings.method) && progress->points != run->points_shown;
     run->points_shown = progress->points;
     if (is_master(run->session))
         session_show_progress(run->session, (mochila_progress){.value = -1,
@@ -108,7 +117,7 @@ static void observe(struct pareto_run *run, const struct front_progress *progres
 
 static bool search(struct pareto_run *run, struct error *error) {
     struct pump *pump = &run->session->pump;
-    struct front_progress progress = {0};
+    struct front_progress progress = {.band = {INT64_MIN, INT64_MAX}};
     double began = clock_seconds();
     bool ok = true;
     while (!progress.stop && (ok = run->search->advance(run->state, &progress, error))) {
@@ -123,7 +132,7 @@ static bool search(struct pareto_run *run, struct error *error) {
         warn_user(&run->session->options.warnings,
                   "the front was thinned to fit --population %u; a larger one keeps more",
                   run->island.settings.population);
-    run->result->stop = progress.stop;
+    run->progress = progress;
     run->result->generations = run->session->summary.iterations = progress.generations;
     run->result->search_seconds = clock_seconds() - began;
     return ok;
@@ -138,7 +147,10 @@ static bool gather_fronts(struct pareto_run *run, bool ok, struct error *error) 
         pump_fail(pump, error);
         front_free(&result->front);
     }
-    ok &= exchange_finish(&run->exchange, run->session, &result->front, ok ? error : &later);
+    ok &= exchange_finish(&run->exchange, run->session, &result->front, &run->progress,
+                          ok ? error : &later);
+    result->stop = is_master(run->session) ? exchange_stop(&run->exchange, result->rank_count)
+                                           : run->progress.stop;
     if (pump->halt && run->session->comm->size > 1) /* some island may have been cut short */
         result->stop = PARETO_SIGNAL;
     if (is_master(run->session) && !pump_heard_goodbyes(pump))
@@ -150,15 +162,27 @@ static bool gather_fronts(struct pareto_run *run, bool ok, struct error *error) 
     return ok;
 }
 
-static bool finish_front(const struct pareto_problem *problem, struct pareto_result *result,
+static bool find_conflict(const struct input *input, struct pareto_result *result,
+                          struct error *error) {
+    struct conflict conflict;
+    bool ok = conflict_find(&conflict, &input->model, result->brake, error) &&
+              name_conflict(input, &conflict, &result->conflict, error);
+    selection_free(&conflict.rows);
+    return ok;
+}
+
+static bool finish_front(const struct island *island, struct pareto_result *result,
                          struct error *error) {
+    const struct pareto_problem *problem = island->problem;
     struct front *front = &result->front;
     bool knapsack = problem->kind == PROBLEM_KNAPSACK;
     if ((result->rank_count > 1 && !front_prune(front, NO_BRAKE, error)) ||
         !front_sort(front, error) ||
-        (knapsack && !knapsack_check_front(problem->knapsack, front, error)) ||
+        (knapsack && !check_front(problem, front, island->team, error)) ||
         !points_create(&result->values, front->count, front->objectives, error))
         return false;
+    if (is_infeasible(result))
+        return find_conflict(problem->knapsack, result, error);
     for (uint32_t k = 0; k < front->objectives; k++) {
         double unit = knapsack ? pow(10, problem->knapsack->model.objectives[k].scale.places) : 1;
         for (size_t i = 0; i < front->count; i++) {
@@ -194,12 +218,13 @@ bool pareto_solve(struct session *session, const struct pareto_problem *problem,
         result->brake = (struct brake){.deadline = session->pump.halt ? -(double)INFINITY
                                                                       : run.island.brake.deadline,
                                        .pulled = canceller ? &canceller->requested : NULL};
-        ok = comm_agree(comm, ok && (comm->rank != MASTER || finish_front(problem, result, error)),
-                        error);
+        ok = comm_agree(
+            comm, ok && (comm->rank != MASTER || finish_front(&run.island, result, error)), error);
     }
     if (run.state)
         run.search->close(run.state);
     free(run.state);
+    free(run.exchange.endings);
     return ok;
 }
 
@@ -207,5 +232,6 @@ void pareto_result_free(struct pareto_result *result) {
     front_free(&result->front);
     free(result->values.at);
     free(result->ranks);
+    names_free(&result->conflict);
     *result = (struct pareto_result){0};
 }

@@ -1,6 +1,7 @@
 /* What a caller asks of a search for a front, and what it gets. */
 #pragma once
 
+#include "core/names.h"
 #include "core/points.h"
 #include "pareto/front.h"
 #include "pareto/settings.h"
@@ -15,13 +16,18 @@ struct pareto_result {
     struct pareto_settings settings; /* with the defaults filled in */
     enum pareto_stop stop;
     struct front front;
-    struct points values; /* the front's, in the problem's own units */
-    uint64_t generations; /* of the master's island */
+    struct names conflict; /* if it is proved empty, a few rules that cannot hold together */
+    struct points values;  /* the front's, in the problem's own units */
+    uint64_t generations;  /* of the master's island */
     double read_seconds, prepare_seconds, search_seconds, total_seconds;
     struct brake brake; /* the run's, for what is still to be done with the front */
     uint32_t rank_count;
     struct rank_summary *ranks; /* whose iterations are generations */
 };
+
+static inline bool is_infeasible(const struct pareto_result *result) {
+    return result->stop == PARETO_PROOF && result->front.count == 0;
+}
 
 /** Collective. Every rank is an island, and needs the problem and the settings. A time limit counts
  * from `start`. Call pareto_result_free either way. The front is checked: its solutions are

@@ -27,8 +27,17 @@ struct pareto_problem {
     enum problem_kind kind;
     uint32_t objectives, variables; /* a knapsack's variables are its items */
     const struct input *knapsack;
+    bool has_rules;  /* beyond capacities on all of its items, which may each be taken once */
+    bool has_counts; /* other than 0 and 1 */
     enum benchmark benchmark;
     struct callback callback;
 };
 
-enum pareto_method { PARETO_GRASP, PARETO_NSGA3, PARETO_MOEAD, PARETO_HYPE, PARETO_RVEA };
+enum pareto_method {
+    PARETO_GRASP,
+    PARETO_NSGA3,
+    PARETO_MOEAD,
+    PARETO_HYPE,
+    PARETO_RVEA,
+    PARETO_EXACT
+};

@@ -18,11 +18,18 @@ struct island {
     struct brake brake; /* which other islands can pull too; once on, it stays on */
 };
 
+/** The points whose second objective is from `start` to before `end`. */
+struct front_band {
+    int64_t start, end;
+};
+
 struct front_progress {
     uint64_t generations;
     size_t points;
     bool thinned; /* undominated points were dropped for want of room */
     enum pareto_stop stop;
+    struct front_band
+        band; /* that PARETO_PROOF covers. It is every point unless the method narrows it */
 };
 
 struct front_search {
@@ -32,12 +39,13 @@ struct front_search {
     bool (*open)(void *state, const struct island *island, struct error *error);
     /** Works for a moment. */
     bool (*advance)(void *state, struct front_progress *progress, struct error *error);
-    /** Fills an empty front with at least one solution. None covers another. */
+    /** Fills an empty front with solutions of which none covers another. Only under rules may it
+     * have none. */
     bool (*collect)(void *state, struct front *front, struct error *error);
     void (*close)(void *state);
 };
 
-extern const struct front_search evolution_search, grasp_search;
+extern const struct front_search evolution_search, grasp_search, exact_search;
 
 /** Refuses a population whose `need` of bytes is over the `room` that `holder` has. */
 bool check_memory(const struct island *island, double need, double room, const char *holder,

@@ -2,6 +2,7 @@
 
 #include "pareto/benchmark.h"
 #include "pareto/directions.h"
+#include "presolve/finish.h"
 
 #include <math.h>
 
@@ -13,23 +14,29 @@ enum {
     USUAL_ARCHIVE = 20000,
     LEAST_USUAL_ARCHIVE = 200,
     ARCHIVE_ITEMS = 20000000, /* over all its solutions, which must also be checked and printed */
-    GRASP_SECONDS = 10,
+    USUAL_SECONDS = 10,
 };
 
-const char *const pareto_method_names[] = {"grasp", "nsga3", "moead", "hype", "rvea", NULL};
+const char *const pareto_method_names[] = {"grasp", "nsga3", "moead", "hype",
+                                           "rvea",  "exact", NULL};
 const char *const pareto_stop_names[] = {"running",   "generations", "time", "signal",
                                          "exhausted", "proof",       NULL};
 
-static bool fill_grasp_defaults(const struct pareto_problem *problem,
-                                struct pareto_settings *settings, struct error *error) {
+static bool fill_archive_defaults(const struct pareto_problem *problem,
+                                  struct pareto_settings *settings, struct error *error) {
     if (!settings->population)
         settings->population = min_u32(
             USUAL_ARCHIVE, max_u32(ARCHIVE_ITEMS / (problem->variables + 1), LEAST_USUAL_ARCHIVE));
     if (!settings->generations && isinf(settings->time_limit))
-        settings->time_limit = GRASP_SECONDS;
-    return problem->kind == PROBLEM_KNAPSACK ||
+        settings->time_limit = USUAL_SECONDS;
+    if (problem->kind != PROBLEM_KNAPSACK)
+        return FAIL(error, ERROR_INPUT,
+                    "--method %s is for knapsacks; use nsga3, moead, hype or rvea",
+                    pareto_method_names[settings->method]);
+    return settings->method != PARETO_EXACT || has_small_sums(&problem->knapsack->model) ||
            FAIL(error, ERROR_INPUT,
-                "--method grasp is for knapsacks; use nsga3, moead, hype or rvea");
+                "the exact method needs each column to add up within 61 bits; "
+                "lower the quantities, or round with --decimals D");
 }
 
 static bool fill_evolution_defaults(const struct pareto_problem *problem,
@@ -65,9 +72,14 @@ bool pareto_fill_defaults(const struct pareto_problem *problem, struct pareto_se
         return FAIL(error, ERROR_INPUT, "--neighbours belongs to --method moead");
     if (settings->samples && settings->method != PARETO_HYPE)
         return FAIL(error, ERROR_INPUT, "--samples belongs to --method hype");
+    if (problem->has_rules && settings->method != PARETO_EXACT)
+        return FAIL(error, ERROR_INPUT,
+                    "--method %s keeps to capacities, but not to other rules or to quantities; use "
+                    "--method exact",
+                    pareto_method_names[settings->method]);
     bool ok = (problem->kind != PROBLEM_BENCHMARK || benchmark_check(problem, error)) &&
-              (settings->method == PARETO_GRASP ? fill_grasp_defaults : fill_evolution_defaults)(
-                  problem, settings, error);
+              (is_evolutionary(settings->method) ? fill_evolution_defaults
+                                                 : fill_archive_defaults)(problem, settings, error);
     if (!settings->generations)
         settings->generations = UNLIMITED_GENERATIONS;
     return ok;
@@ -75,7 +87,7 @@ bool pareto_fill_defaults(const struct pareto_problem *problem, struct pareto_se
 
 bool worth_a_gpu(const struct pareto_problem *problem, const struct pareto_settings *settings) {
     /* A knapsack's child is one thread's work, so a small population leaves a card idle. */
-    if (settings->method == PARETO_GRASP ||
+    if (!is_evolutionary(settings->method) ||
         (problem->kind == PROBLEM_KNAPSACK && settings->population < 1000))
         return false;
     double size = settings->population;

@@ -10,7 +10,7 @@ enum pareto_stop {
     PARETO_GENERATIONS,
     PARETO_TIME,
     PARETO_SIGNAL,
-    PARETO_EXHAUSTED, /* the local search has nothing left to try */
+    PARETO_EXHAUSTED, /* nothing is left to try, or no room for more points */
     PARETO_PROOF      /* the front is complete */
 };
 
@@ -25,6 +25,16 @@ struct pareto_settings {
     uint32_t generations;
     double time_limit; /* or INFINITY */
 };
+
+static inline bool is_evolutionary(enum pareto_method method) {
+    return method != PARETO_GRASP && method != PARETO_EXACT;
+}
+
+static inline enum pareto_method usual_method(const struct pareto_problem *problem) {
+    if (problem->kind != PROBLEM_KNAPSACK)
+        return PARETO_NSGA3;
+    return problem->has_rules ? PARETO_EXACT : PARETO_GRASP;
+}
 
 /** Checks the settings against the problem, and fills in the defaults. */
 bool pareto_fill_defaults(const struct pareto_problem *problem, struct pareto_settings *settings,

@@ -1,4 +1,5 @@
-/* A solution is a bit for each item, in 32-bit words, or a float for each variable. */
+/* A solution is a bit for each item, in 32-bit words; an int64_t for each item, if the problem has
+ * counts; or a float for each variable. */
 #pragma once
 
 #include "pareto/problem.h"
@@ -18,6 +19,8 @@ static inline void flip_item(void *solution, uint32_t item) {
 }
 
 static inline size_t solution_size(const struct pareto_problem *problem) {
+    if (problem->has_counts)
+        return problem->variables * sizeof(int64_t);
     return problem->kind == PROBLEM_KNAPSACK ? divide_up(problem->variables, 64) * 8
                                              : problem->variables * sizeof(float);
 }

@@ -42,6 +42,8 @@ uint32_t distinct_items(const struct input *input, const struct selection *selec
 bool name_conflict(const struct input *input, const struct conflict *conflict, struct names *names,
                    struct error *error);
 
+void print_conflict(FILE *file, const struct names *names);
+
 /** Infinite with no solution. */
 static inline double result_gap(const struct result *result) {
     return has_solution(result) ? relative_gap(result->value, result->bound) : (double)INFINITY;

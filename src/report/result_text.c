@@ -33,7 +33,7 @@ static void print_value(FILE *file, const struct objective *objective,
     fputc('\n', file);
 }
 
-static void print_conflict(FILE *file, const struct names *names) {
+void print_conflict(FILE *file, const struct names *names) {
     if (names->count == 1)
         fputs("conflict this cannot hold:\n", file);
     else

@@ -67,6 +67,19 @@ def test_the_other_commands_take_workbooks(tmp_path):
     assert run("verify", path, tmp_path / "result.json").returncode == 0
 
 
+def test_items_and_knapsacks_in_one_workbook_with_rules(tmp_path):
+    items = [
+        [*row, mark]
+        for row, mark in zip(ITEMS, ["mandatory", "", None, Raw('t="b"><v>1</v>')], strict=True)
+    ]
+    path = tmp_path / "a.xlsx"
+    path.write_bytes(
+        pack(parts_of({"Items": items, "Bags": [["name", "weight"], ["a", 6.125], ["b", 0.5]]}))
+    )
+    answer = solve(path, "--knapsacks", path, "--knapsacks-sheet", "Bags")
+    assert (answer["names"], answer["knapsacks"]) == (["rope", "stove"], [1, 1])
+
+
 @pytest.mark.parametrize(
     "data",
     [

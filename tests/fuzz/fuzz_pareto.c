@@ -4,8 +4,8 @@
 #include "io/read.h"
 #include "io/read_points.h"
 #include "memory_file.h"
-#include "pareto/knapsack.h"
 #include "pareto/pareto.h"
+#include "pareto/selections.h"
 #include "reading.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 /* Fronts, their measures and the knapsack searches, each against brute force. */
 #include "pareto/cover_tree.h"
 #include "pareto/indicators.h"
-#include "pareto/knapsack.h"
+#include "pareto/selections.h"
 #include "support/pareto_case.h"
 
 static struct error error;
@@ -112,6 +112,7 @@ static void igd_is_the_mean_least_distance(void **state) {
 
 static struct front try_every_subset(const struct input *knapsack) {
     const struct model *model = &knapsack->model;
+    struct pareto_problem problem = knapsack_problem(knapsack);
     struct front front = empty_front(knapsack->model.objective_count, 0);
     for (uint32_t subset = 0; subset < 1U << model->items; subset++) {
         bool fits = true;
@@ -122,7 +123,7 @@ static struct front try_every_subset(const struct input *knapsack) {
             fits &= load <= model->rows[row].high;
         }
         if (fits && front_extend(&front, 1, &error))
-            knapsack_evaluate(knapsack, (uint32_t[2]){subset},
+            evaluate_solution(&problem, (uint32_t[2]){subset},
                               front_point(&front, front.count - 1));
     }
     assert_true(front_prune(&front, NO_BRAKE, &error) && front_sort(&front, &error));
@@ -225,17 +226,17 @@ static void the_checker_refuses_a_wrong_front(void **state) {
     struct pareto_problem problem = knapsack_problem(&knapsack);
     struct pareto_result result = solve_alone(&problem, settings_for(PARETO_GRASP, 0, 1), SERIAL);
     front_point(&result.front, result.front.count - 1)[2]++;
-    assert_false(knapsack_check_front(&knapsack, &result.front, &error));
+    assert_false(check_front(&problem, &result.front, NULL, &error));
     assert_non_null(strstr(error.message, "are worth"));
     front_point(&result.front, result.front.count - 1)[2]--;
-    assert_true(result.front.count > 1 && knapsack_check_front(&knapsack, &result.front, &error));
+    assert_true(result.front.count > 1 && check_front(&problem, &result.front, NULL, &error));
     uint32_t *last = front_solution(&result.front, result.front.count - 1);
     *last = (1 << 10) - 1;
-    knapsack_evaluate(&knapsack, last, front_point(&result.front, result.front.count - 1));
-    assert_false(knapsack_check_front(&knapsack, &result.front, &error));
+    evaluate_solution(&problem, last, front_point(&result.front, result.front.count - 1));
+    assert_false(check_front(&problem, &result.front, NULL, &error));
     assert_non_null(strstr(error.message, "over the capacity"));
     knapsack.model.rows[0].high = 0;
-    assert_false(knapsack_check_front(&knapsack, &result.front, &error));
+    assert_false(check_front(&problem, &result.front, NULL, &error));
     assert_non_null(strstr(error.message, "over the capacity"));
     pareto_result_free(&result);
     input_free(&knapsack);

@@ -1,6 +1,6 @@
 /* The GPU against the CPU: every array of every generation must have the same bits. */
 #include "mochila/mochila_pareto.h"
-#include "pareto/knapsack.h"
+#include "pareto/selections.h"
 #include "support/pareto_case.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* What a run keeps when it is stopped half-way through some work. */
 #include "pareto/evolve/final_front.h"
-#include "pareto/knapsack.h"
+#include "pareto/selections.h"
 #include "support/pareto_case.h"
 
 static struct error error;

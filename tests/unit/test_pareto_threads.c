@@ -1,5 +1,5 @@
 /* The number of threads must never change a result. */
-#include "pareto/knapsack.h"
+#include "pareto/selections.h"
 #include "support/pareto_case.h"
 
 static void run_side_by_side(struct pareto_problem problem, struct pareto_settings settings) {

@@ -268,14 +268,24 @@ static bool find_weight(const struct assignment *job) {
     return true;
 }
 
-/* With no --capacity, a weight column that a rule or the knapsacks limit needs none. */
+/* Whether a front minimises that column, or with NO_COLUMN any. */
+static bool minimises(const struct header *header, size_t column) {
+    for (uint32_t k = 0; k < header->objectives.count; k++)
+        if (header->objectives.senses[k] == SENSE_MINIMISE &&
+            (column == NO_COLUMN || header->values[k] == column))
+            return true;
+    return false;
+}
+
+/* With no --capacity, a weight column needs none if a rule or the knapsacks limit it, or a front
+ * minimises it. */
 static void take_packed(const struct assignment *job) {
     const struct column_request *request = job->request;
     struct header *header = job->header;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < header->weight_count; i++) {
         size_t column = header->weights[i];
-        bool is_limited = column_has_use(header, column, USE_RULE);
+        bool is_limited = column_has_use(header, column, USE_RULE) || minimises(header, column);
         for (uint32_t k = 0; k < request->packed_count; k++)
             is_limited |= request->packed[k] == column;
         if (request->options->capacity || !is_limited)
@@ -340,7 +350,8 @@ bool roles_assign(const struct column_request *request, struct header *header, s
     take_packed(&job);
     if (!take_optional_columns(&job))
         return false;
-    if (needs_weight && header->weight_count == 0 && (options->capacity || !has_links(header)))
+    bool needs_no_limit = has_links(header) || minimises(header, NO_COLUMN);
+    if (needs_weight && header->weight_count == 0 && (options->capacity || !needs_no_limit))
         return refuse_missing(&job, ROLE_WEIGHT);
     return match_capacities(&job);
 }

@@ -1,7 +1,7 @@
 #include "pareto/evolve/final_front.h"
 
 #include "pareto/benchmark.h"
-#include "pareto/knapsack.h"
+#include "pareto/selections.h"
 
 enum { WINDOW_BYTES = 1 << 22 };
 
@@ -76,7 +76,7 @@ static void evaluate_some(void *context, size_t begin, size_t end, uint32_t memb
     for (size_t i = begin; i < end; i++) {
         const void *solution = front_solution(work->front, i);
         if (problem->kind == PROBLEM_KNAPSACK) {
-            knapsack_evaluate(problem->knapsack, solution, front_point(work->front, i));
+            evaluate_solution(problem, solution, front_point(work->front, i));
             continue;
         }
         double *variables = work->variables + (size_t)member * problem->variables;

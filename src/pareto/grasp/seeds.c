@@ -4,7 +4,7 @@
 #include "methods/local.h"
 #include "methods/lp/relaxed.h"
 #include "methods/table.h"
-#include "pareto/knapsack.h"
+#include "pareto/selections.h"
 #include "presolve/knapsack.h"
 
 /* A lap is one turn for each direction. Tabu trajectories cost a few linear programmes, so most
@@ -118,7 +118,7 @@ static void make_seed(void *context, size_t i, size_t end, uint32_t thread) {
          run_trajectories(island, weighted.values, (uint64_t)seed.v[0] << 32 | seed.v[1], epochs,
                           items_of(archive, member), &error))) {
         top_up(archive, &weighted, member);
-        knapsack_evaluate(knapsack, items_of(archive, member),
+        evaluate_solution(island->problem, items_of(archive, member),
                           front_point(seeding->seeds, seeding->first_seed + i));
         if (turn < lap && !must_stop(island->brake))
             archive_record_relaxation(archive, direction, &weighted);

@@ -1,4 +1,5 @@
 /* The result format of docs/pareto.md. Keys may be added, never changed or removed. */
+#include "master/request.h"
 #include "mochila/version.h"
 #include "pareto/benchmark.h"
 #include "pareto/report/report.h"
@@ -17,7 +18,7 @@ static void put_knapsack(struct json *json, const struct pareto_report *report) 
     bool rounded = is_rounded(&knapsack->model);
     json_put_text(json, "file", report->path);
     json_put_text(json, "format", report->input->format);
-    json_put_count(json, "items", knapsack->model.items);
+    json_put_count(json, "items", knapsack->model.items / knapsack_count(knapsack));
     json_put_count(json, "constraints", knapsack->model.row_count);
     json_put_flag(json, "rounded", rounded);
     json_put_count(json, "float_noise", report->input->noisy_count);
@@ -101,6 +102,17 @@ static void put_front(struct json *json, const struct pareto_report *report) {
     json_close_list(json);
 }
 
+static void put_details(struct json *json, const char *key, const struct pareto_report *report,
+                        enum item_detail detail) {
+    json_open_list(json, key);
+    for (size_t i = 0; i < report->result->front.count; i++) {
+        json_open_list(json, NULL);
+        write_details(json->file, report, i, detail, ", ");
+        json_close_list(json);
+    }
+    json_close_list(json);
+}
+
 static void put_solutions(struct json *json, const struct pareto_report *report) {
     if (report->front_only) {
         json_put_null(json, "solutions");
@@ -113,6 +125,18 @@ static void put_solutions(struct json *json, const struct pareto_report *report)
         json_close_list(json);
     }
     json_close_list(json);
+    if (report->problem->has_rules)
+        put_details(json, "counts", report, DETAIL_COUNT);
+    if (report->input->knapsack_names.count > 0) {
+        put_details(json, "knapsacks", report, DETAIL_KNAPSACK);
+        put_names(json, "knapsack_names", &report->input->knapsack_names);
+    }
+}
+
+static enum status status_of(const struct pareto_result *result) {
+    if (result->front.count == 0)
+        return is_infeasible(result) ? STATUS_INFEASIBLE : STATUS_UNKNOWN;
+    return result->stop == PARETO_PROOF ? STATUS_OPTIMAL : STATUS_FEASIBLE;
 }
 
 void write_pareto_json(FILE *file, const struct pareto_report *report) {
@@ -121,6 +145,9 @@ void write_pareto_json(FILE *file, const struct pareto_report *report) {
     json_open_object(&json, NULL);
     json_put_count(&json, "format", PARETO_FORMAT);
     json_put_text(&json, "version", MOCHILA_VERSION);
+    json_put_text(&json, "status", status_names[status_of(result)]);
+    if (is_infeasible(result))
+        put_names(&json, "conflict", &result->conflict);
     json_put_text(&json, "stop", pareto_stop_names[result->stop]);
     put_quality(&json, report);
     put_method(&json, &result->settings);

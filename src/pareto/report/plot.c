@@ -127,6 +127,8 @@ bool plot_front(const char *path, const struct pareto_report *report, struct err
     uint32_t objectives = report->problem->objectives;
     char *commands = NULL, *picture = NULL;
     size_t size;
+    if (report->result->front.count == 0)
+        return FAIL(error, ERROR_INPUT, "the front has no point to plot");
     FILE *script = open_memstream(&commands, &size);
     if (!script)
         return out_of_memory(error);

@@ -1,6 +1,7 @@
 #include "core/decimal.h"
 #include "io/source.h"
 #include "pareto/report/report.h"
+#include "pareto/selections.h"
 
 #include <math.h>
 
@@ -29,12 +30,8 @@ static double unit_of(const struct pareto_report *report, uint32_t k) {
     return pow(10, report->problem->knapsack->model.objectives[k].scale.places);
 }
 
-/* The least that any choice of items can have: 0, unless there are negative values. */
-static double least_value(const struct pareto_report *report, uint32_t k) {
-    int64_t sum = 0;
-    for (uint32_t item = 0; item < report->problem->variables; item++)
-        sum += min_i64(report->problem->knapsack->model.objectives[k].values[item], 0);
-    return (double)sum / unit_of(report, k);
+static double least_of(const struct pareto_report *report, uint32_t k) {
+    return (double)least_value(&report->input->model, k) / unit_of(report, k);
 }
 
 static double nadir_of(const struct pareto_report *report, uint32_t k) {
@@ -58,7 +55,7 @@ static void place_corner(const struct pareto_report *report, const char *text) {
     for (uint32_t k = 0; k < objectives; k++) {
         double nadir = nadir_of(report, k);
         if (is_maximised(report))
-            report->measures->corner[k] = text ? nadir - 1 : least_value(report, k);
+            report->measures->corner[k] = text ? nadir - 1 : least_of(report, k);
         else
             report->measures->corner[k] = nadir + (text ? 1 : fabs(nadir) / 10);
     }
@@ -123,6 +120,11 @@ bool measure_front(const struct pareto_report *report, const char *corner, struc
     const struct points *front = &report->result->values, *reference = &report->reference;
     struct brake brake = report->result->brake;
     place_corner(report, corner);
+    if (front->count == 0) {
+        report->measures->volume = (struct hypervolume){0, .exact = true};
+        report->measures->igd = NAN;
+        return true;
+    }
     return measure_volume(report, front, corner, brake, &report->measures->volume, error) &&
            (!reference->count ||
             measure_igd(front, reference, brake, &report->measures->igd, error));

@@ -66,7 +66,13 @@ const char *format_objective(const struct pareto_report *report, size_t point, u
 void write_solution(FILE *file, const struct pareto_report *report, size_t point,
                     const char *separator);
 
-size_t name_cell_size(const struct names *item_names);
+enum item_detail { DETAIL_NUMBER, DETAIL_COUNT, DETAIL_KNAPSACK };
+
+/** For each item that the solution takes, from 1 but for the count. */
+void write_details(FILE *file, const struct pareto_report *report, size_t point,
+                   enum item_detail detail, const char *separator);
+
+size_t name_cell_size(const struct input *input);
 
 void write_pareto_json(FILE *file, const struct pareto_report *report);
 void write_pareto_csv(FILE *file, const struct pareto_report *report);

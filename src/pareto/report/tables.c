@@ -4,7 +4,9 @@
 #include "core/decimal.h"
 #include "io/csv_text.h"
 #include "pareto/report/report.h"
+#include "pareto/selections.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 enum { FLOAT_DIGITS = 9, NUMBER_SIZE = 16, PIECE_SIZE = 1 << 16 };
@@ -83,8 +85,27 @@ static char *put_item(char *at, uint32_t number, struct thousands *last) {
     return at + 3;
 }
 
+void write_details(FILE *file, const struct pareto_report *report, size_t point,
+                   enum item_detail detail, const char *separator) {
+    const void *solution = front_solution(&report->result->front, point);
+    uint32_t knapsacks = knapsack_count(report->input);
+    const char *before = "";
+    for (uint32_t item = 0; item < report->problem->variables; item++) {
+        int64_t count = count_in(report->problem, solution, item);
+        if (count == 0)
+            continue;
+        int64_t details[] = {item / knapsacks + 1, count, item % knapsacks + 1};
+        fprintf(file, "%s%" PRId64, before, details[detail]);
+        before = separator;
+    }
+}
+
 void write_solution(FILE *file, const struct pareto_report *report, size_t point,
                     const char *separator) {
+    if (report->problem->has_counts || knapsack_count(report->input) > 1) {
+        write_details(file, report, point, DETAIL_NUMBER, separator);
+        return;
+    }
     const void *solution = front_solution(&report->result->front, point);
     uint32_t variables = report->problem->variables;
     bool knapsack = report->problem->kind == PROBLEM_KNAPSACK;
@@ -107,8 +128,9 @@ void write_solution(FILE *file, const struct pareto_report *report, size_t point
     }
 }
 
-size_t name_cell_size(const struct names *item_names) {
-    return item_names->size + item_names->count * strlen(NAME_SEPARATOR) + 1;
+size_t name_cell_size(const struct input *input) {
+    const struct names *names = &input->item_names;
+    return (names->size + names->count * strlen(NAME_SEPARATOR)) * knapsack_count(input) + 1;
 }
 
 static void write_names(FILE *file, const struct pareto_report *report, size_t point) {
@@ -116,8 +138,9 @@ static void write_names(FILE *file, const struct pareto_report *report, size_t p
     const char *before = "";
     char *at = report->name_cell;
     for (uint32_t item = 0; item < report->problem->variables; item++) {
-        if (holds_item(solution, item)) {
-            at = put_text(put_text(at, before), name_at(&report->input->item_names, item));
+        if (count_in(report->problem, solution, item) != 0) {
+            at = put_text(put_text(at, before), name_at(&report->input->item_names,
+                                                        item / knapsack_count(report->input)));
             before = NAME_SEPARATOR;
         }
     }
@@ -136,7 +159,10 @@ void write_pareto_csv(FILE *file, const struct pareto_report *report) {
     for (uint32_t at = 0; !report->front_only && !knapsack && at < problem->variables; at++)
         fprintf(file, ",x%u", at + 1);
     bool named = !report->front_only && report->input->item_names.count > 0;
-    fputs(named ? ",items,names\n" : knapsack && !report->front_only ? ",items\n" : "\n", file);
+    bool counted = !report->front_only && problem->has_counts;
+    bool placed = !report->front_only && report->input->knapsack_names.count > 0;
+    fprintf(file, "%s%s%s%s\n", knapsack && !report->front_only ? ",items" : "",
+            named ? ",names" : "", counted ? ",counts" : "", placed ? ",knapsacks" : "");
     for (size_t i = 0; i < report->result->front.count; i++) {
         for (uint32_t k = 0; k < problem->objectives; k++)
             fprintf(file, "%s%s", k ? "," : "", format_objective(report, i, k, text));
@@ -147,6 +173,14 @@ void write_pareto_csv(FILE *file, const struct pareto_report *report) {
         if (named) {
             fputc(',', file);
             write_names(file, report, i);
+        }
+        if (counted) {
+            fputc(',', file);
+            write_details(file, report, i, DETAIL_COUNT, " ");
+        }
+        if (placed) {
+            fputc(',', file);
+            write_details(file, report, i, DETAIL_KNAPSACK, " ");
         }
         fputc('\n', file);
     }

@@ -1,6 +1,7 @@
 #include "core/text.h"
 #include "pareto/report/report.h"
 #include "report/parts.h"
+#include "report/result.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -32,12 +33,12 @@ static void print_run(FILE *file, const struct pareto_report *report) {
     static const char *const reasons[] = {[PARETO_GENERATIONS] = "all generations done",
                                           [PARETO_TIME] = "time limit reached",
                                           [PARETO_SIGNAL] = "interrupted",
-                                          [PARETO_EXHAUSTED] = "no neighbour left to try",
+                                          [PARETO_EXHAUSTED] = "nothing left to try",
                                           [PARETO_PROOF] = "the front is complete"};
     const struct pareto_result *result = report->result;
     fprintf(file, "search       %s, seed %" PRIu64 ", ",
             pareto_method_names[result->settings.method], result->settings.seed);
-    if (result->settings.method != PARETO_GRASP)
+    if (is_evolutionary(result->settings.method))
         fprintf(file, "population %u, ", result->settings.population);
     fprintf(file, "%" PRIu64 " generation%s; %s\n", result->generations,
             plural(result->generations), reasons[result->stop]);
@@ -82,8 +83,25 @@ static void print_senses(FILE *file, const struct pareto_report *report) {
     fputc('\n', file);
 }
 
+static void print_no_front(FILE *file, const struct pareto_report *report) {
+    if (is_infeasible(report->result)) {
+        fputs("front        none (infeasible)\n", file);
+    } else {
+        fputs("front        none (unknown: no solution was found, but there may be one)\n", file);
+    }
+    print_run(file, report);
+    fputc('\n', file);
+    if (report->result->conflict.count > 0)
+        print_conflict(file, &report->result->conflict);
+    print_columns(file, &report->input->columns);
+}
+
 void write_pareto_text(FILE *file, const struct pareto_report *report) {
     size_t count = report->result->front.count;
+    if (count == 0) {
+        print_no_front(file, report);
+        return;
+    }
     fprintf(file, "front        %zu point%s in %u objectives", count, plural(count),
             report->problem->objectives);
     print_senses(file, report);
