@@ -83,15 +83,18 @@ static bool gives_only_order(const struct input_options *options) {
 }
 
 /* Whether the text can be read in `format`, which must be one that leaves it as it is. */
-static bool reads_as(const struct format *format, const struct source *source,
-                     const struct input_options *options) {
+static bool try_as(const struct format *format, const struct source *source,
+                   const struct input_options *options, struct error *error) {
     struct source same = *source;
     struct input input = {0};
-    struct error ignored;
-    bool ok =
-        format_read(&(struct reading){format, &same, options, NULL, &input, .error = &ignored});
+    bool ok = format_read(&(struct reading){format, &same, options, NULL, &input, .error = error});
     input_free(&input);
     return ok;
+}
+
+static bool reads_as(const struct format *format, const struct source *source,
+                     const struct input_options *options) {
+    return try_as(format, source, options, &(struct error){0});
 }
 
 static bool starts_with_number(const char *start) {
@@ -203,8 +206,15 @@ static void explain_failure(const struct source *source, const struct input_opti
     bool for_table = has_table_options(options) && !gives_only_order(options);
     if (tried == &json_format || tried == &lp_format || tried == &mps_format ||
         tried == &pisinger_format || tried == &pabulib_format || for_table ||
-        has_table_header(source, options) || name_foreign_format(source, error))
+        has_table_header(source, options))
         return;
+    const struct format *resembled;
+    if (name_foreign_format(source, &resembled, error)) {
+        if (resembled && !try_as(resembled, source, options, error))
+            text_append(error->message, sizeof error->message, " (read as --format %s)",
+                        resembled->name);
+        return;
+    }
     for (size_t i = 0; i < COUNT_OF(named); i++)
         if (reads_as(named[i].format, source, options))
             text_append(error->message, sizeof error->message, "; if the file %s, give --format %s",

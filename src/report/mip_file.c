@@ -60,7 +60,9 @@ static void write_comment(FILE *file, char mark, const char *key, size_t number,
         int width = fprintf(file, "%c %s%zu: ", mark, key, number);
         while (*text && width >= 0 && width < COMMENT_WIDTH) {
             size_t length = text_printable_length(text);
-            bool is_plain = length && !(*text == '%' && isxdigit((uint8_t)text[1]));
+            bool is_last_blank = *text == ' ' && (!text[1] || width + 1 == COMMENT_WIDTH);
+            bool is_plain =
+                length && !is_last_blank && !(*text == '%' && isxdigit((uint8_t)text[1]));
             width += is_plain ? (int)fwrite(text, 1, length, file)
                               : fprintf(file, "%%%02X", (uint8_t)*text);
             text += is_plain ? length : 1;

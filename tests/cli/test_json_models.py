@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from program import DATA, assert_refused, model_of, parse, run
+from program import DATA, assert_refused, model_of, parse, run, solve
 
 STORED = DATA / "stored/instance-format-2.json"
 TEXT = STORED.read_text()
@@ -86,3 +86,17 @@ def test_there_may_be_many_constraints():
     assert model_of(plain) == (model, "")
     listed = model_of(plain, "--capacity", ",".join(["2.5"] * 1000))[0]
     assert {rule["upper"] for rule in listed["constraints"]} == {2.5}
+
+
+def test_names_in_comments_survive_an_editor():
+    saved = (DATA / "stored/names-format-1.lp").read_text().replace("\n", " \r\n")
+    assert model_of(saved) == (parse(TEXT), "")
+
+
+@pytest.mark.parametrize("name", ["a.lp", "a.mps"])
+def test_highs_finds_the_same_optimum_in_what_is_written(name, tmp_path):
+    highs = pytest.importorskip("highspy").Highs()
+    assert run("convert", STORED, tmp_path / name).returncode == 0
+    highs.readModel(str(tmp_path / name))
+    highs.run()
+    assert highs.getObjectiveValue() == pytest.approx(float(solve(STORED)["value"]))

@@ -191,6 +191,7 @@ def test_any_other_is_refused_by_name(rules, bounds):
         (" b c\n", " b, c\n", ":10:", "only blanks"),
         (" b c\n", " b c 17\n", ":10:", '"17" cannot be the name'),
         ("room", "r" * 1025, ":4:", "limit of 1024"),
+        ("Maximize", "My model\nMaximize", ":1:", 'Maximize or Minimize, but found "My"'),
         ("End", "End\n c >= 1", ":14:", "after End"),
         (CLEAN[CLEAN.index("Bounds") :], "", ":5:", "the file ends"),
         ("+ 4\n", "+ 4 + d\nGeneral\n d\n", ": ", '"d" has no upper bound'),

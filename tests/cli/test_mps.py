@@ -152,6 +152,7 @@ def test_what_solvers_leave_out_is_left_out_with_a_warning():
 @pytest.mark.parametrize(
     ("old", "new", "line", "cause"),
     [
+        ("NAME ", "My model\nNAME ", 1, 'expected ROWS, but found "My model"'),
         ("MAX", "MOST", 3, "MAX or MIN"),
         (" N  gain", " N  gain 1 1 0 0", 5, "several objectives"),
         (" G  pair", " X  pair", 7, "N, L, G or E"),

@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 import pytest
-from program import PUBLIC, ROOT, classic, generate, parse, read_table, run, solve
+from program import PUBLIC, ROOT, assert_refused, classic, generate, parse, read_table, run, solve
 
 if not PUBLIC.is_dir():
     pytest.skip("no copy of the public benchmark data", allow_module_level=True)
@@ -68,3 +68,28 @@ def test_kept_solutions_are_valid_and_above_the_table(path):
     known = next(row["best_known"] for row in table if (row["file"], row["index"]) == (file, index))
     assert run("verify", PUBLIC / "mkp" / file, path).returncode == 0
     assert kept["value"] > int(known)
+
+
+MODELS = [
+    {**row, "path": PUBLIC / "family" / folder / row["file"]}
+    for folder in ("lp", "miplib")
+    for row in read_table(PUBLIC / "family" / folder / "best-known.tsv")
+]
+
+
+@pytest.mark.parametrize("row", MODELS, ids=lambda row: row["file"])
+def test_no_verdict_on_a_solvers_file_contradicts_its_optimum(row):
+    done = run("solve", row["path"], "--time-limit", 0.5, "--json")
+    if "continuous" in row["checked"]:
+        assert_refused(done, "is continuous")
+        return
+    result = parse(done.stdout)
+    assert result["sense"].startswith(row["sense"])
+    if row["best"] == "infeasible":
+        assert result["status"] in ("infeasible", "unknown")
+        return
+    best, sign = Decimal(row["best"]), 1 if row["sense"] == "max" else -1
+    assert result["status"] != "infeasible"
+    assert sign * result["bound"] >= sign * best
+    assert result["value"] is None or sign * result["value"] <= sign * best
+    assert result["status"] != "optimal" or result["value"] == best

@@ -30,7 +30,10 @@ static bool read_name(struct name_comments *comments, const char **line, struct 
     }
     for (text->size = 0; strncmp(*line, first, opening) == 0; split_line(line, NULL, 0)) {
         const char *at = *line + opening + ((*line)[opening] == ' ');
-        if (!append_decoded(text, at, at + strcspn(at, "\r\n")))
+        const char *end = at + strcspn(at, "\r\n");
+        while (end > at && (end[-1] == ' ' || end[-1] == '\t')) /* editors add and drop those */
+            end--;
+        if (!append_decoded(text, at, end))
             return out_of_memory(error);
     }
     uint32_t key = dictionary_add(&comments->keys, first + 2, opening - 3);
