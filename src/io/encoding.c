@@ -62,8 +62,18 @@ static bool convert(struct source *source, const char *name, bool *whole, struct
     return true;
 }
 
+/* CPLEX says so in an LP or MPS file's first comment, which stays if an editor saves it as UTF-8.
+ */
+static bool is_declared_latin_1(const struct source *source) {
+    static const char lp[] = "\\ENCODING=ISO-8859-1", mps[] = "* ENCODING=ISO-8859-1";
+    return (starts_with(source, lp, strlen(lp)) || starts_with(source, mps, strlen(mps))) &&
+           text_valid_length(source->text) < source->size;
+}
+
 static bool make_utf8(struct source *source, struct encoding encoding, struct error *error) {
     const char *name = name_of(source, encoding);
+    if (!name && is_declared_latin_1(source))
+        name = "ISO-8859-1";
     bool marked = name != encoding.name || starts_with(source, UTF8_MARK, strlen(UTF8_MARK));
     bool whole = true;
     if (name && !convert(source, name, &whole, error))

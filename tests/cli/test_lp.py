@@ -63,6 +63,7 @@ def rule_of(text, *options):
         ("Subject To\n", "s.t. "),
         ("Subject To", "such  that:"),
         (" pair:", "Lazy Constraints\n pair:"),
+        (" pair:", "Lazy Constraints 2\n pair:"),
         ("7\n pair:", "7 pair :"),
         ("General\n", "Integers "),
         ("End", "semi\nend"),
@@ -201,6 +202,27 @@ def test_any_other_is_refused_by_name(rules, bounds):
 def test_a_refusal_names_the_place_and_the_cause(old, new, place, cause):
     done = run("solve", "-", stdin=changed(old, new).encode())
     assert_refused(done, "standard input" + place, cause)
+
+
+@pytest.mark.parametrize(
+    ("rule", "bound"),
+    [
+        ("- Rgc1 = 1", "0 <= Rgc1 <= 3.2"),
+        ("+ Rgc1 = 4.2", "Rgc1 <= 3.2"),
+        ("- ~r_1 = 4.2", "-3.2 <= ~r_1 <= 0"),
+    ],
+)
+def test_a_solvers_variable_for_a_range_gives_two_limits(rule, bound):
+    (read,) = model_of(lp(f"1.5 x + y {rule}", bound))[0]["constraints"]
+    assert (read["lower"], read["weights"], read["upper"]) == (1, [1.5, 1], Decimal("4.2"))
+    used = lp(f"1.5 x + y {rule}", bound, objective="x " + rule.split("=")[0])
+    assert_refused(run("solve", "-", stdin=used.encode()), "is continuous")
+
+
+@pytest.mark.parametrize("encoding", ["latin-1", "utf-8"])
+def test_the_encoding_that_cplex_declares(encoding):
+    text = "\\ENCODING=ISO-8859-1\nMaximize\n café\nst\n café <= 1\nBinary\n café\nEnd\n"
+    assert solve("-", stdin=text.encode(encoding))["names"] == ["café"]
 
 
 def test_what_may_be_a_slip_is_read_with_a_warning():

@@ -60,7 +60,7 @@ def changed(old, new):
         changed(SENSE, "NAME my model\nOBJSENSE MAXIMIZE\n"),
         changed(SENSE, "OBJSENSE\nMAX\nNAME\n"),
         changed(SENSE, "*SENSE:Maximize\nNAME\n"),
-        changed(" G  pair", "LAZYCONS\n G  pair"),
+        changed(" G  pair", "LAZYCONS 2\n G  pair"),
         changed("rhs ", "    ").replace("bnd", "   "),
         changed("pair                 1", "pair   1.000000e+00  $ a comment"),
         changed("    b         pair                 1", "    b  pair    1   $      5"),

@@ -1,7 +1,7 @@
 #include "io/mip/draft_input.h"
 
+#include "io/mip/continuous.h"
 #include "io/mip/name_comments.h"
-#include "io/mip/whole.h"
 #include "io/written_model.h"
 
 #include <stdio.h>
@@ -112,31 +112,6 @@ static bool set_bounds(const struct mip_draft *draft, bool *whole) {
     return true;
 }
 
-static bool check_wholeness(const struct mip_draft *draft, struct written_model *written,
-                            bool *whole) {
-    struct reading *reading = draft->reading;
-    uint32_t items = draft->names.count, others = 0;
-    if (!memchr(whole, false, items))
-        return true;
-    if (!preview_model(reading, written) ||
-        !spread_wholeness(&reading->input->model, whole, reading->error))
-        return false;
-    const bool *first = memchr(whole, false, items);
-    if (!first)
-        return true;
-    uint32_t item = (uint32_t)(first - whole);
-    for (uint32_t later = item + 1; later < items; later++)
-        others += !whole[later];
-    char more[48] = "";
-    if (others)
-        snprintf(more, sizeof more, " (as %s %u more)", others == 1 ? "is" : "are", others);
-    return REFUSE_AT(
-        reading, draft->variables[item].at,
-        "the variable \"%.*s\" is continuous%s, and no equation forces it to be whole; "
-        "mochila chooses whole numbers only, so declare it integer or binary",
-        SHOWN(draft_variable_name(draft, item)), more);
-}
-
 /* Quantities count in a knapsack's hash even if all are 1, so mochila writes them as integers with
  * an upper bound. input_finish knows them by the absence of lower bounds. */
 static void keep_quantities(const struct mip_draft *draft) {
@@ -171,7 +146,7 @@ bool draft_to_input(struct mip_draft *draft) {
          model_create(model, draft->names.count, 1, reading->error) &&
          model_add_bounds(model, reading->error) &&
          (NEW_IN(&reading->arena, whole, model->items) || out_of_memory(reading->error)) &&
-         set_bounds(draft, whole) && check_wholeness(draft, &written, whole) &&
+         set_bounds(draft, whole) && settle_continuous(draft, &written, whole) &&
          scale_model(reading, &written);
     if (ok && is_ours)
         keep_quantities(draft);

@@ -89,7 +89,10 @@ struct word lp_take_label(struct lp_cursor *cursor) {
 }
 
 static struct word odd_name(const struct lp_cursor *cursor) {
-    struct word word = cursor->odd_names.count ? lp_word(cursor->at) : (struct word){cursor->at, 0};
+    struct word word = {cursor->at, 0};
+    while (cursor->odd_names.count && word.length <= MAX_NAME_LENGTH &&
+           !lp_ends_word(word.at + word.length))
+        word.length++; /* and no further, as a whole sum may have no blanks */
     if (dictionary_find(&cursor->odd_names, word.at, word.length) == NO_INDEX)
         word.length = 0;
     return word;

@@ -19,6 +19,9 @@ static const struct {
     {"st", .section = LP_RULES},
     {"st.", .section = LP_RULES},
     {"s.t.", .section = LP_RULES},
+    {"lazy constraints 1", .section = LP_RULES},
+    {"lazy constraints 2", .section = LP_RULES},
+    {"lazy constraints 3", .section = LP_RULES},
     {"lazy constraints", .section = LP_RULES},
     {"user cuts", .section = LP_RULES},
     {"general constraints", LP_NONLINEAR, "general constraints"},
@@ -65,19 +68,15 @@ const char *lp_next_line(const char *at) {
     return lp_skip(line_end(at), &line_ended);
 }
 
-static bool ends_word(const char *at) {
-    return ends_field(at) || *at == '\\';
-}
-
 struct word lp_word(const char *at) {
     const char *end = at;
-    while (!ends_word(end))
+    while (!lp_ends_word(end))
         end++;
     return (struct word){at, (size_t)(end - at)};
 }
 
 static const char *name_end(const char *at) {
-    for (size_t depth = 0; !ends_word(at); at++) {
+    for (size_t depth = 0; !lp_ends_word(at); at++) {
         if (*at == '[' || *at == '(')
             depth++;
         else if (depth > 0)
@@ -124,7 +123,7 @@ static const char *match(const char *at, const char *spelling) {
         return NULL;
     if (spelling[length])
         return blank_length(at) ? match(skip_blanks(at), spelling + length + 1) : NULL;
-    return ends_word(at) || *at == ':' ? at : NULL;
+    return lp_ends_word(at) || *at == ':' ? at : NULL;
 }
 
 struct lp_keyword lp_keyword(const char *at) {

@@ -33,6 +33,10 @@ static inline bool lp_ends_line(const char *at) {
     return ends_line(*at) || *at == '\\';
 }
 
+static inline bool lp_ends_word(const char *at) {
+    return ends_field(at) || *at == '\\';
+}
+
 /** All up to a blank or a comment. */
 struct word lp_word(const char *at);
 

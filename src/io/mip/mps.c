@@ -1,54 +1,13 @@
 /* The MPS format, fixed and free. docs/formats.md says what is done where solvers differ. */
-#include "core/decimal.h"
 #include "io/format.h"
 #include "io/mip/draft_input.h"
-#include "io/mip/mps_line.h"
-#include "io/mip/mps_rows.h"
-
-struct mps_reader {
-    struct mip_draft draft;
-    struct mps_rows rows;
-    struct mps_line line;
-    const struct mps_keyword *heading;
-    struct word column;       /* the one that is being read */
-    const char *expected_end; /* of the names that the dictionaries have been told of */
-    bool in_integers;
-    struct word set; /* the section's first; `at` is NULL before that */
-    bool has_other_sets;
-};
-
-#define REFUSE(reader, ...) REFUSE_AT((reader)->draft.reading, (reader)->line.start, __VA_ARGS__)
-
-static const char DEFAULT_MARKED_UPPER[] = "1";
-
-static uint32_t find_row(const struct mps_reader *reader, struct word name) {
-    return dictionary_find(&reader->rows.names, name.at, name.length);
-}
-
-static uint32_t find_column(const struct mps_reader *reader, struct word name) {
-    return dictionary_find(&reader->draft.names, name.at, name.length);
-}
-
-static bool refuse_fields(const struct mps_reader *reader, const char *wanted) {
-    struct word line = line_around(reader->draft.reading->source, reader->line.start);
-    return REFUSE(reader, "expected %s, but found \"%.*s\"", wanted, SHOWN(line));
-}
-
-/* An infinite number passes here, and is judged where it is used. */
-static bool check_number(const struct mps_reader *reader, struct word field, bool is_limit) {
-    struct decimal number;
-    const char *end = is_limit ? limit_end(field.at) : decimal_scan(field.at, &number);
-    return end == field.at + field.length ||
-           REFUSE(reader, "\"%.*s\" is not a number%s", SHOWN(field),
-                  end && *end == ',' ? ": write decimals with a point, and no thousands separators"
-                                     : "");
-}
+#include "io/mip/mps_bounds.h"
 
 static bool read_sense(struct mps_reader *reader, struct word word) {
     bool maximised = word_is(word, "max") || word_is(word, "maximize") || word_is(word, "maximise");
     reader->draft.minimised = !maximised;
     return maximised || word_is(word, "min") || word_is(word, "minimize") ||
-           word_is(word, "minimise") || refuse_fields(reader, "MAX or MIN");
+           word_is(word, "minimise") || mps_refuse_fields(reader, "MAX or MIN");
 }
 
 /* PuLP gives the sense in a comment alone. */
@@ -64,14 +23,14 @@ static bool read_row(struct mps_reader *reader) {
     struct mps_rows *rows = &reader->rows;
     struct word type = reader->line.fields[0], name = reader->line.fields[1];
     if (reader->line.count == MPS_FIELDS && word_is(type, "n"))
-        return REFUSE(reader, "the model has several objectives; keep one");
+        return MPS_REFUSE(reader, "the model has several objectives; keep one");
     if (reader->line.count != 2 || type.length != 1 || !strchr("NLGEnlge", *type.at))
-        return refuse_fields(reader, "N, L, G or E, and a row's name");
+        return mps_refuse_fields(reader, "N, L, G or E, and a row's name");
     uint32_t known = rows->names.count, row = dictionary_add(&rows->names, name.at, name.length);
     if (row == NO_INDEX || !GROW(rows->at, rows->room, (size_t)row + 1))
         return out_of_memory(reader->draft.reading->error);
     if (row < known)
-        return REFUSE(reader, "two rows are named \"%.*s\"", SHOWN(name));
+        return MPS_REFUSE(reader, "two rows are named \"%.*s\"", SHOWN(name));
     rows->at[row] = (struct mps_row){name, .type = (char)(*type.at | ' ')};
     return true;
 }
@@ -86,7 +45,7 @@ static bool read_marker(struct mps_reader *reader) {
         return refuse_nonlinear(&reader->draft, kind.at, "SOS constraints");
     reader->in_integers = word_is(kind, "'intorg'");
     return reader->in_integers || word_is(kind, "'intend'") ||
-           refuse_fields(reader, "'INTORG' or 'INTEND' after 'MARKER'");
+           mps_refuse_fields(reader, "'INTORG' or 'INTEND' after 'MARKER'");
 }
 
 static bool begin_column(struct mps_reader *reader, struct word name) {
@@ -95,21 +54,19 @@ static bool begin_column(struct mps_reader *reader, struct word name) {
     if (item == NO_INDEX)
         return false;
     if (item < known)
-        return REFUSE(reader, "the column \"%.*s\" came before; keep its lines together",
-                      SHOWN(name));
+        return MPS_REFUSE(reader, "the column \"%.*s\" came before; keep its lines together",
+                          SHOWN(name));
     reader->column = name;
-    if (reader->in_integers) {
-        draft->variables[item].kind = VARIABLE_INTEGER;
-        draft->variables[item].upper = DEFAULT_MARKED_UPPER;
-    }
+    if (reader->in_integers)
+        mps_mark_integer(&draft->variables[item]);
     return true;
 }
 
 /* Checks a row's name and the number after it, and gives the row or NO_INDEX. */
 static uint32_t read_pair(const struct mps_reader *reader, const struct word *pair, bool is_limit) {
-    uint32_t row = find_row(reader, pair[0]);
-    bool ok = (row != NO_INDEX || REFUSE(reader, "no row is named \"%.*s\"", SHOWN(pair[0]))) &&
-              check_number(reader, pair[1], is_limit);
+    uint32_t row = mps_find_row(reader, pair[0]);
+    bool ok = (row != NO_INDEX || MPS_REFUSE(reader, "no row is named \"%.*s\"", SHOWN(pair[0]))) &&
+              mps_check_number(reader, pair[1], is_limit);
     return ok ? row : NO_INDEX;
 }
 
@@ -119,7 +76,7 @@ static bool read_entries(struct mps_reader *reader) {
     if (is_marker(line, 1) || is_marker(line, 2))
         return read_marker(reader);
     if (line->count != 3 && line->count != 5)
-        return refuse_fields(reader, "a column's name, and one or two rows with a number each");
+        return mps_refuse_fields(reader, "a column's name, and one or two rows with a number each");
     if (!same_words(line->fields[0], reader->column) && !begin_column(reader, line->fields[0]))
         return false;
     if (!GROW(rows->entries, rows->entry_room, rows->entry_count + 2))
@@ -134,28 +91,12 @@ static bool read_entries(struct mps_reader *reader) {
     return true;
 }
 
-/* A section may hold several named sets of numbers, of which solvers use the first. */
-static bool is_first_set(struct mps_reader *reader, struct word set) {
-    const struct reading *reading = reader->draft.reading;
-    if (!reader->set.at)
-        reader->set = set;
-    if (same_words(set, reader->set))
-        return true;
-    if (!reader->has_other_sets)
-        warn_user(reading->warnings,
-                  "%s:%zu: only a section's first set, \"%.*s\", is used; \"%.*s\" is left out",
-                  reading->source->name, source_line(reading->source, set.at), SHOWN(reader->set),
-                  SHOWN(set));
-    reader->has_other_sets = true;
-    return false;
-}
-
 static bool read_limits(struct mps_reader *reader) {
     const struct mps_line *line = &reader->line;
     if (line->count < 2 || line->count > 5)
-        return refuse_fields(reader, "a set's name, and one or two rows with a number each");
+        return mps_refuse_fields(reader, "a set's name, and one or two rows with a number each");
     bool names_set = line->count % 2, is_range = reader->heading->section == MPS_RANGES;
-    if (names_set && !is_first_set(reader, line->fields[0]))
+    if (names_set && !mps_is_first_set(reader, line->fields[0]))
         return true;
     for (size_t field = names_set; field < line->count; field += 2) {
         uint32_t number = read_pair(reader, &line->fields[field], true);
@@ -164,80 +105,17 @@ static bool read_limits(struct mps_reader *reader) {
         struct mps_row *row = &reader->rows.at[number];
         const char **limit = is_range ? &row->range : &row->rhs;
         if (*limit)
-            return REFUSE(reader, "the row \"%.*s\" has a second %s", SHOWN(row->name),
-                          is_range ? "range" : "right-hand side");
+            return MPS_REFUSE(reader, "the row \"%.*s\" has a second %s", SHOWN(row->name),
+                              is_range ? "range" : "right-hand side");
         *limit = line->fields[field + 1].at;
-        if (row->type == 'n' && !check_number(reader, line->fields[field + 1], false))
+        if (row->type == 'n' && !mps_check_number(reader, line->fields[field + 1], false))
             return false;
     }
     return true;
 }
 
-static const struct bound_type {
-    const char *spelling;
-    bool sets_lower, sets_upper, takes_number;
-    enum variable_kind kind;
-} BOUND_TYPES[] = {
-    {"up", false, true, true, VARIABLE_CONTINUOUS},
-    {"bv", false, true, false, VARIABLE_BINARY},
-    {"lo", true, false, true, VARIABLE_CONTINUOUS},
-    {"fx", true, true, true, VARIABLE_CONTINUOUS},
-    {"ui", false, true, true, VARIABLE_INTEGER},
-    {"li", true, false, true, VARIABLE_INTEGER},
-    {"mi", true, false, false, VARIABLE_CONTINUOUS},
-    {"pl", false, true, false, VARIABLE_CONTINUOUS},
-    {"fr", true, true, false, VARIABLE_CONTINUOUS},
-};
-
-static const struct bound_type *bound_type(struct word word) {
-    for (size_t i = 0; i < COUNT_OF(BOUND_TYPES); i++)
-        if (word_is(word, BOUND_TYPES[i].spelling))
-            return &BOUND_TYPES[i];
-    return NULL;
-}
-
-/* An integer between markers is 0 or 1 until it has any bound. */
-static bool set_bound(struct mip_draft *draft, struct variable *variable,
-                      const struct bound_type *type, const char *number) {
-    if (variable->upper == DEFAULT_MARKED_UPPER)
-        variable->upper = NULL;
-    if (type->kind > variable->kind)
-        variable->kind = type->kind;
-    if (type->kind == VARIABLE_BINARY)
-        return true;
-    return (!type->sets_lower ||
-            draft_set_limit(draft, &variable->lower, -1, number ? number : "-inf")) &&
-           (!type->sets_upper ||
-            draft_set_limit(draft, &variable->upper, 1, number ? number : "inf"));
-}
-
-static bool read_bound(struct mps_reader *reader) {
-    const struct mps_line *line = &reader->line;
-    const struct word *fields = line->fields;
-    if (word_is(fields[0], "sc") || word_is(fields[0], "si"))
-        return refuse_nonlinear(&reader->draft, line->start, "semi-continuous variables");
-    const struct bound_type *type = bound_type(fields[0]);
-    if (!type || line->count < 2U + type->takes_number || line->count > 4)
-        return refuse_fields(reader, "a type such as UP, a set's name, a column and a number");
-    bool names_set = line->count == 4 || (line->count == 3 && !type->takes_number);
-    if (line->count == 3 && names_set && limit_end(fields[2].at) == fields[2].at + fields[2].length)
-        names_set = find_column(reader, fields[2]) != NO_INDEX; /* or it is as in "BV x 1" */
-    if (names_set && !is_first_set(reader, fields[1]))
-        return true;
-    struct word name = fields[1 + names_set];
-    uint32_t known = reader->draft.names.count, item = draft_variable(&reader->draft, name);
-    if (item == NO_INDEX)
-        return false;
-    if (item == known)
-        return REFUSE(reader, "no column is named \"%.*s\"", SHOWN(name));
-    const struct word *number = type->takes_number ? &fields[2 + names_set] : NULL;
-    return (!number || check_number(reader, *number, true)) &&
-           set_bound(&reader->draft, &reader->draft.variables[item], type,
-                     number ? number->at : NULL);
-}
-
 static bool is_known(const struct mps_reader *reader, struct word name) {
-    return find_row(reader, name) != NO_INDEX || find_column(reader, name) != NO_INDEX;
+    return mps_find_row(reader, name) != NO_INDEX || mps_find_column(reader, name) != NO_INDEX;
 }
 
 /* A comment may follow a dollar sign. And names may have blanks in the fixed format, but a free
@@ -268,7 +146,7 @@ static bool read_data(struct mps_reader *reader) {
     if (section >= MPS_ROWS)
         settle_fields(reader);
     if (section >= MPS_ROWS && line->count == 1 && line->fields[0].at == line->start)
-        return REFUSE(reader, "the section \"%.*s\" is unknown", SHOWN(line->fields[0]));
+        return MPS_REFUSE(reader, "the section \"%.*s\" is unknown", SHOWN(line->fields[0]));
     switch (section) {
     case MPS_SENSE:
         return read_sense(reader, line->fields[0]);
@@ -283,11 +161,11 @@ static bool read_data(struct mps_reader *reader) {
     case MPS_RANGES:
         return read_limits(reader);
     case MPS_BOUNDS:
-        return read_bound(reader);
+        return mps_read_bound(reader);
     case MPS_NONLINEAR:
         return refuse_nonlinear(&reader->draft, line->start, reader->heading->part);
     default:
-        return word_is(line->fields[0], "name") || refuse_fields(reader, "ROWS");
+        return word_is(line->fields[0], "name") || mps_refuse_fields(reader, "ROWS");
     }
 }
 
@@ -314,27 +192,7 @@ static bool read_sections(struct mps_reader *reader) {
             return false;
     }
     /* Some programs put quadratic terms there, under a second NAME. */
-    return !mps_next_line(&reader->line) || refuse_fields(reader, "nothing after ENDATA");
-}
-
-/* As CPLEX and Gurobi read it, a negative upper bound alone takes the lower bound of 0 away. */
-static void free_negative_columns(struct mip_draft *draft) {
-    const struct reading *reading = draft->reading;
-    bool warned = false;
-    for (uint32_t item = 0; item < draft->names.count; item++) {
-        struct variable *variable = &draft->variables[item];
-        struct decimal upper;
-        if (variable->lower != DEFAULT_LOWER || !variable->upper ||
-            !decimal_scan(variable->upper, &upper) || !upper.negative)
-            continue;
-        variable->lower = NULL;
-        if (!warned)
-            warn_user(reading->warnings,
-                      "%s:%zu: \"%.60s\" has a negative upper bound, and so no lower bound of 0",
-                      reading->source->name, source_line(reading->source, variable->upper),
-                      (const char *)dictionary_key(&draft->names, item));
-        warned = true;
-    }
+    return !mps_next_line(&reader->line) || mps_refuse_fields(reader, "nothing after ENDATA");
 }
 
 static bool read_mps(struct reading *reading) {
@@ -345,7 +203,7 @@ static bool read_mps(struct reading *reading) {
     bool ok = read_sections(&reader) && mps_rows_to_draft(&reader.rows, &reader.draft);
     mps_rows_free(&reader.rows);
     if (ok)
-        free_negative_columns(&reader.draft);
+        mps_free_negative_columns(&reader.draft);
     ok = ok && draft_to_input(&reader.draft);
     draft_free(&reader.draft);
     return ok;

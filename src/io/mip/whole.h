@@ -1,4 +1,3 @@
-/* mochila has no continuous variables, but takes those that can only be whole. */
 #pragma once
 
 #include "core/model.h"
