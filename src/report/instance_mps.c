@@ -29,9 +29,11 @@ static bool sort_by_item(const struct model *model, struct arena *arena, struct 
     if (!NEW_IN(arena, sorted->starts, (size_t)model->items + 1))
         return false;
     size_t *starts = sorted->starts;
-    for (const struct row *row = model->rows; row < model->rows + model->row_count; row++)
+    for (uint32_t number = 0; number < model->row_count; number++) {
+        const struct row *row = &model->rows[number];
         for (uint32_t entry = 0; entry < row->size; entry++)
             starts[row_item(row, entry)] += row->coefficients[entry] != 0;
+    }
     for (uint32_t item = 0; item < model->items; item++)
         starts[item + 1] += starts[item];
     if (!NEW_IN(arena, sorted->rows, starts[model->items]) ||

@@ -162,7 +162,7 @@ static bool read_end(struct lp_cursor *cursor, enum lp_section last, const char 
 }
 
 static bool read_sections(struct lp_cursor *cursor) {
-    for (struct lp_keyword current = {LP_NO_SECTION};;) {
+    for (struct lp_keyword current = {.section = LP_NO_SECTION};;) {
         struct lp_keyword next = lp_section_here(cursor);
         bool is_sense = next.section == LP_MAXIMISE || next.section == LP_MINIMISE;
         if (next.section == LP_END)

@@ -62,7 +62,8 @@ struct lp_keyword lp_section_here(const struct lp_cursor *cursor) {
     const char *at = cursor->at;
     if (!*at)
         return (struct lp_keyword){LP_END, .end = at};
-    struct lp_keyword none = {LP_NO_SECTION}, keyword = cursor->starts_line ? lp_keyword(at) : none;
+    struct lp_keyword none = {.section = LP_NO_SECTION},
+                      keyword = cursor->starts_line ? lp_keyword(at) : none;
     /* A variable may be called bin or end. The keyword then stands out to the left, or is last. */
     bool line_ended;
     if (!keyword.section || (cursor->was_indented && !cursor->is_indented) ||

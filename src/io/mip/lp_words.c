@@ -140,5 +140,5 @@ struct lp_keyword lp_keyword(const char *at) {
             break;
         return (struct lp_keyword){KEYWORDS[i].section, end, KEYWORDS[i].part};
     }
-    return (struct lp_keyword){LP_NO_SECTION};
+    return (struct lp_keyword){.section = LP_NO_SECTION};
 }

@@ -196,7 +196,7 @@ static bool read_sections(struct mps_reader *reader) {
 }
 
 static bool read_mps(struct reading *reading) {
-    struct mps_reader reader = {.draft = {reading},
+    struct mps_reader reader = {.draft.reading = reading,
                                 .line.end = reading->source->text,
                                 .expected_end = reading->source->text};
     reader.draft.minimised = !is_commented_as_maximum(reading->source);

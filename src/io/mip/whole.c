@@ -23,9 +23,11 @@ static bool list_equations(const struct model *model, const bool *whole, struct 
         !NEW_IN(arena, equations->open_counts, model->row_count))
         return false;
     size_t *starts = equations->starts;
-    for (const struct row *row = model->rows; row < model->rows + model->row_count; row++)
+    for (uint32_t number = 0; number < model->row_count; number++) {
+        const struct row *row = &model->rows[number];
         for (uint32_t entry = 0; is_equation(row) && entry < row->size; entry++)
             starts[row_item(row, entry)] += is_open(row, entry, whole);
+    }
     for (uint32_t item = 0; item < model->items; item++)
         starts[item + 1] += starts[item];
     if (!NEW_IN(arena, equations->rows, starts[model->items]))
