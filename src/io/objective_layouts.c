@@ -52,7 +52,7 @@ static bool parse_voptlib(struct reading *reading) {
     bool ok =
         take_count(reading, "item count", MAX_VARIABLES, &reading->items) &&
         take_objective_count(reading) &&
-        take_count(reading, "constraint count", MAX_CONSTRAINTS, &reading->constraints) &&
+        take_count(reading, "constraint count", MAX_ROWS, &reading->constraints) &&
         (reading->constraints > 0 || REFUSE_AT(reading, reading->last, "there is no constraint"));
     for (uint32_t k = 0; ok && k < reading->objectives; k++)
         for (uint32_t item = 0; ok && item < reading->items; item++)

@@ -120,31 +120,39 @@ static bool may_need_rounding(const struct model *model) {
     return places > FEWEST_AUTOMATIC_PLACES;
 }
 
-/* How many digits fit depends on the counts, which the rules may bound better than the user has. */
-static bool find_counts(struct reading *reading, const struct written_model *written) {
-    struct model tightened = reading->input->model;
-    if (has_bounds_past(&tightened, 1 << MODEST_BITS)) {
-        if (!reading->counts && !preview_model(reading, written))
-            return false;
-        tightened = reading->input->model;
-    }
-    if (reading->counts && may_need_rounding(&tightened)) {
-        size_t bytes = tightened.items * sizeof *tightened.lower;
-        if (!NEW_IN(&reading->arena, tightened.lower, tightened.items) ||
-            !NEW_IN(&reading->arena, tightened.upper, tightened.items))
-            return out_of_memory(reading->error);
-        memcpy(tightened.lower, reading->input->model.lower, bytes);
-        memcpy(tightened.upper, reading->input->model.upper, bytes);
-        for (int bits = WIDEST_BITS; bits >= 0; bits -= MODEST_BITS)
-            if (has_bounds_past(&tightened, (int64_t)1 << bits) &&
-                !derive_bounds(&tightened, (int64_t)1 << bits, reading->error))
-                return false;
-    }
-    for (uint32_t item = 0; reading->counts && item < tightened.items; item++)
-        reading->counts[item] = known_count(&tightened, item);
-    return true;
+static void count_within_bounds(struct reading *reading, const struct model *model) {
+    for (uint32_t item = 0; item < model->items; item++)
+        reading->counts[item] = known_count(model, item);
 }
 
+/* On a copy of the bounds, since input_finish must see the user's own. */
+static bool count_within_rules(struct reading *reading) {
+    const struct model *model = &reading->input->model;
+    struct model copy = *model;
+    if (!NEW_IN(&reading->arena, copy.lower, model->items) ||
+        !NEW_IN(&reading->arena, copy.upper, model->items))
+        return out_of_memory(reading->error);
+    memcpy(copy.lower, model->lower, model->items * sizeof *copy.lower);
+    memcpy(copy.upper, model->upper, model->items * sizeof *copy.upper);
+    bool ok = true;
+    for (int bits = WIDEST_BITS; ok && bits >= 0; bits -= MODEST_BITS)
+        ok = !has_bounds_past(&copy, (int64_t)1 << bits) ||
+             derive_bounds(&copy, (int64_t)1 << bits, reading->error);
+    free(copy.steps);
+    count_within_bounds(reading, &copy);
+    return ok;
+}
+
+/* How many digits fit depends on the counts, which the rules may bound better than the user has.
+ * reading->counts is set if there has been a preview. */
 bool scale_model(struct reading *reading, const struct written_model *written) {
-    return find_counts(reading, written) && scale_all(reading, written);
+    const struct model *model = &reading->input->model;
+    if (!reading->counts && has_bounds_past(model, 1 << MODEST_BITS) &&
+        !preview_model(reading, written))
+        return false;
+    if (reading->counts && !may_need_rounding(model))
+        count_within_bounds(reading, model);
+    else if (reading->counts && !count_within_rules(reading))
+        return false;
+    return scale_all(reading, written);
 }
