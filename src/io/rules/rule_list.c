@@ -123,10 +123,12 @@ bool rule_list_find_columns(struct rule_list *rules, const struct names *titles,
                             struct error *error) {
     struct title_cache cache = {titles, .room = 0};
     bool ok = true;
-    for (struct rule *rule = rules->at; ok && rule < rules->at + rules->count; rule++)
+    for (size_t i = 0; ok && i < rules->count; i++) {
+        struct rule *rule = &rules->at[i];
         ok = has_unit_in_brackets(&cache, rule) ||
              (find_column(&cache, rule, rule->title, &rule->column, error) &&
               find_column(&cache, rule, rule->group_title, &rule->group_column, error));
+    }
     dictionary_free(&cache.typed);
     free(cache.columns);
     return ok;
