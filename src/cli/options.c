@@ -77,8 +77,11 @@ static bool add_operand(struct arguments *arguments, const char *word, struct er
         return (arguments->command = find_command(word)) != NULL ||
                FAIL(error, ERROR_INPUT, "unknown command \"%.60s\"; see mochila --help", word);
     if (arguments->operand_count == command->most_operands)
-        return FAIL(error, ERROR_INPUT, "unexpected \"%.200s\"; usage: mochila %s %s", word,
-                    command->name, command->operands);
+        return FAIL(error, ERROR_INPUT, "unexpected \"%.200s\"; usage: mochila %s %s%s", word,
+                    command->name, command->operands,
+                    arguments->options[OPTION_MINIMIZE].given
+                        ? "; name the column to minimise with --value-column"
+                        : "");
     arguments->operands[arguments->operand_count++] = word;
     return true;
 }

@@ -65,6 +65,11 @@ def test_as_it_is_saved(attempt, name):
     assert result_of(attempt(SAVED[name]))["instance"]["hash"] == expected
 
 
+def test_a_name_comes_before_a_number(attempt):
+    result = result_of(attempt("id,name,weight\n1,Lorry,10\n2,Van,7\n"))
+    assert result["instance"]["knapsack_names"] == ["Lorry", "Van"]
+
+
 def test_a_knapsack_may_be_as_large_as_the_others_together(attempt):
     assert len(result_of(attempt("weight\n2\n2\n2\n6\n"))["instance"]["knapsack_names"]) == 4
 

@@ -78,6 +78,11 @@ def test_points_are_added_up():
     assert (result["value"], result["items"]) == (8.5, [2, 4])
 
 
+def test_a_cap_of_an_unknown_kind_is_not_passed_over():
+    done = attempt(ELECTION.replace("num_votes;3", "budget_per_district;1,2"))
+    assert "budget_per_district is not applied" in done.stderr
+
+
 def test_the_options_of_a_table_apply():
     assert read(ELECTION, "--capacity", 4500)["names"] == ["Trees", "Benches"]
     assert read(ELECTION, "--rule", "count[district] <= 1")["value"] == 5

@@ -286,6 +286,12 @@ def test_the_cost_is_minimised_where_there_is_no_value():
     assert_refused(attempt("--rule", "cores >= 9", table=table), "--value-column")
 
 
+def test_likely_misunderstandings_are_pointed_out():
+    assert_refused(attempt("--rule", "count >= 1", "--minimize", "cost"), "--value-column")
+    done = attempt("--rule", "quantity <= 5", table="value,quantity\n3,4\n2,2\n")
+    assert parse(done.stdout)["items"] == [1] and "write count" in done.stderr
+
+
 def test_any_layout_can_be_counted_and_minimised():
     items = [tuple(map(int, line.split())) for line in SMALL.read_text().splitlines()[1:101]]
     fitting = [value for value, weight in items if weight <= 995]

@@ -7,6 +7,7 @@
 #include "io/text_span.h"
 
 #include <stdio.h>
+#include <strings.h>
 
 enum { NUMBER_SIZE = 64 };
 
@@ -16,12 +17,11 @@ static const struct cap_kind {
 } CAP_KINDS[] = {
     {"category", "categories", "budget_per_category"},
     {"neighborhood", "neighborhoods", "budget_per_neighborhood"},
-    {"neighbourhood", "neighbourhoods", "budget_per_neighbourhood"},
+    {"neighborhood", "neighborhoods", "budget_per_neighbourhood"},
 };
 
 /* Columns in which a project may have several values. */
-static const char *const LIST_TITLES[] = {"category", "neighborhood", "neighbourhood",
-                                          "beneficiaries", "target"};
+static const char *const LIST_TITLES[] = {"category", "neighborhood", "beneficiaries", "target"};
 
 struct election {
     struct election_file file;
@@ -113,6 +113,19 @@ static bool add_caps(struct election *election, const struct cap_kind *kind) {
     return false;
 }
 
+static void warn_of_other_caps(const struct election *election) {
+    const struct election_file *file = &election->file;
+    for (size_t entry = 0; entry < file->keys.count; entry++) {
+        const char *key = name_at(&file->keys, entry);
+        bool is_known = strncasecmp(key, "budget_per_", strlen("budget_per_")) != 0;
+        for (size_t i = 0; i < COUNT_OF(CAP_KINDS); i++)
+            is_known |= strcasecmp(key, CAP_KINDS[i].caps) == 0;
+        if (!is_known)
+            warn_user(election->table.reading->warnings,
+                      "%s: %.40s is not applied; state it with --rule", file->source->name, key);
+    }
+}
+
 static bool choose_values(struct election *election) {
     struct input_options *options = &election->options;
     if (options->value_columns.count || options->objectives)
@@ -198,6 +211,8 @@ static bool read_pabulib(struct reading *reading) {
     for (size_t i = 0; ok && i < COUNT_OF(CAP_KINDS); i++)
         ok = add_caps(&election, &CAP_KINDS[i]);
     ok = ok && read_projects(&election);
+    if (ok)
+        warn_of_other_caps(&election);
     reading->options = typed;
     table_close(&election.table);
     rows_close(&election.titles);

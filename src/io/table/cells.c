@@ -75,7 +75,7 @@ bool cells_read(struct table_cells *cells, const struct header *header, struct r
     *cells = (struct table_cells){.header = header};
     if (!NEW_IN(&reading->arena, cells->columns, header->cells.count))
         return out_of_memory(reading->error);
-    struct collection pass = {cells, .totals = {header, &cells->staged, reading->error}};
+    struct collection pass = {cells, .totals = {header, &cells->staged, .error = reading->error}};
     bool ok = stage_rows(reading, header, &pass.staging) &&
               marks_decide(pass.staging.marks, header->numeric_count, header->marks,
                            header->delimiter, header->source, reading->warnings, reading->error);

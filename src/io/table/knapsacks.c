@@ -81,33 +81,49 @@ static bool take_capacity(const struct title_match *job, size_t column, size_t w
     return true;
 }
 
+static bool is_text(const char *cell) {
+    return *cell && !is_numeral(cell) && !(*cell >= '0' && *cell <= '9');
+}
+
+/* By its title, or else the first that has text or that numbers the rows with no title. */
+static size_t find_name_column(const struct title_match *job, const struct rows *first) {
+    const struct header *header = &job->table->header;
+    size_t rival, found = find_title(&header->cells, "name", SAME_ROLE, &rival);
+    for (size_t column = 0; found == NO_COLUMN && column < header->cells.count; column++) {
+        const char *title = column_title(header, column), *cell = row_cell(first, column);
+        bool is_free = column == 0 || selected_column(job, title, &rival) == NO_COLUMN;
+        if (names_knapsacks(title) || (is_free && is_text(cell)) || (!*title && *cell))
+            found = column;
+    }
+    return found;
+}
+
 /* A column of numbers that limits nothing is probably misspelt, and so is refused. */
+static bool assign_column(const struct title_match *job, size_t column, const char *first_cell) {
+    const struct header *header = &job->table->header;
+    const char *title = column_title(header, column);
+    size_t rank, rival, weight = selected_column(job, title, &rival);
+    if (title_role(title, &rank) == ROLE_QUANTITY)
+        return REFUSE(job, "\"%.40s\" is no capacity; give each knapsack a row of its own", title);
+    if (weight != NO_COLUMN)
+        return take_capacity(job, column, weight, rival);
+    if (!*title || names_knapsacks(title))
+        return true;
+    if (!is_text(first_cell))
+        return is_numeral(title) && header->weight_count == 0 ? refuse_header(job)
+                                                              : refuse_title(job, title);
+    warn_user(job->reading->warnings, "%s: column \"%.40s\" limits nothing, and is left out",
+              job->table->source.name, title);
+    return true;
+}
+
 static bool assign_columns(const struct title_match *job, const struct rows *first) {
     struct header *header = &job->table->header;
-    for (size_t column = 0, rival, rank; column < header->cells.count; column++) {
-        const char *title = column_title(header, column), *cell = row_cell(first, column);
-        size_t weight = selected_column(job, title, &rival);
-        bool is_text = *cell && !is_numeral(cell) && !(*cell >= '0' && *cell <= '9');
-        bool may_name = names_knapsacks(title) || is_text || (!*title && *cell);
-        if (title_role(title, &rank) == ROLE_QUANTITY)
-            return REFUSE(job, "\"%.40s\" is no capacity; give each knapsack a row of its own",
-                          title);
-        if (is_numeral(title) && weight == NO_COLUMN && header->weight_count == 0)
-            return refuse_header(job);
-        if (may_name && header->name_column == NO_COLUMN && (weight == NO_COLUMN || column == 0)) {
-            header->name_column = column;
-            column_use_for(header, column, USE_NAME);
-        } else if (weight != NO_COLUMN) {
-            if (!take_capacity(job, column, weight, rival))
-                return false;
-        } else if (*title && !may_name) {
-            return refuse_title(job, title);
-        } else if (*title) {
-            warn_user(job->reading->warnings,
-                      "%s: column \"%.40s\" limits nothing, and is left out",
-                      job->table->source.name, title);
-        }
-    }
+    header->name_column = find_name_column(job, first);
+    column_use_for(header, header->name_column, USE_NAME);
+    for (size_t column = 0; column < header->cells.count; column++)
+        if (column != header->name_column && !assign_column(job, column, row_cell(first, column)))
+            return false;
     return header->weight_count > 0 || refuse_header(job);
 }
 

@@ -18,6 +18,18 @@ static void note_changes(struct reading *reading, const struct header *header) {
             reading->changes |= (uint32_t)CHANGE_MANDATORY << kind;
 }
 
+/* "quantity <= 10" may be meant to limit the copies. */
+static void warn_of_totalled_quantity(const struct reading *reading, const struct header *header) {
+    for (size_t column = 0, rank; header->asks_for_quantity && column < header->cells.count;
+         column++)
+        if (column_has_use(header, column, USE_RULE) &&
+            title_role(column_title(header, column), &rank) == ROLE_QUANTITY)
+            warn_user(reading->warnings,
+                      "%s: a rule totals \"%.40s\", so each item is taken whole, at most once; to "
+                      "limit the copies, write count in its place",
+                      reading->source->name, column_title(header, column));
+}
+
 static bool take_capacities(struct reading *reading, const struct header *header) {
     if (header->weight_count == 0 || reading->named.count)
         return true;
@@ -44,6 +56,7 @@ bool table_open(struct item_table *table) {
     if (!roles_assign(&request, header, &reading->arena, reading->error))
         return false;
     note_changes(reading, header);
+    warn_of_totalled_quantity(reading, header);
     return true;
 }
 
