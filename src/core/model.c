@@ -4,6 +4,8 @@
 
 bool model_create(struct model *model, uint32_t items, uint32_t objectives, struct error *error) {
     *model = (struct model){.items = items, .objective_count = objectives};
+    if (!NEW_ARRAY(model->rows, 0)) /* so that a model with no rows can be walked too */
+        return out_of_memory(error);
     for (uint32_t k = 0; k < objectives; k++)
         if (!NEW_ARRAY(model->objectives[k].values, items)) {
             model_free(model);

@@ -21,7 +21,7 @@ bool capacities_parse(struct named_capacities *list, const char *option, struct 
     if (!NEW_IN(arena, text, length + 1) || !NEW_IN(arena, list->names, length) ||
         !NEW_IN(arena, list->numbers, length))
         return out_of_memory(error);
-    memcpy(text, option, length);
+    memcpy(text, option, length + 1);
     /* A name runs to its sign, and so may have commas. */
     for (char *rest = text; rest; list->count++) {
         struct decimal number;

@@ -156,8 +156,13 @@ static void print_items(FILE *file, const struct input *input, const struct sele
     }
     fputc('\n', file);
     for (uint32_t knapsack = 0; knapsack < min_u32(knapsacks, LISTED_ITEMS); knapsack++) {
-        fprintf(file, "  in knapsack %u, ", knapsack + 1);
-        print_user_text(file, name_at(&input->knapsack_names, knapsack));
+        const char *name = name_at(&input->knapsack_names, knapsack);
+        char numbered[LABEL_TEXT_SIZE];
+        snprintf(numbered, sizeof numbered, "knapsack %u", knapsack + 1);
+        fputs("  in ", file);
+        if (strcmp(name, numbered) != 0)
+            fprintf(file, "%s, ", numbered);
+        print_user_text(file, name);
         fputc(':', file);
         print_items_in(file, input, selection, knapsack);
     }

@@ -13,7 +13,7 @@ struct tally {
     size_t width, vote_column, points_column;
     struct groups ids;
     int64_t *sums; /* by project, times 10^POINT_PLACES */
-    size_t *last_ballots, ballots;
+    size_t ballots;
     struct error *error;
 };
 
@@ -44,7 +44,7 @@ static bool add_points(struct tally *tally, uint32_t project, struct text_span p
            REFUSE(tally, "a project's points add up past 64 bits at %d places", POINT_PLACES);
 }
 
-/* A ballot approves of a project once, however often it names it. */
+/* A project that a ballot names twice counts twice, as it does in Pabulib's own totals. */
 static bool count_ballot(struct tally *tally) {
     struct text_span votes = span_of(row_cell(&tally->row, tally->vote_column)), id;
     struct text_span list = span_of(row_cell(&tally->row, tally->points_column)), points;
@@ -58,10 +58,8 @@ static bool count_ballot(struct tally *tally) {
             return false;
         if (has_points && !span_next(&list, ",", &points))
             return REFUSE(tally, "the ballot has more projects than points");
-        if ((has_points || tally->last_ballots[project] != tally->ballots) &&
-            !add_points(tally, project, has_points ? points : span_of("1")))
+        if (!add_points(tally, project, has_points ? points : span_of("1")))
             return false;
-        tally->last_ballots[project] = tally->ballots;
     }
     return !span_next(&list, ",", &points) ||
            REFUSE(tally, "the ballot has more points than projects");
@@ -107,7 +105,7 @@ static bool write_totals(const struct tally *tally, uint32_t projects, struct ar
         return out_of_memory(tally->error);
     for (size_t project = 0; project < projects; project++) {
         decimal_format(tally->sums[project], POINT_PLACES, text);
-        (*totals)[project] = memcpy(texts + project * TOTAL_SIZE, text, strlen(text));
+        (*totals)[project] = memcpy(texts + project * TOTAL_SIZE, text, strlen(text) + 1);
     }
     return true;
 }
@@ -115,8 +113,7 @@ static bool write_totals(const struct tally *tally, uint32_t projects, struct ar
 bool count_votes(const struct election_file *file, const struct table_cells *projects, size_t ids,
                  struct reading *reading, const char ***totals) {
     struct tally tally = {.error = reading->error};
-    if (!NEW_IN(&reading->arena, tally.sums, projects->items) ||
-        !NEW_IN(&reading->arena, tally.last_ballots, projects->items))
+    if (!NEW_IN(&reading->arena, tally.sums, projects->items))
         return out_of_memory(reading->error);
     bool ok = groups_make(&tally.ids, &projects->columns[ids].texts, GROUP_ALIKE, reading->error) &&
               read_ballots(&tally, file, reading->warnings) &&

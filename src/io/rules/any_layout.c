@@ -22,6 +22,7 @@ bool apply_to_any_layout(struct reading *reading) {
     while (ok && rules.count > 0 && input->row_names.count < input->model.row_count)
         ok = names_add(&input->row_names, "", 0, reading->error);
     struct row_maker maker = {reading, input->model.items, .knapsacks = 1};
+    struct table_cells no_columns = {.header = &(struct header){0}};
     reading->is_general = true;
-    return ok && add_rule_rows(&maker, &rules, NULL);
+    return ok && add_rule_rows(&maker, &rules, &no_columns);
 }

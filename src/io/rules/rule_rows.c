@@ -156,7 +156,7 @@ static bool add_rule(struct rule_job *job) {
 bool add_rule_rows(struct row_maker *maker, const struct rule_list *rules,
                    const struct table_cells *cells) {
     struct rule_job job = {maker, cells, .error = maker->reading->error};
-    size_t columns = cells ? cells->header->cells.count : 0;
+    size_t columns = cells->header->cells.count;
     bool ok = NEW_IN(&maker->reading->arena, job.groups, columns) || out_of_memory(job.error);
     for (size_t i = 0; ok && i < rules->count; i++) {
         job.rule = &rules->at[i];

@@ -5,7 +5,7 @@
 #include "io/rules/rule_list.h"
 #include "io/table/cells.h"
 
-/** The rules have their columns. `cells` may be NULL if they name none. Linear in the size of the
+/** The rules have their columns. Linear in the size of the
  * rows. */
 bool add_rule_rows(struct row_maker *maker, const struct rule_list *rules,
                    const struct table_cells *cells);

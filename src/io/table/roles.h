@@ -17,8 +17,9 @@ struct column_request {
     uint32_t packed_count;
 };
 
-/** How many of its two needs, values and something to limit, the row could meet as a header. */
-int roles_met(const struct rows *row, const void *request);
+/** How many of its two needs, values and something to limit, the row could meet as a header.
+ * `context` is a column_request. */
+int roles_met(const struct rows *row, const void *context);
 
 /** By --value-column, or else by --maximize and --minimize. */
 struct text_list typed_values(const struct column_request *request);
