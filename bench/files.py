@@ -100,7 +100,7 @@ def grouped_table(folder: Path, items: int) -> tuple[Path, Path]:
 def rules(options: argparse.Namespace) -> None:
     header("Groups' rules", "Items", "File, MB", "Processor, s", "Peak memory, MB")
     totals = [f"--rule={title} <= 5000" for title in ("cost", "staff", "risk", "count")]
-    for items in (10**5, 10**6):
+    for items in (10**5, 10**6, 10**7):
         table, listed = grouped_table(options.folder, items)
         ways = {"one rule": "--rule=count[group] <= 1", "a rule file": f"--rule-file={listed}"}
         for name, way in ways.items():

@@ -237,6 +237,15 @@ def test_three_columns_are_rules():
     assert read("--capacity", 20, *ignored, table=LINKED)["value"] == 136
 
 
+def test_items_with_several_copies_exclude_each_other():
+    table = "name,value,joy,quantity,excludes\na,5,1,3,b\nb,7,2,2,\n"
+    result = read("--rule", "count <= 4", table=table)
+    assert (result["names"], result["counts"], result["instance"]["items"]) == (["a"], [3], 2)
+    objectives = ("--maximize", "value", "--maximize", "joy")
+    front = run("pareto", "-", *objectives, "--csv", stdin=table.encode())
+    assert front.stdout.splitlines()[1:] == ["15,3,1,a,3", "14,4,2,b,2"]
+
+
 def test_a_conflict_is_in_the_users_words():
     result = read("--capacity", 4, table=LINKED)
     assert result["status"] == "infeasible"

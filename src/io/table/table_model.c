@@ -49,6 +49,12 @@ static bool add_item(struct reading *reading, struct table_parts parts, uint32_t
     return ok;
 }
 
+/* The reading collects the very cells that the table has listed, so it can do so in that list. */
+static void lend_list(struct column *column, const struct table_cells *cells, size_t from) {
+    column->cells = cells->columns[from].numbers;
+    column->room = cells->items;
+}
+
 static bool make_knapsack(struct reading *reading, struct table_parts parts) {
     const struct header *header = parts.cells->header;
     struct input *input = reading->input;
@@ -58,8 +64,11 @@ static bool make_knapsack(struct reading *reading, struct table_parts parts) {
     for (uint32_t i = 0; ok && i < header->weight_count; i++) {
         const char *title = column_title(header, header->weights[i]);
         reading->given[i] = header->capacities[i];
+        lend_list(&reading->weights[i], parts.cells, header->weights[i]);
         ok = names_add(&input->row_names, title, strlen(title), reading->error);
     }
+    for (uint32_t k = 0; k < header->value_count; k++)
+        lend_list(&reading->values[k], parts.cells, header->values[k]);
     ok = ok && set_capacities(reading);
     for (uint32_t item = 0; ok && item < parts.cells->items; item++)
         ok = add_item(reading, parts, item);

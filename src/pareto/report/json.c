@@ -18,7 +18,7 @@ static void put_knapsack(struct json *json, const struct pareto_report *report) 
     bool rounded = is_rounded(&knapsack->model);
     json_put_text(json, "file", report->path);
     json_put_text(json, "format", report->input->format);
-    json_put_count(json, "items", knapsack->model.items / knapsack_count(knapsack));
+    json_put_count(json, "items", user_items(knapsack));
     json_put_count(json, "constraints", knapsack->model.row_count);
     json_put_flag(json, "rounded", rounded);
     json_put_count(json, "float_noise", report->input->noisy_count);
@@ -157,8 +157,10 @@ void write_pareto_json(FILE *file, const struct pareto_report *report) {
                     result->total_seconds);
     put_ranks(&json, result->ranks, result->rank_count, "generations");
     json.tight = true; /* for the long lists */
-    if (!report->front_only && report->input->item_names.count)
-        put_names(&json, "item_names", &report->input->item_names);
+    struct names names = report->input->item_names;
+    names.count -= report->input->indicators.count;
+    if (!report->front_only && names.count)
+        put_names(&json, "item_names", &names);
     put_front(&json, report);
     put_solutions(&json, report);
     json.tight = false;

@@ -85,12 +85,17 @@ static char *put_item(char *at, uint32_t number, struct thousands *last) {
     return at + 3;
 }
 
+/* All of the model's but its indicators. */
+static uint32_t listed_items(const struct pareto_report *report) {
+    return user_items(report->input) * knapsack_count(report->input);
+}
+
 void write_details(FILE *file, const struct pareto_report *report, size_t point,
                    enum item_detail detail, const char *separator) {
     const void *solution = front_solution(&report->result->front, point);
     uint32_t knapsacks = knapsack_count(report->input);
     const char *before = "";
-    for (uint32_t item = 0; item < report->problem->variables; item++) {
+    for (uint32_t item = 0; item < listed_items(report); item++) {
         int64_t count = count_in(report->problem, solution, item);
         if (count == 0)
             continue;
@@ -137,7 +142,7 @@ static void write_names(FILE *file, const struct pareto_report *report, size_t p
     const void *solution = front_solution(&report->result->front, point);
     const char *before = "";
     char *at = report->name_cell;
-    for (uint32_t item = 0; item < report->problem->variables; item++) {
+    for (uint32_t item = 0; item < listed_items(report); item++) {
         if (count_in(report->problem, solution, item) != 0) {
             at = put_text(put_text(at, before), name_at(&report->input->item_names,
                                                         item / knapsack_count(report->input)));
