@@ -3,8 +3,9 @@
 const char DEFAULT_LOWER[] = "0";
 
 bool draft_set_limit(struct mip_draft *draft, const char **limit, int side, const char *text) {
-    *limit = is_infinite(text) ? NULL : text;
-    return *limit || (*text == '-') == (side < 0) ||
+    bool is_finite = !is_infinite(text);
+    *limit = is_finite ? text : NULL;
+    return is_finite || (*text == '-') == (side < 0) ||
            REFUSE_AT(draft->reading, text, "%.*s is infinite, and so cannot be %s limit",
                      (int)min_i64(limit_end(text) - text, 40), text,
                      side < 0 ? "a lower" : "an upper");

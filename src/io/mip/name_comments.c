@@ -56,7 +56,7 @@ bool name_comments_read(struct name_comments *comments, const struct source *sou
     const char *line = next_field(source->text);
     char mark = *line;
     struct joined_text text = {0};
-    bool ok = true;
+    bool ok = NEW_ARRAY(text.bytes, 0) || out_of_memory(error);
     while (ok && *line == mark)
         ok = read_name(comments, &line, &text, error);
     free(text.bytes);
