@@ -29,7 +29,8 @@ static void share_arrays(struct model *model, const struct model *outline, struc
         comm_broadcast(comm, model->lower, size);
     if (outline->upper)
         comm_broadcast(comm, model->upper, size);
-    for (struct row *row = model->rows; row < model->rows + model->row_count; row++) {
+    for (uint32_t number = 0; number < model->row_count; number++) {
+        struct row *row = &model->rows[number];
         comm_broadcast(comm, row->coefficients, row->size * sizeof *row->coefficients);
         if (row->items)
             comm_broadcast(comm, row->items, row->size * sizeof *row->items);
@@ -43,10 +44,9 @@ bool share_model(struct model *model, struct comm *comm, struct error *error) {
     struct row *rows = model->rows;
     bool ok = comm_agree(comm, master || NEW_ARRAY(rows, outline.row_count) || out_of_memory(error),
                          error);
-    if (ok) {
+    if (ok && outline.row_count > 0)
         comm_broadcast(comm, rows, outline.row_count * sizeof *rows);
-        ok = comm_agree(comm, master || make_like(model, &outline, rows, error), error);
-    }
+    ok = ok && comm_agree(comm, master || make_like(model, &outline, rows, error), error);
     if (ok)
         share_arrays(model, &outline, comm);
     if (!master)

@@ -133,3 +133,12 @@ def test_the_library_keeps_every_island_or_fails_on_all(client, scenario, answer
     lines = sorted(line.split(" on ")[0].strip() for line in done.stdout.splitlines())
     assert lines == [f"rank {rank}: {answer}" for rank, answer in enumerate(answers)], done.stderr
     assert done.returncode == 0
+
+
+def test_islands_share_the_rules_and_join_their_proofs():
+    words = ("pareto", ROOT / "instances/projects.csv", "--maximize", "value", "--minimize", "cost")
+    words += ("--rule", "staff <= 6")
+    alone, merged = run_json(*words), run_json(*words, ranks=3)
+    assert (merged["front"], merged["stop"]) == (alone["front"], "proof")
+    done = run(*words, "--rule", "count >= 30", "--json", ranks=2)
+    assert (done.returncode, parse(done.stdout)["status"]) == (3, "infeasible")
