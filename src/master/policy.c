@@ -13,6 +13,7 @@ static const double CUDA_START_SECONDS = 1, CPU_TRIAL_SECONDS = 0.1;
  * fits the default time on one core, and a forecast gets much leeway. */
 static const double TRIAL_SECONDS = 3, FORECAST_LEEWAY = 30;
 static const double PROMISING_SHARE = 0.5, TRIAL_SHARE = 1.0 / 3, HOPELESS_SHARE = 1.0 / 16;
+static const double SEARCHING_SHARE = 2.0 / 3;
 
 /* About what one iteration of a search for several constraints costs, in a proof's units of work.
  */
@@ -57,7 +58,9 @@ bool policy_choose(struct policy *policy, const struct model *model, const struc
     return true;
 }
 
-double policy_proof_share(double settled, double used, double left) {
+double policy_proof_share(const struct policy *policy, double settled, double used, double left) {
+    if (policy->recipe.prover->searches_too)
+        return SEARCHING_SHARE;
     if (used * (1 - settled) < FORECAST_LEEWAY * left * settled)
         return PROMISING_SHARE;
     return used < TRIAL_SECONDS ? TRIAL_SHARE : HOPELESS_SHARE;
@@ -90,7 +93,7 @@ struct worker_orders policy_orders(const struct policy *policy, const struct req
                                    .one_lane_only = request->schedule == SCHEDULE_STATIC,
                                    .searches = policy->searches,
                                    .master_proves = proof_uses_hardware};
-    if (!policy->recipe.search->gpu && !policy->recipe.search->wants_knapsack)
+    if (runs_on_cores_alone(policy->recipe.search))
         return orders;
     if (backend == BACKEND_CUDA)
         orders.gpu_timing = GPU_BEFORE_SEARCH;

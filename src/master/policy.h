@@ -32,7 +32,7 @@ struct worker_orders policy_orders(const struct policy *policy, const struct req
 
 /** The share of the job's processor time that goes to a branch and bound beside the search. It has
  * settled that share of its tree in `used` seconds, and the run has `left`. */
-double policy_proof_share(double settled, double used, double left);
+double policy_proof_share(const struct policy *policy, double settled, double used, double left);
 
 /** What a proof may allocate: the node's limit, less what its ranks hold already. */
 size_t policy_proof_memory(const struct policy *policy, const struct search *search,

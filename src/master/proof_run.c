@@ -35,7 +35,7 @@ static int lent_device(void *context) {
 static void keep_to_share(void *context, double settled) {
     struct proof_run *run = context;
     double used = thread_seconds(), now = clock_seconds();
-    double share = policy_proof_share(settled, used, run->policy->deadline - now);
+    double share = policy_proof_share(run->policy, settled, used, run->policy->deadline - now);
     run->earned_at += (used - run->used) / (share * run->job_threads);
     run->used = used;
     if (run->earned_at > now + SHORTEST_SLEEP)

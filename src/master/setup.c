@@ -144,7 +144,7 @@ bool master_open(struct master *master, struct session *session, const struct mo
         return false;
     master->search.method = master->policy.recipe.search;
     if (session->options.hardware.backend == BACKEND_CUDA &&
-        !master->search.method->wants_knapsack && !master->search.method->gpu)
+        runs_on_cores_alone(master->search.method))
         warn_user(&session->options.warnings,
                   "--backend cuda: %s has no GPU code, so this model runs on the CPU",
                   method_names[master->policy.recipe.search_id]);

@@ -72,6 +72,11 @@ struct method {
     const struct learning *learning; /* or NULL */
 };
 
+/** In any build. One without CUDA has no GPU back end for the knapsack methods either. */
+static inline bool runs_on_cores_alone(const struct method *method) {
+    return !method->gpu && !method->wants_knapsack;
+}
+
 static inline void search_close(struct search *search) {
     if (search->state)
         search->method->close(search->state);

@@ -39,6 +39,9 @@ struct prover {
     /** It is expected to finish. So it has first call on rank 0's cores and card, no limit on its
      * work, and its name on the result. */
     bool leads;
+    /** It looks for solutions as well, so it earns its share of a core even where it cannot finish.
+     */
+    bool searches_too;
     /** Takes over `start`, which may be none. A complete proof has given its best solution to
      * `found`, even if that is the start; with none, the model is infeasible. */
     enum proof_end (*prove)(const struct search *search, struct solution start,

@@ -81,7 +81,7 @@ bool reduce_to_bounds(struct reduction *reduction, const struct program *source,
     struct reducer reducer;
     bool ok = open_reducer(&reducer, reduction, source->size.items, budget);
     for (uint32_t item = 0; ok && item < source->size.items; item++)
-        add_item(&reducer, item, lower[item], upper[item]);
+        add_item(&reducer, item, lower ? lower[item] : 0, (upper ? upper : source->upper)[item]);
     for (uint32_t row = 0; ok && row < source->size.rows; row++) {
         if (!(ok = begin_row(&reducer, row_size(source, row))))
             break;

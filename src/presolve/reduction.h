@@ -14,8 +14,8 @@ struct reduction {
 
 /* These give false if memory runs out. Call reduction_free either way. */
 
-/** The source within these bounds: without its fixed items and idle rows, with its coefficients
- * tightened and its parallel rows merged. It has the very same solutions. */
+/** The source within these bounds, or with NULL its own: without its fixed items and idle rows,
+ * with its coefficients tightened and its parallel rows merged. It has the very same solutions. */
 bool reduce_to_bounds(struct reduction *reduction, const struct program *source,
                       const int64_t *lower, const int64_t *upper, struct budget *budget);
 

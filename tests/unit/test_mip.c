@@ -6,8 +6,6 @@
 #include "methods/tree/tree.h"
 #include "support/general_case.h"
 
-static const int64_t ZEROS[MOST_CASE_ITEMS];
-
 static void assert_worth(const struct model *model, const struct reduction *reduction,
                          const int64_t *counts, int64_t expected) {
     int64_t expanded[MOST_CASE_ITEMS], value;
@@ -41,8 +39,9 @@ static int64_t optimum_by_tree(const struct model *model, const struct reduction
 static int64_t optimum_by_solver(const struct model *model, const struct reduction *reduction,
                                  int64_t known) {
     int64_t counts[MOST_CASE_ITEMS];
-    struct exact_solver solver = {&reduction->program, {1000000, 10, 2}, &NO_LIMITS, known, counts};
-    assert_true(reduction->infeasible || solve_exactly(&solver, ZEROS, reduction->program.upper));
+    struct exact_solver solver = {
+        &reduction->program, {1000000, 10, 2, known % 2 ? 0 : 100000}, &NO_LIMITS, known, counts};
+    assert_true(reduction->infeasible || solve_exactly(&solver, NULL, NULL));
     assert_int_equal(solver.found, solver.best > known);
     if (solver.found)
         assert_worth(model, reduction, counts, solver.best);
@@ -60,7 +59,9 @@ static void the_tree_and_the_solver_find_the_enumerated_optimum(void **state) {
         assert_int_equal(optimum_by_tree(&model, &reduction, round % 3, &nodes), best);
         assert_int_equal(optimum_by_solver(&model, &reduction, NO_VALUE), best);
         if (best != NO_VALUE)
-            assert_int_equal(optimum_by_solver(&model, &reduction, best - roll(&dice, 0, 4)), best);
+            assert_int_equal(
+                optimum_by_solver(&model, &reduction, best - roll(&dice, 0, 1 << round % 12)),
+                best);
         infeasible += best == NO_VALUE;
         branched += nodes > 20;
         refuted_by_tree += best == NO_VALUE && nodes > 5;
@@ -75,7 +76,7 @@ static void the_solver_agrees_with_the_plain_tree(void **state) {
     struct dice dice = {2};
     unsigned large = 0;
     for (int round = 0; round < 150; round++) {
-        struct model model = random_model(&dice, 24);
+        struct model model = random_model(&dice, 23);
         struct reduction reduction = reduced(&model);
         uint64_t nodes;
         assert_int_equal(optimum_by_solver(&model, &reduction, NO_VALUE),
@@ -96,9 +97,8 @@ static void a_solver_that_is_cut_short_claims_only_a_true_bound(void **state) {
         struct budget budget = {.limit = roll(&dice, 0, 60000), .brake = NO_BRAKE};
         int64_t counts[MOST_CASE_ITEMS], best = enumerated_optimum(&model);
         struct exact_solver solver = {
-            &reduction.program, {1000, round % 2, 2}, &budget, NO_VALUE, counts};
-        bool solved =
-            reduction.infeasible || solve_exactly(&solver, ZEROS, reduction.program.upper);
+            &reduction.program, {1000, round % 2, 2, 5000}, &budget, NO_VALUE, counts};
+        bool solved = reduction.infeasible || solve_exactly(&solver, NULL, NULL);
         assert_true(solved ? solver.best == best : max_i64(solver.best, solver.bound) >= best);
         bounded += !solved && solver.bound < INT64_MAX;
         reduction_free(&reduction);

@@ -186,7 +186,7 @@ static void cuts_remove_the_relaxations_solution_and_no_whole_one(void **state) 
              pass++) {
             for (enum cut_kind kind = COVERS; kind <= ROUNDINGS; kind++)
                 broken[kind] += check_cuts(&test, kind);
-            if (!node_solver_cut(&test.solver, false))
+            if (!node_solver_cut(&test.solver, CUTS_ADD))
                 break;
         }
         close_case(&test);

@@ -4,7 +4,7 @@
 #include "methods/simplex/simplex.h"
 #include "methods/simplex/sweeps.h"
 
-enum { SWEEPS = 30 };
+enum { FEWEST_SWEEPS = 22, MOST_SWEEPS = 60, SWEPT_ENTRIES = 30000000 };
 static const int64_t SIMPLEX_WORK = 500000000;
 static const double PENALTY_FACTOR = 2;
 
@@ -64,12 +64,14 @@ static bool relax(struct guide *guide, int64_t *bound, struct budget *budget) {
     struct domain domain;
     struct exact_bound exact;
     bool infeasible = false;
+    uint64_t sweeps =
+        min_u64(FEWEST_SWEEPS + SWEPT_ENTRIES / (program_work(program) + 1), MOST_SWEEPS);
     bool ok = domain_open(&domain, program, budget) &&
               allocated(budget, bound_open(&exact, program, &domain.arena)) &&
               (relax_by_simplex(guide, &domain, &exact, &infeasible) ||
-               price_by_sweeps(program, SWEEPS, exact.prices, guide->shares, budget));
+               price_by_sweeps(program, (uint32_t)sweeps, exact.prices, guide->shares, budget));
     if (ok) {
-        *bound = infeasible ? INT64_MIN : bound_by_prices(&exact, &domain);
+        *bound = infeasible ? NO_VALUE : bound_by_prices(&exact, &domain);
         for (uint32_t item = 0; item < program->size.items; item++)
             guide->profits[item] = ldexp((double)exact.profits[item], -exact.shift);
         set_penalties(guide, exact.prices);

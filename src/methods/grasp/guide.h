@@ -13,7 +13,7 @@ struct guide {
 };
 
 /** One block with no pointers, which the caller frees. Also gives the relaxation's exact bound,
- * which is INT64_MIN if there is no solution. NULL if memory runs out. */
+ * which is NO_VALUE if there is no solution. NULL if memory runs out. */
 void *guide_create(const struct program *program, size_t *bytes, int64_t *bound,
                    struct budget *budget);
 

@@ -6,12 +6,17 @@
 #include "methods/grasp/neighbourhood.h"
 #include "methods/tree/solver.h"
 
-static const double LEAST_WORK = 4e6, PASSES = 20;
-static const double MOST_THRESHOLD = 0.3; /* of the local search, in typical values */
-static const double NEIGHBOURHOOD_ROUNDS = 2, NEIGHBOURHOOD_RELIABLE = 1;
+/* Beside its effort, an iteration may make so many passes over the programme. */
+enum { PASSES = 20, CONSTRUCTION_PASSES = 200 };
 
-int64_t iteration_work(const struct program *program) {
-    return (int64_t)(LEAST_WORK + PASSES * (double)program_work(program));
+static const double MOST_THRESHOLD = 0.3; /* of the local search, in typical values */
+
+/* Cuts cost a neighbourhood more than they save. */
+static const struct solver_settings NEIGHBOURHOOD_SETTINGS = {.presolve_work = 100000,
+                                                              .reliable = 1};
+
+int64_t iteration_work(const struct program *program, uint64_t effort) {
+    return (int64_t)(effort + PASSES * program_work(program));
 }
 
 static enum tactic draw_tactic(const struct grasp_memory *memory, struct generator *generator) {
@@ -25,60 +30,71 @@ static enum tactic draw_tactic(const struct grasp_memory *memory, struct generat
     return tactic;
 }
 
-static bool solve_neighbourhood(struct attempt *attempt, const struct free_items *set,
-                                bool must_improve) {
+static void solve_neighbourhood(struct attempt *attempt, const struct free_items *set) {
     struct point *point = &attempt->point;
-    struct exact_solver solver = {
-        point->program,
-        {100000, (uint32_t)NEIGHBOURHOOD_ROUNDS, (uint32_t)NEIGHBOURHOOD_RELIABLE},
-        point->budget,
-        .best = must_improve ? point->value : NO_VALUE};
+    struct exact_solver solver = {point->program, NEIGHBOURHOOD_SETTINGS, point->budget,
+                                  .best = point->value};
     if (!allocated(point->budget, NEW_IN(&point->arena, solver.counts, point->program->size.items)))
-        return false;
+        return;
     attempt->solved = solve_exactly(&solver, set->lower, set->upper);
     for (uint32_t item = 0; solver.found && item < point->program->size.items; item++)
         if (solver.counts[item] != point->counts[item])
             point_set(point, item, solver.counts[item]);
-    return solver.found;
 }
 
-static void construct(struct attempt *attempt, const struct guide *guide, double noise,
+static void search_locally(struct point *point, const struct guide *guide, uint64_t effort,
+                           double threshold, struct generator *generator) {
+    budget_narrow(point->budget, (int64_t)(effort + program_work(point->program)));
+    improve_point(point, guide, threshold, generator);
+}
+
+static void construct(struct point *point, const struct guide *guide, uint64_t effort, double noise,
                       struct generator *generator, struct budget *budget) {
     const struct program *program = &guide->program;
     int64_t *counts;
     int64_t limit =
-        budget_narrow(budget, 200 * (int64_t)program_work(program) + iteration_work(program));
+        budget_narrow(budget, (int64_t)(effort + CONSTRUCTION_PASSES * program_work(program)));
     bool ok = allocated(budget, NEW_ARRAY(counts, program->size.items)) &&
               construct_counts(guide, noise, generator, counts, budget) &&
-              point_open(&attempt->point, program, counts, budget);
+              point_open(point, program, counts, budget);
     free(counts);
     budget->limit = limit;
-    budget_narrow(budget, iteration_work(program));
-    if (ok && repair_point(&attempt->point, guide, generator))
-        improve_point(&attempt->point, guide, 0, generator);
+    budget_narrow(budget, iteration_work(program, effort));
+    if (ok && repair_point(point, guide, generator)) {
+        polish_point(point);
+        search_locally(point, guide, effort, 0, generator);
+    }
+}
+
+static void free_by_tactic(struct free_items *set, enum tactic tactic,
+                           const struct grasp_memory *memory) {
+    const struct program *program = &set->guide->program;
+    uint32_t other = draw_below(set->generator, elite_count(program));
+    if (tactic == TACTIC_ROWS)
+        free_by_rows(set);
+    else if (tactic == TACTIC_FOCUSED)
+        free_focused(set);
+    else if (tactic == TACTIC_RELINK && memory->values[other] != NO_VALUE)
+        free_differing(set, elite_counts(memory, program, other));
+    else
+        free_doubtful(set);
 }
 
 static void improve(struct attempt *attempt, const struct guide *guide,
                     const struct grasp_memory *memory, struct generator *generator) {
-    const struct program *program = &guide->program;
-    budget_narrow(attempt->point.budget, iteration_work(program));
+    struct point *point = &attempt->point;
     if (attempt->tactic == TACTIC_MOVES) {
         double heat = draw_fraction(generator);
-        improve_point(&attempt->point, guide,
-                      guide->typical_value * MOST_THRESHOLD * heat * heat * heat, generator);
+        search_locally(point, guide, memory->effort,
+                       guide->typical_value * MOST_THRESHOLD * heat * heat * heat, generator);
         return;
     }
     struct free_items set;
-    uint32_t other = draw_below(generator, elite_count(program));
-    if (free_items_open(&set, guide, &attempt->point,
-                        (uint32_t)(memory->sizes[attempt->tactic] / 16), generator)) {
-        if (attempt->tactic == TACTIC_ROWS)
-            free_by_rows(&set);
-        else if (attempt->tactic == TACTIC_RELINK && memory->values[other] != NO_VALUE)
-            free_differing(&set, elite_counts(memory, program, other));
-        else
-            free_doubtful(&set);
-        solve_neighbourhood(attempt, &set, true);
+    if (free_items_open(&set, guide, point, (uint32_t)(memory->sizes[attempt->tactic] / SIZE_UNIT),
+                        generator)) {
+        free_by_tactic(&set, attempt->tactic, memory);
+        budget_narrow(point->budget, iteration_work(point->program, memory->effort));
+        solve_neighbourhood(attempt, &set);
     }
     free_items_close(&set);
 }
@@ -93,7 +109,7 @@ bool grasp_iterate(const struct guide *guide, const struct grasp_memory *memory,
         point_open(&attempt->point, &guide->program, NULL, budget);
     } else if (memory->values[0] == NO_VALUE) {
         double noise = iteration == 0 ? 0 : draw_fraction(&generator);
-        construct(attempt, guide, noise * noise, &generator, budget);
+        construct(&attempt->point, guide, memory->effort, noise * noise, &generator, budget);
     } else {
         attempt->tactic = draw_tactic(memory, &generator);
         attempt->elite = draw_below(&generator, 4) == 0 ? best_elite(memory) : 0;

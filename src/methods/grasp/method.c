@@ -39,7 +39,7 @@ static bool prepare(struct search *search, struct brake brake, struct error *err
     search->learnt_words = memory_bytes(program) / sizeof(uint64_t);
     if (prepared->block && !must_stop(brake))
         search->job =
-            (struct job){.iteration_seconds = 1e-9 * (double)iteration_work(program),
+            (struct job){.iteration_seconds = 1e-9 * (double)iteration_work(program, USUAL_EFFORT),
                          .outcome_words = report_bytes(change_room(program)) / sizeof(uint64_t),
                          .plan_size = prepared->bytes,
                          .plan = prepared->block};
@@ -100,7 +100,7 @@ static void begin(const struct search *search, void *learnt) {
     const struct prepared_model *prepared = search->state;
     int64_t *given =
         search->incumbent ? counts_of_solution(&prepared->reduction, search->incumbent) : NULL;
-    memory_begin(learnt, &prepared->guide.program, prepared->start);
+    memory_begin(learnt, &prepared->guide.program, USUAL_EFFORT, prepared->start);
     if (given)
         memory_offer(learnt, &prepared->guide.program, given);
     free(given);

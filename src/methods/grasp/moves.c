@@ -100,6 +100,18 @@ bool repair_point(struct point *point, const struct guide *guide, struct generat
     return point->broken_count == 0;
 }
 
+void polish_point(struct point *point) {
+    for (uint32_t item = 0; item < point->program->size.items; item++) {
+        int direction = point->program->values[item] > 0 ? 1 : -1;
+        if (point->program->values[item] == 0 || steps_to_bound(point, item, direction) == 0)
+            continue;
+        int64_t steps = free_steps(point, item, direction);
+        if (steps > 0)
+            point_set(point, item, point->counts[item] + direction * steps);
+    }
+    spend(point->budget, 2 * program_work(point->program));
+}
+
 /* Makes the most valuable change that the row's items can make freely. False if there is none. */
 static bool fill_row(struct mover *mover, uint32_t row) {
     struct point *point = mover->point;

@@ -10,6 +10,9 @@
  * when the budget ends. */
 bool repair_point(struct point *point, const struct guide *guide, struct generator *generator);
 
+/** Gives each item in turn the best count that it can take by itself. */
+void polish_point(struct point *point);
+
 /** Makes compound moves from a solution until the budget ends, and leaves the point at the best. A
  * move may lose up to a threshold that falls from `threshold` to 0. */
 void improve_point(struct point *point, const struct guide *guide, double threshold,

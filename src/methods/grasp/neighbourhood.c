@@ -4,15 +4,21 @@
 
 enum { SHORT_ROW = 100, DEEPEST_HELP = 3 };
 
-static void set_doubts(struct free_items *set) {
+/* A count this near to the relaxation's agrees with it. Changing such a count costs its profit and
+ * a little more, in typical values; changing any other costs next to nothing. */
+static const double AGREEMENT = 0.02, LEAST_LOSS = 1e-4, NO_LOSS = 1e-9;
+
+static const double FOCUS = 0.03; /* what is left of the costs in the rows of a focus */
+
+static void set_costs(struct free_items *set) {
     const struct guide *guide = set->guide;
     double spread = draw_fraction(set->generator);
     for (uint32_t item = 0; item < guide->program.size.items; item++) {
-        double profit = guide->profits[item], luck = draw_fraction(set->generator);
-        bool agrees = set->point->counts[item] == (profit > 0 ? guide->program.upper[item] : 0);
-        double loss = agrees ? fabs(profit) : 0;
-        set->doubts[item] =
-            (loss + 1e-9 * guide->typical_value) * (spread < 0.5 ? luck : luck * luck * luck);
+        double luck = draw_fraction(set->generator);
+        bool agrees = fabs((double)set->point->counts[item] - guide->shares[item]) < AGREEMENT;
+        double loss = agrees ? fabs(guide->profits[item]) + LEAST_LOSS * guide->typical_value
+                             : NO_LOSS * guide->typical_value;
+        set->costs[item] = loss * (spread < 0.5 ? luck : luck * luck * luck);
     }
 }
 
@@ -25,13 +31,13 @@ bool free_items_open(struct free_items *set, const struct guide *guide, const st
             point->budget,
             NEW_IN(arena, set->lower, size.items) && NEW_IN(arena, set->upper, size.items) &&
                 NEW_IN(arena, set->least, size.rows) && NEW_IN(arena, set->most, size.rows) &&
-                NEW_IN(arena, set->doubts, size.items) && NEW_IN(arena, set->heap, size.items)))
+                NEW_IN(arena, set->costs, size.items) && NEW_IN(arena, set->heap, size.items)))
         return false;
     memcpy(set->lower, point->counts, size.items * sizeof *set->lower);
     memcpy(set->upper, point->counts, size.items * sizeof *set->upper);
     memcpy(set->least, point->totals, size.rows * sizeof *set->least);
     memcpy(set->most, point->totals, size.rows * sizeof *set->most);
-    set_doubts(set);
+    set_costs(set);
     spend(point->budget, 20 * (size_t)size.items);
     return true;
 }
@@ -87,7 +93,7 @@ static uint32_t find_helper(const struct free_items *set, uint32_t row, int64_t 
         uint32_t item = entry->index;
         int64_t stuck_at = (entry->coefficient > 0) == (change > 0) ? 0 : program->upper[item];
         if (set->point->counts[item] != stuck_at && item != except && !is_free(set, item) &&
-            (best == NO_INDEX || set->doubts[item] < set->doubts[best]))
+            (best == NO_INDEX || set->costs[item] < set->costs[best]))
             best = item;
     }
     spend(set->point->budget, 3 * row_size(program, row));
@@ -122,7 +128,7 @@ static void free_most_doubtful(struct free_items *set, size_t size, uint32_t wan
 }
 
 static void list_item(struct free_items *set, size_t *size, uint32_t item) {
-    set->heap[(*size)++] = (struct heap_entry){set->doubts[item], item};
+    set->heap[(*size)++] = (struct heap_entry){set->costs[item], item};
 }
 
 void free_doubtful(struct free_items *set) {
@@ -143,6 +149,18 @@ static uint32_t row_near(const struct free_items *set, uint32_t row) {
         ->column_entries[program->column_starts[item] +
                          draw_below(set->generator, column_size(program, item))]
         .index;
+}
+
+void free_focused(struct free_items *set) {
+    const struct program *program = &set->guide->program;
+    size_t wanted = 1 + (size_t)draw_below(set->generator, 2 * (size_t)set->wanted);
+    uint32_t row = draw_below(set->generator, program->size.rows);
+    for (size_t focused = 0; focused < wanted;
+         focused += row_size(program, row), row = row_near(set, row))
+        FOR_ROW (entry, program, row)
+            set->costs[entry->index] *= FOCUS;
+    spend(set->point->budget, 20 * wanted);
+    free_doubtful(set);
 }
 
 void free_by_rows(struct free_items *set) {

@@ -11,7 +11,7 @@ struct free_items {
     uint32_t count, wanted;
     int64_t *lower, *upper;
     int64_t *least, *most; /* of each row's total */
-    double *doubts;        /* by item: low where the relaxation would change it for little */
+    double *costs;         /* of changing each item, by the relaxation and by luck */
     struct heap_entry *heap;
     struct arena arena;
 };
@@ -23,6 +23,9 @@ void free_items_close(struct free_items *set);
 
 /** The items that the relaxation is least sure of, with those that stand in their way. */
 void free_doubtful(struct free_items *set);
+
+/** The same, with far more doubt about the items of a few rows. */
+void free_focused(struct free_items *set);
 
 /** What is taken in some rows that touch each other, and what could take its place. */
 void free_by_rows(struct free_items *set);

@@ -1,47 +1,53 @@
 #include "methods/grasp/prepared.h"
 
-#include "methods/grasp/learning.h"
+#include "methods/grasp/iteration.h"
 #include "presolve/presolve.h"
 
-static int64_t greatest_value(const struct program *program) {
-    int64_t value = program->constant;
-    for (uint32_t item = 0; item < program->size.items; item++)
-        value += max_i64(program->values[item], 0) * program->upper[item];
-    return value;
+/* Keeps a copy of the counts if they are the first solution. */
+static void offer_start(struct prepared_model *prepared, const int64_t *counts,
+                        struct budget *budget) {
+    const struct program *program = &prepared->reduction.program;
+    if (!prepared->start && program_allows(program, counts) &&
+        allocated(budget, NEW_ARRAY(prepared->start, program->size.items)))
+        memcpy(prepared->start, counts, program->size.items * sizeof *counts);
 }
 
-/* The first iteration of any seed follows the relaxation with no noise. */
-static void construct_start(struct prepared_model *prepared, struct budget *budget) {
-    const struct program *program = &prepared->guide.program;
-    struct grasp_memory nothing = {.values = {NO_VALUE}};
-    struct attempt attempt;
-    if (grasp_iterate(&prepared->guide, &nothing, 0, 0, &attempt, budget) &&
-        attempt.point.broken_count == 0 &&
-        allocated(budget, NEW_ARRAY(prepared->start, program->size.items)))
-        memcpy(prepared->start, attempt.point.counts,
-               program->size.items * sizeof *prepared->start);
+/* Iteration 0 follows the relaxation with no noise. Failing that, as after an early stop, taking
+ * nothing or everything may do. */
+static void find_start(struct prepared_model *prepared, struct budget *budget) {
+    const struct program *program = &prepared->reduction.program;
+    struct grasp_memory nothing = {.effort = LEAST_EFFORT, .values = {NO_VALUE}};
+    struct attempt attempt = {0};
+    int64_t *zeros;
+    if (!budget->stopped && grasp_iterate(&prepared->guide, &nothing, 0, 0, &attempt, budget))
+        offer_start(prepared, attempt.point.counts, budget);
     point_close(&attempt.point);
+    if (allocated(budget, NEW_ARRAY(zeros, program->size.items)))
+        offer_start(prepared, zeros, budget);
+    free(zeros);
+    offer_start(prepared, program->upper, budget);
+}
+
+static bool make_guide(struct prepared_model *prepared, struct budget *budget) {
+    struct reduction *reduction = &prepared->reduction;
+    if (!(prepared->block =
+              guide_create(&reduction->program, &prepared->bytes, &prepared->bound, budget)))
+        return false;
+    reduction->infeasible |= prepared->bound == NO_VALUE;
+    program_free(&reduction->program);
+    prepared->guide = guide_in(prepared->block);
+    reduction->program = prepared->guide.program;
+    return true;
 }
 
 bool prepare_model(struct prepared_model *prepared, const struct model *model, struct brake brake) {
     struct budget budget = {.limit = INT64_MAX, .brake = brake};
     struct reduction *reduction = &prepared->reduction;
-    *prepared = (struct prepared_model){0};
-    if (!reduce_model(reduction, model, &budget) ||
-        !presolve(reduction, MODEL_PRESOLVE_WORK, &budget))
-        return false;
-    int64_t relaxed = prepared->bound = greatest_value(&reduction->program);
-    if (budget.stopped ||
-        !(prepared->block = guide_create(&reduction->program, &prepared->bytes, &relaxed, &budget)))
-        return !budget.out_of_memory;
-    reduction->infeasible |= relaxed == INT64_MIN;
-    program_free(&reduction->program);
-    prepared->guide = guide_in(prepared->block);
-    reduction->program = prepared->guide.program;
-    if (!reduction->infeasible) {
-        prepared->bound = min_i64(prepared->bound, relaxed);
-        construct_start(prepared, &budget);
-    }
+    *prepared = (struct prepared_model){.bound = INT64_MAX};
+    if (reduce_model(reduction, model, &budget) &&
+        presolve(reduction, MODEL_PRESOLVE_WORK, &budget) &&
+        (budget.stopped || make_guide(prepared, &budget)) && !reduction->infeasible)
+        find_start(prepared, &budget);
     return !budget.out_of_memory;
 }
 

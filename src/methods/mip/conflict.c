@@ -11,7 +11,7 @@ enum { WORK_PER_ENTRY = 100, TRIALS = 100 };
 struct conflict_search {
     const struct model *whole;
     struct model trial; /* some of its rows, with no values */
-    int64_t *zeros, *counts;
+    int64_t *counts;
     int64_t trial_work;
     struct budget budget;
 };
@@ -24,16 +24,15 @@ static bool clash_without(struct conflict_search *search, const struct selection
     for (uint32_t place = 0; place < rows->count; place++)
         if (place < first || place >= end)
             search->trial.rows[search->trial.row_count++] = search->whole->rows[rows->items[place]];
-    struct exact_solver solver = {&reduction.program,
-                                  {search->trial_work / 10, 10, 1},
-                                  budget,
-                                  NO_VALUE,
-                                  .counts = search->counts};
+    struct exact_solver solver = {
+        &reduction.program,
+        {.presolve_work = search->trial_work / 10, .cut_rounds = 10, .reliable = 1},
+        budget,
+        NO_VALUE,
+        .counts = search->counts};
     int64_t limit = budget_narrow(budget, search->trial_work);
-    bool clashes =
-        reduce_model(&reduction, &search->trial, budget) &&
-        (reduction.infeasible ||
-         (solve_exactly(&solver, search->zeros, reduction.program.upper) && !solver.found));
+    bool clashes = reduce_model(&reduction, &search->trial, budget) &&
+                   (reduction.infeasible || (solve_exactly(&solver, NULL, NULL) && !solver.found));
     budget->limit = limit;
     reduction_free(&reduction);
     return clashes;
@@ -64,7 +63,7 @@ bool find_clashing_rows(const struct model *model, struct brake brake, struct se
     struct arena arena = {0};
     bool ok = selection_create(rows, model->row_count, false, error) &&
               ((NEW_IN(&arena, trial->rows, model->row_count) &&
-                NEW_IN(&arena, search.zeros, model->items) &&
+                NEW_IN(&arena, trial->objectives[0].values, model->items) &&
                 NEW_IN(&arena, search.counts, model->items)) ||
                out_of_memory(error));
     int64_t pass = WORK_PER_ENTRY * (int64_t)model->items;
@@ -72,7 +71,6 @@ bool find_clashing_rows(const struct model *model, struct brake brake, struct se
         rows->items[rows->count] = rows->count;
         pass += WORK_PER_ENTRY * (int64_t)model->rows[rows->count].size;
     }
-    trial->objectives[0].values = search.zeros;
     search.trial_work = TRIAL_WORK + pass;
     search.budget = (struct budget){.limit = ALL_WORK + TRIALS * pass, .brake = brake};
     drop_rows(&search, rows);

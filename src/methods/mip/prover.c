@@ -6,16 +6,17 @@
 #include "methods/mip/conflict.h"
 #include "methods/tree/solver.h"
 
-static const double TREE_PARTS = 10, MOST_SEARCH = 2, CUT_ROUNDS = 30, RELIABLE = 4;
-
 /* A quick proof has enough for a few passes over the model, unless that takes long. */
-static const int64_t QUICK_WORK = 20000000, QUICK_PASSES = 250, MOST_QUICK_ENTRIES = 1000000;
+enum { QUICK_WORK = 10000000, QUICK_PASSES = 200, MOST_QUICK_ENTRIES = 1000000 };
 
 /* An iteration of the GRASP costs about so many of those that large_tree_work was counted in. */
 enum { ITERATION_FACTOR = 8 };
 
-/* The GRASP gets this much, then a part of what the tree does, and more while it improves. */
-static const int64_t FIRST_SEARCH_WORK = 10000000;
+enum { CUT_ROUNDS = 60, RELIABLE = 4, OPTIMISTIC_WORK = 100000000 };
+
+/* The GRASP gets a little work at first, and then a part of the tree's. While it improves it gets
+ * more, up to a head start over the tree. */
+enum { FIRST_SEARCH_WORK = 20000000, TREE_PARTS = 10, HEAD_START = 200000000 };
 enum { STALLED_ITERATIONS = 8 };
 
 static const uint64_t SEED = 0x6d6970; /* its own, so that it does not repeat the search */
@@ -78,9 +79,8 @@ static void iterate(struct mip_run *run) {
 
 static bool is_searchs_turn(const struct mip_run *run) {
     int64_t tree_work = run->budget.used - run->search_work;
-    return run->search_work < FIRST_SEARCH_WORK + tree_work / (int64_t)TREE_PARTS +
-                                  min_i64(2 * run->fruitful_work,
-                                          (int64_t)MOST_SEARCH * tree_work + 5 * FIRST_SEARCH_WORK);
+    int64_t earned = min_i64(3 * run->fruitful_work / 2, tree_work + HEAD_START);
+    return run->search_work < FIRST_SEARCH_WORK + tree_work / TREE_PARTS + earned;
 }
 
 static void attend(struct exact_solver *solver, bool stalled) {
@@ -108,7 +108,7 @@ static bool open_search(struct mip_run *run, const struct prepared_model *prepar
     if (!allocated(&run->budget,
                    run->report && (run->memory = arena_new(arena, 1, memory_bytes(program)))))
         return false;
-    memory_begin(run->memory, program, prepared->start);
+    memory_begin(run->memory, program, LEAST_EFFORT, prepared->start);
     int64_t *given = start->found ? counts_of_solution(run->reduction, start) : NULL;
     if (given)
         memory_offer(run->memory, program, given);
@@ -120,23 +120,22 @@ static enum proof_end prove_reduced(struct mip_run *run, const struct prepared_m
                                     struct solution *start) {
     const struct program *program = &run->reduction->program;
     struct arena arena = {0};
-    int64_t *zeros;
+    struct solver_settings settings = {
+        MODEL_PRESOLVE_WORK, CUT_ROUNDS, RELIABLE, prepared ? OPTIMISTIC_WORK : 0,
+        .persists = run->proof->effort == EFFORT_FULL && !run->proof->pace};
     run->solver = (struct exact_solver){
-        program,           {MODEL_PRESOLVE_WORK, (uint32_t)CUT_ROUNDS, (uint32_t)RELIABLE},
-        &run->budget,      start->found ? start->value : NO_VALUE,
-        .attend = attend,  .context = run,
-        .bound = INT64_MAX};
+        program,          settings,       &run->budget,      start->found ? start->value : NO_VALUE,
+        .attend = attend, .context = run, .bound = INT64_MAX};
     bool solved = run->reduction->infeasible;
     if (!solved &&
-        allocated(&run->budget, NEW_IN(&arena, zeros, program->size.items) &&
-                                    NEW_IN(&arena, run->solver.counts, program->size.items)) &&
+        allocated(&run->budget, NEW_IN(&arena, run->solver.counts, program->size.items)) &&
         (!prepared || open_search(run, prepared, start, &arena))) {
         if (start->found)
             run->proof->found(run->proof->context, *start);
         *start = (struct solution){0};
         if (prepared)
             take_best_elite(run);
-        solved = solve_exactly(&run->solver, zeros, program->upper);
+        solved = solve_exactly(&run->solver, NULL, NULL);
         announce_news(run);
     }
     arena_free(&arena);
@@ -183,4 +182,4 @@ static enum proof_end prove(const struct search *search, struct solution start,
 }
 
 const struct prover mip_prover = {
-    .revision = 1, .prove = prove, .find_conflict = find_clashing_rows};
+    .revision = 1, .searches_too = true, .prove = prove, .find_conflict = find_clashing_rows};

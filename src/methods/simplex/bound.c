@@ -79,21 +79,13 @@ bool refuted_by_prices(struct exact_bound *bound, const struct domain *domain) {
     return bound->total < 0;
 }
 
-static int128 allowed_loss(const struct exact_bound *bound, int64_t needed) {
-    return bound->total - needed * ((int128)1 << bound->shift);
-}
-
-static int128 loss_per_step(const struct exact_bound *bound, uint32_t item) {
-    return bound->profits[item] < 0 ? -bound->profits[item] : bound->profits[item];
-}
-
 void narrow_by_profits(const struct exact_bound *bound, struct domain *domain, int64_t needed) {
-    int128 allowed = allowed_loss(bound, needed);
+    int128 allowed = bound->total - needed * ((int128)1 << bound->shift);
     spend(domain->budget, 4 * (size_t)domain->open_count);
     /* Backwards, as an item that closes trades places with the last. */
     for (uint32_t i = domain->open_count; i-- > 0;) {
         uint32_t item = domain->open[i];
-        int128 loss = loss_per_step(bound, item);
+        int128 loss = bound->profits[item] < 0 ? -bound->profits[item] : bound->profits[item];
         if (loss * domain_range(domain, item) <= allowed)
             continue;
         int64_t steps = loss > allowed ? 0 : (int64_t)(allowed / loss);
@@ -102,13 +94,4 @@ void narrow_by_profits(const struct exact_bound *bound, struct domain *domain, i
         else
             domain_narrow(domain, item, 0, domain->lower[item] + steps);
     }
-}
-
-uint32_t count_fixable(const struct exact_bound *bound, const struct domain *domain,
-                       int64_t needed) {
-    int128 allowed = allowed_loss(bound, needed);
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < domain->open_count; i++)
-        count += loss_per_step(bound, domain->open[i]) > allowed;
-    return count;
 }

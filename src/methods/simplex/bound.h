@@ -28,7 +28,3 @@ bool refuted_by_prices(struct exact_bound *bound, const struct domain *domain);
 /** Removes the counts that cannot reach `needed`, which the bound does. The domain must be the one
  * of the last bound_by_prices. */
 void narrow_by_profits(const struct exact_bound *bound, struct domain *domain, int64_t needed);
-
-/** How many open items that would fix. */
-uint32_t count_fixable(const struct exact_bound *bound, const struct domain *domain,
-                       int64_t needed);

@@ -107,13 +107,14 @@ static void pivot_in(struct simplex *simplex, uint32_t item, uint32_t *rows, uin
 /* Builds the basis anew from that of `source`, which may be itself. */
 static void invert(struct simplex *simplex, const struct basis *source,
                    const uint32_t *renumbered) {
-    uint32_t items[MOST_TIGHT_ROWS], rows[MOST_TIGHT_ROWS], size = source->size, rows_left = size;
+    uint32_t items[MOST_TIGHT_ROWS], rows[MOST_TIGHT_ROWS], size = source->size, rows_left = 0;
     for (uint32_t place = 0; place < size; place++) {
         items[place] = source->items[place];
-        rows[place] = renumbered ? renumbered[source->rows[place]] : source->rows[place];
+        rows[rows_left] = renumbered ? renumbered[source->rows[place]] : source->rows[place];
+        rows_left += rows[rows_left] != NO_INDEX;
     }
     basis_clear(&simplex->basis);
-    for (uint32_t place = 0; place < size; place++)
+    for (uint32_t place = 0; place < size && rows_left > 0; place++)
         pivot_in(simplex, items[place], rows, &rows_left);
     price_rows(simplex);
     simplex->pivots_since_inversion = 0;
@@ -126,7 +127,8 @@ void simplex_copy_basis(struct simplex *simplex, const struct simplex *other,
     memcpy(simplex->weights, other->weights, items * sizeof *simplex->weights);
     for (const uint32_t *row = other->basis.rows; row < other->basis.rows + other->basis.size;
          row++)
-        simplex->at_upper[items + rows[*row]] = other->at_upper[items + *row];
+        if (rows[*row] != NO_INDEX)
+            simplex->at_upper[items + rows[*row]] = other->at_upper[items + *row];
     invert(simplex, &other->basis, rows);
 }
 

@@ -19,7 +19,7 @@ bool simplex_open(struct simplex *simplex, const struct domain *domain);
 void simplex_close(struct simplex *simplex);
 
 /** Starts from the basis of another, which has the same items. `rows` gives the number that each
- * of its tight rows has here. */
+ * of its tight rows has here, or NO_INDEX. */
 void simplex_copy_basis(struct simplex *simplex, const struct simplex *other, const uint32_t *rows);
 
 /** Solves for the domain as it is now, from the last basis. */

@@ -3,7 +3,7 @@
 #include "core/arena.h"
 
 static const double FIRST_STEP = 2, LAST_STEP = 200; /* over profit as a part of value */
-enum { NEWTON_STEPS = 6 };
+enum { NEWTON_STEPS = 6, LOOK_AHEAD = 48 };
 
 struct smooth_item {
     double centre, profit, step, upper;
@@ -66,9 +66,12 @@ static double balancing_rise(const struct sweeper *sweeper, uint32_t row, double
 
 static void reprice_row(struct sweeper *sweeper, uint32_t row) {
     struct smooth_term *term = sweeper->terms;
+    const struct entry *all_end = sweeper->program->row_entries + sweeper->program->size.entries;
     double steepest = 0;
     FOR_ROW (entry, sweeper->program, row) {
         const struct smooth_item *item = &sweeper->items[entry->index];
+        if (all_end - entry > LOOK_AHEAD)
+            __builtin_prefetch(&sweeper->items[entry[LOOK_AHEAD].index]);
         double coefficient = (double)entry->coefficient;
         *term++ = (struct smooth_term){coefficient, item->centre + item->profit * item->step,
                                        coefficient * item->step, item->upper};

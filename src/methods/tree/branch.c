@@ -104,7 +104,7 @@ enum branching choose_branch(struct brancher *brancher, struct node_solver *solv
         if (score > best) {
             best = score;
             failures = -1;
-            *branch = down.distance < 0.25 ? down : up;
+            *branch = expected_loss(brancher, down) < expected_loss(brancher, up) ? down : up;
         }
     }
     return best < 0 ? BRANCH_NONE : BRANCH_CHOSEN;

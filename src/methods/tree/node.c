@@ -29,15 +29,15 @@ void node_solver_close(struct node_solver *solver) {
     free(solver);
 }
 
-static bool list_rows_to_keep(const struct node_solver *solver, struct row_list *rows,
-                              uint32_t *renumbered) {
+static bool list_rows_to_keep(const struct node_solver *solver, enum cut_change change,
+                              struct row_list *rows, uint32_t *renumbered) {
     const struct program *program = solver->domain.program;
     for (uint32_t row = 0; row < program->size.rows; row++) {
-        if (row >= solver->original_rows &&
-            is_basic(&solver->simplex.basis, program->size.items + row))
-            continue;
-        renumbered[row] = (uint32_t)rows->count;
-        if (!row_list_copy(rows, program, row))
+        bool goes =
+            row >= solver->original_rows &&
+            (change == CUTS_DROP || is_basic(&solver->simplex.basis, program->size.items + row));
+        renumbered[row] = goes ? NO_INDEX : (uint32_t)rows->count;
+        if (!goes && !row_list_copy(rows, program, row))
             return false;
     }
     return true;
@@ -62,17 +62,18 @@ static bool take_over(struct node_solver *next, const struct node_solver *last,
     return true;
 }
 
-bool node_solver_cut(struct node_solver **solver, bool prune_only) {
+bool node_solver_cut(struct node_solver **solver, enum cut_change change) {
     struct node_solver *last = *solver, *next = calloc(1, sizeof *next);
     struct row_list rows = {0};
     uint32_t *renumbered = NULL;
     bool ok = allocated(last->domain.budget,
                         next && NEW_ARRAY(renumbered, last->domain.program->size.rows) &&
-                            list_rows_to_keep(last, &rows, renumbered));
+                            list_rows_to_keep(last, change, &rows, renumbered));
     size_t kept = rows.count;
-    if (ok && !prune_only)
+    if (ok && change == CUTS_ADD)
         add_cuts(&rows, &last->simplex, &last->domain, last->original_rows);
-    ok = ok && (prune_only || rows.count > kept) && take_over(next, last, &rows, renumbered);
+    ok =
+        ok && (change != CUTS_ADD || rows.count > kept) && take_over(next, last, &rows, renumbered);
     row_list_free(&rows);
     free(renumbered);
     node_solver_close(ok ? last : next);

@@ -18,9 +18,15 @@ struct node_solver {
 struct node_solver *node_solver_open(const struct program *program, struct budget *budget);
 void node_solver_close(struct node_solver *solver);
 
-/** Replaces the solver by one with a further round of cuts, and without those that have gone slack.
- * With `prune_only` it adds none. False if it found none, or memory ran out. */
-bool node_solver_cut(struct node_solver **solver, bool prune_only);
+enum cut_change {
+    CUTS_PRUNE, /* those that have gone slack */
+    CUTS_ADD,   /* a further round, after pruning */
+    CUTS_DROP,  /* all */
+};
+
+/** Replaces the solver by one with other cuts. False if there were none to add, or memory ran out.
+ */
+bool node_solver_cut(struct node_solver **solver, enum cut_change change);
 
 /** Solves the relaxation of the propagated domain. True if that proves that no solution in it is
  * worth `needed`. It makes no bound otherwise. */

@@ -1,7 +1,7 @@
 #include "methods/tree/tree.h"
 
-/* A jump to another node costs many pivots, so dives get longer as the tree grows. Once so many
- * nodes are stored, each dive goes to its end. */
+/* Short dives find the best solutions, and long ones settle nodes fastest, as a jump costs many
+ * pivots. So they take turns. Once so many nodes are stored, each dive goes to its end. */
 enum { DIVE_PART = 32, LONGEST_DIVE = 1000, MOST_NODES = 1 << 22 };
 
 bool tree_open(struct branch_tree *tree, struct node_solver *solver, uint32_t reliable) {
@@ -38,7 +38,7 @@ static void leave_dive(struct branch_tree *tree) {
          level++) {
         if (level->has_other) {
             struct branch other = other_branch(level->branch);
-            double hope = level->objective - expected_loss(&tree->brancher, other) / 2;
+            double hope = level->objective - expected_loss(&tree->brancher, other);
             heap_push(tree->open, &tree->open_count,
                       (struct heap_entry){-hope, store_node(tree, other, parent, level->bound)});
         }
@@ -49,6 +49,11 @@ static void leave_dive(struct branch_tree *tree) {
     domain_undo(domain, tree->root_trail);
 }
 
+static bool is_time_to_jump(const struct branch_tree *tree) {
+    uint64_t length = tree->is_long ? min_u64(tree->visited / DIVE_PART, LONGEST_DIVE) : 0;
+    return tree->visited - tree->dive_start >= length && tree->node_count < MOST_NODES;
+}
+
 /* After a settled node: moves to the next branch of the dive, or ends it. */
 static enum tree_news backtrack(struct branch_tree *tree, int64_t needed) {
     struct domain *domain = &tree->solver->domain;
@@ -57,8 +62,7 @@ static enum tree_news backtrack(struct branch_tree *tree, int64_t needed) {
         struct dive_level *level = &tree->levels[tree->depth - 1];
         if (!level->has_other)
             continue;
-        if (level->bound >= needed && tree->visited >= tree->dive_end &&
-            tree->node_count < MOST_NODES)
+        if (level->bound >= needed && is_time_to_jump(tree))
             break;
         domain_undo(domain, level->trail_size);
         level->has_other = false;
@@ -76,7 +80,9 @@ static enum tree_news start_dive(struct branch_tree *tree, int64_t needed) {
     tree->start = heap_pop(tree->open, &tree->open_count).number;
     tree->diving = true;
     tree->root_trail = domain->trail_size;
-    tree->dive_end = tree->visited + min_u64(tree->visited / DIVE_PART, LONGEST_DIVE);
+    tree->long_visits += tree->is_long ? tree->visited - tree->dive_start : 0;
+    tree->is_long = tree->long_visits < tree->visited / 2;
+    tree->dive_start = tree->visited;
     tree->start_depth = 0;
     bool open = tree->nodes[tree->start].bound >= needed;
     for (uint32_t node = tree->start; node != NO_INDEX; node = tree->nodes[node].parent) {

@@ -31,11 +31,11 @@ struct branch_tree {
     struct heap_entry *open;
     size_t node_count, node_room, open_count, open_room;
 
-    bool diving, just_branched;
+    bool diving, just_branched, is_long;
     uint32_t start; /* the node where the dive began, or NO_INDEX */
     int start_depth;
     size_t root_trail;
-    uint64_t dive_end; /* in nodes visited */
+    uint64_t dive_start, long_visits; /* in nodes visited */
     struct dive_level *levels;
     size_t depth, level_room;
     struct arena arena;

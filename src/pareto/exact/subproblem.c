@@ -68,17 +68,13 @@ static bool try_plain_tree(const struct model *single, int64_t to_beat, struct b
     struct budget budget = {.limit = PLAIN_TREE_WORK, .brake = brake};
     struct reduction reduction;
     struct exact_solver solver = {
-        &reduction.program, {PLAIN_PRESOLVE_WORK, 0, 0}, &budget, .best = to_beat};
-    int64_t *zeros = NULL;
-    bool ok = reduce_model(&reduction, single, &budget) && NEW_ARRAY(zeros, single->items) &&
-              NEW_ARRAY(solver.counts, single->items);
-    *proved =
-        ok && (reduction.infeasible || solve_exactly(&solver, zeros, reduction.program.upper));
+        &reduction.program, {.presolve_work = PLAIN_PRESOLVE_WORK}, &budget, .best = to_beat};
+    bool ok = reduce_model(&reduction, single, &budget) && NEW_ARRAY(solver.counts, single->items);
+    *proved = ok && (reduction.infeasible || solve_exactly(&solver, NULL, NULL));
     ok = ((ok && !budget.out_of_memory) || out_of_memory(error)) &&
          (!solver.found || solution_of_counts(&reduction, solver.counts, best, error));
     reduction_free(&reduction);
     free(solver.counts);
-    free(zeros);
     return ok;
 }
 

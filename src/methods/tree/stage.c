@@ -1,0 +1,49 @@
+#include "methods/tree/stage.h"
+
+static const int64_t WORK_BETWEEN_CALLS = 1000000;
+
+int64_t needed_value(const struct solver_stage *stage) {
+    int64_t best = stage->solver->best, step = stage->value_step;
+    if (best == NO_VALUE)
+        return -INT64_MAX;
+    int128 past = ((int128)best - stage->program->constant) % step;
+    return best + step - (int64_t)(past < 0 ? past + step : past);
+}
+
+void take_solution(struct solver_stage *stage, const int64_t *counts) {
+    struct exact_solver *solver = stage->solver;
+    solver->best = program_value(stage->program, counts);
+    solver->found = true;
+    reduction_expand(&stage->reduction, counts, solver->counts);
+    spend(stage->budget, solver->program->size.items);
+}
+
+bool lower_bound_to(struct solver_stage *stage, int64_t bound) {
+    stage->solver->bound = min_i64(stage->solver->bound, bound);
+    return stage->solver->bound < needed_value(stage);
+}
+
+void attend_caller(struct solver_stage *stage, bool stalled) {
+    if (stage->solver->attend)
+        stage->solver->attend(stage->solver, stalled);
+    stage->next_call = stage->budget->used + WORK_BETWEEN_CALLS;
+}
+
+enum stage_end shrink_to(struct solver_stage *stage, const struct domain *domain) {
+    struct reduction further;
+    bool ok =
+        reduce_to_bounds(&further, stage->program, domain->lower, domain->upper, stage->budget);
+    if (ok)
+        reduction_chain(&stage->reduction, &further);
+    reduction_free(&further);
+    return ok ? STAGE_SHRUNK : STAGE_UNFINISHED;
+}
+
+bool narrow_by_prices(struct solver_stage *stage, struct exact_bound *exact,
+                      struct domain *domain) {
+    int64_t bound = bound_by_prices(exact, domain), needed = needed_value(stage);
+    lower_bound_to(stage, bound);
+    if (bound >= needed)
+        narrow_by_profits(exact, domain, needed);
+    return bound >= needed && domain_propagate(domain);
+}
