@@ -1,0 +1,134 @@
+"""The search and the proof for any model, as a user runs them."""
+
+import json
+import random
+
+import pytest
+from program import MATRIX, answer, needs_mpi, run, solve
+
+from models import binary_model, save
+
+SEARCH = ("--method", "grasp", "--iterations", 150)
+
+
+def sparse_model(sense, values, rows):
+    def terms(row):
+        return "".join(f"\n {number:+} x{item}" for item, number in row.items())
+
+    rules = "".join(f" r{i}:{terms(row)} {limit}\n" for i, (row, limit) in enumerate(rows))
+    names = "\n ".join(f"x{item}" for item in range(len(values)))
+    objective = terms(dict(enumerate(values)))
+    return f"{sense}\n value:{objective}\nSubject To\n{rules}Binary\n {names}\nEnd\n"
+
+
+def auction(bids, lots):
+    dice = random.Random(1)
+    wanted = [{(s + dice.randrange(12)) % lots for _ in range(5)} for s in range(bids)]
+    rows = [({bid: 1 for bid in range(bids) if lot in wanted[bid]}, "<= 1") for lot in range(lots)]
+    values = [dice.randint(80, 120) * len(bundle) for bundle in wanted]
+    return sparse_model("Maximize", values, rows)
+
+
+def grouped(groups, resources):
+    """Exactly one of each group's three options."""
+    dice = random.Random(2)
+    weights = [[dice.randint(1, 60) for _ in range(3 * groups)] for _ in range(resources)]
+    values = [sum(column) + dice.randint(0, 40) for column in zip(*weights, strict=True)]
+    rows = [(dict(enumerate(row)), f"<= {25 * groups}") for row in weights]
+    rows += [(dict.fromkeys(range(3 * g, 3 * g + 3), 1), "= 1") for g in range(groups)]
+    return sparse_model("Maximize", values, rows), values, weights
+
+
+@pytest.fixture(scope="module")
+def bids(tmp_path_factory):
+    return save(tmp_path_factory.mktemp("grasp"), auction(600, 90))
+
+
+@pytest.fixture(scope="module")
+def on_one_thread(bids):
+    return solve(bids, *SEARCH, "--threads", 1)
+
+
+def test_a_seed_keeps_its_result_within_a_revision(on_one_thread):
+    assert (on_one_thread["revision"], on_one_thread["value"]) == (1, 9773)
+
+
+def test_threads_do_not_change_the_answer(bids, on_one_thread):
+    assert answer(solve(bids, *SEARCH, "--threads", 3)) == answer(on_one_thread)
+
+
+@needs_mpi
+@pytest.mark.parametrize("schedule", ["dynamic", "static"])
+def test_ranks_do_not_change_the_answer(bids, on_one_thread, schedule):
+    result = solve(bids, *SEARCH, "--threads", 1, "--schedule", schedule, ranks=3)
+    assert answer(result) == answer(on_one_thread)
+
+
+def test_a_checkpoint_from_the_middle_of_an_epoch_resumes(bids, on_one_thread, tmp_path):
+    saved = ("--checkpoint", tmp_path / "checkpoint")
+    solve(bids, "--method", "grasp", "--iterations", 55, *saved)
+    assert answer(solve(bids, *SEARCH, *saved)) == answer(on_one_thread)
+
+
+def test_the_search_goes_on_from_a_start(bids, on_one_thread, tmp_path):
+    start = tmp_path / "start.json"
+    start.write_text(json.dumps({"items": on_one_thread["items"]}))
+    result = solve(bids, "--method", "grasp", "--iterations", 8, "--start", start, "--seed", 9)
+    assert result["value"] >= on_one_thread["value"]
+
+
+def test_a_finished_proof_gives_the_same_items_however_it_ran(tmp_path):
+    path = save(tmp_path, auction(100, 36))
+    runs = [("--threads", 1), ("--threads", 3, "--seed", 5), ("--method", "mip")]
+    results = [solve(path, *options, "--time-limit", 100) for options in runs]
+    assert {result["status"] for result in results} == {"optimal"}
+    assert results[0]["items"] == results[1]["items"] == results[2]["items"]
+
+
+def test_a_proof_that_ends_early_has_a_better_bound_than_the_relaxation(bids, on_one_thread):
+    result = solve(bids, "--iterations", 300)
+    assert result["value"] <= result["bound"] < on_one_thread["bound"]
+
+
+def test_auto_keeps_the_knapsack_methods_for_dense_rows_alone(bids):
+    assert solve(MATRIX, "--iterations", 8)["method"] == "tabu"
+    assert solve(bids, "--iterations", 8)["method"] == "grasp"
+    assert solve(bids, "--iterations", 8, "--method", "tabu")["method"] == "tabu"
+
+
+def test_one_resource_with_groups_agrees_with_a_plain_table(tmp_path):
+    text, values, (weights,) = grouped(120, 1)
+    best = {0: 0}
+    for first in range(0, 360, 3):
+        before, best = best, {}
+        for weight, value in before.items():
+            for item in range(first, first + 3):
+                if (total := weight + weights[item]) <= 3000:
+                    best[total] = max(best.get(total, 0), value + values[item])
+    result = solve(save(tmp_path, text))
+    assert (result["status"], result["value"]) == ("optimal", max(best.values()))
+
+
+def test_more_groups_than_the_simplex_holds_still_end_near_the_bound(tmp_path):
+    result = solve(save(tmp_path, grouped(4000, 2)[0]), "--iterations", 16)
+    assert result["gap"] < 0.002
+
+
+def test_thousands_of_independent_parts_are_proved(tmp_path):
+    """Each part is a ring of five, of which no two neighbours go together."""
+    rows = [({5 * p + i: 1, 5 * p + (i + 1) % 5: 1}, "<= 1") for p in range(2000) for i in range(5)]
+    path = save(tmp_path, sparse_model("Maximize", [1] * 10000, rows))
+    result = solve(path, "--method", "mip")
+    assert (result["status"], result["value"]) == ("optimal", 4000)
+
+
+def test_a_proof_stops_at_the_memory_limit(bids):
+    result = solve(bids, "--method", "mip", "--memory-limit", "1M")
+    assert (result["stop"], result["status"]) == ("memory", "feasible")
+
+
+def test_sums_past_61_bits_stay_with_the_knapsack_methods(tmp_path):
+    rows = [([1, 1, 0], "<= 1"), ([0, 1, 1], "<= 1")]
+    path = save(tmp_path, binary_model("Maximize", [2**61, 2**61 + 1, 2], rows))
+    assert solve(path)["value"] == 2**61 + 2
+    assert "61 bits" in run("solve", path, "--method", "grasp").stderr
