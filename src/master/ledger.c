@@ -33,8 +33,9 @@ int64_t ledger_value(const struct ledger *ledger) {
 bool ledger_is_within(const struct ledger *ledger, uint64_t gap) {
     if (!ledger_has_solution(ledger) || ledger->bound == INT64_MAX)
         return false;
-    int64_t value = ledger_value(ledger), size = max_i64(llabs(value), llabs(ledger->bound));
-    return ((int128)ledger->bound - value) * NANO_ONE <= (int128)gap * size;
+    int64_t value = in_model_terms(ledger, ledger_value(ledger)),
+            bound = in_model_terms(ledger, ledger->bound);
+    return ((int128)bound - value) * NANO_ONE <= (int128)gap * max_i64(llabs(value), llabs(bound));
 }
 
 bool ledger_record(struct ledger *ledger, struct span finished, const struct outcome *outcome,

@@ -43,5 +43,10 @@ static inline bool ledger_has_solution(const struct ledger *ledger) {
 /** The best value so far; below all values while there is no solution. */
 int64_t ledger_value(const struct ledger *ledger);
 
+/** A value or a bound of the search, as the model has it. */
+static inline int64_t in_model_terms(const struct ledger *ledger, int64_t value) {
+    return value == INT64_MAX ? value : value + ledger->search->offset;
+}
+
 /** Whether there is a solution whose relative_gap is at most `gap` / NANO_ONE. */
 bool ledger_is_within(const struct ledger *ledger, uint64_t gap);

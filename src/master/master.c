@@ -187,13 +187,14 @@ void master_observe(struct master *master, bool now) {
     bool by_search = !reaches(&ledger->incumbent, value) || value == ledger->best.score;
     const struct objective *objective = &master->search.model->objectives[0];
     bool found = ledger_has_solution(ledger);
-    session_show_progress(master->session,
-                          (mochila_progress){found ? in_own_sign(objective, value) : -1,
-                                             in_own_sign(objective, max_i64(ledger->bound, value)),
-                                             ledger->done.total, time - master->request->start,
-                                             found, improved,
-                                             by_search ? ledger->best.iteration : NO_ITERATION,
-                                             rate, .seconds_left = fmax(left, 0)});
+    session_show_progress(
+        master->session,
+        (mochila_progress){
+            found ? in_own_sign(objective, in_model_terms(ledger, value)) : -1,
+            in_own_sign(objective, in_model_terms(ledger, max_i64(ledger->bound, value))),
+            ledger->done.total, time - master->request->start, found, improved,
+            by_search ? ledger->best.iteration : NO_ITERATION, rate,
+            .seconds_left = fmax(left, 0)});
 }
 
 /* A plan that a stop cut short has no epochs, and must not replace a checkpoint that has. */

@@ -5,13 +5,15 @@
 #include "master/checkpoint.h"
 #include "master/proof_run.h"
 #include "methods/lp/relaxed.h"
+#include "presolve/restate.h"
 
 struct master {
     struct session *session;
     const struct request *request;
     struct policy policy;
-    struct knapsack knapsack;  /* if the search wants one */
-    struct solution incumbent; /* the request's, as the search takes it */
+    struct restatement restated; /* if the model is a knapsack in disguise */
+    struct knapsack knapsack;    /* if the search wants one */
+    struct solution incumbent;   /* the request's, as the search takes it */
     struct relaxed relaxed;
     struct search search;
     bool prepared; /* the search; it has no plan if a stop cut that short */

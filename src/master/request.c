@@ -15,7 +15,7 @@ bool scale_target(const char *text, const struct model *model, int64_t *target,
     if (!text || !decimal_parse(text, &number))
         return true;
     number.negative ^= objective->minimised;
-    if (number.negative && has_knapsack_shape(model)) /* every search's solution reaches it */
+    if (number.negative && has_knapsack_shape(model)) /* even one past 64 bits is reached */
         number = (struct decimal){0};
     return (decimal_scale(&number, objective->scale.places, ROUND_UP, target) &&
             *target != NO_TARGET) ||

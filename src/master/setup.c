@@ -3,6 +3,7 @@
 #include "core/check.h"
 #include "master/conflict.h"
 #include "presolve/bounds.h"
+#include "presolve/finish.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -60,7 +61,8 @@ static bool take_start_and_bound(struct master *master, struct error *error) {
         keep_better(&ledger->incumbent, &master->search.start);
     return ledger->proved ||
            policy_check_target(&master->policy, master->search.model, master->request,
-                               ledger->bound, &master->session->options.warnings, error);
+                               in_model_terms(ledger, ledger->bound),
+                               &master->session->options.warnings, error);
 }
 
 /* So that it has a bound however early it is stopped. */
@@ -82,7 +84,7 @@ static bool settle_or_prepare(struct master *master, struct error *error) {
         bound_general_form(ledger, master->search.model);
     if (master->policy.proves && !ledger->proved)
         proof_run_quickly(&master->proof, brake);
-    bool starts_on_target = reaches(&master->incumbent, request->target);
+    bool starts_on_target = reaches(&master->incumbent, ledger->target);
     bool has_answer = ledger->incumbent.found && ledger->bound != INT64_MAX;
     /* Someone who asks for a GPU should hear that there is none, however easy the instance. */
     bool settled = ledger->proved && (master->session->options.hardware.backend != BACKEND_CUDA ||
@@ -99,27 +101,48 @@ static bool settle_or_prepare(struct master *master, struct error *error) {
     return true;
 }
 
+static bool is_restated(const struct master *master) {
+    return master->restated.base != NULL;
+}
+
 static bool take_incumbent(struct master *master, struct error *error) {
     const struct selection *given = master->request->incumbent;
     const struct model *model = master->search.model;
     struct solution *incumbent = &master->incumbent;
     master->search.incumbent = incumbent;
-    if (master->search.instance)
-        return knapsack_from_model(&master->knapsack, given, incumbent, error);
-    return incumbent->found = clamp_to_bounds(model, given, &incumbent->selection, error) &&
-                              selection_value(&model->objectives[0], &incumbent->selection,
-                                              &incumbent->value, error);
+    if (!master->search.instance)
+        return incumbent->found = clamp_to_bounds(model, given, &incumbent->selection, error) &&
+                                  selection_value(&model->objectives[0], &incumbent->selection,
+                                                  &incumbent->value, error);
+    struct selection clamped = {0}, plain = {0};
+    bool ok = (!is_restated(master) ||
+               (clamp_to_bounds(model, given, &clamped, error) &&
+                restated_from_model(&master->restated, &clamped, &plain, error))) &&
+              knapsack_from_model(&master->knapsack, is_restated(master) ? &plain : given,
+                                  incumbent, error);
+    selection_free(&clamped);
+    selection_free(&plain);
+    return ok;
+}
+
+static bool open_knapsack(struct master *master, struct error *error) {
+    struct search *search = &master->search;
+    int64_t *target = &master->ledger.target;
+    if (!(has_knapsack_shape(search->model) || restate(&master->restated, search->model, error)) ||
+        !knapsack_open(&master->knapsack,
+                       is_restated(master) ? &master->restated.plain : search->model, error))
+        return false;
+    search->instance = &master->knapsack.instance;
+    search->relaxed = &master->relaxed;
+    search->offset = master->restated.offset;
+    if (*target != NO_TARGET && is_restated(master)) /* no value of a knapsack is below 0 */
+        *target = min_i64(max_i64(*target, search->offset), (int64_t)SUM_LIMIT) - search->offset;
+    return true;
 }
 
 static bool shape_for_search(struct master *master, struct error *error) {
-    struct search *search = &master->search;
-    if (search->method->wants_knapsack) {
-        if (!knapsack_open(&master->knapsack, search->model, error))
-            return false;
-        search->instance = &master->knapsack.instance;
-        search->relaxed = &master->relaxed;
-    }
-    return !master->request->incumbent || take_incumbent(master, error);
+    return (!master->search.method->wants_knapsack || open_knapsack(master, error)) &&
+           (!master->request->incumbent || take_incumbent(master, error));
 }
 
 bool master_open(struct master *master, struct session *session, const struct model *model,
@@ -158,19 +181,30 @@ static const struct solution *choose_answer(const struct master *master, bool hi
     return ledger->searched.found ? &ledger->searched : &master->search.start;
 }
 
+static bool answer_in_model_items(struct master *master, const struct selection *answer,
+                                  struct error *error) {
+    if (!master->search.instance)
+        return selection_copy(&master->answer, answer, error);
+    if (!is_restated(master))
+        return knapsack_to_model(&master->knapsack, answer, &master->answer, error);
+    struct selection plain = {0};
+    bool ok = knapsack_to_model(&master->knapsack, answer, &plain, error) &&
+              restated_to_model(&master->restated, &plain, &master->answer, error);
+    selection_free(&plain);
+    return ok;
+}
+
 static bool report_solution(struct master *master, const struct solution *answer,
                             struct result *result, struct error *error) {
-    const struct search *search = &master->search;
-    if (!(search->instance
-              ? knapsack_to_model(&master->knapsack, &answer->selection, &master->answer, error)
-              : selection_copy(&master->answer, &answer->selection, error)))
+    if (!answer_in_model_items(master, &answer->selection, error))
         return false;
-    result->status = answer->value == result->bound ? STATUS_OPTIMAL : STATUS_FEASIBLE;
-    result->value = answer->value;
+    result->value = in_model_terms(&master->ledger, answer->value);
+    result->status = result->value == result->bound ? STATUS_OPTIMAL : STATUS_FEASIBLE;
     result->selection = master->answer;
     result->totals = master->totals;
     struct error fault;
-    return check_selection(search->model, &master->answer, answer->value, master->totals, &fault) ||
+    return check_selection(master->search.model, &master->answer, result->value, master->totals,
+                           &fault) ||
            FAIL(error, ERROR_RUN, "internal error: the answer fails its check: %s", fault.message);
 }
 
@@ -203,7 +237,7 @@ bool master_conclude(struct master *master, struct result *result, struct error 
     result->search = by_proof ? NULL : recipe->search;
     result->revision = by_proof ? recipe->prover->revision : recipe->search->revision;
     result->stop = ledger->proved && !hit ? STOP_PROOF : master->stop;
-    result->bound = ledger->bound;
+    result->bound = in_model_terms(ledger, ledger->bound);
     result->seed = master->search.seed;
     memcpy(result->settings, master->search.settings, sizeof result->settings);
     result->iterations = ledger->done.total;
@@ -228,6 +262,7 @@ void master_close(struct master *master) {
     search_close(&master->search);
     relaxed_free(&master->relaxed);
     knapsack_close(&master->knapsack);
+    restatement_free(&master->restated);
     solution_free(&master->incumbent);
     selection_free(&master->answer);
     selection_free(&master->conflict.rows);

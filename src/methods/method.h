@@ -17,6 +17,7 @@ struct search {
     const struct instance *instance; /* NULL unless the method wants a knapsack */
     struct relaxed *relaxed;         /* of the instance, and shared with the proof */
     const struct model *model;
+    int64_t offset; /* what the model's values are above the instance's */
     uint64_t seed;
     uint64_t settings[METHOD_OPTIONS]; /* the numbers of its options */
     const struct solution *incumbent;  /* feasible, or NULL; in a knapsack, each item has value */

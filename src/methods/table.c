@@ -3,6 +3,7 @@
 #include "core/reading_change.h"
 #include "presolve/finish.h"
 #include "presolve/knapsack.h"
+#include "presolve/restate.h"
 
 #include <string.h>
 
@@ -39,18 +40,6 @@ const struct method *method_search(uint32_t id) {
     return rows[id].search;
 }
 
-static bool accepts(uint32_t id, const struct method *search, const struct model *model,
-                    struct error *error) {
-    const char *obstacle = search->wants_knapsack ? knapsack_obstacle(model) : NULL;
-    char hint[OLD_READING_HINT_SIZE];
-    if (obstacle)
-        return FAIL(error, ERROR_INPUT,
-                    "--method %s is for plain knapsacks, and cannot take %s; use auto or exact%s",
-                    method_names[id], obstacle,
-                    old_reading_hint(model->reading_changes & CHANGES_OF_RULES, hint));
-    return !search->accepts || search->accepts(model, error);
-}
-
 /* The knapsack methods are made for one row, or for dense rows and items with no quantities. */
 static bool is_textbook_knapsack(const struct model *model) {
     size_t entries = 0;
@@ -65,28 +54,56 @@ static bool is_textbook_knapsack(const struct model *model) {
     return (double)entries >= DENSE * model->items * model->row_count;
 }
 
-bool method_recipe(uint32_t id, const struct model *model, enum form form, struct recipe *recipe,
-                   struct error *error) {
+/* `plain` is the model as a knapsack, or NULL to choose among the methods for any model. */
+static bool choose_methods(uint32_t id, const struct model *model, const struct model *plain,
+                           struct recipe *recipe, struct error *error) {
     *recipe = rows[id];
-    bool wants_general = (form == ANY_FORM ? id == DEFAULT_METHOD && !is_textbook_knapsack(model)
-                                           : form == GENERAL_FORM) &&
-                         has_small_sums(model);
+    if (!recipe->prover && recipe->proof_role != NO_PROOF)
+        recipe->prover = !plain                  ? &mip_prover
+                         : plain->row_count == 1 ? &dp_prover
+                                                 : &branching_prover;
     for (uint32_t row = 0; row < COUNT_OF(rows); row++) {
         const struct method *search = rows[row].search;
-        if (!search ||
-            (rows[id].search ? search != rows[id].search
-                             : wants_general && search->wants_knapsack) ||
-            !accepts(id, search, model, error))
-            continue;
-        recipe->search_id = row;
-        recipe->search = search;
-        if (!recipe->prover && recipe->proof_role != NO_PROOF)
-            recipe->prover = !search->wants_knapsack ? &mip_prover
-                             : model->row_count == 1 ? &dp_prover
-                                                     : &branching_prover;
-        return true;
+        if (search && search->wants_knapsack == (plain != NULL) &&
+            (!rows[id].search || search == rows[id].search) &&
+            (!search->accepts || search->accepts(plain ? plain : model, error))) {
+            recipe->search_id = row;
+            recipe->search = search;
+            return true;
+        }
     }
     return false;
+}
+
+static bool refuse_shape(uint32_t id, const struct model *model, const char *obstacle,
+                         struct error *error) {
+    char hint[OLD_READING_HINT_SIZE];
+    return FAIL(error, ERROR_INPUT,
+                "--method %s is for plain knapsacks, and cannot take %s; use auto or exact%s",
+                method_names[id], obstacle,
+                old_reading_hint(model->reading_changes & CHANGES_OF_RULES, hint));
+}
+
+bool method_recipe(uint32_t id, const struct model *model, enum form form, struct recipe *recipe,
+                   struct error *error) {
+    const struct method *named = rows[id].search;
+    bool is_plain = has_knapsack_shape(model);
+    struct restatement restated = {0};
+    form = named ? form_of(named) : form;
+    bool ok = is_plain || form == GENERAL_FORM || restate(&restated, model, error);
+    const struct model *plain = is_plain ? model : restated.obstacle ? NULL : &restated.plain;
+    /* On a plain knapsack only `auto` may choose anew, as the other names keep their answers. */
+    if (ok && plain && form == ANY_FORM && (id == DEFAULT_METHOD || !is_plain) &&
+        !is_textbook_knapsack(plain))
+        form = GENERAL_FORM;
+    if (form == GENERAL_FORM && (named || has_small_sums(model)))
+        plain = NULL;
+    ok = ok &&
+         (plain || !(named && named->wants_knapsack) ||
+          refuse_shape(id, model, restated.obstacle, error)) &&
+         choose_methods(id, model, plain, recipe, error);
+    restatement_free(&restated);
+    return ok;
 }
 
 static const struct option_spec *find_option(size_t number, uint32_t *owner) {

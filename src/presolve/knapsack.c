@@ -37,11 +37,6 @@ const char *packing_obstacle(const struct model *model) {
     return obstacle;
 }
 
-const char *knapsack_obstacle(const struct model *model) {
-    _Static_assert(MAX_CONSTRAINTS == 256, "a message says so");
-    return model->row_count > MAX_CONSTRAINTS ? "more than 256 rules" : packing_obstacle(model);
-}
-
 /* For each item, how many copies fit by themselves. NULL if memory runs out. */
 static int64_t *fitting_copies(const struct model *model) {
     int64_t *copies;

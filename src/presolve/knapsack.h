@@ -13,16 +13,13 @@ struct knapsack {
     int64_t *sizes;
 };
 
-/** What keeps a model from the knapsack shape, such as "a minimised objective", or NULL if nothing
- * does. That shape has no constant and no lower bounds, and 1 to MAX_CONSTRAINTS rows that only
- * fill a capacity of 0 or more. A lone objective is maximised. O(entries). */
-const char *knapsack_obstacle(const struct model *model);
-
-/** The same, but for any number of rows. knapsack_open takes such a model too. */
+/** What keeps knapsack_open from taking a model, such as "a minimised objective", or NULL. It takes
+ * one with no constant and no lower bounds, and rows that only fill a capacity of 0 or more. A lone
+ * objective is maximised. O(entries). */
 const char *packing_obstacle(const struct model *model);
 
 static inline bool has_knapsack_shape(const struct model *model) {
-    return !knapsack_obstacle(model);
+    return model->row_count <= MAX_CONSTRAINTS && !packing_obstacle(model);
 }
 
 /** These need a model of that shape. Fails unless what fits adds up as an instance must. */

@@ -132,3 +132,40 @@ def test_sums_past_61_bits_stay_with_the_knapsack_methods(tmp_path):
     path = save(tmp_path, binary_model("Maximize", [2**61, 2**61 + 1, 2], rows))
     assert solve(path)["value"] == 2**61 + 2
     assert "61 bits" in run("solve", path, "--method", "grasp").stderr
+
+
+def cheapest_cover(folder, demands):
+    """Costs that follow the weights closely, and one mandatory item. Also its plain twin, whose
+    items are those that the cover leaves out."""
+    dice = random.Random(3)
+    weights = [[dice.randint(1, 10**5) for _ in range(400)] for _ in range(demands)]
+    costs = [sum(column) + 10**4 for column in zip(*weights, strict=True)]
+    rows = [(row, f">= {sum(row) // 3}") for row in weights] + [([1], ">= 1")]
+    twin = [(row[1:], f"<= {sum(row) - sum(row) // 3}") for row in weights]
+    return (
+        save(folder, binary_model("Minimize", costs, rows)),
+        save(folder, binary_model("Maximize", costs[1:], twin), "twin.lp"),
+        sum(costs),
+    )
+
+
+@pytest.mark.parametrize(("demands", "method"), [(1, "exact"), (3, "tabu")])
+def test_a_knapsack_in_disguise_gets_the_knapsack_methods(demands, method, tmp_path):
+    cover, twin, total = cheapest_cover(tmp_path, demands)
+    ours, theirs = solve(cover, "--iterations", 30), solve(twin, "--iterations", 30)
+    assert (ours["method"], ours["items"][0]) == (method, 1)
+    assert (ours["value"], ours["bound"]) == (total - theirs["value"], total - theirs["bound"])
+
+
+def test_targets_starts_traces_and_checkpoints_see_through_the_disguise(tmp_path):
+    cover, _, total = cheapest_cover(tmp_path, 3)
+    saved = ("--method", "tabu", "--checkpoint", tmp_path / "checkpoint")
+    output, trace = tmp_path / "result.json", tmp_path / "trace.csv"
+    first = solve(cover, *saved, "--iterations", 30, "--output", output, "--trace", trace)
+    assert trace.read_text().split()[-1].endswith(f",{first['value']}")
+    assert answer(solve(cover, *saved, "--iterations", 30)) == answer(first)
+    assert answer(solve(cover, "--method", "tabu", "--target", first["value"])) == answer(first)
+    assert solve(cover, "--method", "tabu", "--target", 2 * total)["best_iteration"] == 0
+    started = solve(cover, "--start", output, "--target", first["value"])
+    assert (started["value"], started["stop"]) == (first["value"], "target")
+    assert solve(cover, "--gap", "1%")["stop"] == "gap"

@@ -1,6 +1,9 @@
+#include "core/check.h"
 #include "presolve/fixing.h"
+#include "presolve/knapsack.h"
 #include "presolve/parts.h"
 #include "presolve/presolve.h"
+#include "presolve/restate.h"
 #include "support/general_case.h"
 
 struct census {
@@ -170,6 +173,40 @@ static void the_parts_optima_add_up(void **state) {
     assert_true(split > 100);
 }
 
+static void check_restatement(const struct model *model, const struct restatement *restated) {
+    assert_true(has_knapsack_shape(&restated->plain));
+    assert_int_equal(enumerated_optimum(&restated->plain) + restated->offset,
+                     enumerated_optimum(model));
+    for (struct enumeration each = {&restated->plain}; next_solution(&each);) {
+        struct selection plain, whole, back;
+        struct error error;
+        assert_true(selection_from_counts(&plain, each.counts, restated->plain.items, &error));
+        assert_true(restated_to_model(restated, &plain, &whole, &error));
+        assert_true(check_selection(model, &whole, each.value + restated->offset, NULL, &error));
+        assert_true(restated_from_model(restated, &whole, &back, &error));
+        assert_int_equal(back.count, plain.count);
+        assert_memory_equal(back.counts, plain.counts, plain.count * sizeof *plain.counts);
+        selection_free(&plain), selection_free(&whole), selection_free(&back);
+    }
+}
+
+static void a_knapsack_in_disguise_keeps_its_solutions(void **state) {
+    struct dice dice = {5};
+    unsigned turned = 0, refused = 0;
+    for (int round = 0; round < 3000; round++) {
+        struct model model = random_model(&dice, 6);
+        struct restatement restated;
+        assert_true(restate(&restated, &model, &(struct error){0}));
+        if (!restated.obstacle)
+            check_restatement(&model, &restated);
+        turned += !restated.obstacle && memchr(restated.directions, -1, model.items);
+        refused += restated.obstacle != NULL;
+        restatement_free(&restated);
+        model_free(&model);
+    }
+    assert_true(turned > 200 && refused > 200);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tightened_rows_allow_the_same_solutions),
@@ -179,6 +216,7 @@ int main(void) {
         cmocka_unit_test(dual_reductions_keep_a_best_solution),
         cmocka_unit_test(two_rows_cannot_shave_a_huge_range_for_ever),
         cmocka_unit_test(the_parts_optima_add_up),
+        cmocka_unit_test(a_knapsack_in_disguise_keeps_its_solutions),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -47,7 +47,7 @@ static void keep_cut(struct row_list *rows, const struct separation *separation,
 static void select_cuts(struct row_list *rows, struct separation *separation) {
     const struct row_list *cuts = &separation->cuts;
     struct heap_entry *heap;
-    double *lengths, *normal;
+    double *lengths = NULL, *normal = NULL;
     uint32_t chosen[MOST_CUTS], chosen_count = 0, items = separation->program->size.items;
     size_t count = 0, room = separation->program->row_starts[separation->original_rows] + 2000;
     if (!allocated(separation->budget, NEW_IN(&separation->arena, heap, cuts->count) &&

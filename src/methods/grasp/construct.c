@@ -67,7 +67,7 @@ bool construct_counts(const struct guide *guide, double noise, struct generator 
                       int64_t *counts, struct budget *budget) {
     uint32_t items = guide->program.size.items, *order;
     struct domain domain;
-    double *scores;
+    double *scores = NULL;
     bool ok = domain_open(&domain, &guide->program, budget) &&
               allocated(budget, NEW_IN(&domain.arena, order, items) &&
                                     NEW_IN(&domain.arena, scores, items));

@@ -105,13 +105,13 @@ bool probe_node(struct node_solver *solver, int64_t needed, uint32_t most_pivots
 /* Whether the changes since the trail had that size have left the relaxation's solution outside. */
 static bool excludes_solution(const struct node_solver *solver, size_t mark) {
     const struct domain *domain = &solver->domain;
-    for (const struct undo *undo = domain->trail + mark; undo < domain->trail + domain->trail_size;
-         undo++) {
-        if (undo->kind == UNDO_WIDEST)
+    for (size_t i = mark; i < domain->trail_size; i++) {
+        if (domain->trail[i].kind == UNDO_WIDEST)
             continue;
-        double share = solver->simplex.level[undo->index];
-        if (share < (double)domain->lower[undo->index] - 1e-6 ||
-            share > (double)domain->upper[undo->index] + 1e-6)
+        uint32_t item = domain->trail[i].index;
+        double share = solver->simplex.level[item];
+        if (share < (double)domain->lower[item] - 1e-6 ||
+            share > (double)domain->upper[item] + 1e-6)
             return true;
     }
     return false;

@@ -67,7 +67,7 @@ static enum stage_end shrink_by_sweeps(struct solver_stage *stage) {
     const struct program *program = stage->program;
     struct domain domain = {0};
     struct exact_bound exact;
-    double *shares;
+    double *shares = NULL;
     enum stage_end end = STAGE_UNFINISHED;
     if (!stage->solver->attend ||
         min_u32(program->size.rows, program->size.items) <= MOST_TIGHT_ROWS)

@@ -34,8 +34,8 @@ static void leave_dive(struct branch_tree *tree) {
                                                tree->open_count + tree->depth)))
         return;
     uint32_t parent = tree->start;
-    for (const struct dive_level *level = tree->levels; level < tree->levels + tree->depth;
-         level++) {
+    for (size_t depth = 0; depth < tree->depth; depth++) {
+        const struct dive_level *level = &tree->levels[depth];
         if (level->has_other) {
             struct branch other = other_branch(level->branch);
             double hope = level->objective - expected_loss(&tree->brancher, other);
