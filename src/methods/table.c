@@ -1,6 +1,7 @@
 #include "methods/table.h"
 
 #include "core/reading_change.h"
+#include "core/text.h"
 #include "presolve/finish.h"
 #include "presolve/knapsack.h"
 #include "presolve/restate.h"
@@ -75,13 +76,10 @@ static bool choose_methods(uint32_t id, const struct model *model, const struct 
     return false;
 }
 
-static bool refuse_shape(uint32_t id, const struct model *model, const char *obstacle,
-                         struct error *error) {
-    char hint[OLD_READING_HINT_SIZE];
+static bool refuse_shape(uint32_t id, const char *obstacle, struct error *error) {
     return FAIL(error, ERROR_INPUT,
-                "--method %s is for plain knapsacks, and cannot take %s; use auto or exact%s",
-                method_names[id], obstacle,
-                old_reading_hint(model->reading_changes & CHANGES_OF_RULES, hint));
+                "--method %s is for plain knapsacks, and cannot take %s; use auto or exact",
+                method_names[id], obstacle);
 }
 
 bool method_recipe(uint32_t id, const struct model *model, enum form form, struct recipe *recipe,
@@ -100,9 +98,13 @@ bool method_recipe(uint32_t id, const struct model *model, enum form form, struc
         plain = NULL;
     ok = ok &&
          (plain || !(named && named->wants_knapsack) ||
-          refuse_shape(id, model, restated.obstacle, error)) &&
+          refuse_shape(id, restated.obstacle, error)) &&
          choose_methods(id, model, plain, recipe, error);
     restatement_free(&restated);
+    char hint[OLD_READING_HINT_SIZE];
+    if (!ok)
+        text_append(error->message, sizeof error->message, "%s",
+                    old_reading_hint(model->reading_changes & CHANGES_OF_RULES, hint));
     return ok;
 }
 

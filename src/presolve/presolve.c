@@ -1,5 +1,6 @@
 #include "presolve/presolve.h"
 
+#include "presolve/cliques.h"
 #include "presolve/fixing.h"
 
 /* Another round follows if this one took away at least this part of the programme. */
@@ -17,6 +18,13 @@ static bool narrows_any_item(const struct domain *domain) {
         if (domain->trail[i].kind != UNDO_WIDEST)
             return true;
     return false;
+}
+
+static bool merge_within(struct program *program, int64_t work, struct budget *budget) {
+    int64_t limit = budget_narrow(budget, work);
+    bool ok = merge_groups(program, budget);
+    budget->limit = limit;
+    return ok;
 }
 
 static bool run_round(struct reduction *reduction, int64_t search_work, struct budget *budget) {
@@ -38,7 +46,8 @@ static bool run_round(struct reduction *reduction, int64_t search_work, struct b
 bool presolve(struct reduction *reduction, int64_t search_work, struct budget *budget) {
     while (!reduction->infeasible && !is_spent(budget)) {
         size_t before = program_work(&reduction->program);
-        if (!run_round(reduction, search_work, budget))
+        if (!merge_within(&reduction->program, search_work, budget) ||
+            !run_round(reduction, search_work, budget))
             return false;
         if (program_work(&reduction->program) >= before - before / WORTHWHILE_PART)
             break;

@@ -2,6 +2,14 @@
 
 #include "core/arrays.h"
 
+static int by_index(const void *left, const void *right) {
+    return ((const struct entry *)left)->index < ((const struct entry *)right)->index ? -1 : 1;
+}
+
+void sort_entries(struct entry *entries, size_t count) {
+    qsort(entries, count, sizeof *entries, by_index);
+}
+
 struct entry *row_list_reserve(struct row_list *list, size_t size) {
     bool ok = GROW(list->rows, list->room, list->count + 1) &&
               GROW(list->entries, list->entry_room, list->entry_count + size + 1);
@@ -76,6 +84,17 @@ bool program_create(struct program *program, uint32_t items, const struct row_li
         memcpy(program->row_entries, rows->entries, rows->entry_count * sizeof *rows->entries);
     fill_columns(program);
     spend(budget, 4 * program_work(program));
+    return true;
+}
+
+bool program_with_rows(struct program *program, const struct program *other,
+                       const struct row_list *rows, struct budget *budget) {
+    uint32_t items = other->size.items;
+    if (!program_create(program, items, rows, budget))
+        return false;
+    memcpy(program->values, other->values, items * sizeof *other->values);
+    memcpy(program->upper, other->upper, items * sizeof *other->upper);
+    program->constant = other->constant;
     return true;
 }
 

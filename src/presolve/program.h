@@ -13,6 +13,9 @@ struct entry {
     uint32_t index;
 };
 
+/** By rising index. */
+void sort_entries(struct entry *entries, size_t count);
+
 /** Rows as they are collected. All zeros is an empty list. */
 struct row_list {
     struct listed_row {
@@ -75,6 +78,10 @@ bool row_list_copy(struct row_list *list, const struct program *program, uint32_
 /** Makes a programme of these rows. The caller fills in its values, bounds and constant. */
 bool program_create(struct program *program, uint32_t items, const struct row_list *rows,
                     struct budget *budget);
+
+/** The same with the items of another. */
+bool program_with_rows(struct program *program, const struct program *other,
+                       const struct row_list *rows, struct budget *budget);
 void program_free(struct program *program);
 
 size_t program_bytes(struct program_size size);

@@ -158,14 +158,16 @@ def test_a_knapsack_in_disguise_gets_the_knapsack_methods(demands, method, tmp_p
 
 
 def test_targets_starts_traces_and_checkpoints_see_through_the_disguise(tmp_path):
-    cover, _, total = cheapest_cover(tmp_path, 3)
+    cover, twin, total = cheapest_cover(tmp_path, 3)
     saved = ("--method", "tabu", "--checkpoint", tmp_path / "checkpoint")
     output, trace = tmp_path / "result.json", tmp_path / "trace.csv"
     first = solve(cover, *saved, "--iterations", 30, "--output", output, "--trace", trace)
     assert trace.read_text().split()[-1].endswith(f",{first['value']}")
     assert answer(solve(cover, *saved, "--iterations", 30)) == answer(first)
-    assert answer(solve(cover, "--method", "tabu", "--target", first["value"])) == answer(first)
-    assert solve(cover, "--method", "tabu", "--target", 2 * total)["best_iteration"] == 0
+    reached = solve(cover, "--method", "tabu", "--target", first["value"])
+    assert reached["stop"] == "target" and reached["bound"] <= reached["value"] <= first["value"]
+    easy = solve(cover, "--method", "tabu", "--target", 2 * total)
+    assert easy["value"] == total - solve(twin, "--method", "tabu", "--target", 0)["value"]
     started = solve(cover, "--start", output, "--target", first["value"])
     assert (started["value"], started["stop"]) == (first["value"], "target")
     assert solve(cover, "--gap", "1%")["stop"] == "gap"

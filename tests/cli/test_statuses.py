@@ -130,7 +130,7 @@ def test_a_minimum_reaches_its_target_from_above(cover):
 
 
 def test_a_knapsack_method_says_what_it_cannot_take(fleet):
-    assert_refused(run("solve", fleet, "--method", "tabu"), "tabu", "minimised")
+    assert_refused(run("solve", fleet, "--method", "tabu"), "tabu", "helps one rule and harms")
     assert_refused(run("solve", fleet, "--rcl", 3), "--rcl belongs to the classic method")
 
 

@@ -66,9 +66,10 @@ def test_a_small_instance_is_proved(method, tmp_path):
 
 
 def budgets(path, projects=150, years=5):
-    """Projects of very unlike sizes, of which the relaxation leaves over 110 open."""
+    """Projects of very unlike sizes, of which the relaxation leaves over 110 open. No weight is
+    0, as `auto` takes sparse rows elsewhere."""
     dice = random.Random(2)
-    rows = [[0] * projects for _ in range(years)]
+    rows = [[1] * projects for _ in range(years)]
     for project in range(projects):
         size, start = dice.lognormvariate(6, 1), dice.randrange(years)
         for row in rows[start : start + dice.randint(1, 4)]:
@@ -81,14 +82,14 @@ def budgets(path, projects=150, years=5):
 def test_auto_proves_what_exact_does(limit, tmp_path):
     path = budgets(tmp_path / "a")
     exact, auto = solve(path, "--method", "exact"), solve(path, *limit, "--backend", "serial")
-    assert (exact["value"], auto["value"], auto["stop"]) == (41152, 41152, "proof")
-    assert auto["items"] == exact["items"]
+    assert (exact["value"], auto["value"], auto["stop"]) == (41199, 41199, "proof")
+    assert auto["items"] == exact["items"] == solve(path, "--method", "mip")["items"]
 
 
 @pytest.mark.parametrize("limit", [(), ("--iterations", 20000)])
 def test_a_proof_ends_the_search_for_a_target_above_the_optimum(limit, tmp_path):
-    result = solve(budgets(tmp_path / "a"), "--target", 41153, *limit)
-    assert (result["value"], result["status"], result["stop"]) == (41152, "optimal", "proof")
+    result = solve(budgets(tmp_path / "a"), "--target", 41200, *limit)
+    assert (result["value"], result["status"], result["stop"]) == (41199, "optimal", "proof")
 
 
 def test_a_target_in_reach_is_answered_by_the_search_if_it_can(tmp_path):

@@ -44,7 +44,7 @@ static void add_logical_row(struct dice *dice, struct model *model, const int64_
     row->low = kind == 1 ? min_i64(row->high, total_of(row, witness) + !roll(dice, 0, 9)) : NO_LOW;
 }
 
-struct model random_model(struct dice *dice, int bits) {
+struct model random_general_model(struct dice *dice, int bits) {
     int64_t ranges[MOST_CASE_ITEMS], witness[MOST_CASE_ITEMS];
     bool has_counts = roll(dice, 0, 2) == 0;
     uint32_t items = 0;

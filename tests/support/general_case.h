@@ -10,7 +10,7 @@ enum { MOST_CASE_ITEMS = 64 };
 
 /** Resources, demands, equations, groups, conflicts and implications, with either sign and numbers
  * of any size. It has about 2^bits choices of counts, and is infeasible now and then. */
-struct model random_model(struct dice *dice, int bits);
+struct model random_general_model(struct dice *dice, int bits);
 
 /** One resource or demand, with groups. */
 struct model random_groups(struct dice *dice, uint32_t items);

@@ -19,7 +19,7 @@ struct grasp_case {
 static void open_case(struct grasp_case *test, struct dice *dice, int bits) {
     *test = (struct grasp_case){NO_LIMITS};
     for (int64_t bound = NO_VALUE; bound == NO_VALUE;) {
-        struct model model = random_model(dice, bits);
+        struct model model = random_general_model(dice, bits);
         struct reduction reduction = reduced(&model);
         free(test->block);
         test->block = NULL;
@@ -164,7 +164,7 @@ static void a_prepared_model_brackets_the_optimum(void **state) {
     struct dice dice = {3};
     unsigned started = 0;
     for (int round = 0; round < 150; round++) {
-        struct model model = random_model(&dice, 10);
+        struct model model = random_general_model(&dice, 10);
         struct prepared_model prepared;
         int64_t best = enumerated_optimum(&model), value = NO_VALUE, counts[MOST_CASE_ITEMS];
         assert_true(prepare_model(&prepared, &model, round % 3 ? NO_BRAKE : (struct brake){0}));

@@ -52,7 +52,7 @@ static void the_tree_and_the_solver_find_the_enumerated_optimum(void **state) {
     struct dice dice = {1};
     unsigned infeasible = 0, branched = 0, refuted_by_tree = 0;
     for (int round = 0; round < 1200; round++) {
-        struct model model = random_model(&dice, round % 10 ? 10 : 14);
+        struct model model = random_general_model(&dice, round % 10 ? 10 : 14);
         struct reduction reduction = reduced(&model);
         int64_t best = enumerated_optimum(&model);
         uint64_t nodes;
@@ -76,7 +76,7 @@ static void the_solver_agrees_with_the_plain_tree(void **state) {
     struct dice dice = {2};
     unsigned large = 0;
     for (int round = 0; round < 150; round++) {
-        struct model model = random_model(&dice, 23);
+        struct model model = random_general_model(&dice, 23);
         struct reduction reduction = reduced(&model);
         uint64_t nodes;
         assert_int_equal(optimum_by_solver(&model, &reduction, NO_VALUE),
@@ -92,7 +92,7 @@ static void a_solver_that_is_cut_short_claims_only_a_true_bound(void **state) {
     struct dice dice = {3};
     unsigned bounded = 0;
     for (int round = 0; round < 600; round++) {
-        struct model model = random_model(&dice, 11);
+        struct model model = random_general_model(&dice, 11);
         struct reduction reduction = reduced(&model);
         struct budget budget = {.limit = roll(&dice, 0, 60000), .brake = NO_BRAKE};
         int64_t counts[MOST_CASE_ITEMS], best = enumerated_optimum(&model);
@@ -148,7 +148,7 @@ static void a_conflict_is_infeasible_and_needs_each_of_its_rows(void **state) {
     struct dice dice = {5};
     unsigned several = 0;
     for (int round = 0; round < 2000; round++) {
-        struct model model = random_model(&dice, 8);
+        struct model model = random_general_model(&dice, 8);
         struct selection rows = {0};
         if (enumerated_optimum(&model) == NO_VALUE) {
             assert_true(find_clashing_rows(&model, NO_BRAKE, &rows, &(struct error){0}));

@@ -1,4 +1,5 @@
 #include "core/check.h"
+#include "presolve/cliques.h"
 #include "presolve/fixing.h"
 #include "presolve/knapsack.h"
 #include "presolve/parts.h"
@@ -32,7 +33,7 @@ static void tightened_rows_allow_the_same_solutions(void **state) {
     struct dice dice = {1};
     unsigned fewer_rows = 0;
     for (int round = 0; round < 2000; round++) {
-        struct model model = random_model(&dice, 7);
+        struct model model = random_general_model(&dice, 7);
         struct reduction reduction = reduced(&model);
         uint64_t solutions = 0;
         for (struct enumeration each = {&model}; next_solution(&each);)
@@ -67,7 +68,7 @@ static void presolve_keeps_the_optimum(void **state) {
     struct dice dice = {2};
     unsigned emptied = 0, refuted = 0;
     for (int round = 0; round < 2000; round++) {
-        struct model model = random_model(&dice, 9);
+        struct model model = random_general_model(&dice, 9);
         struct reduction reduction = reduced(&model);
         bool was_infeasible = reduction.infeasible;
         assert_true(presolve(&reduction, 1000000, &NO_LIMITS));
@@ -78,6 +79,33 @@ static void presolve_keeps_the_optimum(void **state) {
         model_free(&model);
     }
     assert_true(emptied > 100 && refuted > 20);
+}
+
+static void conflicts_merge_into_groups_with_the_same_solutions(void **state) {
+    struct dice dice = {6};
+    unsigned merged = 0;
+    for (int round = 0; round < 500; round++) {
+        struct model model;
+        assert_true(
+            model_create_dense(&model, 8, (uint32_t)roll(&dice, 1, 20), 1, &(struct error){0}));
+        for (struct row *row = model.rows; row < model.rows + model.row_count; row++) {
+            for (int64_t left = roll(&dice, 2, 3); left > 0; left--)
+                row->coefficients[roll(&dice, 0, 7)] = 1;
+            row->high = roll(&dice, 0, 9) ? 1 : 2;
+            row->low = roll(&dice, 0, 9) == 0;
+        }
+        struct reduction reduction = reduced(&model);
+        uint64_t solutions = census_of(&reduction, &model).solutions;
+        uint32_t rows = reduction.program.size.rows;
+        struct budget budget = {.limit = round % 2 ? INT64_MAX : roll(&dice, 0, 500),
+                                .brake = NO_BRAKE};
+        assert_true(merge_groups(&reduction.program, &budget));
+        assert_int_equal(census_of(&reduction, &model).solutions, solutions);
+        merged += reduction.program.size.rows < rows;
+        reduction_free(&reduction);
+        model_free(&model);
+    }
+    assert_true(merged > 200);
 }
 
 static int64_t optimum_within(const struct domain *domain, uint64_t *solutions) {
@@ -96,7 +124,7 @@ static void check_fixing(bool (*fix)(struct domain *), bool keeps_all) {
     struct dice dice = {3};
     unsigned useful = 0;
     for (int round = 0; round < 1500; round++) {
-        struct model model = round % 4 ? random_model(&dice, 8) : random_groups(&dice, 8);
+        struct model model = round % 4 ? random_general_model(&dice, 8) : random_groups(&dice, 8);
         struct reduction reduction = reduced(&model);
         struct budget budget = NO_LIMITS;
         struct domain domain = {0};
@@ -149,7 +177,7 @@ static void the_parts_optima_add_up(void **state) {
     struct dice dice = {4};
     unsigned split = 0;
     for (int round = 0; round < 1000; round++) {
-        struct model model = random_model(&dice, 8);
+        struct model model = random_general_model(&dice, 8);
         struct reduction reduction = reduced(&model);
         struct parts parts = {0};
         int64_t best = enumerated_optimum(&model), sum = reduction.program.constant;
@@ -194,7 +222,7 @@ static void a_knapsack_in_disguise_keeps_its_solutions(void **state) {
     struct dice dice = {5};
     unsigned turned = 0, refused = 0;
     for (int round = 0; round < 3000; round++) {
-        struct model model = random_model(&dice, 6);
+        struct model model = random_general_model(&dice, 6);
         struct restatement restated;
         assert_true(restate(&restated, &model, &(struct error){0}));
         if (!restated.obstacle)
@@ -212,6 +240,7 @@ int main(void) {
         cmocka_unit_test(tightened_rows_allow_the_same_solutions),
         cmocka_unit_test(a_large_coefficient_is_capped_and_twins_are_merged),
         cmocka_unit_test(presolve_keeps_the_optimum),
+        cmocka_unit_test(conflicts_merge_into_groups_with_the_same_solutions),
         cmocka_unit_test(propagation_and_probing_lose_no_solution),
         cmocka_unit_test(dual_reductions_keep_a_best_solution),
         cmocka_unit_test(two_rows_cannot_shave_a_huge_range_for_ever),

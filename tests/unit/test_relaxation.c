@@ -13,7 +13,7 @@ struct relaxation_case {
 
 static void open_case(struct relaxation_case *test, struct dice *dice, int bits) {
     for (;;) {
-        struct model model = random_model(dice, bits);
+        struct model model = random_general_model(dice, bits);
         *test = (struct relaxation_case){NO_LIMITS, reduced(&model)};
         model_free(&model);
         if (!test->reduction.infeasible && test->reduction.program.size.rows > 0)

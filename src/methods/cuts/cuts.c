@@ -25,10 +25,6 @@ static double product_with(const struct row_list *cuts, struct listed_row cut,
     return sum;
 }
 
-static int by_item(const void *left, const void *right) {
-    return ((const struct entry *)left)->index < ((const struct entry *)right)->index ? -1 : 1;
-}
-
 static void keep_cut(struct row_list *rows, const struct separation *separation,
                      struct listed_row cut) {
     size_t size = cut.end - cut.first;
@@ -36,7 +32,7 @@ static void keep_cut(struct row_list *rows, const struct separation *separation,
     if (!allocated(separation->budget, entries))
         return;
     memcpy(entries, separation->cuts.entries + cut.first, size * sizeof *entries);
-    qsort(entries, size, sizeof *entries, by_item);
+    sort_entries(entries, size);
     spend(separation->budget, 30 * size);
     add_tightened(rows, (struct loose_row){entries, size, NO_LOW, cut.high},
                   separation->program->upper);

@@ -47,11 +47,8 @@ static bool take_over(struct node_solver *next, const struct node_solver *last,
                       const struct row_list *rows, const uint32_t *renumbered) {
     const struct program *program = last->domain.program;
     uint32_t items = program->size.items;
-    if (!program_create(&next->with_cuts, items, rows, last->domain.budget))
+    if (!program_with_rows(&next->with_cuts, program, rows, last->domain.budget))
         return false;
-    memcpy(next->with_cuts.values, program->values, items * sizeof *program->values);
-    memcpy(next->with_cuts.upper, program->upper, items * sizeof *program->upper);
-    next->with_cuts.constant = program->constant;
     next->original_rows = last->original_rows;
     next->bound = last->bound;
     if (!open_on(next, &next->with_cuts, last->domain.budget))
