@@ -1,6 +1,10 @@
 #include "core/dictionary.h"
 
 #include "core/hash.h"
+#include "core/pages.h"
+
+/* What memcmp loads at once, however short the key. */
+enum { COMPARED_BYTES = 32 };
 
 static uint32_t hash_bytes(const char *bytes, size_t size) {
     uint64_t hash = size, word;
@@ -41,6 +45,10 @@ static bool widen(struct dictionary *dictionary) {
     struct dictionary_slot *slots;
     if (!NEW_ARRAY(slots, slot_count))
         return false;
+    /* The advice holds as the keys' blocks grow. */
+    prefer_huge_pages(slots, slot_count * sizeof *slots);
+    prefer_huge_pages(dictionary->entries, dictionary->entry_room * sizeof *dictionary->entries);
+    prefer_huge_pages(dictionary->bytes, dictionary->byte_room);
     for (size_t old = 0; old < dictionary->slot_count; old++) {
         if (!dictionary->slots[old].number)
             continue;
@@ -58,7 +66,9 @@ static bool widen(struct dictionary *dictionary) {
 void dictionary_expect(const struct dictionary *dictionary, const char *const *keys,
                        const size_t *sizes, size_t count) {
     uint32_t hashes[MOST_EXPECTED_KEYS], numbers[MOST_EXPECTED_KEYS];
-    count = dictionary->count ? count : 0;
+    if (dictionary->count == 0)
+        return;
+    const char *end = dictionary->bytes + dictionary->byte_count;
     for (size_t i = 0; i < count; i++) {
         hashes[i] = hash_bytes(keys[i], sizes[i]);
         __builtin_prefetch(&dictionary->slots[hashes[i] & (dictionary->slot_count - 1)]);
@@ -68,8 +78,11 @@ void dictionary_expect(const struct dictionary *dictionary, const char *const *k
             max_u32(dictionary->slots[probe(dictionary, hashes[i], hashes[i])].number, 1) - 1;
         __builtin_prefetch(&dictionary->entries[numbers[i]]);
     }
-    for (size_t i = 0; i < count; i++)
-        __builtin_prefetch(dictionary_key(dictionary, numbers[i]));
+    for (size_t i = 0; i < count; i++) {
+        const char *key = dictionary_key(dictionary, numbers[i]);
+        __builtin_prefetch(key);
+        __builtin_prefetch(key + min_u64(COMPARED_BYTES - 1, (size_t)(end - key)));
+    }
 }
 
 uint32_t dictionary_find(const struct dictionary *dictionary, const void *key, size_t size) {

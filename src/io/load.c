@@ -1,6 +1,7 @@
 #include "io/load.h"
 
 #include "core/arrays.h"
+#include "core/pages.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -76,6 +77,7 @@ static bool read_all(struct source *source, gzFile file, struct encoding encodin
         size_t known = source->size;
         if (!GROW(source->text, room, known + piece + 1))
             return out_of_memory(error);
+        prefer_huge_pages(source->text, room);
         int got = gzread(file, source->text + known, (unsigned)piece);
         source->size += (size_t)max_i64(got, 0);
         source->text[source->size] = '\0';

@@ -159,7 +159,7 @@ static bool take_term(struct lp_cursor *cursor) {
     struct mip_draft *draft = &cursor->draft;
     struct term term = {"1", CONSTANT_TERM, false};
     if (cursor->at >= cursor->expected_end)
-        cursor->expected_end = expect_names(&draft->names, cursor->at);
+        cursor->expected_end = expect_names(&draft->names, &draft->names, cursor->at);
     for (; is_sign(*cursor->at); lp_advance(cursor, cursor->at + 1))
         term.negated ^= *cursor->at == '-';
     struct decimal number;

@@ -142,7 +142,7 @@ static bool read_data(struct mps_reader *reader) {
     const struct mps_line *line = &reader->line;
     enum mps_section section = reader->heading ? reader->heading->section : MPS_NO_SECTION;
     if (section >= MPS_ROWS && section < MPS_BOUNDS && line->start >= reader->expected_end)
-        reader->expected_end = expect_names(&reader->rows.names, line->start);
+        reader->expected_end = expect_names(&reader->draft.names, &reader->rows.names, line->start);
     if (section >= MPS_ROWS)
         settle_fields(reader);
     if (section >= MPS_ROWS && line->count == 1 && line->fields[0].at == line->start)

@@ -1,5 +1,7 @@
 #include "io/mip/mps_rows.h"
 
+#include "core/pages.h"
+
 static bool find_objective(const struct mps_rows *rows, const struct reading *reading,
                            uint32_t *objective) {
     struct word name = rows->objective_name;
@@ -39,21 +41,23 @@ static bool set_limits(struct mip_draft *draft, const struct mps_row *row,
     return true;
 }
 
-/* Sets where each row's terms will begin, or SIZE_MAX if it is left out. */
+/* Turns each row's count of entries into where its terms will begin, or SIZE_MAX if it is left out.
+ */
 static bool add_rules(const struct mps_rows *rows, uint32_t objective, struct mip_draft *draft,
                       size_t *starts) {
     draft->term_count = draft->objective.count;
     for (uint32_t i = 0; i < rows->names.count; i++) {
         const struct mps_row *row = &rows->at[i];
+        size_t count = starts[i];
         starts[i] = i == objective ? row->rhs != NULL : SIZE_MAX;
         if (row->type == 'n')
             continue;
         struct written_row *rule = draft_add_rule(draft, row->name);
         if (!rule || !set_limits(draft, row, rule))
             return false;
-        rule->count = row->count;
+        rule->count = count;
         starts[i] = draft->term_count;
-        draft->term_count += row->count;
+        draft->term_count += count;
     }
     return true;
 }
@@ -82,17 +86,18 @@ bool mps_rows_to_draft(struct mps_rows *rows, struct mip_draft *draft) {
     if (!NEW_IN(&reading->arena, starts, rows->names.count))
         return out_of_memory(reading->error);
     for (size_t i = 0; i < rows->entry_count; i++)
-        rows->at[rows->entries[i].row].count++;
+        starts[rows->entries[i].row]++;
     const char *constant = NULL;
     if (objective != NO_INDEX) {
         constant = rows->at[objective].rhs;
-        draft->objective.count = rows->at[objective].count + (constant != NULL);
+        draft->objective.count = starts[objective] + (constant != NULL);
         draft->objective.origin = rows->at[objective].name.at;
     }
     if (!add_rules(rows, objective, draft, starts))
         return false;
     if (!NEW_ARRAY(draft->terms, draft->term_count))
         return out_of_memory(reading->error);
+    prefer_huge_pages(draft->terms, draft->term_count * sizeof *draft->terms);
     if (constant) /* it stands on the right-hand side */
         draft->terms[0] = (struct term){constant, CONSTANT_TERM, true};
     for (size_t i = 0; i < rows->entry_count; i++) {

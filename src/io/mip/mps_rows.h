@@ -6,7 +6,6 @@
 struct mps_row {
     struct word name;
     const char *rhs, *range; /* NULL until the file gives them */
-    size_t count;            /* of its entries */
     char type;               /* n, l, g or e */
 };
 

@@ -11,19 +11,32 @@ struct word line_around(const struct source *source, const char *at) {
     return (struct word){at, strcspn(at, "\r\n")};
 }
 
-const char *expect_names(const struct dictionary *dictionary, const char *at) {
+struct expected_names {
     const char *keys[MOST_EXPECTED_KEYS];
-    size_t sizes[MOST_EXPECTED_KEYS], count = 0;
-    while (*at && count < MOST_EXPECTED_KEYS) {
-        keys[count] = at;
-        while ((unsigned char)*at > ' ')
-            at++;
-        sizes[count] = (size_t)(at - keys[count]);
-        count += (unsigned char)*keys[count] >= 'A';
-        while (*at && (unsigned char)*at <= ' ')
-            at++;
+    size_t sizes[MOST_EXPECTED_KEYS], count;
+};
+
+const char *expect_names(const struct dictionary *leading, const struct dictionary *others,
+                         const char *at) {
+    struct expected_names firsts, rest;
+    firsts.count = rest.count = 0;
+    struct word last_first = {at, 0};
+    for (bool is_first = true; *at && max_u64(firsts.count, rest.count) < MOST_EXPECTED_KEYS;) {
+        for (; *at && (unsigned char)*at <= ' '; at++)
+            is_first |= ends_line(*at);
+        struct word word = {at, 0};
+        for (; (unsigned char)*at > ' '; at++)
+            word.length++;
+        struct expected_names *list = is_first ? &firsts : &rest;
+        if ((unsigned char)*word.at >= 'A' && !(is_first && same_words(word, last_first))) {
+            list->keys[list->count] = word.at;
+            list->sizes[list->count++] = word.length;
+        }
+        last_first = is_first ? word : last_first;
+        is_first = false;
     }
-    dictionary_expect(dictionary, keys, sizes, count);
+    dictionary_expect(leading, firsts.keys, firsts.sizes, firsts.count);
+    dictionary_expect(others, rest.keys, rest.sizes, rest.count);
     return at;
 }
 

@@ -34,9 +34,10 @@ static inline bool word_is(struct word word, const char *lower_case) {
 /** The line that `at` is in, from its first word on. */
 struct word line_around(const struct source *source, const char *at);
 
-/** Tells the dictionary of the next words from `at` on that look like names, and returns where they
- * end. It only saves time. */
-const char *expect_names(const struct dictionary *dictionary, const char *at);
+/** Tells dictionaries of the next words from `at` on that look like names, and returns where they
+ * end. `leading` hears of those that begin a line. It only saves time. */
+const char *expect_names(const struct dictionary *leading, const struct dictionary *others,
+                         const char *at);
 
 /** Where the number or the word for infinity at `text` ends, with its sign, or NULL. */
 const char *limit_end(const char *text);

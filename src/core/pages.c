@@ -1,0 +1,15 @@
+#include "core/pages.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* From this size on, glibc gives a block a mapping of its own. */
+enum { LARGE_BLOCK = 32 << 20 };
+
+void prefer_huge_pages(void *block, size_t size) {
+    if (size < LARGE_BLOCK)
+        return;
+    /* The advice covers the whole mapping, since realloc would have to copy one that it split. */
+    size_t before = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
+    madvise((char *)block - before, before + size, MADV_HUGEPAGE);
+}
