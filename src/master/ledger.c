@@ -63,8 +63,7 @@ bool ledger_turn_epoch(struct ledger *ledger, struct error *error) {
     if (ledger->best.iteration < epochs_at(epochs, 0)->plan->span.end &&
         !ledger_replay_best(ledger, error))
         return false;
-    epochs_learn(epochs);
-    return epochs_plan(epochs, epochs->count - 1, error);
+    return epochs_learn(epochs, error) && epochs_plan(epochs, epochs->count - 1, error);
 }
 
 bool ledger_replay_best(struct ledger *ledger, struct error *error) {

@@ -11,9 +11,8 @@ bool epochs_open(struct epochs *epochs, const struct search *search, uint32_t co
         struct open_epoch *epoch = &epochs->slots[place];
         epoch->learnt = calloc(search->learnt_words, sizeof *epoch->learnt);
         epoch->outcome = malloc(outcome_size(search->job.outcome_words));
-        if (!epoch->learnt || !epoch->outcome)
+        if (!epoch->learnt || !epoch->outcome || !learning->begin(search, epoch->learnt))
             return out_of_memory(error);
-        learning->begin(search, epoch->learnt);
         if (!epochs_plan(epochs, place, error))
             return false;
     }
@@ -50,11 +49,13 @@ bool epochs_plan(struct epochs *epochs, uint32_t place, struct error *error) {
     return true;
 }
 
-void epochs_learn(struct epochs *epochs) {
+bool epochs_learn(struct epochs *epochs, struct error *error) {
     const struct learning *learning = epochs->search->method->learning;
     struct open_epoch *oldest = epochs_at(epochs, 0);
     memmove(oldest->learnt, epochs_at(epochs, epochs->count - 1)->learnt,
             epochs->search->learnt_words * sizeof *oldest->learnt);
-    learning->learn(epochs->search, oldest->learnt, oldest->plan, oldest->outcome);
+    if (!learning->learn(epochs->search, oldest->learnt, oldest->plan, oldest->outcome))
+        return out_of_memory(error);
     epochs->oldest++;
+    return true;
 }

@@ -35,4 +35,4 @@ struct open_epoch *epochs_find(const struct epochs *epochs, uint64_t iteration);
 bool epochs_plan(struct epochs *epochs, uint32_t place, struct error *error);
 
 /** Learns from the oldest, which leaves. The new last place is then due to be planned. */
-void epochs_learn(struct epochs *epochs);
+bool epochs_learn(struct epochs *epochs, struct error *error);

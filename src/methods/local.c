@@ -40,8 +40,8 @@ static bool run_epochs(const struct local_lane *lane, struct error *error) {
         ok = run_task(lane, (struct task){epoch->plan->span, epoch->plan}, epoch->outcome, error);
         if (!ok || must_stop(run->brake))
             break;
-        epochs_learn(&epochs);
-        ok = epochs.oldest + last >= run->count || epochs_plan(&epochs, last, error);
+        ok = epochs_learn(&epochs, error) &&
+             (epochs.oldest + last >= run->count || epochs_plan(&epochs, last, error));
     }
     if (ok && run->learnt)
         memcpy(run->learnt, epochs_at(&epochs, last)->learnt,

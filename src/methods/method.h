@@ -32,7 +32,8 @@ struct search {
 /** What is learnt, and what an outcome holds, are 64-bit words that checkpoints store as they are.
  */
 struct learning {
-    void (*begin)(const struct search *search, void *learnt);
+    /* This and `learn` give false if memory runs out. */
+    bool (*begin)(const struct search *search, void *learnt);
     /** The iterations of an epoch, which depend on its number alone. */
     struct span (*span)(uint64_t number);
     /** A pure function. The caller frees the epoch; NULL if memory runs out. */
@@ -41,7 +42,7 @@ struct learning {
     void (*clear)(const struct epoch *epoch, struct outcome *outcome);
     /** Adds the words of `from`. The order of merges must not matter. */
     void (*merge)(const struct epoch *epoch, struct outcome *into, const struct outcome *from);
-    void (*learn)(const struct search *search, void *learnt, const struct epoch *epoch,
+    bool (*learn)(const struct search *search, void *learnt, const struct epoch *epoch,
                   const struct outcome *outcome);
     /** Whether words from a file can be used without harm. */
     bool (*is_sound)(const struct search *search, const void *learnt);
@@ -72,6 +73,19 @@ struct method {
     const struct backend *cpu, *gpu; /* the second is IF_CUDA, or NULL */
     const struct learning *learning; /* or NULL */
 };
+
+/* For a back end whose iterations keep nothing from one to the next. Its state is the job. */
+
+static inline void *open_stateless(const struct job *job, struct launch launch, uint64_t *width,
+                                   struct error *error) {
+    (void)launch, (void)error;
+    *width = 1;
+    return (void *)job;
+}
+
+static inline void close_stateless(void *state) {
+    (void)state;
+}
 
 /** In any build. One without CUDA has no GPU back end for the knapsack methods either. */
 static inline bool runs_on_cores_alone(const struct method *method) {

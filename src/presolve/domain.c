@@ -4,16 +4,34 @@
  * units off a range of billions. */
 enum { LEAST_NARROWING = 16 };
 
+/* Longer rows wait for the shorter ones, so that a chain of implications does not have them scanned
+ * at each of its steps. */
+enum { LONGEST_SHORT_ROW = 32 };
+
 static void enqueue(struct domain *domain, uint32_t row) {
-    if (!domain->queued[row]) {
-        domain->queued[row] = true;
-        domain->queue[domain->queue_size++] = row;
-    }
+    if (domain->queued[row])
+        return;
+    domain->queued[row] = true;
+    if (row_size(domain->program, row) <= LONGEST_SHORT_ROW)
+        domain->queue[domain->short_queued++] = row;
+    else
+        domain->queue[domain->program->size.rows - ++domain->long_queued] = row;
+}
+
+/* NO_INDEX if there is none. */
+static uint32_t dequeue(struct domain *domain) {
+    if (domain->short_queued + domain->long_queued == 0)
+        return NO_INDEX;
+    uint32_t row = domain->short_queued > 0
+                       ? domain->queue[--domain->short_queued]
+                       : domain->queue[domain->program->size.rows - domain->long_queued--];
+    domain->queued[row] = false;
+    return row;
 }
 
 static void clear_queue(struct domain *domain) {
-    while (domain->queue_size > 0)
-        domain->queued[domain->queue[--domain->queue_size]] = false;
+    while (dequeue(domain) != NO_INDEX)
+        continue;
 }
 
 bool domain_open(struct domain *domain, const struct program *program, struct budget *budget) {
@@ -58,7 +76,7 @@ static bool remember(struct domain *domain, struct undo undo) {
     return true;
 }
 
-/* Limits lie within 62 bits, so an absent one never counts as near. */
+/* Whether one item could take the row past a limit, and so may have to be narrowed. */
 static inline bool is_near_a_limit(const struct domain *domain, uint32_t row) {
     const struct row_range *range = &domain->rows[row];
     return range->least + range->widest > domain->program->high[row] ||
@@ -83,8 +101,10 @@ static inline void move_bound(struct domain *domain, uint32_t item, bool is_lowe
 
 static void close_item(struct domain *domain, uint32_t item) {
     uint32_t last = domain->open[--domain->open_count], place = domain->places[item];
-    domain->open[domain->places[last] = place] = last;
-    domain->open[domain->places[item] = domain->open_count] = item;
+    domain->open[place] = last;
+    domain->places[last] = place;
+    domain->open[domain->open_count] = item;
+    domain->places[item] = domain->open_count;
 }
 
 bool domain_narrow(struct domain *domain, uint32_t item, int64_t lower, int64_t upper) {
@@ -130,16 +150,15 @@ static void narrow_by_row(struct domain *domain, uint32_t row, int64_t rise, int
 
 bool domain_propagate(struct domain *domain) {
     const struct program *program = domain->program;
-    while (domain->queue_size > 0) {
-        uint32_t row = domain->queue[--domain->queue_size];
+    for (uint32_t row; (row = dequeue(domain)) != NO_INDEX;) {
         const struct row_range *range = &domain->rows[row];
         int64_t low = program->low[row], high = program->high[row];
-        domain->queued[row] = false;
         if (range->least > high || range->most < low) {
             clear_queue(domain);
             return false;
         }
-        if (is_near_a_limit(domain, row) && row_size(program, row) <= domain->longest_row)
+        if (is_near_a_limit(domain, row) && row_size(program, row) <= domain->longest_row &&
+            !is_spent(domain->budget))
             narrow_by_row(domain, row, high == NO_HIGH ? INT64_MAX : high - range->least,
                           low == NO_LOW ? INT64_MAX : range->most - low);
     }

@@ -29,7 +29,9 @@ struct domain {
     size_t longest_row;         /* a longer one is checked, but narrows no bounds */
     struct undo *trail;
     size_t trail_size, trail_room;
-    uint32_t queue_size, *queue; /* of rows to look at */
+    /* The rows to look at: the short ones fill it from the front, and the long ones from the back.
+     */
+    uint32_t *queue, short_queued, long_queued;
     bool *queued;
     struct arena arena;
 };
@@ -46,7 +48,8 @@ static inline int64_t domain_range(const struct domain *domain, uint32_t item) {
  * If memory runs out nothing changes either, and the budget says so. */
 bool domain_narrow(struct domain *domain, uint32_t item, int64_t lower, int64_t upper);
 
-/** Draws the consequences of the changes so far. False if they prove that there is no solution. */
+/** Draws the consequences of the changes so far. False if they prove that there is no solution.
+ * Once the budget is spent it only checks the rows. */
 bool domain_propagate(struct domain *domain);
 
 static inline bool domain_try(struct domain *domain, uint32_t item, int64_t lower, int64_t upper) {

@@ -1,7 +1,7 @@
 #include "presolve/fixing.h"
 
-/* Whether the row's limits could object to a change of its total in that direction. */
-static bool objects(const struct domain *domain, uint32_t row, int64_t change) {
+/* Whether the row's limits could be broken by a change of its total in that direction. */
+static bool could_break(const struct domain *domain, uint32_t row, int64_t change) {
     return change > 0 ? domain->rows[row].most > domain->program->high[row]
                       : change < 0 && domain->rows[row].least < domain->program->low[row];
 }
@@ -10,7 +10,7 @@ static bool may_move(const struct domain *domain, uint32_t item, int direction) 
     if (domain->program->values[item] * direction < 0)
         return false;
     FOR_COLUMN (entry, domain->program, item)
-        if (objects(domain, entry->index, entry->coefficient * direction))
+        if (could_break(domain, entry->index, entry->coefficient * direction))
             return false;
     return true;
 }
@@ -41,7 +41,7 @@ static bool can_replace(const struct domain *domain, uint32_t better, uint32_t w
         int64_t change = in < in_end && in->index == row ? in++->coefficient : 0;
         change -= out < out_end && out->index == row ? out++->coefficient : 0;
         spend(domain->budget, 6);
-        if (objects(domain, row, change))
+        if (could_break(domain, row, change))
             return false;
     }
     return true;

@@ -171,3 +171,16 @@ def test_targets_starts_traces_and_checkpoints_see_through_the_disguise(tmp_path
     started = solve(cover, "--start", output, "--target", first["value"])
     assert (started["value"], started["stop"]) == (first["value"], "target")
     assert solve(cover, "--gap", "1%")["stop"] == "gap"
+
+
+def test_hard_independent_parts_share_the_proof(tmp_path):
+    dice = random.Random(4)
+    rows = [
+        {first + item: dice.randint(1, 1000) for item in range(100)}
+        for first in (0, 100)
+        for _ in range(15)
+    ]
+    values = [sum(row.get(item, 0) for row in rows) // 15 + item % 50 for item in range(200)]
+    path = save(tmp_path, sparse_model("Maximize", values, [(row, "<= 15000") for row in rows]))
+    relaxed = solve(path, "--method", "grasp", "--iterations", 1)["bound"]
+    assert solve(path, "--iterations", 200)["bound"] < relaxed

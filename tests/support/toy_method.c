@@ -12,8 +12,9 @@ static bool replay(const struct search *search, const struct epoch *epoch, uint6
     return epoch || FAIL(error, ERROR_RUN, "its epoch is gone");
 }
 
-static void begin(const struct search *search, void *learnt) {
+static bool begin(const struct search *search, void *learnt) {
     *(uint64_t *)learnt = 0;
+    return true;
 }
 
 static struct epoch *plan(const struct search *search, const void *learnt, uint64_t number) {
@@ -31,15 +32,10 @@ static void merge(const struct epoch *epoch, struct outcome *into, const struct 
     *outcome_words(into) += *outcome_words(from);
 }
 
-static void learn(const struct search *search, void *learnt, const struct epoch *epoch,
+static bool learn(const struct search *search, void *learnt, const struct epoch *epoch,
                   const struct outcome *outcome) {
     *(uint64_t *)learnt += *outcome_words(outcome);
-}
-
-static void *open_backend(const struct job *job, struct launch launch, uint64_t *width,
-                          struct error *error) {
-    *width = 1;
-    return (void *)job;
+    return true;
 }
 
 static bool run(void *job, const struct task *task, struct outcome *outcome, struct error *error) {
@@ -53,10 +49,8 @@ static bool run(void *job, const struct task *task, struct outcome *outcome, str
     return true;
 }
 
-static void close_backend(void *job) {}
-
 static const struct learning learning = {begin, .plan = plan, clear, merge, learn};
-static const struct backend backend = {open_backend, run, close_backend};
+static const struct backend backend = {open_stateless, run, close_stateless};
 const struct method toy_method = {.replay = replay, .cpu = &backend, .learning = &learning};
 
 struct search toy_search(void) {

@@ -13,7 +13,7 @@ struct grasp_case {
     struct model model; /* of the programme */
     void *block;
     struct guide guide;
-    struct grasp_memory *memory;
+    struct experience *experience;
 };
 
 static void open_case(struct grasp_case *test, struct dice *dice, int bits) {
@@ -30,14 +30,14 @@ static void open_case(struct grasp_case *test, struct dice *dice, int bits) {
     }
     test->guide = guide_in(test->block);
     test->model = model_of_program(&test->guide.program);
-    test->memory = malloc(memory_bytes(&test->guide.program));
-    memory_begin(test->memory, &test->guide.program, EFFORT, NULL);
+    test->experience = malloc(experience_bytes(&test->guide.program));
+    experience_begin(test->experience, &test->guide.program, EFFORT, NULL);
 }
 
 static void close_case(struct grasp_case *test) {
     model_free(&test->model);
     free(test->block);
-    free(test->memory);
+    free(test->experience);
 }
 
 static void assert_consistent(const struct grasp_case *test, const struct point *point) {
@@ -81,9 +81,9 @@ static void run_some(struct grasp_case *test, uint64_t first, uint64_t end, uint
     for (uint64_t iteration = first; iteration < end; iteration += step) {
         struct budget budget = NO_LIMITS;
         struct attempt attempt;
-        assert_true(grasp_iterate(&test->guide, test->memory, 7, iteration, &attempt, &budget));
+        assert_true(grasp_iterate(&test->guide, test->experience, 7, iteration, &attempt, &budget));
         assert_consistent(test, &attempt.point);
-        report_attempt(report, test->memory, &attempt, iteration, budget.used);
+        report_attempt(report, test->experience, &attempt, iteration, budget.used);
         point_close(&attempt.point);
     }
 }
@@ -91,7 +91,7 @@ static void run_some(struct grasp_case *test, uint64_t first, uint64_t end, uint
 /* One thread runs the epoch, and so do three whose reports are merged backwards. */
 static void run_epoch(struct grasp_case *test, uint64_t number) {
     const struct program *program = &test->guide.program;
-    size_t room = change_room(program), bytes = memory_bytes(program);
+    size_t room = change_room(program), bytes = experience_bytes(program);
     struct grasp_report *alone = calloc(1, report_bytes(room)),
                         *merged = calloc(1, report_bytes(room));
     run_some(test, number * EPOCH, (number + 1) * EPOCH, 1, alone);
@@ -101,15 +101,16 @@ static void run_epoch(struct grasp_case *test, uint64_t number) {
         report_merge(merged, part, room);
         free(part);
     }
-    struct grasp_memory *one = memcpy(malloc(bytes), test->memory, bytes);
-    struct grasp_memory *other = memcpy(malloc(bytes), test->memory, bytes);
-    memory_learn(one, &test->guide, 7, test->memory, alone, &test->budget);
-    memory_learn(other, &test->guide, 7, test->memory, merged, &test->budget);
+    struct experience *one = memcpy(malloc(bytes), test->experience, bytes);
+    struct experience *other = memcpy(malloc(bytes), test->experience, bytes);
+    experience_learn(one, &test->guide, 7, test->experience, alone, &test->budget);
+    experience_learn(other, &test->guide, 7, test->experience, merged, &test->budget);
     assert_memory_equal(one, other, bytes);
-    assert_true(memory_is_sound(one, program));
-    assert_true(one->values[best_elite(one)] >= test->memory->values[best_elite(test->memory)]);
-    free(test->memory);
-    test->memory = one;
+    assert_true(experience_is_sound(one, program));
+    assert_true(one->values[best_elite(one)] >=
+                test->experience->values[best_elite(test->experience)]);
+    free(test->experience);
+    test->experience = one;
     free(other), free(alone), free(merged);
 }
 
@@ -121,8 +122,9 @@ static void epochs_reach_the_optimum_however_they_are_split(void **state) {
         open_case(&test, &dice, 13);
         for (uint64_t number = 0; number < 8; number++)
             run_epoch(&test, number);
-        reached += test.memory->values[best_elite(test.memory)] == enumerated_optimum(&test.model);
-        restarted += test.memory->generation > 0;
+        reached +=
+            test.experience->values[best_elite(test.experience)] == enumerated_optimum(&test.model);
+        restarted += test.experience->generation > 0;
         close_case(&test);
     }
     assert_true(reached >= rounds - 2 && restarted > rounds / 2);
@@ -140,10 +142,10 @@ static void improvements_that_do_not_clash_add_up(void **state) {
     struct budget budget = NO_LIMITS;
     void *block = guide_create(&reduction.program, &(size_t){0}, &(int64_t){0}, &budget);
     struct guide guide = guide_in(block);
-    size_t bytes = memory_bytes(&guide.program);
-    struct grasp_memory *then = malloc(bytes), *now = malloc(bytes);
+    size_t bytes = experience_bytes(&guide.program);
+    struct experience *then = malloc(bytes), *now = malloc(bytes);
     struct grasp_report *report = calloc(1, report_bytes(4));
-    memory_begin(then, &guide.program, EFFORT, (int64_t[]){1, 0, 1, 0});
+    experience_begin(then, &guide.program, EFFORT, (int64_t[]){1, 0, 1, 0});
     for (uint64_t pair = 0; pair < 2; pair++) {
         struct attempt attempt = {TACTIC_MOVES};
         int64_t counts[4] = {pair, !pair, !pair, pair};
@@ -151,10 +153,10 @@ static void improvements_that_do_not_clash_add_up(void **state) {
         report_attempt(report, then, &attempt, pair, 1);
         point_close(&attempt.point);
     }
-    memory_learn(memcpy(now, then, bytes), &guide, 1, then, report, &budget);
+    experience_learn(memcpy(now, then, bytes), &guide, 1, then, report, &budget);
     assert_int_equal(now->values[0], 20);
     elite_counts(now, &guide.program, 0)[0] = 1;
-    assert_false(memory_is_sound(now, &guide.program));
+    assert_false(experience_is_sound(now, &guide.program));
     free(report), free(now), free(then), free(block);
     reduction_free(&reduction);
     model_free(&model);

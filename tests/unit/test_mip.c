@@ -132,6 +132,27 @@ static void one_resource_with_groups_is_solved_by_its_programme(void **state) {
     assert_true(solved > 1000);
 }
 
+static void large_groups_keep_to_the_budget(void **state) {
+    enum { OPTIONS = 3000, WORK = 3000000 };
+    struct dice dice = {6};
+    struct model model;
+    assert_true(model_create_dense(&model, 3 * OPTIONS, 4, 1, &(struct error){0}));
+    for (uint32_t item = 0; item < model.items; item++) {
+        model.objectives[0].values[item] = model.rows[3].coefficients[item] =
+            roll(&dice, 1, 1LL << 40);
+        model.rows[item / OPTIONS].coefficients[item] = model.rows[item / OPTIONS].high = 1;
+    }
+    model.rows[3].high = 1LL << 41;
+    struct reduction reduction = reduced(&model);
+    struct budget budget = {.limit = WORK, .brake = NO_BRAKE};
+    static int64_t counts[3 * OPTIONS];
+    assert_int_equal(solve_groups(&reduction.program, 0, counts, &(bool){0}, &budget),
+                     GROUPS_UNFINISHED);
+    assert_true(budget.used < 2 * WORK);
+    reduction_free(&reduction);
+    model_free(&model);
+}
+
 static bool is_feasible_without(const struct model *model, const struct selection *rows,
                                 uint32_t dropped) {
     struct row kept[2 * MOST_CASE_ITEMS];
@@ -169,6 +190,7 @@ int main(void) {
         cmocka_unit_test(the_solver_agrees_with_the_plain_tree),
         cmocka_unit_test(a_solver_that_is_cut_short_claims_only_a_true_bound),
         cmocka_unit_test(one_resource_with_groups_is_solved_by_its_programme),
+        cmocka_unit_test(large_groups_keep_to_the_budget),
         cmocka_unit_test(a_conflict_is_infeasible_and_needs_each_of_its_rows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -173,6 +173,32 @@ static void two_rows_cannot_shave_a_huge_range_for_ever(void **state) {
     model_free(&model);
 }
 
+/* The wide item keeps the long row near its limit while the chain is followed. */
+static void a_chain_beside_a_long_row_takes_linear_work(void **state) {
+    enum { LINKS = 3000, WIDE = 100000000 };
+    struct model model;
+    assert_true(model_create_dense(&model, LINKS + 1, 1, 1, &(struct error){0}));
+    assert_true(model_add_bounds(&model, &(struct error){0}));
+    model.upper[LINKS] = model.rows[0].high = WIDE;
+    for (uint32_t item = 0; item <= LINKS; item++)
+        model.rows[0].coefficients[item] = 1;
+    for (uint32_t item = 0; item + 1 < LINKS; item++) {
+        struct row *link = model_add_row(&model, 2, &(struct error){0});
+        memcpy(link->items, (uint32_t[]){item, item + 1}, 2 * sizeof *link->items);
+        memcpy(link->coefficients, (int64_t[]){1, -1}, 2 * sizeof *link->coefficients);
+        link->high = 0;
+    }
+    struct reduction reduction = reduced(&model);
+    struct budget budget = NO_LIMITS;
+    struct domain domain;
+    assert_true(domain_open(&domain, &reduction.program, &budget) && domain_propagate(&domain));
+    assert_true(domain_try(&domain, 0, 1, 1) && domain_try(&domain, LINKS - 1, 1, 1));
+    assert_true(domain.open_count == 1 && budget.used < 100 * LINKS);
+    domain_close(&domain);
+    reduction_free(&reduction);
+    model_free(&model);
+}
+
 static void the_parts_optima_add_up(void **state) {
     struct dice dice = {4};
     unsigned split = 0;
@@ -244,6 +270,7 @@ int main(void) {
         cmocka_unit_test(propagation_and_probing_lose_no_solution),
         cmocka_unit_test(dual_reductions_keep_a_best_solution),
         cmocka_unit_test(two_rows_cannot_shave_a_huge_range_for_ever),
+        cmocka_unit_test(a_chain_beside_a_long_row_takes_linear_work),
         cmocka_unit_test(the_parts_optima_add_up),
         cmocka_unit_test(a_knapsack_in_disguise_keeps_its_solutions),
     };

@@ -54,16 +54,6 @@ static void close_state(void *state) {
     free(planner);
 }
 
-static void *open_on_cpu(const struct job *job, struct launch launch, uint64_t *width,
-                         struct error *error) {
-    (void)launch;
-    struct job *copy = malloc(sizeof *copy);
-    *width = 1;
-    if (copy || out_of_memory(error))
-        *copy = *job;
-    return copy;
-}
-
 static bool run_on_cpu(void *state, const struct task *task, struct outcome *outcome,
                        struct error *error) {
     (void)error;
@@ -74,7 +64,7 @@ static bool run_on_cpu(void *state, const struct task *task, struct outcome *out
     return true;
 }
 
-static const struct backend anneal_on_cpu = {open_on_cpu, run_on_cpu, free};
+static const struct backend anneal_on_cpu = {open_stateless, run_on_cpu, close_stateless};
 extern const struct backend anneal_on_gpu;
 
 const struct method anneal_method = {

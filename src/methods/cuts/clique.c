@@ -52,8 +52,10 @@ static uint32_t best_candidate(const struct clashes *clashes, const uint64_t *wi
             uint32_t literal = 64 * word + lowest_bit(bits);
             if (!within)
                 return literal;
-            if (literal_share(clashes, literal) > most)
-                most = literal_share(clashes, best = literal);
+            if (literal_share(clashes, literal) > most) {
+                most = literal_share(clashes, literal);
+                best = literal;
+            }
         }
     return best;
 }

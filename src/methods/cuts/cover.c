@@ -8,7 +8,7 @@ struct literal {
     uint32_t item;
     bool absence;
     int64_t weight, score; /* in the row, and in the cut */
-    double share, urgency;
+    double share, rounded; /* the second is exactly 0 or 1 where the share is nearly that */
 };
 
 /* The scores of the literals so far add up to at most `most`, within the `room`. */
@@ -19,8 +19,8 @@ struct lifting {
 
 static int by_falling_share(const void *left, const void *right) {
     const struct literal *a = left, *b = right;
-    if (a->urgency != b->urgency)
-        return a->urgency < b->urgency ? 1 : -1;
+    if (a->rounded != b->rounded)
+        return a->rounded < b->rounded ? 1 : -1;
     if (a->weight != b->weight)
         return a->weight < b->weight ? 1 : -1;
     return a->item < b->item ? -1 : 1;
@@ -113,18 +113,19 @@ static void lift_cover(struct separation *separation, struct literal *literals, 
     int64_t weight = 0;
     while (end < count && weight <= room)
         weight += literals[end++].weight;
-    if (weight <= room || literals[end - 1].urgency == 0)
+    if (weight <= room || literals[end - 1].rounded == 0)
         return;
-    for (; held + 1 < end && literals[held].urgency == 1; held++)
+    for (; held + 1 < end && literals[held].rounded == 1; held++)
         room -= literals[held].weight;
     struct lifting lifting = {.room = room};
     for (size_t i = held; i < end; i++) {
-        literals[i].score = lifted[i] = true;
+        literals[i].score = 1;
+        lifted[i] = true;
         include(&lifting, &literals[i]);
     }
     if ((lifting.most = best_score(&lifting, room)) == MOST_SCORE)
         return;
-    for (size_t i = end; i < count && literals[i].urgency > 0; i++)
+    for (size_t i = end; i < count && literals[i].rounded > 0; i++)
         lift_up(&lifting, &literals[i], &lifted[i]);
     double total = 0;
     for (size_t i = held; i < count; i++)

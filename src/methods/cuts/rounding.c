@@ -28,6 +28,8 @@ struct rounder {
 
 static bool is_nearer_high(const struct rounder *rounder, uint32_t row) {
     const struct program *program = rounder->separation->program;
+    if (program->low[row] == NO_LOW || program->high[row] == NO_HIGH)
+        return program->low[row] == NO_LOW;
     return (double)program->high[row] - rounder->totals[row] <
            rounder->totals[row] - (double)program->low[row];
 }

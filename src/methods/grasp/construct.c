@@ -6,7 +6,8 @@
 /* Propagating a longer row after each choice would take quadratic time. */
 enum { LONGEST_PROPAGATED = 2000 };
 
-static double liking(const struct guide *guide, uint32_t item) {
+/* The relaxation's share of the item, and then its profit as a part of its value. */
+static double greedy_score(const struct guide *guide, uint32_t item) {
     double value = fabs((double)guide->program.values[item]) + guide->typical_value / 16;
     return guide->shares[item] / (double)guide->program.upper[item] + guide->profits[item] / value;
 }
@@ -72,7 +73,7 @@ bool construct_counts(const struct guide *guide, double noise, struct generator 
               allocated(budget, NEW_IN(&domain.arena, order, items) &&
                                     NEW_IN(&domain.arena, scores, items));
     for (uint32_t item = 0; ok && item < items; item++)
-        scores[item] = liking(guide, item) + (noise + 1e-6) * draw_fraction(generator);
+        scores[item] = greedy_score(guide, item) + (noise + 1e-6) * draw_fraction(generator);
     if ((ok = ok && allocated(budget, order_by_score(order, items, scores)))) {
         spend(budget, 40 * (size_t)items);
         domain.longest_row = LONGEST_PROPAGATED;

@@ -7,9 +7,10 @@ static struct count_change *add_finding(struct grasp_report *report, struct gras
     if (place < MOST_FINDINGS) {
         report->count++;
     } else {
-        for (size_t other = place = 0; other < MOST_FINDINGS; other++)
-            place =
-                comes_before(&report->findings[place], &report->findings[other]) ? other : place;
+        place = 0;
+        for (size_t other = 1; other < MOST_FINDINGS; other++)
+            if (comes_before(&report->findings[place], &report->findings[other]))
+                place = other;
         if (!comes_before(&finding, &report->findings[place]))
             return NULL;
     }
@@ -26,13 +27,13 @@ static void add_record(struct tactic_record *sum, struct tactic_record record) {
                                   saturating_sum(sum->gain, record.gain), sum->work + record.work};
 }
 
-void report_attempt(struct grasp_report *report, const struct grasp_memory *memory,
+void report_attempt(struct grasp_report *report, const struct experience *experience,
                     const struct attempt *attempt, uint64_t iteration, int64_t work) {
     const struct point *point = &attempt->point;
     const struct program *program = point->program;
     const int64_t *before =
-        attempt->elite == NO_ELITE ? NULL : elite_counts(memory, program, attempt->elite);
-    int64_t gain = before ? point->value - memory->values[attempt->elite] : 0;
+        attempt->elite == NO_ELITE ? NULL : elite_counts(experience, program, attempt->elite);
+    int64_t gain = before ? point->value - experience->values[attempt->elite] : 0;
     add_record(&report->records[attempt->tactic],
                (struct tactic_record){1, attempt->solved, (uint64_t)gain, (uint64_t)work});
     struct grasp_finding finding = {point->value, !before || gain > 0, iteration,

@@ -43,8 +43,8 @@ static inline bool comes_before(const struct grasp_finding *a, const struct gras
     return a->value != b->value ? a->value > b->value : a->iteration < b->iteration;
 }
 
-/** A report begins as zeros. `memory` is what the attempt started from. */
-void report_attempt(struct grasp_report *report, const struct grasp_memory *memory,
+/** A report begins as zeros. `experience` is what the attempt started from. */
+void report_attempt(struct grasp_report *report, const struct experience *experience,
                     const struct attempt *attempt, uint64_t iteration, int64_t work);
 
 /** The order of merges does not change what is learnt. */

@@ -19,14 +19,14 @@ int64_t iteration_work(const struct program *program, uint64_t effort) {
     return (int64_t)(effort + PASSES * program_work(program));
 }
 
-static enum tactic draw_tactic(const struct grasp_memory *memory, struct generator *generator) {
+static enum tactic draw_tactic(const struct experience *experience, struct generator *generator) {
     uint64_t total = 0;
     for (enum tactic tactic = 0; tactic < TACTICS; tactic++)
-        total += memory->weights[tactic];
+        total += experience->weights[tactic];
     enum tactic tactic = 0;
     for (uint64_t left = draw_below(generator, total);
-         tactic + 1 < TACTICS && left >= memory->weights[tactic];)
-        left -= memory->weights[tactic++];
+         tactic + 1 < TACTICS && left >= experience->weights[tactic];)
+        left -= experience->weights[tactic++];
     return tactic;
 }
 
@@ -67,39 +67,39 @@ static void construct(struct point *point, const struct guide *guide, uint64_t e
 }
 
 static void free_by_tactic(struct free_items *set, enum tactic tactic,
-                           const struct grasp_memory *memory) {
+                           const struct experience *experience) {
     const struct program *program = &set->guide->program;
     uint32_t other = draw_below(set->generator, elite_count(program));
     if (tactic == TACTIC_ROWS)
         free_by_rows(set);
     else if (tactic == TACTIC_FOCUSED)
         free_focused(set);
-    else if (tactic == TACTIC_RELINK && memory->values[other] != NO_VALUE)
-        free_differing(set, elite_counts(memory, program, other));
+    else if (tactic == TACTIC_RELINK && experience->values[other] != NO_VALUE)
+        free_differing(set, elite_counts(experience, program, other));
     else
         free_doubtful(set);
 }
 
 static void improve(struct attempt *attempt, const struct guide *guide,
-                    const struct grasp_memory *memory, struct generator *generator) {
+                    const struct experience *experience, struct generator *generator) {
     struct point *point = &attempt->point;
     if (attempt->tactic == TACTIC_MOVES) {
         double heat = draw_fraction(generator);
-        search_locally(point, guide, memory->effort,
+        search_locally(point, guide, experience->effort,
                        guide->typical_value * MOST_THRESHOLD * heat * heat * heat, generator);
         return;
     }
     struct free_items set;
-    if (free_items_open(&set, guide, point, (uint32_t)(memory->sizes[attempt->tactic] / SIZE_UNIT),
-                        generator)) {
-        free_by_tactic(&set, attempt->tactic, memory);
-        budget_narrow(point->budget, iteration_work(point->program, memory->effort));
+    if (free_items_open(&set, guide, point,
+                        (uint32_t)(experience->sizes[attempt->tactic] / SIZE_UNIT), generator)) {
+        free_by_tactic(&set, attempt->tactic, experience);
+        budget_narrow(point->budget, iteration_work(point->program, experience->effort));
         solve_neighbourhood(attempt, &set);
     }
     free_items_close(&set);
 }
 
-bool grasp_iterate(const struct guide *guide, const struct grasp_memory *memory, uint64_t seed,
+bool grasp_iterate(const struct guide *guide, const struct experience *experience, uint64_t seed,
                    uint64_t iteration, struct attempt *attempt, struct budget *budget) {
     philox4x32_ctr_t block = random_block(seed, iteration, 0, 0);
     struct generator generator = {.key = (uint64_t)block.v[0] << 32 | block.v[1]};
@@ -107,15 +107,15 @@ bool grasp_iterate(const struct guide *guide, const struct grasp_memory *memory,
     *attempt = (struct attempt){TACTIC_CONSTRUCT, .elite = NO_ELITE};
     if (guide->program.size.rows == 0) { /* presolve has left nothing */
         point_open(&attempt->point, &guide->program, NULL, budget);
-    } else if (memory->values[0] == NO_VALUE) {
+    } else if (experience->values[0] == NO_VALUE) {
         double noise = iteration == 0 ? 0 : draw_fraction(&generator);
-        construct(&attempt->point, guide, memory->effort, noise * noise, &generator, budget);
+        construct(&attempt->point, guide, experience->effort, noise * noise, &generator, budget);
     } else {
-        attempt->tactic = draw_tactic(memory, &generator);
-        attempt->elite = draw_below(&generator, 4) == 0 ? best_elite(memory) : 0;
+        attempt->tactic = draw_tactic(experience, &generator);
+        attempt->elite = draw_below(&generator, 4) == 0 ? best_elite(experience) : 0;
         if (point_open(&attempt->point, &guide->program,
-                       elite_counts(memory, &guide->program, attempt->elite), budget))
-            improve(attempt, guide, memory, &generator);
+                       elite_counts(experience, &guide->program, attempt->elite), budget))
+            improve(attempt, guide, experience, &generator);
     }
     budget->limit = limit;
     return !budget->out_of_memory;

@@ -2,8 +2,8 @@
  * and of its random numbers. */
 #pragma once
 
+#include "methods/grasp/experience.h"
 #include "methods/grasp/guide.h"
-#include "methods/grasp/memory.h"
 #include "methods/grasp/point.h"
 
 struct attempt {
@@ -17,5 +17,5 @@ struct attempt {
 int64_t iteration_work(const struct program *program, uint64_t effort);
 
 /** Close the attempt's point either way. False if memory runs out. */
-bool grasp_iterate(const struct guide *guide, const struct grasp_memory *memory, uint64_t seed,
+bool grasp_iterate(const struct guide *guide, const struct experience *experience, uint64_t seed,
                    uint64_t iteration, struct attempt *attempt, struct budget *budget);

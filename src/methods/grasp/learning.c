@@ -14,10 +14,10 @@ static const double MOST_LEARNT = 0.3, MOST_FORGOTTEN = 0.1;
 enum { PATIENCE = 150, ITEMS_PER_PATIENCE = 50, MOST_COUNTED = 48 };
 
 struct lesson {
-    struct grasp_memory *memory;
+    struct experience *experience;
     const struct guide *guide;
     uint64_t seed;
-    const struct grasp_memory *then;
+    const struct experience *then;
     struct budget *budget;
 };
 
@@ -31,8 +31,8 @@ static bool try_changes(const struct lesson *lesson, uint32_t elite, const int64
         if (change->item < program->size.items && change->count >= 0 &&
             change->count <= program->upper[change->item])
             point_set(&point, (uint32_t)change->item, change->count);
-    if ((ok = ok && point.broken_count == 0 && point.value >= lesson->memory->values[elite]))
-        memory_store(lesson->memory, program, elite, point.counts, point.value);
+    if ((ok = ok && point.broken_count == 0 && point.value >= lesson->experience->values[elite]))
+        experience_store(lesson->experience, program, elite, point.counts, point.value);
     point_close(&point);
     return ok;
 }
@@ -50,7 +50,7 @@ static void replay_finding(const struct lesson *lesson, uint32_t elite, uint64_t
 static void learn_finding(const struct lesson *lesson, const struct grasp_finding *finding,
                           const struct count_change *changes) {
     const struct program *program = &lesson->guide->program;
-    const struct grasp_memory *then = lesson->then, *now = lesson->memory;
+    const struct experience *then = lesson->then, *now = lesson->experience;
     bool is_new =
         finding->elite >= elite_count(program) || then->values[finding->elite] == NO_VALUE;
     bool has_changes = finding->change_count <= change_room(program);
@@ -71,16 +71,16 @@ static void learn_finding(const struct lesson *lesson, const struct grasp_findin
         replay_finding(lesson, elite, finding->iteration);
 }
 
-static void learn_tactics(struct grasp_memory *memory, const struct program *program,
+static void learn_tactics(struct experience *experience, const struct program *program,
                           const struct tactic_record *records) {
     double rates[TACTICS], total = 0, tries = 0;
     for (enum tactic tactic = TACTIC_MOVES; tactic < TACTICS; tactic++) {
         struct tactic_record record = records[tactic];
         double lead = (double)record.solved - SOLVED_SHARE * (double)record.tries;
-        double size = (double)memory->sizes[tactic] *
+        double size = (double)experience->sizes[tactic] *
                       (1 + lead / ((double)record.tries + DAMPING_TRIES) * RESIZING_RATE);
-        memory->sizes[tactic] = (uint64_t)fmax(fmin(size, (double)SIZE_UNIT * program->size.items),
-                                               SIZE_UNIT * LEAST_SIZE);
+        experience->sizes[tactic] = (uint64_t)fmax(
+            fmin(size, (double)SIZE_UNIT * program->size.items), SIZE_UNIT * LEAST_SIZE);
         total += rates[tactic] = (double)record.gain / ((double)record.work + 1);
         tries += (double)record.tries;
     }
@@ -88,18 +88,18 @@ static void learn_tactics(struct grasp_memory *memory, const struct program *pro
     double forgotten = fmin(FORGETTING_RATE * tries, MOST_FORGOTTEN);
     for (enum tactic tactic = TACTIC_MOVES; tactic < TACTICS; tactic++) {
         double earned = total > 0 ? learnt * rates[tactic] / total : 0;
-        memory->weights[tactic] =
-            (uint64_t)((1 - learnt - forgotten) * (double)memory->weights[tactic] +
+        experience->weights[tactic] =
+            (uint64_t)((1 - learnt - forgotten) * (double)experience->weights[tactic] +
                        (earned + forgotten / (TACTICS - 1)) * ALL_WEIGHT);
     }
-    memory->stalled += (uint64_t)fmin(tries, MOST_COUNTED);
+    experience->stalled += (uint64_t)fmin(tries, MOST_COUNTED);
 }
 
-void memory_learn(struct grasp_memory *memory, const struct guide *guide, uint64_t seed,
-                  const struct grasp_memory *then, const struct grasp_report *report,
-                  struct budget *budget) {
+void experience_learn(struct experience *experience, const struct guide *guide, uint64_t seed,
+                      const struct experience *then, const struct grasp_report *report,
+                      struct budget *budget) {
     const struct program *program = &guide->program;
-    struct lesson lesson = {memory, guide, seed, then, budget};
+    struct lesson lesson = {experience, guide, seed, then, budget};
     size_t order[MOST_FINDINGS], count = min_u64(report->count, MOST_FINDINGS);
     for (size_t place = 0, at; place < count; place++) {
         for (at = place;
@@ -111,10 +111,10 @@ void memory_learn(struct grasp_memory *memory, const struct guide *guide, uint64
     for (size_t i = 0; i < count; i++)
         learn_finding(&lesson, &report->findings[order[i]],
                       changes_at(report, order[i], change_room(program)));
-    learn_tactics(memory, program, report->records);
-    if (elite_count(program) > 1 && memory->values[0] != NO_VALUE &&
-        memory->stalled > PATIENCE + program->size.items / ITEMS_PER_PATIENCE) {
-        memory_retire(memory, program);
-        memory->effort = min_u64(2 * memory->effort, MOST_EFFORT);
+    learn_tactics(experience, program, report->records);
+    if (elite_count(program) > 1 && experience->values[0] != NO_VALUE &&
+        experience->stalled > PATIENCE + program->size.items / ITEMS_PER_PATIENCE) {
+        experience_retire(experience, program);
+        experience->effort = min_u64(2 * experience->effort, MOST_EFFORT);
     }
 }

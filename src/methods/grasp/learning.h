@@ -3,8 +3,8 @@
 
 #include "methods/grasp/findings.h"
 
-/** Learns from iterations that started from `then`, which may be `memory` itself only if there was
- * one of them. If memory runs out it learns less, and the budget says so. */
-void memory_learn(struct grasp_memory *memory, const struct guide *guide, uint64_t seed,
-                  const struct grasp_memory *then, const struct grasp_report *report,
-                  struct budget *budget);
+/** Learns from iterations that started from `then`, which may be `experience` itself only if there
+ * was one of them. If memory runs out it learns less, and the budget says so. */
+void experience_learn(struct experience *experience, const struct guide *guide, uint64_t seed,
+                      const struct experience *then, const struct grasp_report *report,
+                      struct budget *budget);

@@ -11,13 +11,13 @@ static const struct {
 } STAGES[] = {{8, 4},    {16, 4},    {32, 64},    {64, 64},          {128, 64},
               {256, 64}, {512, 128}, {1024, 256}, {4096, UINT64_MAX}};
 
-/* The memory that it was planned from follows. */
+/* The experience that it was planned from follows. */
 struct grasp_epoch {
     struct epoch head;
     uint64_t seed, change_room;
 };
 
-static const struct grasp_memory *memory_of(const struct epoch *epoch) {
+static const struct experience *experience_of(const struct epoch *epoch) {
     return (const void *)((const struct grasp_epoch *)epoch + 1);
 }
 
@@ -36,7 +36,7 @@ static bool prepare(struct search *search, struct brake brake, struct error *err
         return out_of_memory(error);
     const struct program *program = &prepared->reduction.program;
     search->bound = prepared->reduction.infeasible ? INFEASIBLE_BOUND : prepared->bound;
-    search->learnt_words = memory_bytes(program) / sizeof(uint64_t);
+    search->learnt_words = experience_bytes(program) / sizeof(uint64_t);
     if (prepared->block && !must_stop(brake))
         search->job =
             (struct job){.iteration_seconds = 1e-9 * (double)iteration_work(program, USUAL_EFFORT),
@@ -52,8 +52,8 @@ static bool replay(const struct search *search, const struct epoch *epoch, uint6
     const struct prepared_model *prepared = search->state;
     struct budget budget = {.limit = INT64_MAX, .brake = NO_BRAKE};
     struct attempt attempt;
-    bool ok = (grasp_iterate(&prepared->guide, memory_of(epoch), search->seed, iteration, &attempt,
-                             &budget) ||
+    bool ok = (grasp_iterate(&prepared->guide, experience_of(epoch), search->seed, iteration,
+                             &attempt, &budget) ||
                out_of_memory(error)) &&
               solution_of_counts(&prepared->reduction, attempt.point.counts, solution, error);
     point_close(&attempt.point);
@@ -65,29 +65,19 @@ static void close_state(void *state) {
     free(state);
 }
 
-static void *open_on_cpu(const struct job *job, struct launch launch, uint64_t *width,
-                         struct error *error) {
-    (void)launch;
-    struct job *copy = malloc(sizeof *copy);
-    *width = 1;
-    if (copy || out_of_memory(error))
-        *copy = *job;
-    return copy;
-}
-
 static bool run_on_cpu(void *state, const struct task *task, struct outcome *outcome,
                        struct error *error) {
     const struct job *job = state;
-    const struct grasp_memory *memory = memory_of(task->epoch);
+    const struct experience *experience = experience_of(task->epoch);
     struct guide guide = guide_in(job->plan);
     bool ok = true;
     for (uint64_t iteration = task->span.first; ok && iteration < task->span.end; iteration++) {
         struct budget budget = {.limit = INT64_MAX, .brake = NO_BRAKE};
         struct attempt attempt;
-        ok = grasp_iterate(&guide, memory, ((const struct grasp_epoch *)task->epoch)->seed,
+        ok = grasp_iterate(&guide, experience, ((const struct grasp_epoch *)task->epoch)->seed,
                            iteration, &attempt, &budget);
         if (ok)
-            report_attempt((void *)outcome_words(outcome), memory, &attempt, iteration,
+            report_attempt((void *)outcome_words(outcome), experience, &attempt, iteration,
                            budget.used);
         if (ok && attempt.point.broken_count == 0)
             offer(&outcome->best, attempt.point.value, job->target, iteration);
@@ -96,14 +86,8 @@ static bool run_on_cpu(void *state, const struct task *task, struct outcome *out
     return ok || out_of_memory(error);
 }
 
-static void begin(const struct search *search, void *learnt) {
-    const struct prepared_model *prepared = search->state;
-    int64_t *given =
-        search->incumbent ? counts_of_solution(&prepared->reduction, search->incumbent) : NULL;
-    memory_begin(learnt, &prepared->guide.program, USUAL_EFFORT, prepared->start);
-    if (given)
-        memory_offer(learnt, &prepared->guide.program, given);
-    free(given);
+static bool begin(const struct search *search, void *learnt) {
+    return begin_from_start(learnt, search->state, USUAL_EFFORT, search->incumbent);
 }
 
 static struct span span_of(uint64_t number) {
@@ -118,14 +102,14 @@ static struct span span_of(uint64_t number) {
 
 static struct epoch *plan(const struct search *search, const void *learnt, uint64_t number) {
     const struct program *program = &guide_of(search)->program;
-    size_t size = sizeof(struct grasp_epoch) + memory_bytes(program);
+    size_t size = sizeof(struct grasp_epoch) + experience_bytes(program);
     struct grasp_epoch *epoch = malloc(size);
     if (!epoch)
         return NULL;
     *epoch = (struct grasp_epoch){{size, number, span_of(number), search->job.outcome_words},
                                   search->seed,
                                   change_room(program)};
-    memcpy(epoch + 1, learnt, memory_bytes(program));
+    memcpy(epoch + 1, learnt, experience_bytes(program));
     return &epoch->head;
 }
 
@@ -138,19 +122,20 @@ static void merge(const struct epoch *epoch, struct outcome *into, const struct 
                  ((const struct grasp_epoch *)epoch)->change_room);
 }
 
-static void learn(const struct search *search, void *learnt, const struct epoch *epoch,
+static bool learn(const struct search *search, void *learnt, const struct epoch *epoch,
                   const struct outcome *outcome) {
     struct budget budget = {.limit = INT64_MAX, .brake = NO_BRAKE};
-    memory_learn(learnt, guide_of(search), search->seed, memory_of(epoch),
-                 (const void *)outcome_words(outcome), &budget);
+    experience_learn(learnt, guide_of(search), search->seed, experience_of(epoch),
+                     (const void *)outcome_words(outcome), &budget);
+    return !budget.out_of_memory;
 }
 
 static bool is_sound(const struct search *search, const void *learnt) {
-    return memory_is_sound(learnt, &guide_of(search)->program);
+    return experience_is_sound(learnt, &guide_of(search)->program);
 }
 
 static const struct learning learning = {begin, span_of, plan, clear, merge, learn, is_sound};
-static const struct backend grasp_on_cpu = {open_on_cpu, run_on_cpu, free};
+static const struct backend grasp_on_cpu = {open_stateless, run_on_cpu, close_stateless};
 
 const struct method grasp_method = {
     .revision = 1,

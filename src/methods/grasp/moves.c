@@ -70,8 +70,11 @@ static bool mend_row(struct mover *mover, uint32_t row, uint64_t frozen_for) {
             steps = min_i64(steps, (violation - 1) / llabs(entry->coefficient) + 1);
         double cost = cost_of(mover, entry->index, direction * steps);
         weighed++;
-        if (cost < least)
-            least = cost, best = entry->index, best_step = direction * steps;
+        if (cost < least) {
+            least = cost;
+            best = entry->index;
+            best_step = direction * steps;
+        }
     }
     spend(point->budget, 2 * (looked - window.left) + 20);
     if (best == NO_INDEX)
@@ -124,11 +127,16 @@ static bool fill_row(struct mover *mover, uint32_t row) {
         int64_t value = program->values[entry->index];
         int direction = value > 0 ? 1 : -1;
         if (violation_at(program, row, point->totals[row] + direction * entry->coefficient) > 0 ||
-            llabs(value) * steps_to_bound(point, entry->index, direction) <= most)
+            llabs(value) * steps_to_bound(point, entry->index, direction) <= most ||
+            mover->frozen_until[entry->index] > mover->now)
             continue;
         int64_t step = direction * free_steps(point, entry->index, direction);
-        if (step * value > most && mover->frozen_until[entry->index] <= mover->now)
-            most = step * value, best = entry->index, best_step = step;
+        spend(point->budget, column_size(program, entry->index) / 2);
+        if (step * value > most) {
+            most = step * value;
+            best = entry->index;
+            best_step = step;
+        }
     }
     if (best != NO_INDEX)
         point_set(point, best, point->counts[best] + best_step);
@@ -164,8 +172,10 @@ static struct count_change first_step(struct mover *mover) {
         bool rises =
             count == 0 || (count < point->program->upper[item] && draw_below(mover->generator, 2));
         double profit = rises ? mover->guide->profits[item] : -mover->guide->profits[item];
-        if (!(profit <= most))
-            most = profit, best = (struct count_change){item, rises ? count + 1 : count - 1};
+        if (profit > most) {
+            most = profit;
+            best = (struct count_change){item, rises ? count + 1 : count - 1};
+        }
     }
     spend(point->budget, 20 * DRAWS);
     return best;

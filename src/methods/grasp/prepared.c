@@ -16,7 +16,7 @@ static void offer_start(struct prepared_model *prepared, const int64_t *counts,
  * nothing or everything may do. */
 static void find_start(struct prepared_model *prepared, struct budget *budget) {
     const struct program *program = &prepared->reduction.program;
-    struct grasp_memory nothing = {.effort = LEAST_EFFORT, .values = {NO_VALUE}};
+    struct experience nothing = {.effort = LEAST_EFFORT, .values = {NO_VALUE}};
     struct attempt attempt = {0};
     int64_t *zeros;
     if (!budget->stopped && grasp_iterate(&prepared->guide, &nothing, 0, 0, &attempt, budget))
@@ -72,18 +72,22 @@ bool solution_of_counts(const struct reduction *reduction, const int64_t *counts
     return solution->found;
 }
 
-int64_t *counts_of_solution(const struct reduction *reduction, const struct solution *solution) {
-    const struct selection *selection = &solution->selection;
+bool begin_from_start(struct experience *experience, const struct prepared_model *prepared,
+                      uint64_t effort, const struct solution *given) {
+    const struct reduction *reduction = &prepared->reduction;
+    experience_begin(experience, &reduction->program, effort, prepared->start);
+    if (!given)
+        return true;
     int64_t *all = NULL, *counts = NULL;
     bool ok =
         NEW_ARRAY(all, reduction->source_items) && NEW_ARRAY(counts, reduction->program.size.items);
-    for (uint32_t place = 0; ok && place < selection->count; place++)
-        all[selection->items[place]] = selection_count(selection, place);
+    for (uint32_t place = 0; ok && place < given->selection.count; place++)
+        all[given->selection.items[place]] = selection_count(&given->selection, place);
     if (ok)
         reduction_project(reduction, all, counts);
-    free(all);
     if (ok && program_allows(&reduction->program, counts))
-        return counts;
+        experience_offer(experience, &reduction->program, counts);
+    free(all);
     free(counts);
-    return NULL;
+    return ok;
 }

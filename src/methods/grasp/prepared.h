@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/solution.h"
+#include "methods/grasp/experience.h"
 #include "methods/grasp/guide.h"
 #include "presolve/reduction.h"
 
@@ -25,6 +26,7 @@ void prepared_free(struct prepared_model *prepared);
 bool solution_of_counts(const struct reduction *reduction, const int64_t *counts,
                         struct solution *solution, struct error *error);
 
-/** The reverse, if presolve has left that solution or one like it; otherwise NULL. The caller frees
- * it. */
-int64_t *counts_of_solution(const struct reduction *reduction, const struct solution *solution);
+/** Begins an experience from the prepared start, and from `given` if that is not NULL and presolve
+ * has left it or one like it. False if memory runs out. */
+bool begin_from_start(struct experience *experience, const struct prepared_model *prepared,
+                      uint64_t effort, const struct solution *given);

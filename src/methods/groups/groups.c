@@ -80,7 +80,10 @@ static bool merge_option(struct expansion *expansion, uint32_t option, struct gr
         state.value += shift.value;
         bool is_shifted =
             old == from.count || (next < states->count && state.weight < from.at[old].weight);
-        state = is_shifted ? (next++, state) : from.at[old++];
+        if (is_shifted)
+            next++;
+        else
+            state = from.at[old++];
         if (state.value <= most || !(is_new_best(expansion, state) || is_hopeful(expansion, state)))
             continue;
         most = state.value;
@@ -91,7 +94,8 @@ static bool merge_option(struct expansion *expansion, uint32_t option, struct gr
         }
         if (is_new_best(expansion, state))
             take_as_best(expansion, state);
-        into->count -= into->count > 0 && into->at[into->count - 1].weight == state.weight;
+        if (into->count > 0 && into->at[into->count - 1].weight == state.weight)
+            into->count--;
         into->at[into->count++] = state;
     }
     spend(expansion->budget, 8 * (from.count + states->count) + 20);
@@ -119,8 +123,8 @@ static bool expand_group(struct expansion *expansion, uint32_t group) {
                                     .value = expansion->rounded.value + shift.value};
         if (option != expansion->chosen[group] &&
             could_reach(expansion, alone, expansion->at_break))
-            ok = expansion->merged.count < MOST_STATES && expansion->change_count < MOST_CHANGES &&
-                 merge_option(expansion, option, shift);
+            ok = !is_spent(expansion->budget) && expansion->merged.count < MOST_STATES &&
+                 expansion->change_count < MOST_CHANGES && merge_option(expansion, option, shift);
     }
     struct state_array states = expansion->states;
     expansion->states = expansion->merged;

@@ -1,6 +1,7 @@
 #include "methods/groups/hulls.h"
 
-/* The one row that is no group, if the others share no item; or NO_INDEX. */
+/* The one row that is no group, or NO_INDEX. It must have one limit, no two groups may share an
+ * item, and every item must be yes or no. */
 static uint32_t find_resource(const struct program *program) {
     uint32_t resource = NO_INDEX;
     for (uint32_t row = 0; row < program->size.rows; row++) {

@@ -9,13 +9,15 @@
 /* A quick proof has enough for a few passes over the model, unless that takes long. */
 enum { QUICK_WORK = 10000000, QUICK_PASSES = 200, MOST_QUICK_ENTRIES = 1000000 };
 
-/* An iteration of the GRASP costs about so many of those that large_tree_work was counted in. */
+/* Under --iterations the master grants work for each iteration of the tabu search. One of the GRASP
+ * costs about so many times as much. */
 enum { ITERATION_FACTOR = 8 };
 
 enum { CUT_ROUNDS = 60, RELIABLE = 4, OPTIMISTIC_WORK = 100000000 };
 
-/* The GRASP gets a little work at first, and then a part of the tree's. While it improves it gets
- * more, up to a head start over the tree. */
+/* The GRASP may use some work at first, a tenth of what the tree has used, and half as much again
+ * as it took to reach its last improvement. That last share may pass the tree's by the head start.
+ */
 enum { FIRST_SEARCH_WORK = 20000000, TREE_PARTS = 10, HEAD_START = 200000000 };
 enum { STALLED_ITERATIONS = 8 };
 
@@ -28,7 +30,7 @@ struct mip_run {
     struct budget budget;
     /* For the GRASP, which a quick proof does without. */
     const struct guide *guide;
-    struct grasp_memory *memory;
+    struct experience *experience;
     struct grasp_report *report;
     uint64_t iterations;
     int64_t search_work, fruitful_work; /* all of it, and up to its last improvement */
@@ -45,8 +47,8 @@ static void announce_news(struct mip_run *run) {
     struct exact_solver *solver = &run->solver;
     if (solver->found)
         announce(run, solver->counts);
-    if (solver->found && run->memory)
-        memory_offer(run->memory, solver->program, solver->counts);
+    if (solver->found && run->experience)
+        experience_offer(run->experience, solver->program, solver->counts);
     solver->found = false;
     if (!run->budget.out_of_memory)
         run->proof->bounded(run->proof->context, max_i64(solver->bound, solver->best));
@@ -54,11 +56,11 @@ static void announce_news(struct mip_run *run) {
 
 /* Returns true if it is better than any so far. */
 static bool take_best_elite(struct mip_run *run) {
-    uint32_t best = best_elite(run->memory);
-    if (run->memory->values[best] <= run->solver.best)
+    uint32_t best = best_elite(run->experience);
+    if (run->experience->values[best] <= run->solver.best)
         return false;
-    run->solver.best = run->memory->values[best];
-    announce(run, elite_counts(run->memory, run->solver.program, best));
+    run->solver.best = run->experience->values[best];
+    announce(run, elite_counts(run->experience, run->solver.program, best));
     return true;
 }
 
@@ -67,9 +69,10 @@ static void iterate(struct mip_run *run) {
     int64_t before = budget->used;
     struct attempt attempt;
     memset(run->report, 0, sizeof *run->report);
-    if (grasp_iterate(run->guide, run->memory, SEED, ++run->iterations, &attempt, budget)) {
-        report_attempt(run->report, run->memory, &attempt, run->iterations, budget->used - before);
-        memory_learn(run->memory, run->guide, SEED, run->memory, run->report, budget);
+    if (grasp_iterate(run->guide, run->experience, SEED, ++run->iterations, &attempt, budget)) {
+        report_attempt(run->report, run->experience, &attempt, run->iterations,
+                       budget->used - before);
+        experience_learn(run->experience, run->guide, SEED, run->experience, run->report, budget);
     }
     point_close(&attempt.point);
     run->search_work += budget->used - before;
@@ -88,7 +91,7 @@ static void attend(struct exact_solver *solver, bool stalled) {
     announce_news(run);
     run->budget.out_of_memory |= solver->bytes > run->proof->memory_limit;
     for (int due = stalled ? STALLED_ITERATIONS : 0;
-         run->memory && (due > 0 || is_searchs_turn(run)) && !is_spent(&run->budget); due--)
+         run->experience && (due > 0 || is_searchs_turn(run)) && !is_spent(&run->budget); due--)
         iterate(run);
 }
 
@@ -105,15 +108,10 @@ static bool open_search(struct mip_run *run, const struct prepared_model *prepar
     const struct program *program = &prepared->guide.program;
     run->guide = &prepared->guide;
     run->report = arena_new(arena, 1, report_bytes(change_room(program)));
-    if (!allocated(&run->budget,
-                   run->report && (run->memory = arena_new(arena, 1, memory_bytes(program)))))
-        return false;
-    memory_begin(run->memory, program, LEAST_EFFORT, prepared->start);
-    int64_t *given = start->found ? counts_of_solution(run->reduction, start) : NULL;
-    if (given)
-        memory_offer(run->memory, program, given);
-    free(given);
-    return true;
+    run->experience = arena_new(arena, 1, experience_bytes(program));
+    return allocated(&run->budget, run->report && run->experience &&
+                                       begin_from_start(run->experience, prepared, LEAST_EFFORT,
+                                                        start->found ? start : NULL));
 }
 
 static enum proof_end prove_reduced(struct mip_run *run, const struct prepared_model *prepared,
@@ -122,7 +120,7 @@ static enum proof_end prove_reduced(struct mip_run *run, const struct prepared_m
     struct arena arena = {0};
     struct solver_settings settings = {
         MODEL_PRESOLVE_WORK, CUT_ROUNDS, RELIABLE, prepared ? OPTIMISTIC_WORK : 0,
-        .persists = run->proof->effort == EFFORT_FULL && !run->proof->pace};
+        .never_gives_up = run->proof->effort == EFFORT_FULL && !run->proof->pace};
     run->solver = (struct exact_solver){
         program,          settings,       &run->budget,      start->found ? start->value : NO_VALUE,
         .attend = attend, .context = run, .bound = INT64_MAX};

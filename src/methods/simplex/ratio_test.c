@@ -90,7 +90,7 @@ struct dual_step choose_step(struct simplex *simplex, uint32_t leaving, double s
         }
         if (violation <= MENDED)
             return step;
-        if (step.flips == heap + left) /* a key that is not a number */
+        if (step.flips == heap + left) /* nothing was taken, so a key is not a number */
             break;
     }
     return (struct dual_step){.entering = NO_INDEX};

@@ -57,6 +57,8 @@ bool simplex_open(struct simplex *simplex, const struct domain *domain) {
         NEW_IN(arena, simplex->alphas, variables) &&
         NEW_IN(arena, simplex->candidates, variables) &&
         NEW_IN(arena, simplex->sensitivities, simplex->basis.capacity) &&
+        NEW_IN(arena, simplex->old_items, min_u32(program->size.items, MOST_TIGHT_ROWS)) &&
+        NEW_IN(arena, simplex->old_rows, min_u32(program->size.items, MOST_TIGHT_ROWS)) &&
         NEW_IN(arena, simplex->multipliers, program->size.rows);
     if (!allocated(domain->budget, ok))
         return false;
@@ -104,17 +106,19 @@ static void pivot_in(struct simplex *simplex, uint32_t item, uint32_t *rows, uin
     basis_exchange(&simplex->basis, leaving, item, simplex->sensitivities, &simplex->entering);
 }
 
-/* Builds the basis anew from that of `source`, which may be itself. */
+/* Builds the basis anew from that of `source`, which may be itself. Any part of it is a valid basis
+ * too, so a stop may cut this short. */
 static void invert(struct simplex *simplex, const struct basis *source,
                    const uint32_t *renumbered) {
-    uint32_t items[MOST_TIGHT_ROWS], rows[MOST_TIGHT_ROWS], size = source->size, rows_left = 0;
+    uint32_t *items = simplex->old_items, *rows = simplex->old_rows, size = source->size,
+             rows_left = 0;
     for (uint32_t place = 0; place < size; place++) {
         items[place] = source->items[place];
         rows[rows_left] = renumbered ? renumbered[source->rows[place]] : source->rows[place];
         rows_left += rows[rows_left] != NO_INDEX;
     }
     basis_clear(&simplex->basis);
-    for (uint32_t place = 0; place < size && rows_left > 0; place++)
+    for (uint32_t place = 0; place < size && rows_left > 0 && !is_spent(simplex->budget); place++)
         pivot_in(simplex, items[place], rows, &rows_left);
     price_rows(simplex);
     simplex->pivots_since_inversion = 0;

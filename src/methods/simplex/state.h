@@ -23,5 +23,6 @@ struct simplex {
     double *alphas;      /* by variable: how that one moves with it */
     struct heap_entry *candidates;
     struct direction entering, other;
+    uint32_t *old_items, *old_rows; /* of a basis that is being rebuilt */
     struct arena arena;
 };

@@ -89,13 +89,6 @@ static void close_state(void *planner) {
     planner_close(planner);
 }
 
-static void *open_on_cpu(const struct job *job, struct launch launch, uint64_t *width,
-                         struct error *error) {
-    (void)launch, (void)error;
-    *width = 1;
-    return (void *)job; /* a trajectory keeps nothing from one iteration to the next */
-}
-
 static bool run_on_cpu(void *state, const struct task *task, struct outcome *outcome,
                        struct error *error) {
     (void)error;
@@ -104,21 +97,19 @@ static bool run_on_cpu(void *state, const struct task *task, struct outcome *out
     return true;
 }
 
-static void close_on_cpu(void *state) {
-    (void)state;
-}
-
-static void begin(const struct search *search, void *learnt) {
+static bool begin(const struct search *search, void *learnt) {
     learnt_begin(learnt, search->state);
+    return true;
 }
 
 static struct epoch *plan(const struct search *search, const void *learnt, uint64_t number) {
     return planner_plan(search->state, learnt, number);
 }
 
-static void learn(const struct search *search, void *learnt, const struct epoch *epoch,
+static bool learn(const struct search *search, void *learnt, const struct epoch *epoch,
                   const struct outcome *outcome) {
     learnt_update(learnt, search->state, epoch, outcome);
+    return true;
 }
 
 static bool is_sound(const struct search *search, const void *learnt) {
@@ -127,7 +118,7 @@ static bool is_sound(const struct search *search, const void *learnt) {
 
 static const struct learning learning = {begin,          tabu_epoch_span, plan,    findings_clear,
                                          findings_merge, learn,           is_sound};
-static const struct backend tabu_on_cpu = {open_on_cpu, run_on_cpu, close_on_cpu};
+static const struct backend tabu_on_cpu = {open_stateless, run_on_cpu, close_stateless};
 extern const struct backend tabu_on_gpu;
 
 const struct method tabu_method = {

@@ -16,7 +16,7 @@ static const double CUTS_WORTH = 0.6, LIKELY_GAP = 0.03;
 static enum stage_end settle_root(struct solver_stage *stage, struct node_solver *root) {
     if (!domain_propagate(&root->domain) || settle_node(root, needed_value(stage)))
         return STAGE_SOLVED;
-    if (lower_bound_to(stage, root->bound))
+    if (tighten_bound(stage, root->bound))
         return STAGE_SOLVED;
     stage->solver->bytes = 4 * program_bytes(root->domain.program->size) +
                            sizeof(double) * root->simplex.basis.size * root->simplex.basis.capacity;
@@ -77,7 +77,7 @@ static enum stage_end search_tree(struct solver_stage *stage, struct branch_tree
         if (news == TREE_FOUND)
             take_solution(stage, tree->counts);
         if (stage->budget->used >= stage->next_call) {
-            if (lower_bound_to(stage, tree_bound(tree)))
+            if (tighten_bound(stage, tree_bound(tree)))
                 return STAGE_SOLVED;
             solver->settled = tree->settled;
             solver->bytes = root_bytes + tree_bytes(tree);
@@ -97,7 +97,7 @@ static enum stage_end search_tree(struct solver_stage *stage, struct branch_tree
                 return shrink_to(stage, domain);
         }
     }
-    lower_bound_to(stage, tree_bound(tree));
+    tighten_bound(stage, tree_bound(tree));
     return STAGE_UNFINISHED;
 }
 

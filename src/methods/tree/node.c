@@ -78,7 +78,8 @@ bool node_solver_cut(struct node_solver **solver, enum cut_change change) {
     return ok;
 }
 
-/* Returns true if the simplex's claim to have settled the node holds. */
+/* Returns true if the simplex's prices prove the node settled. A ray that proves nothing leaves the
+ * prices of the last basis, which still give a bound. */
 static bool confirm(struct node_solver *solver, enum simplex_end end, int64_t needed) {
     simplex_prices(&solver->simplex, end, solver->exact.prices);
     if (end == SIMPLEX_INFEASIBLE) {

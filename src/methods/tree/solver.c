@@ -1,98 +1,117 @@
 #include "methods/tree/solver.h"
 
-#include "methods/groups/groups.h"
-#include "methods/simplex/sweeps.h"
 #include "methods/tree/branch_and_cut.h"
+#include "methods/tree/shapes.h"
 #include "presolve/parts.h"
 #include "presolve/presolve.h"
 
-enum { SWEEPS = 60, IDLE_TRIES = 3 };
-static const double SHRUNK_BY_SWEEPS = 0.7; /* the share of the items that may still be open */
+/* Independent parts take turns, each so many times as long as the last, so that a hard one does not
+ * keep the others from their solutions and bounds. */
+enum { FIRST_TURN_WORK = 5000000, TURN_GROWTH = 4 };
 
 /* The first optimistic try asks for this part of the gap below the bound. */
 enum { FIRST_PART = 32 };
 
-/* Fixes the part's items at its best solution. */
-static enum stage_end solve_part(struct solver_stage *stage, const struct parts *parts,
-                                 uint32_t part, struct domain *domain, int64_t *counts) {
-    struct program program;
-    if (!part_program(parts, part, &program, stage->budget))
-        return STAGE_UNFINISHED;
-    struct exact_solver solver = {&program, stage->solver->settings, stage->budget, NO_VALUE,
-                                  .counts = counts};
-    bool solved = solve_exactly(&solver, NULL, NULL);
-    for (uint32_t i = 0; solver.found && i < program.size.items; i++)
-        domain_narrow(domain, parts->items[parts->item_starts[part] + i], counts[i], counts[i]);
-    program_free(&program);
-    return !solved ? STAGE_UNFINISHED : solver.found ? STAGE_GOES_ON : STAGE_SOLVED;
-}
+struct part_progress {
+    int64_t best, bound;
+    bool solved;
+};
 
-/* All but the largest, which then has the whole's best value to beat. */
-static enum stage_end solve_small_parts(struct solver_stage *stage) {
+struct parts_solve {
+    struct solver_stage *stage;
     struct parts parts;
-    struct domain domain = {0};
-    int64_t *counts = NULL;
-    uint32_t items = stage->program->size.items;
-    enum stage_end end = STAGE_GOES_ON;
-    if (!parts_find(&parts, stage->program, stage->budget) ||
-        (parts.count > 1 && !(domain_open(&domain, stage->program, stage->budget) &&
-                              allocated(stage->budget, NEW_IN(&parts.arena, counts, items)))))
-        end = STAGE_UNFINISHED;
-    for (uint32_t part = 0; end == STAGE_GOES_ON && part + 1 < parts.count; part++)
-        end = solve_part(stage, &parts, part, &domain, counts);
-    if (end == STAGE_GOES_ON && parts.count > 1)
-        end = shrink_to(stage, &domain);
-    domain_close(&domain);
-    parts_free(&parts);
-    return end;
+    struct part_progress *progress;
+    uint32_t unsolved;
+    int64_t *counts, *own_counts; /* of the parts' best solutions, and of the part at hand */
+    struct domain domain;         /* in which solved parts are fixed */
+};
+
+static void attend_whole(struct exact_solver *part, bool stalled) {
+    struct solver_stage *stage = part->context;
+    stage->solver->bytes = part->bytes;
+    attend_caller(stage, stalled);
 }
 
-static enum stage_end try_groups(struct solver_stage *stage) {
-    int64_t *counts;
-    bool found = false;
-    if (stage->tried_groups ||
-        !allocated(stage->budget, NEW_ARRAY(counts, stage->program->size.items)))
-        return STAGE_GOES_ON;
-    enum groups_end end =
-        solve_groups(stage->program, needed_value(stage), counts, &found, stage->budget);
-    if (found)
-        take_solution(stage, counts);
-    free(counts);
-    stage->tried_groups = end == GROUPS_UNFINISHED;
-    return end == GROUPS_SOLVED ? STAGE_SOLVED : STAGE_GOES_ON;
-}
-
-/* With too many rows for the simplex, rough prices and better solutions may still shrink it. */
-static enum stage_end shrink_by_sweeps(struct solver_stage *stage) {
-    const struct program *program = stage->program;
-    struct domain domain = {0};
-    struct exact_bound exact;
-    double *shares = NULL;
-    enum stage_end end = STAGE_UNFINISHED;
-    if (!stage->solver->attend ||
-        min_u32(program->size.rows, program->size.items) <= MOST_TIGHT_ROWS)
-        return STAGE_GOES_ON;
-    if (domain_open(&domain, program, stage->budget) &&
-        allocated(stage->budget, bound_open(&exact, program, &domain.arena) &&
-                                     NEW_IN(&domain.arena, shares, program->size.items)) &&
-        price_by_sweeps(program, SWEEPS, exact.prices, shares, stage->budget))
-        end = STAGE_GOES_ON;
-    for (int tries = 0; end == STAGE_GOES_ON && tries < IDLE_TRIES && !is_spent(stage->budget);
-         tries++) {
-        int64_t best = stage->solver->best;
-        if (!narrow_by_prices(stage, &exact, &domain))
-            end = STAGE_SOLVED;
-        else if (has_shrunk(&domain, SHRUNK_BY_SWEEPS))
-            end = shrink_to(stage, &domain);
-        else
-            attend_caller(stage, true);
-        tries = stage->solver->best > best ? -1 : tries;
+/* Returns false if the part has no solution. */
+static bool give_turn(struct parts_solve *job, uint32_t part, int64_t work) {
+    struct solver_stage *stage = job->stage;
+    struct part_progress *progress = &job->progress[part];
+    struct program program;
+    if (!part_program(&job->parts, part, &program, stage->budget))
+        return true;
+    struct exact_solver solver = {&program,        stage->solver->settings,
+                                  stage->budget,   progress->best,
+                                  job->own_counts, stage->solver->attend ? attend_whole : NULL,
+                                  .context = stage};
+    int64_t limit = budget_narrow(stage->budget, work);
+    bool solved = solve_exactly(&solver, NULL, NULL);
+    stage->budget->limit = limit;
+    int64_t bound =
+        solved ? solver.best : min_i64(progress->bound, max_i64(solver.best, solver.bound));
+    *progress = (struct part_progress){solver.best, bound, solved};
+    job->unsolved -= solved;
+    for (uint32_t i = 0; i < program.size.items; i++) {
+        uint32_t item = job->parts.items[job->parts.item_starts[part] + i];
+        job->counts[item] = solver.found ? job->own_counts[i] : job->counts[item];
+        if (solved)
+            domain_narrow(&job->domain, item, job->counts[item], job->counts[item]);
     }
-    uint32_t tight = 0;
-    for (uint32_t row = 0; end == STAGE_GOES_ON && row < program->size.rows; row++)
-        tight += exact.prices[row] != 0;
-    domain_close(&domain);
-    return tight > MOST_TIGHT_ROWS && !stage->solver->settings.persists ? STAGE_UNFINISHED : end;
+    program_free(&program);
+    return !solved || solver.best != NO_VALUE;
+}
+
+/* Returns true if the parts' bounds leave no better solution. */
+static bool add_up_parts(struct parts_solve *job) {
+    struct solver_stage *stage = job->stage;
+    int128 bound = stage->program->constant;
+    bool all_found = true, all_bounded = true;
+    for (uint32_t part = 0; part < job->parts.count; part++) {
+        all_found &= job->progress[part].best != NO_VALUE;
+        all_bounded &= job->progress[part].bound != INT64_MAX;
+        bound += job->progress[part].bound;
+    }
+    if (all_found && program_value(stage->program, job->counts) > stage->solver->best)
+        take_solution(stage, job->counts);
+    return all_bounded && bound > -INT64_MAX && bound < INT64_MAX &&
+           tighten_bound(stage, (int64_t)bound);
+}
+
+/* Until one is left, which then has the whole's best value to beat. */
+static enum stage_end take_turns(struct parts_solve *job) {
+    struct budget *budget = job->stage->budget;
+    for (uint32_t part = 0; part < job->parts.count; part++)
+        job->progress[part] = (struct part_progress){NO_VALUE, INT64_MAX, false};
+    job->unsolved = job->parts.count;
+    for (int64_t work = FIRST_TURN_WORK; job->unsolved > 1;
+         work = min_i64(work, INT64_MAX / TURN_GROWTH) * TURN_GROWTH) {
+        for (uint32_t part = 0; part < job->parts.count && job->unsolved > 1 && !is_spent(budget);
+             part++)
+            if (!job->progress[part].solved && !give_turn(job, part, work))
+                return STAGE_SOLVED;
+        if (add_up_parts(job))
+            return STAGE_SOLVED;
+        if (is_spent(budget))
+            return STAGE_UNFINISHED;
+    }
+    return shrink_to(job->stage, &job->domain);
+}
+
+static enum stage_end solve_parts(struct solver_stage *stage) {
+    struct parts_solve job = {.stage = stage};
+    struct arena *arena = &job.parts.arena;
+    uint32_t items = stage->program->size.items;
+    enum stage_end end =
+        parts_find(&job.parts, stage->program, stage->budget) && job.parts.count == 1
+            ? STAGE_GOES_ON
+            : STAGE_UNFINISHED;
+    if (job.parts.count > 1 && domain_open(&job.domain, stage->program, stage->budget) &&
+        allocated(stage->budget, NEW_IN(arena, job.progress, job.parts.count) &&
+                                     NEW_IN(arena, job.counts, items) &&
+                                     NEW_IN(arena, job.own_counts, items)))
+        end = take_turns(&job);
+    domain_close(&job.domain);
+    parts_free(&job.parts);
+    return end;
 }
 
 /* Looks only for solutions that beat `value`. That fixes many more items, and either finds the
@@ -115,7 +134,7 @@ static enum stage_end try_above(struct solver_stage *stage, struct node_solver *
     if (solver.found)
         take_solution(stage, solver.counts);
     free(solver.counts);
-    if (lower_bound_to(stage, solved ? solver.best : max_i64(solver.best, solver.bound)))
+    if (tighten_bound(stage, solved ? solver.best : max_i64(solver.best, solver.bound)))
         return STAGE_SOLVED;
     return solved ? STAGE_GOES_ON : STAGE_UNFINISHED;
 }
@@ -123,15 +142,16 @@ static enum stage_end try_above(struct solver_stage *stage, struct node_solver *
 /* Starts near the bound and comes down, until a try gets too costly. */
 static enum stage_end try_optimistically(struct solver_stage *stage, struct node_solver *root) {
     const struct exact_solver *solver = stage->solver;
-    if (solver->settings.optimistic_work == 0 || solver->best == NO_VALUE || stage->tried_optimism)
+    if (solver->settings.optimistic_work == 0 || solver->best == NO_VALUE || stage->optimism_failed)
         return STAGE_GOES_ON;
     int64_t top = bound_by_prices(&root->exact, &root->domain);
     enum stage_end end = STAGE_GOES_ON;
-    for (int64_t drop = 1 + (top - solver->best) / FIRST_PART;
-         end == STAGE_GOES_ON && drop <= (top - solver->best) / 2; drop *= 2)
+    int64_t half_gap = top / 2 - solver->best / 2;
+    for (int128 drop = 1 + half_gap / (FIRST_PART / 2); end == STAGE_GOES_ON && drop <= half_gap;
+         drop *= 2)
         if (top - drop < solver->bound)
-            end = try_above(stage, root, top - drop);
-    stage->tried_optimism = end == STAGE_UNFINISHED;
+            end = try_above(stage, root, (int64_t)(top - drop));
+    stage->optimism_failed = end == STAGE_UNFINISHED;
     return end == STAGE_SOLVED ? end : STAGE_GOES_ON;
 }
 
@@ -148,7 +168,7 @@ static enum stage_end branch_and_cut(struct solver_stage *stage) {
 
 static enum stage_end run_stage(struct solver_stage *stage) {
     static enum stage_end (*const methods[])(struct solver_stage *) = {
-        solve_small_parts, try_groups, shrink_by_sweeps, branch_and_cut};
+        solve_parts, try_groups, shrink_by_sweeps, branch_and_cut};
     const struct program *program = stage->program;
     if (!presolve(&stage->reduction, stage->solver->settings.presolve_work, stage->budget))
         return STAGE_UNFINISHED;
@@ -159,10 +179,7 @@ static enum stage_end run_stage(struct solver_stage *stage) {
             take_solution(stage, NULL);
         return STAGE_SOLVED;
     }
-    stage->value_step = 0;
-    for (uint32_t item = 0; item < program->size.items; item++)
-        stage->value_step = common_divisor(llabs(program->values[item]), stage->value_step);
-    stage->value_step += stage->value_step == 0;
+    measure_values(stage);
     enum stage_end end = STAGE_GOES_ON;
     for (size_t i = 0; end == STAGE_GOES_ON && i < COUNT_OF(methods); i++)
         end = is_spent(stage->budget) ? STAGE_UNFINISHED : methods[i](stage);

@@ -2,12 +2,22 @@
 
 static const int64_t WORK_BETWEEN_CALLS = 1000000;
 
+void measure_values(struct solver_stage *stage) {
+    const struct program *program = stage->program;
+    stage->least_value = program->constant;
+    stage->value_step = 0;
+    for (uint32_t item = 0; item < program->size.items; item++) {
+        stage->least_value += min_i64(program->values[item], 0) * program->upper[item];
+        stage->value_step = common_divisor(llabs(program->values[item]), stage->value_step);
+    }
+    stage->value_step = max_i64(stage->value_step, 1);
+}
+
 int64_t needed_value(const struct solver_stage *stage) {
     int64_t best = stage->solver->best, step = stage->value_step;
-    if (best == NO_VALUE)
-        return -INT64_MAX;
-    int128 past = ((int128)best - stage->program->constant) % step;
-    return best + step - (int64_t)(past < 0 ? past + step : past);
+    if (best < stage->least_value)
+        return stage->least_value;
+    return best + step - (int64_t)(((int128)best - stage->least_value) % step);
 }
 
 void take_solution(struct solver_stage *stage, const int64_t *counts) {
@@ -18,7 +28,7 @@ void take_solution(struct solver_stage *stage, const int64_t *counts) {
     spend(stage->budget, solver->program->size.items);
 }
 
-bool lower_bound_to(struct solver_stage *stage, int64_t bound) {
+bool tighten_bound(struct solver_stage *stage, int64_t bound) {
     stage->solver->bound = min_i64(stage->solver->bound, bound);
     return stage->solver->bound < needed_value(stage);
 }
@@ -42,7 +52,7 @@ enum stage_end shrink_to(struct solver_stage *stage, const struct domain *domain
 bool narrow_by_prices(struct solver_stage *stage, struct exact_bound *exact,
                       struct domain *domain) {
     int64_t bound = bound_by_prices(exact, domain), needed = needed_value(stage);
-    lower_bound_to(stage, bound);
+    tighten_bound(stage, bound);
     if (bound >= needed)
         narrow_by_profits(exact, domain, needed);
     return bound >= needed && domain_propagate(domain);

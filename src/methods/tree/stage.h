@@ -9,7 +9,7 @@ struct solver_settings {
     uint32_t cut_rounds;
     uint32_t reliable;       /* as in a brancher */
     int64_t optimistic_work; /* for each try at a value near the bound; 0 for none */
-    bool persists;           /* even where the relaxation has too many tight rows for the simplex */
+    bool never_gives_up;     /* even where the relaxation has too many tight rows for the simplex */
 };
 
 struct exact_solver {
@@ -37,12 +37,16 @@ struct solver_stage {
     struct exact_solver *solver;
     struct budget *budget;
     struct reduction reduction;
-    const struct program *program;     /* the reduction's */
-    int64_t value_step;                /* between the values that solutions can have */
-    bool tried_groups, tried_optimism; /* in vain */
+    const struct program *program; /* the reduction's */
+    int64_t least_value,
+        value_step; /* every solution is worth the first plus a multiple of the second */
+    bool groups_failed, optimism_failed; /* they cost too much, and are not tried again */
     double restart_from; /* the best value at which the cuts that were dropped would pay */
-    int64_t next_call;
+    int64_t next_call;   /* of the caller's `attend`, in work */
 };
+
+/** Sets the least value and the step, for a new programme. */
+void measure_values(struct solver_stage *stage);
 
 /** The least value that a better solution can have. */
 int64_t needed_value(const struct solver_stage *stage);
@@ -50,7 +54,7 @@ int64_t needed_value(const struct solver_stage *stage);
 void take_solution(struct solver_stage *stage, const int64_t *counts);
 
 /** Returns true if the bound leaves no better solution. */
-bool lower_bound_to(struct solver_stage *stage, int64_t bound);
+bool tighten_bound(struct solver_stage *stage, int64_t bound);
 
 void attend_caller(struct solver_stage *stage, bool stalled);
 

@@ -50,7 +50,7 @@ static void leave_dive(struct branch_tree *tree) {
 }
 
 static bool is_time_to_jump(const struct branch_tree *tree) {
-    uint64_t length = tree->is_long ? min_u64(tree->visited / DIVE_PART, LONGEST_DIVE) : 0;
+    uint64_t length = tree->in_long_dive ? min_u64(tree->visited / DIVE_PART, LONGEST_DIVE) : 0;
     return tree->visited - tree->dive_start >= length && tree->node_count < MOST_NODES;
 }
 
@@ -80,8 +80,8 @@ static enum tree_news start_dive(struct branch_tree *tree, int64_t needed) {
     tree->start = heap_pop(tree->open, &tree->open_count).number;
     tree->diving = true;
     tree->root_trail = domain->trail_size;
-    tree->long_visits += tree->is_long ? tree->visited - tree->dive_start : 0;
-    tree->is_long = tree->long_visits < tree->visited / 2;
+    tree->long_visits += tree->in_long_dive ? tree->visited - tree->dive_start : 0;
+    tree->in_long_dive = tree->long_visits < tree->visited / 2;
     tree->dive_start = tree->visited;
     tree->start_depth = 0;
     bool open = tree->nodes[tree->start].bound >= needed;

@@ -1,4 +1,4 @@
-/* Branch and bound. It dives depth first from the open node with the best bound, and after a while
+/* Branch and bound. It dives depth first from the open node that promises most, and after a while
  * leaves the rest of that dive open. */
 #pragma once
 
@@ -31,7 +31,7 @@ struct branch_tree {
     struct heap_entry *open;
     size_t node_count, node_room, open_count, open_room;
 
-    bool diving, just_branched, is_long;
+    bool diving, just_branched, in_long_dive;
     uint32_t start; /* the node where the dive began, or NO_INDEX */
     int start_depth;
     size_t root_trail;
@@ -59,5 +59,7 @@ enum tree_news tree_step(struct branch_tree *tree, int64_t needed);
 int64_t tree_bound(const struct branch_tree *tree);
 
 static inline size_t tree_bytes(const struct branch_tree *tree) {
-    return tree->node_room * sizeof *tree->nodes + tree->open_room * sizeof *tree->open;
+    return tree->level_room * sizeof *tree->levels +
+           tree->solver->domain.trail_room * sizeof(struct undo) +
+           tree->node_room * sizeof *tree->nodes + tree->open_room * sizeof *tree->open;
 }

@@ -21,7 +21,7 @@ enum { LEAST_EFFORT = 1000000, USUAL_EFFORT = 2000000, MOST_EFFORT = 8000000 };
 
 /** 64-bit words, which checkpoints store. The counts of each elite follow. Elite 0 is the one that
  * is being improved; when that stalls it joins the others, and a new one is constructed. */
-struct grasp_memory {
+struct experience {
     uint64_t generation; /* of elite 0 */
     uint64_t effort;     /* the work of an iteration, beside its passes over the programme */
     uint64_t stalled;    /* iterations since it last improved */
@@ -35,37 +35,36 @@ static inline uint32_t elite_count(const struct program *program) {
     return program->size.items <= 200000 ? MOST_ELITES : 1;
 }
 
-static inline size_t memory_bytes(const struct program *program) {
-    return sizeof(struct grasp_memory) +
-           sizeof(int64_t) * elite_count(program) * program->size.items;
+static inline size_t experience_bytes(const struct program *program) {
+    return sizeof(struct experience) + sizeof(int64_t) * elite_count(program) * program->size.items;
 }
 
-static inline int64_t *elite_counts(const struct grasp_memory *memory,
+static inline int64_t *elite_counts(const struct experience *experience,
                                     const struct program *program, uint32_t elite) {
-    return (int64_t *)(memory + 1) + (size_t)elite * program->size.items;
+    return (int64_t *)(experience + 1) + (size_t)elite * program->size.items;
 }
 
-static inline uint32_t best_elite(const struct grasp_memory *memory) {
+static inline uint32_t best_elite(const struct experience *experience) {
     uint32_t best = 0;
     for (uint32_t elite = 1; elite < MOST_ELITES; elite++)
-        best = memory->values[elite] > memory->values[best] ? elite : best;
+        best = experience->values[elite] > experience->values[best] ? elite : best;
     return best;
 }
 
 /** `start` is a solution, or NULL. */
-void memory_begin(struct grasp_memory *memory, const struct program *program, uint64_t effort,
-                  const int64_t *start);
+void experience_begin(struct experience *experience, const struct program *program, uint64_t effort,
+                      const int64_t *start);
 
 /** Whether words from a file can be used without harm. */
-bool memory_is_sound(const struct grasp_memory *memory, const struct program *program);
+bool experience_is_sound(const struct experience *experience, const struct program *program);
 
 /** Makes a solution from elsewhere the one to improve, if it beats all the elites. */
-void memory_offer(struct grasp_memory *memory, const struct program *program,
-                  const int64_t *counts);
+void experience_offer(struct experience *experience, const struct program *program,
+                      const int64_t *counts);
 
-void memory_store(struct grasp_memory *memory, const struct program *program, uint32_t elite,
-                  const int64_t *counts, int64_t value);
+void experience_store(struct experience *experience, const struct program *program, uint32_t elite,
+                      const int64_t *counts, int64_t value);
 
 /** Elite 0 takes the place of the worst of the others, or of one with its value, and its own is
  * left empty. */
-void memory_retire(struct grasp_memory *memory, const struct program *program);
+void experience_retire(struct experience *experience, const struct program *program);
