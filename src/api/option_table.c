@@ -4,6 +4,8 @@
 #include "io/options.h"
 #include "master/request.h"
 
+_Static_assert(OPTION_COUNT <= 64, "SHARED gives each option one bit of a uint64_t");
+
 /* In the order of their enumerations in io/options.h. */
 static const char *const delimiter_names[] = {"auto", "comma", "semicolon", "tab",
                                               "pipe", "blank", NULL};

@@ -22,7 +22,7 @@ static bool can_hold(const char *name) {
         if (!isgraph((uint8_t)*at))
             return false;
     bool names_a_set = strcmp(name, "RNG") == 0 || strcmp(name, "BND") == 0;
-    return !strchr("$*'", *name) && !names_a_set && !mps_keyword((struct word){name, strlen(name)});
+    return !strchr("$*'", *name) && !names_a_set && !mps_keyword(span_of(name));
 }
 
 static bool sort_by_item(const struct model *model, struct arena *arena, struct by_item *sorted) {

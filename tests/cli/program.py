@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-MOCHILA = os.environ.get("MOCHILA", str(ROOT / "build/release/mochila"))
+MOCHILA = os.path.abspath(os.environ.get("MOCHILA", ROOT / "build/release/mochila"))
 MPIEXEC = os.environ.get("MPIEXEC")
 SANITIZED = bool(os.environ.get("MOCHILA_SANITIZE"))
 DATA = ROOT / "tests/data"

@@ -11,13 +11,13 @@ bool draft_set_limit(struct mip_draft *draft, const char **limit, int side, cons
                      side < 0 ? "a lower" : "an upper");
 }
 
-static bool check_name(const struct mip_draft *draft, struct word name) {
+static bool check_name(const struct mip_draft *draft, struct text_span name) {
     return name.length <= MAX_NAME_LENGTH ||
            REFUSE_AT(draft->reading, name.at, "the name \"%.*s...\" is over the limit of %d bytes",
                      SHOWN(name), MAX_NAME_LENGTH);
 }
 
-static bool add_variable(struct mip_draft *draft, struct word name, uint32_t item) {
+static bool add_variable(struct mip_draft *draft, struct text_span name, uint32_t item) {
     if (item == MAX_ITEMS)
         return REFUSE_AT(draft->reading, name.at, "over the limit of %u variables", MAX_ITEMS);
     if (item == NO_INDEX || !GROW(draft->variables, draft->variable_room, (size_t)item + 1))
@@ -26,7 +26,7 @@ static bool add_variable(struct mip_draft *draft, struct word name, uint32_t ite
     return check_name(draft, name);
 }
 
-uint32_t draft_variable(struct mip_draft *draft, struct word name) {
+uint32_t draft_variable(struct mip_draft *draft, struct text_span name) {
     /* Long lists mostly name the variables in order, and looking at the next spares a search. */
     uint32_t known = draft->names.count, item = draft->last_found + 1;
     if (!draft->found_in_order || item >= known ||
@@ -37,7 +37,7 @@ uint32_t draft_variable(struct mip_draft *draft, struct word name) {
     return item < known || add_variable(draft, name, item) ? item : NO_INDEX;
 }
 
-static bool make_room_for_rule(struct mip_draft *draft, struct word name) {
+static bool make_room_for_rule(struct mip_draft *draft, struct text_span name) {
     size_t count = (size_t)draft->rule_count + 1;
     if (count > MAX_ROWS)
         return REFUSE_AT(draft->reading, name.at, "over the limit of %u rules", MAX_ROWS);
@@ -46,7 +46,7 @@ static bool make_room_for_rule(struct mip_draft *draft, struct word name) {
            out_of_memory(draft->reading->error);
 }
 
-struct written_row *draft_add_rule(struct mip_draft *draft, struct word name) {
+struct written_row *draft_add_rule(struct mip_draft *draft, struct text_span name) {
     if (!check_name(draft, name) || !make_room_for_rule(draft, name))
         return NULL;
     draft->rule_names[draft->rule_count] = name;

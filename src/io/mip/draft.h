@@ -24,7 +24,7 @@ struct mip_draft {
     bool found_in_order; /* that one came right after the one before */
     /** Their terms lie in `terms`: the objective's, and then each rule's in turn. */
     struct written_row objective, *rules;
-    struct word *rule_names; /* of length 0 for a rule that goes by its line */
+    struct text_span *rule_names; /* of length 0 for a rule that goes by its line */
     uint32_t rule_count;
     struct term *terms;
     size_t term_count;
@@ -40,15 +40,15 @@ bool draft_set_limit(struct mip_draft *draft, const char **limit, int side, cons
 
 /** The variable's number, old or new, or NO_INDEX after a failure. A new one is continuous, from 0
  * up. */
-uint32_t draft_variable(struct mip_draft *draft, struct word name);
+uint32_t draft_variable(struct mip_draft *draft, struct text_span name);
 
-static inline struct word draft_variable_name(const struct mip_draft *draft, uint32_t item) {
-    return (struct word){dictionary_key(&draft->names, item), draft->names.entries[item].size};
+static inline struct text_span draft_variable_name(const struct mip_draft *draft, uint32_t item) {
+    return (struct text_span){dictionary_key(&draft->names, item), draft->names.entries[item].size};
 }
 
 /** Appends a rule with no terms or limits. The pointer lasts until the next, and is NULL after a
  * failure. */
-struct written_row *draft_add_rule(struct mip_draft *draft, struct word name);
+struct written_row *draft_add_rule(struct mip_draft *draft, struct text_span name);
 
 void draft_free(struct mip_draft *draft);
 

@@ -6,8 +6,8 @@
 
 #include <stdio.h>
 
-static struct word number_of(struct term term) {
-    return (struct word){term.number, (size_t)(limit_end(term.number) - term.number)};
+static struct text_span number_of(struct term term) {
+    return (struct text_span){term.number, (size_t)(limit_end(term.number) - term.number)};
 }
 
 static bool same_terms(const struct written_row *a, const struct written_row *b) {
@@ -19,10 +19,10 @@ static bool same_terms(const struct written_row *a, const struct written_row *b)
 }
 
 static bool is_high_half(const struct written_row *first, const struct written_row *second,
-                         struct word name) {
-    struct word suffix = {HIGH_HALF, strlen(HIGH_HALF)};
+                         struct text_span name) {
+    struct text_span suffix = {HIGH_HALF, strlen(HIGH_HALF)};
     return name.length > suffix.length &&
-           same_words((struct word){name.at + name.length - suffix.length, suffix.length},
+           same_words((struct text_span){name.at + name.length - suffix.length, suffix.length},
                       suffix) &&
            !first->high && !first->range && !second->low && !second->range &&
            same_terms(first, second);
@@ -43,8 +43,8 @@ static void join_halves(struct mip_draft *draft) {
     draft->rule_count = kept;
 }
 
-static bool add_name(struct names *names, struct word name, const struct name_comments *comments,
-                     struct error *error) {
+static bool add_name(struct names *names, struct text_span name,
+                     const struct name_comments *comments, struct error *error) {
     const char *text = commented_name(comments, name.at, name.length);
     return text ? names_add(names, text, strlen(text), error)
                 : names_add(names, name.at, name.length, error);
@@ -81,12 +81,12 @@ static bool name_rules(const struct mip_draft *draft, const struct name_comments
     struct source rest = *draft->reading->source; /* so that no line is counted twice */
     size_t line = 1;
     for (uint32_t row = 0; row < draft->rule_count; row++) {
-        struct word name = draft->rule_names[row];
+        struct text_span name = draft->rule_names[row];
         char text[32];
         if (!name.length) {
             line += source_line(&rest, name.at) - 1;
             rest.text += name.at - rest.text;
-            name = (struct word){text, (size_t)snprintf(text, sizeof text, "line %zu", line)};
+            name = (struct text_span){text, (size_t)snprintf(text, sizeof text, "line %zu", line)};
         }
         if (!add_name(&draft->reading->input->row_names, name, comments, draft->reading->error))
             return false;

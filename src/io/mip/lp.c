@@ -60,8 +60,8 @@ static bool check_rule_end(const struct lp_cursor *cursor) {
 
 static bool read_rule(struct lp_cursor *cursor) {
     struct mip_draft *draft = &cursor->draft;
-    struct word name = lp_take_label(cursor);
-    struct word first = lp_word(cursor->at);
+    struct text_span name = lp_take_label(cursor);
+    struct text_span first = lp_word(cursor->at);
     if (word_is(first, "s1::") || word_is(first, "s2::"))
         return refuse_nonlinear(draft, first.at, "SOS constraints");
     struct written_row *rule = draft_add_rule(draft, name);
@@ -82,7 +82,7 @@ static bool read_bound(struct lp_cursor *cursor) {
     enum lp_relation left;
     if (!read_left_limit(cursor, &lower, &upper, &left))
         return false;
-    struct word name = lp_take_name(cursor);
+    struct text_span name = lp_take_name(cursor);
     if (!name.length)
         return lp_refuse_other(cursor, "a bound, such as 0 <= x <= 5");
     if (lp_is_one(cursor, name))
@@ -97,7 +97,7 @@ static bool read_bound(struct lp_cursor *cursor) {
         variable->lower = lower;
     if (left == LP_AT_LEAST || left == LP_EQUAL)
         variable->upper = upper;
-    struct word next = lp_word(cursor->at);
+    struct text_span next = lp_word(cursor->at);
     const char *end;
     if (!left && word_is(next, "free")) {
         variable->lower = variable->upper = NULL;
@@ -113,7 +113,7 @@ static bool read_bound(struct lp_cursor *cursor) {
 
 static bool read_declaration(struct lp_cursor *cursor, enum variable_kind kind) {
     struct mip_draft *draft = &cursor->draft;
-    struct word name = lp_word(cursor->at);
+    struct text_span name = lp_word(cursor->at);
     uint32_t known = draft->names.count, item = draft_variable(draft, name);
     if (item == NO_INDEX)
         return false;

@@ -5,7 +5,7 @@
 
 static bool note_odd_names(struct lp_cursor *cursor, const char *at) {
     struct reading *reading = cursor->draft.reading;
-    for (struct word word; !lp_ends_line(at); at = skip_blanks(at + word.length)) {
+    for (struct text_span word; !lp_ends_line(at); at = skip_blanks(at + word.length)) {
         word = lp_word(at);
         struct decimal number;
         if (lp_name(at).length == word.length)
@@ -81,16 +81,16 @@ bool lp_refuse_other(const struct lp_cursor *cursor, const char *wanted) {
     return LP_REFUSE(cursor, "expected %s, but found \"%.*s\"", wanted, SHOWN(lp_word(cursor->at)));
 }
 
-struct word lp_take_label(struct lp_cursor *cursor) {
+struct text_span lp_take_label(struct lp_cursor *cursor) {
     const char *end;
-    struct word label = lp_label(cursor->at, &end);
+    struct text_span label = lp_label(cursor->at, &end);
     if (label.length)
         lp_advance(cursor, end);
     return label;
 }
 
-static struct word odd_name(const struct lp_cursor *cursor) {
-    struct word word = {cursor->at, 0};
+static struct text_span odd_name(const struct lp_cursor *cursor) {
+    struct text_span word = {cursor->at, 0};
     while (cursor->odd_names.count && word.length <= MAX_NAME_LENGTH &&
            !lp_ends_word(word.at + word.length))
         word.length++; /* and no further, as a whole sum may have no blanks */
@@ -99,8 +99,8 @@ static struct word odd_name(const struct lp_cursor *cursor) {
     return word;
 }
 
-struct word lp_take_name(struct lp_cursor *cursor) {
-    struct word name = odd_name(cursor);
+struct text_span lp_take_name(struct lp_cursor *cursor) {
+    struct text_span name = odd_name(cursor);
     if (!name.length)
         name = lp_name(cursor->at);
     if (name.length)
@@ -151,8 +151,8 @@ static bool at_boundary(const struct lp_cursor *cursor) {
            (lp_section_here(cursor).section || lp_label(cursor->at, &end).length);
 }
 
-bool lp_is_one(const struct lp_cursor *cursor, struct word name) {
-    return cursor->is_ours && same_words(name, (struct word){CONSTANT_ONE, strlen(CONSTANT_ONE)});
+bool lp_is_one(const struct lp_cursor *cursor, struct text_span name) {
+    return cursor->is_ours && span_is(name, CONSTANT_ONE);
 }
 
 static bool take_term(struct lp_cursor *cursor) {
@@ -170,7 +170,7 @@ static bool take_term(struct lp_cursor *cursor) {
         if (*cursor->at == '*')
             lp_advance(cursor, cursor->at + 1);
     }
-    struct word name = at_boundary(cursor) ? (struct word){0} : lp_take_name(cursor);
+    struct text_span name = at_boundary(cursor) ? (struct text_span){0} : lp_take_name(cursor);
     if (*cursor->at == '[' || *cursor->at == '^' || (name.length && *cursor->at == '*'))
         return refuse_nonlinear(draft, cursor->at, "quadratic terms");
     if (!end && !name.length)

@@ -31,8 +31,8 @@ struct lp_keyword lp_section_here(const struct lp_cursor *cursor);
 bool lp_refuse_other(const struct lp_cursor *cursor, const char *wanted);
 
 /** These pass what they find, and otherwise stay. */
-struct word lp_take_label(struct lp_cursor *cursor);
-struct word lp_take_name(struct lp_cursor *cursor);
+struct text_span lp_take_label(struct lp_cursor *cursor);
+struct text_span lp_take_name(struct lp_cursor *cursor);
 enum lp_relation lp_take_relation(struct lp_cursor *cursor);
 /** A signed number or infinity, or NULL. */
 const char *lp_take_limit(struct lp_cursor *cursor);
@@ -40,7 +40,7 @@ const char *lp_take_limit(struct lp_cursor *cursor);
 const char *lp_take_leading_limit(struct lp_cursor *cursor);
 
 /** Whether the name is the one that stands for 1 in a file that mochila wrote. */
-bool lp_is_one(const struct lp_cursor *cursor, struct word name);
+bool lp_is_one(const struct lp_cursor *cursor, struct text_span name);
 
 /** Appends terms to the draft, as long as signs join them, and counts them in `row`. */
 bool lp_take_sum(struct lp_cursor *cursor, struct written_row *row);

@@ -68,11 +68,11 @@ const char *lp_next_line(const char *at) {
     return lp_skip(line_end(at), &line_ended);
 }
 
-struct word lp_word(const char *at) {
+struct text_span lp_word(const char *at) {
     const char *end = at;
     while (!lp_ends_word(end))
         end++;
-    return (struct word){at, (size_t)(end - at)};
+    return (struct text_span){at, (size_t)(end - at)};
 }
 
 static const char *name_end(const char *at) {
@@ -87,14 +87,14 @@ static const char *name_end(const char *at) {
     return at;
 }
 
-struct word lp_name(const char *at) {
+struct text_span lp_name(const char *at) {
     bool starts = !(*at >= '0' && *at <= '9') && *at != '.' && *at != ',' && *at != ';' &&
                   *at != '[' && *at != ']';
-    return (struct word){at, starts ? (size_t)(name_end(at) - at) : 0};
+    return (struct text_span){at, starts ? (size_t)(name_end(at) - at) : 0};
 }
 
-struct word lp_label(const char *at, const char **end) {
-    struct word word = lp_word(at);
+struct text_span lp_label(const char *at, const char **end) {
+    struct text_span word = lp_word(at);
     if (word.length > 1 && at[word.length - 1] == ':') { /* and then any character may be in it */
         *end = at + word.length--;
         return word;
@@ -103,7 +103,7 @@ struct word lp_label(const char *at, const char **end) {
     while (!lp_ends_line(next) && !ENDS_NAME[(unsigned char)*next])
         next = skip_blanks(last = name_end(next));
     *end = next + 1;
-    return (struct word){at, *next == ':' ? (size_t)(last - at) : 0};
+    return (struct text_span){at, *next == ':' ? (size_t)(last - at) : 0};
 }
 
 enum lp_relation lp_relation(const char *at, const char **end) {

@@ -38,14 +38,14 @@ static inline bool lp_ends_word(const char *at) {
 }
 
 /** All up to a blank or a comment. */
-struct word lp_word(const char *at);
+struct text_span lp_word(const char *at);
 
 /** A name, which an operator ends too, unless it is in brackets. Of length 0 if none starts here.
  */
-struct word lp_name(const char *at);
+struct text_span lp_name(const char *at);
 
 /** The text before the colon that names a rule, which `end` follows; or of length 0. */
-struct word lp_label(const char *at, const char **end);
+struct text_span lp_label(const char *at, const char **end);
 
 enum lp_relation lp_relation(const char *at, const char **end);
 

@@ -3,7 +3,7 @@
 #include "io/mip/draft_input.h"
 #include "io/mip/mps_bounds.h"
 
-static bool read_sense(struct mps_reader *reader, struct word word) {
+static bool read_sense(struct mps_reader *reader, struct text_span word) {
     bool maximised = word_is(word, "max") || word_is(word, "maximize") || word_is(word, "maximise");
     reader->draft.minimised = !maximised;
     return maximised || word_is(word, "min") || word_is(word, "minimize") ||
@@ -21,7 +21,7 @@ static bool is_commented_as_maximum(const struct source *source) {
 
 static bool read_row(struct mps_reader *reader) {
     struct mps_rows *rows = &reader->rows;
-    struct word type = reader->line.fields[0], name = reader->line.fields[1];
+    struct text_span type = reader->line.fields[0], name = reader->line.fields[1];
     if (reader->line.count == MPS_FIELDS && word_is(type, "n"))
         return MPS_REFUSE(reader, "the model has several objectives; keep one");
     if (reader->line.count != 2 || type.length != 1 || !strchr("NLGEnlge", *type.at))
@@ -40,7 +40,7 @@ static bool is_marker(const struct mps_line *line, size_t field) {
 }
 
 static bool read_marker(struct mps_reader *reader) {
-    struct word kind = reader->line.fields[min_u64(reader->line.count, MPS_FIELDS) - 1];
+    struct text_span kind = reader->line.fields[min_u64(reader->line.count, MPS_FIELDS) - 1];
     if (word_is(kind, "'sosorg'"))
         return refuse_nonlinear(&reader->draft, kind.at, "SOS constraints");
     reader->in_integers = word_is(kind, "'intorg'");
@@ -48,7 +48,7 @@ static bool read_marker(struct mps_reader *reader) {
            mps_refuse_fields(reader, "'INTORG' or 'INTEND' after 'MARKER'");
 }
 
-static bool begin_column(struct mps_reader *reader, struct word name) {
+static bool begin_column(struct mps_reader *reader, struct text_span name) {
     struct mip_draft *draft = &reader->draft;
     uint32_t known = draft->names.count, item = draft_variable(draft, name);
     if (item == NO_INDEX)
@@ -63,7 +63,8 @@ static bool begin_column(struct mps_reader *reader, struct word name) {
 }
 
 /* Checks a row's name and the number after it, and gives the row or NO_INDEX. */
-static uint32_t read_pair(const struct mps_reader *reader, const struct word *pair, bool is_limit) {
+static uint32_t read_pair(const struct mps_reader *reader, const struct text_span *pair,
+                          bool is_limit) {
     uint32_t row = mps_find_row(reader, pair[0]);
     bool ok = (row != NO_INDEX || MPS_REFUSE(reader, "no row is named \"%.*s\"", SHOWN(pair[0]))) &&
               mps_check_number(reader, pair[1], is_limit);
@@ -114,7 +115,7 @@ static bool read_limits(struct mps_reader *reader) {
     return true;
 }
 
-static bool is_known(const struct mps_reader *reader, struct word name) {
+static bool is_known(const struct mps_reader *reader, struct text_span name) {
     return mps_find_row(reader, name) != NO_INDEX || mps_find_column(reader, name) != NO_INDEX;
 }
 
@@ -172,7 +173,7 @@ static bool read_data(struct mps_reader *reader) {
 static bool begin_section(struct mps_reader *reader, const struct mps_keyword *heading) {
     struct mps_line *line = &reader->line;
     reader->heading = heading;
-    reader->set = (struct word){0};
+    reader->set = (struct text_span){0};
     if (line->count == 1 ||
         (heading->section != MPS_SENSE && heading->section != MPS_OBJECTIVE_NAME))
         return true;

@@ -23,7 +23,7 @@ void mps_mark_integer(struct variable *variable) {
     variable->upper = DEFAULT_MARKED_UPPER;
 }
 
-static const struct bound_type *bound_type(struct word word) {
+static const struct bound_type *bound_type(struct text_span word) {
     for (size_t i = 0; i < COUNT_OF(BOUND_TYPES); i++)
         if (word_is(word, BOUND_TYPES[i].spelling))
             return &BOUND_TYPES[i];
@@ -46,7 +46,7 @@ static bool set_bound(struct mip_draft *draft, struct variable *variable,
 
 bool mps_read_bound(struct mps_reader *reader) {
     const struct mps_line *line = &reader->line;
-    const struct word *fields = line->fields;
+    const struct text_span *fields = line->fields;
     if (word_is(fields[0], "sc") || word_is(fields[0], "si"))
         return refuse_nonlinear(&reader->draft, line->start, "semi-continuous variables");
     const struct bound_type *type = bound_type(fields[0]);
@@ -57,13 +57,13 @@ bool mps_read_bound(struct mps_reader *reader) {
         names_set = mps_find_column(reader, fields[2]) != NO_INDEX; /* or it is as in "BV x 1" */
     if (names_set && !mps_is_first_set(reader, fields[1]))
         return true;
-    struct word name = fields[1 + names_set];
+    struct text_span name = fields[1 + names_set];
     uint32_t known = reader->draft.names.count, item = draft_variable(&reader->draft, name);
     if (item == NO_INDEX)
         return false;
     if (item == known)
         return MPS_REFUSE(reader, "no column is named \"%.*s\"", SHOWN(name));
-    const struct word *number = type->takes_number ? &fields[2 + names_set] : NULL;
+    const struct text_span *number = type->takes_number ? &fields[2 + names_set] : NULL;
     return (!number || mps_check_number(reader, *number, true)) &&
            set_bound(&reader->draft, &reader->draft.variables[item], type,
                      number ? number->at : NULL);

@@ -40,7 +40,7 @@ bool mps_next_line(struct mps_line *line) {
         for (at = skip_blanks(at); !ends_line(*at); line->count++) {
             const char *end = field_end(at);
             if (line->count < MPS_FIELDS)
-                line->fields[line->count] = (struct word){at, (size_t)(end - at)};
+                line->fields[line->count] = (struct text_span){at, (size_t)(end - at)};
             at = skip_blanks(end);
         }
     }
@@ -48,12 +48,12 @@ bool mps_next_line(struct mps_line *line) {
     return line->count > 0;
 }
 
-static struct word trimmed(const char *at, const char *end) {
+static struct text_span trimmed(const char *at, const char *end) {
     while (at < end && *at == ' ')
         at++;
     while (at < end && end[-1] == ' ')
         end--;
-    return (struct word){at, (size_t)(end - at)};
+    return (struct text_span){at, (size_t)(end - at)};
 }
 
 bool mps_split_fixed(const struct mps_line *line, struct mps_line *fixed) {
@@ -64,7 +64,7 @@ bool mps_split_fixed(const struct mps_line *line, struct mps_line *fixed) {
             if (line->start[column] != ' ')
                 return false;
         size_t end = min_u64(COLUMNS[field].end, length);
-        struct word word = trimmed(line->start + column, line->start + end);
+        struct text_span word = trimmed(line->start + column, line->start + end);
         if (word.length)
             fixed->fields[fixed->count++] = word;
         column = end;
@@ -73,7 +73,7 @@ bool mps_split_fixed(const struct mps_line *line, struct mps_line *fixed) {
            !memchr(line->start, '\t', length);
 }
 
-const struct mps_keyword *mps_keyword(struct word word) {
+const struct mps_keyword *mps_keyword(struct text_span word) {
     for (size_t i = 0; i < COUNT_OF(KEYWORDS); i++)
         if (word_is(word, KEYWORDS[i].spelling))
             return &KEYWORDS[i];

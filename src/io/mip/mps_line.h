@@ -29,7 +29,7 @@ enum { MPS_FIELDS = 6 };
 struct mps_line {
     const char *start, *end;
     size_t count; /* which may be more than the fields that are kept */
-    struct word fields[MPS_FIELDS];
+    struct text_span fields[MPS_FIELDS];
 };
 
 /** Splits the next line from line->end on that is neither empty nor a comment. False if there is
@@ -41,7 +41,7 @@ bool mps_next_line(struct mps_line *line);
 bool mps_split_fixed(const struct mps_line *line, struct mps_line *fixed);
 
 /** The keyword that is spelt so, in either case, or NULL. */
-const struct mps_keyword *mps_keyword(struct word word);
+const struct mps_keyword *mps_keyword(struct text_span word);
 
 /** The section that the line opens, or NULL. */
 const struct mps_keyword *mps_heading(const struct mps_line *line);

@@ -1,11 +1,11 @@
 #include "io/mip/mps_reader.h"
 
 bool mps_refuse_fields(const struct mps_reader *reader, const char *wanted) {
-    struct word line = line_around(reader->draft.reading->source, reader->line.start);
+    struct text_span line = line_around(reader->draft.reading->source, reader->line.start);
     return MPS_REFUSE(reader, "expected %s, but found \"%.*s\"", wanted, SHOWN(line));
 }
 
-bool mps_check_number(const struct mps_reader *reader, struct word field, bool is_limit) {
+bool mps_check_number(const struct mps_reader *reader, struct text_span field, bool is_limit) {
     struct decimal number;
     const char *end = is_limit ? limit_end(field.at) : decimal_scan(field.at, &number);
     return end == field.at + field.length ||
@@ -15,7 +15,7 @@ bool mps_check_number(const struct mps_reader *reader, struct word field, bool i
                           : "");
 }
 
-bool mps_is_first_set(struct mps_reader *reader, struct word set) {
+bool mps_is_first_set(struct mps_reader *reader, struct text_span set) {
     const struct reading *reading = reader->draft.reading;
     if (!reader->set.at)
         reader->set = set;

@@ -4,7 +4,7 @@
 
 static bool find_objective(const struct mps_rows *rows, const struct reading *reading,
                            uint32_t *objective) {
-    struct word name = rows->objective_name;
+    struct text_span name = rows->objective_name;
     *objective = dictionary_find(&rows->names, name.length ? name.at : "", name.length);
     if (name.length && (*objective == NO_INDEX || rows->at[*objective].type != 'n'))
         return REFUSE_AT(reading, name.at, "no row of type N is named \"%.*s\"", SHOWN(name));

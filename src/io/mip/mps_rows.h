@@ -4,7 +4,7 @@
 #include "io/mip/draft.h"
 
 struct mps_row {
-    struct word name;
+    struct text_span name;
     const char *rhs, *range; /* NULL until the file gives them */
     char type;               /* n, l, g or e */
 };
@@ -20,7 +20,7 @@ struct mps_rows {
     struct mps_row *at;
     struct mps_entry *entries; /* by rising item */
     size_t room, entry_count, entry_room;
-    struct word objective_name; /* of length 0 for the first row of type n */
+    struct text_span objective_name; /* of length 0 for the first row of type n */
 };
 
 /** Gives the draft its objective and its rules. */

@@ -4,11 +4,11 @@
 
 enum { INFINITE_EXPONENT = 20 };
 
-struct word line_around(const struct source *source, const char *at) {
+struct text_span line_around(const struct source *source, const char *at) {
     while (at > source->text && !ends_line(at[-1]))
         at--;
     at = skip_blanks(at);
-    return (struct word){at, strcspn(at, "\r\n")};
+    return (struct text_span){at, strcspn(at, "\r\n")};
 }
 
 struct expected_names {
@@ -20,11 +20,11 @@ const char *expect_names(const struct dictionary *leading, const struct dictiona
                          const char *at) {
     struct expected_names firsts, rest;
     firsts.count = rest.count = 0;
-    struct word last_first = {at, 0};
+    struct text_span last_first = {at, 0};
     for (bool is_first = true; *at && max_u64(firsts.count, rest.count) < MOST_EXPECTED_KEYS;) {
         for (; *at && (unsigned char)*at <= ' '; at++)
             is_first |= ends_line(*at);
-        struct word word = {at, 0};
+        struct text_span word = {at, 0};
         for (; (unsigned char)*at > ' '; at++)
             word.length++;
         struct expected_names *list = is_first ? &firsts : &rest;

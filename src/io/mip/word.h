@@ -3,18 +3,12 @@
 
 #include "core/dictionary.h"
 #include "io/source.h"
-
-#include <string.h>
-
-struct word {
-    const char *at;
-    size_t length;
-};
+#include "io/text_span.h"
 
 /** The arguments that show a word in a message, for "%.*s". */
 #define SHOWN(word) (int)min_u64((word).length, 60), (word).at
 
-static inline bool same_words(struct word a, struct word b) {
+static inline bool same_words(struct text_span a, struct text_span b) {
     return a.length == b.length && memcmp(a.at, b.at, a.length) == 0;
 }
 
@@ -27,12 +21,12 @@ static inline const char *after_spelling(const char *text, const char *lower_cas
     return text + length;
 }
 
-static inline bool word_is(struct word word, const char *lower_case) {
+static inline bool word_is(struct text_span word, const char *lower_case) {
     return word.length == strlen(lower_case) && after_spelling(word.at, lower_case, word.length);
 }
 
 /** The line that `at` is in, from its first word on. */
-struct word line_around(const struct source *source, const char *at);
+struct text_span line_around(const struct source *source, const char *at);
 
 /** Tells dictionaries of the next words from `at` on that look like names, and returns where they
  * end. `leading` hears of those that begin a line. It only saves time. */

@@ -65,8 +65,9 @@ static inline bool is_numeric(const struct header *header, size_t column) {
     return is_amount(header, column) || column == header->quantity_column;
 }
 
+/** Empty if the column has none. */
 static inline const char *column_title(const struct header *header, size_t column) {
-    return name_at(&header->cells, column);
+    return column < header->cells.count ? name_at(&header->cells, column) : "";
 }
 
 static inline const char *numeric_name(const struct header *header, uint32_t column) {

@@ -108,8 +108,8 @@ static bool name_items(struct item_table *table, struct error *error) {
     bool ok = true;
     for (uint32_t i = 0; ok && i < input->indicators.count; i++) {
         char name[LABEL_TEXT_SIZE];
-        snprintf(name, sizeof name, "any %.100s",
-                 name_at(&input->item_names, input->indicators.of[i]));
+        const char *item = name_at(&input->item_names, input->indicators.of[i]);
+        snprintf(name, sizeof name, "any %.100s", item ? item : "");
         ok = names_add(&input->item_names, name, strlen(name), error);
     }
     return ok;
