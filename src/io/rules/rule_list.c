@@ -71,6 +71,10 @@ static size_t column_by_place(const struct names *titles, const char *typed) {
     return column < titles->count ? column : NO_COLUMN;
 }
 
+static bool has_arithmetic(const char *typed) {
+    return *typed == '-' || strpbrk(typed, "+*/") || strstr(typed, " - ");
+}
+
 static bool search_titles(const struct names *titles, const struct rule *rule, const char *typed,
                           size_t *column, struct error *error) {
     size_t rival;
@@ -86,8 +90,9 @@ static bool search_titles(const struct names *titles, const struct rule *rule, c
     struct nearest nearest = nearest_among(titles, typed);
     if (typed == rule->title)
         nearest_offer(&nearest, "count");
-    return FAIL_IN_RULE(rule, error, "there is no column \"%.40s\"%s", typed,
-                        nearest_hint(&nearest, hint));
+    return FAIL_IN_RULE(
+        rule, error, "there is no column \"%.40s\"%s%s", typed, nearest_hint(&nearest, hint),
+        has_arithmetic(typed) ? "; a rule totals one column and does no arithmetic" : "");
 }
 
 static bool find_column(struct title_cache *cache, const struct rule *rule, const char *typed,

@@ -131,8 +131,10 @@ enum role title_role(const char *title, size_t *rank) {
     return role;
 }
 
-/* As "Best-known" and "best known" have. */
+/* As "Best-known" and "best known" have. A hyphen at the start is a minus sign, and counts. */
 static bool have_same_letters(const char *one, const char *other) {
+    if ((*one == '-') != (*other == '-'))
+        return false;
     for (;; one++, other++) {
         one += strspn(one, " -");
         other += strspn(other, " -");
