@@ -10,6 +10,9 @@ struct text_span {
     size_t length;
 };
 
+/** The arguments that show a span in a message, for "%.*s". */
+#define SHOWN(span) (int)min_u64((span).length, 60), (span).at
+
 static inline struct text_span span_of(const char *text) {
     return (struct text_span){text, strlen(text)};
 }

@@ -286,9 +286,24 @@ def test_a_mistake_in_those_columns_is_named(old, new, phrases):
 
 
 def test_numbers_may_be_the_names():
-    table = 'id,value,requires\n1,-1,\n2,5,1.0\n3,1,"1,4"\n4,-2,\n'
+    table = 'job,value,requires\n1,-1,\n2,5,1.0\n3,1,"1,4"\n4,-2,\n'
     assert_refused(attempt(table=table), ":3:", "--name-column")
-    assert read("--name-column", "id", table=table)["items"] == [1, 2]
+    assert read("--name-column", "job", table=table)["items"] == [1, 2]
+    assert read(table=table.replace("job", "id"))["names"] == ["1", "2"]
+
+
+def test_items_may_be_given_by_their_identifiers():
+    table = (
+        "ID,Project,Value,Requires,Excludes\n"
+        "P1,Roof,-1,,\nP2,Solar,5,P1,\nP3,Pump,4,Roof,p4\nP4,Boiler,3,,\n"
+    )
+    result = read(table=table)
+    assert (result["value"], result["names"]) == (8, ["Roof", "Solar", "Pump"])
+    assert "Solar requires Roof" in result["instance"]["constraint_names"]
+    assert_refused(attempt(table=table.replace("p4", "P44")), ":4:", 'the nearest is "P4"')
+    assert_refused(attempt(table=table.replace("P3", "P1")), '"P1"', "line 2 or on line 4")
+    assert_refused(attempt("--name-column", "Project", table=table), '"P1"')
+    assert_refused(attempt(table="id,code,value,requires\n1,2,5,\n2,1,4,1\n"), "--name-column")
 
 
 def test_the_cost_is_minimised_where_there_is_no_value():

@@ -5,9 +5,6 @@
 #include "io/source.h"
 #include "io/text_span.h"
 
-/** The arguments that show a word in a message, for "%.*s". */
-#define SHOWN(word) (int)min_u64((word).length, 60), (word).at
-
 static inline bool same_words(struct text_span a, struct text_span b) {
     return a.length == b.length && memcmp(a.at, b.at, a.length) == 0;
 }

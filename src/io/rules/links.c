@@ -6,11 +6,18 @@
 
 #include <stdio.h>
 
+/* The ways to find the item that a cell gives, in the order in which they are tried. */
+static const struct lookup {
+    bool by_id;
+    enum grouping grouping;
+} LOOKUPS[] = {
+    {false, GROUP_EXACTLY}, {true, GROUP_EXACTLY}, {false, GROUP_ALIKE}, {true, GROUP_ALIKE}};
+
 struct link_reader {
     struct link_list *links;
     const struct table_cells *cells;
     struct reading *reading;
-    struct groups by_name[2]; /* exactly, and alike; each made when it is first needed */
+    struct groups lookups[COUNT_OF(LOOKUPS)]; /* each made when it is first needed */
     struct dictionary seen;
     enum link_kind kind; /* of the cell at hand */
     uint32_t item;
@@ -49,14 +56,21 @@ static bool read_mandatory(struct link_reader *reader, const char *cell) {
     return answer == ANSWER_NO || add_link(reader, reader->item);
 }
 
-/* The items of that very name, or else those whose names are like it. */
+/* NULL if the table has no such column. */
+static const struct names *labels_of(const struct table_cells *cells, bool by_id) {
+    size_t column = by_id ? cells->header->id_column : cells->header->name_column;
+    return column == NO_COLUMN ? NULL : &cells->columns[column].texts;
+}
+
 static bool find_named(struct link_reader *reader, struct text_span name, struct item_list *found) {
-    static const enum grouping groupings[] = {GROUP_EXACTLY, GROUP_ALIKE};
-    const struct names *names = cell_names(reader->cells);
     *found = (struct item_list){0};
-    for (size_t i = 0; names && found->count == 0 && i < COUNT_OF(groupings); i++) {
-        struct groups *groups = &reader->by_name[i];
-        if (!groups->starts && !groups_make(groups, names, groupings[i], reader->reading->error))
+    for (size_t i = 0; found->count == 0 && i < COUNT_OF(LOOKUPS); i++) {
+        const struct names *labels = labels_of(reader->cells, LOOKUPS[i].by_id);
+        struct groups *groups = &reader->lookups[i];
+        if (!labels)
+            continue;
+        if (!groups->starts &&
+            !groups_make(groups, labels, LOOKUPS[i].grouping, reader->reading->error))
             return false;
         uint32_t group = groups_find(groups, name);
         if (group != NO_INDEX)
@@ -65,18 +79,18 @@ static bool find_named(struct link_reader *reader, struct text_span name, struct
     return true;
 }
 
-static bool link_to(struct link_reader *reader, struct item_list named) {
+static bool link_to(struct link_reader *reader, struct text_span name, struct item_list named) {
     const struct table_cells *cells = reader->cells;
-    const char *name = name_at(cell_names(cells), named.at[0]);
     if (named.count > 1)
         return REFUSE(reader,
-                      "\"%.40s\" in column \"%.40s\" could be the item on line %zu or on line %zu; "
+                      "\"%.*s\" in column \"%.40s\" could be the item on line %zu or on line %zu; "
                       "give them different names",
-                      name, title_of(reader), source_line(&cells->staged, cells->rows[named.at[0]]),
+                      SHOWN(name), title_of(reader),
+                      source_line(&cells->staged, cells->rows[named.at[0]]),
                       source_line(&cells->staged, cells->rows[named.at[1]]));
     if (named.at[0] != reader->item)
         return add_link(reader, named.at[0]);
-    return reader->kind == LINK_REQUIRES || REFUSE(reader, "\"%.40s\" excludes itself", name);
+    return reader->kind == LINK_REQUIRES || REFUSE(reader, "\"%.*s\" excludes itself", SHOWN(name));
 }
 
 static bool refuse_unknown(struct link_reader *reader, struct text_span name) {
@@ -92,6 +106,9 @@ static bool refuse_unknown(struct link_reader *reader, struct text_span name) {
             "--%s-column none to leave it out",
             title_of(reader), LINK_NAMES[reader->kind]);
     struct nearest nearest = nearest_among(names, typed);
+    const struct names *ids = labels_of(reader->cells, true);
+    for (size_t item = 0; ids && item < ids->count; item++)
+        nearest_offer(&nearest, name_at(ids, item));
     const struct header *header = reader->cells->header;
     return REFUSE(reader,
                   "\"%s\" in column \"%.40s\" is no item's name in column \"%.40s\"%s (--%s-column "
@@ -107,14 +124,14 @@ static bool read_names(struct link_reader *reader, struct text_span cell) {
     if (!find_named(reader, cell, &named))
         return false;
     if (named.count > 0)
-        return link_to(reader, named);
+        return link_to(reader, cell, named);
     while (span_next(&cell, ";\n", &part)) {
         if (!find_named(reader, part, &named))
             return false;
         const char *separators = named.count > 0 ? "" : ",";
         while (span_next(&part, separators, &name))
             if (!find_named(reader, name, &named) ||
-                !(named.count > 0 ? link_to(reader, named) : refuse_unknown(reader, name)))
+                !(named.count > 0 ? link_to(reader, name, named) : refuse_unknown(reader, name)))
                 return false;
     }
     return true;
@@ -132,8 +149,8 @@ bool links_read(struct link_list *links, const struct table_cells *cells, struct
                                                           : read_names(&reader, span_of(cell)));
         }
     }
-    groups_free(&reader.by_name[0]);
-    groups_free(&reader.by_name[1]);
+    for (size_t i = 0; i < COUNT_OF(LOOKUPS); i++)
+        groups_free(&reader.lookups[i]);
     dictionary_free(&reader.seen);
     return ok;
 }

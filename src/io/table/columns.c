@@ -12,7 +12,7 @@ bool header_take_titles(struct header *header, struct place place, char delimite
     header->cells = rows.cells;
     rows.cells = (struct names){0};
     rows_close(&rows);
-    header->name_column = header->quantity_column = NO_COLUMN;
+    header->name_column = header->id_column = header->quantity_column = NO_COLUMN;
     for (enum link_kind kind = 0; kind < LINK_KINDS; kind++)
         header->link_columns[kind] = NO_COLUMN;
     return ok && (NEW_IN(arena, header->uses, header->cells.count) || out_of_memory(error));

@@ -23,6 +23,7 @@ struct header {
 
     unsigned *uses; /* of each column: a bit for each enum column_use */
     size_t name_column, quantity_column, link_columns[LINK_KINDS]; /* or NO_COLUMN */
+    size_t id_column; /* by which links may give an item too; or NO_COLUMN */
     size_t values[MAX_OBJECTIVES];
     struct objective_columns objectives; /* those as they were typed */
     size_t *weights;                     /* the columns that have a capacity */

@@ -3,6 +3,7 @@
 #include "io/table/first_row.h"
 #include "io/table/numeral.h"
 #include "io/table/search.h"
+#include "io/table/titles.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -107,6 +108,23 @@ static void guess_name_column(struct header *header) {
     rows_close(&rows);
 }
 
+/* People fill a column of requirements with identifiers as often as with names. */
+static void find_id_column(struct header *header) {
+    if (header->link_columns[LINK_REQUIRES] == NO_COLUMN &&
+        header->link_columns[LINK_EXCLUDES] == NO_COLUMN)
+        return;
+    size_t found = NO_COLUMN;
+    for (size_t column = 0; column < header->cells.count; column++) {
+        if (is_used(header, column) || !is_identifier_title(column_title(header, column)))
+            continue;
+        if (found != NO_COLUMN)
+            return; /* a cell could mean either */
+        found = column;
+    }
+    *(header->name_column == NO_COLUMN ? &header->name_column : &header->id_column) = found;
+    column_use_for(header, found, USE_NAME);
+}
+
 bool header_find(struct header *header, const struct column_request *request,
                  struct reading *reading) {
     const struct input_options *options = reading->options;
@@ -122,6 +140,8 @@ bool header_find(struct header *header, const struct column_request *request,
 bool header_settle(struct header *header, struct reading *reading) {
     if (header->name_column == NO_COLUMN && !reading->options->name_column)
         guess_name_column(header);
+    if (!reading->options->name_column)
+        find_id_column(header);
     return header_list_columns(header, &reading->arena, reading->error) &&
            (reading->options->header == HEADER_YES || check_rows_above(header, reading));
 }

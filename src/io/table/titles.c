@@ -36,6 +36,8 @@ static const char *const *const PERHAPS_LINKS[LINK_KINDS] = {
                               "conflict", "conflicts", "incompatible", "exclui", "excluye", NULL},
 };
 static const char *const COSTS[] = {"cost", "costs", "price", "custo", "custos", "preco", NULL};
+static const char *const IDENTIFIERS[] = {
+    "id", "code", "ref", "codigo", "item id", "item code", "project id", "project code", NULL};
 static const char *const KNAPSACKS[] = {
     "knapsack", "sack",     "bag",     "bin", "box", "container", "truck",  "van", "vehicle",
     "mochila",  "caminhao", "veiculo", "id",  "no",  "nr",        "number", "",    NULL};
@@ -219,6 +221,10 @@ static bool is_title_among(const char *const *words, const char *title) {
 
 bool is_cost_title(const char *title) {
     return is_title_among(COSTS, title);
+}
+
+bool is_identifier_title(const char *title) {
+    return is_title_among(IDENTIFIERS, title);
 }
 
 bool names_knapsacks(const char *title) {

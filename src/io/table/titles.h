@@ -38,6 +38,9 @@ size_t column_named(const struct names *titles, const char *typed, size_t *rival
 /** Such as "cost" or "Price (USD)". */
 bool is_cost_title(const char *title);
 
+/** Such as "ID" or "Project code". */
+bool is_identifier_title(const char *title);
+
 /** In a table of knapsacks: such as "truck" or "id", and such as "capacity" or "max weight". */
 bool names_knapsacks(const char *title);
 bool means_capacity(const char *title);
