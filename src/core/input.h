@@ -46,6 +46,7 @@ struct input {
     struct points front;        /* where the file comes with one */
     struct column_uses columns; /* none in a layout that has no columns to choose */
     size_t noisy_count;         /* of the numbers whose float noise was dropped */
+    bool has_rules;             /* the user stated more than capacities */
     const char *format;
     uint32_t index;
 };

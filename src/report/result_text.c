@@ -170,8 +170,13 @@ static void print_items(FILE *file, const struct input *input, const struct sele
         fprintf(file, "  ... %s\n", ALL_IN_JSON);
 }
 
+/* A rule such as count <= 3 leaves a model the knapsack shape, but its total is no weight. */
+static bool has_only_weights(const struct input *input) {
+    return !input->has_rules && has_knapsack_shape(&input->model);
+}
+
 static void print_solution(FILE *file, const struct input *input, const struct result *result) {
-    if (input->model.row_count <= WEIGHTS_ON_A_LINE && has_knapsack_shape(&input->model))
+    if (input->model.row_count <= WEIGHTS_ON_A_LINE && has_only_weights(input))
         print_weights(file, input, result->totals);
     else
         print_rules(file, input, result->totals);

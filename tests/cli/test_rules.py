@@ -71,6 +71,11 @@ def test_a_rule_is_a_row_in_the_users_words(rule, rows):
     assert rows_of(read("--rule", rule)) == rows
 
 
+def test_the_text_names_a_rule_that_could_pass_for_a_capacity():
+    lines = run("solve", "-", "--rule", "count <= 2", stdin=TABLE.encode()).stdout.splitlines()
+    assert "         2  at most 2  count <= 2" in lines
+
+
 def test_an_empty_cell_belongs_to_no_group():
     assert read("--rule", "count[club] <= 0")["names"] == ["Ed"]
 
