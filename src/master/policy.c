@@ -15,6 +15,9 @@ static const double TRIAL_SECONDS = 3, FORECAST_LEEWAY = 30;
 static const double PROMISING_SHARE = 0.5, TRIAL_SHARE = 1.0 / 3, HOPELESS_SHARE = 1.0 / 16;
 static const double SEARCHING_SHARE = 2.0 / 3;
 
+/* Of a core that the search shares with a proof. */
+enum { NICENESS_FOR_A_THIRD = 3, NICENESS_FOR_A_FIFTEENTH = 12 };
+
 /* About what one iteration of a search for several constraints costs, in a proof's units of work.
  */
 static const double ITERATION_WORK = 5e5;
@@ -93,6 +96,10 @@ struct worker_orders policy_orders(const struct policy *policy, const struct req
                                    .one_lane_only = request->schedule == SCHEDULE_STATIC,
                                    .searches = policy->searches,
                                    .master_proves = proof_uses_hardware};
+    if (proof_uses_hardware)
+        orders.master_niceness = NICENESS_FOR_A_FIFTEENTH;
+    else if (policy->paces_proof && policy->recipe.prover->searches_too)
+        orders.master_niceness = NICENESS_FOR_A_THIRD;
     if (runs_on_cores_alone(policy->recipe.search))
         return orders;
     if (backend == BACKEND_CUDA)

@@ -14,8 +14,6 @@ static const double GPU_THREAD_SLOWDOWN = 100;
 
 static const double MEMORY_OF_PACE = 0.8; /* the share of older chunks that a rate keeps */
 
-enum { LOW_PRIORITY = 12 }; /* a niceness, for about a fifteenth of a busy core */
-
 struct held_range {
     bool held;
     struct task task;
@@ -143,8 +141,8 @@ static void *lead_team(void *argument) {
     struct lane *lane = argument;
     const struct lane_setup *setup = &lane->setup;
     /* On Linux this is the calling thread's alone, and the threads that it starts inherit it. */
-    if (setup->low_priority)
-        setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + LOW_PRIORITY);
+    if (setup->niceness > 0)
+        setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + setup->niceness);
     struct error error;
     struct team *team = team_open(setup->threads, setup->cores, &error);
     if (team) {

@@ -11,7 +11,8 @@ struct lane_setup {
     const struct job *job;
     struct launch launch;
     uint32_t threads;
-    bool low_priority; /* its threads yield to a proof on the same cores */
+    int niceness; /* added to that of its threads, so that they yield to a proof on the same cores
+                   */
     const struct core_share *cores;
     struct doorbell *bell; /* rung when the state changes or a report is ready */
 };

@@ -15,7 +15,7 @@ static bool start_lane(struct worker *worker, enum lane_kind kind, struct error 
         .launch = {session->finder.choice.device, session->options.hardware.blocks,
                    session->options.hardware.block_size},
         .threads = gpu ? 1 : session->summary.threads,
-        .low_priority = worker->lends_gpu,
+        .niceness = is_master(session) && !gpu ? worker->orders.master_niceness : 0,
         .cores = &session->cores,
         .bell = &session->pump.bell,
     };

@@ -9,10 +9,11 @@ enum gpu_timing { GPU_NEVER, GPU_BEFORE_SEARCH, GPU_DURING_SEARCH };
 
 struct worker_orders {
     enum gpu_timing gpu_timing;
-    double gpu_delay;   /* seconds of search before a GPU is started during it */
-    bool one_lane_only; /* the static schedule gives each rank one share */
-    bool searches;      /* if not, there is only a proof */
-    bool master_proves; /* with its cores and its GPU */
+    double gpu_delay;    /* seconds of search before a GPU is started during it */
+    bool one_lane_only;  /* the static schedule gives each rank one share */
+    bool searches;       /* if not, there is only a proof */
+    bool master_proves;  /* with its cores and its GPU */
+    int master_niceness; /* of the master's search, beside its proof */
 };
 
 struct worker {

@@ -11,7 +11,7 @@ enum { IDLE_ROUNDS = 3 };
 static const double IDLE_GAIN = 0.03, IDLE_CLOSURE = 0.01, LEAST_GAIN = 1e-3;
 
 /* The share of the gap that the densest cuts must close, and the gap to expect with no solution. */
-static const double CUTS_WORTH = 0.6, LIKELY_GAP = 0.03;
+static const double CUTS_WORTH = 0.95, LIKELY_GAP = 0.03;
 
 static enum stage_end settle_root(struct solver_stage *stage, struct node_solver *root) {
     if (!domain_propagate(&root->domain) || settle_node(root, needed_value(stage)))
