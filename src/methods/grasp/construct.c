@@ -8,8 +8,8 @@ enum { LONGEST_PROPAGATED = 2000 };
 
 /* The relaxation's share of the item, and then its profit as a part of its value. */
 static double greedy_score(const struct guide *guide, uint32_t item) {
-    double value = fabs((double)guide->program.values[item]) + guide->typical_value / 16;
-    return guide->shares[item] / (double)guide->program.upper[item] + guide->profits[item] / value;
+    return guide->shares[item] / (double)guide->program.upper[item] +
+           guide->profits[item] / value_size(guide, item);
 }
 
 /* How many more of the item its rows admit, and how many they lack. */

@@ -52,7 +52,7 @@ static void set_penalties(struct guide *guide, const double *prices) {
     for (uint32_t row = 0; row < program->size.rows; row++) {
         double values = 0, sizes = 0;
         FOR_ROW (entry, program, row) {
-            values += fabs((double)program->values[entry->index]) + guide->typical_value / 16;
+            values += value_size(guide, entry->index);
             sizes += fabs((double)entry->coefficient);
         }
         guide->penalties[row] = PENALTY_FACTOR * fmax(fabs(prices[row]), values / sizes);

@@ -19,6 +19,11 @@ void *guide_create(const struct program *program, size_t *bytes, int64_t *bound,
 
 struct guide guide_in(const void *block);
 
+/** The size of an item's value, kept away from 0. */
+static inline double value_size(const struct guide *guide, uint32_t item) {
+    return fabs((double)guide->program.values[item]) + guide->typical_value / 16;
+}
+
 /** Random numbers that depend on the seed and the iteration alone. */
 struct generator {
     uint64_t key, drawn;

@@ -8,8 +8,8 @@
 /* Epochs begin small, so that one core learns quickly, and double until they can feed a cluster. */
 static const struct {
     uint64_t size, count;
-} STAGES[] = {{8, 4},    {16, 4},    {32, 64},    {64, 64},          {128, 64},
-              {256, 64}, {512, 128}, {1024, 256}, {4096, UINT64_MAX}};
+} STAGES[] = {{8, 8},     {16, 96},   {32, 24},    {64, 24},          {128, 48},
+              {256, 128}, {512, 256}, {1024, 512}, {4096, UINT64_MAX}};
 
 /* The experience that it was planned from follows. */
 struct grasp_epoch {

@@ -10,15 +10,19 @@ static const double AGREEMENT = 0.02, LEAST_LOSS = 1e-4, NO_LOSS = 1e-9;
 
 static const double FOCUS = 0.03; /* what is left of the costs in the rows of a focus */
 
+/* Small items have small profits. So now and then a profit counts as a part of the value, which
+ * frees more of the large ones. */
 static void set_costs(struct free_items *set) {
     const struct guide *guide = set->guide;
-    double spread = draw_fraction(set->generator);
+    bool is_wild = draw_below(set->generator, 2) == 0,
+         is_relative = draw_below(set->generator, 3) == 0;
     for (uint32_t item = 0; item < guide->program.size.items; item++) {
         double luck = draw_fraction(set->generator);
         bool agrees = fabs((double)set->point->counts[item] - guide->shares[item]) < AGREEMENT;
         double loss = agrees ? fabs(guide->profits[item]) + LEAST_LOSS * guide->typical_value
                              : NO_LOSS * guide->typical_value;
-        set->costs[item] = loss * (spread < 0.5 ? luck : luck * luck * luck);
+        set->costs[item] = loss * (is_wild ? luck * luck * luck : luck) /
+                           (is_relative ? value_size(guide, item) : 1);
     }
 }
 
