@@ -33,7 +33,7 @@ bool experience_is_sound(const struct experience *experience, const struct progr
         if (experience->weights[tactic] > (tactic == TACTIC_CONSTRUCT ? 0 : ALL_WEIGHT) ||
             experience->sizes[tactic] > SIZE_UNIT * (uint64_t)MAX_ITEMS)
             return false;
-    return experience->effort <= MOST_EFFORT;
+    return experience->effort <= FULL_EFFORT;
 }
 
 void experience_store(struct experience *experience, const struct program *program, uint32_t elite,

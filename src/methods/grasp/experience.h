@@ -16,8 +16,9 @@ enum tactic {
 
 enum { MOST_ELITES = 6, NO_ELITE = MOST_ELITES, SIZE_UNIT = 16, ALL_WEIGHT = 1 << 20 };
 
-/** The effort doubles with each generation, up to the most. */
-enum { LEAST_EFFORT = 1000000, USUAL_EFFORT = 2000000, MOST_EFFORT = 8000000 };
+/** The search works at full effort. The proof begins with the least, to have good solutions sooner,
+ * and doubles it with each generation. */
+enum { LEAST_EFFORT = 1000000, FULL_EFFORT = 4000000 };
 
 /** 64-bit words, which checkpoints store. The counts of each elite follow. Elite 0 is the one that
  * is being improved; when that stalls it joins the others, and a new one is constructed. */

@@ -115,6 +115,6 @@ void experience_learn(struct experience *experience, const struct guide *guide, 
     if (elite_count(program) > 1 && experience->values[0] != NO_VALUE &&
         experience->stalled > PATIENCE + program->size.items / ITEMS_PER_PATIENCE) {
         experience_retire(experience, program);
-        experience->effort = min_u64(2 * experience->effort, MOST_EFFORT);
+        experience->effort = min_u64(2 * experience->effort, FULL_EFFORT);
     }
 }

@@ -39,7 +39,7 @@ static bool prepare(struct search *search, struct brake brake, struct error *err
     search->learnt_words = experience_bytes(program) / sizeof(uint64_t);
     if (prepared->block && !must_stop(brake))
         search->job =
-            (struct job){.iteration_seconds = 1e-9 * (double)iteration_work(program, USUAL_EFFORT),
+            (struct job){.iteration_seconds = 1e-9 * (double)iteration_work(program, FULL_EFFORT),
                          .outcome_words = report_bytes(change_room(program)) / sizeof(uint64_t),
                          .plan_size = prepared->bytes,
                          .plan = prepared->block};
@@ -87,7 +87,7 @@ static bool run_on_cpu(void *state, const struct task *task, struct outcome *out
 }
 
 static bool begin(const struct search *search, void *learnt) {
-    return begin_from_start(learnt, search->state, USUAL_EFFORT, search->incumbent);
+    return begin_from_start(learnt, search->state, FULL_EFFORT, search->incumbent);
 }
 
 static struct span span_of(uint64_t number) {
