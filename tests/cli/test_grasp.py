@@ -41,7 +41,7 @@ def grouped(groups, resources):
 
 @pytest.fixture(scope="module")
 def bids(tmp_path_factory):
-    return save(tmp_path_factory.mktemp("grasp"), auction(600, 90))
+    return save(tmp_path_factory.mktemp("grasp"), auction(900, 190))
 
 
 @pytest.fixture(scope="module")
@@ -50,7 +50,7 @@ def on_one_thread(bids):
 
 
 def test_a_seed_keeps_its_result_within_a_revision(on_one_thread):
-    assert (on_one_thread["revision"], on_one_thread["value"]) == (1, 9773)
+    assert [on_one_thread[key] for key in ("revision", "value", "best_iteration")] == [1, 19836, 68]
 
 
 def test_threads_do_not_change_the_answer(bids, on_one_thread):

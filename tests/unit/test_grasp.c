@@ -146,7 +146,7 @@ static void improvements_that_do_not_clash_add_up(void **state) {
     struct experience *then = malloc(bytes), *now = malloc(bytes);
     struct grasp_report *report = calloc(1, report_bytes(4));
     experience_begin(then, &guide.program, EFFORT, (int64_t[]){1, 0, 1, 0});
-    for (uint64_t pair = 0; pair < 2; pair++) {
+    for (uint32_t pair = 0; pair < 2; pair++) {
         struct attempt attempt = {TACTIC_MOVES};
         int64_t counts[4] = {pair, !pair, !pair, pair};
         assert_true(point_open(&attempt.point, &guide.program, counts, &budget));

@@ -105,7 +105,7 @@ static void keep_pace(void *context) {
 
 static bool open_search(struct mip_run *run, const struct prepared_model *prepared,
                         const struct solution *start, struct arena *arena) {
-    const struct program *program = &prepared->guide.program;
+    const struct program *program = &run->reduction->program;
     run->guide = &prepared->guide;
     run->report = arena_new(arena, 1, report_bytes(change_room(program)));
     run->experience = arena_new(arena, 1, experience_bytes(program));
@@ -118,8 +118,9 @@ static enum proof_end prove_reduced(struct mip_run *run, const struct prepared_m
                                     struct solution *start) {
     const struct program *program = &run->reduction->program;
     struct arena arena = {0};
+    bool is_quick = run->proof->effort == EFFORT_QUICK;
     struct solver_settings settings = {
-        MODEL_PRESOLVE_WORK, CUT_ROUNDS, RELIABLE, prepared ? OPTIMISTIC_WORK : 0,
+        MODEL_PRESOLVE_WORK, CUT_ROUNDS, RELIABLE, is_quick ? 0 : OPTIMISTIC_WORK,
         .never_gives_up = run->proof->effort == EFFORT_FULL && !run->proof->pace};
     run->solver = (struct exact_solver){
         program,          settings,       &run->budget,      start->found ? start->value : NO_VALUE,
@@ -127,11 +128,11 @@ static enum proof_end prove_reduced(struct mip_run *run, const struct prepared_m
     bool solved = run->reduction->infeasible;
     if (!solved &&
         allocated(&run->budget, NEW_IN(&arena, run->solver.counts, program->size.items)) &&
-        (!prepared || open_search(run, prepared, start, &arena))) {
+        (is_quick || open_search(run, prepared, start, &arena))) {
         if (start->found)
             run->proof->found(run->proof->context, *start);
         *start = (struct solution){0};
-        if (prepared)
+        if (run->experience)
             take_best_elite(run);
         solved = solve_exactly(&run->solver, NULL, NULL);
         announce_news(run);

@@ -4,7 +4,7 @@
 #include "methods/simplex/basis.h"
 #include "methods/simplex/sweeps.h"
 
-enum { SWEEPS = 60, IDLE_TRIES = 3 };
+enum { SWEEPS = 60, IDLE_TRIES = 3, HOPELESS_ENTRIES = 2000000 };
 static const double SHRUNK_BY_SWEEPS = 0.7; /* the share of the items that may still be open */
 
 enum stage_end try_groups(struct solver_stage *stage) {
@@ -31,6 +31,8 @@ enum stage_end shrink_by_sweeps(struct solver_stage *stage) {
     if (!stage->solver->attend ||
         min_u32(program->size.rows, program->size.items) <= MOST_TIGHT_ROWS)
         return STAGE_GOES_ON;
+    if (program->size.entries > HOPELESS_ENTRIES && !stage->solver->settings.never_gives_up)
+        return STAGE_UNFINISHED;
     if (domain_open(&domain, program, stage->budget) &&
         allocated(stage->budget, bound_open(&exact, program, &domain.arena) &&
                                      NEW_IN(&domain.arena, shares, program->size.items)) &&
