@@ -23,6 +23,7 @@ struct format {
     const void *layout;
     bool takes_order; /* the column options may put its weights first */
     bool has_table;   /* and so takes the options for one, and applies the rules itself */
+    bool has_rules;   /* whatever shape its model happens to have */
     bool several_objectives;
 };
 

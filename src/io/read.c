@@ -245,7 +245,7 @@ static bool read_as(const struct format *format, struct source *source,
     bool ok = format_read(&reading) && (input->index || choose_instance(&reading, 1)) &&
               finish(input, source, error);
     input->model.reading_changes = reading.changes;
-    input->has_rules = reading.is_general;
+    input->has_rules = reading.is_general || format->has_rules;
     if (ok)
         return true;
     input_free(input);

@@ -125,7 +125,7 @@ static void put_solution(struct json *json, const mochila_result *answer,
     const struct result *result = &answer->result;
     bool is_knapsack = has_knapsack_shape(model);
     put_verdict(json, answer, &model->objectives[0]);
-    put_items(json, input, &result->selection, model->upper || !is_knapsack);
+    put_items(json, input, &result->selection, model->upper || input->has_rules || !is_knapsack);
     if (has_solution(result))
         put_totals(json, model, result->totals);
     else

@@ -125,6 +125,7 @@ def test_a_knapsack_has_the_hash_and_the_methods_of_its_table(tmp_path):
         same = solve("-", "--capacity", 8.25, stdin=table.encode())
         assert result["instance"]["hash"] == same["instance"]["hash"]
         assert (result["value"], result["instance"]["format"]) == (same["value"], "lp")
+        assert result["counts"] == ([1, 1] if most == 1 else [3, 2])
 
 
 def test_capacity_replaces_an_upper_limit():

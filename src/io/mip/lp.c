@@ -210,4 +210,4 @@ bool is_lp(const struct source *source) {
     return false;
 }
 
-const struct format lp_format = {"lp", .read = read_lp};
+const struct format lp_format = {"lp", .read = read_lp, .has_rules = true};

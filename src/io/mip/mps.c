@@ -224,4 +224,4 @@ bool is_mps(const struct source *source) {
     return false;
 }
 
-const struct format mps_format = {"mps", .read = read_mps};
+const struct format mps_format = {"mps", .read = read_mps, .has_rules = true};

@@ -224,4 +224,5 @@ bool is_pabulib(const struct source *source) {
     return opens_with_meta(source);
 }
 
-const struct format pabulib_format = {"pabulib", .read = read_pabulib, .has_table = true};
+const struct format pabulib_format = {"pabulib", .read = read_pabulib, .has_table = true,
+                                      .has_rules = true};
