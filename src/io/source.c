@@ -11,6 +11,8 @@ const char *source_name(const char *path) {
 
 void source_free(struct source *source) {
     free(source->text);
+    free(source->merged.at);
+    source->merged = (struct merged_cells){0};
     source->text = NULL;
     source->size = 0;
 }

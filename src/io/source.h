@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/error.h"
+#include "io/merged_cells.h"
 
 /** UTF-8 with no byte order mark, ended by its only NUL. */
 struct source {
@@ -9,6 +10,7 @@ struct source {
     char *text;
     size_t size;
     bool is_sheet; /* of a workbook: a line for each of its rows, with tabs between the cells */
+    struct merged_cells merged;
 };
 
 /** In a sheet's text: a line break within a cell, and the start of a number whose point is surely

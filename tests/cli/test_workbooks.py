@@ -193,6 +193,24 @@ def test_rows_that_earn_a_warning():
     assert_items(edited("</sheetData>", merged), warning=":2: a cell that is merged")
 
 
+def test_a_merged_group_or_rule_counts_for_all_its_rows():
+    rows = [
+        [*HEADER, "region", "mandatory"],
+        ["a", 5, 1, "North"],
+        ["b", 4, 1],
+        ["c", -1, 1, "South", "yes"],
+        ["d", -2, 1],
+        ["e", 9, 1],
+        ["f", 7, 1],
+    ]
+    cells = "".join(f'<mergeCell ref="{cell}"/>' for cell in ("E4:E5", "D4:D6", "D2:D3"))
+    merged = f"</sheetData><mergeCells>{cells}</mergeCells>"
+    rules = ("--rule", "count[region=North] <= 1", "--rule", "count[region=South] <= 2")
+    assert result(edited("</sheetData>", merged, rows), *rules)["names"] == ["a", "c", "d", "f"]
+    rows[1][3] = "North" * 201
+    assert_refused(attempt(edited("</sheetData>", merged, rows), *rules), ":2:", "1000 bytes")
+
+
 def test_choosing_the_sheet():
     notes = [["Read me", "first"], ["budget", 8]]
     assert_items(pack(parts_of({"Notes": notes, "Empty": [], "Items": ITEMS})))

@@ -5,6 +5,14 @@
 
 #include <string.h>
 
+enum { LONGEST_MERGED_TEXT = 1000 }; /* as each of its rows gets a copy */
+
+/* The merged cell that a column has in the row at hand, and its text; or two NULLs. */
+struct merged_text {
+    const struct merged_cell *cell;
+    char *text;
+};
+
 struct staging_pass {
     struct reading *reading;
     const struct header *header;
@@ -15,7 +23,8 @@ struct staging_pass {
     /* The first row of notes since the last item, and whether it is plainly one. */
     const char *note;
     bool note_is_plain;
-    bool *perhaps_quantity; /* for each of the header's columns */
+    bool *perhaps_quantity;     /* for each of the header's columns */
+    struct merged_text *merged; /* for each of its textual ones */
 };
 
 #define REFUSE_ROW(pass, row, ...) \
@@ -115,6 +124,7 @@ static bool prepare_columns(struct staging_pass *pass) {
     struct arena *arena = &pass->reading->arena;
     struct staging *staging = pass->staging;
     if (!NEW_IN(arena, staging->texts, header->textual_count) ||
+        !NEW_IN(arena, pass->merged, header->textual_count) ||
         !NEW_IN(arena, staging->marks, header->numeric_count) ||
         !NEW_IN(arena, staging->filled, header->cells.count) ||
         !NEW_IN(arena, pass->perhaps_quantity, header->cells.count))
@@ -140,7 +150,8 @@ static bool stage_item(struct staging_pass *pass) {
     for (uint32_t column = 0; ok && column < header->numeric_count; column++)
         ok = stage_cell(pass, column);
     for (uint32_t i = 0; ok && i < header->textual_count; i++) {
-        const char *text = csv_unguard(row_cell(&pass->rows, header->textual[i]));
+        const char *merged = pass->merged[i].text;
+        const char *text = csv_unguard(merged ? merged : row_cell(&pass->rows, header->textual[i]));
         ok = names_add(&staging->texts[i], text, strlen(text), pass->reading->error);
     }
     return ok && look_at_other_columns(pass);
@@ -184,6 +195,31 @@ static bool check_calculated(const struct staging_pass *pass) {
     return true;
 }
 
+/* A sheet stores a merged cell in its first row alone, but shows a group or a rule for them all. */
+static bool follow_merged_cells(struct staging_pass *pass) {
+    const struct header *header = pass->header;
+    size_t row = pass->rows.place.line;
+    for (uint32_t i = 0; header->source->merged.count > 0 && i < header->textual_count; i++) {
+        size_t column = header->textual[i];
+        const struct merged_cell *cell = merged_cell_at(&header->source->merged, column + 1, row);
+        struct merged_text *merged = &pass->merged[i];
+        if (cell == merged->cell || header->uses[column] == 1U << USE_NAME)
+            continue;
+        *merged = (struct merged_text){cell, NULL};
+        if (!cell || cell->first_row != row)
+            continue;
+        const char *text = row_cell(&pass->rows, column);
+        size_t length = strlen(text);
+        if (length > LONGEST_MERGED_TEXT)
+            return REFUSE(pass, "the merged cell in column \"%.40s\" is over the limit of %d bytes",
+                          column_title(header, column), LONGEST_MERGED_TEXT);
+        if (!NEW_IN(&pass->reading->arena, merged->text, length + 1))
+            return out_of_memory(pass->reading->error);
+        memcpy(merged->text, text, length + 1);
+    }
+    return true;
+}
+
 static bool take_row(struct staging_pass *pass) {
     if (row_extent(&pass->rows) == 0) {
         pass->after_gap = pass->staging->row_count > 0;
@@ -215,7 +251,7 @@ bool stage_rows(struct reading *reading, const struct header *header, struct sta
     bool ok = prepare_columns(&pass) && append(&pass, "", 0, ' ');
     for (enum row_status status; ok && pass.rows.next.line <= header->last_line &&
                                  (status = rows_next(&pass.rows, reading->error)) != ROWS_OVER;)
-        ok = status == ROW_READ && take_row(&pass);
+        ok = status == ROW_READ && follow_merged_cells(&pass) && take_row(&pass);
     rows_close(&pass.rows);
     if (!ok || !pass.note)
         return ok;

@@ -32,7 +32,6 @@ struct worksheet_pass {
     bool in_cells, in_cell, row_is_hidden, reached_last_row;
     bool has_doubted_zero, has_calculated_formula;
     uint32_t hidden_rows, last_hidden_row, first_hidden_row;
-    uint32_t first_merged_row;
 };
 
 static bool refuse_cell(const struct worksheet_pass *pass, const char *cause) {
@@ -198,10 +197,17 @@ static bool open_cell(struct worksheet_pass *pass, const char **attributes) {
     return true;
 }
 
-static void note_merged(struct worksheet_pass *pass, const char *range) {
+static bool note_merged(struct worksheet_pass *pass, const char *range) {
     const char *colon = strchr(range, ':');
-    if (colon && !pass->first_merged_row && parse_address(colon + 1).row > parse_address(range).row)
-        pass->first_merged_row = parse_address(range).row;
+    struct cell_address first = parse_address(range),
+                        last = parse_address(colon ? colon + 1 : range);
+    struct merged_cells *merged = &pass->text.merged;
+    if (last.row <= first.row)
+        return true;
+    if (!GROW(merged->at, merged->room, merged->count + 1))
+        return out_of_memory(pass->workbook->package.error);
+    merged->at[merged->count++] = (struct merged_cell){first.column, first.row, last.row};
+    return true;
 }
 
 static bool open_element(void *context, const char *element, const char **attributes) {
@@ -217,7 +223,7 @@ static bool open_element(void *context, const char *element, const char **attrib
     } else if (strcmp(element, "sheetData") == 0) {
         pass->in_cells = true;
     } else if (strcmp(element, "mergeCell") == 0) {
-        note_merged(pass, xml_attribute(attributes, "ref"));
+        return note_merged(pass, xml_attribute(attributes, "ref"));
     }
     return true;
 }
@@ -275,12 +281,15 @@ bool worksheet_read(struct workbook *workbook, const struct tab *tab, uint32_t l
         pass = (struct worksheet_pass){workbook, tab, last_row, .doubts_zeros = false};
         ok = run_pass(&pass);
     }
+    merged_cells_sort(&pass.text.merged);
     *source = pass.text;
     if (ok && pass.hidden_rows)
         warn_user(warnings, "%s:%u: hidden or filtered rows are read like any other (%u of them)",
                   source->name, pass.first_hidden_row, pass.hidden_rows);
-    if (ok && pass.first_merged_row)
-        warn_user(warnings, "%s:%u: a cell that is merged down counts for its first row alone",
-                  source->name, pass.first_merged_row);
+    if (ok && source->merged.count > 0)
+        warn_user(warnings,
+                  "%s:%u: a cell that is merged down counts for all its rows if it holds a group "
+                  "or a rule, and else for the first alone",
+                  source->name, source->merged.at->first_row);
     return ok;
 }
