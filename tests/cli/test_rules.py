@@ -76,6 +76,11 @@ def test_the_text_names_a_rule_that_could_pass_for_a_capacity():
     assert "         2  at most 2  count <= 2" in lines
 
 
+def test_a_failed_formula_is_no_group():
+    done = attempt("--rule", "count[club] <= 1", table=TABLE.replace("Porto", "#N/A"))
+    assert_refused(done, ":4:", '"#N/A" in column "club"')
+
+
 def test_an_empty_cell_belongs_to_no_group():
     assert read("--rule", "count[club] <= 0")["names"] == ["Ed"]
 

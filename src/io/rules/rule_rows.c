@@ -3,6 +3,7 @@
 #include "core/decimal.h"
 #include "io/rules/groups.h"
 #include "io/rules/nearest.h"
+#include "io/table/titles.h"
 
 #include <stdio.h>
 
@@ -19,7 +20,21 @@ struct rule_job {
 #define REFUSE(job, ...) FAIL_IN_RULE((job)->rule, (job)->error, __VA_ARGS__)
 
 static const char *title_of(const struct rule_job *job, size_t column) {
-    return name_at(&job->cells->header->cells, column);
+    return column_title(job->cells->header, column);
+}
+
+/* Items whose lookup failed would else make a group of their own, and escape their real one. */
+static bool check_values(const struct rule_job *job, size_t column) {
+    const struct groups *groups = &job->groups[column];
+    for (uint32_t group = 0; group < groups->values.count; group++) {
+        const char *value = groups->values.text + groups->values.starts[group];
+        if (is_formula_error(value))
+            return FAIL_AT_ITEM(job->cells, group_items(groups, group).at[0], job->error,
+                                "\"%s\" in column \"%.40s\" is a formula's error; mend it, or "
+                                "empty the cell if the item is in no group",
+                                value, title_of(job, column));
+    }
+    return true;
 }
 
 static const struct groups *groups_of(struct rule_job *job, size_t column) {
@@ -29,7 +44,8 @@ static const struct groups *groups_of(struct rule_job *job, size_t column) {
     bool lists = cells->columns[column].holds_lists;
     if (groups->starts)
         return groups;
-    if (!groups_make(groups, texts, lists ? GROUP_LISTS : GROUP_ALIKE, job->error))
+    if (!groups_make(groups, texts, lists ? GROUP_LISTS : GROUP_ALIKE, job->error) ||
+        !check_values(job, column))
         return NULL;
     if (groups->respelt_item != NO_INDEX)
         warn_user(job->maker->reading->warnings,

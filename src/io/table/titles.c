@@ -76,6 +76,8 @@ static const char *const SUMMARIES[] = {"grand total", "total geral", "average",
                                         "median",      "moyenne",     "mittelwert", NULL};
 static const char *const NO_NUMBERS[] = {"",     "-",    "?",   "n/a", "n a",     "na", "nan",
                                          "null", "none", "inf", "tbd", "unknown", NULL};
+static const char *const FORMULA_ERRORS[] = {"#N/A",  "#REF!",  "#VALUE!", "#NAME?", "#DIV/0!",
+                                             "#NUM!", "#NULL!", "#N/D",    "#NV",    NULL};
 /* These may well be names. */
 static const char *const EXTREMES[] = {"all", "max", "min", "maximum", "minimum", "media", NULL};
 
@@ -301,6 +303,10 @@ enum answer yes_or_no(const char *cell) {
     if (!*cell || is_among(NOES, folded))
         return ANSWER_NO;
     return is_among(YESES, folded) ? ANSWER_YES : NO_ANSWER;
+}
+
+bool is_formula_error(const char *cell) {
+    return is_among(FORMULA_ERRORS, cell);
 }
 
 bool stands_for_no_number(const char *cell) {

@@ -59,6 +59,9 @@ bool mentions_weight(const char *title);
 /** Such as an empty cell, "n/a" or "#REF!". */
 bool stands_for_no_number(const char *cell);
 
+/** Such as "#N/A", which a spreadsheet shows for a formula that failed. */
+bool is_formula_error(const char *cell);
+
 /** Such as "-" or "none", in place of a list of items. */
 bool stands_for_no_item(const char *cell);
 
