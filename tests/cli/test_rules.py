@@ -74,6 +74,7 @@ def test_a_rule_is_a_row_in_the_users_words(rule, rows):
 def test_the_text_names_a_rule_that_could_pass_for_a_capacity():
     lines = run("solve", "-", "--rule", "count <= 2", stdin=TABLE.encode()).stdout.splitlines()
     assert "         2  at most 2  count <= 2" in lines
+    assert "weight   985 of 995" in run("solve", SMALL).stdout.splitlines()
 
 
 def test_a_failed_formula_is_no_group():

@@ -23,6 +23,6 @@ bool apply_to_any_layout(struct reading *reading) {
         ok = names_add(&input->row_names, "", 0, reading->error);
     struct row_maker maker = {reading, input->model.items, .knapsacks = 1};
     struct table_cells no_columns = {.header = &(struct header){0}};
-    reading->is_general = true;
+    reading->is_general |= rules.count > 0;
     return ok && add_rule_rows(&maker, &rules, &no_columns);
 }
