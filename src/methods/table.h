@@ -42,7 +42,7 @@ const struct method *method_search(uint32_t id);
 bool method_recipe(uint32_t id, const struct model *model, enum form form, struct recipe *recipe,
                    struct error *error);
 
-enum { ALL_METHODS_OPTIONS = 16 }; /* the most */
+enum { ALL_METHODS_OPTIONS = 8 }; /* the most */
 
 /** The options of all methods, numbered in the table's order; NULL past the last. */
 const struct option_spec *method_option(size_t number);

@@ -3,6 +3,7 @@
 #include "core/heap.h"
 
 static const double SMALLEST_PIVOT = 1e-9, MENDED = 1e-9;
+static const double MARGIN = 1.001; /* against rounding */
 
 static void add_row_to_alphas(struct simplex *simplex, uint32_t row) {
     const struct program *program = simplex->basis.program;
@@ -44,7 +45,7 @@ static void find_alphas(struct simplex *simplex, uint32_t leaving, double sign) 
         add_row_to_alphas(simplex, leaving - items);
 }
 
-/* The nonbasic variables that can mend the violation, keyed by what that costs for each unit. */
+/* The nonbasic variables that can mend the violation. */
 static size_t list_candidates(struct simplex *simplex) {
     const struct basis *basis = &simplex->basis;
     const struct domain *domain = simplex->domain;
@@ -61,18 +62,37 @@ static size_t list_candidates(struct simplex *simplex) {
         count += simplex->alphas[row] * (2 * simplex->at_upper[row] - 1) > SMALLEST_PIVOT &&
                  simplex->lower[row] < simplex->upper[row];
     }
-    for (size_t i = 0; i < count; i++)
-        candidates[i].key =
-            simplex->reduced[candidates[i].number] / simplex->alphas[candidates[i].number];
-    spend(simplex->budget, 2 * ((size_t)domain->open_count + basis->size) + 8 * count);
+    spend(simplex->budget, 2 * ((size_t)domain->open_count + basis->size) + 6 * count);
     return count;
+}
+
+/* Keys the candidates by what a unit of mending costs. One that can mend it all rules out the
+ * dearer ones, which are most. Returns how many are left. */
+static size_t price_candidates(struct simplex *simplex, size_t count, double violation) {
+    struct heap_entry *candidates = simplex->candidates;
+    double dearest = INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t variable = candidates[i].number;
+        double per_unit = 1 / simplex->alphas[variable];
+        double key = candidates[i].key = simplex->reduced[variable] * per_unit;
+        double range = simplex->upper[variable] - simplex->lower[variable];
+        bool mends_all = range > MARGIN * violation * fabs(per_unit);
+        double reach = mends_all ? key + simplex->tolerance * fabs(per_unit) : (double)INFINITY;
+        dearest = reach < dearest ? reach : dearest;
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        candidates[kept] = candidates[i];
+        kept += candidates[i].key <= dearest;
+    }
+    return kept;
 }
 
 struct dual_step choose_step(struct simplex *simplex, uint32_t leaving, double sign,
                              double violation) {
     find_alphas(simplex, leaving, sign);
     struct heap_entry *heap = simplex->candidates;
-    size_t count = list_candidates(simplex), left = count;
+    size_t count = price_candidates(simplex, list_candidates(simplex), violation), left = count;
     heap_make(heap, count);
     /* Candidates that tie within the tolerance go together, and the largest pivot among them is the
      * safest. */
@@ -90,8 +110,6 @@ struct dual_step choose_step(struct simplex *simplex, uint32_t leaving, double s
         }
         if (violation <= MENDED)
             return step;
-        if (step.flips == heap + left) /* nothing was taken, so a key is not a number */
-            break;
     }
     return (struct dual_step){.entering = NO_INDEX};
 }
