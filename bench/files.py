@@ -79,7 +79,7 @@ def models(options: argparse.Namespace) -> None:
         for path in map(source.with_suffix, (".mps", ".json", ".lp")):
             if path != source:
                 output_of(MOCHILA, "convert", source, path)
-            best = min(cost_of_reading(path) for _ in range(3 if items < 10**7 else 1))
+            best = min(cost_of_reading(path) for _ in range(3))
             row(path.suffix[1:], f"{items:,}", path.stat().st_size // 10**6, *best)
             path.unlink()
 
