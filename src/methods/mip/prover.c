@@ -118,13 +118,13 @@ static enum proof_end prove_reduced(struct mip_run *run, const struct prepared_m
                                     struct solution *start) {
     const struct program *program = &run->reduction->program;
     struct arena arena = {0};
+    int64_t best = start->found ? start->value : NO_VALUE;
     bool is_quick = run->proof->effort == EFFORT_QUICK;
     struct solver_settings settings = {
         MODEL_PRESOLVE_WORK, CUT_ROUNDS, RELIABLE, is_quick ? 0 : OPTIMISTIC_WORK,
         .never_gives_up = run->proof->effort == EFFORT_FULL && !run->proof->pace};
-    run->solver = (struct exact_solver){
-        program,          settings,       &run->budget,      start->found ? start->value : NO_VALUE,
-        .attend = attend, .context = run, .bound = INT64_MAX};
+    run->solver = (struct exact_solver){program,      settings,         &run->budget,
+                                        .best = best, .attend = attend, .context = run};
     bool solved = run->reduction->infeasible;
     if (!solved &&
         allocated(&run->budget, NEW_IN(&arena, run->solver.counts, program->size.items)) &&

@@ -4,6 +4,7 @@
 
 /* It starts again once no more than this share of the items is open. */
 static const double RESTART_AT_ROOT = 0.85, RESTART_IN_TREE = 0.7;
+static const double TOO_FAR_TO_RESTART = 0.5; /* the share of the tree that is settled */
 
 /* Cutting ends after so many idle rounds. One is idle if it gains under a share of all that cuts
  * have gained, and also under a share of the gap that is left. */
@@ -12,6 +13,9 @@ static const double IDLE_GAIN = 0.03, IDLE_CLOSURE = 0.01, LEAST_GAIN = 1e-3;
 
 /* The share of the gap that the densest cuts must close, and the gap to expect with no solution. */
 static const double CUTS_WORTH = 0.95, LIKELY_GAP = 0.03;
+
+/* The tree's bound is a pass over its open nodes, so with more of them it is taken less often. */
+enum { WORK_PER_OPEN_NODE = 200 };
 
 static enum stage_end settle_root(struct solver_stage *stage, struct node_solver *root) {
     if (!domain_propagate(&root->domain) || settle_node(root, needed_value(stage)))
@@ -82,7 +86,7 @@ static enum stage_end search_tree(struct solver_stage *stage, struct branch_tree
             solver->settled = tree->settled;
             solver->bytes = root_bytes + tree_bytes(tree);
             attend_caller(stage, false);
-            stage->next_call += 50 * (int64_t)tree->open_count;
+            stage->next_call += WORK_PER_OPEN_NODE * (int64_t)tree->open_count;
         }
         if (solver->best > best) {
             best = solver->best;
@@ -93,7 +97,7 @@ static enum stage_end search_tree(struct solver_stage *stage, struct branch_tree
             if (!narrow_by_prices(stage, root_prices, domain))
                 return STAGE_SOLVED;
             if ((has_shrunk(domain, RESTART_IN_TREE) || (double)best >= stage->restart_from) &&
-                tree->settled < 0.5)
+                tree->settled < TOO_FAR_TO_RESTART)
                 return shrink_to(stage, domain);
         }
     }
