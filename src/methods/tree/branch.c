@@ -4,8 +4,8 @@
 
 enum { PROBE_PIVOTS = 40, LOOKAHEAD = 6 };
 
-/* Probing may take this much, and half of all the tree's work. */
-static const int64_t FREE_PROBING_WORK = 20000000;
+/* Probing may take this much, and a part of all the tree's work. */
+enum { FREE_PROBING_WORK = 20000000, PROBING_PART = 5 };
 
 static const double WHOLE = 1e-6, LEAST_LOSS = 1e-6;
 
@@ -79,7 +79,8 @@ static double probe_branch(struct brancher *brancher, struct node_solver *solver
 static bool needs_probing(const struct brancher *brancher, uint32_t item, struct budget *budget) {
     return min_u32(brancher->costs[item][0].count, brancher->costs[item][1].count) <
                brancher->reliable &&
-           brancher->probing_work < (budget->used - brancher->first_work) / 2 + FREE_PROBING_WORK &&
+           brancher->probing_work <
+               (budget->used - brancher->first_work) / PROBING_PART + FREE_PROBING_WORK &&
            !is_spent(budget);
 }
 

@@ -51,6 +51,7 @@ static bool take_over(struct node_solver *next, const struct node_solver *last,
         return false;
     next->original_rows = last->original_rows;
     next->bound = last->bound;
+    next->first_work = last->first_work;
     if (!open_on(next, &next->with_cuts, last->domain.budget))
         return false;
     for (uint32_t item = 0; item < items; item++)
@@ -120,7 +121,10 @@ bool settle_node(struct node_solver *solver, int64_t needed) {
     uint32_t most_pivots =
         (uint32_t)min_u64(1000 + 50 * (uint64_t)domain->program->size.rows, INT32_MAX);
     for (;;) {
+        int64_t before = domain->budget->used;
         enum simplex_end end = simplex_solve(&solver->simplex, cutoff_for(needed), most_pivots);
+        if (solver->first_work == 0)
+            solver->first_work = domain->budget->used - before;
         if (confirm(solver, end, needed) ||
             (end == SIMPLEX_CUT_OFF &&
              confirm(solver, simplex_solve(&solver->simplex, -INFINITY, most_pivots), needed)))

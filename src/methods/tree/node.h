@@ -10,7 +10,8 @@ struct node_solver {
     struct domain domain;
     struct simplex simplex;
     struct exact_bound exact;
-    int64_t bound; /* of the last node that was not settled */
+    int64_t bound;      /* of the last node that was not settled */
+    int64_t first_work; /* that the first relaxation took, from no basis */
     struct arena arena;
 };
 

@@ -12,6 +12,10 @@ enum { FIRST_TURN_WORK = 5000000, TURN_GROWTH = 4 };
 /* The first optimistic try asks for this part of the gap below the bound. */
 enum { FIRST_PART = 32 };
 
+/* Beside the settings' work, a try gets that of so many roots, and a part of all that has been
+ * used. */
+enum { ROOTS_PER_TRY = 20, USED_PART = 8 };
+
 struct part_progress {
     int64_t best, bound;
     bool solved;
@@ -124,8 +128,9 @@ static enum stage_end try_above(struct solver_stage *stage, struct node_solver *
     if (!allocated(stage->budget, NEW_ARRAY(solver.counts, domain->program->size.items)))
         return STAGE_UNFINISHED;
     size_t mark = domain->trail_size;
-    int64_t limit =
-        budget_narrow(stage->budget, solver.settings.optimistic_work + stage->budget->used / 8);
+    int64_t limit = budget_narrow(stage->budget, solver.settings.optimistic_work +
+                                                     ROOTS_PER_TRY * root->first_work +
+                                                     stage->budget->used / USED_PART);
     solver.settings.optimistic_work = 0;
     narrow_by_profits(&root->exact, domain, value + 1);
     bool solved = solve_exactly(&solver, domain->lower, domain->upper);
