@@ -1,5 +1,7 @@
 """Extra checks on the public benchmark files, where a copy lies beside the checkout."""
 
+import subprocess
+import sys
 from decimal import Decimal
 
 import pytest
@@ -93,3 +95,32 @@ def test_no_verdict_on_a_solvers_file_contradicts_its_optimum(row):
     assert sign * result["bound"] >= sign * best
     assert result["value"] is None or sign * result["value"] <= sign * best
     assert result["status"] != "optimal" or result["value"] == best
+
+
+# HiGHS or CP-SAT proves each of these too.
+PRACTICE = {
+    "bids": 9050487,
+    "bitrates-250": 479901,
+    "capital-150x5": 27529,
+    "capital-rules-120": 23701,
+    "capital-variants": 23955,
+    "product-mix": 1288621,
+    "release": 6863,
+    "roads": 1489770,
+    "servers": 630711,
+    "squad": 21530,
+    "stock": 152418266,
+}
+
+
+@pytest.fixture(scope="module")
+def practice(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("practice")
+    subprocess.run([sys.executable, "-B", PUBLIC / "practice/generate.py", folder], check=True)
+    return folder
+
+
+@pytest.mark.parametrize(("kind", "optimum"), PRACTICE.items())
+def test_problems_with_side_rules_are_proved(practice, kind, optimum):
+    result = solve(practice / f"{kind}.lp", "--time-limit", 100)
+    assert (result["value"], result["status"]) == (optimum, "optimal")
