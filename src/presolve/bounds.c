@@ -2,6 +2,7 @@
 
 #include "core/arena.h"
 #include "core/arrays.h"
+#include "presolve/rows.h"
 
 /* An item has two bounds, and a row's total two extremes. Each is measured outward: a lower bound
  * of -5 is 5 on the side DOWN, so that one piece of code serves both sides. */
@@ -59,10 +60,6 @@ static int128 size_of(const struct row *row, uint32_t entry) {
 static size_t bound_behind(const struct row *row, uint32_t entry, enum bound_side side) {
     return 2 * (size_t)row_item(row, entry) +
            (row->coefficients[entry] > 0 ? side : opposite(side));
-}
-
-static int128 floor_divide(int128 number, int128 divisor) {
-    return number / divisor - (number % divisor < 0);
 }
 
 /* The record ends with the first step that makes bounds cross, as anything follows from that. */
