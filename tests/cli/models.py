@@ -7,6 +7,21 @@ from program import DATA, parse, run
 # The least cost is 1500.5: 4 trucks, 2 trailers and the depot's 100.
 FLEET = (DATA / "stored/fleet.lp").read_text()
 
+# What the clean LP file and the clean MPS file of the readers' tests both state.
+MODEL = {
+    "format": 2,
+    "sense": "maximize",
+    "names": ["a", "b", "c"],
+    "values": [3, 2.5, -1],
+    "constant": 4,
+    "lower": [0, -2, 0],
+    "upper": [1, 5, 9],
+    "constraints": [
+        {"name": "room", "upper": 7, "items": [1, 2], "weights": [2, 1]},
+        {"name": "pair", "lower": -1, "items": [2, 3], "weights": [1, -1]},
+    ],
+}
+
 CLASH = """Maximize
  value: 3 a + 2 b + 4 c + d
 Subject To

@@ -6,6 +6,8 @@ from decimal import Decimal
 import pytest
 from program import assert_refused, model_of, run, solve
 
+from models import MODEL
+
 CLEAN = """Maximize
  gain: 3 a + 2.5 b - c + 4
 Subject To
@@ -20,19 +22,6 @@ Binary
  a
 End
 """
-MODEL = {
-    "format": 2,
-    "sense": "maximize",
-    "names": ["a", "b", "c"],
-    "values": [3, 2.5, -1],
-    "constant": 4,
-    "lower": [0, -2, 0],
-    "upper": [1, 5, 9],
-    "constraints": [
-        {"name": "room", "upper": 7, "items": [1, 2], "weights": [2, 1]},
-        {"name": "pair", "lower": -1, "items": [2, 3], "weights": [1, -1]},
-    ],
-}
 
 
 def changed(old, new):

@@ -3,6 +3,8 @@
 import pytest
 from program import assert_refused, model_of, run
 
+from models import MODEL
+
 CLEAN = """NAME          SAMPLE
 OBJSENSE
     MAX
@@ -26,19 +28,6 @@ BOUNDS
  UP bnd       c                    9
 ENDATA
 """
-MODEL = {
-    "format": 2,
-    "sense": "maximize",
-    "names": ["a", "b", "c"],
-    "values": [3, 2.5, -1],
-    "constant": 4,
-    "lower": [0, -2, 0],
-    "upper": [1, 5, 9],
-    "constraints": [
-        {"name": "room", "upper": 7, "items": [1, 2], "weights": [2, 1]},
-        {"name": "pair", "lower": -1, "items": [2, 3], "weights": [1, -1]},
-    ],
-}
 SENSE = "NAME          SAMPLE\nOBJSENSE\n    MAX\n"
 BOUND_OF_C = " UP bnd       c                    9\n"
 
