@@ -13,3 +13,17 @@ void prefer_huge_pages(void *block, size_t size) {
     size_t before = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
     madvise((char *)block - before, before + size, MADV_HUGEPAGE);
 }
+
+void *reserve_pages(size_t size) {
+    void *pages = mmap(NULL, max_u64(size, 1), PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (pages == MAP_FAILED)
+        return NULL;
+    prefer_huge_pages(pages, size);
+    return pages;
+}
+
+void release_pages(void *pages, size_t size) {
+    if (pages)
+        munmap(pages, max_u64(size, 1));
+}

@@ -5,3 +5,9 @@
 /** For a large block from malloc that will be read at random places, before it is filled. With
  * small pages, each such read would also wait for the page tables. It only saves time. */
 void prefer_huge_pages(void *block, size_t size);
+
+/** Zeroed pages that cost nothing until they are touched, or NULL. */
+void *reserve_pages(size_t size);
+
+/** NULL is allowed. */
+void release_pages(void *pages, size_t size);

@@ -35,7 +35,8 @@ struct request {
     double time_limit;                 /* from then, or INFINITY */
     int64_t target;                    /* as the model has its values, or NO_TARGET */
     bool stops_at_gap;
-    uint64_t gap; /* a relative_gap, times NANO_ONE */
+    uint64_t gap;  /* a relative_gap, times NANO_ONE */
+    uint32_t best; /* how many of the best solutions to list; 0: no list */
     enum schedule schedule;
     const char *checkpoint;            /* or NULL */
     double checkpoint_interval;        /* 0: by what one costs */
@@ -69,6 +70,9 @@ struct result {
     struct selection selection; /* of the model's items */
     int64_t *totals;            /* of each row */
     struct conflict conflict;   /* only if it is infeasible */
+    struct shortlist best;      /* if the request asks for it; the answer is its first */
+    bool best_proved;           /* no other solution beats its last, or it has them all */
+    struct proof_progress proof;
     uint64_t iterations, best_iteration;
     uint64_t moves; /* of a local search, in this run */
     double prepare_seconds, search_seconds;

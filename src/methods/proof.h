@@ -3,7 +3,8 @@
 #pragma once
 
 #include "core/brake.h"
-#include "core/solution.h"
+#include "core/shortlist.h"
+#include "methods/round.h"
 
 enum proof_end { PROOF_COMPLETE, PROOF_GAVE_UP, PROOF_STOPPED, PROOF_OUT_OF_MEMORY };
 
@@ -15,12 +16,34 @@ enum effort {
 
 struct search;
 
+/** What could run a round at the moment. */
+struct proof_hardware {
+    uint32_t threads, cards; /* over all ranks */
+    bool cards_may_come;     /* a rank is still starting its card, or will soon */
+    /* These are the least over the nodes, and over the cards. */
+    uint32_t node_threads;           /* that share one workplace's memory */
+    size_t node_memory, card_memory; /* that a plan may use, in bytes */
+};
+
+struct proof_progress {
+    const char *method; /* its name in the table; NULL before there is any news */
+    double done;        /* the share of the whole proof */
+    /** If it had all the hardware; INFINITY if there is no telling. It errs by a small factor if
+     * the work has been `counted`, and otherwise by orders of magnitude. */
+    double seconds_left;
+    bool counted;
+    bool uses_cards;         /* or would, if there were any */
+    uint64_t queries, nodes; /* so far, with those before a checkpoint */
+};
+
+typedef void state_writer(const void *state, struct word_list *words);
+
 struct proof {
     enum effort effort;
     struct brake brake;
     size_t memory_limit; /* bytes */
     void *context;
-    /** Takes over a solution that is better than any before it. */
+    /** Takes over a solution. Of those with the best value, the last one counts. */
     void (*found)(void *context, struct solution solution);
     /** No solution is worth more than the greater of `bound` and the best found. */
     void (*bounded)(void *context, int64_t bound);
@@ -32,6 +55,31 @@ struct proof {
     void (*pace)(void *context, double settled);
     /** The work that EFFORT_MODEST spends on a tree whose root leaves many items open. */
     int64_t large_tree_work;
+
+    /** How many of the best solutions it is to find, from 1. */
+    uint32_t wanted;
+    /** Takes over the settled list of a complete proof that wants more than one. Each solution has
+     * also gone to `found` when it was new, in case the proof is stopped. */
+    void (*listed)(void *context, struct shortlist list);
+    /** A value that `wanted` solutions are known to reach, or INFEASIBLE_BOUND. It depends on
+     * timing, so it may save work but must not change which solutions the proof ends with. */
+    int64_t (*known)(void *context);
+
+    struct proof_hardware (*hardware)(void *context);
+    uint64_t (*new_plan_number)(void *context);
+    /** Returns once all pieces have run, and adds their records. False if the proof is to stop, and
+     * then some may be missing. `seconds` gets what they would have taken on all the hardware that
+     * the round allows, loading aside. */
+    bool (*run)(void *context, const struct round *round, struct word_list *findings,
+                double *seconds);
+    void (*progressed)(void *context, struct proof_progress progress);
+
+    /** Offers the state for a checkpoint, which calls `write` at once or not at all. If the next
+     * round of a resumed proof is the same as it was, only its unfinished pieces run. */
+    void (*may_save)(void *context, state_writer *write, const void *state);
+    /** What `write` gave in an earlier run of this revision with the same `wanted`, or no words.
+     * They come from a file, so a proof checks them, and starts anew if they make no sense. */
+    struct word_cursor saved;
 };
 
 struct prover {
@@ -42,6 +90,9 @@ struct prover {
     /** It looks for solutions as well, so it earns its share of a core even where it cannot finish.
      */
     bool searches_too;
+    /** Its solutions and bounds are those of the search's instance. Otherwise they are the model's,
+     * with counts, whatever the search works on. */
+    bool wants_knapsack;
     /** Takes over `start`, which may be none. A complete proof has given its best solution to
      * `found`, even if that is the start; with none, the model is infeasible. */
     enum proof_end (*prove)(const struct search *search, struct solution start,

@@ -310,4 +310,4 @@ static enum proof_end prove(const struct search *search, struct solution start,
     return end;
 }
 
-const struct prover branching_prover = {.revision = 1, .prove = prove};
+const struct prover branching_prover = {.revision = 1, .wants_knapsack = true, .prove = prove};

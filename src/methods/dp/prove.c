@@ -225,4 +225,5 @@ static enum proof_end prove(const struct search *search, struct solution start,
     return prove_single(search->instance, start, ALL_PROGRAMMES, IF_CUDA(&lists_on_gpu), proof);
 }
 
-const struct prover dp_prover = {.revision = 1, .leads = true, .prove = prove};
+const struct prover dp_prover = {
+    .revision = 1, .leads = true, .wants_knapsack = true, .prove = prove};

@@ -1,0 +1,27 @@
+/* All that a proof needs, on the calling thread and with no master. */
+#pragma once
+
+#include "methods/proof.h"
+
+struct local_proof {
+    struct proof proof; /* whose context is this */
+    /* The caller may set these two before the proof begins. */
+    int device;           /* that runs the rounds which allow a card, or NO_DEVICE */
+    uint64_t most_pieces; /* of one call of a back end, or 0 for some milliseconds' worth */
+    /* What the proof has told. */
+    struct solution best;
+    struct shortlist list;
+    int64_t bound;
+    struct proof_progress progress;
+
+    struct workplace workplace;
+    const struct piece_backend *backend;
+    void *state;
+    uint64_t plans, loaded, width;
+    struct error error; /* of a round that has failed */
+};
+
+/** It wants one solution, saves nothing, and must not be moved. */
+void local_proof_open(struct local_proof *local, enum effort effort, struct brake brake,
+                      size_t memory_limit);
+void local_proof_close(struct local_proof *local);
