@@ -1,13 +1,16 @@
 /* The proof for any model. It runs iterations of the GRASP itself between the nodes of its tree, as
  * solutions from other ranks would arrive at other times in each run. */
+#include "methods/mip/prover.h"
+
 #include "methods/grasp/learning.h"
 #include "methods/grasp/prepared.h"
-#include "methods/method.h"
 #include "methods/mip/conflict.h"
 #include "methods/tree/solver.h"
 
 /* A quick proof has enough for a few passes over the model, unless that takes long. */
 enum { QUICK_WORK = 10000000, QUICK_PASSES = 200, MOST_QUICK_ENTRIES = 1000000 };
+
+enum { SETUP_PASSES = 20 }; /* over the model, which cannot be cut short */
 
 /* Under --iterations the master grants work for each iteration of the tabu search. One of the GRASP
  * costs about so many times as much. */
@@ -23,8 +26,11 @@ enum { STALLED_ITERATIONS = 8 };
 
 static const uint64_t SEED = 0x6d6970; /* its own, so that it does not repeat the search */
 
+extern const struct method grasp_method;
+
 struct mip_run {
     const struct proof *proof;
+    struct shortlist *list;
     const struct reduction *reduction;
     struct exact_solver solver;
     struct budget budget;
@@ -36,11 +42,20 @@ struct mip_run {
     int64_t search_work, fruitful_work; /* all of it, and up to its last improvement */
 };
 
+static void tell_found(struct mip_run *run, const struct solution *solution) {
+    struct solution copy = {0};
+    struct error ignored;
+    if (allocated(&run->budget, keep_better_copy(&copy, solution, &ignored)))
+        run->proof->found(run->proof->context, copy);
+}
+
 static void announce(struct mip_run *run, const int64_t *counts) {
     struct solution solution;
     struct error ignored;
-    if (allocated(&run->budget, solution_of_counts(run->reduction, counts, &solution, &ignored)))
-        run->proof->found(run->proof->context, solution);
+    if (!allocated(&run->budget, solution_of_counts(run->reduction, counts, &solution, &ignored)))
+        return;
+    tell_found(run, &solution);
+    allocated(&run->budget, shortlist_offer(run->list, solution, false));
 }
 
 static void announce_news(struct mip_run *run) {
@@ -114,8 +129,9 @@ static bool open_search(struct mip_run *run, const struct prepared_model *prepar
                                                         start->found ? start : NULL));
 }
 
-static enum proof_end prove_reduced(struct mip_run *run, const struct prepared_model *prepared,
-                                    struct solution *start) {
+static enum proof_end prove_reduced(struct mip_run *run, const struct prepared_model *prepared) {
+    const struct solution *start =
+        run->list->count > 0 ? &run->list->entries->solution : &(struct solution){0};
     const struct program *program = &run->reduction->program;
     struct arena arena = {0};
     int64_t best = start->found ? start->value : NO_VALUE;
@@ -128,10 +144,9 @@ static enum proof_end prove_reduced(struct mip_run *run, const struct prepared_m
     bool solved = run->reduction->infeasible;
     if (!solved &&
         allocated(&run->budget, NEW_IN(&arena, run->solver.counts, program->size.items)) &&
-        (is_quick || open_search(run, prepared, start, &arena))) {
+        (!prepared || open_search(run, prepared, start, &arena))) {
         if (start->found)
-            run->proof->found(run->proof->context, *start);
-        *start = (struct solution){0};
+            tell_found(run, start);
         if (run->experience)
             take_best_elite(run);
         solved = solve_exactly(&run->solver, NULL, NULL);
@@ -143,40 +158,56 @@ static enum proof_end prove_reduced(struct mip_run *run, const struct prepared_m
     return run->budget.stopped ? PROOF_STOPPED : solved ? PROOF_COMPLETE : PROOF_GAVE_UP;
 }
 
-static enum proof_end prove_quickly(struct mip_run *run, const struct model *model,
-                                    struct solution *start) {
+static int64_t count_entries(const struct model *model) {
     int64_t entries = model->items;
     for (uint32_t row = 0; row < model->row_count; row++)
         entries += model->rows[row].size;
-    if (entries > MOST_QUICK_ENTRIES)
-        return PROOF_GAVE_UP;
-    struct reduction reduction;
-    run->reduction = &reduction;
-    run->budget.limit = QUICK_WORK + QUICK_PASSES * entries;
-    enum proof_end end = reduce_model(&reduction, model, &run->budget)
-                             ? prove_reduced(run, NULL, start)
-                             : PROOF_OUT_OF_MEMORY;
-    reduction_free(&reduction);
-    return end;
+    return entries;
+}
+
+enum proof_end prove_by_tree(const struct search *search, struct shortlist *list,
+                             const struct proof *proof, int64_t most_work, double *settled) {
+    struct mip_run run = {
+        proof, list,
+        .budget = {.limit = most_work,
+                   .brake = {proof->brake.deadline, proof->brake.pulled, keep_pace, &run}}};
+    const struct prepared_model *prepared =
+        search->method == &grasp_method && proof->effort != EFFORT_QUICK ? search->state : NULL;
+    struct reduction own = {0};
+    enum proof_end end = PROOF_GAVE_UP;
+    run.reduction = prepared ? &prepared->reduction : &own;
+    shortlist_settle(list);
+    if (most_work / SETUP_PASSES >= count_entries(search->model))
+        end = prepared || reduce_model(&own, search->model, &run.budget)
+                  ? prove_reduced(&run, prepared)
+                  : PROOF_OUT_OF_MEMORY;
+    reduction_free(&own);
+    shortlist_settle(list);
+    *settled = end == PROOF_COMPLETE ? 1 : run.solver.settled;
+    return end == PROOF_COMPLETE && list->wanted > 1 && list->count > 0 ? PROOF_GAVE_UP : end;
+}
+
+int64_t tree_work_for(const struct model *model, const struct proof *proof) {
+    int64_t entries = count_entries(model);
+    if (proof->effort == EFFORT_QUICK)
+        return entries > MOST_QUICK_ENTRIES ? 0 : QUICK_WORK + QUICK_PASSES * entries;
+    if (proof->effort == EFFORT_FULL || proof->large_tree_work > INT64_MAX / ITERATION_FACTOR)
+        return INT64_MAX;
+    return proof->large_tree_work * ITERATION_FACTOR;
 }
 
 static enum proof_end prove(const struct search *search, struct solution start,
                             const struct proof *proof) {
-    struct mip_run run = {
-        proof, .budget = {.limit = INT64_MAX,
-                          .brake = {proof->brake.deadline, proof->brake.pulled, keep_pace, &run}}};
-    const struct prepared_model *prepared = search->state;
-    enum proof_end end;
-    if (proof->effort == EFFORT_QUICK) {
-        end = prove_quickly(&run, search->model, &start);
-    } else {
-        if (proof->effort == EFFORT_MODEST)
-            run.budget.limit =
-                min_i64(proof->large_tree_work, INT64_MAX / ITERATION_FACTOR) * ITERATION_FACTOR;
-        run.reduction = &prepared->reduction;
-        end = prove_reduced(&run, prepared, &start);
-    }
-    solution_free(&start);
+    struct shortlist list = {.wanted = max_u32(proof->wanted, 1)};
+    double settled;
+    if (start.found && !shortlist_offer(&list, start, false))
+        return PROOF_OUT_OF_MEMORY;
+    enum proof_end end =
+        prove_by_tree(search, &list, proof, tree_work_for(search->model, proof), &settled);
+    if (end == PROOF_COMPLETE && list.wanted > 1)
+        proof->listed(proof->context, list);
+    else
+        shortlist_free(&list);
     return end;
 }
 

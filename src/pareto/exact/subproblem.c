@@ -2,6 +2,8 @@
 
 #include "core/arena.h"
 #include "methods/grasp/prepared.h"
+#include "methods/local_proof.h"
+#include "methods/mip/prover.h"
 #include "methods/table.h"
 #include "methods/tree/solver.h"
 #include "pareto/scalarisations.h"
@@ -78,34 +80,29 @@ static bool try_plain_tree(const struct model *single, int64_t to_beat, struct b
     return ok;
 }
 
-static void keep_solution(void *best, struct solution solution) {
-    keep_better(best, &solution);
-}
-
-static void ignore_bound(void *best, int64_t bound) {
-    (void)best, (void)bound;
-}
-
 /* The proof that `solve` would run, with its GRASP. */
 static bool try_full_proof(const struct model *single, int64_t work, struct brake brake,
                            struct solution *best, bool *proved, struct error *error) {
     struct recipe recipe;
-    if (!method_recipe(method_id(PROOF_NAME), single, GENERAL_FORM, &recipe, error))
+    if (!method_recipe(method_id("mip"), single, GENERAL_FORM, &recipe, error))
         return false;
     struct search search = {recipe.search, .model = single};
-    struct proof proof = {
-        EFFORT_MODEST, brake, SIZE_MAX, best, keep_solution, ignore_bound, .large_tree_work = work};
+    struct local_proof local;
+    local_proof_open(&local, EFFORT_MODEST, brake, SIZE_MAX);
+    local.proof.large_tree_work = work;
     struct solution start = {0};
     bool ok =
         recipe.search->prepare(&search, brake, error) && keep_better_copy(&start, best, error);
     if (ok && !must_stop(brake)) {
-        enum proof_end end = recipe.prover->prove(&search, start, &proof);
+        enum proof_end end = mip_prover.prove(&search, start, &local.proof);
         *proved = end == PROOF_COMPLETE;
         ok = end != PROOF_OUT_OF_MEMORY || out_of_memory(error);
     } else {
         solution_free(&start);
     }
+    keep_better(best, &local.best);
     keep_better(best, &search.start);
+    local_proof_close(&local);
     search_close(&search);
     return ok;
 }

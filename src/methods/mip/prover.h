@@ -1,0 +1,20 @@
+/* The proof by branch and bound, for any model that has_small_sums. */
+#pragma once
+
+#include "methods/method.h"
+
+/** The first word of the state that it saves. */
+enum { TREE_STATE = 1 };
+
+/** Works on `search->model`, whichever search runs. It starts from the solutions in `list`, which
+ * wants `proof->wanted`, and leaves its best there, settled, however it ends. It tells `found` and
+ * `bounded` as it goes, and leaves `listed` to the caller. It gives up after `most_work`, in the
+ * units of a budget, and `settled` gets a rough share of the proof that is done. */
+enum proof_end prove_by_tree(const struct search *search, struct shortlist *list,
+                             const struct proof *proof, int64_t most_work, double *settled);
+
+/** The work that `proof->effort` allows the tree on this model. */
+int64_t tree_work_for(const struct model *model, const struct proof *proof);
+
+/** The tree alone. */
+extern const struct prover mip_prover;
