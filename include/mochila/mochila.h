@@ -92,6 +92,9 @@ typedef struct mochila_progress {
     double rate;             /* in iterations a second */
     double seconds_left;     /* infinite if it is not known */
     size_t points;           /* of a search for a front; see mochila_pareto.h */
+    /* The share of a proof that is done, and what the rest would take on all of the hardware, which
+     * is infinite if there is no telling. Both are NaN while no proof of a solve is under way. */
+    double proof_done, proof_seconds_left;
 } mochila_progress;
 
 /** Runs in the thread that called the solve, at each improvement and ten times a second. Anything

@@ -187,14 +187,17 @@ void master_observe(struct master *master, bool now) {
     bool by_search = !reaches(&ledger->incumbent, value) || value == ledger->best.score;
     const struct objective *objective = &master->search.model->objectives[0];
     bool found = ledger_has_solution(ledger);
+    const struct proof_progress *proof = &master->proof.progress;
+    bool proves = master->proof.running && proof->method;
     session_show_progress(
         master->session,
         (mochila_progress){
             found ? in_own_sign(objective, in_model_terms(ledger, value)) : -1,
             in_own_sign(objective, in_model_terms(ledger, max_i64(ledger->bound, value))),
             ledger->done.total, time - master->request->start, found, improved,
-            by_search ? ledger->best.iteration : NO_ITERATION, rate,
-            .seconds_left = fmax(left, 0)});
+            by_search ? ledger->best.iteration : NO_ITERATION, rate, .seconds_left = fmax(left, 0),
+            .proof_done = proves ? proof->done : (double)NAN,
+            .proof_seconds_left = proves ? proof->seconds_left : (double)NAN});
 }
 
 /* A plan that a stop cut short has no epochs, and must not replace a checkpoint that has. */

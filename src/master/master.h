@@ -5,15 +5,13 @@
 #include "master/checkpoint.h"
 #include "master/proof_run.h"
 #include "methods/lp/relaxed.h"
-#include "presolve/restate.h"
 
 struct master {
     struct session *session;
     const struct request *request;
     struct policy policy;
-    struct restatement restated; /* if the model is a knapsack in disguise */
-    struct knapsack knapsack;    /* if the search wants one */
-    struct solution incumbent;   /* the request's, as the search takes it */
+    struct shape shape;
+    struct solution incumbent; /* the request's, as the search takes it */
     struct relaxed relaxed;
     struct search search;
     bool prepared; /* the search; it has no plan if a stop cut that short */
@@ -24,7 +22,7 @@ struct master {
     struct rank_summary *ranks;
     uint64_t *epochs_sent; /* for each rank and slot, the epoch's number plus 1 */
 
-    struct selection answer;
+    struct solution answer;
     int64_t *totals;
     struct conflict conflict;
 

@@ -2,20 +2,56 @@
 
 static const double SHORTEST_SLEEP = 0.02; /* so that turns are long beside refilling the caches */
 
+/* Whether the prover works on the model, and the search on a knapsack. */
+static bool translates(const struct proof_run *run) {
+    return run->ledger->search->instance && !run->policy->recipe.prover->wants_knapsack;
+}
+
 static void note_solution(void *context, struct solution solution) {
     struct proof_run *run = context;
+    if (translates(run)) {
+        struct solution shaped = {0};
+        shape_from_model(run->shape, &solution.selection, &shaped, &(struct error){0});
+        solution_free(&solution);
+        solution = shaped;
+    }
     pthread_mutex_lock(&run->lock);
-    solution_free(&run->found);
+    keep_better(&solution, &run->found);
     run->found = solution;
-    run->best = solution.value;
+    run->best = max_i64(run->best, solution.value);
     pthread_mutex_unlock(&run->lock);
 }
 
 static void note_bound(void *context, int64_t bound) {
     struct proof_run *run = context;
+    int64_t offset = run->ledger->search->offset;
+    if (translates(run) && bound != INT64_MAX) /* no value of a knapsack is below 0 */
+        bound = (int64_t)min_u64((uint64_t)max_i64(bound, offset) - (uint64_t)offset, INT64_MAX);
     pthread_mutex_lock(&run->lock);
     run->bound = min_i64(run->bound, max_i64(bound, run->best));
     pthread_mutex_unlock(&run->lock);
+}
+
+static void note_progress(void *context, struct proof_progress progress) {
+    struct proof_run *run = context;
+    pthread_mutex_lock(&run->lock);
+    run->news = progress;
+    pthread_mutex_unlock(&run->lock);
+}
+
+static struct proof_hardware hardware(void *context) {
+    struct local_proof *local = &((struct proof_run *)context)->local;
+    return local->proof.hardware(local);
+}
+
+static uint64_t new_plan_number(void *context) {
+    return ++((struct proof_run *)context)->local.plans;
+}
+
+static bool run_round(void *context, const struct round *round, struct word_list *findings,
+                      double *seconds) {
+    struct local_proof *local = &((struct proof_run *)context)->local;
+    return local->proof.run(local, round, findings, seconds);
 }
 
 /* Threads that cannot start cost only speed. */
@@ -43,15 +79,21 @@ static void keep_to_share(void *context, double settled) {
 }
 
 void proof_run_open(struct proof_run *run, struct session *session, const struct policy *policy,
-                    struct ledger *ledger) {
+                    const struct shape *shape, struct ledger *ledger) {
     *run = (struct proof_run){.session = session,
                               .policy = policy,
+                              .shape = shape,
                               .ledger = ledger,
                               .proof = {.context = run,
                                         .found = note_solution,
                                         .bounded = note_bound,
                                         .team = lent_team,
-                                        .device = lent_device},
+                                        .device = lent_device,
+                                        .wanted = 1,
+                                        .hardware = hardware,
+                                        .new_plan_number = new_plan_number,
+                                        .run = run_round,
+                                        .progressed = note_progress},
                               .device = NO_DEVICE,
                               .end = PROOF_GAVE_UP,
                               .best = INFEASIBLE_BOUND,
@@ -61,17 +103,29 @@ void proof_run_open(struct proof_run *run, struct session *session, const struct
 }
 
 /* It starts from the search's own first iterations, so that it never waits for another rank. */
-static enum proof_end prove(const struct proof_run *run) {
+static enum proof_end prove(struct proof_run *run) {
     const struct search *search = run->ledger->search;
-    const struct proof *proof = &run->proof;
+    struct proof *proof = &run->proof;
     struct solution start = {0};
     struct error ignored;
     bool ok = (proof->effort == EFFORT_QUICK || !search->method->warm_start ||
                search->method->warm_start(search, proof->effort, proof->brake, &start, &ignored)) &&
               keep_better_copy(&start, search->incumbent, &ignored);
+    if (ok && start.found && translates(run)) {
+        struct solution shaped = start;
+        ok = shape_to_model(run->shape, &shaped, true, &start, &ignored);
+        solution_free(&shaped);
+    }
     /* A proof from half a warm start need not end with the usual items. */
-    if (ok && !must_stop(proof->brake))
-        return run->policy->recipe.prover->prove(search, start, proof);
+    if (ok && !must_stop(proof->brake)) {
+        local_proof_open(&run->local, proof->effort, proof->brake, proof->memory_limit);
+        proof->listed = run->local.proof.listed;
+        proof->known = run->local.proof.known;
+        proof->may_save = run->local.proof.may_save;
+        enum proof_end end = run->policy->recipe.prover->prove(search, start, proof);
+        local_proof_close(&run->local);
+        return end;
+    }
     solution_free(&start);
     return ok ? PROOF_STOPPED : PROOF_OUT_OF_MEMORY;
 }
@@ -123,6 +177,7 @@ void proof_run_collect(struct proof_run *run) {
     struct solution found = run->found;
     run->found = (struct solution){0};
     ledger->bound = min_i64(ledger->bound, run->bound);
+    run->progress = run->news;
     bool over = run->over;
     pthread_mutex_unlock(&run->lock);
     /* On a tie the proof's own solution must win, or a resumed run could end with other items. */

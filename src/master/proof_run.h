@@ -3,12 +3,17 @@
 
 #include "master/ledger.h"
 #include "master/policy.h"
+#include "master/shape.h"
+#include "methods/local_proof.h"
 
 struct proof_run {
     struct session *session;
     const struct policy *policy;
+    const struct shape *shape;
     struct ledger *ledger;
     struct proof proof;
+    struct local_proof local;       /* which runs its rounds */
+    struct proof_progress progress; /* as last collected */
     bool uses_team;
     atomic_int device;
     atomic_bool cancelled;
@@ -24,11 +29,12 @@ struct proof_run {
     struct solution found; /* since the last collection */
     int64_t best;          /* the value of the last that it found, or INFEASIBLE_BOUND */
     int64_t bound;
+    struct proof_progress news;
     bool over;
 };
 
 void proof_run_open(struct proof_run *run, struct session *session, const struct policy *policy,
-                    struct ledger *ledger);
+                    const struct shape *shape, struct ledger *ledger);
 
 /** Tries a quick proof, to its end. */
 void proof_run_quickly(struct proof_run *run, struct brake brake);

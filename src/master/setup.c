@@ -41,8 +41,8 @@ static bool resume(struct master *master, struct brake brake, struct error *erro
         return false;
     master->identity =
         run_identity(request->method, prover ? prover->revision : FIRST_REVISION, ledger);
-    if (!checkpoint_load(request->checkpoint, ledger, &master->knapsack, master->identity, warnings,
-                         error))
+    if (!checkpoint_load(request->checkpoint, ledger, &master->shape.knapsack, master->identity,
+                         warnings, error))
         return false;
     const struct span_set *done = &ledger->done;
     master->resumed_iterations = done->total;
@@ -101,48 +101,24 @@ static bool settle_or_prepare(struct master *master, struct error *error) {
     return true;
 }
 
-static bool is_restated(const struct master *master) {
-    return master->restated.base != NULL;
-}
-
-static bool take_incumbent(struct master *master, struct error *error) {
-    const struct selection *given = master->request->incumbent;
-    const struct model *model = master->search.model;
-    struct solution *incumbent = &master->incumbent;
-    master->search.incumbent = incumbent;
-    if (!master->search.instance)
-        return incumbent->found = clamp_to_bounds(model, given, &incumbent->selection, error) &&
-                                  selection_value(&model->objectives[0], &incumbent->selection,
-                                                  &incumbent->value, error);
-    struct selection clamped = {0}, plain = {0};
-    bool ok = (!is_restated(master) ||
-               (clamp_to_bounds(model, given, &clamped, error) &&
-                restated_from_model(&master->restated, &clamped, &plain, error))) &&
-              knapsack_from_model(&master->knapsack, is_restated(master) ? &plain : given,
-                                  incumbent, error);
-    selection_free(&clamped);
-    selection_free(&plain);
-    return ok;
-}
-
 static bool open_knapsack(struct master *master, struct error *error) {
     struct search *search = &master->search;
     int64_t *target = &master->ledger.target;
-    if (!(has_knapsack_shape(search->model) || restate(&master->restated, search->model, error)) ||
-        !knapsack_open(&master->knapsack,
-                       is_restated(master) ? &master->restated.plain : search->model, error))
+    if (!shape_as_knapsack(&master->shape, error))
         return false;
-    search->instance = &master->knapsack.instance;
+    search->instance = &master->shape.knapsack.instance;
     search->relaxed = &master->relaxed;
-    search->offset = master->restated.offset;
-    if (*target != NO_TARGET && is_restated(master)) /* no value of a knapsack is below 0 */
+    search->offset = master->shape.restated.offset;
+    if (*target != NO_TARGET && is_restated(&master->shape)) /* no value of a knapsack is below 0 */
         *target = min_i64(max_i64(*target, search->offset), (int64_t)SUM_LIMIT) - search->offset;
     return true;
 }
 
 static bool shape_for_search(struct master *master, struct error *error) {
+    const struct selection *given = master->request->incumbent;
+    master->search.incumbent = given ? &master->incumbent : NULL;
     return (!master->search.method->wants_knapsack || open_knapsack(master, error)) &&
-           (!master->request->incumbent || take_incumbent(master, error));
+           (!given || shape_from_model(&master->shape, given, &master->incumbent, error));
 }
 
 bool master_open(struct master *master, struct session *session, const struct model *model,
@@ -151,6 +127,7 @@ bool master_open(struct master *master, struct session *session, const struct mo
     *master =
         (struct master){.session = session,
                         .request = request,
+                        .shape = {model},
                         .search = {.model = model, .seed = request->seed},
                         .totals = calloc((size_t)model->row_count + 1, sizeof *master->totals),
                         .ranks = calloc(ranks, sizeof *master->ranks),
@@ -161,7 +138,7 @@ bool master_open(struct master *master, struct session *session, const struct mo
                         .answer_by = INFINITY};
     memcpy(master->search.settings, request->settings, sizeof request->settings);
     ledger_open(&master->ledger, &master->search, request->target);
-    proof_run_open(&master->proof, session, &master->policy, &master->ledger);
+    proof_run_open(&master->proof, session, &master->policy, &master->shape, &master->ledger);
     if (!((master->ranks && master->epochs_sent && master->totals) || out_of_memory(error)) ||
         !policy_choose(&master->policy, model, request, error))
         return false;
@@ -181,29 +158,16 @@ static const struct solution *choose_answer(const struct master *master, bool hi
     return ledger->searched.found ? &ledger->searched : &master->search.start;
 }
 
-static bool answer_in_model_items(struct master *master, const struct selection *answer,
-                                  struct error *error) {
-    if (!master->search.instance)
-        return selection_copy(&master->answer, answer, error);
-    if (!is_restated(master))
-        return knapsack_to_model(&master->knapsack, answer, &master->answer, error);
-    struct selection plain = {0};
-    bool ok = knapsack_to_model(&master->knapsack, answer, &plain, error) &&
-              restated_to_model(&master->restated, &plain, &master->answer, error);
-    selection_free(&plain);
-    return ok;
-}
-
 static bool report_solution(struct master *master, const struct solution *answer,
                             struct result *result, struct error *error) {
-    if (!answer_in_model_items(master, &answer->selection, error))
+    if (!shape_to_model(&master->shape, answer, false, &master->answer, error))
         return false;
-    result->value = in_model_terms(&master->ledger, answer->value);
+    result->value = master->answer.value;
     result->status = result->value == result->bound ? STATUS_OPTIMAL : STATUS_FEASIBLE;
-    result->selection = master->answer;
+    result->selection = master->answer.selection;
     result->totals = master->totals;
     struct error fault;
-    return check_selection(master->search.model, &master->answer, result->value, master->totals,
+    return check_selection(master->search.model, &result->selection, result->value, master->totals,
                            &fault) ||
            FAIL(error, ERROR_RUN, "internal error: the answer fails its check: %s", fault.message);
 }
@@ -242,6 +206,7 @@ bool master_conclude(struct master *master, struct result *result, struct error 
     memcpy(result->settings, master->search.settings, sizeof result->settings);
     result->iterations = ledger->done.total;
     result->best_iteration = answer == &ledger->searched ? ledger->replayed : NO_ITERATION;
+    result->proof = master->proof.progress;
     result->moves = ledger->moves;
     result->reports = master->reports;
     result->master_seconds = master->busy_seconds;
@@ -261,10 +226,9 @@ void master_close(struct master *master) {
     ledger_close(&master->ledger);
     search_close(&master->search);
     relaxed_free(&master->relaxed);
-    knapsack_close(&master->knapsack);
-    restatement_free(&master->restated);
+    shape_close(&master->shape);
     solution_free(&master->incumbent);
-    selection_free(&master->answer);
+    solution_free(&master->answer);
     selection_free(&master->conflict.rows);
     free(master->totals);
     free(master->ranks);

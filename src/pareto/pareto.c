@@ -107,6 +107,8 @@ static void observe(struct pareto_run *run, const struct front_progress *progres
     run->points_shown = progress->points;
     if (is_master(run->session))
         session_show_progress(run->session, (mochila_progress){.value = -1,
+                                                               .proof_done = NAN,
+                                                               .proof_seconds_left = NAN,
                                                                .iterations = progress->generations,
                                                                .seconds = now - run->start,
                                                                .improved = improved,
