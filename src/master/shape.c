@@ -57,7 +57,7 @@ static bool add_counts(struct selection *selection, struct error *error) {
 bool shape_to_model(const struct shape *shape, const struct solution *shaped, bool with_counts,
                     struct solution *solution, struct error *error) {
     struct selection *selection = &solution->selection;
-    *solution = (struct solution){true, shaped->value + shape->restated.offset};
+    *solution = (struct solution){true, .value = shaped->value + shape->restated.offset};
     if (select_in_model(shape, &shaped->selection, selection, error) &&
         (!with_counts || selection->counts || add_counts(selection, error)))
         return true;
