@@ -258,6 +258,19 @@ MOCHILA_API int64_t mochila_result_count_in(const mochila_result *result, size_t
 /** The rule's sum of coefficient x count, in its own decimals; 0 if there is no solution. */
 MOCHILA_API int64_t mochila_result_total(const mochila_result *result, size_t rule);
 
+/** With the option "best", how many distinct solutions are listed. The best has place 0, and is the
+ * result's own. If they are proved, no other solution beats the last, and a list that is shorter
+ * than was asked for has all that there are. */
+MOCHILA_API size_t mochila_result_best_size(const mochila_result *result);
+MOCHILA_API int mochila_result_best_proved(const mochila_result *result);
+
+/** As for the result's own solution. Past the list they give MOCHILA_NO_VALUE, and 0. */
+MOCHILA_API int64_t mochila_result_best_value(const mochila_result *result, size_t place);
+MOCHILA_API int64_t mochila_result_best_count(const mochila_result *result, size_t place,
+                                              size_t item);
+MOCHILA_API int64_t mochila_result_best_count_in(const mochila_result *result, size_t place,
+                                                 size_t item, size_t knapsack);
+
 #define MOCHILA_NO_RULE SIZE_MAX
 
 /** With MOCHILA_INFEASIBLE, a few rules that cannot hold together, or one item's bounds, whose rule
@@ -297,6 +310,7 @@ typedef struct mochila_verdict {
      * for up to 10 s; or with MOCHILA_UNKNOWN nothing. Only the first has items and a value. */
     mochila_outcome outcome;
     int says_infeasible;
+    size_t listed; /* the solutions under "best", which are all valid, distinct and in order */
 } mochila_verdict;
 
 /** As `mochila verify` does. Reading options that were not set are taken from the result. It fails

@@ -25,6 +25,8 @@ static const struct option_spec specs[OPTION_COUNT] = {
                        .help = "stop at the first iteration that is this good"},
     [OPTION_GAP] = {"gap", "G", TYPE_FRACTION,
                     .help = "stop once the value is this close to the bound, such as 0.01 or 1%"},
+    [OPTION_BEST] = {"best", "K", TYPE_WHOLE, .help = "list the K best distinct solutions",
+                     .least = 1, .most = MOST_SHORTLISTED},
     [OPTION_BACKEND] = {"backend", "NAME", TYPE_CHOICE, .help = "where iterations run",
                         .initial = "auto", .choices = backend_names},
     [OPTION_THREADS] = {"threads", "N", TYPE_WHOLE,

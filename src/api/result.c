@@ -6,6 +6,7 @@ void mochila_result_free(mochila_result *result) {
         return;
     selection_free(&result->result.selection);
     selection_free(&result->result.conflict.rows);
+    shortlist_free(&result->result.best);
     names_free(&result->conflict_names);
     free(result->result.totals);
     free(result->result.ranks);
@@ -51,18 +52,58 @@ static int64_t count_between(const struct selection *chosen, uint64_t first, uin
     return count;
 }
 
-int64_t mochila_result_count(const mochila_result *result, size_t item) {
-    if (!result || item >= MAX_ITEMS)
+static int64_t count_of(const mochila_result *result, const struct selection *chosen, size_t item) {
+    if (item >= MAX_ITEMS)
         return 0;
     uint64_t first = item * result->knapsacks;
-    return count_between(&result->result.selection, first, first + result->knapsacks);
+    return count_between(chosen, first, first + result->knapsacks);
+}
+
+static int64_t count_in(const mochila_result *result, const struct selection *chosen, size_t item,
+                        size_t knapsack) {
+    if (item >= MAX_ITEMS || knapsack >= result->knapsacks)
+        return 0;
+    uint64_t first = item * result->knapsacks + knapsack;
+    return count_between(chosen, first, first + 1);
+}
+
+int64_t mochila_result_count(const mochila_result *result, size_t item) {
+    return result ? count_of(result, &result->result.selection, item) : 0;
 }
 
 int64_t mochila_result_count_in(const mochila_result *result, size_t item, size_t knapsack) {
-    if (!result || item >= MAX_ITEMS || knapsack >= result->knapsacks)
-        return 0;
-    uint64_t first = item * result->knapsacks + knapsack;
-    return count_between(&result->result.selection, first, first + 1);
+    return result ? count_in(result, &result->result.selection, item, knapsack) : 0;
+}
+
+size_t mochila_result_best_size(const mochila_result *result) {
+    return result ? result->result.best.count : 0;
+}
+
+int mochila_result_best_proved(const mochila_result *result) {
+    return result && result->result.best_proved;
+}
+
+static const struct solution *listed_at(const mochila_result *result, size_t place) {
+    return place < mochila_result_best_size(result) ? &result->result.best.entries[place].solution
+                                                    : NULL;
+}
+
+int64_t mochila_result_best_value(const mochila_result *result, size_t place) {
+    const struct solution *listed = listed_at(result, place);
+    if (!listed)
+        return result ? MOCHILA_NO_VALUE : 0;
+    return result->minimised ? -listed->value : listed->value;
+}
+
+int64_t mochila_result_best_count(const mochila_result *result, size_t place, size_t item) {
+    const struct solution *listed = listed_at(result, place);
+    return listed ? count_of(result, &listed->selection, item) : 0;
+}
+
+int64_t mochila_result_best_count_in(const mochila_result *result, size_t place, size_t item,
+                                     size_t knapsack) {
+    const struct solution *listed = listed_at(result, place);
+    return listed ? count_in(result, &listed->selection, item, knapsack) : 0;
 }
 
 int64_t mochila_result_total(const mochila_result *result, size_t rule) {

@@ -78,6 +78,65 @@ static bool check_solution(const struct saved_result *saved, const struct input 
     return ok;
 }
 
+/* Other programs may list counts of 0, or no counts, which must not make two solutions differ. */
+static bool offer_choice(const struct selection *choice, int64_t value, struct shortlist *distinct,
+                         struct error *fault) {
+    struct solution solution = {.found = true, .value = value};
+    struct selection *taken = &solution.selection;
+    if (!selection_create(taken, choice->count, true, fault))
+        return false;
+    for (uint32_t i = 0; i < choice->count; i++) {
+        taken->items[taken->count] = choice->items[i];
+        taken->counts[taken->count] = selection_count(choice, i);
+        taken->count += selection_count(choice, i) != 0;
+    }
+    return shortlist_offer(distinct, solution, false) || out_of_memory(fault);
+}
+
+/* `before` is the value that it must not beat, and becomes its own. */
+static bool check_listed(json_object *entry, size_t place, const struct input *input,
+                         int64_t *before, struct shortlist *distinct, struct error *fault) {
+    struct saved_result listed = {.path = "the entry", .document = json_object_get(entry)};
+    mochila_verdict verdict = {0};
+    struct error flaw;
+    bool ok = (saved_member(&listed, "value") || FAIL(&flaw, ERROR_RUN, "it has no \"value\"")) &&
+              saved_read_choice(&listed, input, &flaw) &&
+              check_solution(&listed, input, &verdict, &flaw);
+    int64_t value = in_own_sign(&input->model.objectives[0], verdict.value);
+    ok = ok &&
+         (place > 0 || value == *before ||
+          FAIL(&flaw, ERROR_RUN, "its value is not the result's")) &&
+         (value <= *before || FAIL(&flaw, ERROR_RUN, "it is better than the one before it")) &&
+         offer_choice(&listed.choice, value, distinct, &flaw);
+    *before = value;
+    saved_result_free(&listed);
+    return ok || FAIL(fault, ERROR_RUN, "solution %zu of \"best\": %s", place + 1, flaw.message);
+}
+
+static bool check_best(const struct saved_result *saved, const struct input *input,
+                       mochila_verdict *verdict, struct error *fault) {
+    json_object *list = saved_member(saved, "best");
+    if (list && !json_object_is_type(list, json_type_array))
+        return FAIL(fault, ERROR_RUN, "\"best\" is not a list");
+    size_t count = verdict->listed = list ? json_object_array_length(list) : 0;
+    if (list && (count > 0) != (verdict->outcome == MOCHILA_FEASIBLE))
+        return FAIL(fault, ERROR_RUN, "%s",
+                    count ? "it has no value, but \"best\" has a solution"
+                          : "it has a solution, but \"best\" is empty");
+    struct shortlist distinct = {.wanted = (uint32_t)count};
+    int64_t before = in_own_sign(&input->model.objectives[0], verdict->value);
+    bool ok = true;
+    for (size_t place = 0; ok && place < count; place++)
+        ok = check_listed(json_object_array_get_idx(list, place), place, input, &before, &distinct,
+                          fault);
+    shortlist_settle(&distinct);
+    ok = ok && (distinct.count == count ||
+                FAIL(fault, ERROR_RUN, "\"best\" repeats a solution: of its %zu, only %zu differ",
+                     count, distinct.count));
+    shortlist_free(&distinct);
+    return ok;
+}
+
 static int stop_at_a_solution(const mochila_progress *progress, void *context) {
     (void)context;
     return progress->found;
@@ -112,8 +171,10 @@ static bool check_result(const struct saved_result *saved, const mochila_instanc
         !check_sense(saved, &instance->input.model, fault))
         return false;
     if (holds_no_solution(saved))
-        return !says_infeasible || check_infeasible(instance, verdict, fault);
+        return check_best(saved, &instance->input, verdict, fault) &&
+               (!says_infeasible || check_infeasible(instance, verdict, fault));
     return check_solution(saved, &instance->input, verdict, fault) &&
+           check_best(saved, &instance->input, verdict, fault) &&
            (!says_infeasible || FAIL(fault, ERROR_RUN, "it says infeasible, but has a solution"));
 }
 

@@ -89,6 +89,7 @@ bool request_from(const struct option_value *options, const struct model *model,
         .target = NO_TARGET,
         .stops_at_gap = options[OPTION_GAP].given,
         .gap = options[OPTION_GAP].number,
+        .best = (uint32_t)options[OPTION_BEST].number,
         .schedule = (enum schedule)options[OPTION_SCHEDULE].number,
     };
     struct recipe recipe;

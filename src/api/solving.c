@@ -1,10 +1,12 @@
 #include "api/handles.h"
 #include "api/settings.h"
+#include "core/arrays.h"
 #include "core/check.h"
 #include "core/indicators.h"
 #include "io/lock.h"
 #include "io/output.h"
 #include "master/solve.h"
+#include "presolve/finish.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +18,8 @@ struct solve_call {
     double start, read_seconds;
     struct session session;
     const mochila_instance *instance;
+    const struct model *model; /* the instance's, or `widened` */
+    struct model widened;
     struct request request;
     struct selection incumbent;
     struct file_lock checkpoint_lock;
@@ -56,15 +60,23 @@ static bool check_read_with(const struct solve_call *run, struct error *error) {
     return true;
 }
 
+static bool choose_model(struct solve_call *run, struct error *error) {
+    const struct input *input = &run->instance->input;
+    uint32_t wanted = (uint32_t)run->options->values[OPTION_BEST].number;
+    bool widens = wanted > 1 && input->model.stated_lower;
+    run->model = widens ? &run->widened : &input->model;
+    return !widens || widen_bounds(input, wanted, &run->widened, error);
+}
+
 static bool prepare_master(struct solve_call *run, struct error *error) {
     const mochila_options *options = run->options;
     if (!run->instance)
         return FAIL(error, ERROR_INPUT, "the instance to solve is NULL");
-    if (!check_read_with(run, error))
+    if (!check_read_with(run, error) || !choose_model(run, error))
         return false;
     const char *checkpoint = options->values[OPTION_CHECKPOINT].text;
     const struct warnings *warnings = &run->session.options.warnings;
-    return request_from(options->values, &run->instance->input.model, &run->request, error) &&
+    return request_from(options->values, run->model, &run->request, error) &&
            (!checkpoint || (output_check(checkpoint, error) &&
                             file_lock_take(&run->checkpoint_lock, checkpoint, warnings, error))) &&
            (!options->start.items || take_start(run, error));
@@ -73,6 +85,24 @@ static bool prepare_master(struct solve_call *run, struct error *error) {
 static void *duplicate(const void *bytes, size_t size) {
     void *copy = malloc(size + 1);
     return copy && size > 0 ? memcpy(copy, bytes, size) : copy;
+}
+
+/* A long list is large, so it keeps no counts where all are 1. */
+static bool keep_list(const struct solve_call *run, const struct shortlist *list,
+                      struct shortlist *kept, struct error *error) {
+    if (!NEW_ARRAY(kept->entries, list->count))
+        return out_of_memory(error);
+    for (; kept->count < list->count; kept->count++) {
+        struct solution *copy = &kept->entries[kept->count].solution;
+        *copy = list->entries[kept->count].solution;
+        struct selection shown = copy->selection;
+        drop_indicators(&run->instance->input, &shown);
+        if (!run->model->lower && !run->model->upper)
+            shown.counts = NULL;
+        if (!selection_copy(&copy->selection, &shown, error))
+            return false;
+    }
+    return true;
 }
 
 static bool keep_answer(struct solve_call *run, const struct result *result, struct error *error) {
@@ -89,10 +119,12 @@ static bool keep_answer(struct solve_call *run, const struct result *result, str
     kept->ranks = duplicate(result->ranks, result->rank_count * sizeof *result->ranks);
     kept->totals = duplicate(result->totals, answer->row_count * sizeof *result->totals);
     kept->conflict.rows = (struct selection){0};
+    kept->best = (struct shortlist){.wanted = run->request.best};
     if (!selection_copy(&kept->selection, &result->selection, error))
         return false;
     drop_indicators(input, &kept->selection);
     return selection_copy(&kept->conflict.rows, &result->conflict.rows, error) &&
+           keep_list(run, &result->best, &kept->best, error) &&
            ((kept->ranks && kept->totals) || out_of_memory(error)) &&
            (result->status != STATUS_INFEASIBLE ||
             name_conflict(input, &result->conflict, &answer->conflict_names, error));
@@ -129,10 +161,11 @@ mochila_status mochila_solve_on(mochila_ranks *ranks, const mochila_instance *in
     run.request.start = run.start;
     run.request.context = &run;
     ok = comm_agree(session->comm, ok, &fault) &&
-         solve(session, instance ? &instance->input.model : NULL, &run.request, deliver, &fault);
+         solve(session, run.model, &run.request, deliver, &fault);
     session_close(session);
     comm_close(&alone);
     selection_free(&run.incumbent);
+    widened_free(&run.widened);
     file_lock_release(&run.checkpoint_lock);
     if (!ok)
         mochila_result_free(run.result);

@@ -14,6 +14,8 @@ static bool print_verdict(const mochila_verdict *verdict, struct error *error) {
         puts("not checked: it says infeasible, and a short run found neither proof nor solution");
     else
         puts("not checked: its status is unknown, so it has no solution to check");
+    if (verdict->listed > 1)
+        printf("valid: the %zu listed solutions fit, differ, and are in order\n", verdict->listed);
     return verdict->outcome != MOCHILA_UNKNOWN ||
            (finish_output(error) && FAIL(error, ERROR_NO_SOLUTION, "no solution"));
 }

@@ -137,7 +137,7 @@ static bool count_within_rules(struct reading *reading) {
     bool ok = true;
     for (int bits = WIDEST_BITS; ok && bits >= 0; bits -= MODEST_BITS)
         ok = !has_bounds_past(&copy, (int64_t)1 << bits) ||
-             derive_bounds(&copy, (int64_t)1 << bits, reading->error);
+             derive_bounds(&copy, (int64_t)1 << bits, 0, reading->error);
     free(copy.steps);
     count_within_bounds(reading, &copy);
     return ok;

@@ -24,6 +24,7 @@ struct loose_bound {
 struct derivation {
     struct model *model;
     int64_t reach;
+    uint32_t spare;
     struct loose_bound *bounds;
     uint32_t *readers;    /* bound by bound, the extremes that rest on it */
     uint32_t *open_terms; /* of each extreme */
@@ -108,7 +109,7 @@ static void stop_at_enough(struct derivation *job, size_t bound) {
     if (!loose->open || loose->rows_left > 0 || is_favoured(job->model, bound))
         return;
     int128 least = job->bounds[bound ^ 1].open ? 0 : -bound_at(job, bound ^ 1);
-    tighten(job, bound, loose->enough > least ? loose->enough : least, NO_INDEX);
+    tighten(job, bound, (loose->enough > least ? loose->enough : least) + job->spare, NO_INDEX);
 }
 
 /* At `need`, the row keeps its limit whatever the other items do. */
@@ -217,8 +218,8 @@ static bool open_derivation(struct derivation *job, struct arena *arena) {
     return true;
 }
 
-bool derive_bounds(struct model *model, int64_t reach, struct error *error) {
-    struct derivation job = {model, .reach = reach};
+bool derive_bounds(struct model *model, int64_t reach, uint32_t spare, struct error *error) {
+    struct derivation job = {model, .reach = reach, .spare = spare};
     struct arena arena = {0};
     bool ok = open_derivation(&job, &arena);
     for (size_t bound = 0; ok && bound < 2 * (size_t)model->items; bound++)

@@ -5,9 +5,10 @@
 
 /** Tightens the bounds that lie further out than `reach`, wherever it can bring them within it.
  * A bound comes from what the rows imply or, in a direction that no objective favours, from where
- * going further can no longer help any row. Either way the best values stay as they are.
- * The model has both arrays of bounds. O(entries). */
-bool derive_bounds(struct model *model, int64_t reach, struct error *error);
+ * going further can no longer help any row. The latter are `spare` further out, so the values of
+ * the best `spare` + 1 solutions stay as they are. The model has both arrays of bounds. O(entries).
+ */
+bool derive_bounds(struct model *model, int64_t reach, uint32_t spare, struct error *error);
 
 /** Given rows that cannot hold within the derived bounds, or none if those bounds cross, adds the
  * rows that imply the bounds that matter. O(entries). */

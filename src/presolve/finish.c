@@ -95,7 +95,8 @@ static void drop_plain_bounds(struct model *model) {
     }
 }
 
-static bool tighten_bounds(struct model *model, int64_t reach, struct error *error) {
+static bool tighten_bounds(struct model *model, int64_t reach, uint32_t spare,
+                           struct error *error) {
     if (!model_add_bounds(model, error))
         return false;
     if (!model->stated_lower) {
@@ -105,7 +106,7 @@ static bool tighten_bounds(struct model *model, int64_t reach, struct error *err
         memcpy(model->stated_lower, model->lower, model->items * sizeof *model->lower);
         memcpy(model->stated_upper, model->upper, model->items * sizeof *model->upper);
     }
-    return derive_bounds(model, reach, error);
+    return derive_bounds(model, reach, spare, error);
 }
 
 static uint32_t first_unbounded(const struct model *model) {
@@ -115,11 +116,11 @@ static uint32_t first_unbounded(const struct model *model) {
     return NO_INDEX;
 }
 
-static bool bound_every_item(struct input *input, struct error *error) {
+static bool bound_every_item(struct input *input, uint32_t spare, struct error *error) {
     struct model *model = &input->model;
     if (first_unbounded(model) == NO_INDEX)
         return true;
-    if (!tighten_bounds(model, INT64_MAX - 1, error))
+    if (!tighten_bounds(model, INT64_MAX - 1, spare, error))
         return false;
     uint32_t item = first_unbounded(model);
     char label[LABEL_TEXT_SIZE];
@@ -128,21 +129,48 @@ static bool bound_every_item(struct input *input, struct error *error) {
                 item_label(input, item, label), model->lower[item] == NO_LOW ? "lower" : "upper");
 }
 
-static bool make_sums_small(struct input *input, struct error *error) {
+static bool make_sums_small(struct input *input, uint32_t spare, struct error *error) {
     struct model *model = &input->model;
     for (int bits = FIRST_REACH_BITS; !check_small_sums(input, error); bits -= REACH_STEP)
-        if (bits < 0 || !tighten_bounds(model, (int64_t)1 << bits, error))
+        if (bits < 0 || !tighten_bounds(model, (int64_t)1 << bits, spare, error))
             return false;
     return true;
 }
 
-bool input_finish(struct input *input, struct error *error) {
+static bool finish(struct input *input, uint32_t spare, struct error *error) {
     struct model *model = &input->model;
     bool is_knapsack = has_knapsack_shape(model);
     /* A knapsack's quantity may be any number, even the one that stands for no bound. */
-    bool ok = (is_knapsack && !model->lower) || bound_every_item(input, error);
+    bool ok = (is_knapsack && !model->lower) || bound_every_item(input, spare, error);
     if (ok && !is_knapsack)
-        ok = make_sums_small(input, error);
+        ok = make_sums_small(input, spare, error);
     drop_plain_bounds(model);
     return ok && (!is_knapsack || knapsack_check_sums(model, error));
+}
+
+bool input_finish(struct input *input, struct error *error) {
+    return finish(input, 0, error);
+}
+
+bool widen_bounds(const struct input *input, uint32_t wanted, struct model *wide,
+                  struct error *error) {
+    struct input copy = *input;
+    struct model *model = &copy.model;
+    model->lower = model->upper = NULL;
+    model->steps = NULL;
+    model->step_count = model->step_room = 0;
+    bool ok = model_add_bounds(model, error);
+    for (uint32_t item = 0; ok && item < model->items; item++) {
+        model->lower[item] = model->stated_lower[item];
+        model->upper[item] = model->stated_upper[item];
+    }
+    ok = ok && finish(&copy, wanted - 1, error);
+    *wide = *model;
+    return ok;
+}
+
+void widened_free(struct model *wide) {
+    free(wide->lower);
+    free(wide->upper);
+    free(wide->steps);
 }

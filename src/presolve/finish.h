@@ -10,6 +10,13 @@
  * knapsack shape with its limits, or has_small_sums. Bounds and limits may cross. */
 bool input_finish(struct input *input, struct error *error);
 
+/** Derived bounds keep an optimum, but may cut off the solutions that come next. For an input that
+ * has such bounds, this makes a model whose bounds keep the `wanted` best. It borrows all else.
+ * Call widened_free either way. */
+bool widen_bounds(const struct input *input, uint32_t wanted, struct model *wide,
+                  struct error *error);
+void widened_free(struct model *wide);
+
 /** Whether each bound is under 2^61 in size, and so is the sum of |coefficient| x
  * max(1, |lower|, |upper|) over each row and each objective, with its constant. */
 bool has_small_sums(const struct model *model);

@@ -3,6 +3,7 @@
 #include "core/text.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 enum { SHOWN_CHARACTERS = 60, LINE_CHARACTERS = 200, SHOWN_OF_A_USE = 12 };
 
@@ -66,6 +67,23 @@ void put_columns(struct json *json, const struct column_uses *uses) {
         json_close_object(json);
     }
     json_close_list(json);
+}
+
+const char *describe_duration(double seconds, const char *hedge, char text[DURATION_TEXT_SIZE]) {
+    static const struct {
+        const char *name;
+        double seconds, most;
+    } units[] = {{"second", 1, 90},  {"minute", 60, 90},     {"hour", 3600, 47},
+                 {"day", 86400, 60}, {"month", 2629800, 23}, {"year", 31557600, 100}};
+    for (size_t i = 0; i < COUNT_OF(units); i++) {
+        double count = fmax(round(seconds / units[i].seconds), 1);
+        if (count <= units[i].most) {
+            snprintf(text, DURATION_TEXT_SIZE, "%s%.0f %s%s", hedge, count, units[i].name,
+                     plural((uint64_t)count));
+            return text;
+        }
+    }
+    return "more than a century";
 }
 
 void print_hardware(FILE *file, double seconds, const struct rank_summary *ranks, uint32_t count) {

@@ -28,6 +28,12 @@ void print_user_line(FILE *file, const char *text);
 void print_columns(FILE *file, const struct column_uses *uses);
 void put_columns(struct json *json, const struct column_uses *uses);
 
+enum { DURATION_TEXT_SIZE = 32 };
+
+/** In plain words, from "1 second" to "more than a century". `hedge`, such as
+ * "about ", goes before a number. */
+const char *describe_duration(double seconds, const char *hedge, char text[DURATION_TEXT_SIZE]);
+
 /** Such as "1.250 s on 2 ranks, 16 threads, 1 GPU". */
 void print_hardware(FILE *file, double seconds, const struct rank_summary *ranks, uint32_t count);
 /** `work` is the key for each rank's iterations. A rank that never answered is null. */

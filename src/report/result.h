@@ -42,7 +42,12 @@ uint32_t distinct_items(const struct input *input, const struct selection *selec
 bool name_conflict(const struct input *input, const struct conflict *conflict, struct names *names,
                    struct error *error);
 
+#define ALL_IN_JSON "(--json or --output lists all)"
+
 void print_conflict(FILE *file, const struct names *names);
+
+/** The list of --best: a few lines, however long it is. */
+void print_best(FILE *file, const struct input *input, const struct result *result);
 
 /** Infinite with no solution. */
 static inline double result_gap(const struct result *result) {

@@ -12,12 +12,13 @@
 enum { FEW_RULES = 16, SPARSEST = 4, MOST_RULE_COLUMNS = 256 };
 
 struct rule_columns {
+    bool has_solution_column;
     uint32_t count, rows[MOST_RULE_COLUMNS];
 };
 
-static struct rule_columns choose_columns(const struct input *input) {
+static struct rule_columns choose_columns(const struct input *input, bool has_solution_column) {
     const struct model *model = &input->model;
-    struct rule_columns columns = {0};
+    struct rule_columns columns = {.has_solution_column = has_solution_column};
     for (uint32_t row = 0; row < model->row_count && columns.count < MOST_RULE_COLUMNS; row++)
         if (model->row_count <= FEW_RULES ||
             (uint64_t)model->rows[row].size * SPARSEST >= model->items / knapsack_count(input))
@@ -31,6 +32,7 @@ static bool is_taken(const struct input *input, const struct rule_columns *colum
     const struct names *names = &input->row_names;
     const char *name = name_at(names, row);
     bool taken = input->knapsack_names.count && strcasecmp(name, "knapsack") == 0;
+    taken |= columns->has_solution_column && strcasecmp(name, "solution") == 0;
     for (size_t i = 0; i < COUNT_OF(fixed); i++)
         taken |= strcasecmp(name, fixed[i]) == 0;
     for (uint32_t i = 0; i < columns->count; i++) {
@@ -83,16 +85,35 @@ static void write_item(FILE *file, const struct input *input, const struct rule_
     fputc('\n', file);
 }
 
+/* One that takes nothing still gets a row, or it would be missing from the table. */
+static void write_listed(FILE *file, const struct input *input, const struct rule_columns *columns,
+                         size_t number, const struct selection *selection) {
+    for (uint32_t i = 0; i < selection->count; i++) {
+        fprintf(file, "%zu,", number);
+        write_item(file, input, columns, selection->items[i], selection_count(selection, i));
+    }
+    if (selection->count > 0)
+        return;
+    fprintf(file, "%zu,,,%s0,0", number, input->knapsack_names.count ? "," : "");
+    for (uint32_t i = 0; i < columns->count; i++)
+        fputs(",0", file);
+    fputc('\n', file);
+}
+
 void report_csv(FILE *file, const struct solve_report *report) {
     const struct input *input = report->input;
     const struct selection *selection = &report->answer->result.selection;
-    struct rule_columns columns = choose_columns(input);
-    fprintf(file, "item,name,%scount,value", input->knapsack_names.count ? "knapsack," : "");
+    const struct shortlist *best = &report->answer->result.best;
+    struct rule_columns columns = choose_columns(input, best->wanted > 0);
+    fprintf(file, "%sitem,name,%scount,value", best->wanted ? "solution," : "",
+            input->knapsack_names.count ? "knapsack," : "");
     for (uint32_t i = 0; i < columns.count; i++) {
         fputc(',', file);
         write_rule_title(file, input, &columns, columns.rows[i]);
     }
     fputc('\n', file);
-    for (uint32_t i = 0; i < selection->count; i++)
+    for (size_t place = 0; place < best->count; place++)
+        write_listed(file, input, &columns, place + 1, &best->entries[place].solution.selection);
+    for (uint32_t i = 0; !best->wanted && i < selection->count; i++)
         write_item(file, input, &columns, selection->items[i], selection_count(selection, i));
 }

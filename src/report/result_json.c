@@ -119,18 +119,53 @@ static void put_verdict(struct json *json, const mochila_result *answer,
         put_names(json, "conflict", &answer->conflict_names);
 }
 
+static void put_best(struct json *json, const struct input *input, const struct result *result,
+                     bool with_counts) {
+    const struct objective *objective = &input->model.objectives[0];
+    json_open_list(json, "best");
+    for (size_t place = 0; place < result->best.count; place++) {
+        const struct solution *solution = &result->best.entries[place].solution;
+        json_open_object(json, NULL);
+        json_put_decimal(json, "value", in_own_sign(objective, solution->value),
+                         objective->scale.places);
+        put_items(json, input, &solution->selection, with_counts);
+        json_close_object(json);
+    }
+    json_close_list(json);
+    json_put_flag(json, "best_proved", result->best_proved);
+}
+
 static void put_solution(struct json *json, const mochila_result *answer,
                          const struct input *input) {
     const struct model *model = &input->model;
     const struct result *result = &answer->result;
     bool is_knapsack = has_knapsack_shape(model);
+    bool with_counts = model->upper || input->has_rules || !is_knapsack ||
+                       (result->best.wanted && model->stated_upper);
     put_verdict(json, answer, &model->objectives[0]);
-    put_items(json, input, &result->selection, model->upper || input->has_rules || !is_knapsack);
+    put_items(json, input, &result->selection, with_counts);
     if (has_solution(result))
         put_totals(json, model, result->totals);
     else
         json_put_null(json, "weight");
     put_limits(json, model, is_knapsack);
+    if (result->best.wanted)
+        put_best(json, input, result, with_counts);
+}
+
+static void put_proof(struct json *json, const struct proof_progress *proof) {
+    if (!proof->method) {
+        json_put_null(json, "proof");
+        return;
+    }
+    json_open_object(json, "proof");
+    json_put_text(json, "method", proof->method);
+    json_put_count(json, "queries", proof->queries);
+    json_put_count(json, "nodes", proof->nodes);
+    json_put_real(json, "done", proof->done);
+    json_put_real(json, "seconds_left", proof->seconds_left);
+    json_put_flag(json, "counted", proof->counted);
+    json_close_object(json);
 }
 
 static void put_method(struct json *json, const mochila_result *answer) {
@@ -155,6 +190,7 @@ static void put_run(struct json *json, const mochila_result *answer) {
         json_put_count(json, "best_iteration", result->best_iteration);
     if (result->search && result->search->counts_moves)
         json_put_count(json, "moves", result->moves);
+    put_proof(json, &result->proof);
     put_phase_times(json, answer->read_seconds, result->prepare_seconds, result->search_seconds,
                     answer->total_seconds);
     json_open_object(json, "master");

@@ -10,7 +10,7 @@
 enum { SHOWN_ITEMS = 16, LISTED_ITEMS = 40, WEIGHTS_ON_A_LINE = 4 };
 enum { LISTED_RULES = 60, SAMPLED_RULES = 20, LIMITS_SIZE = 2 * DECIMAL_TEXT_SIZE + 16 };
 
-static const char ALL_IN_JSON[] = "(--json or --output lists all)";
+static const double LEAST_SHOWN_SHARE = 0.001;
 
 static void print_value(FILE *file, const struct objective *objective,
                         const struct result *result) {
@@ -197,6 +197,20 @@ static void print_search(FILE *file, const struct solve_report *report) {
     fprintf(file, "; %s\n", reasons[result->stop]);
 }
 
+/* What it would take to finish a proof that the run left open. */
+static void print_proof_left(FILE *file, const struct result *result) {
+    const struct proof_progress *proof = &result->proof;
+    if (result->stop == STOP_PROOF || !proof->method || !isfinite(proof->seconds_left))
+        return;
+    char text[DURATION_TEXT_SIZE];
+    fputs("proof    ", file);
+    if (proof->done >= LEAST_SHOWN_SHARE)
+        fprintf(file, "%.1f%% done; the rest ", floor(1000 * proof->done) / 10);
+    fprintf(file, "%s take %s on this hardware%s\n", proof->counted ? "would" : "might",
+            describe_duration(proof->seconds_left, "about ", text),
+            proof->counted ? "" : ", but that is only a rough guess");
+}
+
 static void print_time(FILE *file, const struct solve_report *report) {
     const struct result *result = &report->answer->result;
     uint64_t iterations = 0;
@@ -214,6 +228,8 @@ void report_text(FILE *file, const struct solve_report *report) {
     print_value(file, &report->input->model.objectives[0], result);
     if (has_solution(result))
         print_solution(file, report->input, result);
+    if (result->best.count)
+        print_best(file, report->input, result);
     if (report->answer->conflict_names.count)
         print_conflict(file, &report->answer->conflict_names);
     print_columns(file, &report->input->columns);
@@ -221,5 +237,6 @@ void report_text(FILE *file, const struct solve_report *report) {
         fprintf(file, "rounded  %zu number%s with float noise\n", report->input->noisy_count,
                 plural(report->input->noisy_count));
     print_search(file, report);
+    print_proof_left(file, result);
     print_time(file, report);
 }

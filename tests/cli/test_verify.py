@@ -53,3 +53,43 @@ def test_broken_json_names_its_line(text):
 
 def test_another_instance_is_noticed():
     assert_refused(run("verify", LARGE, STORED), "another instance", status=1)
+
+
+def with_best(*solutions):
+    """Of three items that are worth 4, 3 and 3, of which any two fit."""
+    best = [{"value": value, "items": items, **more} for value, items, more in solutions]
+    return json.dumps({"value": 7, "items": [1, 2], "best": best}).encode()
+
+
+@pytest.fixture
+def three_items(tmp_path):
+    (tmp_path / "three").write_text("3 2\n4 1\n3 1\n3 1\n")
+    return tmp_path / "three"
+
+
+def test_a_list_of_solutions_is_checked(three_items):
+    result = with_best((7, [1, 2], {}), (7, [3, 1], {}), (6, [2, 3], {}), (0, [], {}))
+    done = run("verify", three_items, "-", stdin=result)
+    assert done.returncode == 0 and "the 4 listed solutions" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("rest", "cause"),
+    [
+        ([(7, [2, 3], {})], 'solution 2 of "best": the items are worth 6, not 7'),
+        ([(10, [1, 2, 3], {})], "over the capacity"),
+        ([(3, [4], {})], "no item 4"),
+        ([(None, [1], {})], 'no "value"'),
+        ([(6, [2, 3], {}), (7, [1, 3], {})], 'solution 3 of "best": it is better than'),
+        ([(7, [1, 3], {}), (7, [2, 1], {})], "of its 3, only 2 differ"),
+        ([(7, [1, 2, 3], {"counts": [1, 1, 0]})], "repeats a solution"),
+    ],
+)
+def test_a_wrong_list_is_caught(three_items, rest, cause):
+    result = with_best((7, [1, 2], {}), *rest)
+    assert_refused(run("verify", three_items, "-", stdin=result), cause, status=1)
+
+
+def test_a_list_must_begin_with_the_value_of_its_result(three_items):
+    for result, cause in ((with_best((6, [2, 3], {})), "not the result's"), (with_best(), "empty")):
+        assert_refused(run("verify", three_items, "-", stdin=result), cause, status=1)
