@@ -26,8 +26,8 @@ static int compare_solutions(const void *left, const void *right) {
 
 static int compare_entries(const void *left, const void *right) {
     const struct listed_solution *a = left, *b = right;
-    if (a->solution.value == b->solution.value && a->favoured != b->favoured)
-        return a->favoured ? -1 : 1;
+    if (a->solution.value == b->solution.value && a->precedence != b->precedence)
+        return a->precedence < b->precedence ? -1 : 1;
     return compare_solutions(&a->solution, &b->solution);
 }
 
@@ -41,7 +41,7 @@ static void drop_repeats(struct shortlist *list) {
             list->entries[kept++] = *entry;
             continue;
         }
-        before->favoured |= entry->favoured;
+        before->precedence = min_u64(before->precedence, entry->precedence);
         solution_free(&entry->solution);
     }
     list->count = kept;
@@ -57,8 +57,8 @@ void shortlist_settle(struct shortlist *list) {
     list->settled = list->count;
 }
 
-bool shortlist_offer(struct shortlist *list, struct solution solution, bool favoured) {
-    struct listed_solution entry = {solution, favoured};
+bool shortlist_offer(struct shortlist *list, struct solution solution, uint64_t precedence) {
+    struct listed_solution entry = {solution, precedence};
     const struct listed_solution *last = shortlist_last(list);
     bool is_wanted = !last || compare_entries(&entry, last) < 0;
     if (!is_wanted || !GROW(list->entries, list->room, list->count + 1)) {
@@ -107,7 +107,7 @@ bool read_solution_words(struct word_cursor *cursor, const struct model *model,
 void add_shortlist_words(struct word_list *words, const struct shortlist *list) {
     add_word(words, list->count);
     for (size_t i = 0; i < list->count; i++) {
-        add_word(words, list->entries[i].favoured);
+        add_word(words, list->entries[i].precedence);
         add_solution_words(words, &list->entries[i].solution);
     }
 }
@@ -115,10 +115,10 @@ void add_shortlist_words(struct word_list *words, const struct shortlist *list) 
 bool read_shortlist_words(struct word_cursor *cursor, const struct model *model,
                           struct shortlist *list) {
     for (uint64_t left = next_word(cursor); left > 0; left--) {
-        bool favoured = next_word(cursor) != 0;
+        uint64_t precedence = next_word(cursor);
         struct solution solution;
         if (!read_solution_words(cursor, model, &solution) ||
-            !shortlist_offer(list, solution, favoured))
+            !shortlist_offer(list, solution, precedence))
             return false;
     }
     shortlist_settle(list);

@@ -7,10 +7,11 @@
 
 enum { MOST_SHORTLISTED = 100000 };
 
-/** Of two solutions with one value, a favoured one comes first, and then by their items. */
+/** Of two solutions with one value, the lower precedence comes first, and then their items decide.
+ */
 struct listed_solution {
     struct solution solution;
-    bool favoured;
+    uint64_t precedence;
 };
 
 /** Begins as {wanted}. The first `settled` entries are in order, and the rest wait to be sorted in.
@@ -22,7 +23,7 @@ struct shortlist {
 };
 
 /** Takes over the solution, whose selection must have counts. False if memory runs out. */
-bool shortlist_offer(struct shortlist *list, struct solution solution, bool favoured);
+bool shortlist_offer(struct shortlist *list, struct solution solution, uint64_t precedence);
 
 /** Afterwards all entries are in order and distinct, and there are no more than are wanted. */
 void shortlist_settle(struct shortlist *list);

@@ -16,16 +16,16 @@ static struct solution subset(unsigned bits) {
     return solution;
 }
 
-static bool is_favoured(unsigned bits) {
-    return bits % 5 == 0;
+static uint64_t precedence_of(unsigned bits) {
+    return bits % 5 != 0;
 }
 
 static int64_t rank_of(const struct listed_solution *entry) {
     unsigned bits = 0;
     for (uint32_t i = 0; i < entry->solution.selection.count; i++)
         bits |= 1U << (ITEMS - 1 - entry->solution.selection.items[i]);
-    assert_int_equal(entry->favoured, is_favoured(bits));
-    return (entry->solution.value * 2 + entry->favoured) * SUBSETS + bits;
+    assert_int_equal(entry->precedence, precedence_of(bits));
+    return (entry->solution.value * 2 - (int64_t)entry->precedence) * SUBSETS + bits;
 }
 
 static struct shortlist shuffled_list(struct dice *dice, uint32_t wanted) {
@@ -33,7 +33,7 @@ static struct shortlist shuffled_list(struct dice *dice, uint32_t wanted) {
     unsigned step = 2 * (unsigned)roll(dice, 0, SUBSETS) + 1;
     for (unsigned turn = 0; turn < 2 * SUBSETS; turn++) {
         unsigned bits = turn * step % SUBSETS;
-        assert_true(shortlist_offer(&list, subset(bits), turn >= SUBSETS && is_favoured(bits)));
+        assert_true(shortlist_offer(&list, subset(bits), turn < SUBSETS ? 1 : precedence_of(bits)));
     }
     shortlist_settle(&list);
     return list;

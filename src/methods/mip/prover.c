@@ -55,7 +55,7 @@ static void announce(struct mip_run *run, const int64_t *counts) {
     if (!allocated(&run->budget, solution_of_counts(run->reduction, counts, &solution, &ignored)))
         return;
     tell_found(run, &solution);
-    allocated(&run->budget, shortlist_offer(run->list, solution, false));
+    allocated(&run->budget, shortlist_offer(run->list, solution, 0));
 }
 
 static void announce_news(struct mip_run *run) {
@@ -200,7 +200,7 @@ static enum proof_end prove(const struct search *search, struct solution start,
                             const struct proof *proof) {
     struct shortlist list = {.wanted = max_u32(proof->wanted, 1)};
     double settled;
-    if (start.found && !shortlist_offer(&list, start, false))
+    if (start.found && !shortlist_offer(&list, start, 0))
         return PROOF_OUT_OF_MEMORY;
     enum proof_end end =
         prove_by_tree(search, &list, proof, tree_work_for(search->model, proof), &settled);
