@@ -3,6 +3,7 @@
 #include "core/decimal.h"
 #include "core/solution.h"
 #include "core/text.h"
+#include "report/parts.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -43,19 +44,32 @@ static const char *abbreviate(double count, char text[16]) {
     return text;
 }
 
+static void describe_proof(const mochila_progress *progress, char line[LINE_SIZE]) {
+    char text[DURATION_TEXT_SIZE];
+    text_append(line, LINE_SIZE, ", proof %.1f%%", floor(1000 * progress->proof_done) / 10);
+    if (isfinite(progress->proof_seconds_left))
+        text_append(line, LINE_SIZE, " (%s to go)",
+                    describe_duration(progress->proof_seconds_left, "", text));
+}
+
+/* With a proof, the search's figures come last, where a narrow terminal cuts the line. */
 static void describe(const struct display *display, const mochila_progress *progress,
                      char line[LINE_SIZE]) {
-    char value[DECIMAL_TEXT_SIZE] = "none", gap[32] = "", left[32] = "", done[16], rate[16];
-    if (progress->found) {
-        decimal_format(progress->value, display->places, value);
-        snprintf(gap, sizeof gap, ", gap %.3g%%",
-                 100 * relative_gap(progress->value, progress->bound));
-    }
+    char value[DECIMAL_TEXT_SIZE], search[64], done[16], rate[16];
+    bool proves = !isnan(progress->proof_done);
+    snprintf(search, sizeof search, "%s iterations, %s/s",
+             abbreviate((double)progress->iterations, done), abbreviate(progress->rate, rate));
+    snprintf(line, LINE_SIZE, "%s%sbest %s", proves ? "" : search, proves ? "" : ", ",
+             progress->found ? decimal_format(progress->value, display->places, value) : "none");
+    if (progress->found)
+        text_append(line, LINE_SIZE, ", gap %.3g%%",
+                    100 * relative_gap(progress->value, progress->bound));
+    if (proves)
+        describe_proof(progress, line);
     if (isfinite(progress->seconds_left))
-        snprintf(left, sizeof left, ", %.0f s left", fmin(progress->seconds_left, 1e12));
-    snprintf(line, LINE_SIZE, "%s iterations, %s/s, best %s%s%s",
-             abbreviate((double)progress->iterations, done), abbreviate(progress->rate, rate),
-             value, gap, left);
+        text_append(line, LINE_SIZE, ", %.0f s left", fmin(progress->seconds_left, 1e12));
+    if (proves && progress->iterations > 0)
+        text_append(line, LINE_SIZE, ", %s", search);
 }
 
 static void draw_bar(const char *description, double seconds, double seconds_left) {
@@ -116,7 +130,9 @@ int display_progress(const mochila_progress *progress, void *context) {
     display->unshown_improvement |= progress->improved;
     char description[LINE_SIZE];
     describe(display, progress, description);
-    display_status(display, description, progress->seconds, progress->seconds_left);
+    /* The bar runs to whichever end comes first. */
+    display_status(display, description, progress->seconds,
+                   fmin(progress->seconds_left, progress->proof_seconds_left));
     return 0;
 }
 
