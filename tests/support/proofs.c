@@ -34,12 +34,31 @@ static int device(void *context) {
     return ((struct witness *)context)->device;
 }
 
+static void progressed(void *context, struct proof_progress progress) {
+    assert_true(progress.done >= 0 && progress.done <= 1 && progress.seconds_left >= 0);
+}
+
+static void may_save(void *context, state_writer *write, const void *state) {
+    struct witness *witness = context;
+    if (!witness->saves || witness->save_count == MOST_SAVES)
+        return;
+    write(state, &witness->saves[witness->save_count]);
+    assert_false(witness->saves[witness->save_count++].out_of_memory);
+}
+
 void witness_open(struct witness *witness, const struct instance *instance, size_t memory_limit) {
     *witness =
         (struct witness){instance, .device = NO_DEVICE, .best.value = -1, .bound = INT64_MAX};
-    witness->proof = (struct proof){
-        EFFORT_FULL, {INFINITY, &witness->pulled}, memory_limit, witness, found, bounded, team,
-        device};
+    witness->proof = (struct proof){EFFORT_FULL,
+                                    {INFINITY, &witness->pulled},
+                                    memory_limit,
+                                    witness,
+                                    found,
+                                    bounded,
+                                    team,
+                                    device,
+                                    .progressed = progressed,
+                                    .may_save = may_save};
 }
 
 void witness_judge(struct witness *witness, enum proof_end end, int64_t optimum) {

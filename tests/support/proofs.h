@@ -4,6 +4,8 @@
 #include "methods/dp/prove.h"
 #include "support/testing.h"
 
+enum { MOST_SAVES = 2048 };
+
 struct witness {
     const struct instance *instance;
     struct team *team;
@@ -12,6 +14,8 @@ struct witness {
     int64_t bound;
     unsigned calls_left; /* then it pulls the brake; 0 for never */
     atomic_bool pulled;
+    struct word_list *saves; /* NULL, or MOST_SAVES empty lists for the states that are offered */
+    size_t save_count;
     struct proof proof;
 };
 

@@ -1,6 +1,7 @@
 #include "methods/dp/core.h"
 
 #include "methods/dp/cardinality.h"
+#include "methods/dp/journal.h"
 
 enum { LEFT, RIGHT, SHORT_RUN = 12, REVIEW_GROWTH = 3 };
 
@@ -32,7 +33,7 @@ bool core_open(struct core *core, struct dp_context *dp, struct problem *problem
     struct state start = {split.weight, split.value};
     standing->bound = min_i64(standing->bound, split.bound);
     note_solution(core, split.value, start, NO_PARTNER);
-    return list_open(dp, &core->list, start);
+    return list_open(dp, &core->list, start) && history_open(dp, &core->history);
 }
 
 static void sort_run(struct piece *pieces, uint32_t first, uint32_t end) {
@@ -131,16 +132,12 @@ static void pair_with_outsiders(struct core *core, const struct state *states) {
     }
 }
 
-/* What is worth doing only now and then, at rising counts of work. */
-static bool review(struct core *core, const struct promise *promise) {
+/* Looks through the states for a tighter bound and a better solution. */
+static bool survey(struct core *core, const struct promise *promise) {
     struct standing *standing = core->standing;
     const struct state *states = list_states(core->dp, &core->list);
     if (!states)
         return false;
-    core->next_review = core->dp->eager
-                            ? 0
-                            : min_u64(core->work * REVIEW_GROWTH,
-                                      core->work + 64 * (core->list.count + core->problem->count));
     double most = -1;
     for (size_t i = 0; i < core->list.count; i++) {
         double bound = prospect(promise, states[i]);
@@ -150,6 +147,37 @@ static bool review(struct core *core, const struct promise *promise) {
     if (most < 0x1p62)
         standing->bound = min_i64(standing->bound, max_i64((int64_t)most, standing->best));
     pair_with_outsiders(core, states);
+    return true;
+}
+
+static bool survey_or_recall(struct core *core, const struct promise *promise) {
+    struct {
+        struct standing standing;
+        struct core_solution found;
+    } outcome;
+    if (!is_replaying(core->dp)) {
+        bool ok = survey(core, promise);
+        outcome.standing = *core->standing;
+        outcome.found = core->found;
+        return journal_note(core->dp, ok, &outcome, sizeof outcome);
+    }
+    if (!journal_recall(core->dp, &outcome, sizeof outcome) ||
+        outcome.found.flips > core->history.count)
+        return false;
+    *core->standing = outcome.standing;
+    core->found = outcome.found;
+    return true;
+}
+
+/* What is worth doing only now and then, at rising counts of work. */
+static bool review(struct core *core, const struct promise *promise) {
+    struct standing *standing = core->standing;
+    if (!survey_or_recall(core, promise))
+        return false;
+    core->next_review = core->dp->eager
+                            ? 0
+                            : min_u64(core->work * REVIEW_GROWTH,
+                                      core->work + 64 * (core->list.count + core->problem->count));
     if (!is_settled(core->problem, *standing) && standing->best > core->counted_at &&
         core->work >= core->next_count) {
         standing->bound =
@@ -178,8 +206,8 @@ bool core_step(struct core *core) {
         return false;
     struct extension extension = plan_extension(core, change);
     struct marked feasible;
-    core->work += core->list.count + 8;
-    if (!list_extend(core->dp, &core->list, &extension, core->problem->capacity, &feasible))
+    core->work += core->list.count + STEP_WORK;
+    if (!journal_extend(core->dp, &core->list, &extension, core->problem->capacity, &feasible))
         return false;
     note_solution(core, feasible.last.value, feasible.last, NO_PARTNER);
     return core->work < core->next_review || review(core, &extension.promise);
@@ -190,8 +218,7 @@ bool core_solution(const struct core *core, bool *taken) {
         uint32_t id = core->problem->pieces[i].id;
         taken[id] = (i < core->split.fitting) != (id == core->found.partner);
     }
-    return history_trace(&core->history, core->found.flips, core->found.state,
-                         core->dp->proof->brake, taken);
+    return history_trace(core->dp, &core->history, core->found.flips, core->found.state, taken);
 }
 
 double core_work_left(const struct core *core) {

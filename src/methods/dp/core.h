@@ -23,7 +23,7 @@ struct core {
     uint64_t work, next_review, next_count;
     int64_t counted_at; /* the best value when the cardinality bound was last tried */
     /* The best solution that it has found, if `value` is not -1. */
-    struct {
+    struct core_solution {
         int64_t value;
         struct state state;
         uint32_t flips, partner; /* the id of one more piece that is flipped, or UINT32_MAX */

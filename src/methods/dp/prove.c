@@ -1,13 +1,14 @@
 /* A short try of the core settles ordinary instances. The rest are reduced, and then the two
  * programmes take turns, by counts of work, until one of them finishes. */
 #include "methods/dp/prove.h"
-#include "methods/method.h"
 
 #include "backends/gpu.h"
 #include "methods/dp/cardinality.h"
 #include "methods/dp/core.h"
+#include "methods/dp/journal.h"
 #include "methods/dp/reduction.h"
 #include "methods/dp/two_lists.h"
+#include "methods/table.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -17,10 +18,10 @@ enum {
     FIRST_TRY_WORK = 30000, /* and as many states again for each item: */
     FIRST_TRY_ITEM_WORK = 20,
     QUICK_WORK = 2500000,
-    QUICK_ITEMS = 100000, /* the most that a quick proof sorts */
-    HEAD_START = 1000000, /* of the core, which is the better on all but the hardest instances */
-    LEAST_SHARE = 12,     /* neither programme gets less than one part in this many */
-    BRAKE_WORK = 20000,
+    QUICK_ITEMS = 100000,    /* the most that a quick proof sorts */
+    HEAD_START = 1000000,    /* of the core, which is the better on all but the hardest instances */
+    LEAST_SHARE = 12,        /* neither programme gets less than one part in this many */
+    FORECAST_WORK = 2000000, /* between two forecasts */
 };
 
 struct run_state {
@@ -30,7 +31,10 @@ struct run_state {
     struct dp_reduction reduction;
     struct standing standing; /* without the fixed value */
     int64_t reported;         /* the best whole value that the caller has */
-    uint64_t next_brake, next_report;
+    uint64_t next_report;
+    uint64_t timed_work, next_forecast;
+    double timed_since; /* when the work was `timed_work`, or 0 */
+    struct word_cursor saved;
     struct core core;
     struct two_lists lists;
     int64_t scouting_aim;
@@ -117,6 +121,28 @@ static bool step_lists(struct run_state *run) {
     return ok;
 }
 
+static void tell_progress(const struct run_state *run, double done, double seconds_left) {
+    run->proof->progressed(
+        run->proof->context,
+        (struct proof_progress){PROOF_NAME, done, seconds_left, .uses_cards = true});
+}
+
+/* Only a guess, as it takes the lists to stay as long as they are. */
+static void forecast(struct run_state *run) {
+    uint64_t work = run->dp.work;
+    double now = clock_seconds();
+    double left = fmin(run->core_lives ? core_work_left(&run->core) : (double)INFINITY,
+                       run->lists_live ? two_lists_work_left(&run->lists) : (double)INFINITY);
+    run->next_forecast = work + FORECAST_WORK;
+    if (run->timed_since == 0) {
+        run->timed_since = now;
+        run->timed_work = work;
+        return;
+    }
+    double pace = (now - run->timed_since) / (double)(work - run->timed_work);
+    tell_progress(run, (double)work / ((double)work + left), left * pace);
+}
+
 /* When memory runs out for one programme, the other gets all of it. */
 static enum proof_end take_turns(struct run_state *run, uint64_t budget) {
     struct dp_context *dp = &run->dp;
@@ -125,16 +151,16 @@ static enum proof_end take_turns(struct run_state *run, uint64_t budget) {
             return failure(run);
         if (dp->work >= budget)
             return PROOF_GAVE_UP;
-        if (dp->work >= run->next_brake) {
-            run->next_brake = dp->work + BRAKE_WORK;
+        if (dp->work >= run->next_forecast && !is_replaying(dp))
+            forecast(run);
+        bool by_core = is_cores_turn(run);
+        if (!(by_core ? core_step(&run->core) : step_lists(run))) {
             if (must_stop(run->proof->brake))
                 return PROOF_STOPPED;
-        }
-        if (is_cores_turn(run)) {
-            if (!core_step(&run->core) && !retire_core(run))
+            if (!by_core)
+                retire_lists(run);
+            else if (!retire_core(run))
                 return failure(run);
-        } else if (!step_lists(run)) {
-            retire_lists(run);
         }
         if (run->core_lives && run->core.work >= run->next_report) {
             run->next_report = 3 * run->core.work;
@@ -195,29 +221,44 @@ static enum proof_end run_stages(struct run_state *run) {
     }
     if (run->programmes & USE_REDUCTIONS && !reduce(run))
         return failure(run);
-    return run_programmes(run, run->programmes, quick ? run->dp.work + QUICK_WORK : UINT64_MAX);
+    if (quick)
+        return run_programmes(run, run->programmes, run->dp.work + QUICK_WORK);
+    journal_begin(&run->dp, run->saved);
+    run->next_forecast = run->dp.work + FORECAST_WORK;
+    return run_programmes(run, run->programmes, UINT64_MAX);
+}
+
+static enum proof_end attempt(struct run_state *run, const struct instance *instance) {
+    enum proof_end end = PROOF_OUT_OF_MEMORY;
+    if (dp_reduction_open(&run->reduction, instance)) {
+        run->standing = (struct standing){max_i64(run->reported - run->reduction.fixed_value, -1),
+                                          run->reduction.problem.total_value};
+        end = run_stages(run);
+    }
+    if (run->timed_since > 0 && end == PROOF_COMPLETE)
+        tell_progress(run, 1, 0);
+    if (run->timed_since > 0 && end == PROOF_OUT_OF_MEMORY)
+        tell_progress(run, 0, INFINITY);
+    dp_reduction_close(&run->reduction);
+    dp_close(&run->dp);
+    return end;
 }
 
 enum proof_end prove_single(const struct instance *instance, struct solution start,
                             unsigned programmes, const struct device_lists *gpu,
                             const struct proof *proof) {
-    int64_t known = start.found ? start.value : -1; /* the programmes' values are never negative */
-    struct run_state run = {
+    struct run_state anew = {
         proof,
         programmes,
         {proof, programmes & USE_EAGERLY, .memory_left = proof->memory_limit, .gpu = gpu},
-        .reported = known};
+        .next_forecast = UINT64_MAX,
+        .reported = start.found ? start.value : -1}; /* the programmes' values are never negative */
+    struct run_state resumed = anew;
+    resumed.saved = proof->saved;
     if (start.found)
         proof->found(proof->context, start);
-    enum proof_end end = PROOF_OUT_OF_MEMORY;
-    if (dp_reduction_open(&run.reduction, instance)) {
-        run.standing = (struct standing){max_i64(known - run.reduction.fixed_value, -1),
-                                         run.reduction.problem.total_value};
-        end = run_stages(&run);
-    }
-    dp_reduction_close(&run.reduction);
-    dp_close(&run.dp);
-    return end;
+    enum proof_end end = attempt(&resumed, instance);
+    return resumed.dp.journal.mismatched ? attempt(&anew, instance) : end;
 }
 
 static enum proof_end prove(const struct search *search, struct solution start,

@@ -4,6 +4,7 @@
 #include "backends/team.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     THREAD_STATES = 1 << 17,  /* the fewest that pay for a thread */
@@ -12,6 +13,7 @@ enum {
     BRAKE_STATES = 1 << 22,   /* between two looks at the brake */
     FEWEST_THREADS = 3,       /* two would only make up for the second pass */
     MOST_THREADS = 128,
+    ARCHIVE_SPARE_PART = 8,
 };
 
 void *dp_resize(struct dp_context *dp, void *block, size_t old_size, size_t new_size) {
@@ -34,6 +36,7 @@ static void release_buffer(struct dp_context *dp, struct buffer *buffer) {
 
 void dp_close(struct dp_context *dp) {
     release_buffer(dp, &dp->spare);
+    word_list_free(&dp->journal.words);
     if (dp->device)
         dp->gpu->close(dp->device);
 }
@@ -50,13 +53,46 @@ static bool make_room(struct dp_context *dp, struct buffer *buffer, size_t room)
 
 bool list_open(struct dp_context *dp, struct state_list *list, struct state only) {
     *list = (struct state_list){.count = 1, .on_host = true};
+    dp->lists[dp->list_count++] = list;
     if (!make_room(dp, &list->host, 64))
         return false;
     list->host.states[0] = only;
     return true;
 }
 
+bool list_open_archive(struct dp_context *dp, struct state_list *archive) {
+    bool ok = list_open(dp, archive, (struct state){0, 0});
+    archive->count = 0;
+    archive->is_archive = true;
+    return ok;
+}
+
+bool list_append(struct dp_context *dp, struct state_list *archive, struct state_list *list) {
+    const struct state *states = list_states(dp, list);
+    size_t count = archive->count + list->count;
+    if (!states || (count > archive->host.room &&
+                    !make_room(dp, &archive->host, count + count / ARCHIVE_SPARE_PART) &&
+                    !make_room(dp, &archive->host, count)))
+        return false;
+    memcpy(archive->host.states + archive->count, states, list->count * sizeof *states);
+    archive->count = count;
+    return true;
+}
+
+bool list_restore(struct dp_context *dp, struct state_list *list, const void *states) {
+    list->first = 0;
+    if (!make_room(dp, &list->host, list->count + 1))
+        return false;
+    memcpy(list->host.states, states, list->count * sizeof *list->host.states);
+    return true;
+}
+
 void list_close(struct dp_context *dp, struct state_list *list) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < dp->list_count; i++)
+        if (dp->lists[i] != list)
+            dp->lists[kept++] = dp->lists[i];
+    dp->list_count = kept;
     release_buffer(dp, &list->host);
     if (list->device.states)
         dp->gpu->release(&list->device);
@@ -182,7 +218,7 @@ static bool extend_on_device(struct dp_context *dp, struct state_list *list,
 
 bool list_extend(struct dp_context *dp, struct state_list *list, const struct extension *extension,
                  int64_t mark, struct marked *marked) {
-    dp->work += list->count + 8;
+    dp->work += list->count + STEP_WORK;
     bool large =
         dp->eager ? list->count > 0 : list->count >= GPU_STATES && dp->work >= GPU_START_WORK;
     int device = large && !dp->device_failed ? dp->proof->device(dp->proof->context) : NO_DEVICE;

@@ -4,6 +4,26 @@
 #include "methods/dp/device_list.h"
 #include "methods/proof.h"
 
+enum {
+    STEP_WORK = 8,       /* of an extension, beside its states */
+    MOST_OPEN_LISTS = 4, /* the core's, its history's, and the two lists */
+};
+
+struct state_list {
+    size_t first, count;
+    struct buffer host, device;
+    bool on_host, on_device; /* where it is up to date; it may be both */
+    bool is_archive;         /* of copies of other lists, end to end */
+};
+
+/** See journal.h. */
+struct journal {
+    struct word_list words;
+    struct word_cursor past, saved_lists; /* what is left to replay */
+    uint64_t hash, next_pause;
+    bool writing, replaying, mismatched;
+};
+
 /** What one proof shares among its parts. */
 struct dp_context {
     const struct proof *proof;
@@ -14,6 +34,9 @@ struct dp_context {
     const struct device_lists *gpu;
     struct device_context *device;
     bool device_failed;
+    struct state_list *lists[MOST_OPEN_LISTS]; /* that are open, and so must not be moved */
+    uint32_t list_count;
+    struct journal journal;
 };
 
 /** Counts the block against the limit; NULL if that, or the system, has no room for it. */
@@ -21,15 +44,15 @@ void *dp_resize(struct dp_context *dp, void *block, size_t old_size, size_t new_
 void dp_release(struct dp_context *dp, void *block, size_t size);
 void dp_close(struct dp_context *dp);
 
-struct state_list {
-    size_t first, count;
-    struct buffer host, device;
-    bool on_host, on_device; /* where it is up to date; it may be both */
-};
-
 /** These are false if memory runs out. The brake can also end an extension, leaving the list as it
  * was. */
 bool list_open(struct dp_context *dp, struct state_list *list, struct state only);
+
+bool list_open_archive(struct dp_context *dp, struct state_list *archive);
+bool list_append(struct dp_context *dp, struct state_list *archive, struct state_list *list);
+
+/** Replaces the list's states by as many others. */
+bool list_restore(struct dp_context *dp, struct state_list *list, const void *states);
 
 /** Also finds the last state that weighs at most `mark`. */
 bool list_extend(struct dp_context *dp, struct state_list *list, const struct extension *extension,

@@ -1,5 +1,7 @@
 #include "methods/dp/two_lists.h"
 
+#include "methods/dp/journal.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -47,8 +49,8 @@ bool two_lists_step(struct two_lists *lists, int64_t wanted) {
     struct extension extension = {
         {piece.weight, piece.value}, capacity, {capacity, lists->ratio, lists->ratio, threshold}};
     struct marked roomy;
-    lists->work += half->list.count + 8;
-    if (!list_extend(lists->dp, &half->list, &extension, capacity - half->other_weight, &roomy))
+    lists->work += half->list.count + STEP_WORK;
+    if (!journal_extend(lists->dp, &half->list, &extension, capacity - half->other_weight, &roomy))
         return false;
     /* Of the states that leave room for every other piece, only the best can matter. */
     list_drop_front(&half->list, roomy.count - (roomy.count > 0));
@@ -79,17 +81,16 @@ static bool recover(struct dp_context *dp, struct piece *pieces, uint32_t count,
     int64_t value = -1;
     bool ok = two_lists_open(&lists, dp, part);
     while (ok && !two_lists_are_complete(&lists))
-        ok = two_lists_step(&lists, goal.value) &&
-             (lists.work < 100000 || !must_stop(dp->proof->brake));
+        ok = two_lists_step(&lists, goal.value);
     ok = ok && two_lists_finish(&lists, goal.value, taken, &value);
     two_lists_close(&lists);
     return ok && value >= goal.value;
 }
 
 bool two_lists_finish(struct two_lists *lists, int64_t wanted, bool *taken, int64_t *value) {
-    struct state best[2];
-    bool ok = lists_join(lists->dp, &lists->halves[HEAVY].list, &lists->halves[LIGHT].list,
-                         lists->problem.capacity, best);
+    struct state best[2] = {0};
+    bool ok = journal_join(lists->dp, &lists->halves[HEAVY].list, &lists->halves[LIGHT].list,
+                           lists->problem.capacity, best);
     two_lists_close(lists);
     *value = best[HEAVY].value + best[LIGHT].value;
     if (!ok || *value < wanted) {
