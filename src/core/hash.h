@@ -11,6 +11,12 @@ static inline uint64_t hash_mix(uint64_t hash, uint64_t word) {
     return (uint64_t)product ^ (uint64_t)(product >> 64);
 }
 
+static inline double double_of_bits(uint64_t bits) {
+    double number;
+    memcpy(&number, &bits, sizeof number);
+    return number;
+}
+
 static inline uint64_t bits_of_double(double number) {
     uint64_t bits;
     memcpy(&bits, &number, sizeof bits);

@@ -17,6 +17,9 @@ static inline void add_word(struct word_list *list, uint64_t word) {
     add_words(list, &word, 1);
 }
 
+/** Of a struct that holds only whole words. */
+#define WORDS_IN(object) (sizeof(object) / (sizeof(uint64_t)))
+
 struct word_cursor {
     const uint64_t *words;
     size_t left;

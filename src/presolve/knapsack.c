@@ -37,12 +37,12 @@ const char *packing_obstacle(const struct model *model) {
     return obstacle;
 }
 
-/* For each item, how many copies fit by themselves. NULL if memory runs out. */
-static int64_t *fitting_copies(const struct model *model) {
+int64_t *fitting_copies(const struct model *model) {
     int64_t *copies;
     if (!NEW_ARRAY(copies, model->items))
         return NULL;
-    memcpy(copies, model->upper, model->items * sizeof *copies);
+    for (uint32_t item = 0; item < model->items; item++)
+        copies[item] = item_upper(model, item);
     for (const struct row *row = model->rows; row < model->rows + model->row_count; row++)
         for (uint32_t entry = 0; entry < row->size; entry++) {
             int64_t weight = row->coefficients[entry], *own = &copies[row_item(row, entry)];

@@ -36,3 +36,7 @@ bool knapsack_to_model(const struct knapsack *knapsack, const struct selection *
 /** And back, for a feasible selection. Items of no positive value are left out. */
 bool knapsack_from_model(const struct knapsack *knapsack, const struct selection *selection,
                          struct solution *packed, struct error *error);
+
+/** For each item of a model of the knapsack shape, how many copies fit by themselves. The caller
+ * frees them. NULL if memory runs out. */
+int64_t *fitting_copies(const struct model *model);

@@ -27,14 +27,17 @@ static bool merge_within(struct program *program, int64_t work, struct budget *b
     return ok;
 }
 
-static bool run_round(struct reduction *reduction, int64_t search_work, struct budget *budget) {
+static bool run_round(struct reduction *reduction, int64_t search_work, bool keeps_all,
+                      struct budget *budget) {
     struct domain domain;
     struct reduction further = {0};
     bool ok = domain_open(&domain, &reduction->program, budget);
     if (ok)
-        reduction->infeasible = !(domain_propagate(&domain) && fix_unopposed(&domain) &&
-                                  fix_within(fix_dominated, &domain, search_work) &&
-                                  fix_within(fix_by_probing, &domain, search_work));
+        reduction->infeasible =
+            !(domain_propagate(&domain) &&
+              (keeps_all ||
+               (fix_unopposed(&domain) && fix_within(fix_dominated, &domain, search_work))) &&
+              fix_within(fix_by_probing, &domain, search_work));
     if (ok && !reduction->infeasible && narrows_any_item(&domain) &&
         (ok = reduce_to_bounds(&further, &reduction->program, domain.lower, domain.upper, budget)))
         reduction_chain(reduction, &further);
@@ -43,14 +46,23 @@ static bool run_round(struct reduction *reduction, int64_t search_work, struct b
     return ok && !budget->out_of_memory;
 }
 
-bool presolve(struct reduction *reduction, int64_t search_work, struct budget *budget) {
+static bool run_rounds(struct reduction *reduction, int64_t search_work, bool keeps_all,
+                       struct budget *budget) {
     while (!reduction->infeasible && !is_spent(budget)) {
         size_t before = program_work(&reduction->program);
         if (!merge_within(&reduction->program, search_work, budget) ||
-            !run_round(reduction, search_work, budget))
+            !run_round(reduction, search_work, keeps_all, budget))
             return false;
         if (program_work(&reduction->program) >= before - before / WORTHWHILE_PART)
             break;
     }
     return true;
+}
+
+bool presolve(struct reduction *reduction, int64_t search_work, struct budget *budget) {
+    return run_rounds(reduction, search_work, false, budget);
+}
+
+bool presolve_keeping_all(struct reduction *reduction, int64_t search_work, struct budget *budget) {
+    return run_rounds(reduction, search_work, true, budget);
 }

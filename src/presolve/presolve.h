@@ -7,3 +7,6 @@
  * spend `search_work` on each of the reductions that cost more than a pass. False if memory runs
  * out; a budget that runs out only ends it early. */
 bool presolve(struct reduction *reduction, int64_t search_work, struct budget *budget);
+
+/** The same with only the steps that keep every solution. */
+bool presolve_keeping_all(struct reduction *reduction, int64_t search_work, struct budget *budget);

@@ -22,7 +22,7 @@ static int64_t optimum_by_tree(const struct model *model, const struct reduction
     struct branch_tree tree = {0};
     int64_t best = NO_VALUE, least_bound = INT64_MAX;
     if (!reduction->infeasible && domain_propagate(&root->domain) &&
-        tree_open(&tree, root, reliable))
+        tree_open(&tree, root, reliable, false))
         for (enum tree_news news; (news = tree_step(&tree, best + 1)) != TREE_DONE;) {
             if (news == TREE_FOUND)
                 assert_worth(model, reduction, tree.counts,

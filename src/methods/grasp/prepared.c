@@ -72,22 +72,29 @@ bool solution_of_counts(const struct reduction *reduction, const int64_t *counts
     return solution->found;
 }
 
+bool counts_of_solution(const struct reduction *reduction, const struct solution *solution,
+                        int64_t *counts) {
+    int64_t *all;
+    if (!NEW_ARRAY(all, reduction->source_items))
+        return false;
+    for (uint32_t place = 0; place < solution->selection.count; place++)
+        all[solution->selection.items[place]] = selection_count(&solution->selection, place);
+    reduction_project(reduction, all, counts);
+    free(all);
+    return true;
+}
+
 bool begin_from_start(struct experience *experience, const struct prepared_model *prepared,
                       uint64_t effort, const struct solution *given) {
     const struct reduction *reduction = &prepared->reduction;
     experience_begin(experience, &reduction->program, effort, prepared->start);
     if (!given)
         return true;
-    int64_t *all = NULL, *counts = NULL;
-    bool ok =
-        NEW_ARRAY(all, reduction->source_items) && NEW_ARRAY(counts, reduction->program.size.items);
-    for (uint32_t place = 0; ok && place < given->selection.count; place++)
-        all[given->selection.items[place]] = selection_count(&given->selection, place);
-    if (ok)
-        reduction_project(reduction, all, counts);
+    int64_t *counts;
+    bool ok = NEW_ARRAY(counts, reduction->program.size.items) &&
+              counts_of_solution(reduction, given, counts);
     if (ok && program_allows(&reduction->program, counts))
         experience_offer(experience, &reduction->program, counts);
-    free(all);
     free(counts);
     return ok;
 }

@@ -26,6 +26,10 @@ void prepared_free(struct prepared_model *prepared);
 bool solution_of_counts(const struct reduction *reduction, const int64_t *counts,
                         struct solution *solution, struct error *error);
 
+/** The nearest counts of the reduction's programme. False if memory runs out. */
+bool counts_of_solution(const struct reduction *reduction, const struct solution *solution,
+                        int64_t *counts);
+
 /** Begins an experience from the prepared start, and from `given` if that is not NULL and presolve
  * has left it or one like it. False if memory runs out. */
 bool begin_from_start(struct experience *experience, const struct prepared_model *prepared,

@@ -1,10 +1,8 @@
-/* The proof for any model. It runs iterations of the GRASP itself between the nodes of its tree, as
- * solutions from other ranks would arrive at other times in each run. */
 #include "methods/mip/prover.h"
 
-#include "methods/grasp/learning.h"
-#include "methods/grasp/prepared.h"
 #include "methods/mip/conflict.h"
+#include "methods/mip/rounds.h"
+#include "methods/nearby/nearby.h"
 #include "methods/tree/solver.h"
 
 /* A quick proof has enough for a few passes over the model, unless that takes long. */
@@ -18,96 +16,39 @@ enum { ITERATION_FACTOR = 8 };
 
 enum { CUT_ROUNDS = 60, RELIABLE = 4, OPTIMISTIC_WORK = 100000000 };
 
-/* The GRASP may use some work at first, a tenth of what the tree has used, and half as much again
- * as it took to reach its last improvement. That last share may pass the tree's by the head start.
- */
-enum { FIRST_SEARCH_WORK = 20000000, TREE_PARTS = 10, HEAD_START = 200000000 };
 enum { STALLED_ITERATIONS = 8 };
 
-static const uint64_t SEED = 0x6d6970; /* its own, so that it does not repeat the search */
+static const struct tree_sizes USUAL_SIZES = {
+    .opening = 320000000, .setups_per_piece = 20, .most_open = 1 << 19};
 
 extern const struct method grasp_method;
-
-struct mip_run {
-    const struct proof *proof;
-    struct shortlist *list;
-    const struct reduction *reduction;
-    struct exact_solver solver;
-    struct budget budget;
-    /* For the GRASP, which a quick proof does without. */
-    const struct guide *guide;
-    struct experience *experience;
-    struct grasp_report *report;
-    uint64_t iterations;
-    int64_t search_work, fruitful_work; /* all of it, and up to its last improvement */
-};
-
-static void tell_found(struct mip_run *run, const struct solution *solution) {
-    struct solution copy = {0};
-    struct error ignored;
-    if (allocated(&run->budget, keep_better_copy(&copy, solution, &ignored)))
-        run->proof->found(run->proof->context, copy);
-}
-
-static void announce(struct mip_run *run, const int64_t *counts) {
-    struct solution solution;
-    struct error ignored;
-    if (!allocated(&run->budget, solution_of_counts(run->reduction, counts, &solution, &ignored)))
-        return;
-    tell_found(run, &solution);
-    allocated(&run->budget, shortlist_offer(run->list, solution, 0));
-}
 
 static void announce_news(struct mip_run *run) {
     struct exact_solver *solver = &run->solver;
     if (solver->found)
-        announce(run, solver->counts);
-    if (solver->found && run->experience)
-        experience_offer(run->experience, solver->program, solver->counts);
+        announce(run, solver->counts, program_value(solver->program, solver->counts));
+    if (solver->found && run->search.experience)
+        experience_offer(run->search.experience, solver->program, solver->counts);
     solver->found = false;
-    if (!run->budget.out_of_memory)
+    if (!run->budget.out_of_memory && !run->long_solve.resuming && !run->long_solve.damaged &&
+        !run->lists)
         run->proof->bounded(run->proof->context, max_i64(solver->bound, solver->best));
-}
-
-/* Returns true if it is better than any so far. */
-static bool take_best_elite(struct mip_run *run) {
-    uint32_t best = best_elite(run->experience);
-    if (run->experience->values[best] <= run->solver.best)
-        return false;
-    run->solver.best = run->experience->values[best];
-    announce(run, elite_counts(run->experience, run->solver.program, best));
-    return true;
-}
-
-static void iterate(struct mip_run *run) {
-    struct budget *budget = &run->budget;
-    int64_t before = budget->used;
-    struct attempt attempt;
-    memset(run->report, 0, sizeof *run->report);
-    if (grasp_iterate(run->guide, run->experience, SEED, ++run->iterations, &attempt, budget)) {
-        report_attempt(run->report, run->experience, &attempt, run->iterations,
-                       budget->used - before);
-        experience_learn(run->experience, run->guide, SEED, run->experience, run->report, budget);
-    }
-    point_close(&attempt.point);
-    run->search_work += budget->used - before;
-    if (take_best_elite(run))
-        run->fruitful_work = run->search_work;
-}
-
-static bool is_searchs_turn(const struct mip_run *run) {
-    int64_t tree_work = run->budget.used - run->search_work;
-    int64_t earned = min_i64(3 * run->fruitful_work / 2, tree_work + HEAD_START);
-    return run->search_work < FIRST_SEARCH_WORK + tree_work / TREE_PARTS + earned;
 }
 
 static void attend(struct exact_solver *solver, bool stalled) {
     struct mip_run *run = solver->context;
+    struct budget *budget = &run->budget;
     announce_news(run);
-    run->budget.out_of_memory |= solver->bytes > run->proof->memory_limit;
+    budget->out_of_memory |= solver->bytes > run->proof->memory_limit;
+    if (!run->search.prepared || run->long_solve.begun)
+        return;
     for (int due = stalled ? STALLED_ITERATIONS : 0;
-         run->experience && (due > 0 || is_searchs_turn(run)) && !is_spent(&run->budget); due--)
-        iterate(run);
+         (due > 0 || own_search_due(&run->search, budget->used, run->sizes.opening) > 0) &&
+         !is_spent(budget);
+         due--) {
+        own_search_iterate(&run->search, budget);
+        take_best_elite(run);
+    }
 }
 
 static void keep_pace(void *context) {
@@ -118,44 +59,126 @@ static void keep_pace(void *context) {
         run->proof->pace(run->proof->context, run->solver.settled);
 }
 
-static bool open_search(struct mip_run *run, const struct prepared_model *prepared,
-                        const struct solution *start, struct arena *arena) {
-    const struct program *program = &run->reduction->program;
-    run->guide = &prepared->guide;
-    run->report = arena_new(arena, 1, report_bytes(change_room(program)));
-    run->experience = arena_new(arena, 1, experience_bytes(program));
-    return allocated(&run->budget, run->report && run->experience &&
-                                       begin_from_start(run->experience, prepared, LEAST_EFFORT,
-                                                        start->found ? start : NULL));
+/* The solver's counts are the caller's to free. */
+static bool open_solver(struct mip_run *run, const struct reduction *reduction, int64_t best) {
+    const struct proof *proof = run->proof;
+    struct solver_settings settings = {MODEL_PRESOLVE_WORK, CUT_ROUNDS, RELIABLE,
+                                       proof->effort == EFFORT_QUICK ? 0 : OPTIMISTIC_WORK,
+                                       .never_gives_up =
+                                           proof->effort == EFFORT_FULL && !proof->pace};
+    run->reduction = reduction;
+    run->long_solve.route.count = 0;
+    run->solver = (struct exact_solver){&reduction->program, settings,      &run->budget, best,
+                                        .attend = attend,    .context = run};
+    return allocated(&run->budget, NEW_ARRAY(run->solver.counts, reduction->program.size.items));
 }
 
-static enum proof_end prove_reduced(struct mip_run *run, const struct prepared_model *prepared) {
-    const struct solution *start =
-        run->list->count > 0 ? &run->list->entries->solution : &(struct solution){0};
-    const struct program *program = &run->reduction->program;
-    struct arena arena = {0};
-    int64_t best = start->found ? start->value : NO_VALUE;
-    bool is_quick = run->proof->effort == EFFORT_QUICK;
-    struct solver_settings settings = {
-        MODEL_PRESOLVE_WORK, CUT_ROUNDS, RELIABLE, is_quick ? 0 : OPTIMISTIC_WORK,
-        .never_gives_up = run->proof->effort == EFFORT_FULL && !run->proof->pace};
-    run->solver = (struct exact_solver){program,      settings,         &run->budget,
-                                        .best = best, .attend = attend, .context = run};
-    bool solved = run->reduction->infeasible;
-    if (!solved &&
-        allocated(&run->budget, NEW_IN(&arena, run->solver.counts, program->size.items)) &&
-        (!prepared || open_search(run, prepared, start, &arena))) {
-        if (start->found)
-            tell_found(run, start);
-        if (run->experience)
-            take_best_elite(run);
+/* With a prepared model, the proof runs a search of its own. */
+static bool find_optimum(struct mip_run *run, const struct reduction *reduction,
+                         const struct prepared_model *prepared) {
+    const struct solution *start = run->start.found ? &run->start : NULL;
+    bool solved = reduction->infeasible;
+    if (solved)
+        return true;
+    if (open_solver(run, reduction, start ? start->value : NO_VALUE) &&
+        (!prepared || allocated(&run->budget, own_search_open(&run->search, prepared, start)))) {
+        run->solver.long_solve = &run->long_solve;
+        take_best_elite(run);
         solved = solve_exactly(&run->solver, NULL, NULL);
         announce_news(run);
     }
-    arena_free(&arena);
-    if (run->budget.out_of_memory)
+    own_search_close(&run->search);
+    free(run->solver.counts);
+    return solved;
+}
+
+static void tell_list(struct mip_run *run) {
+    for (size_t i = run->list->count; i-- > 0;)
+        tell_found(run, &run->list->entries[i].solution);
+}
+
+/* The optimum bounds the tree, which so ends as soon as the list is full of ties with it. */
+static void take_listed(struct exact_solver *solver, int64_t value) {
+    struct mip_run *run = solver->context;
+    announce(run, solver->counts, value);
+    solver->best = value_to_beat(run->list);
+    solver->bound = min_i64(solver->bound, run->list->entries->solution.value);
+}
+
+static bool list_in_tree(struct mip_run *run, const struct reduction *reduction,
+                         struct long_solve *long_solve) {
+    shortlist_settle(run->list);
+    if (value_to_beat(run->list) == run->list->entries->solution.value)
+        return true;
+    bool ok = open_solver(run, reduction, value_to_beat(run->list));
+    run->solver.listed = take_listed;
+    run->solver.long_solve = long_solve;
+    ok = ok && !is_spent(&run->budget) && solve_exactly(&run->solver, NULL, NULL);
+    free(run->solver.counts);
+    return ok;
+}
+
+/* For a list that holds the optimum. A resumed solve could not repeat how the list rose, so what is
+ * left of the opening is a solve of its own. */
+static bool list_runners_up(struct mip_run *run, const struct model *model,
+                            const struct reduction *reduction) {
+    struct budget *budget = &run->budget;
+    bool solved = false;
+    shortlist_settle(run->list);
+    solution_free(&run->start);
+    run->lists = run->long_solve.begun = true;
+    if (!run->long_solve.resuming) {
+        search_nearby(model, run->list, run->list->entries->solution.value, budget);
+        tell_list(run);
+        int64_t limit = budget_narrow(budget, run->sizes.opening - budget->used);
+        solved = list_in_tree(run, reduction, NULL);
+        budget->limit = limit;
+    }
+    return solved || list_in_tree(run, reduction, &run->long_solve);
+}
+
+static bool solve_model(struct mip_run *run, const struct search *search) {
+    const struct prepared_model *prepared =
+        search->method == &grasp_method && run->proof->effort != EFFORT_QUICK ? search->state
+                                                                              : NULL;
+    const struct shortlist *list = run->list;
+    struct reduction all = {0}; /* which keeps every solution */
+    bool solved =
+        (prepared && list->wanted == 1) || reduce_model(&all, search->model, &run->budget);
+    if (solved && !run->lists)
+        solved = find_optimum(run, prepared ? &prepared->reduction : &all, prepared) &&
+                 !run->long_solve.resuming;
+    if (solved && list->wanted > 1 && list->count > 0)
+        solved = list_runners_up(run, search->model, &all);
+    reduction_free(&all);
+    return solved && !run->long_solve.resuming;
+}
+
+/* `*damaged` says that the saved words, or findings from a file, have made no sense. */
+static enum proof_end prove_from(struct word_cursor saved, struct mip_run run,
+                                 const struct search *search, double *settled, bool *damaged) {
+    struct brake brake = run.proof->brake;
+    struct shortlist *list = run.list;
+    struct error ignored;
+    bool resuming = read_run_words(&saved, &run, search->model);
+    run.budget.brake = (struct brake){brake.deadline, brake.pulled, keep_pace, &run};
+    run.long_solve = (struct long_solve){run.sizes.opening, branch_in_rounds, &run,
+                                         .resuming = resuming, .saved = saved};
+    shortlist_settle(list);
+    if (!resuming && list->count > 0)
+        allocated(&run.budget, keep_better_copy(&run.start, &list->entries->solution, &ignored));
+    tell_list(&run);
+    bool solved = solve_model(&run, search);
+    shortlist_settle(list);
+    if (list->wanted > 1 && list->count > 0) /* of ties, the last that is told counts */
+        tell_found(&run, &list->entries->solution);
+    *settled = solved ? 1 : run.solver.settled;
+    *damaged = run.long_solve.damaged || (run.long_solve.resuming && !is_spent(&run.budget));
+    word_list_free(&run.long_solve.route);
+    solution_free(&run.start);
+    if (run.budget.out_of_memory)
         return PROOF_OUT_OF_MEMORY;
-    return run->budget.stopped ? PROOF_STOPPED : solved ? PROOF_COMPLETE : PROOF_GAVE_UP;
+    return run.budget.stopped ? PROOF_STOPPED : solved ? PROOF_COMPLETE : PROOF_GAVE_UP;
 }
 
 static int64_t count_entries(const struct model *model) {
@@ -165,26 +188,24 @@ static int64_t count_entries(const struct model *model) {
     return entries;
 }
 
+enum proof_end prove_by_sized_tree(const struct search *search, struct shortlist *list,
+                                   const struct proof *proof, int64_t most_work,
+                                   struct tree_sizes sizes, double *settled) {
+    struct mip_run run = {proof, sizes, list, .budget = {.limit = most_work}};
+    bool damaged;
+    *settled = 0;
+    shortlist_settle(list);
+    if (most_work / SETUP_PASSES < count_entries(search->model))
+        return PROOF_GAVE_UP;
+    enum proof_end end = prove_from(proof->saved, run, search, settled, &damaged);
+    if (damaged)
+        end = prove_from((struct word_cursor){0}, run, search, settled, &damaged);
+    return damaged ? PROOF_GAVE_UP : end;
+}
+
 enum proof_end prove_by_tree(const struct search *search, struct shortlist *list,
                              const struct proof *proof, int64_t most_work, double *settled) {
-    struct mip_run run = {
-        proof, list,
-        .budget = {.limit = most_work,
-                   .brake = {proof->brake.deadline, proof->brake.pulled, keep_pace, &run}}};
-    const struct prepared_model *prepared =
-        search->method == &grasp_method && proof->effort != EFFORT_QUICK ? search->state : NULL;
-    struct reduction own = {0};
-    enum proof_end end = PROOF_GAVE_UP;
-    run.reduction = prepared ? &prepared->reduction : &own;
-    shortlist_settle(list);
-    if (most_work / SETUP_PASSES >= count_entries(search->model))
-        end = prepared || reduce_model(&own, search->model, &run.budget)
-                  ? prove_reduced(&run, prepared)
-                  : PROOF_OUT_OF_MEMORY;
-    reduction_free(&own);
-    shortlist_settle(list);
-    *settled = end == PROOF_COMPLETE ? 1 : run.solver.settled;
-    return end == PROOF_COMPLETE && list->wanted > 1 && list->count > 0 ? PROOF_GAVE_UP : end;
+    return prove_by_sized_tree(search, list, proof, most_work, USUAL_SIZES, settled);
 }
 
 int64_t tree_work_for(const struct model *model, const struct proof *proof) {

@@ -28,3 +28,12 @@ bool refuted_by_prices(struct exact_bound *bound, const struct domain *domain);
 /** Removes the counts that cannot reach `needed`, which the bound does. The domain must be the one
  * of the last bound_by_prices. */
 void narrow_by_profits(const struct exact_bound *bound, struct domain *domain, int64_t needed);
+
+/** The same for any `bound` that bound_by_prices has just given, and it propagates. False if
+ * nothing in the domain is worth `needed`. */
+static inline bool narrow_to_needed(const struct exact_bound *exact, struct domain *domain,
+                                    int64_t bound, int64_t needed) {
+    if (bound >= needed)
+        narrow_by_profits(exact, domain, needed);
+    return bound >= needed && domain_propagate(domain);
+}

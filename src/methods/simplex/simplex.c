@@ -136,6 +136,33 @@ void simplex_copy_basis(struct simplex *simplex, const struct simplex *other,
     invert(simplex, &other->basis, rows);
 }
 
+/* A weight is above 0, so its sign can say at which bound the variable is. */
+void add_basis_words(struct word_list *words, const struct simplex *simplex) {
+    const struct basis *basis = &simplex->basis;
+    for (uint32_t i = 0; i < item_count(simplex) + basis->program->size.rows; i++)
+        add_word(words,
+                 bits_of_double(simplex->at_upper[i] ? -simplex->weights[i] : simplex->weights[i]));
+    add_word(words, basis->size);
+    for (uint32_t place = 0; place < basis->size; place++)
+        add_word(words, (uint64_t)basis->items[place] << 32 | basis->rows[place]);
+}
+
+void read_basis_words(struct word_cursor *cursor, struct simplex *simplex) {
+    struct basis *basis = &simplex->basis;
+    for (uint32_t i = 0; i < item_count(simplex) + basis->program->size.rows; i++) {
+        double weight = double_of_bits(next_word(cursor));
+        simplex->at_upper[i] = weight < 0;
+        simplex->weights[i] = fabs(weight);
+    }
+    basis->size = (uint32_t)next_word(cursor);
+    for (uint32_t place = 0; place < basis->size; place++) {
+        uint64_t pair = next_word(cursor);
+        basis->items[place] = (uint32_t)(pair >> 32);
+        basis->rows[place] = (uint32_t)pair;
+    }
+    invert(simplex, basis, NULL);
+}
+
 static void place_at_bound(struct simplex *simplex, uint32_t variable) {
     if (fabs(simplex->reduced[variable]) > simplex->tolerance)
         simplex->at_upper[variable] = simplex->reduced[variable] > 0;

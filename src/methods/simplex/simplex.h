@@ -5,6 +5,7 @@
  * Nothing that it finds is trusted. Its prices only go into exact bounds; see bound.h. */
 #pragma once
 
+#include "core/word_list.h"
 #include "methods/simplex/state.h"
 
 enum simplex_end {
@@ -21,6 +22,10 @@ void simplex_close(struct simplex *simplex);
 /** Starts from the basis of another, which has the same items. `rows` gives the number that each
  * of its tight rows has here, or NO_INDEX. */
 void simplex_copy_basis(struct simplex *simplex, const struct simplex *other, const uint32_t *rows);
+
+/** The basis as words, for another simplex of the same programme to start from. */
+void add_basis_words(struct word_list *words, const struct simplex *simplex);
+void read_basis_words(struct word_cursor *cursor, struct simplex *simplex);
 
 /** Solves for the domain as it is now, from the last basis. */
 enum simplex_end simplex_solve(struct simplex *simplex, double cutoff, uint32_t most_pivots);

@@ -1,5 +1,6 @@
 #include "methods/tree/branch.h"
 
+#include "core/hash.h"
 #include "core/heap.h"
 
 enum { PROBE_PIVOTS = 40, LOOKAHEAD = 6 };
@@ -12,23 +13,67 @@ static const double WHOLE = 1e-6, LEAST_LOSS = 1e-6;
 bool brancher_open(struct brancher *brancher, const struct node_solver *solver, uint32_t reliable,
                    struct arena *arena) {
     uint32_t items = solver->domain.program->size.items;
-    *brancher = (struct brancher){.reliable = reliable, .first_work = solver->domain.budget->used};
-    return NEW_IN(arena, brancher->costs, items) && NEW_IN(arena, brancher->shares, items) &&
+    *brancher =
+        (struct brancher){items, .reliable = reliable, .first_work = solver->domain.budget->used,
+                          .free_probing = FREE_PROBING_WORK};
+    return NEW_IN(arena, brancher->costs, (size_t)items + 1) &&
+           NEW_IN(arena, brancher->shares, items) &&
            NEW_IN(arena, brancher->candidates, solver->simplex.basis.capacity);
+}
+
+static void add_records(struct pseudo_cost *cost, double sum, uint64_t count) {
+    *cost = (struct pseudo_cost){cost->sum + sum, cost->count + count};
 }
 
 void record_loss(struct brancher *brancher, struct branch branch, double loss) {
     double cost = (loss > 0 ? loss : 0) / (branch.distance > 0.01 ? branch.distance : 0.01);
-    struct pseudo_cost *own = &brancher->costs[branch.item][branch.up];
-    *own = (struct pseudo_cost){own->sum + cost, own->count + 1};
-    brancher->overall[branch.up].sum += cost;
-    brancher->overall[branch.up].count++;
+    add_records(&brancher->costs[branch.item][branch.up], cost, 1);
+    add_records(&brancher->costs[brancher->items][branch.up], cost, 1);
 }
 
 double expected_loss(const struct brancher *brancher, struct branch branch) {
     struct pseudo_cost cost = brancher->costs[branch.item][branch.up];
-    cost = cost.count > 0 ? cost : brancher->overall[branch.up];
-    return branch.distance * (cost.count > 0 ? cost.sum / cost.count : 1);
+    cost = cost.count > 0 ? cost : brancher->costs[brancher->items][branch.up];
+    return branch.distance * (cost.count > 0 ? cost.sum / (double)cost.count : 1);
+}
+
+static size_t cost_words(const struct brancher *brancher) {
+    return ((size_t)brancher->items + 1) * WORDS_IN(*brancher->costs);
+}
+
+void add_cost_words(struct word_list *words, const struct brancher *brancher) {
+    add_words(words, brancher->costs, cost_words(brancher));
+}
+
+bool read_cost_words(struct word_cursor *cursor, struct brancher *brancher) {
+    const uint64_t *words = next_words(cursor, cost_words(brancher));
+    if (words)
+        memcpy(brancher->costs, words, cost_words(brancher) * sizeof *words);
+    return words != NULL;
+}
+
+/* A change is how many records are new, with the item and direction; and then their sum. */
+void add_cost_changes(struct word_list *words, const struct brancher *brancher,
+                      struct word_cursor before) {
+    for (uint64_t side = 0; side < 2 * ((uint64_t)brancher->items + 1); side++) {
+        struct pseudo_cost cost = brancher->costs[side / 2][side % 2];
+        double sum = cost.sum - double_of_bits(next_word(&before));
+        uint64_t count = cost.count - next_word(&before);
+        if (count > 0)
+            add_words(words, (uint64_t[]){count << 32 | side, bits_of_double(sum)}, 2);
+    }
+    add_word(words, 0);
+}
+
+bool take_cost_changes(struct word_cursor *cursor, struct brancher *brancher) {
+    for (uint64_t word; (word = next_word(cursor)) != 0;) {
+        uint32_t side = (uint32_t)word;
+        if (side / 2 > brancher->items)
+            return false;
+        add_records(&brancher->costs[side / 2][side % 2], double_of_bits(next_word(cursor)),
+                    word >> 32);
+    }
+    return true;
 }
 
 static struct branch down_branch(const struct brancher *brancher, uint32_t item) {
@@ -77,10 +122,10 @@ static double probe_branch(struct brancher *brancher, struct node_solver *solver
 }
 
 static bool needs_probing(const struct brancher *brancher, uint32_t item, struct budget *budget) {
-    return min_u32(brancher->costs[item][0].count, brancher->costs[item][1].count) <
+    return min_u64(brancher->costs[item][0].count, brancher->costs[item][1].count) <
                brancher->reliable &&
            brancher->probing_work <
-               (budget->used - brancher->first_work) / PROBING_PART + FREE_PROBING_WORK &&
+               (budget->used - brancher->first_work) / PROBING_PART + brancher->free_probing &&
            !is_spent(budget);
 }
 

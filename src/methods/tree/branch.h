@@ -2,6 +2,7 @@
  * so far, downwards and upwards. Items with too short a record are probed first. */
 #pragma once
 
+#include "core/word_list.h"
 #include "methods/tree/node.h"
 
 /** The item's count is at most `split`, or if it goes up, more than that. */
@@ -14,15 +15,17 @@ struct branch {
 
 struct pseudo_cost {
     double sum;
-    uint32_t count;
+    uint64_t count;
 };
 
 struct brancher {
-    struct pseudo_cost (*costs)[2], overall[2];
+    uint32_t items;
+    struct pseudo_cost (*costs)[2]; /* of each item, and after them of all together */
     struct heap_entry *candidates;
     double *shares;
     uint32_t reliable; /* so many records make probing needless */
     int64_t first_work, probing_work;
+    int64_t free_probing; /* the work that it may take beside its part of all */
 };
 
 bool brancher_open(struct brancher *brancher, const struct node_solver *solver, uint32_t reliable,
@@ -39,6 +42,14 @@ static inline struct branch other_branch(struct branch branch) {
 
 void record_loss(struct brancher *brancher, struct branch branch, double loss);
 double expected_loss(const struct brancher *brancher, struct branch branch);
+
+void add_cost_words(struct word_list *words, const struct brancher *brancher);
+bool read_cost_words(struct word_cursor *cursor, struct brancher *brancher);
+
+/** The records that it has made since it read the words at `before`. */
+void add_cost_changes(struct word_list *words, const struct brancher *brancher,
+                      struct word_cursor before);
+bool take_cost_changes(struct word_cursor *cursor, struct brancher *brancher);
 
 enum branching {
     BRANCH_NONE,   /* the relaxation's counts are whole */

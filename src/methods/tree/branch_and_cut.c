@@ -1,6 +1,6 @@
 #include "methods/tree/branch_and_cut.h"
 
-#include "methods/tree/tree.h"
+#include "methods/tree/resume.h"
 
 /* It starts again once no more than this share of the items is open. */
 static const double RESTART_AT_ROOT = 0.85, RESTART_IN_TREE = 0.7;
@@ -16,6 +16,10 @@ static const double CUTS_WORTH = 0.95, LIKELY_GAP = 0.03;
 
 /* The tree's bound is a pass over its open nodes, so with more of them it is taken less often. */
 enum { WORK_PER_OPEN_NODE = 200 };
+
+/* After any start, a tree has this part of the opening to itself, in which it probes and spreads.
+ */
+enum { LEAD_IN_PART = 16 };
 
 static enum stage_end settle_root(struct solver_stage *stage, struct node_solver *root) {
     if (!domain_propagate(&root->domain) || settle_node(root, needed_value(stage)))
@@ -68,6 +72,30 @@ enum stage_end cut_root(struct solver_stage *stage, struct node_solver **root) {
     return node_solver_cut(root, CUTS_DROP) ? settle_root(stage, *root) : STAGE_UNFINISHED;
 }
 
+bool is_time_to_restart(const struct solver_stage *stage, const struct branch_tree *tree,
+                        const struct domain *root) {
+    return (has_shrunk(root, RESTART_IN_TREE) ||
+            (double)stage->solver->best >= stage->restart_from) &&
+           tree->settled < TOO_FAR_TO_RESTART;
+}
+
+/* A tree that lists has no lead-in, as a resumed solve could not repeat how its list rose. */
+static bool is_time_for_rounds(const struct solver_stage *stage, const struct branch_tree *tree) {
+    const struct long_solve *solve = stage->solver->long_solve;
+    int64_t used = stage->budget->used;
+    return solve && (solve->begun || used >= solve->opening) &&
+           (tree->lists ||
+            (can_pause(tree) && used - tree->brancher.first_work >= solve->opening / LEAD_IN_PART));
+}
+
+static enum stage_end go_on_in_rounds(struct solver_stage *stage, struct branch_tree *tree) {
+    struct long_solve *solve = stage->solver->long_solve;
+    solve->begun = stage->is_long = true;
+    tree_pause(tree);
+    return settle_node(tree->solver, needed_value(stage)) ? STAGE_SOLVED
+                                                          : solve->run_rounds(stage, tree);
+}
+
 static enum stage_end search_tree(struct solver_stage *stage, struct branch_tree *tree,
                                   struct exact_bound *root_prices) {
     struct exact_solver *solver = stage->solver;
@@ -75,6 +103,8 @@ static enum stage_end search_tree(struct solver_stage *stage, struct branch_tree
     int64_t best = solver->best, needed = needed_value(stage), priced_for = NO_VALUE;
     size_t root_bytes = solver->bytes;
     while (!is_spent(stage->budget)) {
+        if (is_time_for_rounds(stage, tree))
+            return go_on_in_rounds(stage, tree);
         enum tree_news news = tree_step(tree, needed);
         if (news == TREE_DONE)
             return STAGE_SOLVED;
@@ -86,18 +116,17 @@ static enum stage_end search_tree(struct solver_stage *stage, struct branch_tree
             solver->settled = tree->settled;
             solver->bytes = root_bytes + tree_bytes(tree);
             attend_caller(stage, false);
-            stage->next_call += WORK_PER_OPEN_NODE * (int64_t)tree->open_count;
+            stage->next_call += WORK_PER_OPEN_NODE * (int64_t)tree->frontier.open_count;
         }
         if (solver->best > best) {
             best = solver->best;
             needed = needed_value(stage);
         }
-        if (news == TREE_AT_ROOT && !tree->diving && priced_for < best) {
+        if (news == TREE_AT_ROOT && priced_for < best) {
             priced_for = best;
             if (!narrow_by_prices(stage, root_prices, domain))
                 return STAGE_SOLVED;
-            if ((has_shrunk(domain, RESTART_IN_TREE) || (double)best >= stage->restart_from) &&
-                tree->settled < TOO_FAR_TO_RESTART)
+            if (is_time_to_restart(stage, tree, domain))
                 return shrink_to(stage, domain);
         }
     }
@@ -110,7 +139,7 @@ enum stage_end branch_from_root(struct solver_stage *stage, struct node_solver *
     struct branch_tree tree;
     struct exact_bound prices;
     enum stage_end end = STAGE_UNFINISHED;
-    if (tree_open(&tree, root, stage->solver->settings.reliable) &&
+    if (tree_open(&tree, root, stage->solver->settings.reliable, stage->solver->listed != NULL) &&
         allocated(stage->budget, bound_open(&prices, program, &tree.arena))) {
         memcpy(prices.prices, root->exact.prices, program->size.rows * sizeof *prices.prices);
         end = search_tree(stage, &tree, &prices);

@@ -10,7 +10,7 @@ static const double SHRUNK_BY_SWEEPS = 0.7; /* the share of the items that may s
 enum stage_end try_groups(struct solver_stage *stage) {
     int64_t *counts;
     bool found = false;
-    if (stage->groups_failed ||
+    if (stage->groups_failed || stage->solver->listed ||
         !allocated(stage->budget, NEW_ARRAY(counts, stage->program->size.items)))
         return STAGE_GOES_ON;
     enum groups_end end =

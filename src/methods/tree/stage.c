@@ -22,10 +22,15 @@ int64_t needed_value(const struct solver_stage *stage) {
 
 void take_solution(struct solver_stage *stage, const int64_t *counts) {
     struct exact_solver *solver = stage->solver;
-    solver->best = program_value(stage->program, counts);
-    solver->found = true;
+    int64_t value = program_value(stage->program, counts);
     reduction_expand(&stage->reduction, counts, solver->counts);
     spend(stage->budget, solver->program->size.items);
+    if (solver->listed) {
+        solver->listed(solver, value);
+        return;
+    }
+    solver->best = value;
+    solver->found = true;
 }
 
 bool tighten_bound(struct solver_stage *stage, int64_t bound) {
@@ -51,9 +56,7 @@ enum stage_end shrink_to(struct solver_stage *stage, const struct domain *domain
 
 bool narrow_by_prices(struct solver_stage *stage, struct exact_bound *exact,
                       struct domain *domain) {
-    int64_t bound = bound_by_prices(exact, domain), needed = needed_value(stage);
+    int64_t bound = bound_by_prices(exact, domain);
     tighten_bound(stage, bound);
-    if (bound >= needed)
-        narrow_by_profits(exact, domain, needed);
-    return bound >= needed && domain_propagate(domain);
+    return narrow_to_needed(exact, domain, bound, needed_value(stage));
 }

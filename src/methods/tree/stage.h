@@ -23,6 +23,10 @@ struct exact_solver {
      * much. Or NULL. */
     void (*attend)(struct exact_solver *solver, bool stalled);
     void *context;
+    /** Or NULL. It is told of every solution that beats `best`, perhaps more than once, and may
+     * raise that. No step then runs that could lose a solution, and `found` stays false. */
+    void (*listed)(struct exact_solver *solver, int64_t value);
+    struct long_solve *long_solve; /* or NULL, to stay on this thread */
 
     bool found;     /* it has written `counts` */
     int64_t bound;  /* no solution is worth more than the greater of this and `best` */
@@ -43,6 +47,8 @@ struct solver_stage {
     bool groups_failed, optimism_failed; /* they cost too much, and are not tried again */
     double restart_from; /* the best value at which the cuts that were dropped would pay */
     int64_t next_call;   /* of the caller's `attend`, in work */
+    bool is_long;        /* it has gone on in rounds, or its parts may have */
+    size_t route_start;  /* of its own words in the route of a long solve */
 };
 
 /** Sets the least value and the step, for a new programme. */
