@@ -1,10 +1,10 @@
 #include "methods/pieces.h"
 
+#include "methods/join/pieces.h"
 #include "methods/mip/subtrees.h"
 
 static const struct piece_code codes[] = {
-    [JOIN_QUERIES] = {NULL, NULL},
-
+    [JOIN_QUERIES] = {&join_on_cpu, IF_CUDA(&join_on_gpu)},
     [SUBTREES] = {&subtrees_on_cpu, NULL},
 };
 

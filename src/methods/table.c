@@ -9,7 +9,7 @@
 #include <string.h>
 
 extern const struct method classic_method, tabu_method, anneal_method, grasp_method;
-extern const struct prover dp_prover, branching_prover, mip_prover;
+extern const struct prover dp_prover, exact_prover, join_prover, mip_prover;
 
 static const double DENSE = 0.95; /* the share of the coefficients that are not 0 */
 
@@ -18,11 +18,12 @@ static const double DENSE = 0.95; /* the share of the coefficients that are not 
 #define METHODS(ROW)                                             \
     ROW("auto", NULL, NULL, PROOF_BESIDE)                        \
     ROW("classic", &classic_method, NULL, NO_PROOF)              \
-    ROW("tabu", &tabu_method, &branching_prover, PROOF_IF_SMALL) \
+    ROW("tabu", &tabu_method, &exact_prover, PROOF_IF_SMALL) \
     ROW(PROOF_NAME, NULL, NULL, PROOF_ALONE)                     \
     ROW("anneal", &anneal_method, NULL, NO_PROOF)                \
     ROW("grasp", &grasp_method, NULL, NO_PROOF)                  \
-    ROW("mip", &grasp_method, NULL, PROOF_ALONE)
+    ROW("mip", &grasp_method, &mip_prover, PROOF_ALONE) \
+    ROW("join", NULL, &join_prover, PROOF_ALONE)
 
 #define NAME(name, search, prover, role) name,
 #define RECIPE(name, search, prover, role) {0, search, prover, role},
@@ -60,9 +61,7 @@ static bool choose_methods(uint32_t id, const struct model *model, const struct 
                            struct recipe *recipe, struct error *error) {
     *recipe = rows[id];
     if (!recipe->prover && recipe->proof_role != NO_PROOF)
-        recipe->prover = !plain                  ? &mip_prover
-                         : plain->row_count == 1 ? &dp_prover
-                                                 : &branching_prover;
+        recipe->prover = plain && plain->row_count == 1 ? &dp_prover : &exact_prover;
     for (uint32_t row = 0; row < COUNT_OF(rows); row++) {
         const struct method *search = rows[row].search;
         if (search && search->wants_knapsack == (plain != NULL) &&

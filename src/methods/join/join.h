@@ -1,0 +1,33 @@
+/* The join: a proof for models of a few dense rows, and groups. docs/exact.md explains it, and
+ * plane.h, plan.h and table.h are the places to start reading. */
+#pragma once
+
+#include "methods/proof.h"
+
+/** The first word of the state that it saves. */
+enum { JOIN_STATE = 2 };
+
+struct join;
+
+/** It will list solutions in `list`, which is settled. Those that are there win ties. NULL if
+ * memory runs out, or with `*obstacle` set if the join cannot take the model. */
+struct join *join_open(const struct model *model, struct shortlist *list, const struct proof *proof,
+                       const char **obstacle);
+void join_close(struct join *join);
+
+/** Its rules, beside the groups. */
+uint32_t join_rows(const struct join *join);
+
+struct join_outlook {
+    double density;          /* the share of their weights that are not 0 */
+    double seconds;          /* on a nominal core, to rule out anything better than the list */
+    double seconds_for_best; /* likewise, than its first */
+    bool can_begin;          /* its first passes would be short enough to run */
+};
+
+/** It depends on the model and the list alone, unless the brake acts. */
+struct join_outlook join_outlook(struct join *join);
+
+/** Goes on from `proof->saved`, if that is a join's. It tells `found` and `bounded` as it goes, and
+ * leaves `listed` to the caller. It gives up where a pass could not even be numbered. */
+enum proof_end join_prove(struct join *join);
