@@ -76,7 +76,7 @@ static void list_subsets(struct plain_side *side, uint32_t end, uint32_t units, 
     const struct join_problem *problem = side->census->plane->problem;
     assert_true(GROW(side->totals, side->room, (side->count + 1) * problem->rows));
     memcpy(side->totals + side->count++ * problem->rows, sum, problem->rows * sizeof *sum);
-    for (const struct flip *flip = side->census->flips + side->first;
+    for (const struct priced_flip *flip = side->census->flips + side->first;
          flip < side->census->flips + end; flip++) {
         int128 more[MOST_CASE_ITEMS];
         for (uint32_t row = 0; row < problem->rows; row++)
@@ -95,7 +95,7 @@ static bool keeps_limits(const struct plane *plane, const int128 *entry, const i
 }
 
 static int best_first(const void *left, const void *right) {
-    const struct match *a = left, *b = right;
+    const struct valued_pair *a = left, *b = right;
     return a->value != b->value ? (a->value < b->value) - (a->value > b->value)
                                 : compare_pairs(a, b);
 }
@@ -116,11 +116,11 @@ static struct word_list plain_join(const struct census *census, const struct joi
             const int128 *a = entries.totals + entry * rows, *b = queries.totals + query * rows;
             int128 value = a[VALUE_ROW] + b[VALUE_ROW];
             if (value > to_beat && keeps_limits(census->plane, a, b))
-                add_words(&found, &(struct match){(int64_t)value, query, entry}, MATCH_WORDS);
+                add_words(&found, &(struct valued_pair){(int64_t)value, query, entry}, PAIR_WORDS);
         }
     if (found.count > 0)
-        qsort(found.words, found.count / MATCH_WORDS, sizeof(struct match), best_first);
-    found.count = min_u64(found.count, (size_t)plan->wanted * MATCH_WORDS);
+        qsort(found.words, found.count / PAIR_WORDS, sizeof(struct valued_pair), best_first);
+    found.count = min_u64(found.count, (size_t)plan->wanted * PAIR_WORDS);
     free(entries.totals);
     free(queries.totals);
     return found;
@@ -155,7 +155,7 @@ struct bench {
 static void compare_pass(struct dice *dice, struct bench *bench, const struct plane *plane) {
     static struct census census;
     static const uint32_t cells[] = {1, 2, 3, 9, 100, 4096};
-    struct grid grid;
+    struct cell_grid grid;
     struct error error;
     uint32_t tabled = any_census(dice, &census, plane);
     if (tabled == NO_INDEX)
@@ -170,10 +170,9 @@ static void compare_pass(struct dice *dice, struct bench *bench, const struct pl
                         plan->queries.subsets};
     struct word_list expected = plain_join(&census, plan, span, to_beat), found = {0};
     if (expected.count > 0 && roll(dice, 0, 1)) { /* so that a solution spends all of the budget */
-        to_beat =
-            (int64_t)expected
-                .words[roll(dice, 0, (int64_t)expected.count / MATCH_WORDS - 1) * MATCH_WORDS] -
-            1;
+        to_beat = (int64_t)expected
+                      .words[roll(dice, 0, (int64_t)expected.count / PAIR_WORDS - 1) * PAIR_WORDS] -
+                  1;
         word_list_free(&expected);
         expected = plain_join(&census, plan, span, to_beat);
     }
@@ -185,7 +184,7 @@ static void compare_pass(struct dice *dice, struct bench *bench, const struct pl
         fail_msg("%s", error.message);
     assert_int_equal(found.count, expected.count);
     assert_memory_equal(found.words, expected.words, found.count * sizeof *found.words);
-    bench->pairs += found.count / MATCH_WORDS;
+    bench->pairs += found.count / PAIR_WORDS;
     word_list_free(&found);
     word_list_free(&expected);
     free(plan);

@@ -56,7 +56,7 @@ static enum proof_end prove_by_either(const struct search *search, struct shortl
                             : join_open(model, list, proof, &obstacle);
     enum proof_end end = obstacle ? PROOF_GAVE_UP : PROOF_OUT_OF_MEMORY;
     double settled;
-    if (join && saved == JOIN_STATE)
+    if (join && is_join_state(proof->saved))
         end = join_prove(join);
     else if (join && !tree_can)
         end = join_within(join, join_outlook(join), allowance(model, proof));

@@ -8,10 +8,11 @@
 enum { UNIT_BITS = 10, MOST_WAYS = 1 << 19 };
 
 /* `by_units` counts subsets by their exact units. */
-static void add_choice(const struct census *census, const struct flip *first, double *by_units) {
+static void add_choice(const struct census *census, const struct priced_flip *first,
+                       double *by_units) {
     double before[1 << UNIT_BITS];
     memcpy(before, by_units, (census->units + 1) * sizeof *before);
-    for (const struct flip *flip = first; flip < census->flips + first->end; flip++) {
+    for (const struct priced_flip *flip = first; flip < census->flips + first->end; flip++) {
         size_t units = flip_units(census, flip);
         for (size_t rest = 0; rest + units <= census->units; rest++)
             by_units[rest + units] += before[rest];
@@ -37,7 +38,7 @@ static void count_splits(struct census *census) {
         add_choice(census, &census->flips[tabled], entries);
     }
     for (uint32_t tabled = census->count;; add_choice(census, &census->flips[tabled], queries)) {
-        struct split *split = &census->splits[tabled];
+        struct split_sizes *split = &census->splits[tabled];
         split->queries = add_up(census, queries, &split->leftover);
         if (tabled == 0)
             break;

@@ -5,7 +5,7 @@
 #include "methods/join/plane.h"
 
 /** At a split, the flips before it make the entries and the rest the queries. */
-struct split {
+struct split_sizes {
     double entries, queries;
     double leftover; /* the share of the budget that a query has left, on average */
 };
@@ -17,18 +17,18 @@ struct census {
     int budget_shift, unit_shift; /* from a cost to the cost lane, and on to units */
     uint32_t count, units;
     double subsets; /* of all flips; INFINITY if there are too many to list */
-    struct flip flips[MOST_FLIPS];
-    struct split splits[MOST_FLIPS + 1]; /* only between two choices, and at the ends */
+    struct priced_flip flips[MOST_FLIPS];
+    struct split_sizes splits[MOST_FLIPS + 1]; /* only between two choices, and at the ends */
 };
 
 /** The plane's bound must beat the value. It uses only sums, so every machine counts alike. */
 void take_census(struct census *census, const struct plane *plane, int64_t to_beat);
 
-static inline int32_t lane_cost(const struct census *census, const struct flip *flip) {
+static inline int32_t lane_cost(const struct census *census, const struct priced_flip *flip) {
     return (int32_t)(flip->cost >> census->budget_shift);
 }
 
-static inline uint32_t flip_units(const struct census *census, const struct flip *flip) {
+static inline uint32_t flip_units(const struct census *census, const struct priced_flip *flip) {
     return (uint32_t)lane_cost(census, flip) >> census->unit_shift;
 }
 

@@ -14,7 +14,8 @@ static uint32_t usual_width(const struct join_problem *problem) {
 }
 
 struct pass_estimate estimate_plane(struct join *join, struct census *census,
-                                    struct open_plane *open, int64_t to_beat, struct grid *grid) {
+                                    struct open_plane *open, int64_t to_beat,
+                                    struct cell_grid *grid) {
     double work = open->query_work > 0 ? open->query_work : usual_query_work(&join->problem);
     take_census(census, &open->plane, to_beat);
     struct pass_estimate estimate =
@@ -37,7 +38,8 @@ struct pass_estimate estimate_plane(struct join *join, struct census *census,
 }
 
 /* It stops adding once the sum is past `enough`. */
-static double seconds_down_to(struct join *join, int64_t level, double enough, struct grid *grid) {
+static double seconds_down_to(struct join *join, int64_t level, double enough,
+                              struct cell_grid *grid) {
     double seconds = 0;
     for (uint32_t place = 0; place < join->planes.count && seconds <= enough && isfinite(seconds);
          place++) {
@@ -54,7 +56,7 @@ static double seconds_down_to(struct join *join, int64_t level, double enough, s
 }
 
 double seconds_to_finish(struct join *join) {
-    struct grid grid;
+    struct cell_grid grid;
     double longest_build = join->timing.longest_build;
     join->timing.longest_build = INFINITY;
     double seconds = seconds_down_to(join, INFEASIBLE_BOUND, INFINITY, &grid);

@@ -5,7 +5,8 @@
 
 /** The best pass on a plane. With a `grid` it fits one, which makes the estimate a closer one. */
 struct pass_estimate estimate_plane(struct join *join, struct census *census,
-                                    struct open_plane *open, int64_t to_beat, struct grid *grid);
+                                    struct open_plane *open, int64_t to_beat,
+                                    struct cell_grid *grid);
 
 /** To finish every plane but that of the pass under way, unless a better solution turns up. */
 double seconds_to_finish(struct join *join);

@@ -24,12 +24,12 @@ struct fitting {
     double matches; /* entries that a query can afford, and that meet its equations */
     double chances[MOST_FLIPS];
     double scratch[MOST_FLIPS], counts[MOST_FLIPS], weights[MOST_AXES][MOST_FLIPS];
-    struct axis candidates[2 * MOST_JOIN_ROWS];
+    struct grid_axis candidates[2 * MOST_JOIN_ROWS];
     double correlations[MOST_AXES][MOST_AXES];
     struct effect effects[MOST_AXES];
 };
 
-int128 axis_room(const struct axis *axis, const struct census *census) {
+int128 axis_room(const struct grid_axis *axis, const struct census *census) {
     const struct plane *plane = census->plane;
     int128 limit = axis->row == VALUE_ROW ? (int128)census->to_beat + 1
                                           : (axis->sign > 0 ? plane->high : plane->low)[axis->row];
@@ -76,16 +76,16 @@ static struct spread spread_of(const struct fitting *job, const double *weights,
                                      LEAST_DEVIATION};
 }
 
-static void list_weights(const struct fitting *job, const struct axis *axis, double *weights) {
+static void list_weights(const struct fitting *job, const struct grid_axis *axis, double *weights) {
     for (uint32_t flip = 0; flip < job->census->count; flip++)
         weights[flip] =
             (double)axis_weight(axis, job->census->plane->problem, &job->census->flips[flip]);
 }
 
-static struct axis measure_axis(struct fitting *job, uint32_t row, int sign) {
+static struct grid_axis measure_axis(struct fitting *job, uint32_t row, int sign) {
     const struct census *census = job->census;
     const struct plane *plane = census->plane;
-    struct axis axis = {.row = row, .sign = sign, .cells = 1};
+    struct grid_axis axis = {.row = row, .sign = sign, .cells = 1};
     double *weights = job->scratch, total = 0, largest = 0;
     list_weights(job, &axis, weights);
     double variance = covariance(job, job->counts, job->counts, 0, job->tabled);
@@ -109,7 +109,7 @@ static struct axis measure_axis(struct fitting *job, uint32_t row, int sign) {
 
 /* Slack that is dear tells most, and then a limit that is often passed. */
 static int compare_axes(const void *left, const void *right) {
-    const struct axis *a = left, *b = right;
+    const struct grid_axis *a = left, *b = right;
     double difference = b->price * b->use.deviation - a->price * a->use.deviation;
     if (difference == 0)
         difference = (a->room.mean - a->use.mean) / a->room.deviation -
@@ -117,13 +117,13 @@ static int compare_axes(const void *left, const void *right) {
     return (difference > 0) - (difference < 0);
 }
 
-static void choose_axes(struct fitting *job, struct grid *grid) {
+static void choose_axes(struct fitting *job, struct cell_grid *grid) {
     const struct plane *plane = job->census->plane;
     size_t count = 0;
-    list_weights(job, &(struct axis){.row = COUNT_ROW, .sign = 1}, job->counts);
+    list_weights(job, &(struct grid_axis){.row = COUNT_ROW, .sign = 1}, job->counts);
     for (uint32_t row = 0; row < plane->problem->rows; row++) {
         if (is_equation(plane, row)) {
-            list_weights(job, &(struct axis){.row = row, .sign = 1}, job->scratch);
+            list_weights(job, &(struct grid_axis){.row = row, .sign = 1}, job->scratch);
             job->matches /= sqrt(
                 1 +
                 2 * M_PI *
@@ -141,9 +141,9 @@ static void choose_axes(struct fitting *job, struct grid *grid) {
     memcpy(grid->axes + 1, job->candidates, (grid->axis_count - 1) * sizeof *grid->axes);
 }
 
-static void find_correlations(struct fitting *job, const struct grid *grid) {
+static void find_correlations(struct fitting *job, const struct cell_grid *grid) {
     for (uint32_t a = 0; a < grid->axis_count; a++) {
-        const struct axis *axis = &grid->axes[a];
+        const struct grid_axis *axis = &grid->axes[a];
         list_weights(job, axis, job->weights[a]);
         for (uint32_t b = 0; b < a; b++)
             job->correlations[a][b] =
@@ -157,7 +157,8 @@ static double share_below(struct spread spread, double point) {
 }
 
 /* That a query's room is above the edge, and that it can afford the slack down to there. */
-static double chance_to_cross(const struct fitting *job, const struct axis *axis, double edge) {
+static double chance_to_cross(const struct fitting *job, const struct grid_axis *axis,
+                              double edge) {
     double above = (axis->room.mean - edge) / axis->room.deviation;
     double decay = axis->price * axis->room.deviation / job->leftover, tail = decay - above;
     if (tail > 5)
@@ -165,13 +166,13 @@ static double chance_to_cross(const struct fitting *job, const struct axis *axis
     return exp(decay * (decay / 2 - above)) * erfc(tail * M_SQRT1_2) / 2;
 }
 
-void cut_axis(struct axis *axis, uint32_t cells) {
+void cut_axis(struct grid_axis *axis, uint32_t cells) {
     double span = axis->use.deviation * (cells == 1 ? 5 : 2.6 + 0.7 * log(cells));
     axis->cells = cells;
     axis->cell_width = fmax(span / cells, axis->reach * (1 << CELL_BITS) / MOST_LANE_SUM);
 }
 
-static struct effect effect_of(const struct fitting *job, const struct axis *axis) {
+static struct effect effect_of(const struct fitting *job, const struct grid_axis *axis) {
     struct effect effect = {1, 0};
     double used = 0, roomy = 0; /* the shares below the cell */
     for (uint32_t cell = 1; cell < axis->cells; cell++) {
@@ -212,20 +213,20 @@ static double query_work(const struct fitting *job, uint32_t count) {
     return QUERY_WORK + probes + HIT_WORK * fmin(matches, probes) + ENTRY_WORK * matches;
 }
 
-static struct axis finer(struct axis axis) {
+static struct grid_axis finer(struct grid_axis axis) {
     uint32_t cells = min_u32(axis.cells + 1 + axis.cells / 4, MOST_CELLS);
-    struct axis cut = axis;
+    struct grid_axis cut = axis;
     cut_axis(&cut, cells);
     return cells <= MOST_STEPS || cut.price * cut.cell_width * MOST_STEPS > 4 ? cut : axis;
 }
 
 /* Again and again it refines the axis that spares the most entries for its added probes. */
-static void choose_cells(struct fitting *job, struct grid *grid) {
-    struct grid trial = *grid;
+static void choose_cells(struct fitting *job, struct cell_grid *grid) {
+    struct cell_grid trial = *grid;
     struct effect next[MOST_AXES];
     for (uint32_t a = 0; a < grid->axis_count; a++) {
         cut_axis(&trial.axes[a], 1);
-        struct axis cut = finer(trial.axes[a]);
+        struct grid_axis cut = finer(trial.axes[a]);
         job->effects[a] = (struct effect){1, 1};
         next[a] = effect_of(job, &cut);
     }
@@ -243,7 +244,7 @@ static void choose_cells(struct fitting *job, struct grid *grid) {
         if (best == NO_INDEX)
             return;
         trial.axes[best] = finer(trial.axes[best]);
-        struct axis cut = finer(trial.axes[best]);
+        struct grid_axis cut = finer(trial.axes[best]);
         job->effects[best] = next[best];
         next[best] = effect_of(job, &cut);
         trial.query_work = query_work(job, grid->axis_count);
@@ -253,7 +254,7 @@ static void choose_cells(struct fitting *job, struct grid *grid) {
     }
 }
 
-bool fit_grid(struct grid *grid, const struct census *census, uint32_t tabled) {
+bool fit_grid(struct cell_grid *grid, const struct census *census, uint32_t tabled) {
     struct fitting *job = malloc(sizeof *job);
     if (!job)
         return false;

@@ -15,7 +15,7 @@ struct spread {
 /** One limit of a row. Its weights are the row's times `sign`, so that it is an upper limit, less
  * `per_count` for each item. That changes nothing where the count is fixed, but narrows the spread.
  */
-struct axis {
+struct grid_axis {
     uint32_t row;
     int sign;
     int64_t per_count;
@@ -26,27 +26,27 @@ struct axis {
     double cell_width;
 };
 
-struct grid {
+struct cell_grid {
     uint32_t axis_count;
-    struct axis axes[MOST_AXES]; /* the value's comes first */
-    double query_work;           /* on average, in probes */
+    struct grid_axis axes[MOST_AXES]; /* the value's comes first */
+    double query_work;                /* on average, in probes */
 };
 
 /** False if memory runs out. */
-bool fit_grid(struct grid *grid, const struct census *census, uint32_t tabled);
+bool fit_grid(struct cell_grid *grid, const struct census *census, uint32_t tabled);
 
 /** The cells cover more of the entries' spread as they get finer. The outer two have no end. */
-void cut_axis(struct axis *axis, uint32_t cells);
+void cut_axis(struct grid_axis *axis, uint32_t cells);
 
 static inline bool is_equation(const struct plane *plane, uint32_t row) {
     return plane->low[row] == plane->high[row];
 }
 
-static inline int128 axis_weight(const struct axis *axis, const struct join_problem *problem,
-                                 const struct flip *flip) {
+static inline int128 axis_weight(const struct grid_axis *axis, const struct join_problem *problem,
+                                 const struct priced_flip *flip) {
     return axis->sign * flip_weight(problem, flip, axis->row) -
            axis->per_count * flip_weight(problem, flip, COUNT_ROW);
 }
 
 /** What the base leaves. */
-int128 axis_room(const struct axis *axis, const struct census *census);
+int128 axis_room(const struct grid_axis *axis, const struct census *census);

@@ -17,7 +17,7 @@ static const double RESTART_GAIN = 1.3;
 static const double LONGEST_FIRST_LEVEL = 1e5; /* nominal seconds */
 
 /* What the last forecast was made for. */
-struct forecast {
+struct last_forecast {
     double seconds, made_at;
     int64_t to_beat;
     uint32_t cards;
@@ -48,6 +48,10 @@ void join_close(struct join *join) {
     planes_close(&join->planes);
     join_problem_close(&join->problem);
     free(join);
+}
+
+bool is_join_state(struct word_cursor saved) {
+    return next_word(&saved) == JOIN_STATE;
 }
 
 static bool open_planes(struct join *join) {
@@ -109,17 +113,17 @@ static void reconsider_pass(struct join *join) {
     struct pass *pass = &join->pass;
     struct open_plane *open = join->planes.list[pass->place];
     int64_t to_beat = max_i64(pass->to_beat, value_to_beat(join, open));
-    struct grid grid;
+    struct cell_grid grid;
     if (to_beat < open->ceiling && pass_seconds_left(join) > SHORTEST_ROUND &&
         RESTART_GAIN * estimate_plane(join, &join->census, open, to_beat, &grid).seconds <
             pass_seconds_foretold(join))
         pass_drop(join);
 }
 
-static void update_forecast(struct join *join, struct forecast *last) {
-    struct forecast now = {last->seconds, join->seconds, value_to_beat(join, join->planes.list[0]),
-                           join->timing.hardware.cards,
-                           join->pass.plan ? join->pass.plan_number : 0};
+static void update_forecast(struct join *join, struct last_forecast *last) {
+    struct last_forecast now = {
+        last->seconds, join->seconds, value_to_beat(join, join->planes.list[0]),
+        join->timing.hardware.cards, join->pass.plan ? join->pass.plan_number : 0};
     bool has_news = now.to_beat != last->to_beat || now.cards != last->cards ||
                     now.made_at >= 2 * last->made_at;
     if (has_news && join->pass.plan)
@@ -182,7 +186,7 @@ static bool begin(struct join *join) {
 }
 
 static bool run_passes(struct join *join) {
-    struct forecast forecast = {.seconds = INFINITY};
+    struct last_forecast forecast = {.seconds = INFINITY};
     for (look_around(join); next_plane(join, INFEASIBLE_BOUND) != NO_INDEX; look_around(join)) {
         update_forecast(join, &forecast);
         double left = forecast.seconds + pass_seconds_left(join);

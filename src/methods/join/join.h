@@ -4,9 +4,6 @@
 
 #include "methods/proof.h"
 
-/** The first word of the state that it saves. */
-enum { JOIN_STATE = 2 };
-
 struct join;
 
 /** It will list solutions in `list`, which is settled. Those that are there win ties. NULL if
@@ -27,6 +24,9 @@ struct join_outlook {
 
 /** It depends on the model and the list alone, unless the brake acts. */
 struct join_outlook join_outlook(struct join *join);
+
+/** Whether the words are those that a join has saved. */
+bool is_join_state(struct word_cursor saved);
 
 /** Goes on from `proof->saved`, if that is a join's. It tells `found` and `bounded` as it goes, and
  * leaves `listed` to the caller. It gives up where a pass could not even be numbered. */

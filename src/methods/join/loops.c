@@ -56,7 +56,7 @@ struct follower {
     uint32_t query, words[WIDE / 4];
 };
 
-struct batch {
+struct probe_batch {
     uint32_t places[HELD_QUERIES][WIDE / 4];
     uint64_t numbers[HELD_QUERIES];
     struct probe probes[BATCH];
@@ -68,7 +68,7 @@ SHARED_INLINE const uint32_t *entry_at(uint32_t width, struct join_table table, 
 }
 
 SHARED_INLINE void run_probes(uint32_t width, const struct join_plan *plan, struct join_table table,
-                              struct batch *batch, uint32_t count, struct matches *matches) {
+                              struct probe_batch *batch, uint32_t count, struct matches *matches) {
     uint16_t alive[BATCH];
     uint32_t hits = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -104,7 +104,7 @@ SHARED_INLINE uint64_t run_queries(uint32_t width, const struct join_plan *plan,
                                    struct matches *matches) {
     struct numbering side = numbering_of(plan, &plan->queries);
     struct subset subset;
-    struct batch batch;
+    struct probe_batch batch;
     int32_t empty[WIDE], sum[WIDE];
     uint32_t steps[WIDE], held = 0, count = 0;
     int64_t to_beat = matches->later_to_beat;

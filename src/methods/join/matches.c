@@ -19,7 +19,7 @@ uint32_t flips_of_pair(const struct join_plan *plan, uint64_t query, uint64_t en
     return count + add_flips(plan, &plan->queries, query, plan->entries.flips, flips + count);
 }
 
-bool check_pair(const struct join_plan *plan, struct match *pair, int64_t to_beat) {
+bool check_pair(const struct join_plan *plan, struct valued_pair *pair, int64_t to_beat) {
     const int128 *rooms = plan_part(plan, plan->exact), *weights = rooms + 2 * (size_t)plan->rows;
     uint32_t flips[2 * MOST_DEPTH], count = flips_of_pair(plan, pair->query, pair->entry, flips);
     int128 value = plan->base_value;
@@ -36,14 +36,14 @@ bool check_pair(const struct join_plan *plan, struct match *pair, int64_t to_bea
 }
 
 int compare_pairs(const void *left, const void *right) {
-    const struct match *a = left, *b = right;
+    const struct valued_pair *a = left, *b = right;
     if (a->query != b->query)
         return a->query < b->query ? -1 : 1;
     return (a->entry > b->entry) - (a->entry < b->entry);
 }
 
 static int compare_matches(const void *left, const void *right) {
-    const struct match *a = left, *b = right;
+    const struct valued_pair *a = left, *b = right;
     return a->value != b->value ? (a->value > b->value ? -1 : 1) : compare_pairs(a, b);
 }
 
@@ -62,7 +62,7 @@ static void keep_best(struct matches *matches) {
 }
 
 void matches_offer(struct matches *matches, uint64_t query, uint64_t entry) {
-    struct match pair = {0, query, entry};
+    struct valued_pair pair = {0, query, entry};
     if (!check_pair(matches->plan, &pair, matches->to_beat) ||
         (matches->out_of_memory |= !GROW(matches->list, matches->room, matches->count + 1)))
         return;
@@ -74,7 +74,7 @@ void matches_offer(struct matches *matches, uint64_t query, uint64_t entry) {
 void matches_end(struct matches *matches, struct word_list *findings) {
     if (matches->count > 0)
         keep_best(matches);
-    add_words(findings, matches->list, matches->count * MATCH_WORDS);
+    add_words(findings, matches->list, matches->count * PAIR_WORDS);
     findings->out_of_memory |= matches->out_of_memory;
     free(matches->list);
 }

@@ -5,19 +5,19 @@
 #include "methods/join/plan.h"
 
 /** It is also a record of a round's findings. */
-struct match {
+struct valued_pair {
     int64_t value;
     uint64_t query, entry;
 };
 
-enum { MATCH_WORDS = sizeof(struct match) / sizeof(uint64_t) };
+enum { PAIR_WORDS = sizeof(struct valued_pair) / sizeof(uint64_t) };
 
 /** Of pairs with one value, those with the lowest numbers are kept. */
 struct matches {
     const struct join_plan *plan;
     int64_t to_beat;
     int64_t later_to_beat; /* for queries after all that have been offered; it rises */
-    struct match *list;
+    struct valued_pair *list;
     size_t count, room;
     bool out_of_memory;
 };
@@ -27,7 +27,7 @@ C_LINKAGE uint32_t flips_of_pair(const struct join_plan *plan, uint64_t query, u
                                  uint32_t flips[2 * MOST_DEPTH]);
 
 /** Whether the pair keeps every rule and beats `to_beat`. If so it gives its value. */
-C_LINKAGE bool check_pair(const struct join_plan *plan, struct match *pair, int64_t to_beat);
+C_LINKAGE bool check_pair(const struct join_plan *plan, struct valued_pair *pair, int64_t to_beat);
 
 /** A round's orders are the value to beat. */
 static inline struct matches matches_begin(const struct join_plan *plan, const void *orders) {

@@ -5,7 +5,8 @@
 
 static const double WEIGHT_OF_FORECAST = 0.05; /* in seconds of the pass's own record */
 
-static bool plan_pass(struct join *join, const struct grid *grid, struct pass_estimate estimate) {
+static bool plan_pass(struct join *join, const struct cell_grid *grid,
+                      struct pass_estimate estimate) {
     struct pass *pass = &join->pass;
     if (isinf(estimate.seconds) || pass->census.splits[estimate.tabled].queries > MOST_QUERIES)
         return false;
@@ -19,7 +20,7 @@ static bool plan_pass(struct join *join, const struct grid *grid, struct pass_es
 
 bool pass_begin(struct join *join, uint32_t place, int64_t to_beat) {
     struct pass *pass = &join->pass;
-    struct grid grid;
+    struct cell_grid grid;
     pass->place = place;
     pass->to_beat = to_beat;
     pass->next = 0;
@@ -29,7 +30,7 @@ bool pass_begin(struct join *join, uint32_t place, int64_t to_beat) {
 
 void pass_resume(struct join *join, uint32_t tabled) {
     struct pass *pass = &join->pass;
-    struct grid grid;
+    struct cell_grid grid;
     if (allocated(&join->budget, fit_grid(&grid, &pass->census, tabled)) &&
         plan_pass(join, &grid,
                   estimate_split(&join->timing, &pass->census, tabled, grid.query_work,
@@ -62,7 +63,8 @@ double pass_seconds_foretold(const struct join *join) {
                        (double)(pass->plan->queries.subsets - pass->next) * pass->plan->query_work);
 }
 
-static bool solution_of(const struct join *join, struct match pair, struct solution *solution) {
+static bool solution_of(const struct join *join, struct valued_pair pair,
+                        struct solution *solution) {
     const struct census *census = &join->pass.census;
     uint32_t flips[2 * MOST_DEPTH];
     int64_t *counts;
@@ -71,7 +73,7 @@ static bool solution_of(const struct join *join, struct match pair, struct solut
     memcpy(counts, census->plane->base, join->problem.items * sizeof *counts);
     for (uint32_t left = flips_of_pair(join->pass.plan, pair.query, pair.entry, flips); left > 0;
          left--) {
-        const struct flip *flip = &census->flips[flips[left - 1]];
+        const struct priced_flip *flip = &census->flips[flips[left - 1]];
         counts[flip->item] += flip->change;
         if (flip->replaced != NO_INDEX)
             counts[flip->replaced] = 0;
@@ -86,8 +88,8 @@ static bool solution_of(const struct join *join, struct match pair, struct solut
 static bool list_findings(struct join *join, struct word_list *findings) {
     const struct join_plan *plan = join->pass.plan;
     const struct open_plane *open = join->planes.list[join->pass.place];
-    struct match *pairs = (struct match *)findings->words;
-    size_t count = findings->count / MATCH_WORDS;
+    struct valued_pair *pairs = (struct valued_pair *)findings->words;
+    size_t count = findings->count / PAIR_WORDS;
     if (count > 0)
         qsort(pairs, count, sizeof *pairs, compare_pairs);
     for (size_t i = 0; i < count; i++) {

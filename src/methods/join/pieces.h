@@ -1,5 +1,5 @@
 /* The join's back ends. A round's plan is a `struct join_plan`, its orders are the value to beat, a
- * piece is a query, and the findings are each a `struct match`. */
+ * piece is a query, and the findings are each a `struct valued_pair`. */
 #pragma once
 
 #include "methods/round.h"

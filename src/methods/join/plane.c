@@ -75,12 +75,12 @@ bool plane_is_refuted(struct plane *plane, const double *ray) {
 
 struct flip_list {
     int128 budget, least_cost;
-    struct flip *flips; /* or NULL, to find only the least cost */
+    struct priced_flip *flips; /* or NULL, to find only the least cost */
     uint32_t count;
 };
 
 /* Returns true if a dearer flip might still be listed. */
-static bool offer_flip(struct flip_list *list, struct flip flip) {
+static bool offer_flip(struct flip_list *list, struct priced_flip flip) {
     list->least_cost = flip.cost < list->least_cost ? flip.cost : list->least_cost;
     if (!list->flips || flip.cost > list->budget)
         return false;
@@ -96,7 +96,7 @@ static void offer_flips(const struct plane *plane, struct choice choice, struct 
     int128 profit = taken == NO_INDEX ? 0 : plane->profits[taken];
     for (uint32_t item = choice.first; item < choice.end; item++) {
         int64_t sign = item == taken ? -1 : 1;
-        struct flip flip = {0, item, item == taken ? NO_INDEX : taken, 0, 0, 0};
+        struct priced_flip flip = {0, item, item == taken ? NO_INDEX : taken, 0, 0, 0};
         int128 step = item == taken ? profit : profit - plane->profits[item];
         for (bool more = item != taken || !choice.takes_one;
              more && flip.change * sign < plane->problem->ranges[item];) {
@@ -138,7 +138,7 @@ int64_t plane_bound(const struct plane *plane) {
 }
 
 static int compare_flips(const void *left, const void *right) {
-    const struct flip *a = left, *b = right;
+    const struct priced_flip *a = left, *b = right;
     if (a->cost != b->cost)
         return a->cost < b->cost ? -1 : 1;
     if (a->item != b->item)
@@ -146,7 +146,8 @@ static int compare_flips(const void *left, const void *right) {
     return llabs(a->change) < llabs(b->change) ? -1 : 1;
 }
 
-uint32_t list_flips(const struct plane *plane, int128 budget, struct flip flips[MOST_FLIPS]) {
+uint32_t list_flips(const struct plane *plane, int128 budget,
+                    struct priced_flip flips[MOST_FLIPS]) {
     const struct join_problem *problem = plane->problem;
     struct flip_list list = {budget, NO_FLIP, flips, 0};
     for (const struct ranked_choice *choice = plane->order;
@@ -156,7 +157,7 @@ uint32_t list_flips(const struct plane *plane, int128 budget, struct flip flips[
         if (list.count > MOST_FLIPS)
             break;
         qsort(flips + first, list.count - first, sizeof *flips, compare_flips);
-        for (struct flip *flip = flips + first; flip < flips + list.count; flip++) {
+        for (struct priced_flip *flip = flips + first; flip < flips + list.count; flip++) {
             flip->first = first;
             flip->end = list.count;
         }

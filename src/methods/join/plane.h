@@ -31,7 +31,7 @@ struct plane {
     struct arena arena;
 };
 
-struct flip {
+struct priced_flip {
     int128 cost;
     uint32_t item;
     uint32_t replaced; /* the member of its group that leaves, or NO_INDEX */
@@ -59,9 +59,9 @@ static inline int128 plane_budget(const struct plane *plane, int64_t to_beat) {
 
 /** Writes the flips within the budget, in an order that does not depend on it: choice by choice,
  * and each the cheapest first. Returns how many, or over MOST_FLIPS if there is no room for all. */
-uint32_t list_flips(const struct plane *plane, int128 budget, struct flip flips[MOST_FLIPS]);
+uint32_t list_flips(const struct plane *plane, int128 budget, struct priced_flip flips[MOST_FLIPS]);
 
-static inline int128 flip_weight(const struct join_problem *problem, const struct flip *flip,
+static inline int128 flip_weight(const struct join_problem *problem, const struct priced_flip *flip,
                                  uint32_t row) {
     int128 weight = (int128)flip->change * item_weights(problem, flip->item)[row];
     return flip->replaced == NO_INDEX ? weight

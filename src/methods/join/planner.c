@@ -12,7 +12,7 @@ static const double COST_SPAN = 6;
 
 struct planning {
     const struct census *census;
-    const struct grid *grid;
+    const struct cell_grid *grid;
     struct join_plan *plan;
     struct lane_scale scales[MOST_AXES];
 };
@@ -35,7 +35,7 @@ static void place_side(struct join_plan *plan, struct join_side *side, uint32_t 
     side->empty[UNITS_LANE] = (int32_t)units;
 }
 
-static struct lane_scale scale_of(const struct axis *axis) {
+static struct lane_scale scale_of(const struct grid_axis *axis) {
     double factor = (1 << CELL_BITS) / axis->cell_width;
     int shift = FACTOR_BITS - ilogb(factor);
     double origin = axis->use.mean * factor - axis->cells * (double)(1 << (CELL_BITS - 1));
@@ -43,7 +43,7 @@ static struct lane_scale scale_of(const struct axis *axis) {
 }
 
 /* Rounded down, by far more than floating point can err. */
-static int32_t cell_price(const struct census *census, const struct axis *axis,
+static int32_t cell_price(const struct census *census, const struct grid_axis *axis,
                           struct lane_scale scale) {
     const struct plane *plane = census->plane;
     double price = axis->row == VALUE_ROW
@@ -57,7 +57,7 @@ static int32_t cell_price(const struct census *census, const struct axis *axis,
 static void plan_lanes(struct planning *job) {
     struct join_plan *plan = job->plan;
     for (uint32_t number = 0; number < job->grid->axis_count; number++) {
-        const struct axis *axis = &job->grid->axes[number];
+        const struct grid_axis *axis = &job->grid->axes[number];
         struct lane_scale scale = job->scales[number] = scale_of(axis);
         uint32_t lane = VALUE_LANE + number, cells = axis->cells;
         plan->cell_prices[lane] = cell_price(job->census, axis, scale);
@@ -74,7 +74,7 @@ static void plan_lanes(struct planning *job) {
 }
 
 /* Of the equations' weights of a flip, or with NULL of what the base leaves of them. */
-static int32_t hash_equations(const struct plane *plane, const struct flip *flip) {
+static int32_t hash_equations(const struct plane *plane, const struct priced_flip *flip) {
     uint32_t hash = 0;
     for (uint32_t row = 0; row < plane->problem->rows; row++)
         if (is_equation(plane, row))
@@ -85,7 +85,7 @@ static int32_t hash_equations(const struct plane *plane, const struct flip *flip
 }
 
 /* An entry adds its flips' weights up, and a query takes them off the room, so its `sign` is -1. */
-static void fill_vector(const struct planning *job, const struct flip *flip, uint32_t offset,
+static void fill_vector(const struct planning *job, const struct priced_flip *flip, uint32_t offset,
                         int32_t sign, int32_t *vector) {
     const struct census *census = job->census;
     vector[HASH_LANE] = (int32_t)((uint32_t)sign * (uint32_t)hash_equations(census->plane, flip));
@@ -101,7 +101,7 @@ static void fill_vector(const struct planning *job, const struct flip *flip, uin
 
 static void fill_side(const struct planning *job, struct join_side *side, uint32_t offset,
                       int32_t sign) {
-    const struct flip *flips = job->census->flips + offset;
+    const struct priced_flip *flips = job->census->flips + offset;
     int32_t *vectors = (int32_t *)plan_part(job->plan, side->vectors);
     uint64_t *ways = (uint64_t *)plan_part(job->plan, side->ways);
     size_t stride = (size_t)side->flips + 1;
@@ -127,13 +127,14 @@ static void fill_exact(const struct planning *job) {
         *exact++ = plane->low[row] == NO_LOW ? -NO_LIMIT : plane->low[row] - plane->totals[row];
         *exact++ = plane->high[row] == NO_HIGH ? NO_LIMIT : plane->high[row] - plane->totals[row];
     }
-    for (const struct flip *flip = census->flips; flip < census->flips + census->count; flip++)
+    for (const struct priced_flip *flip = census->flips; flip < census->flips + census->count;
+         flip++)
         for (uint32_t row = 0; row < job->plan->rows; row++)
             *exact++ = flip_weight(plane->problem, flip, row);
 }
 
-struct join_plan *make_plan(const struct census *census, uint32_t tabled, const struct grid *grid,
-                            uint32_t wanted) {
+struct join_plan *make_plan(const struct census *census, uint32_t tabled,
+                            const struct cell_grid *grid, uint32_t wanted) {
     const struct plane *plane = census->plane;
     int32_t budget = (int32_t)(census->budget >> census->budget_shift);
     double cost_unit = COST_SPAN * census->splits[tabled].leftover * budget / 128;

@@ -1,7 +1,5 @@
 #include "methods/join/state.h"
 
-#include "methods/join/join.h"
-
 int64_t value_to_beat(const struct join *join, const struct open_plane *open) {
     const struct listed_solution *last = shortlist_last(join->list);
     int64_t to_beat = max_i64(join->problem.least_value, join->known) - 1;

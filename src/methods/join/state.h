@@ -12,7 +12,7 @@ struct pass {
     uint32_t place;  /* of the plane */
     int64_t to_beat; /* it rises from the plan's */
     uint64_t next;   /* query */
-    enum pool pool;
+    enum hardware_pool pool;
     double timed_queries, timed_seconds;
     struct census census;
 };
@@ -37,6 +37,9 @@ enum { FIND_BITS = 48 };
 
 /** What a solution in that plane must beat to get into the list. */
 int64_t value_to_beat(const struct join *join, const struct open_plane *open);
+
+/** The first word of what it saves. */
+enum { JOIN_STATE = 2 };
 
 /** A state_writer. */
 void write_join(const void *state, struct word_list *words);

@@ -11,31 +11,31 @@ static const double PASS_SECONDS[POOLS] = {2e-4, 2e-3, 3e-3};
 static const double WEIGHT_OF_GUESS = 0.02; /* in seconds of measurement */
 static const double MEMORY_OF_RECORD = 0.9;
 
-static double probes_per_second(struct proof_hardware hardware, enum pool pool) {
+static double probes_per_second(struct proof_hardware hardware, enum hardware_pool pool) {
     return (pool != ON_CARDS ? hardware.threads / THREAD_PROBE_SECONDS : 0) +
            (pool != ON_THREADS ? hardware.cards / CARD_PROBE_SECONDS : 0);
 }
 
-double seconds_for(const struct timing *timing, enum pool pool, double work) {
+double seconds_for(const struct timing *timing, enum hardware_pool pool, double work) {
     struct track_record record = timing->records[pool];
     return work / probes_per_second(timing->hardware, pool) * (record.measured + WEIGHT_OF_GUESS) /
            (record.foretold + WEIGHT_OF_GUESS);
 }
 
-void record_time(struct timing *timing, enum pool pool, double work, double seconds) {
+void record_time(struct timing *timing, enum hardware_pool pool, double work, double seconds) {
     struct track_record *record = &timing->records[pool];
     record->measured = record->measured * MEMORY_OF_RECORD + seconds;
     record->foretold =
         record->foretold * MEMORY_OF_RECORD + work / probes_per_second(timing->hardware, pool);
 }
 
-void set_guesses(struct round *round, enum pool pool, double query_work) {
+void set_guesses(struct round *round, enum hardware_pool pool, double query_work) {
     round->thread_seconds = pool != ON_CARDS ? query_work * THREAD_PROBE_SECONDS : 0;
     round->card_seconds = pool != ON_THREADS ? query_work * CARD_PROBE_SECONDS : 0;
 }
 
 /* Every node and every card builds a table of its own. INFINITY if the pool cannot. */
-static double build_seconds(struct proof_hardware hardware, enum pool pool, double entries,
+static double build_seconds(struct proof_hardware hardware, enum hardware_pool pool, double entries,
                             uint32_t width) {
     if (entries > MOST_ENTRIES)
         return INFINITY;
@@ -49,9 +49,9 @@ static double build_seconds(struct proof_hardware hardware, enum pool pool, doub
 
 struct pass_estimate estimate_split(const struct timing *timing, const struct census *census,
                                     uint32_t tabled, double query_work, uint32_t width) {
-    struct split split = census->splits[tabled];
+    struct split_sizes split = census->splits[tabled];
     struct pass_estimate best = {tabled, ON_THREADS, INFINITY, INFINITY};
-    for (enum pool pool = ON_THREADS; pool < POOLS; pool++) {
+    for (enum hardware_pool pool = ON_THREADS; pool < POOLS; pool++) {
         double build = build_seconds(timing->hardware, pool, split.entries, width);
         if (isinf(build) || build > timing->longest_build)
             continue;

@@ -4,7 +4,7 @@
 #include "methods/join/census.h"
 #include "methods/proof.h"
 
-enum pool { ON_THREADS, ON_CARDS, ON_BOTH, POOLS };
+enum hardware_pool { ON_THREADS, ON_CARDS, ON_BOTH, POOLS };
 
 /** The seconds that queries have taken, beside those that were foretold for them. */
 struct track_record {
@@ -19,7 +19,7 @@ struct timing {
 
 struct pass_estimate {
     uint32_t tabled;
-    enum pool pool;
+    enum hardware_pool pool;
     double build_seconds, seconds; /* the second includes the first */
 };
 
@@ -32,9 +32,9 @@ struct pass_estimate estimate_pass(const struct timing *timing, const struct cen
                                    double query_work, uint32_t width);
 
 /** What so much work is expected to take. */
-double seconds_for(const struct timing *timing, enum pool pool, double work);
+double seconds_for(const struct timing *timing, enum hardware_pool pool, double work);
 
-void record_time(struct timing *timing, enum pool pool, double work, double seconds);
+void record_time(struct timing *timing, enum hardware_pool pool, double work, double seconds);
 
 /** Lets the round run on the pool. */
-void set_guesses(struct round *round, enum pool pool, double query_work);
+void set_guesses(struct round *round, enum hardware_pool pool, double query_work);
