@@ -35,3 +35,6 @@ struct gpu {
 /** The usable cards of this process. When there are none, the error says why, and its kind is
  * ERROR_RUN if the driver is at fault. Starts the driver, which takes a good part of a second. */
 C_LINKAGE bool gpu_list(struct gpu gpus[MAX_GPUS], uint32_t *count, struct error *error);
+
+/** Makes the card the calling thread's, and tells how many of its bytes are free. */
+C_LINKAGE bool gpu_free_memory(int device, size_t *bytes, struct error *error);

@@ -39,12 +39,12 @@ bool choose_gpu(const struct visible_gpus *visible_by_rank, uint32_t ranks, uint
     }
     struct reach_table table = {ranks, MAX_NODE_GPUS, reach};
     ok = ok && share_one_each(table, may_share, chosen, error);
-    *choice = (struct gpu_choice){NO_DEVICE, false};
+    *choice = (struct gpu_choice){NO_DEVICE, 0};
     for (uint32_t device = 0; ok && device < visible_by_rank[me].count; device++)
         if (card_number(&cards, &visible_by_rank[me].gpus[device]) == chosen[me])
             choice->device = (int)device;
     for (uint32_t rank = 0; ok && choice->device != NO_DEVICE && rank < ranks; rank++)
-        choice->shared |= rank != me && chosen[rank] == chosen[me];
+        choice->other_ranks += rank != me && chosen[rank] == chosen[me];
     free(reach);
     free(chosen);
     return ok;

@@ -11,8 +11,8 @@ struct visible_gpus {
 };
 
 struct gpu_choice {
-    int device; /* in the rank's own numbering, or NO_DEVICE */
-    bool shared;
+    int device;           /* in the rank's own numbering, or NO_DEVICE */
+    uint32_t other_ranks; /* that drive the same card */
 };
 
 /** The choice for the node's rank `me`. A card serves one rank unless `may_share`. */

@@ -87,9 +87,16 @@ bool comm_node_shared(struct comm *comm, bool wait) {
 }
 
 void comm_send(struct comm *comm, uint32_t to, int tag, const void *body, size_t size) {
-    struct message *message = message_create(comm->rank, tag, size);
-    if (size > 0)
-        memcpy(message->body, body, size);
+    comm_send_joined(comm, to, tag, body, size, NULL, 0);
+}
+
+void comm_send_joined(struct comm *comm, uint32_t to, int tag, const void *head, size_t head_size,
+                      const void *rest, size_t rest_size) {
+    struct message *message = message_create(comm->rank, tag, head_size + rest_size);
+    if (head_size > 0)
+        memcpy(message->body, head, head_size);
+    if (rest_size > 0)
+        memcpy((char *)message->body + head_size, rest, rest_size);
     if (to != comm->rank) {
         if (comm->transport)
             comm->transport->send(comm->link, to, message);

@@ -55,6 +55,9 @@ bool comm_node_shared(struct comm *comm, bool wait);
 /* Messages between two ranks arrive in the order in which they were sent. Neither call blocks. */
 
 void comm_send(struct comm *comm, uint32_t to, int tag, const void *body, size_t size);
+/** One message of a head and the rest. */
+void comm_send_joined(struct comm *comm, uint32_t to, int tag, const void *head, size_t head_size,
+                      const void *rest, size_t rest_size);
 static inline bool comm_has_own_messages(const struct comm *comm) {
     return comm->own.first != NULL;
 }

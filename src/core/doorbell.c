@@ -3,11 +3,7 @@
 #include "core/clock.h"
 
 void doorbell_open(struct doorbell *bell) {
-    pthread_condattr_t attributes;
-    pthread_condattr_init(&attributes);
-    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
-    pthread_cond_init(&bell->ringing, &attributes);
-    pthread_condattr_destroy(&attributes);
+    open_timed_condition(&bell->ringing);
     pthread_mutex_init(&bell->lock, NULL);
     bell->rung = false;
 }

@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 void error_set(struct error *error, enum error_kind kind, const char *format, ...) {
     va_list arguments;
@@ -20,4 +21,8 @@ void warn_user(const struct warnings *warnings, const char *format, ...) {
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     warnings->say(message, warnings->context);
+}
+
+bool is_out_of_memory(const struct error *error) {
+    return error->kind != ERROR_NONE && strstr(error->message, "out of memory");
 }

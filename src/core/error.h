@@ -32,6 +32,9 @@ static inline bool out_of_memory(struct error *error) {
     return FAIL(error, ERROR_RUN, "out of memory");
 }
 
+/** CUDA says it in the same words. */
+C_LINKAGE bool is_out_of_memory(const struct error *error);
+
 /** Where warnings go. With no `say` they are dropped. */
 struct warnings {
     void (*say)(const char *message, void *context);

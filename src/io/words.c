@@ -1,5 +1,7 @@
 #include "io/words.h"
 
+#include "core/arrays.h"
+
 #include <endian.h>
 #include <errno.h>
 #include <stdlib.h>
@@ -7,7 +9,7 @@
 #include <sys/stat.h>
 #include <zlib.h>
 
-enum { WORD = sizeof(uint64_t) };
+enum { WORD = sizeof(uint64_t), BLOCK_WORDS = 4096 };
 
 static void write_bytes(struct word_writer *out, const void *bytes, size_t size) {
     out->checksum = crc32_z(out->checksum, bytes, size);
@@ -26,8 +28,17 @@ void write_word(struct word_writer *out, uint64_t word) {
 }
 
 void write_words(struct word_writer *out, const uint64_t *words, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        write_word(out, words[i]);
+    uint64_t block[BLOCK_WORDS];
+    for (size_t size; (size = min_u64(count, BLOCK_WORDS)) > 0; words += size, count -= size) {
+        for (size_t i = 0; i < size; i++)
+            block[i] = htole64(words[i]);
+        write_bytes(out, block, size * WORD);
+    }
+}
+
+void write_word_list(struct word_writer *out, const struct word_list *list) {
+    write_word(out, list->count);
+    write_words(out, list->words, list->count);
 }
 
 void words_end(struct word_writer *out) {
@@ -81,6 +92,16 @@ uint64_t read_word(struct word_reader *in) {
 void read_words(struct word_reader *in, uint64_t *words, size_t count) {
     for (size_t i = 0; i < count; i++)
         words[i] = read_word(in);
+}
+
+bool read_word_list(struct word_reader *in, struct word_list *list) {
+    uint64_t count = read_word(in);
+    if (in->next > in->size || count > (in->size - in->next) / WORD ||
+        !GROW(list->words, list->room, count))
+        return false;
+    list->count = count;
+    read_words(in, list->words, count);
+    return true;
 }
 
 bool words_are_over(const struct word_reader *in) {

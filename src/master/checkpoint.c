@@ -11,8 +11,11 @@
 #include <stdlib.h>
 #include <zlib.h>
 
-/* The formats differ in their hashes and their solutions alone. */
-enum { KNAPSACK_FORMAT = 1, GENERAL_FORMAT = 2, NO_VALUE_WORD = -1 };
+/* The first two differ in their hashes and their solutions alone. The next two are those with a
+ * section for the proof. */
+enum { KNAPSACK_FORMAT = 1, GENERAL_FORMAT = 2, WITH_PROOF = 2, LAST_FORMAT = 4 };
+
+enum { NO_VALUE_WORD = -1 };
 
 /* What a checkpoint holds in the place of options that a method does not have. */
 static const uint64_t UNUSED_SETTINGS[METHOD_OPTIONS] = {10, 0};
@@ -22,6 +25,12 @@ static const char MAGIC[WORDS_MAGIC_SIZE] = "mochila.resume\n";
 struct saving {
     const struct ledger *ledger;
     struct run_identity identity;
+    struct word_list list;
+};
+
+/* What the user should hear of a checkpoint that was used only in part. */
+struct losses {
+    const char *iterations, *proof; /* why they are lost, or NULL */
 };
 
 struct run_identity run_identity(uint32_t method, uint32_t proof_revision,
@@ -35,6 +44,10 @@ struct run_identity run_identity(uint32_t method, uint32_t proof_revision,
 
 static uint64_t format_for(const struct search *search) {
     return search->instance ? KNAPSACK_FORMAT : GENERAL_FORMAT;
+}
+
+static uint64_t without_proof(uint64_t format) {
+    return format > GENERAL_FORMAT ? format - WITH_PROOF : format;
 }
 
 static void write_packing(struct word_writer *out, const struct solution *solution,
@@ -69,7 +82,9 @@ static void write_checkpoint(FILE *file, const void *content) {
     struct run_identity id = saving->identity;
     struct word_writer out = words_begin(file, MAGIC);
     const struct search *search = ledger->search;
-    const uint64_t run[] = {format_for(search), id.hash, id.method, search->seed};
+    bool has_proof = ledger->list.wanted > 1 || !proof_log_is_empty(&ledger->proof_log);
+    const uint64_t run[] = {format_for(search) + (has_proof ? WITH_PROOF : 0), id.hash, id.method,
+                            search->seed};
     const uint64_t state[] = {search->method->revision, id.proof_revision,       id.plan_hash,
                               (uint64_t)ledger->target, (uint64_t)ledger->bound, ledger->proved,
                               ledger->replayed};
@@ -80,11 +95,12 @@ static void write_checkpoint(FILE *file, const void *content) {
     write_words(&out, state, COUNT_OF(state));
     write_solution(&out, search, &ledger->searched);
     write_solution(&out, search, &ledger->incumbent);
-    write_word(&out, ledger->done.count);
-    for (size_t i = 0; i < ledger->done.count; i++) {
-        write_word(&out, ledger->done.spans[i].first);
-        write_word(&out, ledger->done.spans[i].end);
+    if (has_proof) {
+        write_word(&out, ledger->list.wanted);
+        write_word_list(&out, &saving->list);
+        proof_log_write(&out, &ledger->proof_log);
     }
+    span_set_write(&out, &ledger->done);
     write_word(&out, ledger->epochs.count);
     write_word(&out, ledger->epochs.oldest);
     for (uint32_t place = 0; place < ledger->epochs.count; place++) {
@@ -97,7 +113,12 @@ static void write_checkpoint(FILE *file, const void *content) {
 
 bool checkpoint_save(const char *path, const struct ledger *ledger, struct run_identity identity,
                      struct error *error) {
-    return output_write(path, write_checkpoint, &(struct saving){ledger, identity}, error);
+    struct saving saving = {ledger, .identity = identity};
+    add_shortlist_words(&saving.list, &ledger->list);
+    bool ok = (!saving.list.out_of_memory || out_of_memory(error)) &&
+              output_write(path, write_checkpoint, &saving, error);
+    word_list_free(&saving.list);
+    return ok;
 }
 
 static bool damaged(struct error *fault, const char *what) {
@@ -121,17 +142,16 @@ static bool read_settings(struct word_reader *in, const struct search *search,
     return true;
 }
 
-static bool read_identity(struct word_reader *in, const struct search *search,
+static bool read_identity(struct word_reader *in, uint64_t format, const struct search *search,
                           struct run_identity ours, struct error *fault) {
-    uint64_t format = read_word(in);
-    if (format != KNAPSACK_FORMAT && format != GENERAL_FORMAT)
+    if (format < KNAPSACK_FORMAT || format > LAST_FORMAT)
         return FAIL(fault, ERROR_INPUT,
-                    "checkpoint format %" PRIu64 " is unknown; this version reads %d and %d",
-                    format, KNAPSACK_FORMAT, GENERAL_FORMAT);
+                    "checkpoint format %" PRIu64 " is unknown; this version reads %d to %d", format,
+                    KNAPSACK_FORMAT, LAST_FORMAT);
     char hint[OLD_READING_HINT_SIZE];
     uint64_t hash = read_word(in), method = read_word(in), seed = read_word(in), known = 0;
     /* Another method may work on another form of the same model, whose hash is another too. */
-    bool same_form = format == format_for(search);
+    bool same_form = without_proof(format) == format_for(search);
     if (same_form ? hash != ours.hash : method == ours.method)
         return FAIL(fault, ERROR_INPUT, "the checkpoint is of another instance%s",
                     old_reading_hint(search->model->reading_changes, hint));
@@ -199,18 +219,20 @@ static bool read_solution(struct word_reader *in, const struct search *search,
 }
 
 static bool read_spans(struct word_reader *in, struct span_set *done, struct error *fault) {
-    uint64_t count = read_word(in), least = 0;
-    for (uint64_t i = 0; i < count; i++) {
-        struct span span;
-        span.first = read_word(in);
-        span.end = read_word(in);
-        if (span.first < least || span.end <= span.first || span.end > INT64_MAX)
-            return damaged(fault, "its ranges are out of order");
-        if (!span_set_add(done, span))
-            return out_of_memory(fault);
-        least = span.end;
-    }
-    return true;
+    return span_set_read(in, (struct span){0, INT64_MAX}, done) ||
+           damaged(fault, "its ranges are out of order");
+}
+
+static bool read_proof(struct word_reader *in, struct ledger *ledger, uint64_t *wanted,
+                       struct error *fault) {
+    struct word_list list = {0};
+    *wanted = read_word(in);
+    bool ok = read_word_list(in, &list) && proof_log_read(in, &ledger->proof_log);
+    struct word_cursor cursor = cursor_at_start(&list);
+    ok = ok && (ledger->list.wanted == 1 ||
+                read_shortlist_words(&cursor, ledger->search->model, &ledger->list));
+    word_list_free(&list);
+    return ok || damaged(fault, "its proof makes no sense");
 }
 
 static bool read_epochs(struct word_reader *in, struct epochs *epochs, struct error *fault) {
@@ -232,9 +254,10 @@ static bool read_epochs(struct word_reader *in, struct epochs *epochs, struct er
 
 static bool read_checkpoint(struct word_reader *in, struct ledger *ledger,
                             const struct knapsack *knapsack, struct run_identity ours,
-                            const char **restart, struct error *fault) {
+                            struct losses *losses, struct error *fault) {
     const struct search *search = ledger->search;
-    if (!read_identity(in, search, ours, fault))
+    uint64_t format = read_word(in), wanted = 1;
+    if (!read_identity(in, format, search, ours, fault))
         return false;
     uint64_t revision = read_word(in), proof_revision = read_word(in), plan_hash = read_word(in);
     if (revision > search->method->revision || proof_revision > ours.proof_revision)
@@ -243,7 +266,8 @@ static bool read_checkpoint(struct word_reader *in, struct ledger *ledger,
     bool proved = read_word(in) != 0;
     ledger->replayed = read_word(in);
     if (!read_solution(in, search, knapsack, &ledger->searched, fault) ||
-        !read_solution(in, search, knapsack, &ledger->incumbent, fault))
+        !read_solution(in, search, knapsack, &ledger->incumbent, fault) ||
+        (format != without_proof(format) && !read_proof(in, ledger, &wanted, fault)))
         return false;
     if (ledger->searched.found)
         ledger->best =
@@ -255,24 +279,28 @@ static bool read_checkpoint(struct word_reader *in, struct ledger *ledger,
         return damaged(fault, "its figures contradict each other");
     if (proof_revision == ours.proof_revision) {
         ledger->bound = bound;
-        ledger->proved = proved;
+        ledger->proved = proved && (wanted == ledger->list.wanted || infeasible);
     }
+    if (proof_revision != ours.proof_revision)
+        losses->proof = "is of an earlier revision of the proof";
+    else if (wanted != ledger->list.wanted)
+        losses->proof = "is of another --best";
     bool has_plan = ledger->epochs.count > 0 || !search->method->learning;
     /* Once a target is reached, only the first iteration to reach it is remembered. */
     if (target != ledger->target && reaches(&ledger->searched, min_i64(target, ledger->target)))
-        *restart = "has passed another --target";
+        losses->iterations = "has passed another --target";
     else if (revision != search->method->revision)
-        *restart = "is of an earlier revision of the method";
+        losses->iterations = "is of an earlier revision of the method";
     else if (has_plan && plan_hash != ours.plan_hash)
-        *restart = "was planned from another solution of the linear relaxation";
-    return *restart || (read_spans(in, &ledger->done, fault) &&
-                        (!has_plan || read_epochs(in, &ledger->epochs, fault)));
+        losses->iterations = "was planned from another solution of the linear relaxation";
+    return losses->iterations || (read_spans(in, &ledger->done, fault) &&
+                                  (!has_plan || read_epochs(in, &ledger->epochs, fault)));
 }
 
 enum form checkpoint_form(const char *path) {
     struct word_reader in;
     bool exists = words_open(&in, path, MAGIC, "checkpoint", &(struct error){0}) && in.bytes;
-    uint64_t format = exists ? read_word(&in) : 0;
+    uint64_t format = exists ? without_proof(read_word(&in)) : 0;
     words_close(&in);
     if (format == KNAPSACK_FORMAT)
         return KNAPSACK_FORM;
@@ -284,15 +312,20 @@ bool checkpoint_load(const char *path, struct ledger *ledger, const struct knaps
                      struct error *error) {
     struct word_reader in;
     struct error fault;
-    const char *restart = NULL;
+    struct losses losses = {0};
     bool ok = words_open(&in, path, MAGIC, "checkpoint", &fault) &&
-              (!in.bytes || read_checkpoint(&in, ledger, knapsack, identity, &restart, &fault));
+              (!in.bytes || read_checkpoint(&in, ledger, knapsack, identity, &losses, &fault));
     words_close(&in);
     if (!ok)
         return FAIL(error, fault.kind, "%s: %s; it was left untouched", path, fault.message);
-    if (restart) {
+    if (losses.proof && !proof_log_is_empty(&ledger->proof_log)) {
+        warn_user(warnings, "%s %s: keeping its solutions, and starting the proof anew", path,
+                  losses.proof);
+        proof_log_free(&ledger->proof_log);
+    }
+    if (losses.iterations) {
         warn_user(warnings, "%s %s: keeping its solution, and counting iterations from 0", path,
-                  restart);
+                  losses.iterations);
         ledger_restart(ledger);
     }
     return true;

@@ -24,7 +24,8 @@ bool checkpoint_save(const char *path, const struct ledger *ledger, struct run_i
 enum form checkpoint_form(const char *path);
 
 /** Fills a fresh ledger, if the file exists, and never changes the file. Of another revision it
- * keeps only the solution. It leaves out the epochs of a search that was stopped before it had any.
+ * keeps only the solutions, and so it does of a proof for a list of another length. It leaves out
+ * the epochs of a search that was stopped before it had any.
  */
 bool checkpoint_load(const char *path, struct ledger *ledger, const struct knapsack *knapsack,
                      struct run_identity identity, const struct warnings *warnings,

@@ -7,6 +7,9 @@
  * which adds about half a range to the time to a target. */
 static const double AGE_SHARE = 1.0 / 8, AGE_SHARE_FOR_TARGET = 1.0 / 32;
 
+/* A round is closing when it has so long to go, and its ranges then shrink to the second length. */
+static const double CLOSING_SECONDS = 0.02, LAST_RANGE_SECONDS = 0.001;
+
 static uint64_t to_count(double iterations) {
     return (uint64_t)fmin(iterations + 1, 0x1p60);
 }
@@ -22,7 +25,7 @@ bool dealer_open(struct dealer *dealer, enum schedule schedule, const struct lan
                               .cutoff = end};
     if (!dealer->lanes)
         return out_of_memory(error);
-    for (uint32_t lane = 0; lane < lane_count; lane++)
+    for (uint32_t lane = 0; paces && lane < lane_count; lane++)
         dealer_set_pace(dealer, lane, paces[lane]);
     dealer->first_deals_left = dealer->working_lanes;
     return true;
@@ -31,6 +34,7 @@ bool dealer_open(struct dealer *dealer, enum schedule schedule, const struct lan
 void dealer_set_pace(struct dealer *dealer, uint32_t lane, struct lane_pace pace) {
     struct lane_pace *known = &dealer->lanes[lane].pace;
     dealer->total_rate += pace.rate - known->rate;
+    dealer->total_width += pace.width - known->width;
     dealer->working_lanes += (uint32_t)((pace.width > 0) - (known->width > 0));
     *known = pace;
 }
@@ -59,6 +63,17 @@ void dealer_open_span(struct dealer *dealer, struct span span) {
     dealer->spans[slot] = (struct open_span){span, span, 0};
     if (dealer->schedule == SCHEDULE_STATIC)
         draw_stripes(dealer, slot);
+}
+
+void dealer_open_round(struct dealer *dealer, struct span span) {
+    dealer->is_round = true;
+    dealer->first_deals_left = dealer->working_lanes;
+    dealer_open_span(dealer, span);
+}
+
+bool dealer_is_closing(const struct dealer *dealer) {
+    double little = fmax(dealer->total_rate * CLOSING_SECONDS, 2 * (double)dealer->total_width);
+    return dealer->ranges_out > 0 && (double)span_size(dealer->spans[0].rest) <= little;
 }
 
 /* Cuts up to `size` unfinished iterations off the front of `rest`. */
@@ -97,7 +112,15 @@ static struct span deal_by_pace(struct dealer *dealer, const struct dealt_lane *
         return cut_from(dealer, &open->rest, dealer->fixed_size);
     uint64_t left = span_size(open->rest);
     double share = lane->pace.rate / fmax(dealer->total_rate, lane->pace.rate);
-    double closing = (double)(dealer->end - open->rest.first) * share / (RANGES_AHEAD + 1);
+    double parts = RANGES_AHEAD + 1;
+    if (dealer->is_round) {
+        /* Pieces differ in length, so the last ones go to lanes that have run dry. */
+        if (lane->ranges_out > 0 && left <= dealer->total_width - lane->pace.width)
+            return (struct span){0, 0};
+        parts -= RANGES_AHEAD * share; /* a lane evens out the work of its own threads */
+        shortest_seconds *= LAST_RANGE_SECONDS / SHORTEST_RANGE_SECONDS;
+    }
+    double closing = (double)(dealer->end - open->rest.first) * share / parts;
     size = min_u64(size, to_count(fmax(closing, lane->pace.rate * shortest_seconds)));
     size = min_u64(size, to_count((double)span_size(open->span) * share));
     size = divide_up(size, lane->pace.width) * lane->pace.width;
@@ -136,4 +159,5 @@ void dealer_take_back(struct dealer *dealer, uint32_t lane) {
 
 void dealer_close(struct dealer *dealer) {
     free(dealer->lanes);
+    dealer->lanes = NULL;
 }

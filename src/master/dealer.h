@@ -1,6 +1,6 @@
-/* Splits iterations into ranges for the lanes of all ranks. It only counts, and sends nothing.
- * Lane number rank x LANES_PER_RANK + kind belongs to that rank.
- * Ranges come from open spans: the whole run, or for a method that learns, its open epochs. */
+/* Splits iterations or pieces into ranges for the lanes of all ranks. It only counts, and sends
+ * nothing. Lane number rank x LANES_PER_RANK + kind belongs to that rank. Ranges come from open
+ * spans: the whole run, a learning method's open epochs, or a proof's round. */
 #pragma once
 
 #include "core/error.h"
@@ -35,6 +35,8 @@ struct dealer {
     uint32_t lane_count, working_lanes;
     struct dealt_lane *lanes;
     double total_rate;
+    uint64_t total_width;
+    bool is_round;
     uint64_t end;    /* MaxIter */
     uint64_t cutoff; /* nothing from here on is wanted */
     uint64_t span_count;
@@ -46,13 +48,19 @@ struct dealer {
     bool seeks_target;
 };
 
-/** `paces` has an entry for each lane. */
+/** `paces` has an entry for each lane, or is NULL while none wants work. */
 bool dealer_open(struct dealer *dealer, enum schedule schedule, const struct lane_pace *paces,
                  uint32_t lane_count, uint64_t end, const struct span_set *done,
                  struct error *error);
 
 /** Follows the last span, and replaces the oldest, which must be finished. */
 void dealer_open_span(struct dealer *dealer, struct span span);
+
+/** The only span, once the paces are set. Everything waits for its end, so that is dealt finely. */
+void dealer_open_round(struct dealer *dealer, struct span span);
+
+/** Whether ranges of a round are out, and so little is left that lanes may soon wait for more. */
+bool dealer_is_closing(const struct dealer *dealer);
 
 /** The lane's next range, or an empty one if it should have none now. `elapsed` is the search's
  * age in seconds: ranges start short, while rates are guesses and a target may be near. */

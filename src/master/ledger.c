@@ -7,13 +7,16 @@ void ledger_open(struct ledger *ledger, const struct search *search, int64_t tar
                               .target = target,
                               .best = no_best(),
                               .replayed = NO_ITERATION,
-                              .bound = INT64_MAX};
+                              .bound = INT64_MAX,
+                              .list.wanted = 1};
 }
 
 void ledger_close(struct ledger *ledger) {
     span_set_free(&ledger->done);
     solution_free(&ledger->searched);
     solution_free(&ledger->incumbent);
+    shortlist_free(&ledger->list);
+    proof_log_free(&ledger->proof_log);
     epochs_close(&ledger->epochs);
 }
 
@@ -28,6 +31,13 @@ int64_t ledger_value(const struct ledger *ledger) {
     const struct solution *kept =
         is_better(&ledger->incumbent, &ledger->searched) ? &ledger->incumbent : &ledger->searched;
     return kept->found ? max_i64(kept->value, ledger->best.score) : ledger->best.score;
+}
+
+int64_t ledger_known(const struct ledger *ledger) {
+    const struct listed_solution *last = shortlist_last(&ledger->list);
+    if (ledger->list.wanted == 1 && ledger_has_solution(ledger))
+        return in_model_terms(ledger, ledger_value(ledger));
+    return last ? last->solution.value : INFEASIBLE_BOUND;
 }
 
 bool ledger_is_within(const struct ledger *ledger, uint64_t gap) {

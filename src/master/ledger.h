@@ -1,7 +1,7 @@
 /* All that the master knows of a run so far, which is all that a checkpoint holds. */
 #pragma once
 
-#include "master/span_set.h"
+#include "master/proof_log.h"
 #include "methods/epochs.h"
 
 struct ledger {
@@ -16,6 +16,10 @@ struct ledger {
     struct solution incumbent; /* the best that no iteration gave, such as a proof's */
     int64_t bound;
     bool proved; /* the incumbent, or the lack of one, is the answer of a finished proof */
+    /** In the model's terms, and empty unless it wants more than one: the best that the proof has
+     * found. If it is `proved`, they are the best of all. */
+    struct shortlist list;
+    struct proof_log proof_log;
     struct epochs epochs;
 };
 
@@ -47,6 +51,9 @@ int64_t ledger_value(const struct ledger *ledger);
 static inline int64_t in_model_terms(const struct ledger *ledger, int64_t value) {
     return value == INT64_MAX ? value : value + ledger->search->offset;
 }
+
+/** A value of the model that as many solutions reach as the list wants, or INFEASIBLE_BOUND. */
+int64_t ledger_known(const struct ledger *ledger);
 
 /** Whether there is a solution whose relative_gap is at most `gap` / NANO_ONE. */
 bool ledger_is_within(const struct ledger *ledger, uint64_t gap);

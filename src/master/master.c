@@ -93,8 +93,7 @@ static void watch_halt(struct master *master) {
 
 static void watch_limits(struct master *master) {
     struct ledger *ledger = &master->ledger;
-    if (master->proof.running)
-        proof_run_collect(&master->proof);
+    proof_run_poll(&master->proof);
     bool on_target = reaches(&ledger->incumbent, ledger->target);
     if (ledger->proved && !(on_target && clock_seconds() < master->policy.proof_defers_until))
         stop_now(master, STOP_PROOF, 0);
@@ -125,7 +124,7 @@ bool master_begin(struct master *master, const struct lane_pace *paces, struct e
         master->policy.deadline =
             fmin(master->policy.deadline, master->start + master->request->search_limit);
     master->next_checkpoint =
-        master->start + policy_checkpoint_interval(master->request->checkpoint_interval, 0);
+        master->start + policy_checkpoint_interval(master->request->checkpoint_interval, 0, false);
     if (ledger->epochs.count == 0)
         dealer_open_span(&master->dealer, (struct span){0, master->policy.iterations});
     for (uint32_t place = 0; place < ledger->epochs.count; place++)
@@ -161,12 +160,16 @@ static void hear_news(struct master *master, uint32_t rank, const struct gpu_new
     master->ranks[rank] = news->summary;
     master->ranks[rank].iterations = iterations;
     supply(master, rank * LANES_PER_RANK + GPU_LANE, news->pace);
+    if (master->proof.running)
+        rounds_survey(&master->proof.rounds);
 }
 
 void master_handle(struct master *master, const struct message *message) {
     const void *body = message->body;
     if (message->tag == TAG_REPORT)
         hear_report(master, message->from, body);
+    else if (message->tag == TAG_FINDINGS)
+        proof_run_hear(&master->proof, message);
     else
         hear_news(master, message->from, body);
 }
@@ -223,7 +226,8 @@ static void save_in_time(struct master *master) {
     master->checkpoint_failed = failed;
     double end = clock_seconds();
     master->next_checkpoint =
-        end + policy_checkpoint_interval(master->request->checkpoint_interval, end - start);
+        end + policy_checkpoint_interval(master->request->checkpoint_interval, end - start,
+                                         !proof_log_is_empty(&master->ledger.proof_log));
 }
 
 static enum stop natural_stop(const struct master *master) {
@@ -239,7 +243,7 @@ void master_poll(struct master *master) {
         return;
     watch_limits(master);
     master_observe(master, false);
-    if (master->dealer.ranges_out > 0 || master->proof.running) {
+    if (master->dealer.ranges_out > 0 || proof_is_busy(&master->proof)) {
         save_in_time(master);
         return;
     }

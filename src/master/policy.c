@@ -15,6 +15,14 @@ static const double TRIAL_SECONDS = 3, FORECAST_LEEWAY = 30;
 static const double PROMISING_SHARE = 0.5, TRIAL_SHARE = 1.0 / 3, HOPELESS_SHARE = 1.0 / 16;
 static const double SEARCHING_SHARE = 2.0 / 3;
 
+/* A counted forecast is nearly right for the best value so far, but falls steeply as the search
+ * improves that. So the search has a head start, and a proof that is far off has a trial. */
+static const double HEAD_START_SECONDS = 0.1, FITTING_SHARE = 0.95, TRIAL_LEEWAY = 1000;
+static const double TRIAL_PART_OF_RUN = 0.25;
+
+/* What list_nearby takes for each solution, and the most of a run's time that is kept for it. */
+static const double LISTING_SECONDS = 5e-5, LISTING_PART_OF_RUN = 0.25;
+
 /* Of a core that the search shares with a proof. */
 enum { NICENESS_FOR_A_THIRD = 3, NICENESS_FOR_A_FIFTEENTH = 12 };
 
@@ -37,6 +45,9 @@ bool policy_choose(struct policy *policy, const struct model *model, const struc
         .recipe = recipe,
         .searches = role != PROOF_ALONE,
         .proves = role != NO_PROOF && !(role == PROOF_IF_SMALL && repeats),
+        .counts_work = request->iterations && role != PROOF_ALONE,
+        .saves = request->checkpoint != NULL,
+        .wanted = max_u32(request->best, 1),
         .effort = role == PROOF_ALONE ? EFFORT_FULL : EFFORT_MODEST,
         .iterations = request->iterations ? request->iterations : UNLIMITED_ITERATIONS,
         .deadline = request->start + request->time_limit,
@@ -50,6 +61,10 @@ bool policy_choose(struct policy *policy, const struct model *model, const struc
         policy->iterations = recipe.search->default_iterations;
     else if (!limited && policy->searches)
         policy->deadline = clock_seconds() + DEFAULT_SECONDS;
+    policy->listing_seconds =
+        fmin(LISTING_SECONDS * (policy->wanted - 1),
+             LISTING_PART_OF_RUN * fmax(policy->deadline - clock_seconds(), 0));
+    policy->deadline -= policy->listing_seconds;
     /* Under a count of iterations the proof's work is counted too, so that the run repeats. */
     if (role == PROOF_BESIDE && search_leads && request->iterations) {
         policy->large_tree_work =
@@ -61,12 +76,40 @@ bool policy_choose(struct policy *policy, const struct model *model, const struc
     return true;
 }
 
-double policy_proof_share(const struct policy *policy, double settled, double used, double left) {
-    if (policy->recipe.prover->searches_too)
+static double share_by_count(const struct policy *policy, double needed, double age) {
+    double left = policy->deadline - clock_seconds();
+    if (!isfinite(left))
+        left = fmax(age, DEFAULT_SECONDS);
+    if (needed < left)
+        return age < HEAD_START_SECONDS ? PROMISING_SHARE : FITTING_SHARE;
+    if (needed < FORECAST_LEEWAY * left)
+        return PROMISING_SHARE;
+    bool on_trial = needed < TRIAL_LEEWAY * left && age < TRIAL_PART_OF_RUN * (age + left);
+    return on_trial ? TRIAL_SHARE : HOPELESS_SHARE;
+}
+
+/* Beside a search for general models, the tree earns its share by the solutions that it finds. */
+static double share_of_tree(const struct policy *policy, double needed, double used) {
+    if (!policy->recipe.search->wants_knapsack)
         return SEARCHING_SHARE;
-    if (used * (1 - settled) < FORECAST_LEEWAY * left * settled)
+    if (needed < FORECAST_LEEWAY * (policy->deadline - clock_seconds()))
         return PROMISING_SHARE;
     return used < TRIAL_SECONDS ? TRIAL_SHARE : HOPELESS_SHARE;
+}
+
+double policy_proof_share(const struct policy *policy, struct proof_progress progress, double used,
+                          double age) {
+    if (!policy->paces_proof)
+        return PROMISING_SHARE;
+    double share = progress.counted ? share_by_count(policy, progress.seconds_left, age)
+                                    : share_of_tree(policy, progress.seconds_left, used);
+    /* The search gives a list no runners-up, so it cannot bring that proof within reach. */
+    return policy->wanted > 1 ? fmax(share, PROMISING_SHARE) : share;
+}
+
+bool policy_starts_cards(const struct policy *policy, struct proof_progress progress) {
+    return fmin(progress.seconds_left, policy->deadline - clock_seconds()) >=
+           CUDA_START_SECONDS / 2;
 }
 
 bool policy_check_target(const struct policy *policy, const struct model *model,
@@ -88,41 +131,31 @@ bool policy_check_target(const struct policy *policy, const struct model *model,
     return true;
 }
 
-struct worker_orders policy_orders(const struct policy *policy, const struct request *request,
-                                   enum backend_kind backend, const struct job *job,
-                                   double threads) {
-    bool proof_uses_hardware = policy->proves && policy->recipe.prover->leads;
-    struct worker_orders orders = {.gpu_timing = GPU_NEVER,
-                                   .one_lane_only = request->schedule == SCHEDULE_STATIC,
-                                   .searches = policy->searches,
-                                   .master_proves = proof_uses_hardware};
-    if (proof_uses_hardware)
-        orders.master_niceness = NICENESS_FOR_A_FIFTEENTH;
-    else if (policy->paces_proof && policy->recipe.prover->searches_too)
-        orders.master_niceness = NICENESS_FOR_A_THIRD;
+/* For the search, and for a proof that leads. */
+static void time_cards(struct worker_orders *orders, const struct policy *policy,
+                       const struct request *request, enum backend_kind backend,
+                       double iteration_seconds) {
     if (runs_on_cores_alone(policy->recipe.search))
-        return orders;
+        return;
     if (backend == BACKEND_CUDA)
-        orders.gpu_timing = GPU_BEFORE_SEARCH;
-    if (backend != BACKEND_AUTO || !(policy->searches || proof_uses_hardware))
-        return orders;
+        orders->gpu_timing = GPU_BEFORE_SEARCH;
+    if (backend != BACKEND_AUTO || !(policy->searches || orders->master_proves))
+        return;
     double time_left = policy->deadline - clock_seconds();
-    double on_cpus = proof_uses_hardware
-                         ? (double)INFINITY
-                         : (double)policy->iterations * job->iteration_seconds / threads;
+    double on_cpus =
+        orders->master_proves ? (double)INFINITY : (double)policy->iterations * iteration_seconds;
     bool may_end_early = request->target != NO_TARGET || request->stops_at_gap || policy->proves;
     if (fmin(on_cpus, time_left) < CUDA_START_SECONDS / 2)
-        return orders;
+        return;
     /* The first epochs of a method that learns are too small for a GPU, so CPUs run them meanwhile.
      */
     bool worth_waiting = !may_end_early && !policy->recipe.search->learning;
-    if ((worth_waiting || (orders.one_lane_only && !proof_uses_hardware)) &&
+    if ((worth_waiting || (orders->one_lane_only && !orders->master_proves)) &&
         time_left > 3 * CUDA_START_SECONDS)
-        orders.gpu_timing = GPU_BEFORE_SEARCH;
-    else if (!orders.one_lane_only)
-        orders.gpu_timing = GPU_DURING_SEARCH;
-    orders.gpu_delay = may_end_early ? CPU_TRIAL_SECONDS : 0;
-    return orders;
+        orders->gpu_timing = GPU_BEFORE_SEARCH;
+    else if (!orders->one_lane_only)
+        orders->gpu_timing = GPU_DURING_SEARCH;
+    orders->gpu_delay = may_end_early ? CPU_TRIAL_SECONDS : 0;
 }
 
 /* Beyond its first row. */
@@ -136,17 +169,55 @@ static double row_bytes(const struct search *search) {
     return ENTRY_BYTES * entries;
 }
 
-size_t policy_proof_memory(const struct policy *policy, const struct search *search,
-                           const struct session *session) {
-    uint32_t node_ranks = session->comm->node_size;
+/* What a node's ranks hold already. */
+static double held_bytes(const struct policy *policy, const struct search *search,
+                         uint32_t node_ranks) {
     uint32_t items = search->instance ? search->instance->items : search->model->items;
     double item_bytes =
         MASTER_ITEM_BYTES + (policy->searches ? WORKER_ITEM_BYTES * (node_ranks - 1) : 0);
-    double held = items * item_bytes + row_bytes(search) + RANK_BYTES * node_ranks;
+    return items * item_bytes + row_bytes(search) + RANK_BYTES * node_ranks;
+}
+
+struct worker_orders policy_orders(const struct policy *policy, const struct request *request,
+                                   const struct search *search, const struct session *session,
+                                   double threads) {
+    enum backend_kind backend = session->options.hardware.backend;
+    struct worker_orders orders = {.gpu_timing = GPU_NEVER,
+                                   .one_lane_only = request->schedule == SCHEDULE_STATIC,
+                                   .searches = policy->searches,
+                                   .runs_pieces = deals_rounds(policy),
+                                   .held_bytes =
+                                       held_bytes(policy, search, session->comm->node_size),
+                                   .master_proves = policy->proves && !deals_rounds(policy)};
+    if (orders.master_proves)
+        orders.master_niceness = NICENESS_FOR_A_FIFTEENTH;
+    else if (policy->paces_proof && !search->method->wants_knapsack)
+        orders.master_niceness = NICENESS_FOR_A_THIRD;
+    time_cards(&orders, policy, request, backend, search->job.iteration_seconds / threads);
+    orders.card_searches = policy->searches && orders.gpu_timing != GPU_NEVER;
+    if (orders.gpu_timing != GPU_NEVER || !orders.runs_pieces)
+        return orders;
+    if (backend == BACKEND_CUDA)
+        orders.gpu_timing = GPU_BEFORE_SEARCH;
+    else if (backend == BACKEND_AUTO)
+        orders.gpu_timing = GPU_ON_DEMAND;
+    orders.gpu_delay = CPU_TRIAL_SECONDS;
+    return orders;
+}
+
+size_t policy_proof_memory(const struct policy *policy, const struct search *search,
+                           const struct session *session) {
+    double held = held_bytes(policy, search, session->comm->node_size);
     return (size_t)fmin(fmax(session_memory(session) - held, 0), 0x1p62);
 }
 
-/* Every two seconds, unless that would take over a two-hundredth of the time. */
-double policy_checkpoint_interval(double asked, double cost) {
-    return asked > 0 ? asked : fmax(2, fmin(200 * cost, 60));
+/* Every two seconds, unless that would take over a two-hundredth of the time. The large state of a
+ * proof may take a twentieth. */
+double policy_checkpoint_interval(double asked, double cost, bool holds_proof) {
+    return asked > 0 ? asked : fmax(2, fmin((holds_proof ? 20 : 200) * cost, 60));
+}
+
+/* A fiftieth of the time, or up to a tenth where that would lose more than seconds. */
+double policy_state_interval(double cost, size_t bytes, size_t memory_limit) {
+    return bytes > memory_limit / 8 ? (double)INFINITY : fmin(50 * cost, 2 + 10 * cost);
 }

@@ -9,10 +9,14 @@ struct policy {
     struct recipe recipe;
     bool searches, proves;
     bool paces_proof; /* by policy_proof_share */
+    bool counts_work; /* of the proof, which must then know nothing of the search's timing */
+    bool saves;       /* a checkpoint */
+    uint32_t wanted;  /* solutions, from 1 */
     enum effort effort;
     int64_t large_tree_work; /* as in a proof */
     uint64_t iterations;
     double deadline;
+    double listing_seconds; /* after it, for filling a list that no proof has given */
     /* Till then a proof that reaches the target leaves the answer to the search, which repeats. */
     double proof_defers_until;
 };
@@ -25,18 +29,31 @@ bool policy_check_target(const struct policy *policy, const struct model *model,
                          const struct request *request, int64_t bound,
                          const struct warnings *warnings, struct error *error);
 
-/** When ranks should start their GPUs. `threads` is over all ranks. */
+/** Whether all ranks run the pieces of a proof. */
+static inline bool deals_rounds(const struct policy *policy) {
+    return policy->proves && !policy->recipe.prover->leads;
+}
+
+/** What the ranks do, and when they start their GPUs. `threads` is over all ranks. */
 struct worker_orders policy_orders(const struct policy *policy, const struct request *request,
-                                   enum backend_kind backend, const struct job *job,
+                                   const struct search *search, const struct session *session,
                                    double threads);
 
-/** The share of the job's processor time that goes to a branch and bound beside the search. It has
- * settled that share of its tree in `used` seconds, and the run has `left`. */
-double policy_proof_share(const struct policy *policy, double settled, double used, double left);
+/** Whether a proof that could use cards will last long enough to be worth their start. */
+bool policy_starts_cards(const struct policy *policy, struct proof_progress progress);
+
+/** The share of the hardware that goes to a proof beside the search. It has `used` so many seconds
+ * of one thread, since it began `age` seconds ago. */
+double policy_proof_share(const struct policy *policy, struct proof_progress progress, double used,
+                          double age);
 
 /** What a proof may allocate: the node's limit, less what its ranks hold already. */
 size_t policy_proof_memory(const struct policy *policy, const struct search *search,
                            const struct session *session);
 
 /** The seconds between checkpoints that take `cost` to write, unless some are `asked` for. */
-double policy_checkpoint_interval(double asked, double cost);
+double policy_checkpoint_interval(double asked, double cost, bool holds_proof);
+
+/** The seconds until a proof next writes its state, if the last took `cost` and had `bytes`.
+ * INFINITY once the copies would strain its memory. */
+double policy_state_interval(double cost, size_t bytes, size_t memory_limit);

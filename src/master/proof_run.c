@@ -1,207 +1,190 @@
 #include "master/proof_run.h"
 
-static const double SHORTEST_SLEEP = 0.02; /* so that turns are long beside refilling the caches */
-
-/* Whether the prover works on the model, and the search on a knapsack. */
-static bool translates(const struct proof_run *run) {
-    return run->ledger->search->instance && !run->policy->recipe.prover->wants_knapsack;
-}
-
-static void note_solution(void *context, struct solution solution) {
-    struct proof_run *run = context;
-    if (translates(run)) {
-        struct solution shaped = {0};
-        shape_from_model(run->shape, &solution.selection, &shaped, &(struct error){0});
-        solution_free(&solution);
-        solution = shaped;
-    }
-    pthread_mutex_lock(&run->lock);
-    keep_better(&solution, &run->found);
-    run->found = solution;
-    run->best = max_i64(run->best, solution.value);
-    pthread_mutex_unlock(&run->lock);
-}
-
-static void note_bound(void *context, int64_t bound) {
-    struct proof_run *run = context;
-    int64_t offset = run->ledger->search->offset;
-    if (translates(run) && bound != INT64_MAX) /* no value of a knapsack is below 0 */
-        bound = (int64_t)min_u64((uint64_t)max_i64(bound, offset) - (uint64_t)offset, INT64_MAX);
-    pthread_mutex_lock(&run->lock);
-    run->bound = min_i64(run->bound, max_i64(bound, run->best));
-    pthread_mutex_unlock(&run->lock);
-}
-
-static void note_progress(void *context, struct proof_progress progress) {
-    struct proof_run *run = context;
-    pthread_mutex_lock(&run->lock);
-    run->news = progress;
-    pthread_mutex_unlock(&run->lock);
-}
-
-static struct proof_hardware hardware(void *context) {
-    struct local_proof *local = &((struct proof_run *)context)->local;
-    return local->proof.hardware(local);
-}
-
-static uint64_t new_plan_number(void *context) {
-    return ++((struct proof_run *)context)->local.plans;
-}
-
-static bool run_round(void *context, const struct round *round, struct word_list *findings,
-                      double *seconds) {
-    struct local_proof *local = &((struct proof_run *)context)->local;
-    return local->proof.run(local, round, findings, seconds);
-}
-
-/* Threads that cannot start cost only speed. */
-static struct team *lent_team(void *context) {
-    struct proof_run *run = context;
-    struct error ignored;
-    struct team *team = run->uses_team ? session_team(run->session, &ignored) : NULL;
-    run->uses_team = team != NULL;
-    return team;
-}
-
-static int lent_device(void *context) {
-    return atomic_load(&((struct proof_run *)context)->device);
-}
-
-/* The proof sleeps while it is ahead of its share. */
-static void keep_to_share(void *context, double settled) {
-    struct proof_run *run = context;
-    double used = thread_seconds(), now = clock_seconds();
-    double share = policy_proof_share(run->policy, settled, used, run->policy->deadline - now);
-    run->earned_at += (used - run->used) / (share * run->job_threads);
-    run->used = used;
-    if (run->earned_at > now + SHORTEST_SLEEP)
-        doorbell_wait(&run->wake_up, run->earned_at - now);
-}
-
 void proof_run_open(struct proof_run *run, struct session *session, const struct policy *policy,
                     const struct shape *shape, struct ledger *ledger) {
-    *run = (struct proof_run){.session = session,
-                              .policy = policy,
-                              .shape = shape,
-                              .ledger = ledger,
-                              .proof = {.context = run,
-                                        .found = note_solution,
-                                        .bounded = note_bound,
-                                        .team = lent_team,
-                                        .device = lent_device,
-                                        .wanted = 1,
-                                        .hardware = hardware,
-                                        .new_plan_number = new_plan_number,
-                                        .run = run_round,
-                                        .progressed = note_progress},
-                              .device = NO_DEVICE,
+    *run = (struct proof_run){.ledger = ledger,
+                              .prover = {session, policy, ledger->search, .shape = shape},
+                              .rounds = {session->comm, .proof_log = &ledger->proof_log},
                               .end = PROOF_GAVE_UP,
-                              .best = INFEASIBLE_BOUND,
-                              .bound = INT64_MAX};
-    pthread_mutex_init(&run->lock, NULL);
-    doorbell_open(&run->wake_up);
-}
-
-/* It starts from the search's own first iterations, so that it never waits for another rank. */
-static enum proof_end prove(struct proof_run *run) {
-    const struct search *search = run->ledger->search;
-    struct proof *proof = &run->proof;
-    struct solution start = {0};
-    struct error ignored;
-    bool ok = (proof->effort == EFFORT_QUICK || !search->method->warm_start ||
-               search->method->warm_start(search, proof->effort, proof->brake, &start, &ignored)) &&
-              keep_better_copy(&start, search->incumbent, &ignored);
-    if (ok && start.found && translates(run)) {
-        struct solution shaped = start;
-        ok = shape_to_model(run->shape, &shaped, true, &start, &ignored);
-        solution_free(&shaped);
-    }
-    /* A proof from half a warm start need not end with the usual items. */
-    if (ok && !must_stop(proof->brake)) {
-        local_proof_open(&run->local, proof->effort, proof->brake, proof->memory_limit);
-        proof->listed = run->local.proof.listed;
-        proof->known = run->local.proof.known;
-        proof->may_save = run->local.proof.may_save;
-        enum proof_end end = run->policy->recipe.prover->prove(search, start, proof);
-        local_proof_close(&run->local);
-        return end;
-    }
-    solution_free(&start);
-    return ok ? PROOF_STOPPED : PROOF_OUT_OF_MEMORY;
-}
-
-static void *prove_on_thread(void *argument) {
-    struct proof_run *run = argument;
-    core_share_pin(&run->session->cores, 0, 1);
-    enum proof_end end = prove(run);
-    pthread_mutex_lock(&run->lock);
-    run->end = end;
-    run->over = true;
-    pthread_mutex_unlock(&run->lock);
-    doorbell_ring(&run->session->pump.bell);
-    return NULL;
+                              .progress.seconds_left = INFINITY};
+    prover_open(&run->prover);
 }
 
 void proof_run_quickly(struct proof_run *run, struct brake brake) {
-    /* Finding out what memory the system grants would take a good part of its time. */
-    run->proof.memory_limit =
-        run->session->options.memory_limit
-            ? policy_proof_memory(run->policy, run->ledger->search, run->session)
-            : SIZE_MAX;
-    run->proof.effort = EFFORT_QUICK;
-    run->proof.brake = brake;
-    run->end = prove(run);
-    run->over = true;
+    prover_try_quickly(&run->prover, brake);
     proof_run_collect(run);
 }
 
-bool proof_run_start(struct proof_run *run, double job_threads, struct error *error) {
-    const struct policy *policy = run->policy;
-    run->job_threads = job_threads;
-    run->earned_at = clock_seconds();
-    run->proof.effort = policy->effort;
-    run->proof.large_tree_work = policy->large_tree_work;
-    run->proof.pace = policy->paces_proof ? keep_to_share : NULL;
-    run->proof.memory_limit = policy_proof_memory(policy, run->ledger->search, run->session);
-    run->proof.brake = (struct brake){.deadline = INFINITY, .pulled = &run->cancelled};
-    run->uses_team = true;
-    run->best = INFEASIBLE_BOUND;
-    run->over = false;
-    run->running = start_thread(&run->thread, prove_on_thread, run);
-    return run->running || FAIL(error, ERROR_RUN, "cannot start a thread for the proof");
+bool proof_run_start(struct proof_run *run, struct rank_summary *ranks,
+                     const struct worker_orders *orders, const struct dealer *search_dealer,
+                     struct error *error) {
+    struct prover_thread *prover = &run->prover;
+    run->search_dealer = search_dealer;
+    run->rounds.ranks = ranks;
+    run->rounds.is_saved = prover->policy->saves;
+    if (!rounds_open(&run->rounds, error))
+        return false;
+    prover->hardware = run->rounds.hardware;
+    prover->wants_cards = run->rounds.wants_cards = orders->gpu_timing != GPU_ON_DEMAND;
+    return run->running =
+               prover_start(prover, cursor_at_start(&run->ledger->proof_log.state), error);
 }
 
-void proof_run_collect(struct proof_run *run) {
-    struct ledger *ledger = run->ledger;
-    pthread_mutex_lock(&run->lock);
-    struct solution found = run->found;
-    run->found = (struct solution){0};
-    ledger->bound = min_i64(ledger->bound, run->bound);
-    run->progress = run->news;
-    bool over = run->over;
-    pthread_mutex_unlock(&run->lock);
+static struct proof_news take_news(struct proof_news *mailbox) {
+    struct proof_news news = *mailbox;
+    mailbox->found = (struct solution){0};
+    mailbox->solutions = (struct shortlist){.wanted = news.solutions.wanted};
+    mailbox->has_list = false;
+    mailbox->state = (struct word_list){0};
+    return news;
+}
+
+/* A list that memory runs out for is shorter, until a complete proof replaces it. */
+static void record_solutions(struct ledger *ledger, struct proof_news *news) {
     /* On a tie the proof's own solution must win, or a resumed run could end with other items. */
-    keep_better(&found, &ledger->incumbent);
-    ledger->incumbent = found;
-    if (over && run->running)
-        pthread_join(run->thread, NULL);
-    run->running &= !over;
-    if (over && run->end == PROOF_COMPLETE) {
+    keep_better(&news->found, &ledger->incumbent);
+    ledger->incumbent = news->found;
+    if (news->has_list) {
+        shortlist_free(&ledger->list);
+        ledger->list = news->solutions;
+        return;
+    }
+    for (size_t i = 0; i < news->solutions.count; i++)
+        shortlist_offer(&ledger->list, news->solutions.entries[i].solution, 0);
+    free(news->solutions.entries);
+}
+
+static void record_state(struct proof_run *run, struct word_list state) {
+    struct proof_log *proof_log = &run->ledger->proof_log;
+    if (proof_log->state.words == run->prover.proof.saved.words && !run->resumed_state.words) {
+        run->resumed_state = proof_log->state;
+        proof_log->state = (struct word_list){0};
+    }
+    proof_log_set_state(proof_log, state);
+}
+
+static void record_end(struct proof_run *run, const struct proof_news *news) {
+    struct ledger *ledger = run->ledger;
+    if (run->running)
+        pthread_join(run->prover.thread, NULL);
+    run->running = false;
+    run->end = run->rounds.out_of_memory ? PROOF_OUT_OF_MEMORY : news->end;
+    word_list_free(&run->resumed_state);
+    if (run->end == PROOF_COMPLETE) {
         ledger->proved = true;
-        ledger->bound = run->best;
+        ledger->bound = news->best;
+        proof_log_free(&ledger->proof_log);
     }
 }
 
+/* Returns the call that the prover waits in, or NULL. All that it told before has been taken. */
+static struct round_call *collect(struct proof_run *run) {
+    struct prover_thread *prover = &run->prover;
+    pthread_mutex_lock(&prover->lock);
+    struct proof_news news = take_news(&prover->news);
+    struct round_call *call = prover->call;
+    pthread_mutex_unlock(&prover->lock);
+    run->ledger->bound = min_i64(run->ledger->bound, news.bound);
+    run->progress = news.progress;
+    record_solutions(run->ledger, &news);
+    if (news.state.count > 0)
+        record_state(run, news.state);
+    if (news.over)
+        record_end(run, &news);
+    return call;
+}
+
+void proof_run_collect(struct proof_run *run) {
+    collect(run);
+}
+
+static void answer_call(struct proof_run *run, bool complete) {
+    struct prover_thread *prover = &run->prover;
+    pthread_mutex_lock(&prover->lock);
+    if (prover->call) {
+        prover->call->seconds = rounds_finish(&run->rounds, prover->call->findings);
+        prover->call->complete = complete && !run->rounds.out_of_memory;
+    }
+    prover->call = NULL;
+    pthread_mutex_unlock(&prover->lock);
+    doorbell_ring(&prover->wake_up);
+}
+
 void proof_run_cancel(struct proof_run *run) {
-    atomic_store(&run->cancelled, true);
-    doorbell_ring(&run->wake_up);
+    atomic_store(&run->prover.cancelled, true);
+    answer_call(run, false);
+}
+
+/* Only time that the search could have used counts against the proof's share. */
+static bool takes_from_search(const struct proof_run *run, uint32_t lane) {
+    return run->search_dealer->ranges_out > 0 && run->search_dealer->lanes[lane].pace.width > 0;
+}
+
+/* Cards first, as a small round would otherwise never reach them. */
+static void supply_all(struct proof_run *run, const bool has_allowance[LANES_PER_RANK]) {
+    uint32_t lanes = run->rounds.dealer.lane_count;
+    for (int turn = 0; turn < RANGES_AHEAD; turn++)
+        for (uint32_t kind = LANES_PER_RANK; kind-- > 0;)
+            for (uint32_t lane = kind; lane < lanes; lane += LANES_PER_RANK)
+                if (has_allowance[kind] || !takes_from_search(run, lane))
+                    rounds_supply(&run->rounds, lane);
+}
+
+/* Tells the prover how things stand, and learns what it may have. */
+static void confer(struct proof_run *run, bool has_allowance[LANES_PER_RANK]) {
+    struct prover_thread *prover = &run->prover;
+    pthread_mutex_lock(&prover->lock);
+    prover->hardware = run->rounds.hardware;
+    if (!prover->policy->counts_work)
+        prover->known = ledger_known(run->ledger);
+    prover_earn(prover);
+    for (int kind = 0; kind < LANES_PER_RANK; kind++)
+        has_allowance[kind] = prover->allowances[kind].seconds > 0;
+    bool wants_cards = prover->wants_cards;
+    pthread_mutex_unlock(&prover->lock);
+    if (wants_cards)
+        rounds_call_for_cards(&run->rounds);
+}
+
+static void serve(struct proof_run *run, const struct round_call *call) {
+    struct dealt_rounds *rounds = &run->rounds;
+    bool has_allowance[LANES_PER_RANK];
+    confer(run, has_allowance);
+    if (call && !rounds->record)
+        rounds_begin(rounds, call->round);
+    if (round_is_done(rounds))
+        answer_call(run, true);
+    if (rounds->out_of_memory)
+        proof_run_cancel(run);
+    else if (rounds->record)
+        supply_all(run, has_allowance);
+}
+
+void proof_run_poll(struct proof_run *run) {
+    if (!run->running)
+        return;
+    const struct round_call *call = collect(run);
+    if (run->running && !atomic_load(&run->prover.cancelled))
+        serve(run, call);
+    else
+        rounds_end(&run->rounds);
+}
+
+void proof_run_hear(struct proof_run *run, const struct message *message) {
+    const struct piece_report *report = (const void *)message->body;
+    rounds_hear(&run->rounds, message);
+    if (!takes_from_search(run, message->from * LANES_PER_RANK + report->lane))
+        return;
+    pthread_mutex_lock(&run->prover.lock);
+    prover_charge(&run->prover, report->lane, report->seconds + report->loading_seconds);
+    pthread_mutex_unlock(&run->prover.lock);
 }
 
 void proof_run_close(struct proof_run *run) {
     proof_run_cancel(run);
     if (run->running)
-        pthread_join(run->thread, NULL);
-    solution_free(&run->found);
-    doorbell_close(&run->wake_up);
-    pthread_mutex_destroy(&run->lock);
+        pthread_join(run->prover.thread, NULL);
+    prover_close(&run->prover);
+    rounds_close(&run->rounds);
+    word_list_free(&run->resumed_state);
 }

@@ -1,36 +1,21 @@
-/* Runs a proof, on the calling thread or beside the search, and brings its news to the ledger. */
+/* The master's side of a proof: it brings the prover's news to the ledger, and has its rounds run
+ * on the share of the hardware that the policy grants. */
 #pragma once
 
 #include "master/ledger.h"
-#include "master/policy.h"
-#include "master/shape.h"
-#include "methods/local_proof.h"
+#include "master/prover_thread.h"
+#include "master/rounds.h"
 
 struct proof_run {
-    struct session *session;
-    const struct policy *policy;
-    const struct shape *shape;
     struct ledger *ledger;
-    struct proof proof;
-    struct local_proof local;       /* which runs its rounds */
-    struct proof_progress progress; /* as last collected */
-    bool uses_team;
-    atomic_int device;
-    atomic_bool cancelled;
-    bool running; /* on its thread, as far as proof_run_collect has seen */
+    const struct dealer *search_dealer;
+    struct prover_thread prover;
+    struct dealt_rounds rounds;
+    struct word_list resumed_state; /* which the prover may read until it ends */
+    /* As far as proof_run_collect has seen. */
+    bool running;
     enum proof_end end;
-    pthread_t thread;
-
-    double job_threads;
-    double used, earned_at;  /* the proof's processor time, and when its share comes to that */
-    struct doorbell wake_up; /* rung to cancel it */
-
-    pthread_mutex_t lock;  /* over what follows */
-    struct solution found; /* since the last collection */
-    int64_t best;          /* the value of the last that it found, or INFEASIBLE_BOUND */
-    int64_t bound;
-    struct proof_progress news;
-    bool over;
+    struct proof_progress progress;
 };
 
 void proof_run_open(struct proof_run *run, struct session *session, const struct policy *policy,
@@ -39,11 +24,24 @@ void proof_run_open(struct proof_run *run, struct session *session, const struct
 /** Tries a quick proof, to its end. */
 void proof_run_quickly(struct proof_run *run, struct brake brake);
 
-/** The search must be prepared. `job_threads` run it beside the proof, over all ranks. */
-bool proof_run_start(struct proof_run *run, double job_threads, struct error *error);
+/** The search must be prepared, and its dealer open before the first proof_run_poll. */
+bool proof_run_start(struct proof_run *run, struct rank_summary *ranks,
+                     const struct worker_orders *orders, const struct dealer *search_dealer,
+                     struct error *error);
 
-/** Moves solutions, the bound and perhaps the proof itself into the ledger. */
+/** Moves solutions, the bound, the state and perhaps the proof itself into the ledger. */
 void proof_run_collect(struct proof_run *run);
+
+/** Collects, and then begins, deals or ends a round, as is due. */
+void proof_run_poll(struct proof_run *run);
+
+/** Takes a message with TAG_FINDINGS. */
+void proof_run_hear(struct proof_run *run, const struct message *message);
+
+/** Whether it runs, or ranks still hold its pieces. */
+static inline bool proof_is_busy(const struct proof_run *run) {
+    return run->running || run->rounds.dealer.ranges_out > 0;
+}
 
 /** Asks the proof to stop, and does not wait. */
 void proof_run_cancel(struct proof_run *run);

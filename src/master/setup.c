@@ -121,6 +121,21 @@ static bool shape_for_search(struct master *master, struct error *error) {
            (!given || shape_from_model(&master->shape, given, &master->incumbent, error));
 }
 
+/* Only its end tells whether a proof has a use for cards. */
+static void warn_of_idle_card(const struct master *master) {
+    const struct session *session = master->session;
+    if (session->options.hardware.backend != BACKEND_CUDA ||
+        !runs_on_cores_alone(master->search.method))
+        return;
+    if (!master->proof.progress.uses_cards || !master->needs_ranks)
+        warn_user(&session->options.warnings,
+                  "--backend cuda: %s has no GPU code, so this model runs on the CPU",
+                  method_names[master->policy.recipe.search_id]);
+    else if (!session->summary.offer.has_card)
+        warn_user(&session->options.warnings, "--backend cuda: no usable GPU: %s",
+                  session->summary.gpu_trouble);
+}
+
 bool master_open(struct master *master, struct session *session, const struct model *model,
                  const struct request *request, struct error *error) {
     size_t ranks = session->comm->size;
@@ -143,11 +158,9 @@ bool master_open(struct master *master, struct session *session, const struct mo
         !policy_choose(&master->policy, model, request, error))
         return false;
     master->search.method = master->policy.recipe.search;
-    if (session->options.hardware.backend == BACKEND_CUDA &&
-        runs_on_cores_alone(master->search.method))
-        warn_user(&session->options.warnings,
-                  "--backend cuda: %s has no GPU code, so this model runs on the CPU",
-                  method_names[master->policy.recipe.search_id]);
+    master->ledger.list.wanted = master->policy.wanted;
+    if (!master->policy.proves)
+        warn_of_idle_card(master);
     return shape_for_search(master, error) && settle_or_prepare(master, error);
 }
 
@@ -193,6 +206,8 @@ bool master_conclude(struct master *master, struct result *result, struct error 
     if (!ledger_replay_best(ledger, error))
         return false;
     master_observe(master, true);
+    if (master->policy.proves)
+        warn_of_idle_card(master);
     bool hit = master->stop == STOP_TARGET && reaches(&ledger->searched, ledger->target);
     const struct solution *answer = choose_answer(master, hit);
     bool by_proof =

@@ -1,5 +1,6 @@
 #include "master/solve.h"
 
+#include "master/listing.h"
 #include "master/setup.h"
 #include "session/advice.h"
 
@@ -8,6 +9,9 @@
 
 /* The longest sleeps between looks for messages. A busy worker has its next range already. */
 static const double MASTER_PAUSE = 0.001, WORKER_PAUSE = 0.005;
+
+/* All ranks wait for the start of a round, and for its last ranges. */
+static const double PROVING_PAUSE = 0.001, CLOSING_PAUSE = 0.0002;
 
 /* Once a run that no signal ended has its answer, the master waits this long for silent ranks. */
 static const double PATIENCE_SECONDS = 60;
@@ -21,7 +25,7 @@ struct briefing {
 /* Every rank is a worker, and one is the master too. */
 struct rank_run {
     struct session *session;
-    bool begun, searches; /* as the master has said */
+    bool begun, has_work; /* as the master has said */
     struct briefing briefing;
     void *received_plan;
     struct worker worker;
@@ -37,7 +41,7 @@ static void handle(void *context, struct message *message) {
     struct rank_run *run = context;
     if (message->tag == TAG_BEGIN) {
         run->begun = true;
-        memcpy(&run->searches, message->body, sizeof run->searches);
+        memcpy(&run->has_work, message->body, sizeof run->has_work);
     } else if (message->tag >= TAG_REPORT) {
         master_handle(&run->master, message);
     } else {
@@ -70,7 +74,8 @@ static void answer(struct rank_run *run) {
     if (master->error.kind != ERROR_NONE)
         *error = master->error;
     else
-        run->answered_well = run->deliver(&result, master->request->context, error) && saved;
+        run->answered_well = master_list_best(master, &result, error) &&
+                             run->deliver(&result, master->request->context, error) && saved;
 }
 
 static bool broadcast_job(struct rank_run *run, struct error *error) {
@@ -78,12 +83,12 @@ static bool broadcast_job(struct rank_run *run, struct error *error) {
     const struct master *master = &run->master;
     struct job *job = &run->briefing.job;
     if (is_master(session))
-        run->briefing = (struct briefing){master->policy.recipe.search_id, master->search.job,
-                                          policy_orders(&master->policy, master->request,
-                                                        session->options.hardware.backend,
-                                                        &master->search.job, job_threads(session))};
+        run->briefing =
+            (struct briefing){master->policy.recipe.search_id, master->search.job,
+                              policy_orders(&master->policy, master->request, &master->search,
+                                            session, job_threads(session))};
     comm_broadcast(session->comm, &run->briefing, sizeof run->briefing);
-    if (!run->searches)
+    if (!run->briefing.orders.searches)
         return true;
     if (!is_master(session))
         job->plan = run->received_plan = malloc(job->plan_size);
@@ -97,12 +102,13 @@ static bool begin_on_master(struct rank_run *run, const struct lane_pace *paces,
                             struct error *error) {
     struct master *master = &run->master;
     const struct session_options *options = &run->session->options;
-    if (run->searches && !options->whole_job)
+    if (run->has_work && !options->whole_job)
         advise_on_placement(master->ranks, run->session->comm->size, options->hardware,
                             &options->warnings);
     run->search_start = clock_seconds();
     return (!master->policy.proves || master->ledger.proved ||
-            proof_run_start(&master->proof, job_threads(run->session), error)) &&
+            proof_run_start(&master->proof, master->ranks, &run->briefing.orders, &master->dealer,
+                            error)) &&
            master_begin(master, paces, error);
 }
 
@@ -131,7 +137,7 @@ static bool step_master(struct rank_run *run) {
     master->busy_seconds += news ? thread_seconds() - used : 0;
     master_poll(master);
     /* The proof has first call on the master's GPU, and the search gets it afterwards. */
-    atomic_store(&master->proof.device, worker_lent_device(&run->worker));
+    atomic_store(&master->proof.prover.device, worker_lent_device(&run->worker));
     if (!master->proof.running)
         worker_reclaim_device(&run->worker);
     if (!run->answered && clock_seconds() >= master->answer_by) {
@@ -143,23 +149,37 @@ static bool step_master(struct rank_run *run) {
     return news;
 }
 
+static double longest_pause(const struct rank_run *run) {
+    if (run->session->comm->size == 1)
+        return WORKER_PAUSE;
+    if (!is_master(run->session))
+        return run->worker.plan ? PROVING_PAUSE : WORKER_PAUSE;
+    return dealer_is_closing(&run->master.proof.rounds.dealer) ? CLOSING_PAUSE : MASTER_PAUSE;
+}
+
+/* A rank that is alone has no message to look for: its threads wake it. */
+static bool pause_after(struct rank_run *run, bool news) {
+    double longest = longest_pause(run);
+    bool can_wait = run->session->comm->size == 1 || worker_is_supplied(&run->worker);
+    return pump_wait(&run->session->pump, news, can_wait ? longest : 0, longest);
+}
+
 static void search(struct rank_run *run) {
     struct session *session = run->session;
     struct pump *pump = &session->pump;
-    double longest = is_master(session) && session->comm->size > 1 ? MASTER_PAUSE : WORKER_PAUSE;
     bool news;
     do {
         news = is_master(session) ? step_master(run) : pump_poll(pump);
         if (pump_heard_goodbyes(pump) && (!is_master(session) || run->master.finished))
             return;
         news |= worker_poll(&run->worker);
-    } while (pump_wait(pump, news, run->worker.ranges_held ? longest : 0, longest));
+    } while (pause_after(run, news));
 }
 
 static bool search_and_reduce(struct rank_run *run, struct error *error) {
     struct session *session = run->session;
     /* Ranks that have no part in a proof leave their cores to it. */
-    if (!session_divide_cores(session, !run->searches && !is_master(session), error) ||
+    if (!session_divide_cores(session, !run->has_work && !is_master(session), error) ||
         !broadcast_job(run, error) || !begin_search(run, error)) {
         pump_finish(&session->pump);
         return false;
@@ -183,9 +203,9 @@ static bool prepare(struct rank_run *run, const struct model *model, const struc
     }
     bool ok = master_open(&run->master, session, model, request, error);
     run->begun = ok && run->master.needs_ranks;
-    run->searches = run->master.policy.searches;
+    run->has_work = run->master.policy.searches || deals_rounds(&run->master.policy);
     for (uint32_t rank = 1; run->begun && rank < session->comm->size; rank++)
-        comm_send(session->comm, rank, TAG_BEGIN, &run->searches, sizeof run->searches);
+        comm_send(session->comm, rank, TAG_BEGIN, &run->has_work, sizeof run->has_work);
     return ok;
 }
 

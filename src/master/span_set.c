@@ -47,3 +47,22 @@ void span_set_free(struct span_set *set) {
     free(set->spans);
     *set = (struct span_set){0};
 }
+
+void span_set_write(struct word_writer *out, const struct span_set *set) {
+    write_word(out, set->count);
+    for (size_t i = 0; i < set->count; i++)
+        write_words(out, (uint64_t[]){set->spans[i].first, set->spans[i].end}, 2);
+}
+
+bool span_set_read(struct word_reader *in, struct span within, struct span_set *set) {
+    for (uint64_t left = read_word(in); left > 0; left--) {
+        struct span span;
+        span.first = read_word(in);
+        span.end = read_word(in);
+        if (span.first < within.first || span.end <= span.first || span.end > within.end ||
+            !span_set_add(set, span))
+            return false;
+        within.first = span.end;
+    }
+    return true;
+}

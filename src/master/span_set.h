@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/span.h"
+#include "io/words.h"
 
 struct span_set {
     struct span *spans;
@@ -16,3 +17,8 @@ bool span_set_add(struct span_set *set, struct span span);
 struct span span_set_gap(const struct span_set *set, struct span within);
 
 void span_set_free(struct span_set *set);
+
+void span_set_write(struct word_writer *out, const struct span_set *set);
+
+/** Fills an empty set. False if memory runs out, or unless the spans rise and lie `within`. */
+bool span_set_read(struct word_reader *in, struct span within, struct span_set *set);

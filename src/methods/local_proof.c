@@ -50,29 +50,13 @@ static bool is_called_off(void *context) {
     return must_stop(((const struct local_proof *)context)->proof.brake);
 }
 
-static void close_backend(struct local_proof *local) {
-    if (local->state)
-        local->backend->close(local->state);
-    local->state = NULL;
-    local->loaded = 0;
-}
-
 static bool load_plan(struct local_proof *local, const struct piece_backend *backend,
                       const struct round *round) {
     struct workplace *workplace = &local->workplace;
-    if (backend != local->backend)
-        close_backend(local);
-    local->backend = backend;
     workplace->launch.device = local->device;
     if (!workplace->shared && !(workplace->shared = reserve_pages(workplace->shared_size)))
         return out_of_memory(&local->error);
-    if (!local->state && !(local->state = backend->open(workplace, &local->error)))
-        return false;
-    bool ok =
-        local->loaded == round->plan_number ||
-        backend->load(local->state, round->plan_number, round->plan, &local->width, &local->error);
-    local->loaded = round->plan_number;
-    return ok;
+    return piece_runner_load(&local->runner, backend, workplace, round, &local->error);
 }
 
 static bool run(void *context, const struct round *round, struct word_list *findings,
@@ -84,13 +68,14 @@ static bool run(void *context, const struct round *round, struct word_list *find
         return false;
     double start = clock_seconds();
     double timely = CALL_SECONDS / (on_card ? round->card_seconds : round->thread_seconds);
-    uint64_t size = local->most_pieces ? local->most_pieces
-                                       : max_u64((uint64_t)fmin(timely, 0x1p60), local->width);
+    uint64_t size = local->most_pieces
+                        ? local->most_pieces
+                        : max_u64((uint64_t)fmin(timely, 0x1p60), local->runner.width);
     for (struct span span = {round->pieces.first, 0}; span.first < round->pieces.end;
          span.first = span.end) {
         span.end = span.first + min_u64(size, round->pieces.end - span.first);
-        if (is_called_off(local) ||
-            !local->backend->run(local->state, round->orders, span, findings, &local->error))
+        if (is_called_off(local) || !local->runner.backend->run(local->runner.state, round->orders,
+                                                                span, findings, &local->error))
             return false;
     }
     *seconds = clock_seconds() - start;
@@ -118,7 +103,7 @@ void local_proof_open(struct local_proof *local, enum effort effort, struct brak
 }
 
 void local_proof_close(struct local_proof *local) {
-    close_backend(local);
+    piece_runner_close(&local->runner);
     release_pages(local->workplace.shared, local->workplace.shared_size);
     solution_free(&local->best);
     shortlist_free(&local->list);

@@ -1,6 +1,7 @@
 /* All that a proof needs, on the calling thread and with no master. */
 #pragma once
 
+#include "methods/piece_runner.h"
 #include "methods/proof.h"
 
 struct local_proof {
@@ -15,9 +16,8 @@ struct local_proof {
     struct proof_progress progress;
 
     struct workplace workplace;
-    const struct piece_backend *backend;
-    void *state;
-    uint64_t plans, loaded, width;
+    struct piece_runner runner;
+    uint64_t plans;
     struct error error; /* of a round that has failed */
 };
 

@@ -88,7 +88,7 @@ int session_note_gpu(struct session *session) {
         return NO_DEVICE;
     }
     summary->gpu = finder->visible.gpus[finder->choice.device];
-    summary->shares_gpu = finder->choice.shared;
+    summary->shares_gpu = finder->choice.other_ranks > 0;
     return finder->choice.device;
 }
 

@@ -26,6 +26,13 @@ struct session_options {
     const struct session *whole_job; /* if its other ranks sleep and lend their cores; or NULL */
 };
 
+/** What a rank has for the pieces of a proof. */
+struct proof_offer {
+    uint32_t threads, threads_beside_card, node_threads;
+    bool has_card, card_may_come;
+    size_t node_memory, card_memory;
+};
+
 /** What a rank tells the master about its hardware. */
 struct rank_summary {
     char host[72], cpus[64];
@@ -36,6 +43,7 @@ struct rank_summary {
     struct gpu gpu;        /* with an empty name if the rank has none */
     char gpu_trouble[160]; /* why it has none, or could not use the one it has */
     bool gpu_failed, driver_failed;
+    struct proof_offer offer;
     uint64_t iterations;
 };
 

@@ -1,18 +1,20 @@
-/* A pool of threads that runs ranges on one back end. Threads take chunks of a few milliseconds in
- * rising order, so a stop is prompt and what has finished of a range is always its start. */
+/* A pool of threads on one kind of hardware. It runs ranges of the search's iterations and of the
+ * proof's pieces. Pieces go first. */
 #pragma once
 
 #include "methods/method.h"
+#include "session/node_memory.h"
 #include "worker/protocol.h"
 
 struct lane_setup {
     enum lane_kind kind;
     const struct method *method;
     const struct job *job;
+    bool searches;
     struct launch launch;
+    const struct node_memory *memory;
     uint32_t threads;
-    int niceness; /* added to that of its threads, so that they yield to a proof on the same cores
-                   */
+    int niceness; /* added to that of its threads, so that they yield to a prover's own */
     const struct core_share *cores;
     struct doorbell *bell; /* rung when the state changes or a report is ready */
 };
@@ -24,8 +26,16 @@ struct lane;
 /** Returns at once; the threads open the back end. */
 struct lane *lane_start(const struct lane_setup *setup, struct error *error);
 
-/** Fills `error` if the lane has failed. It then starts no more iterations. */
+/** Fills `error` if the lane has failed to open or to search. It then starts no more iterations. */
 enum lane_state lane_state(struct lane *lane, struct error *error);
+
+/** What was free on the card of a lane that is ready, in bytes. */
+size_t lane_card_memory(const struct lane *lane);
+
+/** Waits for the chunks in progress, and frees the lane. NULL is allowed. */
+void lane_stop(struct lane *lane);
+
+/* The search. */
 
 struct lane_pace lane_pace(struct lane *lane);
 
@@ -38,8 +48,14 @@ void lane_cut(struct lane *lane, uint64_t cutoff);
 /** Gives one thread's core to other work. A lane of one thread finishes what it holds. */
 void lane_spare_a_core(struct lane *lane);
 
-/** The report of a range that is over, which lasts until the next lane_add, or NULL. */
-const struct range_report *lane_collect(struct lane *lane, size_t *size);
+/** The range_report of a range that is over, which lasts until the next lane_add, or no bytes. */
+struct bytes lane_collect(struct lane *lane);
 
-/** Waits for the chunks in progress, and frees the lane. NULL is allowed. */
-void lane_stop(struct lane *lane);
+/* The proof; piece_work.h has the details. */
+
+void lane_add_pieces(struct lane *lane, const struct round *round, uint32_t threads);
+void lane_call_off(struct lane *lane);
+
+/** `error` gets the failure of a back end, or the kind ERROR_NONE. */
+bool lane_collect_pieces(struct lane *lane, struct piece_report *report, struct word_list *findings,
+                         struct error *error);

@@ -5,6 +5,17 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+/* Of what a node or a card has free, the part that a plan may fill. The prover itself needs memory
+ * too, and CUDA loads kernels when they are first launched. */
+static const double NODE_MEMORY_SHARE = 0.5, CARD_MEMORY_SHARE = 0.85;
+
+/* After its last pieces, a rank expects the next round for so long. */
+static const double ROUND_GAP_SECONDS = 0.01;
+
+static bool has_lanes(const struct worker *worker) {
+    return worker->orders.searches || worker->orders.runs_pieces;
+}
+
 static bool start_lane(struct worker *worker, enum lane_kind kind, struct error *error) {
     struct session *session = worker->session;
     bool gpu = kind == GPU_LANE;
@@ -12,6 +23,8 @@ static bool start_lane(struct worker *worker, enum lane_kind kind, struct error 
         .kind = kind,
         .method = worker->method,
         .job = worker->job,
+        .searches = gpu ? worker->orders.card_searches : worker->cores_search,
+        .memory = &worker->memory,
         .launch = {session->finder.choice.device, session->options.hardware.blocks,
                    session->options.hardware.block_size},
         .threads = gpu ? 1 : session->summary.threads,
@@ -42,33 +55,62 @@ static void give_up_gpu(struct worker *worker, const struct error *error) {
     worker->gpu_settled = true;
 }
 
+static bool asks_for_card_alone(const struct session *session) {
+    return session->options.hardware.backend == BACKEND_CUDA &&
+           session->options.hardware.threads == 0;
+}
+
 /* The thread that feeds the GPU must run the moment that a launch ends, so it gets a core. */
 static void welcome_gpu(struct worker *worker) {
     struct session *session = worker->session;
-    session->summary.backend = BACKEND_CUDA;
+    struct rank_summary *summary = &session->summary;
+    bool needs_a_core = summary->threads >= session->cores.threads;
     worker->gpu_settled = true;
-    if (!worker->lanes[CPU_LANE]) {
-        session->summary.threads = 0;
-    } else if (session->summary.threads >= session->cores.threads) {
+    summary->offer.has_card = true;
+    summary->offer.card_memory =
+        (size_t)(CARD_MEMORY_SHARE * (double)lane_card_memory(worker->lanes[GPU_LANE]) /
+                 (session->finder.choice.other_ranks + 1));
+    summary->offer.threads_beside_card =
+        asks_for_card_alone(session) ? 0 : summary->threads - needs_a_core;
+    if (!worker->orders.card_searches)
+        return;
+    summary->backend = BACKEND_CUDA;
+    if (!worker->cores_search) {
+        summary->threads = 0;
+    } else if (needs_a_core) {
         lane_spare_a_core(worker->lanes[CPU_LANE]);
-        session->summary.threads--;
+        summary->threads--;
     }
 }
 
 static bool open_gpu_first(struct worker *worker, struct error *error) {
     struct session *session = worker->session;
     bool found = session_find_gpu(session, true) != NO_DEVICE;
-    if (found && (worker->lends_gpu || !worker->orders.searches)) {
+    if (found && worker->lends_gpu) {
         session->summary.backend = BACKEND_CUDA;
         worker->gpu_settled = !worker->orders.searches || worker->orders.one_lane_only;
         return true;
     }
     if (found && !open_lane(worker, GPU_LANE, error))
         give_up_gpu(worker, error);
-    if (worker->lanes[GPU_LANE] || session->options.hardware.backend != BACKEND_CUDA)
+    if (worker->lanes[GPU_LANE] || session->options.hardware.backend != BACKEND_CUDA ||
+        runs_on_cores_alone(worker->method))
         return true;
     return FAIL(error, session->summary.gpu_failed ? ERROR_RUN : ERROR_INPUT,
                 "--backend cuda: no usable GPU: %s", session->summary.gpu_trouble);
+}
+
+static bool offer_cores(struct worker *worker, struct error *error) {
+    struct session *session = worker->session;
+    struct node_memory *memory = &worker->memory;
+    double spare = fmax(session_memory(session) - worker->orders.held_bytes, 0);
+    if (!node_memory_open(memory, session->comm, (size_t)fmin(NODE_MEMORY_SHARE * spare, 0x1p60),
+                          session->summary.threads, error))
+        return false;
+    session->summary.offer = (struct proof_offer){.threads = session->summary.threads,
+                                                  .node_threads = memory->threads,
+                                                  .node_memory = memory->size};
+    return true;
 }
 
 bool worker_open(struct worker *worker, struct session *session, const struct method *method,
@@ -78,25 +120,29 @@ bool worker_open(struct worker *worker, struct session *session, const struct me
                               .method = method,
                               .job = job,
                               .orders = orders,
-                              .gpu_settled = orders.gpu_timing != GPU_DURING_SEARCH,
+                              .gpu_wanted = orders.gpu_timing != GPU_ON_DEMAND,
+                              .gpu_settled = orders.gpu_timing < GPU_DURING_SEARCH,
                               .lends_gpu = orders.master_proves && is_master(session),
                               .cutoff = NO_ITERATION,
                               .best = no_best()};
-    if (!orders.searches && !is_master(session)) {
+    if (orders.runs_pieces && !offer_cores(worker, error))
+        return false;
+    if (!has_lanes(worker) && !is_master(session)) {
         finder_decline(&session->finder);
         worker->gpu_settled = true;
     } else if (orders.gpu_timing == GPU_BEFORE_SEARCH && !open_gpu_first(worker, error)) {
         return false;
     }
-    bool gpu_alone = orders.one_lane_only || (session->options.hardware.backend == BACKEND_CUDA &&
-                                              session->options.hardware.threads == 0);
-    if (orders.searches && !(worker->lanes[GPU_LANE] && gpu_alone) &&
-        !open_lane(worker, CPU_LANE, error))
+    bool gpu_alone = worker->lanes[GPU_LANE] && orders.card_searches &&
+                     (orders.one_lane_only || asks_for_card_alone(session));
+    worker->cores_search = orders.searches && !gpu_alone;
+    if ((worker->cores_search || orders.runs_pieces) && !open_lane(worker, CPU_LANE, error))
         return false;
     if (worker->lanes[GPU_LANE])
         welcome_gpu(worker);
     for (int kind = 0; kind < LANES_PER_RANK; kind++)
         paces[kind] = worker->lanes[kind] ? lane_pace(worker->lanes[kind]) : (struct lane_pace){0};
+    session->summary.offer.card_may_come = !worker->gpu_settled;
     worker->search_start = clock_seconds();
     return true;
 }
@@ -116,20 +162,53 @@ static void take_range(struct worker *worker, const struct range_order *order) {
     worker->ranges_held++;
 }
 
+static void take_pieces(struct worker *worker, struct piece_order order) {
+    order.round.plan.start = worker->plan->body;
+    order.round.orders.start = worker->round_orders->body;
+    lane_add_pieces(worker->lanes[order.lane], &order.round, order.threads);
+    worker->piece_ranges_held++;
+}
+
+static void call_off_proof(struct worker *worker) {
+    for (int kind = 0; kind < LANES_PER_RANK; kind++)
+        if (worker->lanes[kind])
+            lane_call_off(worker->lanes[kind]);
+}
+
+/* Where a message is kept, or NULL. The work that needed the one before it is finished. */
+static struct message **place_for(struct worker *worker, const struct message *message) {
+    const void *body = message->body;
+    if (message->tag == TAG_EPOCH)
+        return &worker->epochs[((const struct epoch *)body)->number % OPEN_EPOCHS];
+    if (message->tag == TAG_PLAN)
+        return &worker->plan;
+    return message->tag == TAG_ORDERS ? &worker->round_orders : NULL;
+}
+
 void worker_handle(struct worker *worker, struct message *message) {
     const void *body = message->body;
-    if (message->tag == TAG_EPOCH) {
-        /* The epoch that it replaces is finished, or this one could not have been planned. */
-        struct message **slot = &worker->epochs[((const struct epoch *)body)->number % OPEN_EPOCHS];
-        free(*slot);
-        *slot = message;
+    struct message **place = place_for(worker, message);
+    if (place) {
+        free(*place);
+        *place = message;
         return;
     }
     if (message->tag == TAG_RANGE)
         take_range(worker, body);
-    else
+    else if (message->tag == TAG_CUTOFF)
         cut_lanes(worker, *(const uint64_t *)body);
+    else if (message->tag == TAG_PIECES)
+        take_pieces(worker, *(const struct piece_order *)body);
+    else if (message->tag == TAG_START_CARD)
+        worker->gpu_wanted = true;
+    else
+        call_off_proof(worker);
     free(message);
+}
+
+bool worker_is_supplied(const struct worker *worker) {
+    return worker->piece_ranges_held > 0 ||
+           (worker->ranges_held > 0 && clock_seconds() > worker->last_findings + ROUND_GAP_SECONDS);
 }
 
 int worker_lent_device(const struct worker *worker) {
@@ -142,7 +221,8 @@ static bool advance_gpu_start(struct worker *worker) {
     struct session *session = worker->session;
     struct error error;
     if (session->finder.state == FINDER_IDLE) {
-        if (clock_seconds() - worker->search_start >= worker->orders.gpu_delay)
+        if (worker->gpu_wanted &&
+            clock_seconds() - worker->search_start >= worker->orders.gpu_delay)
             finder_begin(&session->finder);
         return false;
     }
@@ -156,7 +236,7 @@ static bool advance_gpu_start(struct worker *worker) {
     }
     if (!finder_advance(&session->finder, false) || worker_lent_device(worker) != NO_DEVICE)
         return false;
-    if (session_note_gpu(session) == NO_DEVICE || !(worker->lends_gpu || worker->orders.searches))
+    if (session_note_gpu(session) == NO_DEVICE || !(worker->lends_gpu || has_lanes(worker)))
         worker->gpu_settled = true;
     else if (worker->lends_gpu)
         session->summary.backend = BACKEND_CUDA;
@@ -167,33 +247,55 @@ static bool advance_gpu_start(struct worker *worker) {
 
 static bool report_ranges(struct worker *worker, struct lane *lane) {
     struct error error;
-    size_t size;
     bool any = false;
-    for (const struct range_report *report; (report = lane_collect(lane, &size)) != NULL;
-         any = true) {
+    for (struct bytes bytes; (bytes = lane_collect(lane)).start; any = true) {
+        const struct range_report *report = bytes.start;
         /* The halt goes first, so that the master never takes a failed range for the run's end. */
         if (lane_state(lane, &error) == LANE_FAILED)
             pump_fail(&worker->session->pump, &error);
         worker->ranges_held--;
         if (span_size(report->finished) > 0)
             worker->best = better_of(worker->best, report->outcome.best);
-        comm_send(worker->session->comm, MASTER, TAG_REPORT, report, size);
+        comm_send(worker->session->comm, MASTER, TAG_REPORT, report, bytes.size);
+    }
+    return any;
+}
+
+static bool report_pieces(struct worker *worker, struct lane *lane) {
+    struct piece_report report;
+    struct word_list findings;
+    struct error error;
+    bool any = false;
+    for (; lane_collect_pieces(lane, &report, &findings, &error); any = true) {
+        report.out_of_memory = is_out_of_memory(&error);
+        if (error.kind != ERROR_NONE && !report.out_of_memory)
+            pump_fail(&worker->session->pump, &error);
+        worker->piece_ranges_held--;
+        worker->last_findings = clock_seconds();
+        comm_send_joined(worker->session->comm, MASTER, TAG_FINDINGS, &report, sizeof report,
+                         findings.words, findings.count * sizeof *findings.words);
+        word_list_free(&findings);
     }
     return any;
 }
 
 bool worker_poll(struct worker *worker) {
-    if (worker->session->pump.halt && worker->cutoff > 0)
+    if (worker->session->pump.halt && worker->cutoff > 0) {
         cut_lanes(worker, 0);
+        call_off_proof(worker);
+    }
     bool any = !worker->gpu_settled && worker->cutoff == NO_ITERATION && advance_gpu_start(worker);
     if (any) {
+        worker->session->summary.offer.card_may_come = !worker->gpu_settled;
         struct gpu_news news = {.summary = worker->session->summary};
         if (worker->lanes[GPU_LANE])
             news.pace = lane_pace(worker->lanes[GPU_LANE]);
         comm_send(worker->session->comm, MASTER, TAG_GPU_NEWS, &news, sizeof news);
     }
-    for (int kind = 0; kind < LANES_PER_RANK; kind++)
+    for (int kind = 0; kind < LANES_PER_RANK; kind++) {
+        any |= worker->lanes[kind] && report_pieces(worker, worker->lanes[kind]);
         any |= worker->lanes[kind] && report_ranges(worker, worker->lanes[kind]);
+    }
     return any;
 }
 
@@ -202,4 +304,7 @@ void worker_close(struct worker *worker) {
         lane_stop(worker->lanes[kind]);
     for (int slot = 0; slot < OPEN_EPOCHS; slot++)
         free(worker->epochs[slot]);
+    free(worker->plan);
+    free(worker->round_orders);
+    node_memory_close(&worker->memory);
 }

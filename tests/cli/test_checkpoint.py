@@ -140,7 +140,7 @@ def test_a_damaged_checkpoint_is_refused_and_left(file):
         (good[:-3], "cut short"),
         (good[:-8], "checksum"),
         (good[:200] + bytes([good[200] ^ 1]) + good[201:], "checksum"),
-        (with_word(good, 0, 3), "format 3 is unknown"),
+        (with_word(good, 0, 5), "format 5 is unknown"),
         (with_word(good, 6, 99), "later revision"),
         (with_word(good, 13, 110626), "fails the check"),
     ]

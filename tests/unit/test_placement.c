@@ -112,9 +112,9 @@ static void assert_cards(const char *const *words, bool may_share, const char *e
         struct gpu_choice choice;
         struct error error;
         assert_true(choose_gpu(visible_by_rank, ranks, me, may_share, &choice, &error));
-        found[me] = (char)(choice.device == NO_DEVICE
-                               ? '-'
-                               : (words[me][choice.device] | 0x20) - (choice.shared ? 0x20 : 0));
+        found[me] = (char)(choice.device == NO_DEVICE ? '-'
+                                                      : (words[me][choice.device] | 0x20) -
+                                                            (choice.other_ranks ? 0x20 : 0));
     }
     assert_string_equal(found, expected);
 }

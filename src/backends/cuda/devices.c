@@ -41,3 +41,9 @@ bool gpu_select(int device, uint32_t *multiprocessors, struct error *error) {
     *multiprocessors = (uint32_t)count;
     return ok;
 }
+
+bool gpu_free_memory(int device, size_t *bytes, struct error *error) {
+    uint32_t multiprocessors;
+    size_t total;
+    return gpu_select(device, &multiprocessors, error) && CUDA_OK(cudaMemGetInfo(bytes, &total));
+}

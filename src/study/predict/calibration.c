@@ -111,7 +111,7 @@ bool calibrate(const struct study *study, uint32_t setting, uint32_t below,
         .checkpoint = all->checkpoints > 0 ? all->checkpoint_seconds / all->checkpoints
                                            : USUAL_CHECKPOINT_SECONDS,
         .start = fmax(all->start / all->runs, 1e-6)};
-    calibration->interval = policy_checkpoint_interval(0, calibration->checkpoint);
+    calibration->interval = policy_checkpoint_interval(0, calibration->checkpoint, false);
     if (largest->epochs > 0) {
         calibration->service = fmin(calibration->service, USUAL_REPORT_SECONDS);
         calibration->planning =

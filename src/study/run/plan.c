@@ -17,7 +17,7 @@
 #include <time.h>
 
 /* Quoted for a shell, so that the recorded command can be run again. */
-static void write_word(FILE *file, const char *word) {
+static void write_shell_word(FILE *file, const char *word) {
     static const char plain[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:";
     bool quoted = !*word || word[strspn(word, plain)];
@@ -38,7 +38,7 @@ static bool begin_launch(const struct study_plan *plan, struct study *study) {
     study->launch_count = 1;
     fputs("mochila", command);
     for (char *const *word = plan->words + 1; *word; word++)
-        write_word(command, *word);
+        write_shell_word(command, *word);
     time_t now = time(NULL);
     struct tm parts;
     strftime(launch->started, sizeof launch->started, "%FT%TZ", gmtime_r(&now, &parts));

@@ -1,0 +1,63 @@
+/* Deals the pieces of a proof's rounds to the lanes of all ranks, and gathers what they find. It
+ * belongs to the master's own thread. */
+#pragma once
+
+#include "master/dealer.h"
+#include "master/proof_log.h"
+#include "methods/proof.h"
+
+/** The numbers of the last that a rank was sent. */
+struct sent_to_rank {
+    uint64_t plan, round;
+};
+
+struct dealt_rounds {
+    struct comm *comm;
+    struct rank_summary *ranks;
+    struct proof_log *proof_log;
+    bool is_saved; /* the log, in a checkpoint */
+    struct proof_hardware hardware;
+    struct sent_to_rank *sent;
+    struct lane_pace *paces; /* as each lane has reported under this plan, or zeros */
+    uint32_t plan_checksum;
+    double plan_start;
+
+    uint64_t number;
+    struct round round;
+    struct round_record *record; /* NULL between rounds */
+    struct dealer dealer;
+    struct {
+        double pieces, seconds;
+    } measured[LANES_PER_RANK]; /* in this round, by the kind of lane */
+
+    bool out_of_memory, wants_cards, ended;
+};
+
+/** For one with its first four members set. Call rounds_close either way. */
+bool rounds_open(struct dealt_rounds *rounds, struct error *error);
+void rounds_close(struct dealt_rounds *rounds);
+
+/** Takes note of a change in `ranks`. */
+void rounds_survey(struct dealt_rounds *rounds);
+
+/** Has the ranks start their cards. */
+void rounds_call_for_cards(struct dealt_rounds *rounds);
+
+/** The round's bytes must last until rounds_finish. */
+void rounds_begin(struct dealt_rounds *rounds, const struct round *round);
+
+/** Gives the lane its next range, if it should have one now. */
+void rounds_supply(struct dealt_rounds *rounds, uint32_t lane);
+
+void rounds_hear(struct dealt_rounds *rounds, const struct message *message);
+
+static inline bool round_is_done(const struct dealt_rounds *rounds) {
+    return rounds->record && rounds->record->done.total == span_size(rounds->round.pieces);
+}
+
+/** Deals no more of the round, and adds its findings so far. Returns its seconds, as `run` in
+ * proof.h describes them. */
+double rounds_finish(struct dealt_rounds *rounds, struct word_list *findings);
+
+/** Tells the ranks, once, that there will be no more. Ranges that are out still come back. */
+void rounds_end(struct dealt_rounds *rounds);

@@ -1,0 +1,112 @@
+/* Several ranks share a System V segment. Unlike a file in /dev/shm, it has no small limit in a
+ * container, and unlike an MPI window, it can be freed after a rank has died. */
+#include "session/node_memory.h"
+
+#include "core/arrays.h"
+#include "core/pages.h"
+
+#include <sys/random.h>
+#include <sys/shm.h>
+
+enum { NO_SEGMENT = -1, GRAIN = 1 << 16 };
+
+struct node_member {
+    int segment;
+    size_t size;
+    /* It follows the memory. In another container, the segment's number means another segment. */
+    uint64_t token;
+    uint32_t threads;
+    bool attached;
+};
+
+/* Under ulimit -v or strict overcommit a reservation counts, and malloc needs room as well. */
+static size_t affordable_size(size_t wanted) {
+    for (size_t size = wanted / GRAIN * GRAIN; size > 0; size = size / 2 / GRAIN * GRAIN) {
+        void *trial = reserve_pages(3 * size);
+        release_pages(trial, 3 * size);
+        if (trial)
+            return size;
+    }
+    return 0;
+}
+
+static char *attach(int segment) {
+    char *start = shmat(segment, NULL, 0);
+    return (intptr_t)start == -1 ? NULL : start;
+}
+
+/* Linux lets others attach a removed segment, and frees it when the last has gone. */
+static char *create_segment(struct node_member *leader) {
+    if (getentropy(&leader->token, sizeof leader->token) != 0)
+        return NULL;
+    int segment = shmget(IPC_PRIVATE, leader->size + sizeof leader->token, SHM_NORESERVE | 0600);
+    if (segment == NO_SEGMENT)
+        return NULL;
+    char *start = attach(segment);
+    shmctl(segment, IPC_RMID, NULL);
+    if (start) {
+        memcpy(start + leader->size, &leader->token, sizeof leader->token);
+        leader->segment = segment;
+    }
+    return start;
+}
+
+static char *join_segment(const struct node_member *leader) {
+    struct shmid_ds status;
+    if (leader->segment == NO_SEGMENT || shmctl(leader->segment, IPC_STAT, &status) != 0 ||
+        status.shm_segsz != leader->size + sizeof leader->token)
+        return NULL;
+    char *start = attach(leader->segment);
+    if (!start || memcmp(start + leader->size, &leader->token, sizeof leader->token) == 0)
+        return start;
+    shmdt(start);
+    return NULL;
+}
+
+static void exchange(struct comm *comm, struct node_member mine, struct node_member *members) {
+    comm_node_share(comm, &mine, sizeof mine, members);
+    comm_node_shared(comm, true);
+}
+
+/* True if every rank of the node has the segment. */
+static bool share_segment(struct node_memory *memory, struct comm *comm, struct node_member mine,
+                          struct node_member *members) {
+    char *start = comm->node_rank == 0 ? create_segment(&mine) : NULL;
+    exchange(comm, mine, members);
+    if (comm->node_rank > 0)
+        start = join_segment(&members[0]);
+    mine.attached = start != NULL;
+    exchange(comm, mine, members);
+    *memory = (struct node_memory){start, members[0].size, .is_segment = start != NULL};
+    bool all = true;
+    for (uint32_t rank = 0; rank < comm->node_size; rank++) {
+        all &= members[rank].attached;
+        memory->threads += members[rank].threads;
+    }
+    if (all)
+        prefer_huge_pages(start, memory->size);
+    else
+        node_memory_close(memory);
+    return all;
+}
+
+bool node_memory_open(struct node_memory *memory, struct comm *comm, size_t wanted,
+                      uint32_t threads, struct error *error) {
+    struct node_member mine = {NO_SEGMENT, affordable_size(wanted), .threads = threads}, *members;
+    bool ok = comm_agree(comm, NEW_ARRAY(members, comm->node_size) || out_of_memory(error), error);
+    if (ok && (comm->node_size == 1 || !share_segment(memory, comm, mine, members))) {
+        size_t size = min_u64(mine.size, wanted / comm->node_size);
+        void *start = reserve_pages(size);
+        *memory = (struct node_memory){start, start ? size : 0, threads, false};
+    }
+    free(members);
+    return ok;
+}
+
+void node_memory_close(struct node_memory *memory) {
+    if (memory->is_segment)
+        shmdt(memory->start);
+    else
+        release_pages(memory->start, memory->size);
+    *memory = (struct node_memory){0};
+}
