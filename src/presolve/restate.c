@@ -97,9 +97,10 @@ static bool make_items(struct restater *job, struct error *error) {
         int8_t direction = restatement->directions[item];
         bool starts_high = direction == 0 ? objective->values[item] > 0 : direction < 0;
         restatement->base[item] = starts_high ? job->upper[item] : job->lower[item];
+        restatement->spans[item] = job->upper[item] - job->lower[item];
         restatement->offset += objective->values[item] * restatement->base[item];
         job->places[item] = direction != 0 ? items++ : NO_INDEX;
-        has_counts |= direction != 0 && job->upper[item] - job->lower[item] > 1;
+        has_counts |= direction != 0 && restatement->spans[item] > 1;
     }
     if (!model_create(plain, items, 1, error) ||
         (has_counts && !(NEW_ARRAY(plain->upper, items) || out_of_memory(error))))
@@ -111,7 +112,7 @@ static bool make_items(struct restater *job, struct error *error) {
         plain->objectives[0].values[job->places[item]] =
             restatement->directions[item] * objective->values[item];
         if (has_counts)
-            plain->upper[job->places[item]] = job->upper[item] - job->lower[item];
+            plain->upper[job->places[item]] = restatement->spans[item];
     }
     return true;
 }
@@ -139,6 +140,7 @@ bool restate(struct restatement *restatement, const struct model *model, struct 
     struct restater job = {model, .restatement = restatement};
     struct arena arena = {0};
     bool ok = (NEW_ARRAY(restatement->base, model->items) &&
+               NEW_ARRAY(restatement->spans, model->items) &&
                NEW_ARRAY(restatement->directions, model->items) &&
                NEW_IN(&arena, job.lower, model->items) && NEW_IN(&arena, job.upper, model->items) &&
                NEW_IN(&arena, job.places, model->items)) ||
@@ -155,6 +157,7 @@ bool restate(struct restatement *restatement, const struct model *model, struct 
 void restatement_free(struct restatement *restatement) {
     model_free(&restatement->plain);
     free(restatement->base);
+    free(restatement->spans);
     free(restatement->directions);
     *restatement = (struct restatement){0};
 }

@@ -11,8 +11,8 @@ struct restatement {
     struct model plain;   /* of the knapsack shape */
     int64_t offset;
     uint32_t source_items;
-    int64_t *base;
-    int8_t *directions; /* by the model's item: 1, -1, or 0 if it is fixed */
+    int64_t *base, *spans; /* how far each count can move from its base */
+    int8_t *directions;    /* by the model's item: 1, -1, or 0 if it is fixed */
 };
 
 /** The model's sums must be small. False if memory runs out. Call restatement_free either way. */

@@ -84,7 +84,7 @@ uint32_t partition_pieces(struct piece *pieces, uint32_t first, uint32_t end);
 /** How far the relaxation falls if the piece must do the opposite, rounded down. */
 static inline double loss_if_flipped(const struct split *split, struct piece piece) {
     double value = (double)piece.value, price = split->ratio * (double)piece.weight;
-    return __builtin_fabs(value - price) - 8 * DBL_EPSILON * (value + price);
+    return __builtin_fabs(value - price) - 8 * DBL_EPSILON * (__builtin_fabs(value) + price);
 }
 
 /** How far the relaxation may fall with an improvement still possible, rounded up. */

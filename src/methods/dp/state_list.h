@@ -5,8 +5,9 @@
 #include "methods/proof.h"
 
 enum {
-    STEP_WORK = 8,       /* of an extension, beside its states */
-    MOST_OPEN_LISTS = 4, /* the core's, its history's, and the two lists */
+    STEP_WORK = 8, /* of an extension, beside its states */
+    MOST_OPEN_LISTS =
+        48, /* the optimum needs four, and a listing one for each halving of its stages */
 };
 
 struct state_list {
