@@ -39,6 +39,7 @@ bool policy_choose(struct policy *policy, const struct model *model, const struc
     struct recipe recipe;
     if (!method_recipe(request->method, model, request->form, &recipe, error))
         return false;
+    adapt_recipe_to_list(request->method, model, request->best, &recipe);
     enum proof_role role = recipe.proof_role;
     bool repeats = request->iterations || request->target != NO_TARGET;
     *policy = (struct policy){

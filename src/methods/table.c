@@ -2,6 +2,7 @@
 
 #include "core/reading_change.h"
 #include "core/text.h"
+#include "methods/dp/best/prover.h"
 #include "presolve/finish.h"
 #include "presolve/knapsack.h"
 #include "presolve/restate.h"
@@ -105,6 +106,12 @@ bool method_recipe(uint32_t id, const struct model *model, enum form form, struc
         text_append(error->message, sizeof error->message, "%s",
                     old_reading_hint(model->reading_changes & CHANGES_OF_RULES, hint));
     return ok;
+}
+
+void adapt_recipe_to_list(uint32_t id, const struct model *model, uint32_t wanted,
+                          struct recipe *recipe) {
+    if (wanted > 1 && recipe->prover && !rows[id].prover)
+        recipe->prover = suits_dp_listing(model, wanted) ? &dp_listing_prover : &exact_prover;
 }
 
 static const struct option_spec *find_option(size_t number, uint32_t *owner) {

@@ -42,6 +42,10 @@ const struct method *method_search(uint32_t id);
 bool method_recipe(uint32_t id, const struct model *model, enum form form, struct recipe *recipe,
                    struct error *error);
 
+/** Gives the recipe of that row the prover for a list of `wanted` solutions. */
+void adapt_recipe_to_list(uint32_t id, const struct model *model, uint32_t wanted,
+                          struct recipe *recipe);
+
 enum { ALL_METHODS_OPTIONS = 8 }; /* the most */
 
 /** The options of all methods, numbered in the table's order; NULL past the last. */
