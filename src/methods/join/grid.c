@@ -6,7 +6,11 @@
 #include <math.h>
 
 /* In probes. */
-static const double QUERY_WORK = 2, HIT_WORK = 3, ENTRY_WORK = 1.5;
+static const double QUERY_WORK = 2, ENTRY_WORK = 1.2;
+
+/* A probe that meets an entry is more likely than others to be in a full cell, by about so much for
+ * each axis that is cut. A bucket also holds about so many entries of other cells. */
+static const double FULLER = 1.15, STRANGERS = 1.5;
 
 static const double LEAST_DEVIATION = 0.3;
 static const double MOST_LANE_SUM = 0x1p28;
@@ -21,7 +25,8 @@ struct fitting {
     const struct census *census;
     uint32_t tabled;
     double leftover;
-    double matches; /* entries that a query can afford, and that meet its equations */
+    double affordable; /* the share of the entries, for a typical query */
+    double matches;    /* entries that a query can afford, and that meet its equations */
     double chances[MOST_FLIPS];
     double scratch[MOST_FLIPS], counts[MOST_FLIPS], weights[MOST_AXES][MOST_FLIPS];
     struct grid_axis candidates[2 * MOST_JOIN_ROWS];
@@ -50,6 +55,7 @@ static void find_chances(struct fitting *job) {
         job->matches *= first < job->tabled ? odds : 1;
     }
     job->matches = fmin(job->matches, census->splits[job->tabled].entries);
+    job->affordable = job->matches / census->splits[job->tabled].entries;
 }
 
 static double covariance(const struct fitting *job, const double *a, const double *b,
@@ -205,12 +211,17 @@ static double crowding(const struct fitting *job, uint32_t count) {
 }
 
 static double query_work(const struct fitting *job, uint32_t count) {
-    double probes = 1, matches = job->matches * crowding(job, count);
+    double probes = 1, matches = job->matches * crowding(job, count), fuller = 1;
     for (uint32_t a = 0; a < count; a++) {
         probes *= job->effects[a].probes;
         matches *= job->effects[a].share;
+        fuller *= job->effects[a].share < 1 ? FULLER : 1;
     }
-    return QUERY_WORK + probes + HIT_WORK * fmin(matches, probes) + ENTRY_WORK * matches;
+    /* A chain has the entries that the query cannot afford too. */
+    double hits = probes * -expm1(-matches * fuller / probes) / fuller;
+    double entries =
+        fmax(hits * fuller * matches / probes / job->affordable, matches) + hits * (1 + STRANGERS);
+    return QUERY_WORK + probes * (1 + job->affordable / 2) + ENTRY_WORK * entries;
 }
 
 static struct grid_axis finer(struct grid_axis axis) {
