@@ -39,8 +39,9 @@ static void it_ends_with_the_solutions_of_the_cpu(void **state) {
     struct dice dice = {3};
     for (unsigned turn = 0; turn < 16; turn++) {
         bool all_tie = turn % 8 == 7;
-        struct model model = correlated_model(&dice, all_tie ? 36 : 56, all_tie ? 1 : 2 + 2 * turn,
-                                              turn % 3 ? 1000 : 9, turn % 4 == 1 ? 4 : 1);
+        struct model model =
+            correlated_model(&dice, all_tie ? 36 : 44 - turn, all_tie ? 1 : 2 + 2 * turn,
+                             turn % 3 ? 1000 : 9, turn % 4 == 1 ? 4 : 1);
         if (all_tie)
             memset(model.objectives[0].values, 0, model.items * sizeof(int64_t));
         struct word_list cpu = best_on(NO_DEVICE, &model, 50), gpu = best_on(0, &model, 50);

@@ -1,6 +1,11 @@
 #include "methods/join/forecast.h"
 
 static const size_t NOMINAL_MEMORY = (size_t)4 << 30;
+
+/* With too few solutions known, a longer forecast says nothing, as some will turn up long before.
+ */
+static const double LONGEST_WITH_NO_FLOOR = 10;
+
 static const double WORTH_A_GRID = 0.005; /* seconds of a pass */
 
 /* In probes. More rows leave more ways to spend the budget on slack. */
@@ -59,9 +64,11 @@ double seconds_to_finish(struct join *join) {
     struct cell_grid grid;
     double longest_build = join->timing.longest_build;
     join->timing.longest_build = INFINITY;
-    double seconds = seconds_down_to(join, INFEASIBLE_BOUND, INFINITY, &grid);
+    bool has_floor = shortlist_last(join->list) || join->known != INFEASIBLE_BOUND;
+    double enough = has_floor ? (double)INFINITY : LONGEST_WITH_NO_FLOOR;
+    double seconds = seconds_down_to(join, INFEASIBLE_BOUND, enough, &grid);
     join->timing.longest_build = longest_build;
-    return seconds;
+    return seconds <= enough ? seconds : (double)INFINITY;
 }
 
 double nominal_seconds(struct join *join, int64_t level) {

@@ -26,7 +26,8 @@ struct fitting {
     uint32_t tabled;
     double leftover;
     double affordable; /* the share of the entries, for a typical query */
-    double matches;    /* entries that a query can afford, and that meet its equations */
+    double matches;    /* as a count */
+    double equal;      /* the share of those that meet its equations */
     double chances[MOST_FLIPS];
     double scratch[MOST_FLIPS], counts[MOST_FLIPS], weights[MOST_AXES][MOST_FLIPS];
     struct grid_axis candidates[2 * MOST_JOIN_ROWS];
@@ -130,10 +131,8 @@ static void choose_axes(struct fitting *job, struct cell_grid *grid) {
     for (uint32_t row = 0; row < plane->problem->rows; row++) {
         if (is_equation(plane, row)) {
             list_weights(job, &(struct grid_axis){.row = row, .sign = 1}, job->scratch);
-            job->matches /= sqrt(
-                1 +
-                2 * M_PI *
-                    fmax(covariance(job, job->scratch, job->scratch, 0, job->census->count), 0));
+            double variance = covariance(job, job->scratch, job->scratch, 0, job->census->count);
+            job->equal /= sqrt(1 + 2 * M_PI * fmax(variance, 0));
             continue;
         }
         if (plane->high[row] != NO_HIGH)
@@ -211,7 +210,7 @@ static double crowding(const struct fitting *job, uint32_t count) {
 }
 
 static double query_work(const struct fitting *job, uint32_t count) {
-    double probes = 1, matches = job->matches * crowding(job, count), fuller = 1;
+    double probes = 1, matches = job->matches * job->equal * crowding(job, count), fuller = 1;
     for (uint32_t a = 0; a < count; a++) {
         probes *= job->effects[a].probes;
         matches *= job->effects[a].share;
@@ -265,6 +264,14 @@ static void choose_cells(struct fitting *job, struct cell_grid *grid) {
     }
 }
 
+static void measure_growth(struct fitting *job, struct cell_grid *grid) {
+    job->leftover *= 2;
+    find_chances(job);
+    for (uint32_t a = 0; a < grid->axis_count; a++)
+        job->effects[a] = effect_of(job, &grid->axes[a]);
+    grid->work_growth = log2(query_work(job, grid->axis_count) / grid->query_work);
+}
+
 bool fit_grid(struct cell_grid *grid, const struct census *census, uint32_t tabled) {
     struct fitting *job = malloc(sizeof *job);
     if (!job)
@@ -272,11 +279,13 @@ bool fit_grid(struct cell_grid *grid, const struct census *census, uint32_t tabl
     job->census = census;
     job->tabled = tabled;
     job->leftover = census->splits[tabled].leftover;
-    grid->query_work = 0;
+    job->equal = 1;
+    *grid = (struct cell_grid){0};
     find_chances(job);
     choose_axes(job, grid);
     find_correlations(job, grid);
     choose_cells(job, grid);
+    measure_growth(job, grid);
     free(job);
     return true;
 }

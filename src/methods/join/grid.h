@@ -30,6 +30,7 @@ struct cell_grid {
     uint32_t axis_count;
     struct grid_axis axes[MOST_AXES]; /* the value's comes first */
     double query_work;                /* on average, in probes */
+    double work_growth;               /* it rises as this power of a query's leftover budget */
 };
 
 /** False if memory runs out. */

@@ -12,7 +12,7 @@ static const double FIRST_FINISH = 0.05, FINISH_GROWTH = 16; /* it skips the lev
 static const double FIRST_BUILD = 0.1, BUILD_GROWTH = 10;
 static const double SHORTEST_ROUND = 0.02, LONGEST_ROUND = 1, ROUND_GROWTH = 0.25;
 
-static const double WHILE_CARDS_START = 0.3; /* the longest level that would not be wasted */
+static const double WORTH_WAITING = 1, LONGEST_WAIT = 1.5, PAUSE = 0.002;
 static const double RESTART_GAIN = 1.3;
 static const double LONGEST_FIRST_LEVEL = 1e5; /* nominal seconds */
 
@@ -124,8 +124,8 @@ static void update_forecast(struct join *join, struct last_forecast *last) {
     struct last_forecast now = {
         last->seconds, join->seconds, value_to_beat(join, join->planes.list[0]),
         join->timing.hardware.cards, join->pass.plan ? join->pass.plan_number : 0};
-    bool has_news = now.to_beat != last->to_beat || now.cards != last->cards ||
-                    now.made_at >= 2 * last->made_at;
+    bool has_news =
+        now.to_beat != last->to_beat || now.cards != last->cards || now.made_at > 2 * last->made_at;
     if (has_news && join->pass.plan)
         reconsider_pass(join);
     bool is_near = last->seconds < 100 * FINISH_GROWTH * (FIRST_FINISH + join->seconds);
@@ -149,18 +149,22 @@ static void report(const struct join *join, double seconds_left) {
             .queries = join->queries});
 }
 
-static int64_t next_level(struct join *join, double seconds_left) {
-    double most = join->timing.hardware.cards_may_come ? WHILE_CARDS_START : (double)INFINITY;
-    if (seconds_left <= fmin(FIRST_FINISH + FINISH_GROWTH * join->seconds, most))
-        return INFEASIBLE_BOUND;
-    return level_within(join, fmin(FIRST_LEVEL + LEVEL_GROWTH * join->seconds, most));
+/* Threads would hardly have begun what a card that is starting will do at once. */
+static bool awaits_cards(struct join *join, double seconds_left) {
+    if (!join->timing.hardware.cards_may_come || seconds_left < WORTH_WAITING ||
+        clock_seconds() > join->start + LONGEST_WAIT)
+        return false;
+    struct timespec pause = to_timespec(PAUSE);
+    nanosleep(&pause, NULL);
+    return true;
 }
 
 /* False if there is no pass that could be run. */
 static bool begin_next_pass(struct join *join, double seconds_left) {
-    if (next_plane(join, join->level) == NO_INDEX ||
-        seconds_left <= FIRST_FINISH + FINISH_GROWTH * join->seconds)
-        join->level = next_level(join, seconds_left);
+    if (seconds_left <= FIRST_FINISH + FINISH_GROWTH * join->seconds)
+        join->level = INFEASIBLE_BOUND;
+    else if (next_plane(join, join->level) == NO_INDEX)
+        join->level = level_within(join, FIRST_LEVEL + LEVEL_GROWTH * join->seconds);
     uint32_t place = next_plane(join, join->level);
     if (place == NO_INDEX)
         return true; /* splitting its planes has lowered their bounds */
@@ -186,13 +190,15 @@ static bool begin(struct join *join) {
 }
 
 static bool run_passes(struct join *join) {
-    struct last_forecast forecast = {.seconds = INFINITY};
+    struct last_forecast forecast = {.seconds = INFINITY, .made_at = -1};
     for (look_around(join); next_plane(join, INFEASIBLE_BOUND) != NO_INDEX; look_around(join)) {
         update_forecast(join, &forecast);
         double left = forecast.seconds + pass_seconds_left(join);
         if (is_interrupted(&join->budget) || (join->budget.stopped = must_stop(join->proof->brake)))
             return false;
         report(join, left);
+        if (awaits_cards(join, left))
+            continue;
         if (!join->pass.plan && !begin_next_pass(join, left))
             return false;
         join->proof->may_save(join->proof->context, write_join, join);
@@ -205,6 +211,7 @@ static bool run_passes(struct join *join) {
 }
 
 enum proof_end join_prove(struct join *join) {
+    join->start = clock_seconds();
     if (begin(join) && !is_interrupted(&join->budget) && run_passes(join))
         return PROOF_COMPLETE;
     if (join->budget.out_of_memory)

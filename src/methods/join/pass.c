@@ -13,8 +13,9 @@ static bool plan_pass(struct join *join, const struct cell_grid *grid,
     pass->plan = make_plan(&pass->census, estimate.tabled, grid, join->list->wanted);
     pass->plan_number = join->proof->new_plan_number(join->proof->context);
     pass->pool = estimate.pool;
-    pass->timed_queries = pass->timed_seconds = 0;
     join->seconds += estimate.build_seconds;
+    if (pass->plan)
+        pace_begin(&pass->pace, pass->plan, grid);
     return allocated(&join->budget, pass->plan);
 }
 
@@ -44,23 +45,23 @@ void pass_drop(struct join *join) {
     join->pass.plan = NULL;
 }
 
-static double query_seconds(const struct join *join) {
+static double probe_seconds(const struct join *join) {
     const struct pass *pass = &join->pass;
-    double foretold = seconds_for(&join->timing, pass->pool, pass->plan->query_work);
-    return (pass->timed_seconds + WEIGHT_OF_FORECAST) /
-           (pass->timed_queries + WEIGHT_OF_FORECAST / foretold);
+    double foretold = seconds_for(&join->timing, pass->pool, 1);
+    return (pass->pace.timed_seconds + WEIGHT_OF_FORECAST) /
+           (pass->pace.timed_work + WEIGHT_OF_FORECAST / foretold);
+}
+
+static double work_left(const struct pass *pass) {
+    return work_of(&pass->pace, (struct span){pass->next, pass->plan->queries.subsets});
 }
 
 double pass_seconds_left(const struct join *join) {
-    const struct pass *pass = &join->pass;
-    return pass->plan ? (double)(pass->plan->queries.subsets - pass->next) * query_seconds(join)
-                      : 0;
+    return join->pass.plan ? work_left(&join->pass) * probe_seconds(join) : 0;
 }
 
 double pass_seconds_foretold(const struct join *join) {
-    const struct pass *pass = &join->pass;
-    return seconds_for(&join->timing, pass->pool,
-                       (double)(pass->plan->queries.subsets - pass->next) * pass->plan->query_work);
+    return seconds_for(&join->timing, join->pass.pool, work_left(&join->pass));
 }
 
 static bool solution_of(const struct join *join, struct valued_pair pair,
@@ -120,15 +121,15 @@ static bool run_round(struct join *join, struct span queries) {
                           .pieces = queries};
     struct word_list findings = {0};
     double seconds = 0;
-    set_guesses(&round, pass->pool, pass->plan->query_work);
+    double work = work_of(&pass->pace, queries);
+    set_guesses(&round, pass->pool, work / (double)span_size(queries));
     join->budget.stopped |= !join->proof->run(join->proof->context, &round, &findings, &seconds);
     bool ok = !join->budget.stopped && allocated(&join->budget, list_findings(join, &findings));
     word_list_free(&findings);
     if (ok) {
-        record_time(&join->timing, pass->pool, (double)span_size(queries) * pass->plan->query_work,
-                    seconds);
-        pass->timed_queries += (double)span_size(queries);
-        pass->timed_seconds += seconds;
+        record_time(&join->timing, pass->pool, work, seconds);
+        pass->pace.timed_work += work;
+        pass->pace.timed_seconds += seconds;
         join->seconds += seconds;
     }
     return ok;
@@ -143,8 +144,9 @@ bool pass_advance(struct join *join, double seconds) {
         pass_drop(join);
         return true;
     }
-    double timely = 1 + seconds / query_seconds(join);
-    uint64_t size = 1.5 * timely < (double)left ? (uint64_t)timely : left;
+    double timely = queries_for(&pass->pace, pass->next, seconds / probe_seconds(join));
+    uint64_t size =
+        pass_seconds_left(join) < 1.5 * seconds ? left : min_u64((uint64_t)fmax(timely, 1), left);
     if (!run_round(join, (struct span){pass->next, pass->next + size}))
         return false;
     pass->next += size;

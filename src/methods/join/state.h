@@ -1,6 +1,7 @@
 /* All that a join knows, and its words in a checkpoint. */
 #pragma once
 
+#include "methods/join/pace.h"
 #include "methods/join/planes.h"
 #include "methods/join/planner.h"
 #include "methods/join/timing.h"
@@ -13,7 +14,7 @@ struct pass {
     int64_t to_beat; /* it rises from the plan's */
     uint64_t next;   /* query */
     enum hardware_pool pool;
-    double timed_queries, timed_seconds;
+    struct pass_pace pace;
     struct census census;
 };
 
@@ -28,6 +29,7 @@ struct join {
     struct pass pass;
     uint64_t finds, queries; /* so far */
     double seconds;          /* that those would have taken on all the hardware */
+    double start;            /* of this run, on the clock */
     struct timing timing;
     struct census census; /* for estimates */
 };

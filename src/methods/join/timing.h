@@ -14,7 +14,7 @@ struct track_record {
 struct timing {
     struct proof_hardware hardware;
     double longest_build; /* in seconds */
-    struct track_record records[POOLS];
+    struct track_record threads, cards;
 };
 
 struct pass_estimate {
