@@ -93,6 +93,8 @@ struct prover {
     /** Its solutions and bounds are those of the search's instance. Otherwise they are the model's,
      * with counts, whatever the search works on. */
     bool wants_knapsack;
+    /** Says why not, if it cannot take the model. NULL accepts all. */
+    bool (*accepts)(const struct model *model, struct error *error);
     /** Takes over `start`, which may be none. A complete proof has given its best solution to
      * `found`, even if that is the start; with none, the model is infeasible. */
     enum proof_end (*prove)(const struct search *search, struct solution start,

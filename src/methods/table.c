@@ -16,14 +16,14 @@ static const double DENSE = 0.95; /* the share of the coefficients that are not 
 
 /* A name, its search, its prover and the proof's role. With no search it takes the first that
  * suits the model; with no prover, that for its shape. New rows go at the end. */
-#define METHODS(ROW)                                             \
-    ROW("auto", NULL, NULL, PROOF_BESIDE)                        \
-    ROW("classic", &classic_method, NULL, NO_PROOF)              \
+#define METHODS(ROW)                                         \
+    ROW("auto", NULL, NULL, PROOF_BESIDE)                    \
+    ROW("classic", &classic_method, NULL, NO_PROOF)          \
     ROW("tabu", &tabu_method, &exact_prover, PROOF_IF_SMALL) \
-    ROW(PROOF_NAME, NULL, NULL, PROOF_ALONE)                     \
-    ROW("anneal", &anneal_method, NULL, NO_PROOF)                \
-    ROW("grasp", &grasp_method, NULL, NO_PROOF)                  \
-    ROW("mip", &grasp_method, &mip_prover, PROOF_ALONE) \
+    ROW(PROOF_NAME, NULL, NULL, PROOF_ALONE)                 \
+    ROW("anneal", &anneal_method, NULL, NO_PROOF)            \
+    ROW("grasp", &grasp_method, NULL, NO_PROOF)              \
+    ROW("mip", &grasp_method, &mip_prover, PROOF_ALONE)      \
     ROW("join", NULL, &join_prover, PROOF_ALONE)
 
 #define NAME(name, search, prover, role) name,
@@ -63,6 +63,8 @@ static bool choose_methods(uint32_t id, const struct model *model, const struct 
     *recipe = rows[id];
     if (!recipe->prover && recipe->proof_role != NO_PROOF)
         recipe->prover = plain && plain->row_count == 1 ? &dp_prover : &exact_prover;
+    if (recipe->prover && recipe->prover->accepts && !recipe->prover->accepts(model, error))
+        return false;
     for (uint32_t row = 0; row < COUNT_OF(rows); row++) {
         const struct method *search = rows[row].search;
         if (search && search->wants_knapsack == (plain != NULL) &&
@@ -90,9 +92,7 @@ bool method_recipe(uint32_t id, const struct model *model, enum form form, struc
     form = named ? form_of(named) : form;
     bool ok = is_plain || form == GENERAL_FORM || restate(&restated, model, error);
     const struct model *plain = is_plain ? model : restated.obstacle ? NULL : &restated.plain;
-    /* On a plain knapsack only `auto` may choose anew, as the other names keep their answers. */
-    if (ok && plain && form == ANY_FORM && (id == DEFAULT_METHOD || !is_plain) &&
-        !is_textbook_knapsack(plain))
+    if (ok && plain && form == ANY_FORM && !is_textbook_knapsack(plain))
         form = GENERAL_FORM;
     if (form == GENERAL_FORM && (named || has_small_sums(model)))
         plain = NULL;

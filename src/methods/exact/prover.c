@@ -12,9 +12,10 @@ static const double WORK_PER_SECOND = 1e9;
 /* The tree goes first, for a part of what the join would take, but no longer than this. */
 static const double OPENING_PART = 1.0 / 16, LONGEST_OPENING = 0.3;
 
-/* The join is chosen if it is sure to be short, or for dense rows unless the tree is well under
- * way. */
-static const double SHORT_JOIN = 5, DENSE = 0.9, WELL_UNDER_WAY = 0.05;
+/* The join is chosen if it is sure to be short, or for even weights unless the tree is well under
+ * way. Where weights are uneven, most of the join's queries break a rule that a tree would never
+ * pass. */
+static const double SHORT_JOIN = 10, EVEN = 0.6, WELL_UNDER_WAY = 0.05;
 enum { MOST_ROWS = 32 };
 
 /* The nominal seconds that a proof may take. */
@@ -40,7 +41,7 @@ static enum proof_end open_and_choose(const struct search *search, struct shortl
     if (must_stop(proof->brake))
         return PROOF_STOPPED;
     if (outlook.seconds_for_best <= SHORT_JOIN ||
-        (outlook.density >= DENSE && outlook.can_begin && settled < WELL_UNDER_WAY))
+        (outlook.evenness >= EVEN && outlook.can_begin && settled < WELL_UNDER_WAY))
         return join_within(join, outlook, seconds);
     return prove_by_tree(search, list, proof, tree_work_for(search->model, proof), &settled);
 }
@@ -66,6 +67,16 @@ static enum proof_end prove_by_either(const struct search *search, struct shortl
         end = prove_by_tree(search, list, proof, tree_work_for(model, proof), &settled);
     join_close(join);
     return end;
+}
+
+static bool join_accepts(const struct model *model, struct error *error) {
+    const char *obstacle;
+    struct join *join = join_open(model, NULL, &(struct proof){.brake = NO_BRAKE}, &obstacle);
+    bool ok = join || (obstacle ? FAIL(error, ERROR_INPUT,
+                                       "--method join cannot take %s; use auto or exact", obstacle)
+                                : out_of_memory(error));
+    join_close(join);
+    return ok;
 }
 
 static enum proof_end prove_by_join(const struct search *search, struct shortlist *list,
@@ -111,4 +122,4 @@ static enum proof_end prove_join(const struct search *search, struct solution st
 
 const struct prover exact_prover = {
     .revision = 2, .prove = prove_either, .find_conflict = find_clashing_rows};
-const struct prover join_prover = {.revision = 1, .prove = prove_join};
+const struct prover join_prover = {.revision = 1, .accepts = join_accepts, .prove = prove_join};

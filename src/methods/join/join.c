@@ -82,15 +82,26 @@ uint32_t join_rows(const struct join *join) {
     return join->problem.rows - FIRST_RESOURCE;
 }
 
+static double evenness(const struct plane *plane) {
+    const struct join_problem *problem = plane->problem;
+    double sum = 0, charges = 0;
+    for (uint32_t row = FIRST_RESOURCE; row < problem->rows; row++) {
+        double sizes = 0, squares = 0, charge = fabs(plane->suggested[row]) * problem->sizes[row];
+        for (uint32_t item = 0; item < problem->items; item++) {
+            double size = fabs((double)item_weights(problem, item)[row]);
+            sizes += size;
+            squares += size * size;
+        }
+        sum += charge > 0 ? charge * sizes * sizes / squares / problem->items : 0;
+        charges += charge;
+    }
+    return charges > 0 ? sum / charges : 0;
+}
+
 struct join_outlook join_outlook(struct join *join) {
-    const struct join_problem *problem = &join->problem;
     struct join_outlook outlook = {0, INFINITY, INFINITY, false};
-    size_t weights = 0;
-    for (uint32_t item = 0; item < problem->items; item++)
-        for (uint32_t row = FIRST_RESOURCE; row < problem->rows; row++)
-            weights += item_weights(problem, item)[row] != 0;
-    outlook.density = (double)weights / fmax((double)problem->items * join_rows(join), 1);
     if (open_planes(join)) {
+        outlook.evenness = join->planes.count > 0 ? evenness(&join->planes.list[0]->plane) : 0;
         const struct shortlist *list = join->list;
         outlook.seconds = outlook.seconds_for_best = nominal_seconds(join, INFEASIBLE_BOUND);
         if (list->wanted > 1 && list->count > 0)

@@ -16,7 +16,10 @@ void join_close(struct join *join);
 uint32_t join_rows(const struct join *join);
 
 struct join_outlook {
-    double density;          /* the share of their weights that are not 0 */
+    /** The squared mean of a row's weights over their mean square, averaged by the rows' prices. It
+     * is 1 if they are all alike, and near 0 if a row is sparse or a few items outweigh the rest.
+     */
+    double evenness;
     double seconds;          /* on a nominal core, to rule out anything better than the list */
     double seconds_for_best; /* likewise, than its first */
     bool can_begin;          /* its first passes would be short enough to run */
