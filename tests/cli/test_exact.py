@@ -62,3 +62,14 @@ def test_out_of_memory_exact_stops_and_auto_searches_on(tmp_path):
 def test_slurms_grant_is_the_default_limit(tmp_path):
     result = solve(hard_instance(tmp_path), "--method", "exact", env={"SLURM_MEM_PER_NODE": "30"})
     assert result["stop"] == "memory"
+
+
+def test_a_proof_that_is_stopped_again_and_again_ends_with_the_same_items(tmp_path):
+    common = (middling_instance(tmp_path), "--method", "exact")
+    whole = solve(*common)
+    for tenths in range(3, 100):
+        seconds = f"{float(whole['seconds']['total']) * tenths / 10:.6f}"
+        result = solve(*common, "--checkpoint", tmp_path / "saved", "--time-limit", seconds)
+        if result["stop"] == "proof":
+            break
+    assert (result["stop"], answer(result)) == ("proof", answer(whole))

@@ -2,9 +2,10 @@ import contextlib
 import csv
 import os
 import pty
+import re
 import subprocess
 
-from program import LARGE, classic, command, parse, run
+from program import LARGE, MATRIX, classic, command, parse, run, solve
 
 
 def test_the_trace_has_each_improvement(tmp_path):
@@ -47,3 +48,17 @@ def test_a_terminal_gets_a_bar_that_is_cleared():
             while chunk := os.read(ours, 4096):
                 shown += chunk
     assert b"\r[#" in shown and b"s left" in shown and shown.endswith(b"\r\x1b[K")
+
+
+def test_a_proof_that_is_cut_short_shows_what_is_left():
+    options = ("--method", "join", "--time-limit", "2.2")
+    done = run("solve", MATRIX, *options)
+    assert re.search(r"proof \d+\.\d% \(\d+ \w+ to go\)", done.stderr), done.stderr
+    assert re.search(r"^proof .*would take about \d+ \w+ on this hardware$", done.stdout, re.M)
+
+
+def test_a_result_says_how_far_its_proof_got():
+    proof = solve(MATRIX, "--method", "join", "--time-limit", 1)["proof"]
+    assert (proof["method"], proof["counted"]) == ("join", True)
+    assert 0 <= proof["done"] < 1 < proof["seconds_left"] and proof["nodes"] == 0
+    assert classic(LARGE, "--iterations", 1)["proof"] is None

@@ -42,7 +42,8 @@ static void may_save(void *context, state_writer *write, const void *state) {
     struct witness *witness = context;
     if (!witness->saves || witness->save_count == MOST_SAVES)
         return;
-    write(state, &witness->saves[witness->save_count]);
+    if (witness->save_count >= witness->unwritten_saves)
+        write(state, &witness->saves[witness->save_count]);
     assert_false(witness->saves[witness->save_count++].out_of_memory);
 }
 

@@ -15,7 +15,7 @@ struct witness {
     unsigned calls_left; /* then it pulls the brake; 0 for never */
     atomic_bool pulled;
     struct word_list *saves; /* NULL, or MOST_SAVES empty lists for the states that are offered */
-    size_t save_count;
+    size_t save_count, unwritten_saves; /* the first few may be counted, but left empty */
     struct proof proof;
 };
 

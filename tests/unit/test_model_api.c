@@ -181,11 +181,45 @@ static void a_bad_model_is_refused_with_its_cause(void **state) {
         "item 2 has no upper bound");
 }
 
+static void the_best_solutions_are_listed_in_order(void **state) {
+    const int64_t costs[] = {2, 5}, loads[] = {1, 3}, upper[] = {MOCHILA_NO_HIGH, MOCHILA_NO_HIGH};
+    const mochila_rule load = {.low = 3, .high = MOCHILA_NO_HIGH, .size = 2, .coefficients = loads};
+    const mochila_model model = {.sense = MOCHILA_MINIMIZE,
+                                 .items = 2,
+                                 .values = costs,
+                                 .upper = upper,
+                                 .rule_count = 1,
+                                 .rules = &load};
+    const int64_t counts[][2] = {{0, 1}, {3, 0}, {1, 1}, {4, 0}};
+    mochila_instance *instance;
+    mochila_options *options;
+    mochila_result *result;
+    assert_ok(mochila_instance_create_model(&model, &instance, NULL));
+    assert_ok(mochila_options_create(&options, NULL));
+    assert_int_equal(mochila_options_set(options, "best", "0", NULL), MOCHILA_ERROR_INPUT);
+    assert_ok(mochila_options_set(options, "best", "4", NULL));
+    assert_ok(mochila_solve(instance, options, &result, NULL));
+    assert_int_equal(mochila_result_best_size(result), COUNT_OF(counts));
+    assert_true(mochila_result_best_proved(result));
+    for (size_t place = 0; place < COUNT_OF(counts); place++) {
+        assert_int_equal(mochila_result_best_value(result, place), 5 + place);
+        assert_int_equal(mochila_result_best_count(result, place, 0), counts[place][0]);
+        assert_int_equal(mochila_result_best_count_in(result, place, 1, 0), counts[place][1]);
+    }
+    assert_int_equal(mochila_result_best_value(result, 4), MOCHILA_NO_VALUE);
+    assert_int_equal(mochila_result_best_count(result, 4, 0), 0);
+    assert_int_equal(mochila_result_best_size(NULL), 0);
+    mochila_result_free(result);
+    mochila_options_free(options);
+    mochila_instance_free(instance);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(results_agree_with_enumeration),
         cmocka_unit_test(names_and_decimals_come_back),
         cmocka_unit_test(a_bad_model_is_refused_with_its_cause),
+        cmocka_unit_test(the_best_solutions_are_listed_in_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

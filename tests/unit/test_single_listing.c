@@ -208,6 +208,25 @@ static void too_little_memory_ends_with_no_list(void **state) {
     model_free(&model);
 }
 
+static void another_proof_takes_over_where_the_states_do_not_fit(void **state) {
+    struct model model = published_model(6, 17, 1000000, 50);
+    struct local_proof roomy, tight;
+    local_proof_open(&roomy, EFFORT_FULL, NO_BRAKE, PLENTY);
+    local_proof_open(&tight, EFFORT_FULL, NO_BRAKE, 60000);
+    roomy.proof.wanted = tight.proof.wanted = 5;
+    assert_int_equal(list_by_dp(&model, &roomy.proof), PROOF_COMPLETE);
+    assert_int_equal(list_by_dp(&model, &tight.proof), PROOF_GAVE_UP);
+    assert_int_equal(dp_listing_prover.prove(&(struct search){.model = &model},
+                                             (struct solution){0}, &tight.proof),
+                     PROOF_COMPLETE);
+    for (size_t place = 0; place < roomy.proof.wanted; place++)
+        assert_int_equal(tight.list.entries[place].solution.value,
+                         roomy.list.entries[place].solution.value);
+    local_proof_close(&roomy);
+    local_proof_close(&tight);
+    model_free(&model);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lists_agree_with_enumeration),
@@ -215,6 +234,7 @@ int main(void) {
         cmocka_unit_test(lists_of_many_items_agree_with_a_table),
         cmocka_unit_test(endless_copies_of_an_item_are_no_obstacle),
         cmocka_unit_test(too_little_memory_ends_with_no_list),
+        cmocka_unit_test(another_proof_takes_over_where_the_states_do_not_fit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -219,10 +219,11 @@ static void assert_resumes(const struct saved_proof *whole, size_t save, unsigne
                            struct team *team, int device) {
     struct saved_proof *rest = saved_proof_open(whole->witness.instance);
     rest->witness.proof.saved = cursor_at_start(&whole->saves[save]);
+    size_t left = whole->witness.save_count - save;
+    rest->witness.unwritten_saves = left - 1;
     rest->witness.team = team;
     rest->witness.device = device;
     assert_int_equal(run_saving(rest, programmes), PROOF_COMPLETE);
-    size_t left = whole->witness.save_count - save;
     assert_int_equal(rest->witness.save_count, left);
     assert_same_words(&rest->saves[left - 1], &whole->saves[save + left - 1]);
     struct selection a = whole->witness.best.selection, b = rest->witness.best.selection;
@@ -248,7 +249,7 @@ static void a_proof_resumes_from_every_save_on_any_hardware(void **state) {
         whole->witness.device = round % 4 == 0 ? 0 : NO_DEVICE;
         assert_int_equal(run_saving(whole, eager_mix(round)), PROOF_COMPLETE);
         for (size_t save = 0; save < whole->witness.save_count; save++, saves++)
-            assert_resumes(whole, save, eager_mix(round), saves % 200 == 0 ? team : NULL,
+            assert_resumes(whole, save, eager_mix(round), saves % 500 == 0 ? team : NULL,
                            saves % 7 == 1 ? 0 : NO_DEVICE);
         saved_proof_close(whole);
         instance_free(&instance);

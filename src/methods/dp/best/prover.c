@@ -106,10 +106,12 @@ static enum proof_end prove(const struct search *search, struct solution start,
                             const struct proof *proof) {
     bool has_given_up = proof->saved.left > 0 && proof->saved.words[0] != DP_STATE;
     enum proof_end end = has_given_up ? PROOF_GAVE_UP : list_by_dp(search->model, proof);
-    if (end == PROOF_GAVE_UP && proof->effort != EFFORT_QUICK)
-        return exact_prover.prove(search, start, proof);
-    solution_free(&start);
-    return end;
+    if (end != PROOF_GAVE_UP || proof->effort == EFFORT_QUICK) {
+        solution_free(&start);
+        return end;
+    }
+    end = exact_prover.prove(search, start, proof);
+    return end == PROOF_GAVE_UP ? PROOF_OUT_OF_MEMORY : end;
 }
 
 const struct prover dp_listing_prover = {.revision = 1, .leads = true, .prove = prove};
