@@ -6,8 +6,9 @@ import random
 from decimal import Decimal
 
 import pytest
-from models import CLASH, save, terms, unsolved
 from program import LARGE, MATRIX, ROOT, SMALL, assert_refused, generate, run, solve
+
+from models import CLASH, save, terms, unsolved
 
 PROJECTS = (ROOT / "instances/projects.csv", "--capacity", "cost=200000")
 

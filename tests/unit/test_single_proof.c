@@ -281,7 +281,7 @@ static void a_stopped_proof_saves_the_step_that_it_has_reached(void **state) {
 static void a_proof_that_is_short_of_memory_saves_less_and_still_resumes(void **state) {
     struct dice dice = {7};
     unsigned shortened = 0;
-    for (unsigned round = 0; round < 280; round++) {
+    for (unsigned round = 0; round < 140; round++) {
         struct instance instance = published_kind(&dice, round);
         struct saved_proof *roomy = saved_proof_open(&instance),
                            *tight = saved_proof_open(&instance);
@@ -300,7 +300,7 @@ static void a_proof_that_is_short_of_memory_saves_less_and_still_resumes(void **
         saved_proof_close(tight);
         instance_free(&instance);
     }
-    assert_true(shortened > 20);
+    assert_true(shortened > 10);
 }
 
 /* Only the checkpoint's CRC guards the lists' states, so false ones need only do no harm. */

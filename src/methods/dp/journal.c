@@ -14,7 +14,7 @@ enum {
 static const size_t MOST_STATES = (size_t)1 << 48;
 
 void journal_begin(struct dp_context *dp, struct word_cursor saved) {
-    struct journal *journal = &dp->journal;
+    struct dp_journal *journal = &dp->journal;
     journal->writing = true;
     journal->replaying = next_word(&saved) == DP_STATE;
     uint64_t length = next_word(&saved);
@@ -23,7 +23,7 @@ void journal_begin(struct dp_context *dp, struct word_cursor saved) {
     journal->replaying &= !saved.overrun;
 }
 
-static void mix_in(struct journal *journal, const void *bytes, size_t size) {
+static void mix_in(struct dp_journal *journal, const void *bytes, size_t size) {
     for (size_t at = 0; (journal->writing || journal->replaying) && at < size;
          at += sizeof(uint64_t)) {
         uint64_t word;
@@ -33,7 +33,7 @@ static void mix_in(struct journal *journal, const void *bytes, size_t size) {
 }
 
 bool journal_note(struct dp_context *dp, bool ok, const void *answer, size_t size) {
-    struct journal *journal = &dp->journal;
+    struct dp_journal *journal = &dp->journal;
     mix_in(journal, answer, size);
     if (!journal->writing)
         return ok;
@@ -43,18 +43,18 @@ bool journal_note(struct dp_context *dp, bool ok, const void *answer, size_t siz
     return ok;
 }
 
-static bool require(struct journal *journal, bool holds) {
+static bool require(struct dp_journal *journal, bool holds) {
     journal->mismatched |= !holds;
     return !journal->mismatched;
 }
 
 bool journal_recall(struct dp_context *dp, void *answer, size_t size) {
-    struct journal *journal = &dp->journal;
+    struct dp_journal *journal = &dp->journal;
     const uint64_t *words = next_words(&journal->past, size / sizeof *words);
     uint64_t stated = next_word(&journal->past);
     if (!require(journal, !journal->past.overrun))
         return false;
-    struct journal ahead = *journal;
+    struct dp_journal ahead = *journal;
     mix_in(&ahead, words, size);
     if (!require(journal, stated == ahead.hash || stated == ~ahead.hash))
         return false;
@@ -93,7 +93,7 @@ static bool is_in_order(const struct state *states, size_t count) {
 }
 
 static bool restore_lists(struct dp_context *dp) {
-    struct journal *journal = &dp->journal;
+    struct dp_journal *journal = &dp->journal;
     bool ok = !journal->mismatched;
     for (uint32_t i = 0; ok && i < dp->list_count; i++) {
         struct state_list *list = dp->lists[i];
@@ -124,7 +124,7 @@ static bool recall_extension(struct dp_context *dp, struct state_list *list,
 
 bool journal_extend(struct dp_context *dp, struct state_list *list,
                     const struct extension *extension, int64_t mark, struct marked *marked) {
-    struct journal *journal = &dp->journal;
+    struct dp_journal *journal = &dp->journal;
     mix_in(journal, extension, sizeof *extension);
     mix_in(journal, &mark, sizeof mark);
     if (journal->replaying && journal->past.left > 0)

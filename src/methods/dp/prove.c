@@ -8,7 +8,7 @@
 #include "methods/dp/journal.h"
 #include "methods/dp/reduction.h"
 #include "methods/dp/two_lists.h"
-#include "methods/table.h"
+#include "methods/method.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -122,9 +122,8 @@ static bool step_lists(struct run_state *run) {
 }
 
 static void tell_progress(const struct run_state *run, double done, double seconds_left) {
-    run->proof->progressed(
-        run->proof->context,
-        (struct proof_progress){PROOF_NAME, done, seconds_left, .uses_cards = true});
+    run->proof->progressed(run->proof->context, (struct proof_progress){"exact", done, seconds_left,
+                                                                        .uses_cards = true});
 }
 
 /* Only a guess, as it takes the lists to stay as long as they are. */

@@ -18,7 +18,7 @@ struct state_list {
 };
 
 /** See journal.h. */
-struct journal {
+struct dp_journal {
     struct word_list words;
     struct word_cursor past, saved_lists; /* what is left to replay */
     uint64_t hash, next_pause;
@@ -37,7 +37,7 @@ struct dp_context {
     bool device_failed;
     struct state_list *lists[MOST_OPEN_LISTS]; /* that are open, and so must not be moved */
     uint32_t list_count;
-    struct journal journal;
+    struct dp_journal journal;
 };
 
 /** Counts the block against the limit; NULL if that, or the system, has no room for it. */

@@ -136,7 +136,7 @@ static int64_t times(int64_t size, int64_t factor) {
 /* A small step keeps lists short where ties will soon end the search. But passes over most of the
  * open items cost about as much as one over all. */
 static int64_t next_size(const struct listing *listing, int64_t size, bool has_stalled,
-                         struct pass *scratch) {
+                         struct listing_pass *scratch) {
     int64_t next = times(has_stalled ? size : size / 2, GROWTH);
     bool is_near_all = is_full(listing) && region_choose(&listing->region, times(next, GROWTH),
                                                          least_wanted(listing), scratch);
@@ -145,7 +145,7 @@ static int64_t next_size(const struct listing *listing, int64_t size, bool has_s
 
 static bool run_passes(struct listing *listing) {
     int64_t optimum = listing->optimum.value - listing->row->offset;
-    struct pass pass = {&listing->beam, .may_go_on = may_go_on, .context = listing};
+    struct listing_pass pass = {&listing->beam, .may_go_on = may_go_on, .context = listing};
     for (int64_t size = FIRST_SIZE;;) {
         int64_t least = least_wanted(listing);
         region_choose(&listing->region, size, least, &pass);

@@ -12,16 +12,16 @@ struct rest {
     double inside_ratio, outside_ratio; /* the worst and the best */
 };
 
-struct stage {
+struct listing_stage {
     const struct ranging_item *item;
     struct bundle bundle;
     struct rest after;
 };
 
 struct walk {
-    const struct pass *pass;
+    const struct listing_pass *pass;
     struct dp_context *dp;
-    struct stage *stages;
+    struct listing_stage *stages;
     size_t count;
     double margin;
 };
@@ -48,7 +48,7 @@ static void add_stages(struct walk *walk, const struct ranging_item *item) {
     bool overlaps = ((uint64_t)span & ((uint64_t)span + 1)) != 0;
     for (int64_t left = span, copies; left > 0; left -= copies) {
         copies = left - (((int64_t)1 << highest_bit((uint64_t)left)) - 1);
-        walk->stages[walk->count++] = (struct stage){
+        walk->stages[walk->count++] = (struct listing_stage){
             item, .bundle = {{copies * item->weight, copies * item->value}, copies, overlaps}};
     }
 }
@@ -57,7 +57,7 @@ static void sum_rests(struct walk *walk) {
     struct rest rest = {.inside_ratio = INFINITY};
     struct problem whole = {0};
     for (size_t place = walk->count; place-- > 0;) {
-        struct stage *stage = &walk->stages[place];
+        struct listing_stage *stage = &walk->stages[place];
         struct state total = stage->bundle.total;
         stage->after = rest;
         rest.weight += total.weight;
@@ -77,7 +77,7 @@ static void sum_rests(struct walk *walk) {
 
 /* Keeps the states that could reach the beam's least value. */
 static struct promise promise_of(const struct walk *walk, const struct rest *rest) {
-    const struct pass *pass = walk->pass;
+    const struct listing_pass *pass = walk->pass;
     int64_t wanted = pass->beam->least > pass->value ? pass->beam->least - pass->value : 0;
     return (struct promise){pass->room - rest->inside.weight, rest->outside_ratio,
                             rest->inside_ratio,
@@ -88,7 +88,7 @@ static struct promise promise_of(const struct walk *walk, const struct rest *res
 static bool extend(const struct walk *walk, struct state_list *list, size_t first, size_t middle,
                    size_t end) {
     struct rooms rooms = beam_rooms(walk->pass->beam);
-    const struct stage *stage = walk->stages + first;
+    const struct listing_stage *stage = walk->stages + first;
     for (; stage < walk->stages + middle && gains(stage->item); stage++) {
         struct extension extension = {stage->bundle.total, rooms.most,
                                       promise_of(walk, &stage->after)};
@@ -103,8 +103,9 @@ static bool extend(const struct walk *walk, struct state_list *list, size_t firs
     return true;
 }
 
-static bool decide(const struct walk *walk, struct state_list *list, const struct stage *stage) {
-    const struct pass *pass = walk->pass;
+static bool decide(const struct walk *walk, struct state_list *list,
+                   const struct listing_stage *stage) {
+    const struct listing_pass *pass = walk->pass;
     const struct ranging_item *item = stage->item;
     const struct state *states = list_states(walk->dp, list);
     if (!states || !pass->may_go_on(pass->context))
@@ -127,7 +128,7 @@ static bool walk_back(const struct walk *walk, struct state_list *list, size_t f
     return ok && walk_back(walk, list, first, middle);
 }
 
-bool run_pass(const struct pass *pass, int64_t least) {
+bool run_pass(const struct listing_pass *pass, int64_t least) {
     struct walk walk = {pass, .dp = pass->beam->dp};
     const struct ranging_item *end = pass->items + pass->count;
     size_t size = 0;

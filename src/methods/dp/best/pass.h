@@ -11,7 +11,7 @@ struct ranging_item {
     uint32_t item;
 };
 
-struct pass {
+struct listing_pass {
     struct beam *beam;
     struct ranging_item *items; /* whose order is the pass's to change */
     uint32_t count;
@@ -24,4 +24,4 @@ struct pass {
 
 /** Leaves in the beam the best solutions that are worth `least` or more. False if memory runs out,
  * or it may not go on. */
-bool run_pass(const struct pass *pass, int64_t least);
+bool run_pass(const struct listing_pass *pass, int64_t least);

@@ -89,7 +89,8 @@ static bool defies_relaxation(const struct region *region, struct region_item en
     return entry.loss > 0 && range->optimal != (is_inside(region, range) ? range->high : 0);
 }
 
-bool region_choose(const struct region *region, int64_t size, int64_t least, struct pass *pass) {
+bool region_choose(const struct region *region, int64_t size, int64_t least,
+                   struct listing_pass *pass) {
     double below = (double)((int128)region->split.value - least);
     double allowed = below + region->spare_value + 16 * DBL_EPSILON * fabs(below);
     uint32_t stride = sample_stride(region, size, allowed);

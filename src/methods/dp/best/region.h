@@ -30,4 +30,5 @@ void region_close(struct region *region);
 /** Gives `pass` what it works on: `size` items that the optimum takes, as many others, and a sample
  * of the rest, each with counts that a solution worth `least` may have. Returns true if all such
  * solutions lie within that. A larger size loses none of them. O(n). */
-bool region_choose(const struct region *region, int64_t size, int64_t least, struct pass *pass);
+bool region_choose(const struct region *region, int64_t size, int64_t least,
+                   struct listing_pass *pass);
