@@ -277,10 +277,8 @@ static bool read_checkpoint(struct word_reader *in, struct ledger *ledger,
         (proved && !infeasible && !reaches(&ledger->incumbent, bound)) ||
         ledger->searched.found == (ledger->replayed == NO_ITERATION))
         return damaged(fault, "its figures contradict each other");
-    if (proof_revision == ours.proof_revision) {
-        ledger->bound = bound;
-        ledger->proved = proved && (wanted == ledger->list.wanted || infeasible);
-    }
+    ledger->bound = bound;
+    ledger->proved = proved && (wanted == ledger->list.wanted || infeasible);
     if (proof_revision != ours.proof_revision)
         losses->proof = "is of an earlier revision of the proof";
     else if (wanted != ledger->list.wanted)

@@ -23,10 +23,9 @@ bool checkpoint_save(const char *path, const struct ledger *ledger, struct run_i
 /** The form of the model that it was written for, or ANY_FORM if there is no sound checkpoint. */
 enum form checkpoint_form(const char *path);
 
-/** Fills a fresh ledger, if the file exists, and never changes the file. Of another revision it
- * keeps only the solutions, and so it does of a proof for a list of another length. It leaves out
- * the epochs of a search that was stopped before it had any.
- */
+/** Fills a fresh ledger, if the file exists, and never changes the file. Of another revision, or
+ * another length of list, it keeps the solutions and the bound but not the work. It leaves out the
+ * epochs of a search that was stopped before it had any. */
 bool checkpoint_load(const char *path, struct ledger *ledger, const struct knapsack *knapsack,
                      struct run_identity identity, const struct warnings *warnings,
                      struct error *error);

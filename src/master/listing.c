@@ -6,6 +6,9 @@
 /* What filling a list may take after a limit has passed, or a signal has come. */
 static const double LEAST_LISTING_SECONDS = 0.1;
 
+/* Of the time that was kept for the list; the rest is for checking it. */
+static const double FILLING_SHARE = 0.7;
+
 /* It goes first among its equals, so that asking for a list does not change the answer. */
 static bool list_answer(struct master *master, struct error *error) {
     const struct shape as_it_is = {.model = master->shape.model};
@@ -25,8 +28,9 @@ static struct brake listing_brake(const struct master *master) {
     double soon = clock_seconds() + LEAST_LISTING_SECONDS;
     if (master->stop == STOP_SIGNAL)
         return (struct brake){.deadline = soon};
-    return (struct brake){fmax(master->policy.deadline + master->policy.listing_seconds, soon),
-                          .pulled = canceller ? &canceller->requested : NULL};
+    return (struct brake){
+        fmax(master->policy.deadline + FILLING_SHARE * master->policy.listing_seconds, soon),
+        .pulled = canceller ? &canceller->requested : NULL};
 }
 
 static bool fill_list(struct master *master, struct error *error) {

@@ -206,6 +206,7 @@ void master_observe(struct master *master, bool now) {
 /* A plan that a stop cut short has no epochs, and must not replace a checkpoint that has. */
 bool master_save(struct master *master, struct error *error) {
     const char *path = master->request->checkpoint;
+    master->proof.has_unsaved_state = false;
     return !path || (master->search.method->learning && master->ledger.epochs.count == 0) ||
            (ledger_replay_best(&master->ledger, error) &&
             checkpoint_save(path, &master->ledger, master->identity, error));

@@ -189,7 +189,7 @@ struct worker_orders policy_orders(const struct policy *policy, const struct req
                                    .runs_pieces = deals_rounds(policy),
                                    .held_bytes =
                                        held_bytes(policy, search, session->comm->node_size),
-                                   .master_proves = policy->proves && !deals_rounds(policy)};
+                                   .master_proves = policy->proves && policy->recipe.prover->leads};
     if (orders.master_proves)
         orders.master_niceness = NICENESS_FOR_A_FIFTEENTH;
     else if (policy->paces_proof && !search->method->wants_knapsack)

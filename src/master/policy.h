@@ -29,9 +29,10 @@ bool policy_check_target(const struct policy *policy, const struct model *model,
                          const struct request *request, int64_t bound,
                          const struct warnings *warnings, struct error *error);
 
-/** Whether all ranks run the pieces of a proof. */
+/** Whether all ranks run the pieces of a proof. One that leads has none, but may leave a list to
+ * one that has. */
 static inline bool deals_rounds(const struct policy *policy) {
-    return policy->proves && !policy->recipe.prover->leads;
+    return policy->proves && (!policy->recipe.prover->leads || policy->wanted > 1);
 }
 
 /** What the ranks do, and when they start their GPUs. `threads` is over all ranks. */

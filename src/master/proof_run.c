@@ -61,6 +61,7 @@ static void record_state(struct proof_run *run, struct word_list state) {
         proof_log->state = (struct word_list){0};
     }
     proof_log_set_state(proof_log, state);
+    run->has_unsaved_state = true;
 }
 
 static void record_end(struct proof_run *run, const struct proof_news *news) {
@@ -68,11 +69,11 @@ static void record_end(struct proof_run *run, const struct proof_news *news) {
     if (run->running)
         pthread_join(run->prover.thread, NULL);
     run->running = false;
-    run->end = run->rounds.out_of_memory ? PROOF_OUT_OF_MEMORY : news->end;
+    run->end =
+        news->end == PROOF_STOPPED && run->rounds.out_of_memory ? PROOF_OUT_OF_MEMORY : news->end;
     word_list_free(&run->resumed_state);
     if (run->end == PROOF_COMPLETE) {
         ledger->proved = true;
-        ledger->bound = news->best;
         proof_log_free(&ledger->proof_log);
     }
 }

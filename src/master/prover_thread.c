@@ -17,8 +17,7 @@ static int64_t in_search_terms(const struct prover_thread *prover, int64_t value
     return (int64_t)min_u64((uint64_t)max_i64(value, offset) - (uint64_t)offset, INT64_MAX);
 }
 
-/* These two need the lock. */
-
+/* It needs the lock. */
 static bool note_best(struct prover_thread *prover, const struct solution *solution) {
     struct proof_news *news = &prover->news;
     struct error ignored;
@@ -33,38 +32,24 @@ static bool note_best(struct prover_thread *prover, const struct solution *solut
     return true;
 }
 
-static bool add_to_list(struct prover_thread *prover, const struct solution *solution) {
-    const struct shape as_it_is = {.model = prover->shape->model};
-    struct solution copy;
-    return shape_to_model(translates(prover) ? &as_it_is : prover->shape, solution, true, &copy,
-                          &(struct error){0}) &&
-           shortlist_offer(&prover->news.solutions, copy, 0);
-}
-
 static void note_solution(void *context, struct solution solution) {
     struct prover_thread *prover = context;
+    struct proof_news *news = &prover->news;
     pthread_mutex_lock(&prover->lock);
-    prover->news.out_of_memory |= !note_best(prover, &solution) ||
-                                  (prover->policy->wanted > 1 && !add_to_list(prover, &solution));
+    news->out_of_memory |= !note_best(prover, &solution);
+    if (prover->policy->wanted > 1 && !prover->policy->recipe.prover->wants_knapsack)
+        news->out_of_memory |= !shortlist_offer(&news->solutions, solution, 0);
+    else
+        solution_free(&solution);
     pthread_mutex_unlock(&prover->lock);
-    solution_free(&solution);
 }
 
 static void note_list(void *context, struct shortlist list) {
     struct prover_thread *prover = context;
-    bool ok = true;
-    for (size_t i = 0; ok && prover->policy->recipe.prover->wants_knapsack && i < list.count; i++) {
-        struct solution shaped = list.entries[i].solution;
-        ok = shape_to_model(prover->shape, &shaped, true, &list.entries[i].solution,
-                            &(struct error){0});
-        solution_free(&shaped);
-    }
     pthread_mutex_lock(&prover->lock);
-    shortlist_free(ok ? &prover->news.solutions : &list);
-    if (ok)
-        prover->news.solutions = list;
-    prover->news.has_list = ok;
-    prover->news.out_of_memory |= !ok;
+    shortlist_free(&prover->news.solutions);
+    prover->news.solutions = list;
+    prover->news.has_list = prover->listed = true;
     pthread_mutex_unlock(&prover->lock);
 }
 
@@ -213,8 +198,19 @@ static enum proof_end prove(const struct prover_thread *prover, const struct pro
 
 static void note_end(struct prover_thread *prover, enum proof_end end) {
     pthread_mutex_lock(&prover->lock);
-    prover->news.end = prover->news.out_of_memory ? PROOF_OUT_OF_MEMORY : end;
-    prover->news.over = true;
+    struct proof_news *news = &prover->news;
+    if (news->out_of_memory)
+        end = PROOF_OUT_OF_MEMORY;
+    if (end == PROOF_COMPLETE) {
+        news->bound = news->best;
+        news->progress.done = 1;
+        news->progress.seconds_left = 0;
+    }
+    /* The optimum alone does not settle a list. */
+    bool lacks_list =
+        prover->policy->wanted > 1 && !prover->listed && news->best > INFEASIBLE_BOUND;
+    news->end = end == PROOF_COMPLETE && lacks_list ? PROOF_GAVE_UP : end;
+    news->over = true;
     pthread_mutex_unlock(&prover->lock);
 }
 

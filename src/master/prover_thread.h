@@ -39,7 +39,7 @@ struct prover_thread {
     atomic_int device;
 
     /* The thread's own. */
-    bool uses_team;
+    bool uses_team, listed;
     uint64_t plans;
     double charged;   /* of its processor time */
     double next_save; /* the earliest */

@@ -78,6 +78,16 @@ static void answer(struct rank_run *run) {
                              run->deliver(&result, master->request->context, error) && saved;
 }
 
+/* The answer does not wait for a proof's step to end, but the next run can still have that step. */
+static void save_last_step(struct rank_run *run) {
+    struct master *master = &run->master;
+    struct error error;
+    if (!run->answered_well || !master->proof.has_unsaved_state || master->policy.wanted > 1)
+        return;
+    if (!master_save(master, &error))
+        warn_user(&run->session->options.warnings, "%s", error.message);
+}
+
 static bool broadcast_job(struct rank_run *run, struct error *error) {
     struct session *session = run->session;
     const struct master *master = &run->master;
@@ -170,7 +180,8 @@ static void search(struct rank_run *run) {
     bool news;
     do {
         news = is_master(session) ? step_master(run) : pump_poll(pump);
-        if (pump_heard_goodbyes(pump) && (!is_master(session) || run->master.finished))
+        if (pump_heard_goodbyes(pump) && !comm_has_own_messages(session->comm) &&
+            (!is_master(session) || run->master.finished))
             return;
         news |= worker_poll(&run->worker);
     } while (pause_after(run, news));
@@ -226,6 +237,8 @@ bool solve(struct session *session, const struct model *model, const struct requ
     }
     if (ok && is_master(session) && !run.answered)
         answer(&run);
+    if (ok && is_master(session))
+        save_last_step(&run);
     if (ok) {
         *error = run.answer_error;
         ok = comm_agree(session->comm, !is_master(session) || run.answered_well, error);

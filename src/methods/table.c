@@ -43,6 +43,10 @@ const struct method *method_search(uint32_t id) {
     return rows[id].search;
 }
 
+enum proof_role method_proof_role(uint32_t id) {
+    return rows[id].proof_role;
+}
+
 /* The knapsack methods are made for one row, or for dense rows and items with no quantities. */
 static bool is_textbook_knapsack(const struct model *model) {
     size_t entries = 0;

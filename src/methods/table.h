@@ -38,6 +38,8 @@ uint32_t method_id(const char *name);
 /** The row's own search, or NULL if it picks one for each instance. */
 const struct method *method_search(uint32_t id);
 
+enum proof_role method_proof_role(uint32_t id);
+
 /** What the row runs on this instance. */
 bool method_recipe(uint32_t id, const struct model *model, enum form form, struct recipe *recipe,
                    struct error *error);

@@ -9,8 +9,8 @@ static void observe(struct sample *sample, const struct run *run, double value, 
     sample->at[sample->count++] = (struct observation){value, censored, run->repeat, work};
 }
 
-static void add_run(const struct study_instance *instance, const struct run *run,
-                    struct summary *summary) {
+static void add_run(const struct study *study, const struct run *run, struct summary *summary) {
+    const struct study_instance *instance = instance_of(study, run->setting);
     bool has_target = instance->target != NO_VALUE;
     int64_t merit = merit_of(instance, run->value);
     bool hit = goal_of(instance) != NO_VALUE && merit >= merit_of(instance, goal_of(instance));
@@ -21,7 +21,8 @@ static void add_run(const struct study_instance *instance, const struct run *run
     summary->counts_work &=
         !has_target && done > 0 && (run->stop == STOP_ITERATIONS || run->stop == STOP_TIME);
     summary->best = merit > merit_of(instance, summary->best) ? run->value : summary->best;
-    observe(&summary->times, run, run->seconds, has_target && !hit, done);
+    observe(&summary->times, run, run->seconds, (has_target && !hit) || missed_proof(study, run),
+            done);
     if (run->value != NO_VALUE)
         observe(&summary->values, run, in_user_units(instance, (double)run->value), false, done);
     if (done > 0)
@@ -70,7 +71,7 @@ static void summarise(struct analysis *analysis, uint32_t setting) {
         samples[i]->at = analysis->observations + ((size_t)setting * SAMPLES + i) * study->repeats;
     for (uint32_t repeat = 0; repeat < study->repeats; repeat++)
         if (study_run(study, setting, repeat)->done)
-            add_run(instance, study_run(study, setting, repeat), summary);
+            add_run(study, study_run(study, setting, repeat), summary);
     trace_curve(summary);
     for (size_t i = 0; i < SAMPLES; i++)
         sample_sort(*samples[i]);

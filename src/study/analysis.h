@@ -11,8 +11,9 @@ struct summary {
     uint32_t runs, nodes;
     bool counts_work;  /* every run did some iterations, and was stopped by a limit */
     bool ran_out_time; /* some run was stopped by the time limit */
-    /* The samples: seconds, censored where a target was missed; seconds for an iteration; values in
-     * the instance's units; and seconds until the instance's goal, if it has one. */
+    /* The samples: seconds, censored where a target or a proof was missed; seconds for an
+     * iteration; values in the instance's units; and seconds until the instance's goal, if it has
+     * one. */
     struct sample times, paces, values, to_goal;
     struct sample curve; /* `to_goal`, with no miss before the last hit */
 

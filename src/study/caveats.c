@@ -40,6 +40,33 @@ static bool same_conditions(const struct study_launch *a, const struct study_lau
            a->nodes->cores == b->nodes->cores && a->node_count == b->node_count;
 }
 
+static void warn_of_proofs(const struct study *study, const struct warnings *warnings) {
+    size_t cut_short = 0, missed = 0, on_one_rank = 0;
+    for (const struct run *run = study->runs; run < study->runs + study_size(study); run++) {
+        if (!run->done)
+            continue;
+        const struct setting *setting = &study->settings[run->setting];
+        cut_short += run->stop == STOP_PROOF && !times_proofs(setting);
+        missed += missed_proof(study, run);
+        on_one_rank += setting->method == method_id(PROOF_NAME) && setting->ranks > 1 &&
+                       instance_of(study, run->setting)->constraints == 1 &&
+                       method_search(setting->search)->wants_knapsack;
+    }
+    if (cut_short > 0)
+        warn_user(warnings,
+                  "%zu of the runs ended at a proof, so their times do not show how the search "
+                  "scales; to time proofs alone, use --method exact",
+                  cut_short);
+    if (missed > 0)
+        warn_user(warnings,
+                  "%zu of the runs stopped before their proofs; a setting has no median time or "
+                  "speed-up unless half of its runs finish",
+                  missed);
+    if (on_one_rank > 0)
+        warn_user(warnings, "rank 0 proves a knapsack of one constraint alone, so more ranks do "
+                            "not make that proof faster");
+}
+
 void warn_of_caveats(const struct study *study, const struct warnings *warnings) {
     if (study->runs_done < study_size(study))
         warn_user(warnings, "only %zu of the %zu runs are done; the same command resumes the study",
@@ -50,11 +77,10 @@ void warn_of_caveats(const struct study *study, const struct warnings *warnings)
     if (changed)
         warn_user(warnings, "the study was resumed with other hardware or software, so its times "
                             "may not be comparable");
-    size_t proved = 0, unsolved = 0;
+    size_t unsolved = 0;
     const struct study_instance *beaten = NULL;
     for (const struct run *run = study->runs; run < study->runs + study_size(study); run++) {
         const struct setting *setting = &study->settings[run->setting];
-        proved += run->done && run->stop == STOP_PROOF && setting->method != method_id(PROOF_NAME);
         const struct study_instance *instance = instance_of(study, run->setting);
         unsolved += run->done && run->value == NO_VALUE;
         if (run->done && instance->optimum != NO_VALUE &&
@@ -69,11 +95,7 @@ void warn_of_caveats(const struct study *study, const struct warnings *warnings)
                   "threads outnumber the physical cores, and share them as hardware "
                   "threads, so expect less speed-up for %s",
                   names);
-    if (proved > 0)
-        warn_user(warnings,
-                  "%zu of the runs ended at a proof, which rank 0 makes alone; their "
-                  "times say nothing of how the search scales",
-                  proved);
+    warn_of_proofs(study, warnings);
     if (unsolved > 0)
         warn_user(warnings,
                   "%zu of the runs have no solution; their times count, but the "

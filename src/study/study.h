@@ -171,6 +171,17 @@ static inline double setting_workers(const struct setting *setting) {
     return (double)setting->ranks * max_u32(setting->threads, 1);
 }
 
+/** Whether its runs are timed to their proofs. */
+static inline bool times_proofs(const struct setting *setting) {
+    return method_proof_role(setting->method) == PROOF_ALONE;
+}
+
+/** Whether a limit ended a run that was to be timed to its proof. */
+static inline bool missed_proof(const struct study *study, const struct run *run) {
+    return times_proofs(&study->settings[run->setting]) && run->stop != STOP_PROOF &&
+           instance_of(study, run->setting)->target == NO_VALUE;
+}
+
 /** NULL if its search does not learn. */
 static inline const struct learning *setting_learning(const struct setting *setting) {
     return method_search(setting->search)->learning;

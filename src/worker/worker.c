@@ -142,7 +142,7 @@ bool worker_open(struct worker *worker, struct session *session, const struct me
         welcome_gpu(worker);
     for (int kind = 0; kind < LANES_PER_RANK; kind++)
         paces[kind] = worker->lanes[kind] ? lane_pace(worker->lanes[kind]) : (struct lane_pace){0};
-    session->summary.offer.card_may_come = !worker->gpu_settled;
+    session->summary.offer.card_may_come = !worker->gpu_settled && !worker->lends_gpu;
     worker->search_start = clock_seconds();
     return true;
 }
@@ -286,7 +286,7 @@ bool worker_poll(struct worker *worker) {
     }
     bool any = !worker->gpu_settled && worker->cutoff == NO_ITERATION && advance_gpu_start(worker);
     if (any) {
-        worker->session->summary.offer.card_may_come = !worker->gpu_settled;
+        worker->session->summary.offer.card_may_come = false;
         struct gpu_news news = {.summary = worker->session->summary};
         if (worker->lanes[GPU_LANE])
             news.pace = lane_pace(worker->lanes[GPU_LANE]);

@@ -79,6 +79,19 @@ def test_methods_default_to_a_grasp_and_proofs_are_pointed_out(tmp_path):
     assert "3 of the runs ended at a proof" in done.stderr
 
 
+def test_a_proof_is_timed_to_its_end_and_a_stopped_one_has_no_speed_up(tmp_path):
+    grid = ("--method", "mip,join", "--threads", "1,2", "--repeats", 1)
+    done, runs = study(tmp_path / "a", ROOT / "tests/data/stored/chu-beasley_5_70", *grid)
+    assert {row["stop"] for row in runs} == {"proof"} and "proof" not in done.stderr
+    seconds = {(row["method"], row["threads"]): float(row["seconds"]) for row in runs}
+    for row in read_csv(tmp_path / "a/summary.csv"):
+        ratio = seconds[row["method"], "1"] / seconds[row["method"], row["threads"]]
+        assert float(row["speedup"]) == pytest.approx(ratio, rel=0.01)
+    done, _ = study(tmp_path / "b", MATRIX, *grid, "--time-limit", "0.05")
+    assert "4 of the runs stopped before their proofs" in done.stderr
+    assert {row["speedup"] for row in read_csv(tmp_path / "b/summary.csv")} == {""}
+
+
 def test_weak_scaling_grows_the_work_and_crowding_is_pointed_out(tmp_path):
     done, runs = study(tmp_path, SMALL, "--threads", "2,600", "--weak", *QUICK[:2], "--repeats", 1)
     facts = {(row["threads"], row["iterations"]) for row in runs}

@@ -1,6 +1,6 @@
 import signal
 
-from program import LARGE, SMALL, assert_refused, classic, command, needs_mpi, run
+from program import LARGE, ROOT, SMALL, assert_refused, classic, command, needs_mpi, run
 from test_study import QUICK, column, read_csv, start_and_await_rows, study
 
 pytestmark = needs_mpi
@@ -15,6 +15,14 @@ def test_fewer_ranks_run_on_their_own_communicators(tmp_path):
     for row in runs[:3]:
         assert int(row["value"]) == classic(LARGE, "--iterations", row["iterations"])["value"]
     assert "MPI" in (tmp_path / "study.json").read_text().split('"mpi": ')[1].split(",")[0]
+
+
+def test_proofs_follow_one_another_on_the_same_ranks(tmp_path):
+    path = ROOT / "tests/data/stored/chu-beasley_5_70"
+    grid = ("--method", "join", "--threads", 1, "--repeats", 2)
+    _, runs = study(tmp_path, path, *grid, ranks=3, env=None)
+    assert len(runs) == 6 and len({(row["value"], row["stop"]) for row in runs}) == 1
+    assert runs[0]["stop"] == "proof"
 
 
 def test_a_failure_in_one_crew_ends_all_ranks(tmp_path):

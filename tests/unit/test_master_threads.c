@@ -1,82 +1,8 @@
 /* Whole solves, and the pump, on ranks that are threads of this process. */
 #include "comm/in_memory.h"
-#include "master/solve.h"
-#include "support/testing.h"
+#include "support/test_job.h"
 
 #include <string.h>
-
-enum { MOST_RANKS = 4 };
-
-struct test_job {
-    const struct model *model;
-    struct request request;
-    mochila_progress_callback *on_progress;
-    struct mochila_canceller signals[MOST_RANKS];
-    struct test_rank {
-        struct test_job *job;
-        struct comm comm;
-        bool ok, has_mail;
-        struct error error;
-    } ranks[MOST_RANKS];
-    struct result result;
-    uint64_t items_hash, iterations[MOST_RANKS];
-};
-
-static bool note_result(const struct result *result, void *context, struct error *error) {
-    struct test_job *job = context;
-    job->result = *result;
-    for (uint32_t i = 0; i < result->selection.count; i++)
-        job->items_hash = hash_absorb(job->items_hash, result->selection.items[i]);
-    for (uint32_t rank = 0; rank < result->rank_count; rank++)
-        job->iterations[rank] = result->ranks[rank].iterations;
-    return true;
-}
-
-static void *run_rank(void *argument) {
-    struct test_rank *rank = argument;
-    struct test_job *job = rank->job;
-    bool master = rank->comm.rank == MASTER;
-    struct session session;
-    session_open(&session, &rank->comm,
-                 (struct session_options){{BACKEND_SERIAL},
-                                          .canceller = &job->signals[rank->comm.rank],
-                                          .on_progress = job->on_progress,
-                                          .progress_context = job});
-    rank->ok = solve(&session, master ? job->model : NULL, master ? &job->request : NULL,
-                     note_result, &rank->error);
-    session_close(&session);
-    rank->has_mail = comm_receive(&rank->comm) != NULL;
-    comm_close(&rank->comm);
-    return NULL;
-}
-
-/* Every rank must end alike, with no message left under way. */
-static bool run_job(struct test_job *job, uint32_t count) {
-    struct comm comms[MOST_RANKS];
-    pthread_t threads[MOST_RANKS];
-    job->request.context = job;
-    assert_true(comm_open_in_memory(comms, count));
-    for (uint32_t rank = 0; rank < count; rank++) {
-        job->ranks[rank] = (struct test_rank){job, comms[rank]};
-        assert_int_equal(pthread_create(&threads[rank], NULL, run_rank, &job->ranks[rank]), 0);
-    }
-    for (uint32_t rank = 0; rank < count; rank++)
-        pthread_join(threads[rank], NULL);
-    for (uint32_t rank = 0; rank < count; rank++)
-        assert_true(job->ranks[rank].ok == job->ranks[0].ok && !job->ranks[rank].has_mail);
-    return job->ranks[0].ok;
-}
-
-static struct test_job job_for(const struct model *model, uint32_t method, uint64_t iterations) {
-    struct test_job job = {model,
-                           {method, 5, .iterations = iterations, .start = clock_seconds(),
-                            .time_limit = INFINITY, .target = NO_TARGET}};
-    struct recipe recipe;
-    struct error error;
-    if (method_recipe(method, model, ANY_FORM, &recipe, &error))
-        method_default_settings(recipe.search, job.request.settings);
-    return job;
-}
 
 static void every_method_has_one_answer_on_any_ranks(void **state) {
     struct dice dice = {1};

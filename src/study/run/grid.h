@@ -22,7 +22,7 @@ static inline uint64_t shape_of(uint64_t blocks, uint64_t block_size) {
 
 /** An empty list asks for the default. */
 struct grid {
-    struct number_list methods; /* default: the instance's search, as a proof does not scale */
+    struct number_list methods;                      /* default: the instance's search */
     struct number_list options[ALL_METHODS_OPTIONS]; /* for each method_option */
     struct number_list backends;                     /* default: threads */
     struct number_list ranks;   /* default: powers of two, and all that were launched */
