@@ -208,7 +208,8 @@ static void print_proof_left(FILE *file, const struct result *result) {
         fprintf(file, "%.1f%% done; the rest ", floor(1000 * proof->done) / 10);
     fprintf(file, "%s take %s on this hardware%s\n", proof->counted ? "would" : "might",
             describe_duration(proof->seconds_left, "about ", text),
-            proof->counted ? "" : ", but that is only a rough guess");
+            proof->counted ? ", or less if a better solution turns up"
+                           : ", but that is only a rough guess");
 }
 
 static void print_time(FILE *file, const struct solve_report *report) {

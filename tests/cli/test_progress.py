@@ -54,7 +54,9 @@ def test_a_proof_that_is_cut_short_shows_what_is_left():
     options = ("--method", "join", "--time-limit", "2.2")
     done = run("solve", MATRIX, *options)
     assert re.search(r"proof \d+\.\d% \(\d+ \w+ to go\)", done.stderr), done.stderr
-    assert re.search(r"^proof .*would take about \d+ \w+ on this hardware$", done.stdout, re.M)
+    assert re.search(
+        r"^proof .*would take about \d+ \w+ on this hardware, or less", done.stdout, re.M
+    )
 
 
 def test_a_result_says_how_far_its_proof_got():
