@@ -3,6 +3,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#ifndef MADV_COLLAPSE
+#define MADV_COLLAPSE 25 /* since Linux 6.1 */
+#endif
+
 /* From this size on, glibc gives a block a mapping of its own. */
 enum { LARGE_BLOCK = 32 << 20 };
 
@@ -26,4 +30,9 @@ void *reserve_pages(size_t size) {
 void release_pages(void *pages, size_t size) {
     if (pages)
         munmap(pages, max_u64(size, 1));
+}
+
+void make_huge_page(void *place) {
+    *(volatile char *)place = 0; /* there must be a page to grow */
+    madvise(place, HUGE_PAGE, MADV_COLLAPSE);
 }

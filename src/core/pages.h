@@ -11,3 +11,9 @@ void *reserve_pages(size_t size);
 
 /** NULL is allowed. */
 void release_pages(void *pages, size_t size);
+
+enum { HUGE_PAGE = 2 << 20 };
+
+/** Makes a huge page at that aligned place, where the system can. Shared memory gets none
+ * otherwise, on most systems. It may clear the place's first byte. */
+void make_huge_page(void *place);

@@ -30,8 +30,14 @@ static size_t affordable_size(size_t wanted) {
     return 0;
 }
 
-static char *attach(int segment) {
-    char *start = shmat(segment, NULL, 0);
+/* At a multiple of the huge page, or it could have none. */
+static char *attach(int segment, size_t size) {
+    size_t room = size + 2 * (size_t)HUGE_PAGE;
+    char *free_place = reserve_pages(room);
+    release_pages(free_place, room);
+    char *start = shmat(segment, free_place + -(uintptr_t)free_place % HUGE_PAGE, 0);
+    if ((intptr_t)start == -1) /* another thread has taken the place */
+        start = shmat(segment, NULL, 0);
     return (intptr_t)start == -1 ? NULL : start;
 }
 
@@ -42,7 +48,7 @@ static char *create_segment(struct node_member *leader) {
     int segment = shmget(IPC_PRIVATE, leader->size + sizeof leader->token, SHM_NORESERVE | 0600);
     if (segment == NO_SEGMENT)
         return NULL;
-    char *start = attach(segment);
+    char *start = attach(segment, leader->size);
     shmctl(segment, IPC_RMID, NULL);
     if (start) {
         memcpy(start + leader->size, &leader->token, sizeof leader->token);
@@ -56,7 +62,7 @@ static char *join_segment(const struct node_member *leader) {
     if (leader->segment == NO_SEGMENT || shmctl(leader->segment, IPC_STAT, &status) != 0 ||
         status.shm_segsz != leader->size + sizeof leader->token)
         return NULL;
-    char *start = attach(leader->segment);
+    char *start = attach(leader->segment, leader->size);
     if (!start || memcmp(start + leader->size, &leader->token, sizeof leader->token) == 0)
         return start;
     shmdt(start);

@@ -1,17 +1,18 @@
 /* The join's queries on a CPU. All threads of a node's ranks build one table together, in the
- * memory that they share, by taking numbered tasks: first to clear buckets, and then to insert
+ * memory that they share, by taking numbered tasks: first to clear pages, and then to insert
  * entries. */
 #include "methods/join/pieces.h"
 
 #include "core/clock.h"
 #include "core/cpu.h"
+#include "core/pages.h"
 #include "methods/join/loops.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { CLEARED_BUCKETS = 1 << 16, INSERTED_ENTRIES = 1 << 13, LEAST_QUERIES = 64 };
+enum { INSERTED_ENTRIES = 1 << 13, LEAST_QUERIES = 64 };
 static const double LONGEST_PAUSE = 2e-4;
 
 /* It heads the shared memory. Each counter has the plan's number in its upper half. */
@@ -24,6 +25,7 @@ struct join_thread {
     const struct join_loops *loops;
     const struct join_plan *plan;
     struct join_table table;
+    uint32_t huge_pages; /* that earlier tables have made */
 };
 
 /* Returns the count before. The first to come for a new plan starts it from 0. */
@@ -51,17 +53,29 @@ static struct span task_span(uint32_t task, uint64_t size, uint64_t end) {
     return (struct span){task * size, min_u64((task + 1) * size, end)};
 }
 
-static void help_to_build(const struct join_thread *thread, uint64_t plan_number) {
+/* Only the buckets need clearing. The first page has the counters, and stays as small as it is. */
+static void clear_page(const struct join_thread *thread, uint32_t page) {
+    char *shared = thread->workplace->shared;
+    struct span bytes = task_span(page, HUGE_PAGE, thread->workplace->shared_size);
+    if (page >= max_u32(thread->huge_pages, 1) && span_size(bytes) == HUGE_PAGE)
+        make_huge_page(shared + bytes.first);
+    bytes.first = max_u64(bytes.first, TABLE_ALIGNMENT);
+    bytes.end = min_u64(bytes.end, TABLE_ALIGNMENT + bucket_bytes(thread->table.size));
+    if (bytes.first < bytes.end)
+        memset(shared + bytes.first, 0, span_size(bytes));
+}
+
+static void help_to_build(struct join_thread *thread, uint64_t plan_number) {
     struct build *build = thread->workplace->shared;
     struct join_table table = thread->table;
-    uint32_t clearing = (uint32_t)divide_up(table.size, CLEARED_BUCKETS);
+    uint32_t clearing =
+        (uint32_t)divide_up(table_bytes(table.size, thread->plan->width), HUGE_PAGE);
     uint32_t all = clearing + (uint32_t)divide_up(table.size, INSERTED_ENTRIES);
     for (uint32_t task; (task = count_up(&build->taken, plan_number, 1)) < all;) {
         if (!await_tasks(thread->workplace, plan_number, task < clearing ? 0 : clearing))
             return;
         if (task < clearing) {
-            struct span span = task_span(task, CLEARED_BUCKETS, table.size);
-            memset(table.buckets + span.first, 0, span_size(span) * sizeof *table.buckets);
+            clear_page(thread, task);
         } else {
             thread->loops->insert(thread->plan, table,
                                   task_span(task - clearing, INSERTED_ENTRIES, table.size));
@@ -69,6 +83,7 @@ static void help_to_build(const struct join_thread *thread, uint64_t plan_number
         count_up(&build->done, plan_number, 1);
     }
     await_tasks(thread->workplace, plan_number, all);
+    thread->huge_pages = max_u32(thread->huge_pages, clearing);
 }
 
 static bool load(void *state, uint64_t number, struct bytes plan, uint64_t *width,

@@ -175,7 +175,8 @@ static bool begin_next_pass(struct join *join, double seconds_left) {
     if (seconds_left <= FIRST_FINISH + FINISH_GROWTH * join->seconds)
         join->level = INFEASIBLE_BOUND;
     else if (next_plane(join, join->level) == NO_INDEX)
-        join->level = level_within(join, FIRST_LEVEL + LEVEL_GROWTH * join->seconds);
+        join->level = level_within(
+            join, FIRST_LEVEL + fmin(LEVEL_GROWTH * join->seconds, seconds_left / FINISH_GROWTH));
     uint32_t place = next_plane(join, join->level);
     if (place == NO_INDEX)
         return true; /* splitting its planes has lowered their bounds */

@@ -34,25 +34,45 @@ SHARED_INLINE void add_flip(uint32_t width, int32_t *__restrict__ sum,
         sum[lane] = (int32_t)((uint32_t)sum[lane] + sign * (uint32_t)flip[lane]);
 }
 
-/** `subset` may be NULL. */
-SHARED_INLINE void find_subset(uint32_t width, struct numbering side, const int32_t *empty,
-                               uint64_t number, struct subset *subset, int32_t *sum) {
-    EACH_LANE
-    for (uint32_t lane = 0; lane < width; lane++)
-        sum[lane] = empty[lane];
-    if (subset)
-        subset->depth = 0;
-    for (uint32_t end = side.flips; number > 0;) {
+/** What is left to find of a subset: its number among those of the flips before `end`. */
+struct remainder {
+    uint64_t number;
+    uint32_t end;
+};
+
+/** Adds the flips that `count` subsets from that one on all have. `subset` may be NULL. */
+SHARED_INLINE struct remainder add_common_flips(uint32_t width, struct numbering side,
+                                                struct remainder rest, uint32_t count,
+                                                struct subset *subset, int32_t *sum) {
+    while (rest.number > 0) {
         const uint64_t *ways = side.ways + (size_t)sum[UNITS_LANE] * (side.flips + 1);
         uint32_t flip = 0;
-        for (uint32_t span = end; span > 1; span -= span / 2)
-            flip += ways[flip + span / 2] <= number ? span / 2 : 0;
-        number -= ways[flip];
+        for (uint32_t span = rest.end; span > 1; span -= span / 2)
+            flip += ways[flip + span / 2] <= rest.number ? span / 2 : 0;
+        if (count > 1 && rest.number + count > ways[flip + 1])
+            break;
         if (subset)
             subset->flips[subset->depth++] = (uint16_t)flip;
         add_flip(width, sum, side.vectors + flip * width, 1);
-        end = (uint32_t)side.vectors[flip * width + FIRST_LANE];
+        rest.number -= ways[flip];
+        rest.end = (uint32_t)side.vectors[flip * width + FIRST_LANE];
     }
+    return rest;
+}
+
+SHARED_INLINE void copy_lanes(uint32_t width, int32_t *to, const int32_t *from) {
+    EACH_LANE
+    for (uint32_t lane = 0; lane < width; lane++)
+        to[lane] = from[lane];
+}
+
+SHARED_INLINE void find_subset(uint32_t width, struct numbering side, const int32_t *empty,
+                               uint64_t number, struct subset *subset, int32_t *sum) {
+    struct remainder whole = {number, side.flips};
+    copy_lanes(width, sum, empty);
+    if (subset)
+        subset->depth = 0;
+    add_common_flips(width, side, whole, 1, subset, sum);
 }
 
 /** Moves to the subset with the next number, which must exist. O(1) on average. */

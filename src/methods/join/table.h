@@ -16,6 +16,14 @@
 enum { BYTE_BITS = 7, BYTE_MOST = (1 << BYTE_BITS) - 1, COST_CLASSES = 8 };
 #define HIGH_BITS 0x80808080U
 
+/* The lanes before the value's have one cell, as their `last` is 0. A kernel gains by leaving them
+ * out, and a CPU by working on whole vectors. */
+#ifdef __CUDA_ARCH__
+enum { FIRST_GRID_LANE = VALUE_LANE };
+#else
+enum { FIRST_GRID_LANE = 0 };
+#endif
+
 /** A link is an entry's number plus 1, or 0 at a chain's end. */
 struct bucket {
     uint32_t link, filter;
@@ -58,12 +66,11 @@ SHARED_INLINE int32_t clamp_lane(int32_t number, int32_t most) {
     return number < most ? number : most;
 }
 
-/** Lanes that are not rows have one cell, and `last` is 0. */
 SHARED_INLINE struct cell own_cell(uint32_t width, const struct join_plan *plan,
                                    const int32_t *sum) {
     struct cell cell = {(uint32_t)sum[HASH_LANE], sum[COST_LANE], 0};
     EACH_LANE
-    for (uint32_t lane = 0; lane < width; lane++)
+    for (uint32_t lane = FIRST_GRID_LANE; lane < width; lane++)
         cell.hash += (uint32_t)(clamp_lane(sum[lane], plan->last[lane]) >> CELL_BITS) *
                      plan->multipliers[lane];
     return cell;
@@ -99,9 +106,9 @@ SHARED_INLINE uint32_t first_link(const struct join_plan *plan, struct bucket bu
 /** The bytes that say where a sum lies in its own cell. */
 SHARED_INLINE void find_places(uint32_t width, const struct join_plan *plan, const int32_t *sum,
                                uint32_t *__restrict__ places) {
-    uint8_t bytes[WIDE];
+    uint8_t bytes[WIDE] = {0};
     EACH_LANE
-    for (uint32_t lane = 0; lane < width; lane++)
+    for (uint32_t lane = FIRST_GRID_LANE; lane < width; lane++)
         bytes[lane] = (uint8_t)(clamp_lane(sum[lane], plan->last[lane]) >> (CELL_BITS - BYTE_BITS) &
                                 BYTE_MOST);
     EACH_LANE
@@ -139,7 +146,7 @@ SHARED_INLINE uint32_t plan_steps(uint32_t width, const struct join_plan *plan, 
                                   uint32_t *__restrict__ steps, uint32_t stride) {
     uint32_t movable = 0;
     EACH_LANE
-    for (uint32_t lane = 0; lane < width; lane++) {
+    for (uint32_t lane = FIRST_GRID_LANE; lane < width; lane++) {
         int32_t cell = clamp_lane(sum[lane], plan->last[lane]) >> CELL_BITS;
         /* One unit of the gap is left unpriced, as each flip's rounding may have widened it. */
         int32_t gap =

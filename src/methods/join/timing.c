@@ -3,8 +3,8 @@
 #include "methods/join/planner.h"
 #include "methods/join/table.h"
 
-/* First guesses, for one core and for one large card. Those for a core also make the nominal seconds
- * by which a prover is chosen, so a change to them needs a new revision. */
+/* First guesses, for one core and for one large card. Those for a core also make the nominal
+ * seconds by which a prover is chosen, so a change to them needs a new revision. */
 static const double THREAD_PROBE_SECONDS = 1.5e-8, THREAD_ENTRY_SECONDS = 5e-8;
 static const double CARD_PROBE_SECONDS = 5e-11, CARD_ENTRY_SECONDS = 1.3e-10;
 static const double PASS_SECONDS[POOLS] = {2e-4, 2e-3, 3e-3};

@@ -88,11 +88,10 @@ static bool check_pairs(const struct join_gpu *gpu, uint64_t count, struct match
 static bool launch_queries(const struct join_gpu *gpu, const struct query_launch *launch,
                            uint64_t *found, struct error *error) {
     struct launch_counts counts;
-    uint32_t run_size = WARP * (1 + (uint32_t)(RUN_WORK / WARP / gpu->plan->query_work));
     if (!CUDA_OK(cudaMemsetAsync(launch->counts, 0, sizeof counts)))
         return false;
     query_kernel_for(gpu->plan)<<<gpu->blocks, BLOCK_SIZE>>>(*gpu->plan, gpu->block.start,
-                                                             gpu->table, *launch, run_size);
+                                                             gpu->table, *launch);
     if (!CUDA_OK(cudaGetLastError()) ||
         !CUDA_OK(cudaMemcpy(&counts, launch->counts, sizeof counts, cudaMemcpyDeviceToHost)))
         return false;
@@ -104,9 +103,11 @@ static bool launch_queries(const struct join_gpu *gpu, const struct query_launch
  * value to beat for the rest. */
 static bool run_queries(struct join_gpu *gpu, struct span queries, struct matches *matches,
                         struct error *error) {
+    uint32_t run_size = WARP * (1 + (uint32_t)(RUN_WORK / WARP / gpu->plan->query_work));
     for (uint64_t size = span_size(queries), found; queries.first < queries.end;) {
         size = min_u64(size, span_size(queries));
         struct query_launch launch = {{queries.first, queries.first + size},
+                                      run_size,
                                       {},
                                       (struct launch_counts *)gpu->counts.start,
                                       (struct pair *)gpu->pairs.start,

@@ -21,6 +21,7 @@ struct pair {
 
 struct query_launch {
     struct span queries;
+    uint32_t run_size;
     int32_t empty[WIDE];
     struct launch_counts *counts;
     struct pair *pairs;
@@ -59,12 +60,46 @@ template <uint32_t WIDTH> struct prober {
     uint32_t *steps; /* in shared memory, BLOCK_SIZE apart */
 };
 
+/* Neighbouring queries share most of their flips, so a warp takes a run of them. */
+struct query_run {
+    struct span queries; /* that are still to begin */
+    uint64_t offset;     /* of a query's number from that of its remainder */
+    uint32_t end;
+    int32_t *common; /* the sum of those flips, in shared memory */
+};
+
+template <uint32_t WIDTH>
+static __device__ __forceinline__ void take_run(const struct join_plan &plan, const void *block,
+                                                const struct query_launch &launch,
+                                                struct query_run &run) {
+    uint64_t first = launch.queries.end;
+    if (threadIdx.x % WARP == 0 && __ldcg(&launch.counts->pairs_found) <= launch.pair_room)
+        first = launch.queries.first + atomicAdd(&launch.counts->queries_taken, launch.run_size);
+    first = min_u64(__shfl_sync(WHOLE_WARP, first, 0), launch.queries.end);
+    run.queries = {first, min_u64(first + launch.run_size, launch.queries.end)};
+    if (span_size(run.queries) == 0)
+        return;
+    int32_t sum[WIDTH];
+    copy_lanes(WIDTH, sum, launch.empty);
+    struct remainder rest =
+        add_common_flips(WIDTH, numbering_of(block, &plan.queries), {first, plan.queries.flips},
+                         (uint32_t)span_size(run.queries), NULL, sum);
+    run.offset = first - rest.number;
+    run.end = rest.end;
+    __syncwarp();
+    if (threadIdx.x % WARP == 0)
+        copy_lanes(WIDTH, run.common, sum);
+    __syncwarp();
+}
+
 template <uint32_t WIDTH>
 static __device__ __forceinline__ void begin_query(const struct join_plan &plan, const void *block,
-                                                   const struct query_launch &launch,
-                                                   uint64_t number, struct prober<WIDTH> &prober) {
+                                                   const struct query_run &run, uint64_t number,
+                                                   struct prober<WIDTH> &prober) {
     int32_t sum[WIDTH];
-    find_subset(WIDTH, numbering_of(block, &plan.queries), launch.empty, number, NULL, sum);
+    copy_lanes(WIDTH, sum, run.common);
+    add_common_flips(WIDTH, numbering_of(block, &plan.queries), {number - run.offset, run.end}, 1,
+                     NULL, sum);
     prober.busy = sum[COST_LANE] >= 0;
     prober.number = number;
     prober.cell = own_cell(WIDTH, &plan, sum);
@@ -134,24 +169,14 @@ take_turn(const struct join_plan &plan, const struct join_plan &prices, struct j
             next_cell(&prices, prober.movable, UINT32_MAX, prober.steps, BLOCK_SIZE, &prober.cell);
 }
 
-/* Neighbouring queries share most of their flips, so a warp takes a run of them. */
-static __device__ __forceinline__ struct span take_run(const struct query_launch &launch,
-                                                       uint32_t size) {
-    uint64_t first = launch.queries.end;
-    if (threadIdx.x % WARP == 0 && __ldcg(&launch.counts->pairs_found) <= launch.pair_room)
-        first = launch.queries.first + atomicAdd(&launch.counts->queries_taken, size);
-    first = min_u64(__shfl_sync(WHOLE_WARP, first, 0), launch.queries.end);
-    return {first, min_u64(first + size, launch.queries.end)};
-}
-
 template <uint32_t WIDTH>
 static __global__ void __launch_bounds__(BLOCK_SIZE)
     query_kernel(const __grid_constant__ struct join_plan plan, const void *block,
-                 struct join_table table, const __grid_constant__ struct query_launch launch,
-                 uint32_t run_size) {
+                 struct join_table table, const __grid_constant__ struct query_launch launch) {
     /* Threads read the prices at different lanes, which constant memory would serve one by one. */
     __shared__ struct join_plan prices;
     __shared__ uint32_t steps[WIDTH * BLOCK_SIZE];
+    __shared__ alignas(16) int32_t commons[BLOCK_SIZE / WARP][WIDTH];
     if (threadIdx.x < WIDTH) {
         prices.cell_prices[threadIdx.x] = plan.cell_prices[threadIdx.x];
         prices.multipliers[threadIdx.x] = plan.multipliers[threadIdx.x];
@@ -159,14 +184,17 @@ static __global__ void __launch_bounds__(BLOCK_SIZE)
     __syncthreads();
     struct prober<WIDTH> prober = {};
     prober.steps = steps + threadIdx.x;
-    for (struct span run = take_run(launch, run_size);;) {
+    struct query_run run = {{0, 0}, 0, 0, commons[threadIdx.x / WARP]};
+    for (take_run<WIDTH>(plan, block, launch, run);;) {
         uint32_t idle = __ballot_sync(WHOLE_WARP, !prober.busy);
-        if (__popc(idle) >= IDLE_FOR_REFILL && span_size(run) > 0) {
-            uint64_t number = run.first + (uint64_t)__popc(idle & ((1U << threadIdx.x % WARP) - 1));
-            if (!prober.busy && number < run.end)
-                begin_query(plan, block, launch, number, prober);
-            run.first += (uint64_t)__popc(idle);
-            run = run.first < run.end ? run : take_run(launch, run_size);
+        if (__popc(idle) >= IDLE_FOR_REFILL && span_size(run.queries) > 0) {
+            uint64_t number =
+                run.queries.first + (uint64_t)__popc(idle & ((1U << threadIdx.x % WARP) - 1));
+            if (!prober.busy && number < run.queries.end)
+                begin_query(plan, block, run, number, prober);
+            run.queries.first += (uint64_t)__popc(idle);
+            if (run.queries.first >= run.queries.end)
+                take_run<WIDTH>(plan, block, launch, run);
         } else if (idle == WHOLE_WARP) {
             return;
         } else if (__popc(idle) >= IDLE_FOR_REFILL) {
