@@ -37,7 +37,7 @@ foreach(source ${cli_tests})
 endforeach()
 
 set_tests_properties(cli.solve cli.stopping cli.tabu cli.exact PROPERTIES LABELS threads)
-set_tests_properties(cli.checkpoint PROPERTIES LABELS mpi)
+set_tests_properties(cli.checkpoint cli.proofs_everywhere PROPERTIES LABELS mpi)
 get_property(all_tests DIRECTORY PROPERTY TESTS)
 # A name also gives labels. The target needed_for_LABEL builds just what those tests run.
 foreach(label gpu mpi threads)

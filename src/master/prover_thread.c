@@ -126,8 +126,7 @@ static void charge_own_time(struct prover_thread *prover) {
 }
 
 /* The prover sleeps while it is ahead of its share. */
-static void keep_to_share(void *context, double settled) {
-    (void)settled;
+static void keep_to_share(void *context) {
     struct prover_thread *prover = context;
     pthread_mutex_lock(&prover->lock);
     charge_own_time(prover);

@@ -50,9 +50,9 @@ struct proof {
     /* What it may use at the moment, which never changes the result. */
     struct team *(*team)(void *context); /* NULL for one thread */
     int (*device)(void *context);        /* or NO_DEVICE */
-    /** Called between the nodes of a tree with the share of it that is settled. It may sleep, to
-     * leave its core to a search. Or NULL. */
-    void (*pace)(void *context, double settled);
+    /** For a prover to call often while it works by itself. It may sleep, to leave its core to a
+     * search. Or NULL. */
+    void (*pace)(void *context);
     /** The work that EFFORT_MODEST spends on a tree whose root leaves many items open. */
     int64_t large_tree_work;
 
@@ -74,8 +74,9 @@ struct proof {
                 double *seconds);
     void (*progressed)(void *context, struct proof_progress progress);
 
-    /** Offers the state for a checkpoint, which calls `write` at once or not at all. If the next
-     * round of a resumed proof is the same as it was, only its unfinished pieces run. */
+    /** Offers the state for a checkpoint, which calls `write` at once or not at all. While the
+     * rounds of a resumed proof are those that followed its state before, only their unfinished
+     * pieces run, and the other findings come from the file. */
     void (*may_save)(void *context, state_writer *write, const void *state);
     /** What `write` gave in an earlier run of this revision with the same `wanted`, or no words.
      * They come from a file, so a proof checks them, and starts anew if they make no sense. */
@@ -87,11 +88,8 @@ struct prover {
     /** It is expected to finish. So it has first call on rank 0's cores and card, no limit on its
      * work, and its name on the result. */
     bool leads;
-    /** It looks for solutions as well, so it earns its share of a core even where it cannot finish.
-     */
-    bool searches_too;
     /** Its solutions and bounds are those of the search's instance. Otherwise they are the model's,
-     * with counts, whatever the search works on. */
+     * with counts, whatever the search works on. Only then can it list more than one. */
     bool wants_knapsack;
     /** Says why not, if it cannot take the model. NULL accepts all. */
     bool (*accepts)(const struct model *model, struct error *error);

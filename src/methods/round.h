@@ -44,13 +44,14 @@ struct workplace {
 struct piece_backend {
     /** Returns the state, or NULL. The workplace outlasts it. */
     void *(*open)(const struct workplace *workplace, struct error *error);
-    /** Comes before the first piece of a plan, which then lasts until the next load. All threads of
-     * a lane call it as soon as the lane has a piece, so that they can share the work. No thread
-     * anywhere is in it once the round is over. It may give up, and return true, if the round has
-     * been called off. `width` is how many pieces cost no more than one. */
+    /** Comes before the first piece of a plan, which then lasts until the next is in use. All
+     * threads of a lane call it as soon as the lane has a piece, so that they can share the work.
+     * No thread anywhere is in it once the round is over. It may give up, and return true, if the
+     * round has been called off. `width` is how many pieces cost no more than one. */
     bool (*load)(void *state, uint64_t number, struct bytes plan, uint64_t *width,
                  struct error *error);
-    /** Adds whole records to `findings`. Those of a round are joined in no fixed order. */
+    /** Adds whole records to `findings`. Those of a round are joined in no fixed order. It too may
+     * give up. A failure that is_out_of_memory ends the proof, and any other the run. */
     bool (*run)(void *state, struct bytes orders, struct span pieces, struct word_list *findings,
                 struct error *error);
     void (*close)(void *state);

@@ -56,7 +56,7 @@ static void keep_pace(void *context) {
     if (run->proof->brake.attend)
         run->proof->brake.attend(run->proof->brake.context);
     if (run->proof->pace)
-        run->proof->pace(run->proof->context, run->solver.settled);
+        run->proof->pace(run->proof->context);
 }
 
 /* The solver's counts are the caller's to free. */
@@ -233,4 +233,4 @@ static enum proof_end prove(const struct search *search, struct solution start,
 }
 
 const struct prover mip_prover = {
-    .revision = 1, .searches_too = true, .prove = prove, .find_conflict = find_clashing_rows};
+    .revision = 1, .prove = prove, .find_conflict = find_clashing_rows};
