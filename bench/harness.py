@@ -6,13 +6,17 @@ import json
 import os
 import subprocess
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 ROOT = Path(__file__).resolve().parents[1]
 MOCHILA = os.environ.get("MOCHILA", str(ROOT / "build/release/mochila"))
 
 Result = dict[str, Any]
+Entry = dict[str, str]
+Task = TypeVar("Task")
+Figure = TypeVar("Figure")
 Benchmark = Callable[[argparse.Namespace], None]
 
 
@@ -25,6 +29,21 @@ def output_of(*words: object, timeout: float | None = None) -> str:
 def read_table(path: Path) -> list[dict[str, str]]:
     with path.open(newline="") as file:
         return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+def entries(options: argparse.Namespace, *prefixes: str) -> list[Entry]:
+    """The rows of the public table of instances with several constraints, for those files."""
+    table = read_table(options.data / "best-known.tsv")
+    return [entry for entry in table if entry["file"].startswith(prefixes)]
+
+
+def on_one_core(jobs: int, work: Callable[[Task], Figure], tasks: list[Task]) -> list[Figure]:
+    """Runs `jobs` tasks at a time, each with its processes confined to a processor of its own."""
+    cpus = sorted(os.sched_getaffinity(0))
+    with ThreadPoolExecutor(
+        jobs, initializer=lambda: os.sched_setaffinity(0, [cpus.pop()])
+    ) as pool:
+        return list(pool.map(work, tasks))
 
 
 def solve(*arguments: object, launcher: Sequence[object] = ()) -> Result:

@@ -21,7 +21,7 @@ from pathlib import Path
 from harness import ROOT, Result, header, main, output_of, rate, read_table, row, solve
 
 
-def on_one_core() -> tuple[object, ...]:
+def pinned() -> tuple[object, ...]:
     return "taskset", "-c", max(os.sched_getaffinity(0))
 
 
@@ -42,7 +42,7 @@ def shown(value: object, proved: bool, seconds: float) -> str:
 
 
 def run_peer(name: str, kind: str, options: argparse.Namespace) -> tuple[int | None, str]:
-    runner = (*on_one_core(), options.python, "-B", options.shared / "tools/peers.py")
+    runner = (*pinned(), options.python, "-B", options.shared / "tools/peers.py")
     problem = ("practice", f"{kind}#{options.seed}")
     value, proved, seconds = output_of(*runner, name, 10, 1, *problem).split()
     return None if value == "none" else int(value), shown(value, proved == "1", float(seconds))
@@ -60,7 +60,7 @@ def kinds(options: argparse.Namespace) -> None:
     header("Kind", "mochila", "HiGHS", "CP-SAT", "Lead over the better", "Seconds to its value")
     trace = options.folder / "trace.csv"
     for path in generated(options):
-        result = solve(path, "--trace", trace, launcher=on_one_core())
+        result = solve(path, "--trace", trace, launcher=pinned())
         ours = shown(result["value"], result["status"] == "optimal", after_reading(result))
         peers = [run_peer(name, path.stem, options) for name in ("highs", "cpsat")]
         sign = 1 if result["sense"] == "maximize" else -1
@@ -77,7 +77,7 @@ def miplib(options: argparse.Namespace) -> None:
     folder = options.shared / "data/family/miplib"
     header("Model", "Optimum", "mochila")
     for known in read_table(folder / "best-known.tsv"):
-        result = solve(folder / known["file"], launcher=on_one_core())
+        result = solve(folder / known["file"], launcher=pinned())
         ours = shown(result["value"], result["status"] == "optimal", after_reading(result))
         row(known["file"].split(".")[0], known["best"], ours)
 
@@ -123,7 +123,7 @@ def large(options: argparse.Namespace) -> None:
         path = options.folder / f"{rules.__name__}.lp"
         if not path.exists():
             write_large(path, share, rules())
-        result = solve(path, launcher=on_one_core())
+        result = solve(path, launcher=pinned())
         peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1e6
         row(rules.__name__.replace("_", " "), f"{result['gap']:.2%}", after_reading(result), peak)
 

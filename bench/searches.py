@@ -6,8 +6,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean
 
-from harness import ROOT, Result, header, main, pisinger, rate, read_table, row, solve
-from tabu import entries, on_one_core
+from harness import (
+    ROOT,
+    Result,
+    entries,
+    header,
+    main,
+    on_one_core,
+    pisinger,
+    rate,
+    read_table,
+    row,
+    solve,
+)
 
 METHODS = ("classic", "tabu", "anneal")
 CLASSES = (1, 2, 3, 4, 5, 6, 9, 11, 12, 13, 14, 15, 16)

@@ -3,23 +3,21 @@
 
 import argparse
 import json
-import os
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import mean, median
-from typing import TypeVar
 
-from harness import Result, header, main, output_of, read_table, row, solve
-
-Entry = dict[str, str]
-Task = TypeVar("Task")
-Figure = TypeVar("Figure")
-
-
-def entries(options: argparse.Namespace, *prefixes: str) -> list[Entry]:
-    table = read_table(options.data / "best-known.tsv")
-    return [entry for entry in table if entry["file"].startswith(prefixes)]
+from harness import (
+    Entry,
+    Result,
+    entries,
+    header,
+    main,
+    on_one_core,
+    output_of,
+    read_table,
+    row,
+    solve,
+)
 
 
 def attempt(entry: Entry, options: argparse.Namespace, seconds: float, *more: object) -> Result:
@@ -68,15 +66,6 @@ def gk(options: argparse.Namespace) -> None:
     reach(options, "gk01 to gk11", entries(options, "gk"), options.gk_seconds)
 
 
-def on_one_core(jobs: int, work: Callable[[Task], Figure], tasks: list[Task]) -> list[Figure]:
-    """Runs `jobs` tasks at a time, each with its processes confined to a processor of its own."""
-    cpus = sorted(os.sched_getaffinity(0))
-    with ThreadPoolExecutor(
-        jobs, initializer=lambda: os.sched_setaffinity(0, [cpus.pop()])
-    ) as pool:
-        return list(pool.map(work, tasks))
-
-
 def one_core(options: argparse.Namespace) -> None:
     sets = entries(options, "mknapcb3", "mknapcb6", "mknapcb9")
     rows = [entry for entry in sets if int(entry["index"]) % 10 == 0]
@@ -106,18 +95,6 @@ def beside_exact(options: argparse.Namespace) -> None:
     row(f"{len(options.files)} instances", len(easy), proved, slowest)
 
 
-def proofs(options: argparse.Namespace) -> None:
-    rows = entries(options, "mknap1", "mknap2")
-    results = [attempt(entry, options, 10, "--backend", "serial") for entry in rows]
-    proved = sum(
-        (result["status"], result["value"]) == ("optimal", float(entry["best_known"]))
-        for entry, result in zip(rows, results, strict=True)
-    )
-    header("Set", "Proved", "Slowest, s")
-    slowest = max(result["seconds"]["total"] for result in results)
-    row("mknap1 and mknap2", f"{proved} of {len(rows)}", slowest)
-
-
 def swaps(options: argparse.Namespace) -> None:
     header("Instance", "Swaps/s")
     for entry in (entries(options, name)[0] for name in ("mknapcb3", "mknapcb6", "mknapcb9")):
@@ -135,4 +112,4 @@ if __name__ == "__main__":
     parser.add_argument("--gk-seconds", type=float, default=20)
     parser.add_argument("--jobs", type=int, default=1, help="one-core runs at a time")
     parser.add_argument("--seed", type=int, default=1)
-    main(parser, (one_core, beside_exact, proofs, cb9, cb6, small, gk, swaps))
+    main(parser, (one_core, beside_exact, cb9, cb6, small, gk, swaps))
