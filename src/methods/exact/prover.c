@@ -9,64 +9,94 @@
 
 static const double WORK_PER_SECOND = 1e9;
 
-/* The tree goes first, for a part of what the join would take, but no longer than this. */
-static const double OPENING_PART = 1.0 / 16, LONGEST_OPENING = 0.3;
-
 /* The join is chosen if it is sure to be short, or for even weights unless the tree is well under
  * way. Where weights are uneven, most of the join's queries break a rule that a tree would never
  * pass. */
 static const double SHORT_JOIN = 10, EVEN = 0.6, WELL_UNDER_WAY = 0.05;
 enum { MOST_ROWS = 32 };
 
-/* The nominal seconds that a proof may take. */
-static double allowance(const struct model *model, const struct proof *proof) {
-    int64_t work = tree_work_for(model, proof);
-    return work == INT64_MAX ? (double)INFINITY : (double)work / WORK_PER_SECOND;
+/* The tree goes first, for a part of what the join would take, but no longer than these. */
+static const double OPENING_PART = 1.0 / 16, EVEN_OPENING = 0.1, UNEVEN_OPENING = 0.3;
+
+/* What a knapsack's proof may take however few iterations its search has: any join, and a tree with
+ * few items. */
+static const double SMALL_PROOF = 3;
+enum { FEW_ITEMS = 110 };
+
+struct exact_run {
+    const struct search *search;
+    struct shortlist *list;
+    const struct proof *proof;
+    struct join *join; /* or NULL */
+    double settled;    /* of the tree */
+};
+
+/* In nominal seconds, as are the others here. */
+static double allowance(const struct exact_run *run, bool is_small) {
+    int64_t work = tree_work_for(run->search->model, run->proof);
+    double seconds = work == INT64_MAX ? (double)INFINITY : (double)work / WORK_PER_SECOND;
+    return is_small && run->search->instance && run->proof->effort == EFFORT_MODEST
+               ? fmax(seconds, SMALL_PROOF)
+               : seconds;
 }
 
-static enum proof_end join_within(struct join *join, struct join_outlook outlook, double seconds) {
-    return outlook.seconds <= seconds ? join_prove(join) : PROOF_GAVE_UP;
+static enum proof_end tree_within(struct exact_run *run, double seconds) {
+    int64_t work = isinf(seconds) ? INT64_MAX : (int64_t)fmin(seconds * WORK_PER_SECOND, 0x1p62);
+    return prove_by_tree(run->search, run->list, run->proof, work, &run->settled);
 }
 
-static enum proof_end open_and_choose(const struct search *search, struct shortlist *list,
-                                      const struct proof *proof, struct join *join) {
-    double settled, seconds = allowance(search->model, proof);
-    struct join_outlook outlook = join_outlook(join);
-    double opening = fmin(fmin(OPENING_PART * outlook.seconds_for_best, LONGEST_OPENING), seconds);
-    enum proof_end end =
-        prove_by_tree(search, list, proof, (int64_t)(opening * WORK_PER_SECOND), &settled);
+static enum proof_end tree_alone(struct exact_run *run) {
+    return tree_within(run, allowance(run, run->search->model->items <= FEW_ITEMS));
+}
+
+static enum proof_end join_within(struct exact_run *run, double seconds) {
+    return isinf(seconds) || join_takes_at_most(run->join, seconds) ? join_prove(run->join)
+                                                                    : PROOF_GAVE_UP;
+}
+
+static enum proof_end open_and_choose(struct exact_run *run) {
+    bool is_even = join_evenness(run->join) >= EVEN;
+    double longest = fmin(is_even ? EVEN_OPENING : UNEVEN_OPENING, allowance(run, true));
+    double opening = OPENING_PART * join_seconds_for_best(run->join, longest / OPENING_PART);
+    enum proof_end end = tree_within(run, fmin(opening, longest));
     if (end != PROOF_GAVE_UP)
         return end;
-    outlook = join_outlook(join);
-    if (must_stop(proof->brake))
+    bool suits = (is_even && run->settled < WELL_UNDER_WAY && join_can_begin(run->join)) ||
+                 join_seconds_for_best(run->join, SHORT_JOIN) <= SHORT_JOIN;
+    if (must_stop(run->proof->brake))
         return PROOF_STOPPED;
-    if (outlook.seconds_for_best <= SHORT_JOIN ||
-        (outlook.evenness >= EVEN && outlook.can_begin && settled < WELL_UNDER_WAY))
-        return join_within(join, outlook, seconds);
-    return prove_by_tree(search, list, proof, tree_work_for(search->model, proof), &settled);
+    return suits ? join_within(run, allowance(run, true)) : tree_alone(run);
 }
 
-static enum proof_end prove_by_either(const struct search *search, struct shortlist *list,
-                                      const struct proof *proof) {
-    const struct model *model = search->model;
-    uint64_t saved = next_word(&(struct word_cursor){proof->saved.words, proof->saved.left, false});
-    bool tree_can = has_small_sums(model);
-    const char *obstacle = "";
-    struct join *join = tree_can && (proof->effort == EFFORT_QUICK || saved == TREE_STATE)
-                            ? NULL
-                            : join_open(model, list, proof, &obstacle);
-    enum proof_end end = obstacle ? PROOF_GAVE_UP : PROOF_OUT_OF_MEMORY;
-    double settled;
-    if (join && is_join_state(proof->saved))
-        end = join_prove(join);
-    else if (join && !tree_can)
-        end = join_within(join, join_outlook(join), allowance(model, proof));
-    else if (join && join_rows(join) <= MOST_ROWS)
-        end = open_and_choose(search, list, proof, join);
-    else if (tree_can && (join || obstacle))
-        end = prove_by_tree(search, list, proof, tree_work_for(model, proof), &settled);
-    join_close(join);
-    return end;
+/* False if memory runs out. */
+static bool open_join(struct exact_run *run) {
+    const char *obstacle;
+    run->join = join_open(run->search->model, run->list, run->proof, &obstacle);
+    return run->join || obstacle;
+}
+
+static enum proof_end prove_by_either(struct exact_run *run) {
+    struct word_cursor saved = run->proof->saved;
+    bool tree_can = has_small_sums(run->search->model);
+    if (run->proof->effort == EFFORT_QUICK)
+        return tree_can ? tree_alone(run) : PROOF_GAVE_UP;
+    if (tree_can && next_word(&saved) == TREE_STATE)
+        return tree_alone(run);
+    if (!open_join(run))
+        return PROOF_OUT_OF_MEMORY;
+    if (!run->join)
+        return tree_can ? tree_alone(run) : PROOF_GAVE_UP;
+    if (is_join_state(run->proof->saved))
+        return join_prove(run->join);
+    if (!tree_can)
+        return join_within(run, allowance(run, true));
+    return join_rows(run->join) <= MOST_ROWS ? open_and_choose(run) : tree_alone(run);
+}
+
+static enum proof_end prove_by_join(struct exact_run *run) {
+    if (run->proof->effort == EFFORT_QUICK)
+        return PROOF_GAVE_UP;
+    return open_join(run) && run->join ? join_prove(run->join) : PROOF_OUT_OF_MEMORY;
 }
 
 static bool join_accepts(const struct model *model, struct error *error) {
@@ -79,24 +109,15 @@ static bool join_accepts(const struct model *model, struct error *error) {
     return ok;
 }
 
-static enum proof_end prove_by_join(const struct search *search, struct shortlist *list,
-                                    const struct proof *proof) {
-    const char *obstacle;
-    if (proof->effort == EFFORT_QUICK)
-        return PROOF_GAVE_UP;
-    struct join *join = join_open(search->model, list, proof, &obstacle);
-    enum proof_end end = join ? join_prove(join) : obstacle ? PROOF_GAVE_UP : PROOF_OUT_OF_MEMORY;
-    join_close(join);
-    return end;
-}
-
-static enum proof_end
-prove_with(enum proof_end (*prove)(const struct search *, struct shortlist *, const struct proof *),
-           const struct search *search, struct solution start, const struct proof *proof) {
+static enum proof_end prove_with(enum proof_end (*prove)(struct exact_run *),
+                                 const struct search *search, struct solution start,
+                                 const struct proof *proof) {
     struct shortlist list = {.wanted = proof->wanted};
     if (start.found && !shortlist_offer(&list, start, 0))
         return PROOF_OUT_OF_MEMORY;
-    enum proof_end end = prove(search, &list, proof);
+    struct exact_run run = {search, &list, proof, NULL, 0};
+    enum proof_end end = prove(&run);
+    join_close(run.join);
     struct solution best = {0};
     if (end == PROOF_COMPLETE && list.count > 0 &&
         !keep_better_copy(&best, &list.entries[0].solution, &(struct error){0}))

@@ -71,11 +71,11 @@ double seconds_to_finish(struct join *join) {
     return seconds <= enough ? seconds : (double)INFINITY;
 }
 
-double nominal_seconds(struct join *join, int64_t level) {
+double nominal_seconds(struct join *join, int64_t level, double enough) {
     join->timing = (struct timing){
         .hardware = {.threads = 1, .node_threads = 1, .node_memory = NOMINAL_MEMORY},
         .longest_build = INFINITY};
-    return seconds_down_to(join, level, INFINITY, NULL);
+    return seconds_down_to(join, level, enough, NULL);
 }
 
 /* It doubles the drop from the top, and then halves what is in doubt until that is small. */

@@ -82,11 +82,14 @@ uint32_t join_rows(const struct join *join) {
     return join->problem.rows - FIRST_RESOURCE;
 }
 
-static double evenness(const struct plane *plane) {
-    const struct join_problem *problem = plane->problem;
+double join_evenness(struct join *join) {
+    const struct join_problem *problem = &join->problem;
+    if (!open_planes(join) || join->planes.count == 0)
+        return 0;
+    const double *prices = join->planes.list[0]->plane.suggested;
     double sum = 0, charges = 0;
     for (uint32_t row = FIRST_RESOURCE; row < problem->rows; row++) {
-        double sizes = 0, squares = 0, charge = fabs(plane->suggested[row]) * problem->sizes[row];
+        double sizes = 0, squares = 0, charge = fabs(prices[row]) * problem->sizes[row];
         for (uint32_t item = 0; item < problem->items; item++) {
             double size = fabs((double)item_weights(problem, item)[row]);
             sizes += size;
@@ -98,17 +101,18 @@ static double evenness(const struct plane *plane) {
     return charges > 0 ? sum / charges : 0;
 }
 
-struct join_outlook join_outlook(struct join *join) {
-    struct join_outlook outlook = {0, INFINITY, INFINITY, false};
-    if (open_planes(join)) {
-        outlook.evenness = join->planes.count > 0 ? evenness(&join->planes.list[0]->plane) : 0;
-        const struct shortlist *list = join->list;
-        outlook.seconds = outlook.seconds_for_best = nominal_seconds(join, INFEASIBLE_BOUND);
-        if (list->wanted > 1 && list->count > 0)
-            outlook.seconds_for_best = nominal_seconds(join, list->entries[0].solution.value);
-        outlook.can_begin = nominal_seconds(join, highest_ceiling(join) - 1) < LONGEST_FIRST_LEVEL;
-    }
-    return outlook;
+double join_seconds_for_best(struct join *join, double enough) {
+    int64_t best = join->list->count > 0 ? join->list->entries->solution.value : INFEASIBLE_BOUND;
+    return open_planes(join) ? nominal_seconds(join, best, enough) : (double)INFINITY;
+}
+
+bool join_takes_at_most(struct join *join, double seconds) {
+    return open_planes(join) && nominal_seconds(join, INFEASIBLE_BOUND, seconds) <= seconds;
+}
+
+bool join_can_begin(struct join *join) {
+    return open_planes(join) && nominal_seconds(join, highest_ceiling(join) - 1,
+                                                LONGEST_FIRST_LEVEL) <= LONGEST_FIRST_LEVEL;
 }
 
 static void look_around(struct join *join) {

@@ -15,18 +15,21 @@ void join_close(struct join *join);
 /** Its rules, beside the groups. */
 uint32_t join_rows(const struct join *join);
 
-struct join_outlook {
-    /** The squared mean of a row's weights over their mean square, averaged by the rows' prices. It
-     * is 1 if they are all alike, and near 0 if a row is sparse or a few items outweigh the rest.
-     */
-    double evenness;
-    double seconds;          /* on a nominal core, to rule out anything better than the list */
-    double seconds_for_best; /* likewise, than its first */
-    bool can_begin;          /* its first passes would be short enough to run */
-};
+/* These four help to choose a prover. They depend on the model and the list alone, unless the brake
+ * acts, and their seconds are those of a nominal core. */
 
-/** It depends on the model and the list alone, unless the brake acts. */
-struct join_outlook join_outlook(struct join *join);
+/** The squared mean of a row's weights over their mean square, averaged by the rows' prices. It is
+ * 1 if they are all alike, and near 0 if a row is sparse or a few items outweigh the rest. */
+double join_evenness(struct join *join);
+
+/** To rule out anything better than the list's first. Past `enough` it may tell too little. */
+double join_seconds_for_best(struct join *join, double enough);
+
+/** For the whole proof. */
+bool join_takes_at_most(struct join *join, double seconds);
+
+/** Whether its first passes would be short enough to run. */
+bool join_can_begin(struct join *join);
 
 /** Whether the words are those that a join has saved. */
 bool is_join_state(struct word_cursor saved);
