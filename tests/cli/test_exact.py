@@ -1,5 +1,16 @@
 import pytest
-from program import LARGE, answer, generate, hard_instance, needs_mpi, parse, run, solve
+from program import (
+    DATA,
+    LARGE,
+    answer,
+    assert_refused,
+    generate,
+    hard_instance,
+    needs_mpi,
+    parse,
+    run,
+    solve,
+)
 
 
 def middling_instance(folder):
@@ -73,3 +84,24 @@ def test_a_proof_that_is_stopped_again_and_again_ends_with_the_same_items(tmp_pa
         if result["stop"] == "proof":
             break
     assert (result["stop"], answer(result)) == ("proof", answer(whole))
+
+
+def test_the_join_refuses_a_model_past_its_limits(tmp_path):
+    path = generate(tmp_path / "a", 1, 100001, 1000, 1)
+    assert_refused(run("solve", path, "--method", "join"), "join cannot take over 100,000 items")
+
+
+@pytest.mark.parametrize("limit", [("--method", "tabu"), ("--iterations", 1)])
+def test_a_small_knapsack_is_proved_however_short_its_search(limit):
+    result = solve(DATA / "stored/chu-beasley_5_70", *limit)
+    assert (result["stop"], result["value"]) == ("proof", 16325)
+
+
+def test_a_knapsack_too_wide_for_the_tree_is_proved(tmp_path):
+    """Items 1 and 2 together are one unit too heavy."""
+    huge = 2**62 - 10
+    weights = ([huge, huge - 5, 1, 2], [3, 3, 4, 5])
+    rows = "\n".join(" ".join(map(str, row)) for row in weights)
+    (tmp_path / "a").write_text(f"1\n4 2 0\n100 90 7 5\n{rows}\n{2 * huge - 6} 11\n")
+    result = solve(tmp_path / "a", "--best", 3)
+    assert [each["value"] for each in result["best"]] == [107, 105, 100] and result["best_proved"]

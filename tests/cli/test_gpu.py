@@ -1,5 +1,17 @@
 import pytest
-from program import LARGE, MATRIX, answer, classic, generate, has_gpu, needs_mpi, parse, run, solve
+from program import (
+    LARGE,
+    MATRIX,
+    MPIEXEC,
+    answer,
+    classic,
+    generate,
+    has_gpu,
+    needs_mpi,
+    parse,
+    run,
+    solve,
+)
 
 pytestmark = pytest.mark.skipif(not has_gpu(), reason="no GPU")
 
@@ -33,6 +45,28 @@ def test_a_proof_gives_the_cpus_items(tmp_path):
     for options in (("--method", "exact", "--backend", "cuda"), ("--time-limit", 100)):
         result = solve(tmp_path / "a", *options)
         assert (answer(result), result["ranks"][0]["backend"]) == (answer(expected), "cuda")
+
+
+def test_a_proof_for_one_constraint_resumes_and_lists_on_the_card(tmp_path):
+    recipe = ("--items", 600, "--capacity", "1e10", "--groups", 10, "--epsilon", "0.001")
+    run("generate", "jooken", *recipe, "--output", tmp_path / "a")
+    words = (tmp_path / "a", "--method", "exact", "--backend", "cuda")
+    saving = ("--checkpoint", tmp_path / "saved", "--checkpoint-interval", "0.01")
+    expected = solve(*words)
+    solve(*words, *saving, "--time-limit", expected["seconds"]["total"] * 9 / 10)
+    assert answer(solve(*words, *saving)) == answer(expected)
+
+
+@pytest.mark.parametrize(("items", "constraints"), [(150, 10), (65, 30)])
+def test_the_join_gives_the_cpus_solutions(items, constraints, tmp_path):
+    recipe = ("--items", items, "--constraints", constraints, "--output", tmp_path / "a")
+    run("generate", "chu-beasley", *recipe)
+    words = (tmp_path / "a", "--best", 20, "--time-limit", 100)
+    expected = solve(*words, "--backend", "threads")
+    assert expected["best_proved"] and expected["proof"]["method"] == "join"
+    for ranks in (None, 2) if MPIEXEC else (None,):
+        result = solve(*words, "--backend", "cuda", ranks=ranks)
+        assert (result["best"], result["ranks"][0]["backend"]) == (expected["best"], "cuda")
 
 
 def test_a_launch_shape_does_not_change_the_answer():

@@ -62,6 +62,15 @@ def test_matrices_are_read_and_the_small_ones_proved(row):
     assert (result["status"] == "optimal") == small
 
 
+@pytest.mark.parametrize("number", [1, 2, 3, 4])
+def test_the_join_proves_published_optima(number):
+    file = f"mknapcb{number}.txt"
+    table = read_table(PUBLIC / "mkp/best-known.tsv")
+    known = next(row["best_known"] for row in table if (row["file"], row["index"]) == (file, "12"))
+    result = solve(PUBLIC / "mkp" / file, "--instance", 13, "--method", "join")
+    assert (result["status"], result["value"]) == ("optimal", int(known))
+
+
 @pytest.mark.parametrize("path", sorted(ROOT.glob("bench/solutions/*")), ids=lambda p: p.name)
 def test_kept_solutions_are_valid_and_above_the_table(path):
     kept = parse(path.read_text())

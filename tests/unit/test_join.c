@@ -191,6 +191,20 @@ static void ties_fall_alike_for_any_memory_and_any_known_value(void **state) {
     }
 }
 
+static void a_short_list_is_the_start_of_a_long_one(void **state) {
+    struct dice dice = {7};
+    for (unsigned turn = 0; turn < 150; turn++) {
+        struct model model = correlated_model(&dice, 12, 2, 3, 1);
+        struct shortlist few = best_by_join(&model, (uint32_t)roll(&dice, 1, 4), AMPLE);
+        struct shortlist many = best_by_join(&model, 200, AMPLE), start = many;
+        start.count = min_u64(many.count, few.wanted);
+        assert_same_solutions(&few, &start);
+        shortlist_free(&few);
+        shortlist_free(&many);
+        model_free(&model);
+    }
+}
+
 /* Each run stops after a few saves, and the next goes on from there with other memory. */
 static void it_resumes_to_the_same_solutions_with_true_bounds_on_the_way(void **state) {
     struct dice dice = {5};
@@ -244,6 +258,7 @@ int main(void) {
         cmocka_unit_test(it_lists_what_enumeration_does),
         cmocka_unit_test(it_agrees_with_the_tree_where_enumeration_is_too_slow),
         cmocka_unit_test(ties_fall_alike_for_any_memory_and_any_known_value),
+        cmocka_unit_test(a_short_list_is_the_start_of_a_long_one),
         cmocka_unit_test(it_resumes_to_the_same_solutions_with_true_bounds_on_the_way),
         cmocka_unit_test(damaged_words_do_no_harm),
     };
