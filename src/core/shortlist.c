@@ -47,11 +47,42 @@ static void drop_repeats(struct shortlist *list) {
     list->count = kept;
 }
 
+static bool has_one_precedence(const struct shortlist *list) {
+    for (size_t i = 1; i < list->count; i++)
+        if (list->entries[i].precedence != list->entries[0].precedence)
+            return false;
+    return true;
+}
+
+/* With one precedence a repeat sorts next to its twin, so only the new entries need sorting. */
+static bool merge_new_entries(struct shortlist *list) {
+    struct listed_solution *entries = list->entries, *merged;
+    size_t old = 0, next = list->settled, count = 0;
+    if (!has_one_precedence(list) || !NEW_ARRAY(merged, list->count))
+        return false;
+    qsort(entries + next, list->count - next, sizeof *entries, compare_solutions);
+    for (; next < list->count; next++) {
+        while (old < list->settled && compare_solutions(&entries[old], &entries[next]) <= 0)
+            merged[count++] = entries[old++];
+        if (count > 0 && compare_solutions(&merged[count - 1], &entries[next]) == 0)
+            solution_free(&entries[next].solution);
+        else
+            merged[count++] = entries[next];
+    }
+    memmove(entries + count, entries + old, (list->settled - old) * sizeof *entries);
+    memcpy(entries, merged, count * sizeof *entries);
+    list->count = count + list->settled - old;
+    free(merged);
+    return true;
+}
+
 void shortlist_settle(struct shortlist *list) {
     if (list->count == list->settled)
         return;
-    drop_repeats(list);
-    qsort(list->entries, list->count, sizeof *list->entries, compare_entries);
+    if (!merge_new_entries(list)) {
+        drop_repeats(list);
+        qsort(list->entries, list->count, sizeof *list->entries, compare_entries);
+    }
     while (list->count > list->wanted)
         solution_free(&list->entries[--list->count].solution);
     list->settled = list->count;

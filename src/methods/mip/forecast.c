@@ -39,5 +39,7 @@ double forecast_nodes(const struct branch_tree *tree, int64_t worthless) {
             left += samples[i].nodes * exp(log_size * samples[i].power);
         *(exp(log_size) > left + (double)tree->visited ? &high : &low) = log_size;
     }
-    return high < MOST_LOG_SIZE ? left : (double)INFINITY;
+    left = high < MOST_LOG_SIZE ? left : (double)INFINITY;
+    /* A tree that lists also splits nodes whose gap does not shrink, which misleads that model. */
+    return tree->lists ? fmin(left, (double)tree->visited * fmax(1 / tree->settled - 1, 0)) : left;
 }

@@ -101,40 +101,55 @@ static void tell_list(struct mip_run *run) {
 static void take_listed(struct exact_solver *solver, int64_t value) {
     struct mip_run *run = solver->context;
     announce(run, solver->counts, value);
-    solver->best = value_to_beat(run->list);
+    solver->best = value_to_beat(&run->pass);
     solver->bound = min_i64(solver->bound, run->list->entries->solution.value);
 }
 
 static bool list_in_tree(struct mip_run *run, const struct reduction *reduction,
                          struct long_solve *long_solve) {
-    shortlist_settle(run->list);
-    if (value_to_beat(run->list) == run->list->entries->solution.value)
+    int64_t best = value_to_beat(&run->pass);
+    if (best == run->list->entries->solution.value)
         return true;
-    bool ok = open_solver(run, reduction, value_to_beat(run->list));
+    bool ok = open_solver(run, reduction, best);
     run->solver.listed = take_listed;
     run->solver.long_solve = long_solve;
     ok = ok && !is_spent(&run->budget) && solve_exactly(&run->solver, NULL, NULL);
     free(run->solver.counts);
+    shortlist_settle(run->list);
     return ok;
 }
 
-/* For a list that holds the optimum. A resumed solve could not repeat how the list rose, so what is
- * left of the opening is a solve of its own. */
-static bool list_runners_up(struct mip_run *run, const struct model *model,
-                            const struct reduction *reduction) {
+/* A resumed solve could not repeat how the list rose, so what is left of the opening is a solve of
+ * its own. */
+static bool run_pass(struct mip_run *run, const struct reduction *reduction) {
     struct budget *budget = &run->budget;
-    bool solved = false;
+    int64_t limit = budget_narrow(budget, run->sizes.opening - budget->used);
+    bool solved = !run->long_solve.resuming && list_in_tree(run, reduction, NULL);
+    budget->limit = limit;
+    return solved || list_in_tree(run, reduction, &run->long_solve);
+}
+
+static void begin_list(struct mip_run *run, const struct model *model) {
     shortlist_settle(run->list);
     solution_free(&run->start);
-    run->lists = run->long_solve.begun = true;
-    if (!run->long_solve.resuming) {
-        search_nearby(model, run->list, run->list->entries->solution.value, budget);
-        tell_list(run);
-        int64_t limit = budget_narrow(budget, run->sizes.opening - budget->used);
-        solved = list_in_tree(run, reduction, NULL);
-        budget->limit = limit;
-    }
-    return solved || list_in_tree(run, reduction, &run->long_solve);
+    int64_t optimum = run->list->entries->solution.value;
+    run->proof->bounded(run->proof->context, optimum);
+    run->lists = true;
+    run->pass = first_pass(run->list);
+    search_nearby(model, run->list, optimum, &run->budget);
+    tell_list(run);
+}
+
+/* For a list that holds the optimum. */
+static bool list_runners_up(struct mip_run *run, const struct model *model,
+                            const struct reduction *reduction) {
+    if (!run->lists)
+        begin_list(run, model);
+    run->long_solve.begun = true;
+    while (run_pass(run, reduction))
+        if (!next_pass(&run->pass))
+            return true;
+    return false;
 }
 
 static bool solve_model(struct mip_run *run, const struct search *search) {
@@ -144,11 +159,11 @@ static bool solve_model(struct mip_run *run, const struct search *search) {
     const struct shortlist *list = run->list;
     struct reduction all = {0}; /* which keeps every solution */
     bool solved =
-        (prepared && list->wanted == 1) || reduce_model(&all, search->model, &run->budget);
+        (prepared && run->pass.wanted == 1) || reduce_model(&all, search->model, &run->budget);
     if (solved && !run->lists)
         solved = find_optimum(run, prepared ? &prepared->reduction : &all, prepared) &&
                  !run->long_solve.resuming;
-    if (solved && list->wanted > 1 && list->count > 0)
+    if (solved && run->pass.wanted > 1 && list->count > 0)
         solved = list_runners_up(run, search->model, &all);
     reduction_free(&all);
     return solved && !run->long_solve.resuming;
@@ -170,6 +185,7 @@ static enum proof_end prove_from(struct word_cursor saved, struct mip_run run,
     tell_list(&run);
     bool solved = solve_model(&run, search);
     shortlist_settle(list);
+    list->wanted = run.pass.wanted;
     if (list->wanted > 1 && list->count > 0) /* of ties, the last that is told counts */
         tell_found(&run, &list->entries->solution);
     *settled = solved ? 1 : run.solver.settled;
@@ -191,7 +207,8 @@ static int64_t count_entries(const struct model *model) {
 enum proof_end prove_by_sized_tree(const struct search *search, struct shortlist *list,
                                    const struct proof *proof, int64_t most_work,
                                    struct tree_sizes sizes, double *settled) {
-    struct mip_run run = {proof, sizes, list, .budget = {.limit = most_work}};
+    struct mip_run run = {proof, sizes, list, .budget = {.limit = most_work},
+                          .pass = {list, list->wanted, NO_VALUE}};
     bool damaged;
     *settled = 0;
     shortlist_settle(list);

@@ -290,7 +290,7 @@ static enum stage_end take_stock(struct rounds *rounds) {
     attend_caller(stage, false);
     shortlist_settle(run->list); /* as a list that is read back is */
     if (run->lists)
-        run->solver.best = value_to_beat(run->list);
+        run->solver.best = value_to_beat(&run->pass);
     if (rounds->state.work >= rounds->state.next_survey)
         survey(rounds);
     if (frontier->open_count == 0 || tighten_bound(stage, INT64_MAX))

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "methods/mip/own_search.h"
+#include "methods/nearby/passes.h"
 #include "methods/proof.h"
 #include "methods/tree/resume.h"
 
@@ -25,6 +26,7 @@ struct mip_run {
     /* It first finds the optimum, from a start that may be none, and then lists the runners-up. */
     struct solution start;
     bool lists;
+    struct list_pass pass;
     const struct reduction *reduction; /* of the model, to the solver's programme */
     struct exact_solver solver;
     uint64_t nodes;
@@ -37,11 +39,6 @@ void announce(struct mip_run *run, const int64_t *counts, int64_t value);
 
 /** Gives the solver the best solution of the proof's own search, if that beats its own. */
 void take_best_elite(struct mip_run *run);
-
-/** The value that a solution must beat to enter the list. */
-static inline int64_t value_to_beat(const struct shortlist *list) {
-    return shortlist_last(list) ? shortlist_last(list)->solution.value : NO_VALUE;
-}
 
 /** The first words of a saved state, up to the route. */
 void add_run_words(struct word_list *words, const struct mip_run *run);

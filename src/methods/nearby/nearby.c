@@ -4,15 +4,18 @@
 #include "methods/grasp/neighbourhood.h"
 #include "methods/grasp/prepared.h"
 #include "methods/nearby/coarse.h"
+#include "methods/nearby/passes.h"
 #include "methods/tree/solver.h"
 #include "presolve/finish.h"
 
-/* Its work is a fixed amount, some passes over the programme, and some for each wanted solution and
- * for each of its items. It may take several times that to fill the list at all. */
-enum { LEAST_WORK = 50000000, PASSES = 150, SOLUTION_WORK = 20000, ITEM_WORK = 40, OVERTIME = 4 };
+/* The work of a pass is a fixed amount, some sweeps of the programme, and some for each wanted
+ * solution and for each of its items. */
+enum { LEAST_WORK = 60000000, SWEEPS = 150, SOLUTION_WORK = 15000, ITEM_WORK = 20 };
 
-/* One neighbourhood may take this part of it. */
-enum { NEIGHBOURHOOD_PART = 8 };
+enum { MOST_UNFILLED = 3 }; /* passes that end with room in the list */
+
+/* One neighbourhood may take these parts of the first two, and of the rest. */
+enum { FIXED_PART = 16, LIST_PART = 4 };
 
 /* A neighbourhood grows by a part of itself if the last was listed to the end, and else shrinks. */
 enum { FIRST_SIZE = 16, GROWTH_PART = 2, SHRINKING_PART = 5 };
@@ -31,16 +34,17 @@ struct nearby_search {
     struct guide guide;
     struct generator generator;
     int64_t *counts;
+    uint32_t size; /* of the next neighbourhood */
+    struct list_pass pass;
 };
 
 /* In the programme's values. A coarse one may be short by a unit for each item. */
 static int64_t value_to_enter(const struct nearby_search *search) {
-    const struct listed_solution *last = shortlist_last(search->list);
-    int64_t unit = search->coarse.value_unit;
-    if (!last)
-        return NO_VALUE;
-    return unit > 1 ? last->solution.value / unit - last->solution.selection.count - 1
-                    : last->solution.value;
+    const struct shortlist *list = search->list;
+    int64_t value = value_to_beat(&search->pass), unit = search->coarse.value_unit;
+    return unit > 1 && value != NO_VALUE
+               ? value / unit - list->entries[list->settled - 1].solution.selection.count - 1
+               : value;
 }
 
 static bool is_finished(const struct nearby_search *search) {
@@ -94,7 +98,7 @@ static void free_some_items(struct free_items *set) {
 }
 
 /* True if it has listed one to the end. */
-static bool list_neighbourhood(struct nearby_search *search, uint32_t size, int64_t work) {
+static bool list_neighbourhood(struct nearby_search *search, int64_t work) {
     struct point centre = {0};
     struct free_items set = {0};
     struct exact_solver solver = {&search->guide.program,  SETTINGS,       search->budget,
@@ -102,7 +106,7 @@ static bool list_neighbourhood(struct nearby_search *search, uint32_t size, int6
                                   .listed = offer_solution};
     bool solved = false;
     if (open_centre(search, &centre) &&
-        free_items_open(&set, &search->guide, &centre, size, &search->generator)) {
+        free_items_open(&set, &search->guide, &centre, search->size, &search->generator)) {
         free_some_items(&set);
         int64_t limit = budget_narrow(search->budget, work);
         solved = solve_exactly(&solver, set.lower, set.upper);
@@ -114,28 +118,40 @@ static bool list_neighbourhood(struct nearby_search *search, uint32_t size, int6
     return solved;
 }
 
-static void list_neighbourhoods(struct nearby_search *search) {
+static void run_pass(struct nearby_search *search) {
     const struct program *program = &search->guide.program;
     struct budget *budget = search->budget;
-    int64_t start = budget->used;
-    int64_t work =
-        LEAST_WORK + PASSES * (int64_t)program_work(program) +
+    int64_t fixed_work = LEAST_WORK + SWEEPS * (int64_t)program_work(program);
+    int64_t list_work =
         search->list->wanted * (SOLUTION_WORK + ITEM_WORK * (int64_t)search->model->items);
-    for (uint32_t size = FIRST_SIZE;
-         !is_finished(search) && !is_spent(budget) &&
-         budget->used - start < work * (shortlist_last(search->list) ? 1 : OVERTIME);) {
-        if (!list_neighbourhood(search, size, work / NEIGHBOURHOOD_PART))
-            size -= size / SHRINKING_PART;
-        else if (size < program->size.items)
-            size += size / GROWTH_PART;
+    for (int64_t end = budget->used + fixed_work + list_work;
+         budget->used < end && !is_finished(search) && !is_spent(budget);) {
+        if (!list_neighbourhood(search, fixed_work / FIXED_PART + list_work / LIST_PART))
+            search->size -= search->size / SHRINKING_PART;
+        else if (search->size < program->size.items)
+            search->size += search->size / GROWTH_PART;
         else
             break;
     }
 }
 
+static void run_passes(struct nearby_search *search) {
+    struct list_pass *pass = &search->pass;
+    *pass = first_pass(search->list);
+    for (int unfilled = 0; unfilled < MOST_UNFILLED && !is_spent(search->budget);) {
+        run_pass(search);
+        unfilled += !shortlist_last(search->list);
+        if (!next_pass(pass))
+            break;
+        /* The last try takes whatever it can get. */
+        pass->floor = unfilled + 1 < MOST_UNFILLED ? pass->floor : NO_VALUE;
+    }
+    search->list->wanted = pass->wanted;
+}
+
 void search_nearby(const struct model *model, struct shortlist *list, int64_t bound,
                    struct budget *budget) {
-    struct nearby_search search = {model, list, bound, .budget = budget};
+    struct nearby_search search = {model, list, bound, .budget = budget, .size = FIRST_SIZE};
     bool is_small = has_small_sums(model);
     void *block = NULL;
     size_t bytes;
@@ -148,7 +164,7 @@ void search_nearby(const struct model *model, struct shortlist *list, int64_t bo
         allocated(budget, NEW_ARRAY(search.counts, model->items))) {
         search.guide = guide_in(block);
         search.bound = is_small ? min_i64(bound, relaxed) : bound;
-        list_neighbourhoods(&search);
+        run_passes(&search);
     }
     free(search.counts);
     free(block);
