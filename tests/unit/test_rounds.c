@@ -278,7 +278,7 @@ static void countless_ties_fill_a_list_at_once(void **state) {
     for (uint32_t item = 0; item < model.items; item++)
         model.objectives[0].values[item] = model.rows[0].coefficients[item] = 2;
     model.rows[0].high = 201;
-    struct trial trial = {.model = &model, {1000, 1, 1000}, .wanted = 500};
+    struct trial trial = {.model = &model, {1000000, 20, 1000}, .wanted = 500};
     assert_int_equal(prove(&trial, 200000000), PROOF_COMPLETE);
     assert_int_equal(shortlist_last(&trial.list)->solution.value, 200);
     trial_close(&trial);

@@ -1,9 +1,8 @@
-/* A tree on all ranks and threads. Each round deals the most promising open nodes to its pieces,
- * and takes back what they leave open, in the order of the pieces.
+/* A tree on all ranks and threads: its rounds, and what the master does between them.
  *
- * A saved state holds the words of add_run_words; the route of tree/resume.h; a hash of the items
- * that the stage has left; the solver's best and bound; what sizes the next round; the proof's own
- * search; the pseudo-costs; and the open nodes. */
+ * A saved state holds the words of add_run_words, and the route of tree/resume.h. Then come a hash
+ * of the items that the stage has left; the solver's best value and bound; what steers the next
+ * round; the proof's own search; the pseudo-costs; and the open nodes. */
 #pragma once
 
 #include "methods/mip/run.h"

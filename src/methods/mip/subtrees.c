@@ -3,6 +3,27 @@
 #include "methods/mip/own_search.h"
 #include "methods/tree/subtree.h"
 
+void add_plan_words(struct word_list *plan, const struct branch_tree *tree,
+                    const struct prepared_model *prepared) {
+    add_word(plan, 0);
+    add_root_words(plan, tree);
+    if (!plan->out_of_memory)
+        plan->words[0] = plan->count - 1;
+    if (prepared)
+        add_words(plan, prepared->block, prepared->bytes / sizeof(uint64_t));
+}
+
+void begin_orders(struct word_list *orders, uint64_t subtrees) {
+    add_word(orders, subtrees);
+    for (uint64_t piece = 0; piece <= subtrees; piece++)
+        add_word(orders, 0);
+}
+
+void begin_own_orders(struct word_list *orders, uint64_t piece) {
+    if (!orders->out_of_memory)
+        orders->words[1 + piece] = orders->count;
+}
+
 struct subtree_worker {
     const struct workplace *workplace;
     const uint64_t *plan;
@@ -41,9 +62,8 @@ static void run_piece(const uint64_t *plan, struct bytes orders, uint64_t piece,
     const uint64_t *head = orders.start, *starts = head + 1;
     uint64_t subtrees = head[0];
     if (piece < subtrees)
-        explore_subtree((struct word_cursor){plan + 1, .left = plan[0]},
-                        orders_from(orders, subtrees + 2), orders_from(orders, starts[piece]),
-                        findings, budget);
+        explore_subtree(root_in_plan(plan), orders_from(orders, subtrees + 2),
+                        orders_from(orders, starts[piece]), findings, budget);
     else
         run_iterations(plan + 1 + plan[0], orders_from(orders, starts[subtrees]), piece - subtrees,
                        findings, budget);

@@ -21,6 +21,10 @@ enum { WORK_PER_OPEN_NODE = 200 };
  */
 enum { LEAD_IN_PART = 16 };
 
+/* The opening lasts up to so many times as long while the tree has few nodes. One dive reaches a
+ * solution for less work than many at once. */
+enum { SLOW_OPENING = 3, FEW_NODES = 1000 };
+
 static enum stage_end settle_root(struct solver_stage *stage, struct node_solver *root) {
     if (!domain_propagate(&root->domain) || settle_node(root, needed_value(stage)))
         return STAGE_SOLVED;
@@ -83,7 +87,8 @@ bool is_time_to_restart(const struct solver_stage *stage, const struct branch_tr
 static bool is_time_for_rounds(const struct solver_stage *stage, const struct branch_tree *tree) {
     const struct long_solve *solve = stage->solver->long_solve;
     int64_t used = stage->budget->used;
-    return solve && (solve->begun || used >= solve->opening) &&
+    int64_t times = tree->visited < FEW_NODES ? SLOW_OPENING : 1;
+    return solve && (solve->begun || used / times >= solve->opening) &&
            (tree->lists ||
             (can_pause(tree) && used - tree->brancher.first_work >= solve->opening / LEAD_IN_PART));
 }

@@ -36,6 +36,24 @@ int64_t frontier_bound(const struct frontier *frontier) {
     return bound;
 }
 
+void frontier_promote(struct frontier *frontier, size_t count) {
+    struct heap_entry *highest;
+    size_t held = 0;
+    if (!allocated(frontier->budget, NEW_ARRAY(highest, count + 1)))
+        return;
+    for (uint32_t i = 0; i < frontier->open_count; i++) {
+        double bound = (double)frontier->nodes[frontier->open[i].number].bound;
+        if (held < count || bound > highest->key)
+            heap_push(highest, &held, (struct heap_entry){bound, i});
+        if (held > count)
+            heap_pop(highest, &held);
+    }
+    for (size_t i = 0; i < held; i++)
+        frontier->open[highest[i].number].key = URGENT_KEY;
+    heap_make(frontier->open, frontier->open_count);
+    free(highest);
+}
+
 /* A node comes after its parent, so one pass up marks those in use, and one down moves them. */
 static void drop_settled(struct frontier *frontier) {
     struct tree_node *nodes = frontier->nodes;

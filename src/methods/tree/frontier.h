@@ -8,6 +8,9 @@
 
 enum { ROOT_NODE = 0 };
 
+/** A key is minus the value that a node promises. This one comes before all of those. */
+static const double URGENT_KEY = -0x1p70;
+
 struct tree_node {
     int64_t split, bound;
     uint32_t item, parent;
@@ -37,6 +40,9 @@ static inline struct branch branch_to(const struct tree_node *node) {
 
 /** Of all open nodes. O(open nodes). */
 int64_t frontier_bound(const struct frontier *frontier);
+
+/** Lets so many of the open nodes with the highest bounds come first. O(open nodes). */
+void frontier_promote(struct frontier *frontier, size_t count);
 
 /** Closes the nodes that cannot reach `needed`, and frees what no open node lies under. */
 void frontier_prune(struct frontier *frontier, int64_t needed);

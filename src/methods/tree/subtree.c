@@ -3,9 +3,6 @@
 #include "core/hash.h"
 #include "methods/tree/count_words.h"
 
-/* A piece may probe for this part of its work at once, beside what a brancher earns. */
-enum { PROBING_PART = 4 };
-
 static const uint64_t MOST_EFFORT = (uint64_t)1 << 40; /* that findings from a file may claim */
 
 void add_root_words(struct word_list *words, const struct branch_tree *tree) {
@@ -83,7 +80,7 @@ void explore_subtree(struct word_cursor root_words, struct word_cursor shared,
         tree_open(&tree, root.solver, (uint32_t)orders.reliable, orders.lists)) {
         struct word_cursor first_costs = shared;
         read_cost_words(&shared, &tree.brancher);
-        tree.brancher.free_probing = orders.work / PROBING_PART;
+        tree.brancher.free_probing = 0; /* as every piece would spend it anew */
         tree.style = (enum dive_style)next_word(&own);
         tree.diving = false;
         if (!root.settled)

@@ -3,7 +3,9 @@
 /* Where dives take turns, a long one may have this part of the nodes so far. */
 enum { DIVE_PART = 32, LONGEST_DIVE = 1000 };
 
-static const double PAST_ANY_VALUE = 0x1p70;
+/* A dive that has listed a solution goes on for so many nodes. Among many ties, it would otherwise
+ * come all the way down again for each. */
+enum { FRUITFUL_NODES = 20 };
 
 bool tree_open(struct branch_tree *tree, struct node_solver *solver, uint32_t reliable,
                bool lists) {
@@ -25,9 +27,13 @@ static void count_as_settled(struct branch_tree *tree) {
     tree->settled += ldexp(1, -tree->start_depth - (int)min_u64(tree->depth, 2000));
 }
 
+static double deepest_first(const struct branch_tree *tree, size_t depth) {
+    return URGENT_KEY * ((double)tree->start_depth + (double)depth + 1);
+}
+
 static double key_of(const struct branch_tree *tree, size_t depth, struct branch branch) {
-    if (tree->style == DIVES_DEEPEST)
-        return -PAST_ANY_VALUE * ((double)tree->start_depth + (double)depth + 1);
+    if (tree->style == DIVES_DEEPEST || tree->visited < tree->fruitful_until)
+        return deepest_first(tree, depth);
     return expected_loss(&tree->brancher, branch) - tree->levels[depth].objective;
 }
 
@@ -49,16 +55,16 @@ static uint32_t leave_dive(struct branch_tree *tree) {
     return node;
 }
 
+/* The dive goes on first, as one that never reaches its end finds no solution. */
 void tree_pause(struct branch_tree *tree) {
-    if (!tree->diving)
-        return;
-    double key = tree->depth > 0
-                     ? key_of(tree, tree->depth - 1, tree->levels[tree->depth - 1].branch)
-                     : -PAST_ANY_VALUE;
-    open_node(&tree->frontier, leave_dive(tree), key);
+    double key = deepest_first(tree, tree->depth);
+    if (tree->diving)
+        open_node(&tree->frontier, leave_dive(tree), key);
 }
 
 static bool is_time_to_jump(const struct branch_tree *tree) {
+    if (tree->visited < tree->fruitful_until)
+        return false;
     if (tree->style != DIVES_IN_TURNS)
         return tree->style == DIVES_SHORT;
     uint64_t length = tree->in_long_dive ? min_u64(tree->visited / DIVE_PART, LONGEST_DIVE) : 0;
@@ -187,8 +193,10 @@ enum tree_news tree_step(struct branch_tree *tree, int64_t needed) {
     /* A tree that lists splits a node until it holds one solution, and so tells of each once. */
     bool is_leaf = solver->domain.open_count == 0;
     if (branching == BRANCH_NONE && (is_leaf || !tree->lists) && round_to_solution(tree, needed)) {
-        if (tree->lists)
+        if (tree->lists) {
+            tree->fruitful_until = tree->visited + FRUITFUL_NODES;
             backtrack(tree, needed);
+        }
         return TREE_FOUND; /* otherwise the next step comes back to this node */
     }
     if (is_leaf)

@@ -36,7 +36,7 @@ struct branch_tree {
     uint32_t start; /* the node where the dive began */
     int start_depth;
     size_t root_trail;
-    uint64_t dive_start, long_visits; /* in nodes visited */
+    uint64_t dive_start, long_visits, fruitful_until; /* in nodes visited */
     struct dive_level *levels;
     size_t depth, level_room;
     struct arena arena;
