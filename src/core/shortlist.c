@@ -92,7 +92,7 @@ bool shortlist_offer(struct shortlist *list, struct solution solution, uint64_t 
     struct listed_solution entry = {solution, precedence};
     const struct listed_solution *last = shortlist_last(list);
     bool is_wanted = !last || compare_entries(&entry, last) < 0;
-    if (!is_wanted || !GROW(list->entries, list->room, list->count + 1)) {
+    if (!is_wanted || !GROW(list->entries, list->room, list->count + 1) || !list->entries) {
         solution_free(&solution);
         return !is_wanted;
     }

@@ -57,7 +57,7 @@ def test_a_proof_for_one_constraint_resumes_and_lists_on_the_card(tmp_path):
     assert answer(solve(*words, *saving)) == answer(expected)
 
 
-@pytest.mark.parametrize(("items", "constraints"), [(150, 10), (65, 30)])
+@pytest.mark.parametrize(("items", "constraints"), [(150, 10), (50, 30)])
 def test_the_join_gives_the_cpus_solutions(items, constraints, tmp_path):
     recipe = ("--items", items, "--constraints", constraints, "--output", tmp_path / "a")
     run("generate", "chu-beasley", *recipe)

@@ -69,12 +69,11 @@ struct plain_side {
     const struct census *census;
     uint32_t first;
     int128 *totals;
-    size_t count, room;
+    size_t count;
 };
 
 static void list_subsets(struct plain_side *side, uint32_t end, uint32_t units, const int128 *sum) {
     const struct join_problem *problem = side->census->plane->problem;
-    assert_true(GROW(side->totals, side->room, (side->count + 1) * problem->rows));
     memcpy(side->totals + side->count++ * problem->rows, sum, problem->rows * sizeof *sum);
     for (const struct priced_flip *flip = side->census->flips + side->first;
          flip < side->census->flips + end; flip++) {
@@ -106,6 +105,8 @@ static struct word_list plain_join(const struct census *census, const struct joi
     struct plain_side entries = {census, 0}, queries = {census, plan->entries.flips};
     struct word_list found = {0};
     size_t rows = plan->rows;
+    entries.totals = calloc(plan->entries.subsets * rows, sizeof(int128));
+    queries.totals = calloc(plan->queries.subsets * rows, sizeof(int128));
     list_subsets(&entries, plan->entries.flips, census->units, (int128[MOST_CASE_ITEMS]){0});
     list_subsets(&queries, census->count, census->units, census->plane->totals);
     assert_int_equal(entries.count, plan->entries.subsets);
@@ -192,7 +193,7 @@ static void compare_pass(struct dice *dice, struct bench *bench, const struct pl
 
 static void compare_model(struct dice *dice, struct bench *bench, const struct model *model) {
     struct join_problem problem;
-    struct planes planes;
+    struct planes planes = {0};
     struct budget budget = NO_LIMITS;
     bool failed = false;
     assert_null(join_problem_open(&problem, model, &failed));

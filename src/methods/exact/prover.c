@@ -5,6 +5,7 @@
 #include "methods/join/join.h"
 #include "methods/mip/conflict.h"
 #include "methods/mip/prover.h"
+#include "methods/nearby/nearby.h"
 #include "presolve/finish.h"
 
 static const double WORK_PER_SECOND = 1e9;
@@ -54,6 +55,15 @@ static enum proof_end join_within(struct exact_run *run, double seconds) {
                                                                     : PROOF_GAVE_UP;
 }
 
+/* Only a full list tells the join how far down it must go, and so how long it will take. */
+static bool fill_list(struct exact_run *run) {
+    struct budget budget = {.limit = (int64_t)(EVEN_OPENING * WORK_PER_SECOND),
+                            .brake = run->proof->brake};
+    if (run->list->wanted > 1 && run->list->count > 0)
+        search_nearby(run->search->model, run->list, INT64_MAX, &budget);
+    return !budget.out_of_memory;
+}
+
 static enum proof_end open_and_choose(struct exact_run *run) {
     bool is_even = join_evenness(run->join) >= EVEN;
     double longest = fmin(is_even ? EVEN_OPENING : UNEVEN_OPENING, allowance(run, true));
@@ -65,7 +75,9 @@ static enum proof_end open_and_choose(struct exact_run *run) {
                  join_seconds_for_best(run->join, SHORT_JOIN) <= SHORT_JOIN;
     if (must_stop(run->proof->brake))
         return PROOF_STOPPED;
-    return suits ? join_within(run, allowance(run, true)) : tree_alone(run);
+    if (!suits)
+        return tree_alone(run);
+    return fill_list(run) ? join_within(run, allowance(run, true)) : PROOF_OUT_OF_MEMORY;
 }
 
 /* False if memory runs out. */

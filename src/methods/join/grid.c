@@ -233,7 +233,7 @@ static struct grid_axis finer(struct grid_axis axis) {
 /* Again and again it refines the axis that spares the most entries for its added probes. */
 static void choose_cells(struct fitting *job, struct cell_grid *grid) {
     struct cell_grid trial = *grid;
-    struct effect next[MOST_AXES];
+    struct effect next[MOST_AXES] = {0};
     for (uint32_t a = 0; a < grid->axis_count; a++) {
         cut_axis(&trial.axes[a], 1);
         struct grid_axis cut = finer(trial.axes[a]);
@@ -273,7 +273,7 @@ static void measure_growth(struct fitting *job, struct cell_grid *grid) {
 }
 
 bool fit_grid(struct cell_grid *grid, const struct census *census, uint32_t tabled) {
-    struct fitting *job = malloc(sizeof *job);
+    struct fitting *job = calloc(1, sizeof *job);
     if (!job)
         return false;
     job->census = census;

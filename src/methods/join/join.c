@@ -191,8 +191,9 @@ static bool begin_next_pass(struct join *join, double seconds_left) {
 
 static bool begin(struct join *join) {
     uint32_t tabled = NO_INDEX;
-    if (join->planes.count > 0 || !read_join(join, join->proof->saved, &tabled))
-        return open_planes(join);
+    if ((join->planes.count > 0 || !read_join(join, join->proof->saved, &tabled)) &&
+        !open_planes(join))
+        return false;
     for (size_t i = 0; i < join->list->count; i++) {
         struct solution copy = {0};
         if (allocated(&join->budget, keep_better_copy(&copy, &join->list->entries[i].solution,
@@ -228,6 +229,7 @@ static bool run_passes(struct join *join) {
 
 enum proof_end join_prove(struct join *join) {
     join->start = clock_seconds();
+    join->budget.stopped |= must_stop(join->proof->brake); /* the list may have been cut short */
     if (begin(join) && !is_interrupted(&join->budget) && run_passes(join))
         return PROOF_COMPLETE;
     if (join->budget.out_of_memory)

@@ -24,7 +24,7 @@ static void link_entry(struct bucket *bucket, uint32_t *entry, uint32_t link, ui
 SHARED_INLINE void insert_entries(uint32_t width, const struct join_plan *plan,
                                   struct join_table table, struct span entries) {
     struct numbering side = numbering_of(plan, &plan->entries);
-    struct subset subset;
+    struct subset subset = {0};
     int32_t sum[WIDE];
     uint32_t places[WIDE / 4];
     struct cell cells[BATCH];
@@ -103,7 +103,7 @@ SHARED_INLINE uint64_t run_queries(uint32_t width, const struct join_plan *plan,
                                    struct join_table table, struct span queries,
                                    struct matches *matches) {
     struct numbering side = numbering_of(plan, &plan->queries);
-    struct subset subset;
+    struct subset subset = {0};
     struct probe_batch batch;
     int32_t empty[WIDE], sum[WIDE];
     uint32_t steps[WIDE], held = 0, count = 0;

@@ -6,7 +6,7 @@
 static uint32_t add_flips(const struct join_plan *plan, const struct join_side *side,
                           uint64_t number, uint32_t offset, uint32_t *flips) {
     struct subset subset;
-    int32_t sum[WIDE];
+    int32_t sum[WIDE] = {0};
     find_subset(plan->width, numbering_of(plan, side), side->empty, number, &subset, sum);
     for (uint32_t place = 0; place < subset.depth; place++)
         flips[place] = offset + subset.flips[place];
