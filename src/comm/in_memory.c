@@ -76,12 +76,13 @@ static void node_share(void *context, const void *mine, size_t size, void *all) 
     link->node_size = size;
 }
 
-/* The exchange is made only when the ranks wait for it. */
+/* Several ranks make the exchange only when they wait for it. */
 static bool node_shared(void *context, bool wait) {
     struct memory_link *link = context;
-    if (wait)
+    bool exchanges = wait || link->job->size == 1;
+    if (exchanges)
         collect(link, link->node_mine, link->node_size, link->node_all);
-    return wait;
+    return exchanges;
 }
 
 static void send_message(void *link, uint32_t to, struct message *message) {
