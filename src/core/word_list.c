@@ -5,7 +5,9 @@
 void add_words(struct word_list *list, const void *words, size_t count) {
     if (count == 0 || list->out_of_memory)
         return;
-    list->out_of_memory = !GROW(list->words, list->room, list->count + count);
+    size_t total = list->count + count;
+    list->out_of_memory =
+        (list->most && total > list->most) || !GROW(list->words, list->room, total);
     if (list->out_of_memory)
         return;
     memcpy(list->words + list->count, words, count * sizeof *list->words);

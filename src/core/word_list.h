@@ -7,6 +7,7 @@
 struct word_list {
     uint64_t *words;
     size_t count, room;
+    size_t most;        /* words, past which it is out of memory; 0 for no limit */
     bool out_of_memory; /* once set, it stays and nothing more is added */
 };
 

@@ -9,6 +9,21 @@ static const double LEAST_LISTING_SECONDS = 0.1;
 /* Of the time that was kept for the list; the rest is for checking it. */
 static const double FILLING_SHARE = 0.7;
 
+/* The list is sorted with some more in it, and a program that calls the library gets a copy. */
+static const double LIST_MEMORY_SHARE = 0.35, SOLUTION_BYTES = 100;
+
+static void fit_list_to_memory(struct master *master) {
+    struct shortlist *list = &master->ledger.list;
+    double each = SOLUTION_BYTES +
+                  (double)master->answer.selection.count * (sizeof(uint32_t) + sizeof(int64_t));
+    double room = fmax(LIST_MEMORY_SHARE * session_memory(master->session) / each, 1);
+    if (room >= list->wanted)
+        return;
+    list->wanted = (uint32_t)room;
+    warn_user(&master->session->options.warnings,
+              "--best: there is memory for only %u solutions; see --memory-limit", list->wanted);
+}
+
 /* It goes first among its equals, so that asking for a list does not change the answer. */
 static bool list_answer(struct master *master, struct error *error) {
     const struct shape as_it_is = {.model = master->shape.model};
@@ -35,6 +50,8 @@ static struct brake listing_brake(const struct master *master) {
 
 static bool fill_list(struct master *master, struct error *error) {
     struct shortlist *list = &master->ledger.list;
+    if (list->wanted > 1)
+        fit_list_to_memory(master);
     return list_answer(master, error) &&
            (list->wanted == 1 || list_nearby(master->shape.model, list, listing_brake(master)) ||
             out_of_memory(error)) &&
@@ -73,6 +90,6 @@ bool master_list_best(struct master *master, struct result *result, struct error
     result->selection = first->selection;
     result->status = result->value == result->bound ? STATUS_OPTIMAL : STATUS_FEASIBLE;
     result->best = *list;
-    result->best_proved |= list->wanted == 1 && result->status == STATUS_OPTIMAL;
+    result->best_proved |= master->request->best == 1 && result->status == STATUS_OPTIMAL;
     return check_list(master->shape.model, list, result->bound, master->totals, error);
 }

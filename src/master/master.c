@@ -123,8 +123,7 @@ bool master_begin(struct master *master, const struct lane_pace *paces, struct e
     if (master->request->search_limit > 0)
         master->policy.deadline =
             fmin(master->policy.deadline, master->start + master->request->search_limit);
-    master->next_checkpoint =
-        master->start + policy_checkpoint_interval(master->request->checkpoint_interval, 0, false);
+    master->last_checkpoint = master->start;
     if (ledger->epochs.count == 0)
         dealer_open_span(&master->dealer, (struct span){0, master->policy.iterations});
     for (uint32_t place = 0; place < ledger->epochs.count; place++)
@@ -206,7 +205,7 @@ void master_observe(struct master *master, bool now) {
 /* A plan that a stop cut short has no epochs, and must not replace a checkpoint that has. */
 bool master_save(struct master *master, struct error *error) {
     const char *path = master->request->checkpoint;
-    master->proof.has_unsaved_state = false;
+    master->proof.has_unsaved_work = false;
     return !path || (master->search.method->learning && master->ledger.epochs.count == 0) ||
            (ledger_replay_best(&master->ledger, error) &&
             checkpoint_save(path, &master->ledger, master->identity, error));
@@ -215,7 +214,10 @@ bool master_save(struct master *master, struct error *error) {
 /* A disk that is full now may have room later, and the search is worth more than its checkpoint. */
 static void save_in_time(struct master *master) {
     double start = clock_seconds();
-    if (start < master->next_checkpoint || master->stopping)
+    double interval =
+        policy_checkpoint_interval(master->request->checkpoint_interval, master->checkpoint_cost,
+                                   master->proof.has_unsaved_work);
+    if (start < master->last_checkpoint + interval || master->stopping)
         return;
     struct error error;
     double used = thread_seconds();
@@ -225,10 +227,8 @@ static void save_in_time(struct master *master) {
         warn_user(&master->session->options.warnings, "%s; going on, and trying again",
                   error.message);
     master->checkpoint_failed = failed;
-    double end = clock_seconds();
-    master->next_checkpoint =
-        end + policy_checkpoint_interval(master->request->checkpoint_interval, end - start,
-                                         !proof_log_is_empty(&master->ledger.proof_log));
+    master->last_checkpoint = clock_seconds();
+    master->checkpoint_cost = master->last_checkpoint - start;
 }
 
 static enum stop natural_stop(const struct master *master) {

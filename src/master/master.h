@@ -26,7 +26,8 @@ struct master {
     int64_t *totals;
     struct conflict conflict;
 
-    double start, last_observation, next_checkpoint;
+    double start, last_observation, last_checkpoint;
+    double checkpoint_cost; /* in seconds */
     uint64_t resumed_iterations, reports;
     double busy_seconds; /* of processor time */
     double range_seconds;

@@ -104,6 +104,9 @@ double policy_proof_share(const struct policy *policy, struct proof_progress pro
         return PROMISING_SHARE;
     double share = progress.counted ? share_by_count(policy, progress.seconds_left, age)
                                     : share_of_tree(policy, progress.seconds_left, used);
+    /* A general search may stay so far from the optimum that the forecast means little. */
+    if (!policy->recipe.search->wants_knapsack)
+        share = fmax(share, TRIAL_SHARE);
     /* The search gives a list no runners-up, so it cannot bring that proof within reach. */
     return policy->wanted > 1 ? fmax(share, PROMISING_SHARE) : share;
 }
@@ -209,16 +212,17 @@ struct worker_orders policy_orders(const struct policy *policy, const struct req
 size_t policy_proof_memory(const struct policy *policy, const struct search *search,
                            const struct session *session) {
     double held = held_bytes(policy, search, session->comm->node_size);
-    return (size_t)fmin(fmax(session_memory(session) - held, 0), 0x1p62);
+    double copies = policy->wanted > 1 ? 2 : 1; /* the ledger keeps a list too */
+    return (size_t)fmin(fmax(session_memory(session) - held, 0) / copies, 0x1p62);
 }
 
-/* Every two seconds, unless that would take over a two-hundredth of the time. The large state of a
- * proof may take a twentieth. */
-double policy_checkpoint_interval(double asked, double cost, bool holds_proof) {
-    return asked > 0 ? asked : fmax(2, fmin((holds_proof ? 20 : 200) * cost, 60));
+/* Every two seconds, unless that would take over a two-hundredth of the time. A proof's work may
+ * take a twentieth, or up to a fifth where that would lose more than seconds. */
+double policy_checkpoint_interval(double asked, double cost, bool for_proof) {
+    double interval = for_proof ? fmin(20 * cost, 2 + 5 * cost) : fmin(200 * cost, 60);
+    return asked > 0 ? asked : fmax(2, interval);
 }
 
-/* A fiftieth of the time, or up to a tenth where that would lose more than seconds. */
-double policy_state_interval(double cost, size_t bytes, size_t memory_limit) {
-    return bytes > memory_limit / 8 ? (double)INFINITY : fmin(50 * cost, 2 + 10 * cost);
+double policy_state_interval(double cost) {
+    return fmin(50 * cost, 1 + 5 * cost);
 }

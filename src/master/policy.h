@@ -52,9 +52,9 @@ double policy_proof_share(const struct policy *policy, struct proof_progress pro
 size_t policy_proof_memory(const struct policy *policy, const struct search *search,
                            const struct session *session);
 
-/** The seconds between checkpoints that take `cost` to write, unless some are `asked` for. */
-double policy_checkpoint_interval(double asked, double cost, bool holds_proof);
+/** The seconds between checkpoints that take `cost` to write, unless some are `asked` for. The next
+ * is `for_proof` if a proof has done more since the last. */
+double policy_checkpoint_interval(double asked, double cost, bool for_proof);
 
-/** The seconds until a proof next writes its state, if the last took `cost` and had `bytes`.
- * INFINITY once the copies would strain its memory. */
-double policy_state_interval(double cost, size_t bytes, size_t memory_limit);
+/** The seconds until a proof next writes its state, if the last took `cost`. */
+double policy_state_interval(double cost);

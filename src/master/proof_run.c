@@ -61,7 +61,7 @@ static void record_state(struct proof_run *run, struct word_list state) {
         proof_log->state = (struct word_list){0};
     }
     proof_log_set_state(proof_log, state);
-    run->has_unsaved_state = true;
+    run->has_unsaved_work = true;
 }
 
 static void record_end(struct proof_run *run, const struct proof_news *news) {
@@ -173,6 +173,7 @@ void proof_run_poll(struct proof_run *run) {
 
 void proof_run_hear(struct proof_run *run, const struct message *message) {
     const struct piece_report *report = (const void *)message->body;
+    run->has_unsaved_work |= run->rounds.record != NULL;
     rounds_hear(&run->rounds, message);
     if (!takes_from_search(run, message->from * LANES_PER_RANK + report->lane))
         return;

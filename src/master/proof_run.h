@@ -13,7 +13,7 @@ struct proof_run {
     struct dealt_rounds rounds;
     struct word_list resumed_state; /* which the prover may read until it ends */
     /* As far as proof_run_collect has seen. */
-    bool running, has_unsaved_state;
+    bool running, has_unsaved_work;
     enum proof_end end;
     struct proof_progress progress;
 };

@@ -4,6 +4,10 @@
 
 static const double SHORTEST_SLEEP = 0.02; /* so that turns are long beside refilling the caches */
 
+/* Of the proof's memory, the most that its saved state may take. An old one lasts until the next is
+ * whole. */
+enum { STATE_PART = 4 };
+
 /* Whether the prover works on the model, and the search on a knapsack. */
 static bool translates(const struct prover_thread *prover) {
     return prover->search->instance && !prover->policy->recipe.prover->wants_knapsack;
@@ -160,14 +164,15 @@ static bool run_round(void *context, const struct round *round, struct word_list
 static void may_save(void *context, state_writer *write, const void *state) {
     struct prover_thread *prover = context;
     double start = clock_seconds();
-    bool is_last = atomic_load(&prover->cancelled) && isfinite(prover->next_save);
-    if (start < prover->next_save && !is_last)
+    bool is_restored = prover->offers++ == 0 && prover->proof.saved.left > 0;
+    bool is_due = (start >= prover->next_save && !is_restored) || atomic_load(&prover->cancelled);
+    if (!prover->policy->saves || !is_due)
         return;
-    struct word_list words = {0};
+    struct word_list words = {.most =
+                                  prover->proof.memory_limit / STATE_PART / sizeof(uint64_t) + 1};
     write(state, &words);
     double end = clock_seconds();
-    prover->next_save = end + policy_state_interval(end - start, words.count * sizeof(uint64_t),
-                                                    prover->proof.memory_limit);
+    prover->next_save = end + policy_state_interval(end - start);
     pthread_mutex_lock(&prover->lock);
     word_list_free(words.out_of_memory ? &words : &prover->news.state);
     if (words.count > 0)
@@ -291,7 +296,6 @@ bool prover_start(struct prover_thread *prover, struct word_cursor saved, struct
     };
     prover->news = no_news(policy);
     prover->uses_team = true;
-    prover->next_save = policy->saves ? 0 : (double)INFINITY;
     prover->start = clock_seconds();
     for (int kind = 0; kind < LANES_PER_RANK; kind++)
         prover->allowances[kind] = first_allowance();

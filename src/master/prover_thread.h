@@ -40,9 +40,9 @@ struct prover_thread {
 
     /* The thread's own. */
     bool uses_team, listed;
-    uint64_t plans;
-    double charged;   /* of its processor time */
-    double next_save; /* the earliest */
+    uint64_t plans, offers; /* of its state */
+    double charged;         /* of its processor time */
+    double next_save;       /* the earliest */
 
     pthread_mutex_t lock; /* over what follows */
     struct proof_news news;

@@ -41,9 +41,12 @@ static bool resume(struct master *master, struct brake brake, struct error *erro
         return false;
     master->identity =
         run_identity(request->method, prover ? prover->revision : FIRST_REVISION, ledger);
+    double start = clock_seconds();
     if (!checkpoint_load(request->checkpoint, ledger, &master->shape.knapsack, master->identity,
                          warnings, error))
         return false;
+    if (!proof_log_is_empty(&ledger->proof_log)) /* which may be large */
+        master->checkpoint_cost = clock_seconds() - start;
     const struct span_set *done = &ledger->done;
     master->resumed_iterations = done->total;
     if (done->count > 0 && done->spans[done->count - 1].end > master->policy.iterations)

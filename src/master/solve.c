@@ -55,6 +55,17 @@ static double job_threads(const struct session *session) {
     return (double)session->comm->size * max_u32(session->summary.threads, 1);
 }
 
+static void warn_of_failed_proof(const struct master *master, const struct warnings *warnings) {
+    if (master->proof.running)
+        return;
+    if (master->proof.end == PROOF_OUT_OF_MEMORY)
+        warn_user(warnings, "the proof ran out of memory; see --memory-limit");
+    else if (master->proof.end == PROOF_GAVE_UP && !master->policy.searches &&
+             master->needs_ranks && !master->stopping)
+        warn_user(warnings, "the proof gave up, as this model does not suit --method %s; try auto",
+                  method_names[master->request->method]);
+}
+
 /* The checkpoint comes first and the result follows, even if the checkpoint cannot be written. */
 static void answer(struct rank_run *run) {
     struct master *master = &run->master;
@@ -68,8 +79,7 @@ static void answer(struct rank_run *run) {
     advise_on_failed_gpus(master->ranks, run->session->comm->size, warnings);
     if (!master_conclude(master, &result, error))
         return;
-    if (!master->proof.running && master->proof.end == PROOF_OUT_OF_MEMORY)
-        warn_user(warnings, "the proof ran out of memory; see --memory-limit");
+    warn_of_failed_proof(master, warnings);
     bool saved = master_save(master, error);
     if (master->error.kind != ERROR_NONE)
         *error = master->error;
@@ -82,7 +92,7 @@ static void answer(struct rank_run *run) {
 static void save_last_step(struct rank_run *run) {
     struct master *master = &run->master;
     struct error error;
-    if (!run->answered_well || !master->proof.has_unsaved_state || master->policy.wanted > 1)
+    if (!run->answered_well || !master->proof.has_unsaved_work || master->policy.wanted > 1)
         return;
     if (!master_save(master, &error))
         warn_user(&run->session->options.warnings, "%s", error.message);

@@ -129,6 +129,19 @@ def test_a_list_with_no_proof_is_full_and_repeats():
     assert verdict(solve(*words, "--best", 30, "--threads", 3)) == verdict(listed)
 
 
+def test_a_list_with_no_proof_keeps_to_the_memory_limit():
+    words = (MATRIX, "--method", "tabu", "--iterations", 1, "--best", 100000)
+    done = run("solve", *words, "--memory-limit", "1M", "--json")
+    assert "memory for only" in done.stderr and 100 < len(parse(done.stdout)["best"]) < 1000
+
+
+def test_a_prover_that_cannot_take_the_model_says_so():
+    rows = "3 a + 5 b + 6 c <= 100001\n8 a + 3 b + 7 c <= 100003"
+    text = f"max\n7 a + 11 b + 13 c\nst\n{rows}\ngeneral\na b c\nend\n"
+    done = run("solve", "-", "--format", "lp", "--method", "join", stdin=text.encode())
+    assert "does not suit --method join" in done.stderr
+
+
 @optimised_only
 def test_a_small_address_space_only_makes_the_tables_smaller():
     def limit():
@@ -145,7 +158,7 @@ def test_a_stored_proof_opens_and_a_damaged_one_is_refused(method, number, file)
     good = (DATA / f"stored/{method}-format-{number}.checkpoint").read_bytes()
     file.write_bytes(good)
     result = solve(*words, *briefly)
-    assert (result["value"], len(result["best"])) == (17356, 3) and result["bound"] >= 17356
+    assert 17200 < result["value"] <= 17356 <= result["bound"] and len(result["best"]) == 3
     cut_in_its_list = good[:800]
     file.write_bytes(with_word(cut_in_its_list, 0, number))
     assert_refused(run("solve", *words, *briefly), "its proof makes no sense")

@@ -19,14 +19,13 @@ static double share_for(enum form form, bool counted, double needed, double used
 }
 
 static void a_counted_forecast_earns_less_the_further_off_it_is(void **state) {
-    for (enum form form = KNAPSACK_FORM; form <= GENERAL_FORM; form++) {
-        assert_float_equal(share_for(form, true, LIMIT / 2, 0, 0), 0.5, 0.01);
-        assert_float_equal(share_for(form, true, LIMIT / 2, 1, 10), 0.95, 0.01);
-        assert_float_equal(share_for(form, true, 10 * LIMIT, 1, 10), 0.5, 0.01);
-        assert_float_equal(share_for(form, true, 200 * LIMIT, 1, 10), 0.33, 0.01);
-        assert_float_equal(share_for(form, true, 200 * LIMIT, 1, LIMIT / 2), 0.06, 0.01);
-        assert_float_equal(share_for(form, true, 1e4 * LIMIT, 1, 10), 0.06, 0.01);
-    }
+    assert_float_equal(share_for(KNAPSACK_FORM, true, LIMIT / 2, 0, 0), 0.5, 0.01);
+    assert_float_equal(share_for(KNAPSACK_FORM, true, LIMIT / 2, 1, 10), 0.95, 0.01);
+    assert_float_equal(share_for(KNAPSACK_FORM, true, 10 * LIMIT, 1, 10), 0.5, 0.01);
+    assert_float_equal(share_for(KNAPSACK_FORM, true, 200 * LIMIT, 1, 10), 0.33, 0.01);
+    assert_float_equal(share_for(KNAPSACK_FORM, true, 200 * LIMIT, 1, LIMIT / 2), 0.06, 0.01);
+    assert_float_equal(share_for(KNAPSACK_FORM, true, 1e4 * LIMIT, 1, 10), 0.06, 0.01);
+    assert_float_equal(share_for(GENERAL_FORM, true, 1e4 * LIMIT, 1, 10), 0.33, 0.01);
 }
 
 static void a_tree_earns_by_its_forecast_only_beside_a_knapsack_search(void **state) {
