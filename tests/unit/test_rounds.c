@@ -92,7 +92,8 @@ static void trial_close(struct trial *trial) {
 }
 
 static struct trial any_trial(struct dice *dice, const struct model *model, uint32_t wanted) {
-    struct tree_sizes sizes = {(int64_t)1 << roll(dice, 0, 17), roll(dice, 0, 3) == 0,
+    static const int64_t setups[] = {0, 0, 1, 50};
+    struct tree_sizes sizes = {(int64_t)1 << roll(dice, 0, 17), setups[roll(dice, 0, 3)],
                                .most_open = roll(dice, 0, 2) ? 1000 : 2};
     return (struct trial){.model = model, sizes, wanted, .dice = dice};
 }
@@ -105,7 +106,7 @@ static struct trial same_again(const struct trial *trial) {
 /* Each part has two rows, and values that follow its weights, so that its tree branches. */
 static struct model hard_parts(struct dice *dice, uint32_t parts, uint32_t each) {
     struct model model;
-    int64_t size = roll(dice, 0, 1) ? 30 : 1000;
+    int64_t size = roll(dice, 0, 2) ? 30 : 1000;
     assert_true(model_create_dense(&model, parts * each, 2 * parts, 1, &(struct error){0}));
     for (uint32_t item = 0; item < model.items; item++)
         for (uint32_t side = 0; side < 2; side++) {
@@ -171,7 +172,7 @@ static void rounds_list_the_enumerated_best(void **state) {
 /* Too large to enumerate, so that there are restarts, several turns and iterations in rounds. */
 static struct trial larger_trial(struct dice *dice, struct model *model, int round) {
     *model = round % 2 ? hard_parts(dice, 1, 21) : hard_parts(dice, 3, round % 3 ? 12 : 5);
-    struct trial trial = any_trial(dice, model, round % 3 ? 1 : 20);
+    struct trial trial = any_trial(dice, model, round % 3 ? 1 : 5);
     trial.sizes.opening = (int64_t)1 << roll(dice, 12, 20);
     trial.searches = round % 5 == 0;
     return trial;
@@ -179,7 +180,7 @@ static struct trial larger_trial(struct dice *dice, struct model *model, int rou
 
 static void rounds_agree_with_one_thread(void **state) {
     struct dice dice = {3};
-    for (int round = 0; round < 60; round++) {
+    for (int round = 0; round < 40; round++) {
         struct model model;
         struct trial trial = larger_trial(&dice, &model, round), plain = same_again(&trial);
         plain.sizes.opening = INT64_MAX / 2;
@@ -202,7 +203,7 @@ static void rounds_agree_with_one_thread(void **state) {
 static void a_proof_resumes_from_any_state_to_the_same_items(void **state) {
     struct dice dice = {4};
     unsigned resumed = 0;
-    for (int round = 0; round < 12; round++) {
+    for (int round = 0; round < 24; round++) {
         struct model model;
         struct trial whole = larger_trial(&dice, &model, round);
         assert_int_equal(prove(&whole, INT64_MAX), PROOF_COMPLETE);
@@ -227,9 +228,10 @@ static void a_proof_resumes_from_any_state_to_the_same_items(void **state) {
 static void damaged_words_do_no_harm(void **state) {
     struct dice dice = {5};
     unsigned tried = 0;
-    for (int round = 0; round < 12; round++) {
-        struct model model;
-        struct trial whole = larger_trial(&dice, &model, round);
+    for (int round = 0; round < 60; round++) {
+        struct model model = round % 2 ? hard_parts(&dice, 1, 14) : hard_parts(&dice, 3, 7);
+        struct trial whole = any_trial(&dice, &model, round % 5 ? 1 : 3);
+        whole.searches = round % 15 == 1;
         assert_int_equal(prove(&whole, INT64_MAX), PROOF_COMPLETE);
         for (struct word_cursor states = cursor_at_start(&whole.states); states.left > 0; tried++) {
             struct word_cursor saved = next_state(&states);

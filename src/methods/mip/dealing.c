@@ -12,15 +12,16 @@ enum { FEWEST_PIECES = 16, USUAL_PIECES = 64, MOST_PIECES = 4096 };
  * should last for a whole dive, of up to so many nodes. */
 enum { SHORTEST_PIECE_PART = 160, LONGEST_PIECE_PART = 16, DIVE_NODES = 300 };
 
-/* One piece in so many makes short dives. Each of its nodes leaves another open, which the master
- * must then handle. */
-enum { SHORT_DIVES_EVERY = 4 };
+/* Some pieces make short dives. Each of their nodes leaves another open, which the master must then
+ * handle. So there is about one such node for this much work, within these parts of the pieces. */
+enum { WORK_PER_SHORT_NODE = 100000, MOST_SHORT_PART = 4, LEAST_SHORT_PART = 16 };
 
 enum { LARGEST_HAND = 1 << 14 };
 
 /* A round as it is dealt. */
 struct dealt_round {
     uint64_t subtrees, pieces; /* the others are iterations */
+    uint64_t short_part;
     int64_t piece_work;
     struct word_list orders;
     struct word_list paths; /* the nodes that the subtrees were told of, one after another */
@@ -63,13 +64,15 @@ static void size_round(const struct node_dealer *dealer, struct dealt_round *rou
     int64_t pieces = max_i64(min_i64(so_far / EARLY_ROUND_PART / work, USUAL_PIECES),
                              min_i64(so_far / ROUND_PART / work, MOST_PIECES));
     round->piece_work = work;
+    round->short_part = (uint64_t)fmin(
+        fmax(WORK_PER_SHORT_NODE / work_per_node(dealer), MOST_SHORT_PART), LEAST_SHORT_PART);
     round->subtrees = min_u64((uint64_t)max_i64(pieces - pieces % FEWEST_PIECES, FEWEST_PIECES),
                               dealer->tree->frontier.open_count);
 }
 
 /* Its place in the sizing's hands. */
-static size_t kind_of(uint64_t piece) {
-    return piece % SHORT_DIVES_EVERY != 0;
+static size_t kind_of(const struct dealt_round *round, uint64_t piece) {
+    return piece % round->short_part != 0;
 }
 
 struct hands {
@@ -82,13 +85,13 @@ static bool deal_hands(struct node_dealer *dealer, struct dealt_round *round, st
     struct frontier *frontier = &dealer->tree->frontier;
     const uint64_t *wanted = dealer->sizing.hands;
     hands->widest = min_u64(max_u64(wanted[0], wanted[1]),
-                            SHORT_DIVES_EVERY * divide_up(frontier->open_count, round->subtrees));
+                            round->short_part * divide_up(frontier->open_count, round->subtrees));
     if (!NEW_IN(&round->arena, hands->nodes, round->subtrees * hands->widest) ||
         !NEW_IN(&round->arena, hands->sizes, round->subtrees))
         return false;
     for (size_t turn = 0; turn < hands->widest; turn++)
         for (uint64_t piece = 0; piece < round->subtrees && frontier->open_count > 0; piece++)
-            if (turn < wanted[kind_of(piece)])
+            if (turn < wanted[kind_of(round, piece)])
                 hands->nodes[piece * hands->widest + hands->sizes[piece]++] =
                     heap_pop(frontier->open, &frontier->open_count);
     return true;
@@ -107,7 +110,9 @@ static bool write_orders(struct node_dealer *dealer, struct dealt_round *round) 
     add_shared_orders(orders, dealer->stage, dealer->tree, round->piece_work);
     for (uint64_t piece = 0; piece < round->subtrees; piece++) {
         begin_own_orders(orders, piece);
-        add_word(orders, is_crowded ? DIVES_DEEPEST : kind_of(piece) ? DIVES_WHOLE : DIVES_SHORT);
+        add_word(orders, is_crowded              ? DIVES_DEEPEST
+                         : kind_of(round, piece) ? DIVES_WHOLE
+                                                 : DIVES_SHORT);
         add_node_words(orders, frontier, dealer->stage->program, hands.nodes + piece * hands.widest,
                        hands.sizes[piece], 1, &round->paths);
         round->path_ends[piece] = round->paths.count;
@@ -121,7 +126,7 @@ static bool write_orders(struct node_dealer *dealer, struct dealt_round *round) 
     return !orders->out_of_memory;
 }
 
-/* The next hands are half as large again as what the pieces got through. */
+/* The next hands are a quarter larger than what the pieces got through. */
 static bool take_subtrees(struct node_dealer *dealer, const struct dealt_round *round,
                           const struct word_cursor *findings) {
     uint64_t dives[2] = {0}, pieces[2] = {0};
@@ -133,13 +138,13 @@ static bool take_subtrees(struct node_dealer *dealer, const struct dealt_round *
             return false;
         spend(&dealer->run->budget, effort.work);
         dealer->run->nodes += effort.visited;
-        dives[kind_of(piece)] += effort.dives;
-        pieces[kind_of(piece)]++;
+        dives[kind_of(round, piece)] += effort.dives;
+        pieces[kind_of(round, piece)]++;
     }
     for (size_t kind = 0; kind < 2; kind++)
         if (pieces[kind] > 0)
             dealer->sizing.hands[kind] =
-                min_u64(3 * dives[kind] / 2 / pieces[kind] + 1, LARGEST_HAND);
+                min_u64(5 * dives[kind] / 4 / pieces[kind] + 1, LARGEST_HAND);
     return true;
 }
 
