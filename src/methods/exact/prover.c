@@ -153,6 +153,13 @@ static enum proof_end prove_join(const struct search *search, struct solution st
     return prove_with(prove_by_join, search, start, proof);
 }
 
+static enum proof_end prove_tree(const struct search *search, struct solution start,
+                                 const struct proof *proof) {
+    return prove_with(tree_alone, search, start, proof);
+}
+
 const struct prover exact_prover = {
     .revision = 2, .prove = prove_either, .find_conflict = find_clashing_rows};
 const struct prover join_prover = {.revision = 1, .accepts = join_accepts, .prove = prove_join};
+const struct prover mip_prover = {
+    .revision = 1, .prove = prove_tree, .find_conflict = find_clashing_rows};

@@ -2,5 +2,5 @@
 
 #include "methods/method.h"
 
-/** The first chooses between the join and the tree, and the second is the join alone. */
-extern const struct prover exact_prover, join_prover;
+/** The first chooses between the join and the tree, and the others are each of those alone. */
+extern const struct prover exact_prover, join_prover, mip_prover;

@@ -6,7 +6,7 @@
 /* A round works with an old best value, so it does only a part of the work so far. At first it may
  * do more, to have several pieces for each of 16 cores. */
 enum { ROUND_PART = 16, EARLY_ROUND_PART = 3 };
-enum { FEWEST_PIECES = 16, USUAL_PIECES = 64, MOST_PIECES = 4096 };
+enum { FEWEST_PIECES = 16, EARLY_PIECES = 64, USUAL_PIECES = 128, MOST_PIECES = 4096 };
 
 /* A piece's work lies between these parts of the opening, unless its set-up calls for more. It
  * should last for a whole dive, of up to so many nodes. */
@@ -61,7 +61,7 @@ static void size_round(const struct node_dealer *dealer, struct dealt_round *rou
                             sizes.setups_per_piece * dealer->sizing.setup_work);
     int64_t work =
         max_i64(min_i64(so_far / ROUND_PART / USUAL_PIECES, longest), max_i64(dive, least));
-    int64_t pieces = max_i64(min_i64(so_far / EARLY_ROUND_PART / work, USUAL_PIECES),
+    int64_t pieces = max_i64(min_i64(so_far / EARLY_ROUND_PART / work, EARLY_PIECES),
                              min_i64(so_far / ROUND_PART / work, MOST_PIECES));
     round->piece_work = work;
     round->short_part = (uint64_t)fmin(

@@ -1,6 +1,5 @@
 #include "methods/mip/prover.h"
 
-#include "methods/mip/conflict.h"
 #include "methods/mip/rounds.h"
 #include "methods/nearby/nearby.h"
 #include "methods/tree/solver.h"
@@ -233,21 +232,3 @@ int64_t tree_work_for(const struct model *model, const struct proof *proof) {
         return INT64_MAX;
     return proof->large_tree_work * ITERATION_FACTOR;
 }
-
-static enum proof_end prove(const struct search *search, struct solution start,
-                            const struct proof *proof) {
-    struct shortlist list = {.wanted = max_u32(proof->wanted, 1)};
-    double settled;
-    if (start.found && !shortlist_offer(&list, start, 0))
-        return PROOF_OUT_OF_MEMORY;
-    enum proof_end end =
-        prove_by_tree(search, &list, proof, tree_work_for(search->model, proof), &settled);
-    if (end == PROOF_COMPLETE && list.wanted > 1)
-        proof->listed(proof->context, list);
-    else
-        shortlist_free(&list);
-    return end;
-}
-
-const struct prover mip_prover = {
-    .revision = 1, .prove = prove, .find_conflict = find_clashing_rows};

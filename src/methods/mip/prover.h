@@ -19,6 +19,3 @@ enum proof_end prove_by_sized_tree(const struct search *search, struct shortlist
 
 /** The work that `proof->effort` allows the tree on this model. */
 int64_t tree_work_for(const struct model *model, const struct proof *proof);
-
-/** The tree alone. */
-extern const struct prover mip_prover;

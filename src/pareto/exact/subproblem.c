@@ -1,9 +1,9 @@
 #include "pareto/exact/subproblem.h"
 
 #include "core/arena.h"
+#include "methods/exact/prover.h"
 #include "methods/grasp/prepared.h"
 #include "methods/local_proof.h"
-#include "methods/mip/prover.h"
 #include "methods/table.h"
 #include "methods/tree/solver.h"
 #include "pareto/scalarisations.h"
