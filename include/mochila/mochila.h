@@ -161,17 +161,25 @@ typedef struct mochila_rule {
     int decimals;                /* the coefficients and limits are in units of 10^-decimals */
 } mochila_rule;
 
+/** Adds value x the count of `first` x the count of `second` to a solution's value. */
+typedef struct mochila_pair {
+    size_t first, second; /* items, from 0 */
+    int64_t value;        /* of either sign */
+} mochila_pair;
+
 /** Whole-number items under linear rules. Members that are left 0 or NULL have their defaults. */
 typedef struct mochila_model {
     mochila_sense sense;
     size_t items;
     const int64_t *values;
     int64_t constant;             /* added to every solution's value */
-    int decimals;                 /* of the values and the constant */
+    int decimals;                 /* of the values, the pairs and the constant */
     const int64_t *lower, *upper; /* of each count; NULL where all are 0, and where all are 1 */
     const char *const *item_names;
     size_t rule_count;
     const mochila_rule *rules;
+    size_t pair_count;
+    const mochila_pair *pairs; /* in any order; repeats add up */
 } mochila_model;
 
 /** Copies the model. It derives absent bounds from the rules, and fails for an item that they leave

@@ -2,6 +2,7 @@
 
 #include "core/arrays.h"
 #include "core/decimal.h"
+#include "core/pairs.h"
 #include "core/sort.h"
 #include "presolve/finish.h"
 
@@ -47,6 +48,25 @@ static bool take_bounds(struct model *model, const mochila_model *given, struct 
     if (given->upper)
         memcpy(model->upper, given->upper, model->items * sizeof *model->upper);
     return true;
+}
+
+static bool take_pairs(struct model *model, const mochila_model *given, struct error *error) {
+    struct objective *objective = &model->objectives[0];
+    if (given->pair_count > 0 && !given->pairs)
+        return FAIL(error, ERROR_INPUT, "the model's pairs are NULL");
+    if (given->pair_count == SIZE_MAX || !NEW_ARRAY(objective->pairs.at, given->pair_count))
+        return out_of_memory(error);
+    for (size_t i = 0; i < given->pair_count; i++) {
+        mochila_pair pair = given->pairs[i];
+        if (pair.first >= given->items || pair.second >= given->items)
+            return FAIL(error, ERROR_INPUT, "pair %zu is past the model's %zu items", i + 1,
+                        given->items);
+        if (pair.value == INT64_MIN)
+            return FAIL(error, ERROR_INPUT, "the value of pair %zu passes 63 bits", i + 1);
+        objective->pairs.at[objective->pairs.count++] = (struct pair){
+            (uint32_t)pair.first, (uint32_t)pair.second, in_own_sign(objective, pair.value)};
+    }
+    return settle_pairs(model, error);
 }
 
 static bool add_name(struct names *names, const char *name, struct error *error) {
@@ -121,7 +141,8 @@ bool input_from_arrays(struct input *input, const mochila_model *given, struct e
     input->index = 1;
     bool ok = check_sizes(given, error) && model_create(model, (uint32_t)given->items, 1, error) &&
               take_objective(&model->objectives[0], given, error) &&
-              take_bounds(model, given, error) && take_names(input, given, error) &&
+              take_bounds(model, given, error) && take_pairs(model, given, error) &&
+              take_names(input, given, error) &&
               (NEW_ARRAY(keys, model->items) || out_of_memory(error));
     for (size_t rule = 0; ok && rule < given->rule_count; rule++)
         ok = take_rule(input, &given->rules[rule], keys, error);

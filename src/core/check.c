@@ -114,8 +114,27 @@ bool check_rules(const struct input *input, const struct selection *selection, i
     return ok;
 }
 
+static int64_t count_of(const struct selection *selection, uint32_t item) {
+    uint32_t place = selection->count ? count_below(selection->items, selection->count, item) : 0;
+    bool is_taken = place < selection->count && selection->items[place] == item;
+    return is_taken ? selection_count(selection, place) : 0;
+}
+
+static int128 add_pairs(int128 sum, struct pairs pairs, const struct selection *selection) {
+    for (size_t i = 0; i < pairs.count && can_grow(sum); i++) {
+        struct pair pair = pairs.at[i];
+        int128 times = count_of(selection, pair.first);
+        times *= times ? count_of(selection, pair.second) : 0;
+        if (!fits_63_bits(times))
+            return times; /* which is too far, as the sum would be */
+        sum += times * pair.value;
+    }
+    return sum;
+}
+
 static int128 worth_of(const struct objective *objective, const struct selection *selection) {
-    return sum_dense(objective->values, selection) + objective->constant;
+    return add_pairs(sum_dense(objective->values, selection) + objective->constant,
+                     objective->pairs, selection);
 }
 
 bool selection_value(const struct objective *objective, const struct selection *selection,

@@ -9,7 +9,8 @@
 bool check_rules(const struct input *input, const struct selection *selection, int64_t *totals,
                  struct error *error);
 
-/** What items that exist are worth, with the constant. Fails if that passes 63 bits. */
+/** What items that exist are worth, with the constant and the pairs. Fails if that passes 63 bits.
+ */
 bool selection_value(const struct objective *objective, const struct selection *selection,
                      int64_t *value, struct error *error);
 

@@ -26,6 +26,7 @@ void model_free(struct model *model) {
     model_drop_rows(model);
     for (uint32_t k = 0; k < model->objective_count; k++)
         free(model->objectives[k].values);
+    free(model->objectives[0].pairs.at);
     free(model->rows);
     free(model->lower);
     free(model->upper);

@@ -29,9 +29,23 @@ struct row {
     struct scale scale;
 };
 
-/** It is maximised: the constant plus the sum of value x count. */
+/** It adds value x the count of `first` x the count of `second`. */
+struct pair {
+    uint32_t first, second;
+    int64_t value;
+};
+
+/** They rise by `first` and then by `second`, with no repeats and no zeros, and first <= second.
+ * Only a model with one objective has any. */
+struct pairs {
+    struct pair *at;
+    size_t count;
+};
+
+/** It is maximised: the constant, plus the sum of value x count, plus the pairs. */
 struct objective {
     int64_t *values;
+    struct pairs pairs;
     int64_t constant;
     struct scale scale;
     bool minimised; /* and so these numbers are the user's, negated */
@@ -83,6 +97,10 @@ static inline int64_t stated_upper(const struct model *model, uint32_t item) {
     return model->stated_upper ? model->stated_upper[item] : item_upper(model, item);
 }
 
+static inline bool has_pairs(const struct model *model) {
+    return model->objectives[0].pairs.count > 0;
+}
+
 /** From a value as it is maximised to the user's, or back. */
 static inline int64_t in_own_sign(const struct objective *objective, int64_t value) {
     return objective->minimised ? -value : value;
@@ -108,7 +126,7 @@ struct row *model_add_dense_row(struct model *model, struct error *error);
 bool model_create_dense(struct model *model, uint32_t items, uint32_t rows, uint32_t objectives,
                         struct error *error);
 
-/** Makes it one that is minimised, unless it is already. */
+/** Makes it one that is minimised, unless it is already. It has no pairs yet. */
 void objective_minimise(struct objective *objective, uint32_t items);
 
 /** Gives the model both arrays of bounds, if it lacks them. */

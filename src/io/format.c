@@ -2,6 +2,7 @@
 
 #include "io/rules/any_layout.h"
 #include "io/scaling.h"
+#include "io/written_pairs.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,7 +24,8 @@ bool choose_instance(const struct reading *reading, uint32_t count) {
 bool format_read(struct reading *reading) {
     reading->at = reading->last = next_field(reading->source->text);
     reading->objectives = reading->constraints = 1;
-    reading->is_general = reading->options->minimize || has_rules(reading->options);
+    reading->is_general =
+        reading->options->minimize || has_rules(reading->options) || reading->options->pairs;
     struct text_list weights = reading->options->weight_columns;
     struct column_uses *uses = &reading->input->columns;
     bool swapped = reading->weights_first = weights.count && strcmp(*weights.at, "1") == 0;
@@ -32,7 +34,7 @@ bool format_read(struct reading *reading) {
                (column_uses_add(uses, swapped, USE_VALUE, reading->error) &&
                 column_uses_add(uses, !swapped, USE_WEIGHT, reading->error))) &&
               (reading->input->model.objective_count || columns_to_input(reading)) &&
-              (reading->format->has_table || apply_to_any_layout(reading));
+              (reading->format->has_table || apply_to_any_layout(reading)) && scale_pairs(reading);
     arena_free(&reading->arena);
     free(reading->weights);
     free(reading->given);

@@ -57,6 +57,8 @@ struct input_options {
     enum header_choice header;
     const char *knapsacks, *knapsacks_encoding, *knapsacks_sheet;
     enum decimal_mark knapsacks_mark;
+    const char *pairs, *pairs_encoding, *pairs_sheet;
+    enum decimal_mark pairs_mark;
     /** If it is set, even to none, the file must have several objectives. A
      * table's are its value columns, and then any of these that are not among them. */
     const struct objective_columns *objectives;

@@ -8,6 +8,7 @@
 #include "io/digits.h"
 #include "io/options.h"
 #include "io/source.h"
+#include "io/written_row.h"
 
 /** Numbers that share one scale: the values, or one constraint's weights with its capacity. */
 struct column {
@@ -15,6 +16,16 @@ struct column {
     size_t count, room;
     const char *capacity; /* NULL in the column of values */
     struct digits digits;
+};
+
+/** What io/written_pairs.h collects. Each pair is a term, times the count of its partner. */
+struct written_pairs {
+    struct term *terms;
+    struct pair_partner {
+        uint32_t item;
+        bool halved;
+    } * partners;
+    size_t count, term_room, partner_room;
 };
 
 struct reading {
@@ -36,6 +47,7 @@ struct reading {
     struct named_capacities named; /* in the formats that take those */
     const char **given;            /* their numbers, by constraint */
     size_t constraint_room;        /* of `weights` and `given` */
+    struct written_pairs pairs;
     /* For scaling. */
     bool is_general; /* the model lacks the knapsack shape */
     int64_t *counts; /* NULL, or how many of each item a sum must allow for */

@@ -143,6 +143,27 @@ bool scale_rule(struct reading *reading, const struct written_row *rule) {
     return true;
 }
 
+static bool are_all_tens(const struct objective *objective, uint32_t items) {
+    for (uint32_t item = 0; item < items; item++)
+        if (objective->values[item] % 10)
+            return false;
+    for (size_t i = 0; i < objective->pairs.count; i++)
+        if (objective->pairs.at[i].value % 10)
+            return false;
+    return objective->constant % 10 == 0;
+}
+
+void drop_spare_value_places(struct objective *objective, uint32_t items) {
+    for (; objective->scale.places > 0 && are_all_tens(objective, items);
+         objective->scale.places--) {
+        for (uint32_t item = 0; item < items; item++)
+            objective->values[item] /= 10;
+        for (size_t i = 0; i < objective->pairs.count; i++)
+            objective->pairs.at[i].value /= 10;
+        objective->constant /= 10;
+    }
+}
+
 static bool gather_values(struct objective *objective, uint32_t items,
                           const struct row_scaling *scaling) {
     const struct term *terms = scaling->written.terms;
@@ -152,11 +173,9 @@ static bool gather_values(struct objective *objective, uint32_t items,
         if (terms[i].item != CONSTANT_TERM &&
             !add_within_63_bits(&objective->values[terms[i].item], sign * scaling->numbers[i]))
             return refuse_sum(scaling);
-    struct row row = {items,   NULL,          objective->values, sign * scaling->constant,
-                      NO_HIGH, scaling->scale};
-    drop_spare_places(&row);
-    objective->constant = row.low;
-    objective->scale = row.scale;
+    objective->constant = sign * scaling->constant;
+    objective->scale = scaling->scale;
+    drop_spare_value_places(objective, items);
     return true;
 }
 

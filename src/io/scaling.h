@@ -20,5 +20,9 @@ bool scale_rule(struct reading *reading, const struct written_row *rule);
 bool scale_objective(struct reading *reading, uint32_t objective, const struct written_row *sum,
                      bool minimised);
 
+/** Gives an objective no more places than its sums need, so that its hash does not depend on how
+ * they were put. */
+void drop_spare_value_places(struct objective *objective, uint32_t items);
+
 /** Whether a model of the knapsack shape could have the rule. */
 bool is_knapsack_rule(const struct written_row *rule);

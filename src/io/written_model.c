@@ -87,7 +87,8 @@ static bool is_knapsack(const struct model *model, const struct written_model *w
 static bool scale_all(struct reading *reading, const struct written_model *written) {
     struct model *model = &reading->input->model;
     model_drop_rows(model);
-    reading->is_general = !is_knapsack(model, written);
+    reading->is_general =
+        reading->pairs.count || reading->options->pairs || !is_knapsack(model, written);
     for (uint32_t i = 0; i < written->rule_count; i++)
         if (!scale_rule(reading, &written->rules[i]))
             return false;

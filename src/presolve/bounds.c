@@ -15,6 +15,7 @@ enum bound_side { DOWN, UP };
 
 struct loose_bound {
     bool wanted, open;   /* it was out of reach at the start; it still is */
+    bool is_paired;      /* and so going this way may gain, whatever the item's own value */
     uint32_t rows_left;  /* that gain by going this way, and have not yet said how far */
     int64_t enough;      /* the furthest that any of the others has said */
     size_t first_reader; /* in `readers` */
@@ -106,7 +107,7 @@ static bool is_favoured(const struct model *model, size_t bound) {
 
 static void stop_at_enough(struct derivation *job, size_t bound) {
     const struct loose_bound *loose = &job->bounds[bound];
-    if (!loose->open || loose->rows_left > 0 || is_favoured(job->model, bound))
+    if (!loose->open || loose->rows_left > 0 || loose->is_paired || is_favoured(job->model, bound))
         return;
     int128 least = job->bounds[bound ^ 1].open ? 0 : -bound_at(job, bound ^ 1);
     tighten(job, bound, (loose->enough > least ? loose->enough : least) + job->spare, NO_INDEX);
@@ -201,6 +202,13 @@ static bool open_derivation(struct derivation *job, struct arena *arena) {
     for (size_t bound = 0; bound < bounds; bound++) {
         bool open = bound_at(job, bound) > job->reach;
         job->bounds[bound] = (struct loose_bound){open, open, .enough = INT64_MIN};
+    }
+    const struct pairs *pairs = &job->model->objectives[0].pairs;
+    for (size_t i = 0; i < pairs->count; i++) {
+        for (enum bound_side side = DOWN; side <= UP; side++) {
+            job->bounds[2 * (size_t)pairs->at[i].first + side].is_paired = true;
+            job->bounds[2 * (size_t)pairs->at[i].second + side].is_paired = true;
+        }
     }
     for (uint32_t extreme = 0; extreme < extremes; extreme++)
         count_terms(job, extreme);

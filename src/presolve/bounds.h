@@ -18,5 +18,6 @@ bool mark_bounding_rows(const struct model *model, bool *marked, struct error *e
 bool clamp_to_bounds(const struct model *model, const struct selection *selection,
                      struct selection *clamped, struct error *error);
 
-/** The most that a finished model's first objective can be, with each item at its best bound. */
+/** The most that a finished model's first objective can be, with each item at its best bound. It
+ * has no pairs. */
 int64_t bound_without_rows(const struct model *model);

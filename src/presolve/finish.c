@@ -1,6 +1,7 @@
 #include "presolve/finish.h"
 
 #include "core/arrays.h"
+#include "core/pairs.h"
 #include "presolve/bounds.h"
 #include "presolve/knapsack.h"
 
@@ -42,6 +43,21 @@ static bool is_surely_small(const struct row *row, uint64_t largest_of_all) {
     return sum < SUM_LIMIT && sum * largest_of_all < SUM_LIMIT;
 }
 
+/* Adds the pairs to `sum`. NULL if it stays small, and otherwise the pair at which it does not. */
+static const struct pair *overflowing_pair(const struct model *model, struct pairs pairs,
+                                           uint64_t *sum) {
+    for (size_t i = 0; i < pairs.count; i++) {
+        const struct pair *pair = &pairs.at[i];
+        uint128 times =
+            (uint128)largest_count(model, pair->first) * largest_count(model, pair->second);
+        if (times >= SUM_LIMIT ||
+            times * magnitude(pair->value) * PAIR_HEADROOM + *sum >= SUM_LIMIT)
+            return pair;
+        *sum += (uint64_t)times * magnitude(pair->value) * PAIR_HEADROOM;
+    }
+    return NULL;
+}
+
 static bool check_small_sums(const struct input *input, struct error *error) {
     static const char advice[] = "give it tighter bounds, or round the numbers to fewer places";
     const struct model *model = &input->model;
@@ -50,9 +66,16 @@ static bool check_small_sums(const struct input *input, struct error *error) {
     for (uint32_t k = 0; k < model->objective_count; k++) {
         const struct objective *objective = &model->objectives[k];
         struct row values = {model->items, .coefficients = objective->values};
-        if (magnitude(objective->constant) >= SUM_LIMIT)
+        uint64_t sum = magnitude(objective->constant);
+        if (sum >= SUM_LIMIT)
             return FAIL(error, ERROR_INPUT, "the objective's constant passes 61 bits");
-        if ((item = overflowing_item(model, &values, magnitude(objective->constant))) != NO_INDEX)
+        const struct pair *pair = overflowing_pair(model, objective->pairs, &sum);
+        if (pair)
+            return FAIL(error, ERROR_INPUT,
+                        "the pair values can add up past 58 bits, at %s with %s; %s",
+                        item_label(input, pair->first, item_text),
+                        item_label(input, pair->second, row_text), advice);
+        if ((item = overflowing_item(model, &values, sum)) != NO_INDEX)
             return FAIL(error, ERROR_INPUT, "the values can add up past 61 bits, most by %s; %s",
                         item_label(input, item, item_text), advice);
     }

@@ -18,5 +18,5 @@ bool widen_bounds(const struct input *input, uint32_t wanted, struct model *wide
 void widened_free(struct model *wide);
 
 /** Whether each bound is under 2^61 in size, and so is the sum of |coefficient| x
- * max(1, |lower|, |upper|) over each row and each objective, with its constant. */
+ * max(1, |lower|, |upper|) over each row and each objective, with its constant and its pairs. */
 bool has_small_sums(const struct model *model);

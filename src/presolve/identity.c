@@ -57,6 +57,10 @@ static uint64_t absorb_any(uint64_t hash, const struct model *model) {
         hash = hash_absorb(hash_absorb(hash, item_lower(model, item)), item_upper(model, item));
     for (uint32_t row = 0; row < model->row_count; row++)
         hash = absorb_sparsely(hash, &model->rows[row]);
+    for (size_t i = 0; i < objective->pairs.count; i++) {
+        struct pair pair = objective->pairs.at[i];
+        hash = hash_absorb(hash_absorb(hash_absorb(hash, pair.first), pair.second), pair.value);
+    }
     return hash;
 }
 

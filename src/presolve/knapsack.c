@@ -19,6 +19,8 @@ static const char *row_obstacle(const struct row *row) {
 }
 
 const char *packing_obstacle(const struct model *model) {
+    if (has_pairs(model))
+        return "pair values";
     if (model->objective_count == 1 && model->objectives[0].minimised)
         return "a minimised objective";
     for (uint32_t k = 0; k < model->objective_count; k++)

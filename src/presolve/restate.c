@@ -72,7 +72,7 @@ static const char *take_capacity(struct restater *job, const struct row *row) {
 static const char *find_obstacle(struct restater *job) {
     const struct model *model = job->model;
     const struct row *end = model->rows + model->row_count;
-    const char *obstacle = NULL;
+    const char *obstacle = has_pairs(model) ? "pair values" : NULL;
     for (uint32_t item = 0; !obstacle && item < model->items; item++) {
         job->lower[item] = item_lower(model, item);
         job->upper[item] = item_upper(model, item);

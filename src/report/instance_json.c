@@ -71,6 +71,25 @@ static void put_objective(struct json *json, const struct model *model) {
     }
 }
 
+static void put_pairs(struct json *json, const struct objective *objective) {
+    if (objective->pairs.count == 0)
+        return;
+    json_break(json, 2);
+    json_open_list(json, "pairs");
+    for (size_t i = 0; i < objective->pairs.count; i++) {
+        struct pair pair = objective->pairs.at[i];
+        if (i == 0 || pair.first != objective->pairs.at[i - 1].first)
+            json_break(json, 4);
+        json_open_list(json, NULL);
+        json_put_count(json, NULL, pair.first + 1);
+        json_put_count(json, NULL, pair.second + 1);
+        json_put_decimal(json, NULL, in_own_sign(objective, pair.value), objective->scale.places);
+        json_close_list(json);
+    }
+    json_break(json, 2);
+    json_close_list(json);
+}
+
 /* Nothing if all are `usual`. */
 static void put_bounds(struct json *json, const char *key, const struct model *model,
                        int64_t (*bound_of)(const struct model *, uint32_t), int64_t usual,
@@ -111,6 +130,7 @@ static void put_format_2(struct json *json, const struct input *input) {
     put_list_of_names(json, "knapsacks", &input->knapsack_names);
     put_list_of_names(json, "names", &input->item_names);
     put_objective(json, model);
+    put_pairs(json, &model->objectives[0]);
     put_bounds(json, "lower", model, stated_lower, 0, NO_LOW);
     put_bounds(json, "upper", model, stated_upper, 1, NO_HIGH);
     put_constraints(json, input, false);

@@ -62,6 +62,22 @@ static void write_term(struct lp_writer *writer, int64_t number, struct scale sc
     write_word(writer, name);
 }
 
+static void write_pairs(struct lp_writer *writer, const struct objective *objective) {
+    char name[MIP_NAME_SIZE];
+    if (objective->pairs.count == 0)
+        return;
+    write_word(writer, "+ [");
+    for (size_t i = 0; i < objective->pairs.count; i++) {
+        struct pair pair = objective->pairs.at[i];
+        write_term(writer, 2 * in_own_sign(objective, pair.value), objective->scale,
+                   mip_item_name(&writer->mip, pair.first, name));
+        bool is_square = pair.first == pair.second;
+        write_word(writer, is_square ? "^" : "*");
+        write_word(writer, is_square ? "2" : mip_item_name(&writer->mip, pair.second, name));
+    }
+    write_word(writer, "] / 2");
+}
+
 /* It names every item, as their first appearance gives their order. */
 static void write_objective(struct lp_writer *writer) {
     const struct model *model = &writer->mip.input->model;
@@ -75,6 +91,7 @@ static void write_objective(struct lp_writer *writer) {
                    mip_item_name(&writer->mip, item, name));
     if (objective->constant != 0)
         write_term(writer, sign * objective->constant, objective->scale, CONSTANT_ONE);
+    write_pairs(writer, objective);
     end_line(writer);
 }
 

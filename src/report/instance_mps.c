@@ -171,6 +171,20 @@ static void write_bounds(const struct mip_file *mip, uint32_t item) {
                variable.has_upper ? decimal_format(variable.upper, 0, text) : NULL);
 }
 
+static void write_pairs(const struct mip_file *mip) {
+    const struct objective *objective = &mip->input->model.objectives[0];
+    char first[MIP_NAME_SIZE], second[MIP_NAME_SIZE], text[DECIMAL_TEXT_SIZE];
+    if (objective->pairs.count > 0)
+        fputs("QUADOBJ\n", mip->file);
+    for (size_t i = 0; i < objective->pairs.count; i++) {
+        struct pair pair = objective->pairs.at[i];
+        int64_t entry = in_own_sign(objective, pair.value) * (pair.first == pair.second ? 2 : 1);
+        write_line(mip->file, "", mip_item_name(mip, pair.first, first),
+                   mip_item_name(mip, pair.second, second),
+                   decimal_format(entry, objective->scale.places, text));
+    }
+}
+
 static void write_sections(const struct mip_file *mip, const struct by_item *sorted) {
     const struct model *model = &mip->input->model;
     mip_write_comments(mip, '*');
@@ -184,6 +198,7 @@ static void write_sections(const struct mip_file *mip, const struct by_item *sor
     fputs("BOUNDS\n", mip->file);
     for (uint32_t item = 0; item < model->items; item++)
         write_bounds(mip, item);
+    write_pairs(mip);
     fputs("ENDATA\n", mip->file);
 }
 

@@ -158,7 +158,13 @@ def test_any_other_is_refused_by_name(rules, bounds):
 @pytest.mark.parametrize(
     ("old", "new", "place", "cause"),
     [
-        ("+ 4", "+ [ a ^ 2 ] / 2", ":2:", "quadratic"),
+        ("+ 4", "+ 4 a * b", ":2:", "write quadratic terms as"),
+        ("+ 4", "+ [ a ^ 2 ]", ":3:", "/ 2 after ]"),
+        ("+ 4", "+ [ a ^ 2 ] / 4", ":2:", "2 after ] /"),
+        ("+ 4", "+ [ a ^ 3 ] / 2", ":2:", "the power 2"),
+        ("+ 4", "+ [ a * b * a ] / 2", ":2:", "+, - or ]"),
+        ("+ 4", "+ [ 2 a ] / 2", ":2:", "* or ^"),
+        ("2 a + b", "[ 2 a * b ]", ":4:", "quadratic terms in a rule"),
         ("2 a + b", "2 a * b", ":4:", "quadratic"),
         ("2 a + b", "a = 1 -> b", ":4:", "indicator"),
         ("End", "SOS\n s: S1:: b:1 c:2\nEnd", ":14:", "SOS"),

@@ -1,6 +1,7 @@
 /* Format 2: any model, with sparse rows. The keys may come in any order. */
 #include "io/json/formats.h"
 #include "io/written_model.h"
+#include "io/written_pairs.h"
 
 struct term_list {
     struct term *at;
@@ -27,6 +28,11 @@ struct json_model {
         size_t first, items, weights; /* in `terms`, and how many of each have been read */
         bool has_items, has_weights, has_lower, has_upper;
     } rule; /* the one that is being read */
+    struct json_pair {
+        uint32_t items[2];
+        const char *value;
+        size_t length;
+    } pair; /* likewise */
 };
 
 static bool append_term(struct json_cursor *cursor, struct term_list *list, struct term term) {
@@ -96,20 +102,24 @@ static struct term *rule_term(struct json_cursor *cursor, size_t place) {
     return ok ? &model->terms.at[at] : NULL;
 }
 
-static bool read_item(struct json_cursor *cursor) {
+static bool take_item(struct json_cursor *cursor, uint32_t *from_zero) {
     struct json_model *model = cursor->context;
     const char *field = json_take_number(cursor);
-    struct term *term = field ? rule_term(cursor, model->rule.items++) : NULL;
-    if (!term)
+    if (!field)
         return false;
     uint32_t item = peek_count(field);
     if (item > model->highest_item) {
         model->highest_item = item;
         model->highest_place = field;
     }
-    term->item = item - 1;
+    *from_zero = item - 1;
     return item > 0 || JSON_REFUSE(cursor, "items are numbered from 1, so none is %.*s",
                                    shown_length(field), field);
+}
+
+static bool read_item(struct json_cursor *cursor) {
+    struct term *term = rule_term(cursor, ((struct json_model *)cursor->context)->rule.items++);
+    return term && take_item(cursor, &term->item);
 }
 
 static bool read_weight(struct json_cursor *cursor) {
@@ -183,6 +193,23 @@ static bool read_constraint(struct json_cursor *cursor) {
     return names->count == written->rule_count || names_add(names, "", 0, cursor->reading->error);
 }
 
+static bool read_pair_part(struct json_cursor *cursor) {
+    struct json_pair *pair = &((struct json_model *)cursor->context)->pair;
+    size_t place = pair->length++;
+    return place < COUNT_OF(pair->items) ? take_item(cursor, &pair->items[place])
+                                         : (pair->value = json_take_number(cursor)) != NULL;
+}
+
+static bool read_pair(struct json_cursor *cursor) {
+    struct json_pair *pair = &((struct json_model *)cursor->context)->pair;
+    pair->length = 0;
+    return json_read_list(cursor, read_pair_part) &&
+           (pair->length == 3 ||
+            JSON_REFUSE(cursor, "a pair is a list of two items and a value")) &&
+           add_pair(cursor->reading, (struct term){pair->value, pair->items[0], false},
+                    pair->items[1], false);
+}
+
 static bool check_lengths(const struct reading *reading, const struct json_model *model) {
     size_t values = model->values.count, knapsacks = knapsack_count(reading->input);
     size_t names = reading->input->item_names.count;
@@ -236,6 +263,7 @@ bool read_json_format_2(struct reading *reading) {
         {"knapsacks", read_knapsack_name, .is_list = true},
         {"names", json_read_item_name, .is_list = true},
         {"values", read_value, .required = true, .is_list = true},
+        {"pairs", read_pair, .is_list = true},
         {"constant", .read = read_constant},
         {"lower", read_lower_bound, .is_list = true},
         {"upper", .read = read_upper_bounds},

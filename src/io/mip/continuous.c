@@ -42,6 +42,8 @@ static bool restore_ranges(struct mip_draft *draft, bool *whole) {
         if (term.item != CONSTANT_TERM && uses[term.item] < 2 && !equals(term.number, 0))
             uses[term.item]++;
     }
+    for (size_t i = 0; i < reading->pairs.count; i++)
+        uses[reading->pairs.terms[i].item] = uses[reading->pairs.partners[i].item] = 2;
     for (uint32_t row = 0; row < draft->rule_count; row++) {
         struct written_row *rule = &draft->rules[row];
         if (rule->count == 0 || !rule->low || rule->low != rule->high)

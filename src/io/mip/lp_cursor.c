@@ -2,6 +2,7 @@
 
 #include "core/decimal.h"
 #include "io/mip/name_comments.h"
+#include "io/written_pairs.h"
 
 static bool note_odd_names(struct lp_cursor *cursor, const char *at) {
     struct reading *reading = cursor->draft.reading;
@@ -155,25 +156,84 @@ bool lp_is_one(const struct lp_cursor *cursor, struct text_span name) {
     return cursor->is_ours && span_is(name, CONSTANT_ONE);
 }
 
-static bool take_term(struct lp_cursor *cursor) {
-    struct mip_draft *draft = &cursor->draft;
-    struct term term = {"1", CONSTANT_TERM, false};
-    if (cursor->at >= cursor->expected_end)
-        cursor->expected_end = expect_names(&draft->names, &draft->names, cursor->at);
+static bool take_mark(struct lp_cursor *cursor, char mark) {
+    bool is_there = *cursor->at == mark;
+    if (is_there)
+        lp_advance(cursor, cursor->at + 1);
+    return is_there;
+}
+
+/* Returns whether they make a minus. */
+static bool take_signs(struct lp_cursor *cursor) {
+    bool negated = false;
     for (; is_sign(*cursor->at); lp_advance(cursor, cursor->at + 1))
-        term.negated ^= *cursor->at == '-';
+        negated ^= *cursor->at == '-';
+    return negated;
+}
+
+static bool take_coefficient(struct lp_cursor *cursor, struct term *term) {
     struct decimal number;
     const char *end = odd_name(cursor).length ? NULL : decimal_scan(cursor->at, &number);
-    if (end) {
-        term.number = cursor->at;
-        lp_advance(cursor, end);
-        if (*cursor->at == '*')
-            lp_advance(cursor, cursor->at + 1);
-    }
+    if (!end)
+        return false;
+    term->number = cursor->at;
+    lp_advance(cursor, end);
+    take_mark(cursor, '*');
+    return true;
+}
+
+static bool take_variable(struct lp_cursor *cursor, uint32_t *item) {
+    struct text_span name = at_boundary(cursor) ? (struct text_span){0} : lp_take_name(cursor);
+    return name.length ? (*item = draft_variable(&cursor->draft, name)) != NO_INDEX
+                       : lp_refuse_other(cursor, "a variable");
+}
+
+static bool take_two(struct lp_cursor *cursor, const char *wanted) {
+    struct decimal number;
+    const char *end = decimal_scan(cursor->at, &number);
+    if (!end || number.digits != 2 || number.exponent != 0 || number.negative)
+        return lp_refuse_other(cursor, wanted);
+    lp_advance(cursor, end);
+    return true;
+}
+
+static bool take_product(struct lp_cursor *cursor, bool negated) {
+    struct term term = {"1", .negated = negated != take_signs(cursor)};
+    take_coefficient(cursor, &term);
+    if (!take_variable(cursor, &term.item))
+        return false;
+    uint32_t other = term.item;
+    bool ok = take_mark(cursor, '*')   ? take_variable(cursor, &other)
+              : take_mark(cursor, '^') ? take_two(cursor, "the power 2")
+                                       : lp_refuse_other(cursor, "* or ^ within [ ]");
+    return ok && add_pair(cursor->draft.reading, term, other, true);
+}
+
+/* The rest of [ 4 x * y - x ^ 2 ] / 2. */
+static bool take_products(struct lp_cursor *cursor, bool negated) {
+    for (bool more = *cursor->at != ']'; more; more = is_sign(*cursor->at))
+        if (!take_product(cursor, negated))
+            return false;
+    return (take_mark(cursor, ']') || lp_refuse_other(cursor, "+, - or ]")) &&
+           (take_mark(cursor, '/') || lp_refuse_other(cursor, "/ 2 after ]")) &&
+           take_two(cursor, "2 after ] /");
+}
+
+static bool take_term(struct lp_cursor *cursor, struct written_row *row) {
+    struct mip_draft *draft = &cursor->draft;
+    bool is_objective = row == &draft->objective;
+    if (cursor->at >= cursor->expected_end)
+        cursor->expected_end = expect_names(&draft->names, &draft->names, cursor->at);
+    struct term term = {"1", CONSTANT_TERM, take_signs(cursor)};
+    if (is_objective && !odd_name(cursor).length && take_mark(cursor, '['))
+        return take_products(cursor, term.negated);
+    bool has_number = take_coefficient(cursor, &term);
     struct text_span name = at_boundary(cursor) ? (struct text_span){0} : lp_take_name(cursor);
     if (*cursor->at == '[' || *cursor->at == '^' || (name.length && *cursor->at == '*'))
-        return refuse_nonlinear(draft, cursor->at, "quadratic terms");
-    if (!end && !name.length)
+        return is_objective
+                   ? LP_REFUSE(cursor, "write quadratic terms as + [ 4 x * y - 6 x ^ 2 ] / 2")
+                   : refuse_nonlinear(draft, cursor->at, "quadratic terms in a rule");
+    if (!has_number && !name.length)
         return lp_refuse_other(cursor, "a number or a variable");
     if (name.length && !lp_is_one(cursor, name) &&
         (term.item = draft_variable(draft, name)) == NO_INDEX)
@@ -181,6 +241,7 @@ static bool take_term(struct lp_cursor *cursor) {
     if (!GROW(draft->terms, draft->term_room, draft->term_count + 1))
         return out_of_memory(draft->reading->error);
     draft->terms[draft->term_count++] = term;
+    row->count++;
     return true;
 }
 
@@ -189,9 +250,8 @@ bool lp_take_sum(struct lp_cursor *cursor, struct written_row *row) {
     if (lp_relation(cursor->at, &end) || lp_section_here(cursor).section)
         return true;
     do {
-        if (!take_term(cursor))
+        if (!take_term(cursor, row))
             return false;
-        row->count++;
     } while (is_sign(*cursor->at));
     return true;
 }

@@ -42,5 +42,6 @@ const char *lp_take_leading_limit(struct lp_cursor *cursor);
 /** Whether the name is the one that stands for 1 in a file that mochila wrote. */
 bool lp_is_one(const struct lp_cursor *cursor, struct text_span name);
 
-/** Appends terms to the draft, as long as signs join them, and counts them in `row`. */
+/** Appends terms to the draft, as long as signs join them, and counts them in `row`. The
+ * objective's may have quadratic parts, which become pairs. */
 bool lp_take_sum(struct lp_cursor *cursor, struct written_row *row);

@@ -47,8 +47,9 @@ static const struct {
     {"end", .section = LP_END},
 };
 
-static const bool ENDS_NAME[256] = {['+'] = true, ['-'] = true, ['*'] = true, ['^'] = true,
-                                    ['<'] = true, ['>'] = true, ['='] = true, [':'] = true};
+static const bool ENDS_NAME[256] = {
+    ['+'] = true, ['-'] = true, ['*'] = true, ['^'] = true, ['<'] = true,
+    ['>'] = true, ['='] = true, [':'] = true, [']'] = true};
 
 static const char *line_end(const char *at) {
     return at + strcspn(at, "\r\n");

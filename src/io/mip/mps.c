@@ -2,6 +2,7 @@
 #include "io/format.h"
 #include "io/mip/draft_input.h"
 #include "io/mip/mps_bounds.h"
+#include "io/written_pairs.h"
 
 static bool read_sense(struct mps_reader *reader, struct text_span word) {
     bool maximised = word_is(word, "max") || word_is(word, "maximize") || word_is(word, "maximise");
@@ -115,6 +116,21 @@ static bool read_limits(struct mps_reader *reader) {
     return true;
 }
 
+/* The objective has half of x'Qx, so an entry that stands for its mirror image too counts whole. */
+static bool read_product(struct mps_reader *reader) {
+    const struct text_span *fields = reader->line.fields;
+    uint32_t items[2];
+    if (reader->line.count != 3)
+        return mps_refuse_fields(reader, "the names of two columns, and a number");
+    for (size_t i = 0; i < COUNT_OF(items); i++)
+        if ((items[i] = mps_find_column(reader, fields[i])) == NO_INDEX)
+            return MPS_REFUSE(reader, "no column is named \"%.*s\"", SHOWN(fields[i]));
+    bool halved = reader->heading->section == MPS_MATRIX || items[0] == items[1];
+    return mps_check_number(reader, fields[2], false) &&
+           add_pair(reader->draft.reading, (struct term){fields[2].at, items[0], false}, items[1],
+                    halved);
+}
+
 static bool is_known(const struct mps_reader *reader, struct text_span name) {
     return mps_find_row(reader, name) != NO_INDEX || mps_find_column(reader, name) != NO_INDEX;
 }
@@ -163,6 +179,9 @@ static bool read_data(struct mps_reader *reader) {
         return read_limits(reader);
     case MPS_BOUNDS:
         return mps_read_bound(reader);
+    case MPS_TRIANGLE:
+    case MPS_MATRIX:
+        return read_product(reader);
     case MPS_NONLINEAR:
         return refuse_nonlinear(&reader->draft, line->start, reader->heading->part);
     default:

@@ -13,6 +13,8 @@ enum mps_section {
     MPS_RHS,
     MPS_RANGES,
     MPS_BOUNDS,
+    MPS_TRIANGLE, /* of the objective's quadratic matrix */
+    MPS_MATRIX,   /* all of it */
     MPS_NONLINEAR,
     MPS_END
 };

@@ -1,0 +1,12 @@
+/* Pair values: what two items are worth together, beyond their own values. */
+#pragma once
+
+#include "core/model.h"
+
+/** The limit on sums counts pair values this many times over, for the sake of their linear form. */
+enum { PAIR_HEADROOM = 8 };
+
+/** Puts the first objective's pairs in the form that `struct pairs` describes, once the items have
+ * their bounds. They may come in any order and either way round, and repeats add up. The square of
+ * a yes-or-no item joins its value. Fails if a sum passes 63 bits. */
+bool settle_pairs(struct model *model, struct error *error);
