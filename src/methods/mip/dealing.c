@@ -37,7 +37,11 @@ bool sizing_is_sound(const struct round_sizing *sizing, int64_t used) {
 
 bool node_dealer_open(struct node_dealer *dealer, struct mip_run *run, struct solver_stage *stage,
                       struct branch_tree *tree) {
-    *dealer = (struct node_dealer){run, stage, tree, .sizing = {.hands = {1, 1}},
+    *dealer = (struct node_dealer){run,
+                                   stage,
+                                   tree,
+                                   .sizing = {.hands = {1, 1}},
+                                   .lead_in_work = run->budget.used - tree->brancher.first_work,
                                    .plan_number = run->proof->new_plan_number(run->proof->context)};
     add_plan_words(&dealer->plan, tree, run->search.prepared);
     return allocated(&run->budget, !dealer->plan.out_of_memory);
@@ -48,7 +52,7 @@ void node_dealer_close(struct node_dealer *dealer) {
 }
 
 double work_per_node(const struct node_dealer *dealer) {
-    return (double)(dealer->sizing.work + dealer->run->sizes.opening) /
+    return (double)(dealer->lead_in_work + dealer->sizing.work) /
            ((double)dealer->tree->visited + 1);
 }
 

@@ -19,6 +19,7 @@ struct node_dealer {
     struct solver_stage *stage;
     struct branch_tree *tree;
     struct round_sizing sizing;
+    int64_t lead_in_work;       /* of the tree before its rounds */
     double timed_work, seconds; /* of the rounds in this run, on all the hardware */
     uint64_t plan_number;
     struct word_list plan;
