@@ -42,10 +42,12 @@ static const struct option_spec specs[OPTION_COUNT] = {
     [OPTION_MEMORY_LIMIT] =
         {"memory-limit", "SIZE", TYPE_SIZE,
          .help = "of the node, such as 500M or 8G (default: most of what is granted)"},
-    [OPTION_INSTANCE] = {"instance", "K", TYPE_WHOLE, .help = "which instance of the file, from 1",
+    [OPTION_INSTANCE] = {"instance", "K", TYPE_WHOLE,
+                         .help = "which instance of the file, from 1; an mdmkp problem has six",
                          .least = 1, .most = UINT32_MAX},
-    [OPTION_FORMAT] = {"format", "NAME", TYPE_TEXT,
-                       .help = "the file's layout (default: found by content)"},
+    [OPTION_FORMAT] =
+        {"format", "NAME", TYPE_TEXT,
+         .help = "the file's layout, such as orlib, mmkp or gap (default: found by content)"},
     [OPTION_CAPACITY] = {"capacity", "C[,C...]", TYPE_TEXT,
                          .help = "the capacities; for a table also TITLE=C[,TITLE=C...]"},
     [OPTION_DECIMALS] = {"decimals", "D", TYPE_WHOLE,

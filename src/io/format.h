@@ -25,6 +25,7 @@ struct format {
     bool has_table;   /* and so takes the options for one, and applies the rules itself */
     bool has_rules;   /* whatever shape its model happens to have */
     bool several_objectives;
+    bool yields; /* a file that fits it goes to any format without this mark that reads it */
 };
 
 extern const struct format plain_format, jooken_format, kplib_format, pisinger_format;
@@ -32,6 +33,8 @@ extern const struct format capacity_first_format, two_rows_format;
 extern const struct format orlib_format, gk_format, sac94_format, gk_short_format, fepss_format;
 extern const struct format csv_format, json_format, lp_format, mps_format, pabulib_format;
 extern const struct format mobkp_format, voptlib_format, zitzler_thiele_format;
+extern const struct format mmkp_format, multiple_format, gap_format, dckp_format, mdmkp_format;
+extern const struct format sukp_format;
 
 /** Whether the content is plainly in that format. */
 bool is_lp(const struct source *source);

@@ -1,5 +1,6 @@
 /* The layouts of one constraint, in which line breaks matter. docs/formats.md shows them. */
 #include "io/format.h"
+#include "io/number_walk.h"
 
 #include <string.h>
 
@@ -59,13 +60,6 @@ static bool expect_end(const struct reading *reading) {
 }
 
 /* Pisinger's instances are distributed with a known solution at the end. */
-static bool is_solution_line(const char *at, uint32_t items) {
-    size_t count = 0;
-    for (; (*at == '0' || *at == '1') && ends_field(at + 1); at = skip_blanks(at + 1))
-        count++;
-    return count == items && ends_line(*at);
-}
-
 static bool read_pairs(struct reading *reading) {
     if (!read_items(reading, 2, 0, "the value and the weight"))
         return false;

@@ -1,6 +1,7 @@
 /* The layouts of several constraints: streams of numbers that differ in their order.
  * docs/formats.md shows them. */
 #include "io/format.h"
+#include "io/number_walk.h"
 
 #include <string.h>
 
@@ -16,44 +17,6 @@ struct block {
     uint32_t items, constraints;
     const char *values, *weights, *capacities;
 };
-
-/* In SAC-94's collection an instance lies between rules of plus signs. */
-static bool is_rule(const char *at) {
-    return at[0] == '+' && at[1] == '+';
-}
-
-static bool ends_numbers(const char *at) {
-    return !*at || is_rule(at);
-}
-
-struct number_walk {
-    const struct source *source;
-    const char *at, *last;
-    uint32_t instance;
-    struct error *error;
-};
-
-static bool pass(struct number_walk *walk, size_t count, const char *what, uint32_t row) {
-    for (size_t passed = 0; passed < count; passed++) {
-        if (ends_numbers(walk->at) && row)
-            return FAIL_AT(walk->source, walk->last, walk->error,
-                           "instance %u ends after %zu of the %zu %s of constraint %u",
-                           walk->instance, passed, count, what, row);
-        if (ends_numbers(walk->at))
-            return FAIL_AT(walk->source, walk->last, walk->error,
-                           "instance %u ends after %zu of its %zu %s", walk->instance, passed,
-                           count, what);
-        walk->last = walk->at;
-        walk->at = field_after(walk->at);
-    }
-    return true;
-}
-
-static bool starts_line(const struct source *source, const char *at) {
-    while (at > source->text && (at[-1] == ' ' || at[-1] == '\t'))
-        at--;
-    return at == source->text || ends_line(at[-1]);
-}
 
 /* Line breaks carry no meaning, but where the values and most rows take a line each, a row of
  * another length is a mistake, even if a second mistake makes up the total. */
@@ -84,7 +47,7 @@ static bool check_rows(const struct source *source, const struct block *block,
 static bool walk_header(const struct matrix_layout *layout, struct number_walk *walk,
                         struct block *block) {
     const char *first = walk->at;
-    if (!pass(walk, layout->optimum_in_header ? 3 : 2, "header numbers", 0))
+    if (!walk_pass(walk, layout->optimum_in_header ? 3 : 2, "header numbers", 0))
         return false;
     const char *second = field_after(first);
     return read_count(walk->source, layout->constraints_first ? second : first, "item count",
@@ -97,7 +60,7 @@ static bool walk_header(const struct matrix_layout *layout, struct number_walk *
 
 static bool pass_capacities(struct number_walk *walk, struct block *block) {
     block->capacities = walk->at;
-    return pass(walk, block->constraints, "capacities", 0);
+    return walk_pass(walk, block->constraints, "capacities", 0);
 }
 
 static bool walk_block(const struct matrix_layout *layout, struct number_walk *walk,
@@ -105,15 +68,15 @@ static bool walk_block(const struct matrix_layout *layout, struct number_walk *w
     if (!walk_header(layout, walk, block))
         return false;
     block->values = walk->at;
-    if (!pass(walk, block->items, "values", 0) ||
+    if (!walk_pass(walk, block->items, "values", 0) ||
         (layout->capacities_first && !pass_capacities(walk, block)))
         return false;
     block->weights = walk->at;
     bool ok = check_rows(walk->source, block, walk->error);
     for (uint32_t row = 1; ok && row <= block->constraints; row++)
-        ok = pass(walk, block->items, "weights", row);
+        ok = walk_pass(walk, block->items, "weights", row);
     return ok && (layout->capacities_first || pass_capacities(walk, block)) &&
-           pass(walk, layout->optimum_last, "known optimum", 0);
+           walk_pass(walk, layout->optimum_last, "known optimum", 0);
 }
 
 /* The first number after the next "problem NAME" line that has a rule under it, or NULL. */
@@ -121,7 +84,7 @@ static const char *next_problem(const char *at) {
     while (*at) {
         bool titled = strncmp(at, "problem", 7) == 0 && blank_length(at + 7);
         size_t fields = split_line(&at, NULL, 0);
-        if (titled && fields == 2 && is_rule(at)) {
+        if (titled && fields == 2 && is_plus_rule(at)) {
             split_line(&at, NULL, 0);
             return at;
         }
@@ -132,8 +95,7 @@ static const char *next_problem(const char *at) {
 /* Walks every instance, since a fault in one shifts all that follow, and keeps number `wanted`. */
 static bool walk_file(const struct matrix_layout *layout, const struct source *source,
                       uint32_t wanted, struct block *chosen, uint32_t *count, struct error *error) {
-    struct number_walk walk = {source, next_field(source->text), next_field(source->text), 1,
-                               error};
+    struct number_walk walk = walk_start(source, error);
     const char *problem = layout->optimum_last ? next_problem(walk.at) : NULL;
     bool titled = problem != NULL;
     *count = 1;
@@ -192,7 +154,7 @@ static enum fit fit_matrix(const struct format *format, const struct source *sou
     bool like_gk = first == 3 && survey->first_lines[1] != 3;
     bool like_sac94 = first == 2 && survey->last_line == 1;
     struct error ignored;
-    struct block block;
+    struct block block = {0};
     uint32_t count;
     if (walk_file(layout, source, 1, &block, &count, &ignored)) {
         bool outranked = (format == &gk_format && like_sac94 && block.constraints > 1) ||

@@ -28,9 +28,15 @@ static const struct format *const formats[] = {&plain_format,
                                                &zitzler_thiele_format,
                                                &lp_format,
                                                &mps_format,
-                                               &pabulib_format};
+                                               &pabulib_format,
+                                               &mmkp_format,
+                                               &multiple_format,
+                                               &gap_format,
+                                               &dckp_format,
+                                               &mdmkp_format,
+                                               &sukp_format};
 
-enum { NAMES_SIZE = 200 };
+enum { NAMES_SIZE = 256 };
 
 static bool is_offered(const struct format *format, const struct input_options *options) {
     return format->has_table || format->several_objectives == (options->objectives != NULL);
@@ -68,6 +74,41 @@ static struct survey survey_lines(const struct source *source) {
         survey.lines++;
     }
     return survey;
+}
+
+struct layout_match {
+    const struct format *format; /* the first that fits best, or else plain */
+    enum fit fit;
+    char names[NAMES_SIZE]; /* of all that fit exactly */
+};
+
+/* Among the formats that yield, or among the others. */
+static struct layout_match best_match(const struct source *source, const struct survey *survey,
+                                      const struct input_options *options, bool yielding) {
+    struct layout_match best = {&plain_format, FIT_NONE, ""};
+    for (size_t i = 0; i < COUNT_OF(formats) && !is_surely_plain(survey); i++) {
+        const struct format *format = formats[i];
+        enum fit fit = format->fit && format->yields == yielding && is_offered(format, options)
+                           ? format->fit(format, source, survey)
+                           : FIT_NONE;
+        if (fit > best.fit) {
+            best.fit = fit;
+            best.format = format;
+        }
+        if (fit == FIT_EXACTLY)
+            text_append(best.names, sizeof best.names, "%s%s", *best.names ? " or " : "",
+                        format->name);
+    }
+    return best;
+}
+
+static const struct format *only_match(const struct layout_match *match,
+                                       const struct source *source, struct error *error) {
+    if (strcmp(match->names, match->format->name) == 0)
+        return match->format;
+    source_error(source, next_field(source->text), error,
+                 "the numbers fit more than one layout; choose with --format %s", match->names);
+    return NULL;
 }
 
 /* Whether the only options for a table are the value and weight columns, as 1 and 2 or 2 and 1. */
@@ -147,9 +188,42 @@ static const struct format *detect_objective_format(const struct source *source,
     return NULL;
 }
 
+static const struct format *choose_usual(const struct layout_match *best,
+                                         const struct source *source,
+                                         const struct input_options *options, struct error *error) {
+    bool is_exact = best->fit == FIT_EXACTLY;
+    bool opens_with_words =
+        is_exact && (best->format == &pisinger_format || best->format == &sac94_format);
+    if ((!opens_with_words && resembles_table(next_field(source->text))) ||
+        (!is_exact && has_blank_separated_header(source, options)))
+        return &csv_format;
+    return is_exact && best->format != &plain_format ? only_match(best, source, error)
+                                                     : best->format;
+}
+
+static const struct format *detect_layout(const struct source *source,
+                                          const struct input_options *options,
+                                          const struct warnings *warnings, struct error *error) {
+    struct survey survey = survey_lines(source);
+    struct layout_match best = best_match(source, &survey, options, false);
+    struct layout_match family = best_match(source, &survey, options, true);
+    const struct format *usual = choose_usual(&best, source, options, error);
+    if (family.fit == FIT_NONE || family.fit < best.fit)
+        return usual;
+    if (usual && reads_as(usual, source, options)) {
+        if (family.fit == FIT_EXACTLY && reads_as(family.format, source, options))
+            warn_user(warnings, "%s is read as %s, but also fits --format %s", source->name,
+                      usual->name, family.names);
+        return usual;
+    }
+    if (best.fit == FIT_EXACTLY)
+        text_append(family.names, sizeof family.names, " or %s", best.names);
+    return family.fit == FIT_EXACTLY ? only_match(&family, source, error) : family.format;
+}
+
 static const struct format *detect_format(const struct source *source,
                                           const struct input_options *options,
-                                          struct error *error) {
+                                          const struct warnings *warnings, struct error *error) {
     const char *start = next_field(source->text);
     if (is_pabulib(source))
         return &pabulib_format;
@@ -167,31 +241,11 @@ static const struct format *detect_format(const struct source *source,
     of_columns.knapsacks = NULL; /* which says nothing of how this file is laid out */
     if (has_table_options(&of_columns) || has_table_header(source, options))
         return &csv_format;
-    struct survey survey = survey_lines(source);
-    const struct format *chosen = &plain_format;
-    enum fit best = FIT_NONE;
-    char names[NAMES_SIZE] = "";
-    for (size_t i = 0; i < COUNT_OF(formats) && !is_surely_plain(&survey); i++) {
-        enum fit fit = formats[i]->fit && is_offered(formats[i], options)
-                           ? formats[i]->fit(formats[i], source, &survey)
-                           : FIT_NONE;
-        if (fit > best) {
-            best = fit;
-            chosen = formats[i];
-        }
-        if (fit == FIT_EXACTLY)
-            text_append(names, sizeof names, "%s%s", *names ? " or " : "", formats[i]->name);
-    }
-    bool opens_with_words =
-        best == FIT_EXACTLY && (chosen == &pisinger_format || chosen == &sac94_format);
-    if ((!opens_with_words && resembles_table(start)) ||
-        (best < FIT_EXACTLY && has_blank_separated_header(source, options)))
-        return &csv_format;
-    if (best < FIT_EXACTLY || chosen == &plain_format || strcmp(names, chosen->name) == 0)
-        return chosen;
-    source_error(source, start, error,
-                 "the numbers fit more than one layout; choose with --format %s", names);
-    return NULL;
+    return detect_layout(source, options, warnings, error);
+}
+
+static void say_read_as(const struct format *format, struct error *error) {
+    text_append(error->message, sizeof error->message, " (read as --format %s)", format->name);
 }
 
 /* For a file that failed as `tried`, the format that its content suggested: says what it is
@@ -209,12 +263,13 @@ static void explain_failure(const struct source *source, const struct input_opti
         has_table_header(source, options))
         return;
     const struct format *resembled;
-    if (name_foreign_format(source, &resembled, error)) {
+    if (!(tried && tried->yields) && name_foreign_format(source, &resembled, error)) {
         if (resembled && !try_as(resembled, source, options, error))
-            text_append(error->message, sizeof error->message, " (read as --format %s)",
-                        resembled->name);
+            say_read_as(resembled, error);
         return;
     }
+    if (tried && tried->layout) /* a stream of numbers, which is easily taken for another */
+        say_read_as(tried, error);
     for (size_t i = 0; i < COUNT_OF(named); i++)
         if (reads_as(named[i].format, source, options))
             text_append(error->message, sizeof error->message, "; if the file %s, give --format %s",
@@ -277,8 +332,8 @@ bool read_source(struct source *source, const struct input_options *options,
                        source->is_sheet ? "sheet" : "file");
     if (source->is_sheet)
         return read_sheet(source, options, warnings, input, error);
-    const struct format *format =
-        options->format ? format_named(options, error) : detect_format(source, options, error);
+    const struct format *format = options->format ? format_named(options, error)
+                                                  : detect_format(source, options, warnings, error);
     bool ok = format && read_as(format, source, options, warnings, input, error);
     if (!ok && !options->format && !options->objectives && error->kind == ERROR_INPUT)
         explain_failure(source, options, format, error);

@@ -25,6 +25,14 @@ static bool scan_amount(const struct source *source, const char *field, const ch
                                          shown_length(field), field));
 }
 
+bool check_number(const struct reading *reading, const char *field, const char *what) {
+    return scan_field(reading->source, field, what, &(struct decimal){0}, reading->error);
+}
+
+bool check_amount(const struct reading *reading, const char *field, const char *what) {
+    return scan_amount(reading->source, field, what, &(struct decimal){0}, reading->error);
+}
+
 static bool append(struct reading *reading, struct column *column, const char *field,
                    const struct decimal *number) {
     if (!GROW_IN(&reading->arena, column->cells, column->room, column->count + 1))

@@ -61,6 +61,10 @@ struct reading {
  * the start. */
 bool reserve_constraints(struct reading *reading, uint32_t count);
 
+/** These check that a field is a number, and an amount is not negative. `what` names it. */
+bool check_number(const struct reading *reading, const char *field, const char *what);
+bool check_amount(const struct reading *reading, const char *field, const char *what);
+
 /** These check and append a field. It is NULL after a failure that has been reported. */
 bool add_value(struct reading *reading, uint32_t objective, const char *field);
 bool add_weight(struct reading *reading, uint32_t row, const char *field);

@@ -71,7 +71,7 @@ def test_the_join_proves_published_optima(number):
     assert (result["status"], result["value"]) == ("optimal", int(known))
 
 
-@pytest.mark.parametrize("path", sorted(ROOT.glob("bench/solutions/*")), ids=lambda p: p.name)
+@pytest.mark.parametrize("path", sorted(ROOT.glob("bench/solutions/*.json")), ids=lambda p: p.name)
 def test_kept_solutions_are_valid_and_above_the_table(path):
     kept = parse(path.read_text())
     file, index = kept["instance"]["file"], str(kept["instance"]["index"] - 1)

@@ -4,19 +4,22 @@
 
 #include <stdio.h>
 
+bool name_knapsack(struct reading *reading, const char *name) {
+    struct names *names = &reading->input->knapsack_names;
+    char numbered[32];
+    snprintf(numbered, sizeof numbered, "knapsack %zu", names->count + 1);
+    name = name && *name ? name : numbered;
+    return names_add(names, name, strlen(name), reading->error);
+}
+
 bool prepare_knapsacks(struct row_maker *maker, const struct knapsack_table *knapsacks) {
     const struct names *names = cell_names(&knapsacks->cells);
     uint64_t capacities = knapsacks->header.numeric_count, count = knapsacks->cells.items;
     maker->knapsacks = knapsacks->cells.items;
     bool ok =
         maker_reserve(maker, count * capacities + maker->items, (capacities + 1) * maker->items);
-    for (uint32_t k = 0; ok && k < count; k++) {
-        char numbered[32];
-        snprintf(numbered, sizeof numbered, "knapsack %u", k + 1);
-        const char *name = names && *name_at(names, k) ? name_at(names, k) : numbered;
-        ok = names_add(&maker->reading->input->knapsack_names, name, strlen(name),
-                       maker->reading->error);
-    }
+    for (uint32_t k = 0; ok && k < count; k++)
+        ok = name_knapsack(maker->reading, names ? name_at(names, k) : NULL);
     return ok;
 }
 

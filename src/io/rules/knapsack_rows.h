@@ -4,6 +4,9 @@
 #include "io/rules/row_maker.h"
 #include "io/table/knapsacks.h"
 
+/** Adds a knapsack to the input. With no name, it goes by its number. */
+bool name_knapsack(struct reading *reading, const char *name);
+
 /** Gives the input the knapsacks' names, and reserves their rows. */
 bool prepare_knapsacks(struct row_maker *maker, const struct knapsack_table *knapsacks);
 
