@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 ROOT = Path(__file__).resolve().parents[1]
 MOCHILA = os.environ.get("MOCHILA", str(ROOT / "build/release/mochila"))
+NO_SOLUTION = 3  # an exit status that still comes with a result
 
 Result = dict[str, Any]
 Entry = dict[str, str]
@@ -47,9 +48,13 @@ def on_one_core(jobs: int, work: Callable[[Task], Figure], tasks: list[Task]) ->
 
 
 def solve(*arguments: object, launcher: Sequence[object] = ()) -> Result:
-    result: Result = json.loads(
-        output_of(*launcher, MOCHILA, "solve", *arguments, "--json", "--quiet")
-    )
+    try:
+        text = output_of(*launcher, MOCHILA, "solve", *arguments, "--json", "--quiet")
+    except subprocess.CalledProcessError as failure:
+        if failure.returncode != NO_SOLUTION:
+            raise
+        text = failure.stdout
+    result: Result = json.loads(text)
     return result
 
 
