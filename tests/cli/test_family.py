@@ -114,6 +114,10 @@ def test_a_file_that_fits_two_layouts():
     assert done.stdout.startswith("value    5 ")
 
 
+def test_a_gk_file_with_no_optimum_is_not_one_with_no_demands():
+    assert model_of("3 1 0\n5 4 3\n1 2 3\n4\n")[1] == ""
+
+
 FAULTS = [
     ("khan", "\n2\n", "\n3\n", ":6: expected the group number 2, but found 3"),
     ("khan", "5 2 2", "5 2", ":5: row 2 of the numbers of a group has 2 numbers, not 3"),

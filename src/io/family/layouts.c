@@ -122,7 +122,7 @@ void take_mdmkp(struct family_draft *draft) {
     bool has_cases = draft->is_counted;
     uint32_t items = walk_count(walk, "item count", 1);
     uint32_t rows = walk_count(walk, "capacity count", 1);
-    uint32_t demands = has_cases ? rows : walk_count(walk, "demand count", 0);
+    uint32_t demands = has_cases ? rows : walk_count(walk, "demand count", 1);
     const char **values = has_cases ? NULL : walk_list(walk, items, "values");
     const char **weights = walk_table(walk, rows, items, "weights");
     const char **capacities = walk_list(walk, rows, "capacities");
