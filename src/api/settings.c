@@ -42,6 +42,10 @@ struct input_options input_options_from(const struct option_value *options) {
         .knapsacks_encoding = options[OPTION_KNAPSACKS_ENCODING].text,
         .knapsacks_sheet = options[OPTION_KNAPSACKS_SHEET].text,
         .knapsacks_mark = (enum decimal_mark)options[OPTION_KNAPSACKS_MARK].number,
+        .pairs = options[OPTION_PAIRS].text,
+        .pairs_encoding = options[OPTION_PAIRS_ENCODING].text,
+        .pairs_sheet = options[OPTION_PAIRS_SHEET].text,
+        .pairs_mark = (enum decimal_mark)options[OPTION_PAIRS_MARK].number,
     };
 }
 

@@ -44,8 +44,8 @@ static bool take_start(struct solve_call *run, struct error *error) {
 
 /* Options that change the problem would otherwise be ignored in silence. */
 static bool check_read_with(const struct solve_call *run, struct error *error) {
-    static const enum option_id changing[] = {OPTION_CAPACITY, OPTION_MINIMIZE, OPTION_RULE,
-                                              OPTION_RULE_FILE, OPTION_KNAPSACKS};
+    static const enum option_id changing[] = {OPTION_CAPACITY,  OPTION_MINIMIZE,  OPTION_RULE,
+                                              OPTION_RULE_FILE, OPTION_KNAPSACKS, OPTION_PAIRS};
     for (size_t i = 0; i < COUNT_OF(changing); i++) {
         const struct option_value *now = &run->options->values[changing[i]];
         const struct option_value *then = &run->instance->options[changing[i]];

@@ -80,7 +80,7 @@ bool check_outputs(const struct named_file *outputs, size_t output_count,
 bool check_outputs_of(const struct arguments *arguments, const struct named_file *outputs,
                       size_t output_count, const struct named_file *inputs, size_t input_count,
                       struct error *error) {
-    static const enum option_id read[] = {OPTION_RULE_FILE, OPTION_KNAPSACKS};
+    static const enum option_id read[] = {OPTION_RULE_FILE, OPTION_KNAPSACKS, OPTION_PAIRS};
     for (size_t i = 0; i < COUNT_OF(read); i++) {
         const struct option_value *files = &arguments->options[read[i]];
         for (uint32_t use = 0; use < files->use_count; use++)

@@ -132,6 +132,10 @@ static int128 add_pairs(int128 sum, struct pairs pairs, const struct selection *
     return sum;
 }
 
+int64_t pairs_value(struct pairs pairs, const struct selection *selection) {
+    return (int64_t)add_pairs(0, pairs, selection);
+}
+
 static int128 worth_of(const struct objective *objective, const struct selection *selection) {
     return add_pairs(sum_dense(objective->values, selection) + objective->constant,
                      objective->pairs, selection);

@@ -14,6 +14,9 @@ bool check_rules(const struct input *input, const struct selection *selection, i
 bool selection_value(const struct objective *objective, const struct selection *selection,
                      int64_t *value, struct error *error);
 
+/** What some of a finished model's pairs add to a feasible selection. */
+int64_t pairs_value(struct pairs pairs, const struct selection *selection);
+
 /** True if they are worth exactly `value`. */
 bool check_value(const struct objective *objective, const struct selection *selection,
                  int64_t value, struct error *error);

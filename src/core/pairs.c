@@ -48,3 +48,20 @@ bool settle_pairs(struct model *model, struct error *error) {
     pairs->count = kept;
     return true;
 }
+
+static size_t count_before(struct pairs pairs, uint32_t item) {
+    size_t low = 0, high = pairs.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (pairs.at[middle].first < item)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+struct pairs pairs_from(struct pairs pairs, uint32_t item) {
+    size_t start = count_before(pairs, item);
+    return (struct pairs){pairs.at + start, count_before(pairs, item + 1) - start};
+}

@@ -2,6 +2,7 @@
 
 #include "io/rules/any_layout.h"
 #include "io/scaling.h"
+#include "io/table/pair_table.h"
 #include "io/written_pairs.h"
 
 #include <stdlib.h>
@@ -34,7 +35,8 @@ bool format_read(struct reading *reading) {
                (column_uses_add(uses, swapped, USE_VALUE, reading->error) &&
                 column_uses_add(uses, !swapped, USE_WEIGHT, reading->error))) &&
               (reading->input->model.objective_count || columns_to_input(reading)) &&
-              (reading->format->has_table || apply_to_any_layout(reading)) && scale_pairs(reading);
+              (reading->format->has_table || apply_to_any_layout(reading)) &&
+              read_pair_table(reading) && scale_pairs(reading);
     arena_free(&reading->arena);
     free(reading->weights);
     free(reading->given);

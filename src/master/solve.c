@@ -230,8 +230,8 @@ static bool prepare(struct rank_run *run, const struct model *model, const struc
     return ok;
 }
 
-bool solve(struct session *session, const struct model *model, const struct request *request,
-           deliver_function *deliver, struct error *error) {
+bool solve_linear(struct session *session, const struct model *model, const struct request *request,
+                  deliver_function *deliver, struct error *error) {
     struct rank_run run = {session, .deliver = deliver, .start = clock_seconds()};
     run.search_start = run.start; /* with no search, all of the time goes into the proof */
     session->pump.handle = handle;

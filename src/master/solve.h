@@ -11,3 +11,7 @@ typedef bool deliver_function(const struct result *result, void *context, struct
  * same error. If ranks stop answering and the session may abandon them, it delivers what it has. */
 bool solve(struct session *session, const struct model *model, const struct request *request,
            deliver_function *deliver, struct error *error);
+
+/** The same for a model with no pair values. */
+bool solve_linear(struct session *session, const struct model *model, const struct request *request,
+                  deliver_function *deliver, struct error *error);

@@ -91,8 +91,6 @@ static bool refuse_shape(uint32_t id, const char *obstacle, struct error *error)
 bool method_recipe(uint32_t id, const struct model *model, enum form form, struct recipe *recipe,
                    struct error *error) {
     const struct method *named = rows[id].search;
-    if (has_pairs(model))
-        return FAIL(error, ERROR_INPUT, "no method takes pair values yet");
     bool is_plain = has_knapsack_shape(model);
     struct restatement restated = {0};
     form = named ? form_of(named) : form;

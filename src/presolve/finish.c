@@ -72,7 +72,7 @@ static bool check_small_sums(const struct input *input, struct error *error) {
         const struct pair *pair = overflowing_pair(model, objective->pairs, &sum);
         if (pair)
             return FAIL(error, ERROR_INPUT,
-                        "the pair values can add up past 58 bits, at %s with %s; %s",
+                        "the pair values can add up past 57 bits, at %s with %s; %s",
                         item_label(input, pair->first, item_text),
                         item_label(input, pair->second, row_text), advice);
         if ((item = overflowing_item(model, &values, sum)) != NO_INDEX)

@@ -1,5 +1,7 @@
 /* A result as a table: a row for each item taken, whose columns add up to the result's. */
 #include "core/arrays.h"
+#include "core/check.h"
+#include "core/pairs.h"
 #include "io/csv_text.h"
 #include "report/instance.h"
 #include "report/result.h"
@@ -65,7 +67,9 @@ static int64_t coefficient_of(const struct row *row, uint32_t item) {
 }
 
 static void write_item(FILE *file, const struct input *input, const struct rule_columns *columns,
-                       uint32_t item, int64_t count) {
+                       const struct selection *selection, uint32_t place) {
+    uint32_t item = selection->items[place];
+    int64_t count = selection_count(selection, place);
     const struct objective *objective = &input->model.objectives[0];
     uint32_t knapsacks = knapsack_count(input);
     const char *name = name_at(&input->item_names, item / knapsacks);
@@ -77,6 +81,11 @@ static void write_item(FILE *file, const struct input *input, const struct rule_
     }
     fprintf(file, ",%" PRId64 ",", count);
     write_decimal(file, in_own_sign(objective, count * objective->values[item]), objective->scale);
+    if (has_pairs(&input->model)) {
+        int64_t with_later = pairs_value(pairs_from(objective->pairs, item), selection);
+        fputc(',', file);
+        write_decimal(file, in_own_sign(objective, with_later), objective->scale);
+    }
     for (uint32_t i = 0; i < columns->count; i++) {
         const struct row *row = &input->model.rows[columns->rows[i]];
         fputc(',', file);
@@ -90,12 +99,12 @@ static void write_listed(FILE *file, const struct input *input, const struct rul
                          size_t number, const struct selection *selection) {
     for (uint32_t i = 0; i < selection->count; i++) {
         fprintf(file, "%zu,", number);
-        write_item(file, input, columns, selection->items[i], selection_count(selection, i));
+        write_item(file, input, columns, selection, i);
     }
     if (selection->count > 0)
         return;
     fprintf(file, "%zu,,,%s0,0", number, input->knapsack_names.count ? "," : "");
-    for (uint32_t i = 0; i < columns->count; i++)
+    for (uint32_t i = 0; i < columns->count + has_pairs(&input->model); i++)
         fputs(",0", file);
     fputc('\n', file);
 }
@@ -105,8 +114,9 @@ void report_csv(FILE *file, const struct solve_report *report) {
     const struct selection *selection = &report->answer->result.selection;
     const struct shortlist *best = &report->answer->result.best;
     struct rule_columns columns = choose_columns(input, best->wanted > 0);
-    fprintf(file, "%sitem,name,%scount,value", best->wanted ? "solution," : "",
-            input->knapsack_names.count ? "knapsack," : "");
+    fprintf(file, "%sitem,name,%scount,value%s", best->wanted ? "solution," : "",
+            input->knapsack_names.count ? "knapsack," : "",
+            has_pairs(&input->model) ? ",pairs" : "");
     for (uint32_t i = 0; i < columns.count; i++) {
         fputc(',', file);
         write_rule_title(file, input, &columns, columns.rows[i]);
@@ -115,5 +125,5 @@ void report_csv(FILE *file, const struct solve_report *report) {
     for (size_t place = 0; place < best->count; place++)
         write_listed(file, input, &columns, place + 1, &best->entries[place].solution.selection);
     for (uint32_t i = 0; !best->wanted && i < selection->count; i++)
-        write_item(file, input, &columns, selection->items[i], selection_count(selection, i));
+        write_item(file, input, &columns, selection, i);
 }

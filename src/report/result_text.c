@@ -1,3 +1,4 @@
+#include "core/check.h"
 #include "core/decimal.h"
 #include "core/sort.h"
 #include "presolve/knapsack.h"
@@ -175,7 +176,17 @@ static bool has_only_weights(const struct input *input) {
     return !input->has_rules && has_knapsack_shape(&input->model);
 }
 
+static void print_pairs(FILE *file, const struct objective *objective,
+                        const struct selection *selection) {
+    char number[DECIMAL_TEXT_SIZE];
+    int64_t value = in_own_sign(objective, pairs_value(objective->pairs, selection));
+    fprintf(file, "pairs    %s of that value\n",
+            decimal_format(value, objective->scale.places, number));
+}
+
 static void print_solution(FILE *file, const struct input *input, const struct result *result) {
+    if (has_pairs(&input->model))
+        print_pairs(file, &input->model.objectives[0], &result->selection);
     if (input->model.row_count <= WEIGHTS_ON_A_LINE && has_only_weights(input))
         print_weights(file, input, result->totals);
     else

@@ -214,11 +214,31 @@ static void the_best_solutions_are_listed_in_order(void **state) {
     mochila_instance_free(instance);
 }
 
+static void pairs_add_up_and_must_have_their_items(void **state) {
+    (void)state;
+    const int64_t costs[] = {3, 4, 5};
+    mochila_pair pairs[] = {{2, 1, -4}, {0, 1, 1}, {1, 2, -7}};
+    const mochila_model model = {MOCHILA_MINIMIZE, 3, costs, .pair_count = 3, .pairs = pairs};
+    mochila_instance *instance;
+    mochila_result *result;
+    mochila_error error;
+    assert_ok(mochila_instance_create_model(&model, &instance, &error));
+    assert_ok(mochila_solve(instance, NULL, &result, &error));
+    assert_int_equal(mochila_result_outcome(result), MOCHILA_OPTIMAL);
+    assert_int_equal(mochila_result_value(result), -2);
+    mochila_result_free(result);
+    mochila_instance_free(instance);
+    pairs[1].second = 3;
+    assert_int_equal(mochila_instance_create_model(&model, &instance, &error), MOCHILA_ERROR_INPUT);
+    assert_non_null(strstr(error.message, "pair 2 is past"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(results_agree_with_enumeration),
         cmocka_unit_test(names_and_decimals_come_back),
         cmocka_unit_test(a_bad_model_is_refused_with_its_cause),
+        cmocka_unit_test(pairs_add_up_and_must_have_their_items),
         cmocka_unit_test(the_best_solutions_are_listed_in_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -53,7 +53,7 @@ bool sheet_open(struct sheet *sheet, const char *path, struct encoding encoding,
         return false;
     struct header_candidate found = search_source(source, &wanted);
     bool titled = found.score >= (found.delimiter == ' ' ? IS_CONFIRMED_HEADER : IS_HEADER);
-    if (!titled && !source->is_sheet)
+    if (!titled && !source->is_sheet && (found.score < 1 || found.delimiter == ' '))
         found.delimiter = likeliest_delimiter(source, found.delimiter);
     rows_open(&sheet->row, source, found.place, found.delimiter);
     sheet->row.cuts_long_lines = true;

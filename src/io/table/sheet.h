@@ -1,5 +1,5 @@
-/* A table that is no list of items: points, optima or a study's runs. Its header, rows and numbers
- * are found by the same code as those of items. */
+/* A table that is no list of items: points, pairs, optima or a study's runs. Its header, rows and
+ * numbers are found by the same code as those of items. */
 #pragma once
 
 #include "io/load.h"
@@ -24,9 +24,9 @@ struct sheet {
     uint32_t numeric_count;
 };
 
-/** With no row that `judge` takes for a header, the delimiter is the one that best parts the
- * numbers, and empty cells are dropped. `judge` also picks a workbook's sheet if `choice` names
- * none. After success, call sheet_close. */
+/** With no row that `judge` takes for a header, empty cells are dropped. If it knows no row at all,
+ * the delimiter is the one that best parts the numbers. `judge` also picks a workbook's sheet if
+ * `choice` names none. After success, call sheet_close. */
 bool sheet_open(struct sheet *sheet, const char *path, struct encoding encoding,
                 struct sheet_choice choice, header_judge *judge, const void *context,
                 struct error *error);

@@ -159,6 +159,8 @@ const char *join_problem_open(struct join_problem *problem, const struct model *
     *problem = (struct join_problem){model, .rows = FIRST_RESOURCE};
     struct sorting job = {.problem = problem};
     struct arena *arena = &problem->arena;
+    if (has_pairs(model))
+        return "pair values";
     if (model->items > MOST_ITEMS)
         return "over 100,000 items";
     if ((*failed =

@@ -1,0 +1,191 @@
+#include "io/table/pair_table.h"
+
+#include "io/rules/groups.h"
+#include "io/rules/nearest.h"
+#include "io/table/sheet.h"
+#include "io/table/titles.h"
+#include "io/written_pairs.h"
+
+enum { FIRST, SECOND, VALUE, PAIR_COLUMNS };
+
+struct pair_reader {
+    struct reading *reading;
+    struct sheet sheet;
+    size_t columns[PAIR_COLUMNS];
+    struct groups exactly, alike; /* the items by name */
+    struct dictionary seen;       /* the pairs, each with its line */
+    size_t *lines, line_room;
+};
+
+#define REFUSE(reader, ...) FAIL_IN_ROW(&(reader)->sheet.row, (reader)->reading->error, __VA_ARGS__)
+
+static struct item_list items_named(const struct pair_reader *reader, const char *name) {
+    const struct groups *groups = &reader->exactly;
+    if (!groups->starts)
+        return (struct item_list){0};
+    uint32_t group = groups_find(groups, span_of(name));
+    if (group == NO_INDEX)
+        group = groups_find(groups = &reader->alike, span_of(name));
+    return group == NO_INDEX ? (struct item_list){0} : group_items(groups, group);
+}
+
+static size_t value_column(const struct names *titles) {
+    size_t rival;
+    return find_title(titles, "value", SAME_ROLE, &rival);
+}
+
+/* A row that names an item is a pair, even if its value is bad. */
+static int judge_header(const struct rows *row, const void *reader) {
+    size_t titles = 0, numbers = 0, items = 0;
+    for (size_t column = 0; column < row->cells.count; column++) {
+        const char *cell = row_cell(row, column);
+        titles += *cell != '\0';
+        numbers += is_numeral(cell);
+        items += items_named(reader, cell).count;
+    }
+    if (titles < PAIR_COLUMNS || *row->place.at == '#')
+        return 0;
+    bool has_value_title = value_column(&row->cells) != NO_COLUMN;
+    return numbers == 0 && (items == 0 || has_value_title) ? IS_HEADER : numbers > 0;
+}
+
+/* Of three titled columns, the value's is the last unless a title says otherwise. Among more, the
+ * items are in the two before it. */
+static bool choose_columns(struct pair_reader *reader) {
+    const struct sheet *sheet = &reader->sheet;
+    size_t *columns = reader->columns, value = value_column(&sheet->titles), others = 0;
+    for (size_t column = sheet->titles.count; value == NO_COLUMN && column-- > 0;)
+        value = *name_at(&sheet->titles, column) ? column : NO_COLUMN;
+    for (size_t column = 0; column < sheet->titles.count; column++) {
+        if (column == value || !*name_at(&sheet->titles, column))
+            continue;
+        if (++others <= 2 || column < value) {
+            columns[FIRST] = columns[SECOND];
+            columns[SECOND] = column;
+        }
+    }
+    columns[VALUE] = value;
+    if (others == 2)
+        return true;
+    if (value_column(&sheet->titles) == NO_COLUMN || columns[SECOND] > value)
+        return FAIL_AT(&sheet->source, sheet->header.at, reader->reading->error,
+                       "among more than three columns, title one \"value\", and put the two items "
+                       "just before it");
+    warn_user(reader->reading->warnings,
+              "%s: the pairs are in columns \"%.40s\" and \"%.40s\"; others are left out",
+              sheet->source.name, name_at(&sheet->titles, columns[FIRST]),
+              name_at(&sheet->titles, columns[SECOND]));
+    return true;
+}
+
+static bool find_item(const struct pair_reader *reader, const char *cell, uint32_t *item) {
+    const struct input *input = reader->reading->input;
+    struct item_list named = items_named(reader, cell);
+    if (!*cell)
+        return REFUSE(reader, "the pair lacks an item");
+    if (input->item_names.count == 0)
+        return (!*field_end(cell) && (*item = peek_count(cell) - 1) < user_items(input)) ||
+               REFUSE(reader, "\"%.40s\" is no item: they have no names, and go from 1 to %u", cell,
+                      user_items(input));
+    if (named.count > 1)
+        return REFUSE(reader, "\"%.40s\" could be item %u or item %u; give them different names",
+                      cell, named.at[0] + 1, named.at[1] + 1);
+    if (named.count == 1) {
+        *item = named.at[0];
+        return true;
+    }
+    char hint[2 * NEAREST_SIZE];
+    struct nearest nearest = nearest_among(&input->item_names, cell);
+    return REFUSE(reader, "\"%.40s\" is no item's name in %s%s", cell,
+                  reader->reading->source->name, nearest_hint(&nearest, hint));
+}
+
+/* A second listing may be meant to add to the first, to replace it, or to mirror it. */
+static bool check_new(struct pair_reader *reader, uint32_t first, uint32_t second) {
+    uint32_t key[] = {min_u32(first, second), max_u32(first, second)};
+    uint32_t known = reader->seen.count, number = dictionary_add(&reader->seen, key, sizeof key);
+    if (number == NO_INDEX || !GROW(reader->lines, reader->line_room, (size_t)number + 1))
+        return out_of_memory(reader->reading->error);
+    if (number < known)
+        return REFUSE(reader, "this pair is also on line %zu; list each once, in either order",
+                      reader->lines[number]);
+    reader->lines[number] = reader->sheet.row.place.line;
+    return first != second ||
+           REFUSE(reader, "an item cannot pair with itself; add this to its own value");
+}
+
+static bool read_pair(struct pair_reader *reader) {
+    struct reading *reading = reader->reading;
+    const struct rows *row = &reader->sheet.row;
+    const char *value = row_cell(row, reader->columns[VALUE]);
+    const char *other = row_cell(row, reader->columns[SECOND]);
+    size_t width = max_u64(reader->sheet.titles.count, PAIR_COLUMNS);
+    uint32_t first = 0, second = 0;
+    char *kept;
+    if (!*other && summary_label(row_cell(row, reader->columns[FIRST])) == SAYS_TOTAL)
+        return true;
+    if (row_extent(row) > width || row->cells.count < PAIR_COLUMNS)
+        return REFUSE(reader, "expected two items and a value, but the row has %zu cell%s",
+                      row_extent(row), row_extent(row) == 1 ? "" : "s");
+    if (!find_item(reader, row_cell(row, reader->columns[FIRST]), &first) ||
+        !find_item(reader, other, &second) || !check_new(reader, first, second))
+        return false;
+    if (!decimal_parse(value, &(struct decimal){0}))
+        return REFUSE(reader, "the value \"%.40s\" is not a number", value);
+    if (!NEW_IN(&reading->arena, kept, strlen(value) + 1))
+        return out_of_memory(reading->error);
+    memcpy(kept, value, strlen(value) + 1);
+    return add_pair(reading, (struct term){kept, first, false}, second, false);
+}
+
+static bool read_rows(struct pair_reader *reader) {
+    struct reading *reading = reader->reading;
+    struct sheet *sheet = &reader->sheet;
+    struct mark_choice mark = {reading->options->pairs_mark, "--pairs-decimal-mark"};
+    if (sheet->titles.count > 0 && !choose_columns(reader))
+        return false;
+    const char *title = name_at(&sheet->titles, reader->columns[VALUE]);
+    sheet_expect_numbers(sheet, reader->columns[VALUE], title ? title : "value");
+    bool ok =
+        sheet_decide_marks(sheet, mark, sheet->row.delimiter, reading->warnings, reading->error);
+    for (enum row_status status; ok && (status = sheet_next(sheet, reading->error)) != ROWS_OVER;)
+        ok = status == ROW_READ && read_pair(reader);
+    if (ok && reading->pairs.count == 0)
+        warn_user(reading->warnings, "%s holds no pairs", sheet->source.name);
+    return ok;
+}
+
+static bool check_suits(const struct reading *reading) {
+    const char *obstacle = reading->input->model.objective_count > 1 ? "several objectives"
+                           : knapsack_count(reading->input) > 1      ? "several knapsacks"
+                           : reading->pairs.count > 0                ? "pair values of its own"
+                                                                     : NULL;
+    return !obstacle || FAIL(reading->error, ERROR_INPUT,
+                             "--pairs cannot go with a model that has %s", obstacle);
+}
+
+bool read_pair_table(struct reading *reading) {
+    const struct input_options *options = reading->options;
+    const struct names *names = &reading->input->item_names;
+    struct pair_reader reader = {reading, .columns = {FIRST, SECOND, VALUE}};
+    struct encoding encoding = {options->pairs_encoding, .option = "--pairs-encoding"};
+    struct sheet_choice choice = {options->pairs_sheet, "--pairs-sheet",
+                                  .warnings = reading->warnings};
+    if (!options->pairs)
+        return true;
+    bool ok =
+        check_suits(reading) &&
+        (names->count == 0 || (groups_make(&reader.exactly, names, GROUP_EXACTLY, reading->error) &&
+                               groups_make(&reader.alike, names, GROUP_ALIKE, reading->error))) &&
+        sheet_open(&reader.sheet, options->pairs, encoding, choice, judge_header, &reader,
+                   reading->error);
+    if (ok) {
+        ok = read_rows(&reader);
+        sheet_close(&reader.sheet);
+    }
+    groups_free(&reader.exactly);
+    groups_free(&reader.alike);
+    dictionary_free(&reader.seen);
+    free(reader.lines);
+    return ok;
+}

@@ -1,0 +1,98 @@
+#include "presolve/pair_shares.h"
+
+enum { FEWEST_PASSES = 8, MOST_PASSES = 400, VISITED_PAIRS = 50000000 };
+
+struct sharing {
+    const struct model *model;
+    struct pairs pairs;
+    double *shares;       /* by pair: what goes to its first item */
+    double *loads, *uses; /* by item: its value with its shares, and its use of the resources */
+};
+
+static int64_t range_of(const struct model *model, uint32_t item) {
+    return item_upper(model, item) - item_lower(model, item);
+}
+
+/* Otherwise all of it goes to the item with fewer counts, which needs fewer binary digits. */
+static bool is_divided(const struct model *model, struct pair pair) {
+    return pair.first != pair.second && range_of(model, pair.first) == range_of(model, pair.second);
+}
+
+static void begin_with_halves(struct sharing *job) {
+    for (size_t i = 0; i < job->pairs.count; i++) {
+        struct pair pair = job->pairs.at[i];
+        bool to_first = range_of(job->model, pair.first) <= range_of(job->model, pair.second);
+        job->shares[i] = (double)pair.value * (is_divided(job->model, pair) ? 0.5 : to_first);
+        job->loads[pair.first] += job->shares[i];
+        job->loads[pair.second] += (double)pair.value - job->shares[i];
+    }
+}
+
+/* Moves each gain towards the item that has less load for its use. As the loads even out, a
+ * knapsack of them nears the relaxation that has a variable for every pair. */
+static void even_out(struct sharing *job) {
+    for (size_t i = 0; i < job->pairs.count; i++) {
+        struct pair pair = job->pairs.at[i];
+        if (pair.value < 0 || !is_divided(job->model, pair))
+            continue;
+        double *first = &job->loads[pair.first], *second = &job->loads[pair.second];
+        double first_use = job->uses[pair.first], second_use = job->uses[pair.second];
+        double share =
+            job->shares[i] + (*second * first_use - *first * second_use) / (first_use + second_use);
+        share = share < 0 ? 0 : share > (double)pair.value ? (double)pair.value : share;
+        *first += share - job->shares[i];
+        *second -= share - job->shares[i];
+        job->shares[i] = share;
+    }
+}
+
+static void append(struct row *sum, uint32_t item, int64_t share) {
+    if (share != 0 && sum->items) {
+        sum->items[sum->size] = item;
+        sum->coefficients[sum->size] = share;
+    }
+    sum->size += share != 0;
+}
+
+/* Into sums that have no arrays yet, it only counts. The order of the pairs makes each sum rise. */
+static void deal_shares(const struct sharing *job, struct row *sums) {
+    for (size_t i = 0; i < job->pairs.count; i++) {
+        struct pair pair = job->pairs.at[i];
+        double size = job->shares[i] * (pair.value < 0 ? -1 : 1);
+        int64_t share = size >= (double)llabs(pair.value)
+                            ? pair.value
+                            : (int64_t)(size + 0.5) * (pair.value < 0 ? -1 : 1);
+        append(&sums[pair.first], pair.second, share);
+        append(&sums[pair.second], pair.first, pair.value - share);
+    }
+}
+
+static bool make_sums(const struct sharing *job, struct row *sums, struct arena *arena) {
+    deal_shares(job, sums);
+    for (struct row *sum = sums; sum < sums + job->model->items; sum++) {
+        if (sum->size > 0 &&
+            !(NEW_IN(arena, sum->items, sum->size) && NEW_IN(arena, sum->coefficients, sum->size)))
+            return false;
+        sum->size = 0;
+    }
+    deal_shares(job, sums);
+    return true;
+}
+
+struct row *share_pairs(const struct resources *resources, struct arena *arena) {
+    const struct model *model = resources->model;
+    struct sharing job = {model, .pairs = model->objectives[0].pairs};
+    struct row *sums;
+    if (!NEW_IN(arena, job.shares, job.pairs.count) || !NEW_IN(arena, job.loads, model->items) ||
+        !NEW_IN(arena, job.uses, model->items) || !NEW_IN(arena, sums, model->items))
+        return NULL;
+    for (uint32_t item = 0; item < model->items; item++) {
+        job.loads[item] = (double)model->objectives[0].values[item];
+        job.uses[item] = resource_use(resources, item);
+    }
+    begin_with_halves(&job);
+    size_t passes = min_u64(FEWEST_PASSES + VISITED_PAIRS / job.pairs.count, MOST_PASSES);
+    for (size_t pass = 0; pass < passes; pass++)
+        even_out(&job);
+    return make_sums(&job, sums, arena) ? sums : NULL;
+}
