@@ -63,7 +63,7 @@ static bool take_pairs(struct model *model, const mochila_model *given, struct e
                         given->items);
         if (pair.value == INT64_MIN)
             return FAIL(error, ERROR_INPUT, "the value of pair %zu passes 63 bits", i + 1);
-        objective->pairs.at[objective->pairs.count++] = (struct pair){
+        objective->pairs.at[objective->pairs.count++] = (struct item_pair){
             (uint32_t)pair.first, (uint32_t)pair.second, in_own_sign(objective, pair.value)};
     }
     return settle_pairs(model, error);

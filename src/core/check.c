@@ -122,7 +122,7 @@ static int64_t count_of(const struct selection *selection, uint32_t item) {
 
 static int128 add_pairs(int128 sum, struct pairs pairs, const struct selection *selection) {
     for (size_t i = 0; i < pairs.count && can_grow(sum); i++) {
-        struct pair pair = pairs.at[i];
+        struct item_pair pair = pairs.at[i];
         int128 times = count_of(selection, pair.first);
         times *= times ? count_of(selection, pair.second) : 0;
         if (!fits_63_bits(times))

@@ -30,7 +30,7 @@ struct row {
 };
 
 /** It adds value x the count of `first` x the count of `second`. */
-struct pair {
+struct item_pair {
     uint32_t first, second;
     int64_t value;
 };
@@ -38,7 +38,7 @@ struct pair {
 /** They rise by `first` and then by `second`, with no repeats and no zeros, and first <= second.
  * Only a model with one objective has any. */
 struct pairs {
-    struct pair *at;
+    struct item_pair *at;
     size_t count;
 };
 

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-static uint64_t key_of(const struct pair *pair) {
+static uint64_t key_of(const struct item_pair *pair) {
     return (uint64_t)pair->first << 32 | pair->second;
 }
 
@@ -14,9 +14,9 @@ static int compare_pairs(const void *left, const void *right) {
 
 static void sort_pairs(struct pairs *pairs) {
     bool rises = true;
-    for (struct pair *pair = pairs->at; pair < pairs->at + pairs->count; pair++) {
-        *pair = (struct pair){min_u32(pair->first, pair->second),
-                              max_u32(pair->first, pair->second), pair->value};
+    for (struct item_pair *pair = pairs->at; pair < pairs->at + pairs->count; pair++) {
+        *pair = (struct item_pair){min_u32(pair->first, pair->second),
+                                   max_u32(pair->first, pair->second), pair->value};
         rises &= pair == pairs->at || key_of(pair - 1) <= key_of(pair);
     }
     if (!rises)
@@ -31,7 +31,7 @@ bool settle_pairs(struct model *model, struct error *error) {
         return true;
     sort_pairs(pairs);
     for (size_t next = 0; next < pairs->count;) {
-        struct pair pair = pairs->at[next];
+        struct item_pair pair = pairs->at[next];
         bool is_linear = pair.first == pair.second && item_lower(model, pair.first) >= 0 &&
                          item_upper(model, pair.first) <= 1;
         int128 sum = is_linear ? objective->values[pair.first] : 0;
@@ -43,7 +43,7 @@ bool settle_pairs(struct model *model, struct error *error) {
         if (is_linear)
             objective->values[pair.first] = (int64_t)sum;
         else if (sum != 0)
-            pairs->at[kept++] = (struct pair){pair.first, pair.second, (int64_t)sum};
+            pairs->at[kept++] = (struct item_pair){pair.first, pair.second, (int64_t)sum};
     }
     pairs->count = kept;
     return true;

@@ -79,7 +79,7 @@ static bool join_objective(struct row_scaling *scaled) {
     for (size_t i = 0; fits && i < reading->pairs.count; i++) {
         struct pair_partner partner = reading->pairs.partners[i];
         fits = rescale(&scaled->numbers[i], scaled->scale.places, partner.halved, &scale);
-        objective->pairs.at[objective->pairs.count++] = (struct pair){
+        objective->pairs.at[objective->pairs.count++] = (struct item_pair){
             reading->pairs.terms[i].item, partner.item, in_own_sign(objective, scaled->numbers[i])};
     }
     if (fits && scale.rounded && reading->options->decimals < 0)

@@ -44,10 +44,10 @@ static bool is_surely_small(const struct row *row, uint64_t largest_of_all) {
 }
 
 /* Adds the pairs to `sum`. NULL if it stays small, and otherwise the pair at which it does not. */
-static const struct pair *overflowing_pair(const struct model *model, struct pairs pairs,
-                                           uint64_t *sum) {
+static const struct item_pair *overflowing_pair(const struct model *model, struct pairs pairs,
+                                                uint64_t *sum) {
     for (size_t i = 0; i < pairs.count; i++) {
-        const struct pair *pair = &pairs.at[i];
+        const struct item_pair *pair = &pairs.at[i];
         uint128 times =
             (uint128)largest_count(model, pair->first) * largest_count(model, pair->second);
         if (times >= SUM_LIMIT ||
@@ -69,7 +69,7 @@ static bool check_small_sums(const struct input *input, struct error *error) {
         uint64_t sum = magnitude(objective->constant);
         if (sum >= SUM_LIMIT)
             return FAIL(error, ERROR_INPUT, "the objective's constant passes 61 bits");
-        const struct pair *pair = overflowing_pair(model, objective->pairs, &sum);
+        const struct item_pair *pair = overflowing_pair(model, objective->pairs, &sum);
         if (pair)
             return FAIL(error, ERROR_INPUT,
                         "the pair values can add up past 57 bits, at %s with %s; %s",

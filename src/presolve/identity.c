@@ -58,7 +58,7 @@ static uint64_t absorb_any(uint64_t hash, const struct model *model) {
     for (uint32_t row = 0; row < model->row_count; row++)
         hash = absorb_sparsely(hash, &model->rows[row]);
     for (size_t i = 0; i < objective->pairs.count; i++) {
-        struct pair pair = objective->pairs.at[i];
+        struct item_pair pair = objective->pairs.at[i];
         hash = hash_absorb(hash_absorb(hash_absorb(hash, pair.first), pair.second), pair.value);
     }
     return hash;

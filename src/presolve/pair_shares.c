@@ -14,13 +14,13 @@ static int64_t range_of(const struct model *model, uint32_t item) {
 }
 
 /* Otherwise all of it goes to the item with fewer counts, which needs fewer binary digits. */
-static bool is_divided(const struct model *model, struct pair pair) {
+static bool is_divided(const struct model *model, struct item_pair pair) {
     return pair.first != pair.second && range_of(model, pair.first) == range_of(model, pair.second);
 }
 
 static void begin_with_halves(struct sharing *job) {
     for (size_t i = 0; i < job->pairs.count; i++) {
-        struct pair pair = job->pairs.at[i];
+        struct item_pair pair = job->pairs.at[i];
         bool to_first = range_of(job->model, pair.first) <= range_of(job->model, pair.second);
         job->shares[i] = (double)pair.value * (is_divided(job->model, pair) ? 0.5 : to_first);
         job->loads[pair.first] += job->shares[i];
@@ -32,7 +32,7 @@ static void begin_with_halves(struct sharing *job) {
  * knapsack of them nears the relaxation that has a variable for every pair. */
 static void even_out(struct sharing *job) {
     for (size_t i = 0; i < job->pairs.count; i++) {
-        struct pair pair = job->pairs.at[i];
+        struct item_pair pair = job->pairs.at[i];
         if (pair.value < 0 || !is_divided(job->model, pair))
             continue;
         double *first = &job->loads[pair.first], *second = &job->loads[pair.second];
@@ -57,7 +57,7 @@ static void append(struct row *sum, uint32_t item, int64_t share) {
 /* Into sums that have no arrays yet, it only counts. The order of the pairs makes each sum rise. */
 static void deal_shares(const struct sharing *job, struct row *sums) {
     for (size_t i = 0; i < job->pairs.count; i++) {
-        struct pair pair = job->pairs.at[i];
+        struct item_pair pair = job->pairs.at[i];
         double size = job->shares[i] * (pair.value < 0 ? -1 : 1);
         int64_t share = size >= (double)llabs(pair.value)
                             ? pair.value

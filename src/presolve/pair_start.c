@@ -38,7 +38,7 @@ static bool order_items(struct dropping *job) {
     for (uint32_t item = 0; item < model->items; item++)
         job->scores[item] = (double)objective->values[item];
     for (size_t i = 0; i < objective->pairs.count; i++) {
-        struct pair pair = objective->pairs.at[i];
+        struct item_pair pair = objective->pairs.at[i];
         job->scores[pair.first] += (double)(pair.value * job->counts[pair.second]);
         job->scores[pair.second] += (double)(pair.value * job->counts[pair.first]);
     }

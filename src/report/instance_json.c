@@ -77,7 +77,7 @@ static void put_pairs(struct json *json, const struct objective *objective) {
     json_break(json, 2);
     json_open_list(json, "pairs");
     for (size_t i = 0; i < objective->pairs.count; i++) {
-        struct pair pair = objective->pairs.at[i];
+        struct item_pair pair = objective->pairs.at[i];
         if (i == 0 || pair.first != objective->pairs.at[i - 1].first)
             json_break(json, 4);
         json_open_list(json, NULL);

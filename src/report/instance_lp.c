@@ -68,7 +68,7 @@ static void write_pairs(struct lp_writer *writer, const struct objective *object
         return;
     write_word(writer, "+ [");
     for (size_t i = 0; i < objective->pairs.count; i++) {
-        struct pair pair = objective->pairs.at[i];
+        struct item_pair pair = objective->pairs.at[i];
         write_term(writer, 2 * in_own_sign(objective, pair.value), objective->scale,
                    mip_item_name(&writer->mip, pair.first, name));
         bool is_square = pair.first == pair.second;

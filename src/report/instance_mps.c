@@ -177,7 +177,7 @@ static void write_pairs(const struct mip_file *mip) {
     if (objective->pairs.count > 0)
         fputs("QUADOBJ\n", mip->file);
     for (size_t i = 0; i < objective->pairs.count; i++) {
-        struct pair pair = objective->pairs.at[i];
+        struct item_pair pair = objective->pairs.at[i];
         int64_t entry = in_own_sign(objective, pair.value) * (pair.first == pair.second ? 2 : 1);
         write_line(mip->file, "", mip_item_name(mip, pair.first, first),
                    mip_item_name(mip, pair.second, second),
