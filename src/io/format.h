@@ -34,7 +34,7 @@ extern const struct format orlib_format, gk_format, sac94_format, gk_short_forma
 extern const struct format csv_format, json_format, lp_format, mps_format, pabulib_format;
 extern const struct format mobkp_format, voptlib_format, zitzler_thiele_format;
 extern const struct format mmkp_format, multiple_format, gap_format, dckp_format, mdmkp_format;
-extern const struct format sukp_format;
+extern const struct format qkp_format, sukp_format;
 
 /** Whether the content is plainly in that format. */
 bool is_lp(const struct source *source);

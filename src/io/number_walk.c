@@ -78,18 +78,38 @@ const char **walk_list(struct number_walk *walk, size_t count, const char *what)
     return fields;
 }
 
+/* Whether the first row has a line to itself, or else the next two. Each is `shrink` shorter. */
+static bool has_lines(const struct number_walk *walk, size_t rows, size_t width, size_t shrink) {
+    const char *at = walk->at;
+    return starts_line(walk->source, at) &&
+           (split_line(&at, NULL, 0) == width ||
+            (rows > 2 && split_line(&at, NULL, 0) == width - shrink &&
+             line_fields(at) == width - 2 * shrink));
+}
+
 /* A row of the wrong length shifts all that follows, so it is best reported where it is. */
-const char **walk_table(struct number_walk *walk, size_t rows, size_t width, const char *what) {
+static void check_lines(struct number_walk *walk, size_t rows, size_t width, size_t shrink,
+                        const char *what) {
     struct number_walk ahead = *walk;
-    bool has_lines = starts_line(walk->source, walk->at) && line_fields(walk->at) == width;
-    for (size_t row = 0; has_lines && row < rows && !walk->failed && !is_at_end(&ahead); row++) {
+    if (!has_lines(walk, rows, width, shrink))
+        return;
+    for (size_t row = 0; row < rows && !walk->failed && !is_at_end(&ahead); row++) {
         const char *line = ahead.at;
-        size_t count = split_line(&ahead.at, NULL, 0);
-        if (count != width)
+        size_t count = split_line(&ahead.at, NULL, 0), expected = width - row * shrink;
+        if (count != expected)
             WALK_REFUSE(walk, line, "row %zu of the %s has %zu number%s, not %zu", row + 1, what,
-                        count, count == 1 ? "" : "s", width);
+                        count, count == 1 ? "" : "s", expected);
     }
+}
+
+const char **walk_table(struct number_walk *walk, size_t rows, size_t width, const char *what) {
+    check_lines(walk, rows, width, 0, what);
     return walk_list(walk, rows * width, what);
+}
+
+const char **walk_triangle(struct number_walk *walk, size_t rows, const char *what) {
+    check_lines(walk, rows, rows, 1, what);
+    return walk_list(walk, rows * (rows + 1) / 2, what);
 }
 
 void walk_words(struct number_walk *walk, const char *words) {

@@ -44,8 +44,11 @@ uint32_t walk_count(struct number_walk *walk, const char *what, uint32_t least);
 /** Takes `count` fields, and lists them if the walk has an arena. */
 const char **walk_list(struct number_walk *walk, size_t count, const char *what);
 
-/** The same for rows of `width` fields. If the first has a line to itself, each must. */
+/** The same for rows of `width` fields. If they start as a line each, they must go on so. */
 const char **walk_table(struct number_walk *walk, size_t rows, size_t width, const char *what);
+
+/** The same for rows that shrink from `rows` fields to one. */
+const char **walk_triangle(struct number_walk *walk, size_t rows, const char *what);
 
 /** Takes just these words, which have blanks between them. */
 void walk_words(struct number_walk *walk, const char *words);

@@ -34,6 +34,7 @@ static const struct format *const formats[] = {&plain_format,
                                                &gap_format,
                                                &dckp_format,
                                                &mdmkp_format,
+                                               &qkp_format,
                                                &sukp_format};
 
 enum { NAMES_SIZE = 256 };

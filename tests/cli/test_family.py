@@ -17,6 +17,7 @@ SUKP = (
     "m=3  n=4  knapsack size=6\n\nThe profit of 3 items:\n5 4 7\n\n"
     "The weight of 4 elements:\n2 3 1 4\n\nRelation matrix\n1 1 0 0\n0 1 1 0\n1 0 0 1\n"
 )
+QKP = "r_4\n4\n9 2 1 0\n0 1 -3\n12 0\n5\n\n0\n6\n4 2 2 2\n"
 # The layout, the text, the optimum and its items.
 SAMPLES = {
     "khan": (
@@ -31,6 +32,8 @@ SAMPLES = {
     "dckp": ("dckp", "4 2 7\n9 8 4 2\n3 3 2 2\n1 2\n1 3\n", 14, [2, 3, 4]),
     "ampl": ("dckp", AMPL, 14, [2, 3, 4]),
     "mdmkp": ("mdmkp", "3 2 2\n6 5 -2\n" + "".join(MDMKP_ROWS), 4, [1, 3]),
+    "qkp": ("qkp", QKP + "\nComments\n\nDensity : 67 %\n", 20, [2, 3, 4]),
+    "solved": ("qkp", QKP.replace("\n\n", "\n20.0\n") + "0 1 1 1\n", 20, [2, 3, 4]),
     "sukp": ("sukp", SUKP, 9, [1, 2, 4, 5, 6]),
 }
 
@@ -66,6 +69,15 @@ def test_the_model_is_that_of_an_lp_file():
         " a + b <= 1\n a + c <= 1\nBinary\n a b c d\nEnd\n"
     )
     assert len({read(text)["instance"]["hash"] for text in (lp, AMPL, text_of("dckp"))}) == 1
+
+
+def test_pair_values_are_those_of_a_quadratic_objective():
+    lp = (
+        "Maximize\n 9 a + 2 b + c + 0 d + [ 2 a * c - 6 a * d + 24 b * c + 10 c * d ] / 2\n"
+        "Subject To\n 4 a + 2 b + 2 c + 2 d <= 6\nBinary\n a b c d\nEnd\n"
+    )
+    assert read(QKP)["instance"]["hash"] == read(lp)["instance"]["hash"]
+    assert read(QKP, "--minimize", "--rule", "count = 2")["value"] == 2
 
 
 def test_results_name_knapsacks_items_and_rules():
@@ -137,6 +149,11 @@ FAULTS = [
     ("ampl", " 2\t4", " 3\t4", ":6: expected the item number 2"),
     ("ampl", ":= 4", ":= 5", ":7: instance 1 ends after 12 of its 15"),
     ("mdmkp", "0 0 1\n1 1", "0 0 1\n1 1,5", ':8: the demand "1,5" is not a number'),
+    ("qkp", "\n0\n6", "\n1\n6", ":8: expected 0, which stands for <="),
+    ("qkp", "12 0", "12 x", ':5: the pair value "x" is not a number'),
+    ("qkp", "4 2 2 2", "4 2 2", ":10: instance 1 ends after 3 of its 4 weights"),
+    ("solved", "12 0", "12", ":5: row 2 of the pair values has 1 number, not 2"),
+    ("solved", "0 1 -3", "1 -3", ":4: row 1 of the pair values has 2 numbers, not 3"),
     ("sukp", "1 0 0 1", "1 0 0 2", ":12: the relation 2 is not from 0 to 1"),
     ("sukp", "5 4 7", "5 4", ":4: instance 1 ends after 2 of its 3 values"),
 ]
@@ -157,7 +174,8 @@ def test_a_short_file_is_known_by_its_opening(name):
 
 @pytest.mark.parametrize("layout", sorted({layout for layout, *_ in SAMPLES.values()}))
 def test_a_header_may_not_promise_more_than_the_file_holds(layout):
-    header = "m={0} n={0} knapsack size=1" if layout == "sukp" else "{0} {0} {0}"
+    headers = {"sukp": "m={0} n={0} knapsack size=1", "qkp": "name\n{0}"}
+    header = headers.get(layout, "{0} {0} {0}")
     refused(header.format(2_000_000_000) + "\n1 2\n", "ends after", options=("--format", layout))
 
 

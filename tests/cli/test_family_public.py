@@ -11,7 +11,7 @@ FAMILY = PUBLIC / "family"
 if not FAMILY.is_dir():
     pytest.skip("no copy of the public benchmark data", allow_module_level=True)
 
-SETS = ("mmkp", "multiple", "gap", "dckp", "mdmkp", "sukp")
+SETS = ("mmkp", "multiple", "gap", "dckp", "mdmkp", "qkp", "sukp")
 
 
 def known_solutions(name):

@@ -5,7 +5,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const char *const formats[] = {
         "plain",    "pisinger", "jooken", "kplib",          "orlib",    "gk",
         "sac94",    "gk-short", "fepss",  "capacity-first", "two-rows", "mmkp",
-        "multiple", "gap",      "dckp",   "mdmkp",          "sukp"};
+        "multiple", "gap",      "dckp",   "mdmkp",          "qkp",      "sukp"};
     struct input_options options = {.index = size % 3,
                                     .decimals = size % 5 ? AUTOMATIC_DECIMALS : 1};
     try_reading(data, size, options);

@@ -1,6 +1,7 @@
 #include "io/family/draft.h"
 
 #include "io/rules/knapsack_rows.h"
+#include "io/written_pairs.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -47,6 +48,12 @@ void family_capacities(struct family_draft *draft, const char **capacities, uint
 void family_value(struct family_draft *draft, uint32_t item, const char *field) {
     FAMILY_TRY(draft, check_number(draft->maker.reading, field, "value"));
     draft->values[item].number = field;
+}
+
+void family_pair(struct family_draft *draft, uint32_t first, uint32_t second, const char *field) {
+    struct reading *reading = draft->maker.reading;
+    FAMILY_TRY(draft, check_number(reading, field, "pair value") &&
+                          add_pair(reading, (struct term){field, .item = first}, second, false));
 }
 
 void family_name(struct family_draft *draft, const char *name, ...) {

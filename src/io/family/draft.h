@@ -24,6 +24,7 @@ bool family_begin(struct family_draft *draft, uint32_t items, uint32_t knapsacks
 void family_capacities(struct family_draft *draft, const char **capacities, uint32_t count);
 
 void family_value(struct family_draft *draft, uint32_t item, const char *field);
+void family_pair(struct family_draft *draft, uint32_t first, uint32_t second, const char *field);
 
 /** Names the next item. */
 __attribute__((format(printf, 2, 3))) void family_name(struct family_draft *draft, const char *name,

@@ -65,6 +65,16 @@ static enum opening dckp_opening(const char *start, const struct survey *survey)
     return survey->first_lines[0] == 3 ? OPENS_LIKE_SEVERAL : OPENS_OTHERWISE;
 }
 
+static enum opening qkp_opening(const char *start, const struct survey *survey) {
+    if (survey->first_lines[1] != 1)
+        return OPENS_OTHERWISE;
+    bool has_name = !peek_count(start);
+    split_line(&start, NULL, 0);
+    return has_name && survey->first_lines[2] == peek_count(start) && survey->lines > 2
+               ? OPENS_LIKE_THIS
+               : OPENS_LIKE_SEVERAL;
+}
+
 static enum opening sukp_opening(const char *start, const struct survey *survey) {
     (void)survey;
     return starts_like(start, "m = %*s n = %*s knapsack size%n") ? OPENS_WITH_ITS_WORDS
@@ -145,6 +155,7 @@ static const struct family_layout multiple = {take_multiple, .opening = multiple
 static const struct family_layout gap = {take_gap, gap_opening, .cases = 1};
 static const struct family_layout dckp = {take_dckp, dckp_opening, .punctuation = ":=;"};
 static const struct family_layout mdmkp = {take_mdmkp, mdmkp_opening, .cases = MDMKP_CASES};
+static const struct family_layout qkp = {take_qkp, qkp_opening, .ends_with_notes = true};
 static const struct family_layout sukp = {take_sukp, sukp_opening, .punctuation = "="};
 
 const struct format mmkp_format = {"mmkp", fit_family, read_family, &mmkp, .yields = true};
@@ -153,4 +164,5 @@ const struct format multiple_format = {"multiple", fit_family, read_family, &mul
 const struct format gap_format = {"gap", fit_family, read_family, &gap, .yields = true};
 const struct format dckp_format = {"dckp", fit_family, read_dckp, &dckp, .yields = true};
 const struct format mdmkp_format = {"mdmkp", fit_family, read_family, &mdmkp, .yields = true};
+const struct format qkp_format = {"qkp", fit_family, read_family, &qkp, .yields = true};
 const struct format sukp_format = {"sukp", fit_family, read_family, &sukp, .yields = true};

@@ -212,6 +212,40 @@ void take_dckp(struct family_draft *draft) {
     state_conflicts(draft, ends, conflicts, 1, items);
 }
 
+static bool is_zero(const char *field) {
+    return *field == '0' && ends_field(field + 1);
+}
+
+/* A 0 says that the constraint is a capacity. Some copies have the best value before it, and a
+ * solution at the end. */
+void take_qkp(struct family_draft *draft) {
+    struct number_walk *walk = &draft->walk;
+    split_line(&walk->at, NULL, 0); /* the instance's name */
+    walk->has_captions = true;
+    uint32_t items = walk_count(walk, "item count", 1);
+    const char **values = walk_list(walk, items, "values");
+    const char **pairs = walk_triangle(walk, items - 1, "pair values");
+    if (*walk->at && !is_zero(walk->at) && is_zero(field_after(walk->at)))
+        walk_list(walk, 1, "best value");
+    if (!is_zero(walk->at))
+        WALK_REFUSE(walk, *walk->at ? walk->at : walk->last,
+                    "expected 0, which stands for <=, after the pair values");
+    walk_list(walk, 1, "kind of constraint");
+    const char **capacity = walk_list(walk, 1, "capacity");
+    const char **weights = walk_list(walk, items, "weights");
+    if (starts_line(walk->source, walk->at) && is_solution_line(walk->at, items))
+        walk_list(walk, items, "counts");
+    if (!family_begin(draft, items, 0))
+        return;
+    state_values(draft, values, 1, items);
+    for (uint32_t first = 0; first < items; first++)
+        for (uint32_t second = first + 1; second < items; second++, pairs++)
+            if (!is_zero(*pairs))
+                family_pair(draft, first, second, *pairs);
+    add_weights(draft, weights, 1, items);
+    end_capacity_row(draft, capacity);
+}
+
 /* The elements follow the items in the model. They alone have weights, and the items need them. */
 void take_sukp(struct family_draft *draft) {
     struct number_walk *walk = &draft->walk;

@@ -10,6 +10,7 @@ void take_mmkp(struct family_draft *draft);
 void take_multiple(struct family_draft *draft);
 void take_gap(struct family_draft *draft);
 void take_mdmkp(struct family_draft *draft);
+void take_qkp(struct family_draft *draft);
 
 /** For these, the punctuation between words must have become blanks. */
 void take_dckp(struct family_draft *draft);
