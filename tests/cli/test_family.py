@@ -127,7 +127,7 @@ def test_a_file_that_fits_two_layouts():
 
 
 def test_a_gk_file_with_no_optimum_is_not_one_with_no_demands():
-    assert model_of("3 1 0\n5 4 3\n1 2 3\n4\n")[1] == ""
+    assert model_of("4 1 0\n5 4 3 2\n1 2 3 4\n4\n")[1] == ""
 
 
 FAULTS = [
