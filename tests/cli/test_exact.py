@@ -1,3 +1,5 @@
+import random
+
 import pytest
 from program import (
     DATA,
@@ -105,3 +107,25 @@ def test_a_knapsack_too_wide_for_the_tree_is_proved(tmp_path):
     (tmp_path / "a").write_text(f"1\n4 2 0\n100 90 7 5\n{rows}\n{2 * huge - 6} 11\n")
     result = solve(tmp_path / "a", "--best", 3)
     assert [each["value"] for each in result["best"]] == [107, 105, 100] and result["best_proved"]
+
+
+def even_table(path, items, rows, value_noise, quantity):
+    """The arguments for a table whose values follow its weights, with room for half of it all."""
+    dice = random.Random(1)
+    weights = [[dice.randint(1, 1000) for _ in range(rows)] for _ in range(items)]
+    lines = [[sum(each) + dice.randint(0, value_noise), quantity, *each] for each in weights]
+    titles = ["value", "quantity", *(f"w{row}" for row in range(rows))]
+    path.write_text("".join(",".join(map(str, line)) + "\n" for line in [titles, *lines]))
+    limits = (sum(column) * quantity // 2 for column in zip(*weights, strict=True))
+    return (path, "--method", "exact", *(f"--rule=w{r} <= {most}" for r, most in enumerate(limits)))
+
+
+def test_large_quantities_go_to_the_tree(tmp_path):
+    result = solve(*even_table(tmp_path / "a.csv", 60, 5, 2500, 100), "--time-limit", 1)
+    assert result["proof"] is None or result["proof"]["method"] == "mip"
+
+
+def test_the_tree_takes_over_where_the_join_gives_up(tmp_path):
+    """The optimum is soon found, but its ties are rare among too many subsets to number."""
+    result = solve(*even_table(tmp_path / "a.csv", 100, 2, 0, 1), "--best", 100, "--time-limit", 1)
+    assert result["stop"] == "time"

@@ -1,15 +1,100 @@
 #include "core/check.h"
 #include "methods/join/join.h"
 #include "methods/join/pieces.h"
+#include "methods/join/planes.h"
+#include "methods/join/planner.h"
+#include "methods/join/table.h"
 #include "methods/local_proof.h"
 #include "methods/mip/prover.h"
 #include "methods/table.h"
 #include "support/join_case.h"
 
+#include <string.h>
+
 enum { AMPLE = 1 << 24, ONE_ENTRY = 160 }; /* bytes for a table */
 
 static void the_back_end_finds_the_pairs_of_the_plain_join(void **state) {
     assert_joins_as_the_plain_one(&join_on_cpu, (struct launch){NO_DEVICE}, 1, 500);
+}
+
+/* The plan of a pass that beats the first plane's bound less `drop`, with half its flips tabled. */
+struct planned_pass {
+    struct join_problem problem;
+    struct planes planes;
+    struct census census;
+    struct cell_grid grid;
+    struct join_plan *plan;
+};
+
+static void plan_a_pass(struct planned_pass *pass, const struct model *model, int64_t drop) {
+    struct budget budget = NO_LIMITS;
+    assert_null(join_problem_open(&pass->problem, model, &(bool){false}));
+    assert_true(planes_open(&pass->planes, &pass->problem, &budget));
+    const struct plane *plane = &pass->planes.list[0]->plane;
+    take_census(&pass->census, plane, plane_bound(plane) - drop);
+    assert_true(fit_grid(&pass->grid, &pass->census, pass->census.count / 2));
+    pass->plan = make_plan(&pass->census, pass->census.count / 2, &pass->grid, 1);
+}
+
+static void close_pass(struct planned_pass *pass) {
+    free(pass->plan);
+    planes_close(&pass->planes);
+    join_problem_close(&pass->problem);
+}
+
+/* From the very bottom of a query's cell to the very top of the one two below, there is less slack
+ * than a cell's width if the flips were rounded down. Random passes are never so unlucky. */
+static void two_steps_cost_no_more_than_their_least_slack(void **state) {
+    static struct planned_pass pass;
+    struct model model = correlated_model(&(struct dice){8}, 40, 3, 1000, 1);
+    plan_a_pass(&pass, &model, 200);
+    const struct join_plan *plan = pass.plan;
+    int32_t sum[WIDE] = {[COST_LANE] = 1 << 20, [VALUE_LANE] = 2 << CELL_BITS};
+    uint32_t steps[WIDE];
+    pass.plan->last[VALUE_LANE] = (3 << CELL_BITS) - 1;
+    struct cell cell = own_cell(NARROW, plan, sum);
+    uint32_t movable = plan_steps(NARROW, plan, sum, steps, 1);
+    for (int step = 0; step < 2; step++)
+        assert_true(next_cell(plan, movable, UINT32_MAX, steps, 1, &cell));
+    double slack = ldexp((1 << CELL_BITS) - 2 * MOST_DEPTH, plan->value_scale.shift) /
+                   (double)plan->value_scale.factor;
+    assert_in_range(sum[COST_LANE] - cell.budget, 1000,
+                    (uint64_t)ldexp(slack, plan->price_shift - plan->budget_shift));
+    close_pass(&pass);
+    model_free(&model);
+}
+
+static struct model model_of_ties(uint32_t items, uint32_t members) {
+    struct model model = correlated_model(&(struct dice){9}, items, 1, 0, members);
+    memset(model.objectives[0].values, 0, items * sizeof(int64_t));
+    return model;
+}
+
+static bool is_set(void *flag) {
+    return *(const bool *)flag;
+}
+
+static void a_query_that_is_called_off_follows_no_chain(void **state) {
+    static struct planned_pass pass;
+    struct model model = model_of_ties(16, 2);
+    struct error error;
+    struct word_list found = {0};
+    bool called_off = false;
+    struct workplace workplace = {{NO_DEVICE}, calloc(1, AMPLE), AMPLE, is_set, &called_off};
+    plan_a_pass(&pass, &model, 1);
+    struct bytes plan = {pass.plan, pass.plan->size}, orders = {&pass.plan->to_beat, 8};
+    void *thread = join_on_cpu.open(&workplace, &error);
+    assert_true(join_on_cpu.load(thread, 1, plan, &(uint64_t){0}, &error));
+    assert_true(join_on_cpu.run(thread, orders, (struct span){0, 1}, &found, &error));
+    size_t words = found.count;
+    called_off = true;
+    assert_true(join_on_cpu.run(thread, orders, (struct span){0, 1}, &found, &error));
+    assert_true(words > 0 && found.count == words);
+    join_on_cpu.close(thread);
+    word_list_free(&found);
+    free(workplace.shared);
+    close_pass(&pass);
+    model_free(&model);
 }
 
 /* One run of a join. Its proof's context is the first member. */
@@ -20,6 +105,8 @@ struct trial {
     bool (*run)(void *, const struct round *, struct word_list *, double *);
     double query_seconds;
     unsigned rounds, resumed_passes;
+    uint64_t entries;    /* of the last table */
+    unsigned late_looks; /* at the hardware, after news of the proof, before its memory is there */
     unsigned saves_left; /* then it stops; 0 for never */
     atomic_bool pulled;
     struct word_list saved;
@@ -39,7 +126,15 @@ static bool run_slowly(void *context, const struct round *round, struct word_lis
     trial->resumed_passes +=
         trial->local.plans == 1 && trial->rounds == 0 && round->pieces.first > 0;
     trial->rounds++;
+    trial->entries = ((const struct join_plan *)round->plan.start)->entries.subsets;
     return ok;
+}
+
+static struct proof_hardware hardware(void *context) {
+    struct trial *trial = context;
+    bool is_late = trial->late_looks > 0;
+    trial->late_looks -= is_late && trial->local.progress.uses_cards;
+    return (struct proof_hardware){1, 0, is_late, 1, is_late ? ONE_ENTRY : trial->memory, 0};
 }
 
 static void may_save(void *context, state_writer *write, const void *join) {
@@ -60,6 +155,7 @@ static enum proof_end run_trial(struct trial *trial, const struct model *model,
     trial->run = proof->run;
     proof->run = run_slowly;
     proof->known = known;
+    proof->hardware = hardware;
     proof->may_save = may_save;
     proof->saved = saved;
     struct join *join = join_open(model, &trial->list, proof, &obstacle);
@@ -233,6 +329,30 @@ static void it_resumes_to_the_same_solutions_with_true_bounds_on_the_way(void **
     assert_true(resumed_passes > 3);
 }
 
+static void a_resumed_pass_waits_for_the_card_that_has_room_for_it(void **state) {
+    struct model model = correlated_model(&(struct dice){10}, 40, 5, 1000, 1);
+    struct trial first = new_trial(20, 4000), second = first;
+    first.saves_left = 30;
+    second.saves_left = 2;
+    second.late_looks = 3;
+    assert_int_equal(run_trial(&first, &model, (struct word_cursor){0}), PROOF_STOPPED);
+    assert_int_equal(run_trial(&second, &model, cursor_at_start(&first.saved)), PROOF_STOPPED);
+    assert_int_equal(second.resumed_passes, 1);
+    close_trial(&first);
+    close_trial(&second);
+    model_free(&model);
+}
+
+static void a_table_of_ties_stays_small(void **state) {
+    struct model model = model_of_ties(100, 2);
+    struct trial trial = new_trial(1, AMPLE);
+    trial.saves_left = 1;
+    run_trial(&trial, &model, (struct word_cursor){0});
+    assert_in_range(trial.entries, 1000, 50000);
+    close_trial(&trial);
+    model_free(&model);
+}
+
 /* A checkpoint's CRC guards the claims. The join must only stay within its memory, and end. */
 static void damaged_words_do_no_harm(void **state) {
     struct dice dice = {6};
@@ -255,11 +375,15 @@ static void damaged_words_do_no_harm(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_back_end_finds_the_pairs_of_the_plain_join),
+        cmocka_unit_test(two_steps_cost_no_more_than_their_least_slack),
+        cmocka_unit_test(a_query_that_is_called_off_follows_no_chain),
         cmocka_unit_test(it_lists_what_enumeration_does),
         cmocka_unit_test(it_agrees_with_the_tree_where_enumeration_is_too_slow),
         cmocka_unit_test(ties_fall_alike_for_any_memory_and_any_known_value),
         cmocka_unit_test(a_short_list_is_the_start_of_a_long_one),
         cmocka_unit_test(it_resumes_to_the_same_solutions_with_true_bounds_on_the_way),
+        cmocka_unit_test(a_resumed_pass_waits_for_the_card_that_has_room_for_it),
+        cmocka_unit_test(a_table_of_ties_stays_small),
         cmocka_unit_test(damaged_words_do_no_harm),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -12,8 +12,8 @@ static const double WORK_PER_SECOND = 1e9;
 
 /* The join is chosen if it is sure to be short, or for even weights unless the tree is well under
  * way. Where weights are uneven, most of the join's queries break a rule that a tree would never
- * pass. */
-static const double SHORT_JOIN = 10, EVEN = 0.6, WELL_UNDER_WAY = 0.05;
+ * pass. So they do with large quantities, as many copies of an item are like one heavy item. */
+static const double SHORT_JOIN = 10, EVEN = 0.6, FEW_COPIES = 8, WELL_UNDER_WAY = 0.05;
 enum { MOST_ROWS = 32 };
 
 /* The tree goes first, for a part of what the join would take, but no longer than these. */
@@ -26,6 +26,7 @@ enum { FEW_ITEMS = 110 };
 
 struct exact_run {
     const struct search *search;
+    struct solution start; /* or none */
     struct shortlist *list;
     const struct proof *proof;
     struct join *join; /* or NULL */
@@ -50,8 +51,24 @@ static enum proof_end tree_alone(struct exact_run *run) {
     return tree_within(run, allowance(run, run->search->model->items <= FEW_ITEMS));
 }
 
+/* Empties the list but for the start. False if memory runs out. */
+static bool reset_list(struct exact_run *run) {
+    struct solution copy = {0};
+    shortlist_free(run->list);
+    return keep_better_copy(&copy, &run->start, &(struct error){0}) &&
+           (!copy.found || shortlist_offer(run->list, copy, 0));
+}
+
+/* What a join has found when it gives up depends on the hardware, so the tree must not see it. */
+static enum proof_end join_or_else_tree(struct exact_run *run) {
+    enum proof_end end = join_prove(run->join);
+    if (end != PROOF_GAVE_UP || !has_small_sums(run->search->model))
+        return end;
+    return reset_list(run) ? tree_alone(run) : PROOF_OUT_OF_MEMORY;
+}
+
 static enum proof_end join_within(struct exact_run *run, double seconds) {
-    return isinf(seconds) || join_takes_at_most(run->join, seconds) ? join_prove(run->join)
+    return isinf(seconds) || join_takes_at_most(run->join, seconds) ? join_or_else_tree(run)
                                                                     : PROOF_GAVE_UP;
 }
 
@@ -65,7 +82,7 @@ static bool fill_list(struct exact_run *run) {
 }
 
 static enum proof_end open_and_choose(struct exact_run *run) {
-    bool is_even = join_evenness(run->join) >= EVEN;
+    bool is_even = join_mean_quantity(run->join) <= FEW_COPIES && join_evenness(run->join) >= EVEN;
     double longest = fmin(is_even ? EVEN_OPENING : UNEVEN_OPENING, allowance(run, true));
     double opening = OPENING_PART * join_seconds_for_best(run->join, longest / OPENING_PART);
     enum proof_end end = tree_within(run, fmin(opening, longest));
@@ -99,7 +116,7 @@ static enum proof_end prove_by_either(struct exact_run *run) {
     if (!run->join)
         return tree_can ? tree_alone(run) : PROOF_GAVE_UP;
     if (is_join_state(run->proof->saved))
-        return join_prove(run->join);
+        return join_or_else_tree(run);
     if (!tree_can)
         return join_within(run, allowance(run, true));
     return join_rows(run->join) <= MOST_ROWS ? open_and_choose(run) : tree_alone(run);
@@ -125,10 +142,9 @@ static enum proof_end prove_with(enum proof_end (*prove)(struct exact_run *),
                                  const struct search *search, struct solution start,
                                  const struct proof *proof) {
     struct shortlist list = {.wanted = proof->wanted};
-    if (start.found && !shortlist_offer(&list, start, 0))
-        return PROOF_OUT_OF_MEMORY;
-    struct exact_run run = {search, &list, proof, NULL, 0};
-    enum proof_end end = prove(&run);
+    struct exact_run run = {search, start, &list, proof, NULL, 0};
+    enum proof_end end = reset_list(&run) ? prove(&run) : PROOF_OUT_OF_MEMORY;
+    solution_free(&run.start);
     join_close(run.join);
     struct solution best = {0};
     if (end == PROOF_COMPLETE && list.count > 0 &&

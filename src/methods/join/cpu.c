@@ -103,7 +103,7 @@ static bool run(void *state, struct bytes orders, struct span pieces, struct wor
                 struct error *error) {
     const struct join_thread *thread = state;
     struct matches matches = matches_begin(thread->plan, orders.start);
-    thread->loops->query(thread->plan, thread->table, pieces, &matches);
+    thread->loops->query(thread->workplace, thread->table, pieces, &matches);
     matches_end(&matches, findings);
     return !findings->out_of_memory || out_of_memory(error);
 }

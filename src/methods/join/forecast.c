@@ -7,6 +7,7 @@ static const size_t NOMINAL_MEMORY = (size_t)4 << 30;
 static const double LONGEST_WITH_NO_FLOOR = 10;
 
 static const double WORTH_A_GRID = 0.005; /* seconds of a pass */
+static const double LONGEST_CHAIN = 1e4;
 
 /* In probes. More rows leave more ways to spend the budget on slack. */
 static double usual_query_work(const struct join_problem *problem) {
@@ -16,6 +17,20 @@ static double usual_query_work(const struct join_problem *problem) {
 
 static uint32_t usual_width(const struct join_problem *problem) {
     return VALUE_LANE + problem->rows - 1 <= NARROW ? NARROW : WIDE;
+}
+
+/* Where ties crowd the cells, a larger table saves no work. It only makes each query so long that
+ * a card could not stop, and that the first tie would be slow to end the pass. */
+static struct pass_estimate with_short_chains(struct join *join, const struct census *census,
+                                              uint32_t tabled, struct cell_grid *grid) {
+    while (tabled > 0 && grid->chain_length > LONGEST_CHAIN) {
+        double most = census->splits[tabled].entries * LONGEST_CHAIN / grid->chain_length;
+        while (tabled > 0 && census->splits[tabled].entries >= most)
+            tabled = census->flips[tabled - 1].first;
+        if (!allocated(&join->budget, fit_grid(grid, census, tabled)))
+            return (struct pass_estimate){.seconds = INFINITY};
+    }
+    return estimate_split(&join->timing, census, tabled, grid->query_work, grid_width(grid));
 }
 
 struct pass_estimate estimate_plane(struct join *join, struct census *census,
@@ -30,6 +45,8 @@ struct pass_estimate estimate_plane(struct join *join, struct census *census,
         uint32_t tabled = estimate.tabled;
         if (!allocated(&join->budget, fit_grid(grid, census, tabled)))
             return (struct pass_estimate){.seconds = INFINITY};
+        if (grid->chain_length > LONGEST_CHAIN)
+            return with_short_chains(join, census, tabled, grid);
         open->query_work = grid->query_work;
         estimate = estimate_pass(&join->timing, census, grid->query_work, grid_width(grid));
         struct pass_estimate kept =

@@ -174,7 +174,8 @@ static double chance_to_cross(const struct fitting *job, const struct grid_axis 
 void cut_axis(struct grid_axis *axis, uint32_t cells) {
     double span = axis->use.deviation * (cells == 1 ? 5 : 2.6 + 0.7 * log(cells));
     axis->cells = cells;
-    axis->cell_width = fmax(span / cells, axis->reach * (1 << CELL_BITS) / MOST_LANE_SUM);
+    /* Weights are whole, so narrower cells would part no entries. */
+    axis->cell_width = fmax(span / cells, fmax(axis->reach * (1 << CELL_BITS) / MOST_LANE_SUM, 1));
 }
 
 static struct effect effect_of(const struct fitting *job, const struct grid_axis *axis) {
@@ -209,7 +210,8 @@ static double crowding(const struct fitting *job, uint32_t count) {
     return 1 / root;
 }
 
-static double query_work(const struct fitting *job, uint32_t count) {
+static void measure_work(const struct fitting *job, struct cell_grid *grid) {
+    uint32_t count = grid->axis_count;
     double probes = 1, matches = job->matches * job->equal * crowding(job, count), fuller = 1;
     for (uint32_t a = 0; a < count; a++) {
         probes *= job->effects[a].probes;
@@ -220,7 +222,8 @@ static double query_work(const struct fitting *job, uint32_t count) {
     double hits = probes * -expm1(-matches * fuller / probes) / fuller;
     double entries =
         fmax(hits * fuller * matches / probes / job->affordable, matches) + hits * (1 + STRANGERS);
-    return QUERY_WORK + probes * (1 + job->affordable / 2) + ENTRY_WORK * entries;
+    grid->query_work = QUERY_WORK + probes * (1 + job->affordable / 2) + ENTRY_WORK * entries;
+    grid->chain_length = entries / probes;
 }
 
 static struct grid_axis finer(struct grid_axis axis) {
@@ -240,7 +243,7 @@ static void choose_cells(struct fitting *job, struct cell_grid *grid) {
         job->effects[a] = (struct effect){1, 1};
         next[a] = effect_of(job, &cut);
     }
-    trial.query_work = query_work(job, grid->axis_count);
+    measure_work(job, &trial);
     *grid = trial;
     for (int idle = 0; idle < IDLE_STEPS;) {
         uint32_t best = NO_INDEX;
@@ -257,7 +260,7 @@ static void choose_cells(struct fitting *job, struct cell_grid *grid) {
         struct grid_axis cut = finer(trial.axes[best]);
         job->effects[best] = next[best];
         next[best] = effect_of(job, &cut);
-        trial.query_work = query_work(job, grid->axis_count);
+        measure_work(job, &trial);
         idle = trial.query_work < grid->query_work ? 0 : idle + 1;
         if (idle == 0)
             *grid = trial;
@@ -269,7 +272,9 @@ static void measure_growth(struct fitting *job, struct cell_grid *grid) {
     find_chances(job);
     for (uint32_t a = 0; a < grid->axis_count; a++)
         job->effects[a] = effect_of(job, &grid->axes[a]);
-    grid->work_growth = log2(query_work(job, grid->axis_count) / grid->query_work);
+    struct cell_grid richer = *grid;
+    measure_work(job, &richer);
+    grid->work_growth = log2(richer.query_work / grid->query_work);
 }
 
 bool fit_grid(struct cell_grid *grid, const struct census *census, uint32_t tabled) {

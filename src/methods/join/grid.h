@@ -30,6 +30,7 @@ struct cell_grid {
     uint32_t axis_count;
     struct grid_axis axes[MOST_AXES]; /* the value's comes first */
     double query_work;                /* on average, in probes */
+    double chain_length;              /* the entries in a typical probe's cell */
     double work_growth;               /* it rises as this power of a query's leftover budget */
 };
 

@@ -12,7 +12,8 @@ static const double FIRST_FINISH = 0.05, FINISH_GROWTH = 16; /* it skips the lev
 static const double FIRST_BUILD = 0.1, BUILD_GROWTH = 10;
 static const double SHORTEST_ROUND = 0.02, LONGEST_ROUND = 1, ROUND_GROWTH = 0.25;
 
-static const double WORTH_WAITING = 1, LONGEST_WAIT = 1.5, PAUSE = 0.002;
+static const double WORTH_WAITING = 1, LONGEST_WAIT = 1.5, LONGEST_WAIT_TO_RESUME = 15,
+                    PAUSE = 0.002;
 static const double RESTART_GAIN = 1.3;
 static const double LONGEST_FIRST_LEVEL = 1e5; /* nominal seconds */
 
@@ -80,6 +81,13 @@ static int64_t highest_ceiling(const struct join *join) {
 
 uint32_t join_rows(const struct join *join) {
     return join->problem.rows - FIRST_RESOURCE;
+}
+
+double join_mean_quantity(const struct join *join) {
+    double sum = 0;
+    for (uint32_t item = 0; item < join->problem.items; item++)
+        sum += (double)join->problem.ranges[item];
+    return sum / max_u32(join->problem.items, 1);
 }
 
 double join_evenness(struct join *join) {
@@ -165,9 +173,9 @@ static void report(const struct join *join, double seconds_left) {
 }
 
 /* Threads would hardly have begun what a card that is starting will do at once. */
-static bool awaits_cards(struct join *join, double seconds_left) {
-    if (!join->timing.hardware.cards_may_come || seconds_left < WORTH_WAITING ||
-        clock_seconds() > join->start + LONGEST_WAIT)
+static bool awaits_cards(struct join *join, double seconds_at_stake, double longest) {
+    if (!join->timing.hardware.cards_may_come || seconds_at_stake < WORTH_WAITING ||
+        clock_seconds() > join->start + longest)
         return false;
     struct timespec pause = to_timespec(PAUSE);
     nanosleep(&pause, NULL);
@@ -189,6 +197,17 @@ static bool begin_next_pass(struct join *join, double seconds_left) {
            (join->planes.list[place]->ceiling <= to_beat || pass_begin(join, place, to_beat));
 }
 
+/* The saved split may suit only a card, which may start only when it hears of the proof. */
+static void resume_pass(struct join *join, uint32_t tabled) {
+    if (join->seconds >= WORTH_WAITING)
+        report(join, INFINITY);
+    do
+        look_around(join);
+    while (!must_stop(join->proof->brake) &&
+           awaits_cards(join, join->seconds, LONGEST_WAIT_TO_RESUME));
+    pass_resume(join, tabled);
+}
+
 static bool begin(struct join *join) {
     uint32_t tabled = NO_INDEX;
     if ((join->planes.count > 0 || !read_join(join, join->proof->saved, &tabled)) &&
@@ -200,9 +219,8 @@ static bool begin(struct join *join) {
                                                       &(struct error){0})))
             join->proof->found(join->proof->context, copy);
     }
-    look_around(join);
     if (tabled != NO_INDEX)
-        pass_resume(join, tabled);
+        resume_pass(join, tabled);
     return true;
 }
 
@@ -214,7 +232,7 @@ static bool run_passes(struct join *join) {
         if (is_interrupted(&join->budget) || (join->budget.stopped = must_stop(join->proof->brake)))
             return false;
         report(join, left);
-        if (awaits_cards(join, left))
+        if (awaits_cards(join, left, LONGEST_WAIT))
             continue;
         if (!join->pass.plan && !begin_next_pass(join, left))
             return false;

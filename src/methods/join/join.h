@@ -1,4 +1,4 @@
-/* The join: a proof for models of a few dense rows, and groups. docs/exact.md explains it, and
+/* The join: a proof for models of a few dense rows, and groups. docs/join.md explains it, and
  * plane.h, plan.h and table.h are the places to start reading. */
 #pragma once
 
@@ -14,6 +14,9 @@ void join_close(struct join *join);
 
 /** Its rules, beside the groups. */
 uint32_t join_rows(const struct join *join);
+
+/** How many of an open item can be taken, on average. */
+double join_mean_quantity(const struct join *join);
 
 /* These four help to choose a prover. They depend on the model and the list alone, unless the brake
  * acts, and their seconds are those of a nominal core. */

@@ -57,6 +57,7 @@ struct follower {
 };
 
 struct probe_batch {
+    const struct workplace *workplace;
     uint32_t places[HELD_QUERIES][WIDE / 4];
     uint64_t numbers[HELD_QUERIES];
     struct probe probes[BATCH];
@@ -65,6 +66,10 @@ struct probe_batch {
 
 SHARED_INLINE const uint32_t *entry_at(uint32_t width, struct join_table table, uint32_t link) {
     return table.entries + (size_t)(link - (link > 0)) * (width / 4);
+}
+
+static bool is_called_off(const struct probe_batch *batch) {
+    return batch->workplace->must_stop(batch->workplace->context);
 }
 
 SHARED_INLINE void run_probes(uint32_t width, const struct join_plan *plan, struct join_table table,
@@ -85,7 +90,7 @@ SHARED_INLINE void run_probes(uint32_t width, const struct join_plan *plan, stru
         sign(width, plan, batch->places[probe.query], probe.cell, batch->followers[hit].words);
         alive[hit] = (uint16_t)hit;
     }
-    for (uint32_t left = 0; hits > 0; hits = left, left = 0)
+    for (uint32_t left = 0; hits > 0 && !is_called_off(batch); hits = left, left = 0)
         for (uint32_t i = 0; i < hits; i++) {
             struct follower *follower = &batch->followers[alive[i]];
             const uint32_t *entry = entry_at(width, table, follower->words[0]);
@@ -99,15 +104,17 @@ SHARED_INLINE void run_probes(uint32_t width, const struct join_plan *plan, stru
 }
 
 /* It stops early if the value to beat rises, and returns the first query that it has not run. */
-SHARED_INLINE uint64_t run_queries(uint32_t width, const struct join_plan *plan,
+SHARED_INLINE uint64_t run_queries(uint32_t width, const struct workplace *workplace,
                                    struct join_table table, struct span queries,
                                    struct matches *matches) {
+    const struct join_plan *plan = matches->plan;
     struct numbering side = numbering_of(plan, &plan->queries);
     struct subset subset = {0};
     struct probe_batch batch;
     int32_t empty[WIDE], sum[WIDE];
     uint32_t steps[WIDE], held = 0, count = 0;
     int64_t to_beat = matches->later_to_beat;
+    batch.workplace = workplace;
     empty_query(plan, to_beat, empty);
     if (empty[COST_LANE] < 0)
         return queries.end;
@@ -122,6 +129,8 @@ SHARED_INLINE uint64_t run_queries(uint32_t width, const struct join_plan *plan,
                 if (count == BATCH) {
                     run_probes(width, plan, table, &batch, count, matches);
                     count = 0;
+                    if (is_called_off(&batch))
+                        return queries.end;
                 }
                 __builtin_prefetch(bucket_of(table, probe.cell));
                 batch.probes[count++] = probe;
@@ -141,11 +150,12 @@ static void insert(const struct join_plan *plan, struct join_table table, struct
         insert_entries(WIDE, plan, table, entries);
 }
 
-static void query(const struct join_plan *plan, struct join_table table, struct span queries,
+static void query(const struct workplace *workplace, struct join_table table, struct span queries,
                   struct matches *matches) {
     while (queries.first < queries.end)
-        queries.first = plan->width == NARROW ? run_queries(NARROW, plan, table, queries, matches)
-                                              : run_queries(WIDE, plan, table, queries, matches);
+        queries.first = matches->plan->width == NARROW
+                            ? run_queries(NARROW, workplace, table, queries, matches)
+                            : run_queries(WIDE, workplace, table, queries, matches);
 }
 
 const struct join_loops VARIANT = {insert, query};

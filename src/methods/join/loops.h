@@ -4,11 +4,13 @@
 #include "core/span.h"
 #include "methods/join/matches.h"
 #include "methods/join/table.h"
+#include "methods/round.h"
 
 struct join_loops {
     /** The buckets must have been cleared. Other threads may insert other entries meanwhile. */
     void (*insert)(const struct join_plan *plan, struct join_table table, struct span entries);
-    void (*query)(const struct join_plan *plan, struct join_table table, struct span queries,
+    /** It gives up, even within a query, once the round has been called off. */
+    void (*query)(const struct workplace *workplace, struct join_table table, struct span queries,
                   struct matches *matches);
 };
 

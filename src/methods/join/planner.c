@@ -5,6 +5,7 @@
 #include <math.h>
 
 enum { FACTOR_BITS = 30, MOST_CELL_PRICE = 1 << 19 };
+static const double MOST_ORIGIN = 0x1p29; /* with a room and a sum of flips it fits a lane */
 static const int128 NO_LIMIT = (int128)1 << 120;
 
 /* The byte of an entry's cost reaches about so many times a query's leftover budget. */
@@ -39,10 +40,12 @@ static struct lane_scale scale_of(const struct grid_axis *axis) {
     double factor = (1 << CELL_BITS) / axis->cell_width;
     int shift = FACTOR_BITS - ilogb(factor);
     double origin = axis->use.mean * factor - axis->cells * (double)(1 << (CELL_BITS - 1));
-    return (struct lane_scale){(int64_t)ldexp(factor, shift), shift, (int32_t)origin};
+    return (struct lane_scale){(int64_t)ldexp(factor, shift), shift,
+                               (int32_t)fmin(fmax(origin, -MOST_ORIGIN), MOST_ORIGIN)};
 }
 
-/* Rounded down, by far more than floating point can err. */
+/* A solution's slack may be less than a cell's width by the rounding of each flip, so a cell is
+ * priced as that much narrower. That is also far more than floating point can err. */
 static int32_t cell_price(const struct census *census, const struct grid_axis *axis,
                           struct lane_scale scale) {
     const struct plane *plane = census->plane;
@@ -51,7 +54,7 @@ static int32_t cell_price(const struct census *census, const struct grid_axis *a
                        : fmax((double)(axis->sign * plane->prices[axis->row]), 0);
     double exact =
         ldexp(price / (double)scale.factor, CELL_BITS + scale.shift - census->budget_shift);
-    return (int32_t)fmin(exact * (1 - 1e-9), MOST_CELL_PRICE);
+    return (int32_t)fmin(exact * (1 - ldexp(1, GAP_BITS - CELL_BITS)), MOST_CELL_PRICE);
 }
 
 static void plan_lanes(struct planning *job) {
