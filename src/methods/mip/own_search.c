@@ -92,7 +92,7 @@ void run_iterations(const void *block, struct word_cursor orders, uint64_t piece
                     struct word_list *findings, struct budget *budget) {
     struct guide guide = guide_in(block);
     uint64_t first = next_word(&orders), count = next_word(&orders);
-    struct grasp_report *report = calloc(report_words(&guide.program), sizeof(uint64_t));
+    struct grasp_report *report = calloc(1, report_bytes(change_room(&guide.program)));
     if (!allocated(budget, report))
         return;
     for (uint64_t i = 0; i < count && !is_spent(budget); i++)

@@ -18,7 +18,8 @@ struct list_pass first_pass(struct shortlist *list) {
 static int64_t floor_for(const struct shortlist *list, int64_t reached) {
     int128 best = list->entries->solution.value;
     double distance = (double)(best - reached) + 1;
-    double quarter = (double)(best - list->entries[list->count / 4].solution.value) + 1;
+    const struct solution *at_quarter = &list->entries[list->count / 4].solution;
+    double quarter = (double)(best - at_quarter->value) + 1;
     double growth = fmin(fmax(sqrt(distance / quarter), LEAST_GROWTH), MOST_GROWTH);
     for (size_t count = 3 * list->count / 4 + 1; count < list->wanted; count *= 2)
         distance *= growth;

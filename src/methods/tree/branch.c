@@ -38,7 +38,7 @@ double expected_loss(const struct brancher *brancher, struct branch branch) {
 }
 
 static size_t cost_words(const struct brancher *brancher) {
-    return ((size_t)brancher->items + 1) * WORDS_IN(*brancher->costs);
+    return 2 * ((size_t)brancher->items + 1) * WORDS_IN(struct pseudo_cost);
 }
 
 void add_cost_words(struct word_list *words, const struct brancher *brancher) {
