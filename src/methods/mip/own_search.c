@@ -15,10 +15,6 @@ static const struct program *program_of(const struct own_search *search) {
     return &search->prepared->guide.program;
 }
 
-static size_t report_words(const struct program *program) {
-    return report_bytes(change_room(program)) / sizeof(uint64_t);
-}
-
 static size_t experience_words(const struct program *program) {
     return experience_bytes(program) / sizeof(uint64_t);
 }
@@ -27,15 +23,13 @@ bool own_search_open(struct own_search *search, const struct prepared_model *pre
                      const struct solution *start) {
     const struct program *program = &prepared->guide.program;
     *search = (struct own_search){.prepared = prepared};
-    search->report = arena_new(&search->arena, report_words(program), sizeof(uint64_t));
-    search->experience = arena_new(&search->arena, 1, experience_bytes(program));
-    search->then = arena_new(&search->arena, 1, experience_bytes(program));
-    return search->report && search->experience && search->then &&
+    search->experience = malloc(experience_bytes(program));
+    return search->experience &&
            begin_from_start(search->experience, prepared, LEAST_EFFORT, start);
 }
 
 void own_search_close(struct own_search *search) {
-    arena_free(&search->arena);
+    free(search->experience);
     *search = (struct own_search){0};
 }
 
@@ -46,32 +40,34 @@ int64_t own_search_due(const struct own_search *search, int64_t used, int64_t op
                             : 0;
 }
 
-static void iterate(const struct guide *guide, const struct experience *experience,
-                    uint64_t iteration, struct grasp_report *report, struct budget *budget) {
+static void iterate(const struct guide *guide, struct experience *experience, uint64_t iteration,
+                    struct budget *budget) {
+    struct grasp_report *report = calloc(1, report_bytes(change_room(&guide->program)));
+    struct attempt attempt = {0};
     int64_t before = budget->used;
-    struct attempt attempt;
-    if (grasp_iterate(guide, experience, SEED, iteration, &attempt, budget))
+    if (allocated(budget, report) &&
+        grasp_iterate(guide, experience, SEED, iteration, &attempt, budget)) {
         report_attempt(report, experience, &attempt, iteration, budget->used - before);
+        experience_learn(experience, guide, SEED, experience, report, budget);
+    }
     point_close(&attempt.point);
+    free(report);
 }
 
-/* `before` is the work used when the reported iterations began. */
-static void learn(struct own_search *search, const struct experience *then, int64_t before,
-                  struct budget *budget) {
-    struct experience *experience = search->experience;
-    int64_t best = experience->values[best_elite(experience)];
-    experience_learn(experience, &search->prepared->guide, SEED, then, search->report, budget);
-    memset(search->report, 0, sizeof *search->report);
-    search->work += budget->used - before;
-    if (experience->values[best_elite(experience)] > best)
+static int64_t best_value(const struct experience *experience) {
+    return experience->values[best_elite(experience)];
+}
+
+static void count_work(struct own_search *search, int64_t work, int64_t best_before) {
+    search->work += work;
+    if (best_value(search->experience) > best_before)
         search->fruitful_work = search->work;
 }
 
 void own_search_iterate(struct own_search *search, struct budget *budget) {
-    int64_t before = budget->used;
-    iterate(&search->prepared->guide, search->experience, ++search->iterations, search->report,
-            budget);
-    learn(search, search->experience, before, budget);
+    int64_t before = budget->used, best = best_value(search->experience);
+    iterate(&search->prepared->guide, search->experience, ++search->iterations, budget);
+    count_work(search, budget->used - before, best);
 }
 
 uint64_t add_iteration_orders(struct word_list *orders, struct own_search *search, int64_t work,
@@ -92,33 +88,44 @@ void run_iterations(const void *block, struct word_cursor orders, uint64_t piece
                     struct word_list *findings, struct budget *budget) {
     struct guide guide = guide_in(block);
     uint64_t first = next_word(&orders), count = next_word(&orders);
-    struct grasp_report *report = calloc(1, report_bytes(change_room(&guide.program)));
-    if (!allocated(budget, report))
-        return;
-    for (uint64_t i = 0; i < count && !is_spent(budget); i++)
-        iterate(&guide, (const void *)orders.words, first + piece * count + i, report, budget);
+    size_t start = findings->count;
+    add_words(findings, orders.words, experience_words(&guide.program));
+    for (uint64_t i = 0; i < count && !findings->out_of_memory && !is_spent(budget); i++)
+        iterate(&guide, (void *)(findings->words + start), first + piece * count + i, budget);
     add_word(findings, (uint64_t)budget->used);
-    add_words(findings, report, report_words(&guide.program));
-    free(report);
+}
+
+static bool is_ahead(const struct experience *a, const struct experience *b) {
+    if (best_value(a) != best_value(b))
+        return best_value(a) > best_value(b);
+    return a->generation != b->generation ? a->generation > b->generation
+                                          : a->values[0] > b->values[0];
 }
 
 bool take_iterations(struct own_search *search, const struct word_cursor *findings, uint64_t pieces,
                      struct budget *budget) {
-    int64_t before = budget->used;
-    if (pieces == 0)
-        return true;
-    const struct program *program = program_of(search);
+    const struct experience *leader = NULL;
+    uint64_t work = 0, stalled = 0;
     for (uint64_t piece = 0; piece < pieces; piece++) {
         struct word_cursor cursor = findings[piece];
-        spend(budget, min_u64(next_word(&cursor), MOST_PIECE_WORK));
-        const struct grasp_report *report =
-            (const void *)next_words(&cursor, report_words(program));
-        if (!report || report->count > MOST_FINDINGS)
+        const struct experience *experience =
+            (const void *)next_words(&cursor, experience_words(program_of(search)));
+        if (!experience)
             return false;
-        report_merge(search->report, report, change_room(program));
+        work += min_u64(next_word(&cursor), MOST_PIECE_WORK);
+        stalled += experience->stalled - min_u64(search->experience->stalled, experience->stalled);
+        leader = !leader || is_ahead(experience, leader) ? experience : leader;
     }
-    memcpy(search->then, search->experience, experience_bytes(program));
-    learn(search, search->then, before, budget);
+    if (!leader || !experience_is_sound(leader, program_of(search)))
+        return !leader;
+    int64_t best = best_value(search->experience);
+    /* If even the leader has got nowhere, the iterations of all count towards a fresh start. */
+    bool gains = is_ahead(leader, search->experience);
+    stalled = gains ? leader->stalled : search->experience->stalled + stalled;
+    memcpy(search->experience, leader, experience_bytes(program_of(search)));
+    search->experience->stalled = stalled;
+    spend(budget, work);
+    count_work(search, (int64_t)work, best);
     return true;
 }
 

@@ -3,17 +3,14 @@
 #pragma once
 
 #include "core/word_list.h"
-#include "methods/grasp/findings.h"
 #include "methods/grasp/prepared.h"
 
 /** All zeros for none. */
 struct own_search {
     const struct prepared_model *prepared;
-    struct experience *experience, *then; /* the second is what the last round started from */
-    struct grasp_report *report;
+    struct experience *experience;
     uint64_t iterations;
     int64_t work, fruitful_work; /* all of it, and up to its last improvement */
-    struct arena arena;
 };
 
 /** `start` may be NULL. False if memory runs out. Call own_search_close either way. */
@@ -30,11 +27,12 @@ void own_search_iterate(struct own_search *search, struct budget *budget);
 uint64_t add_iteration_orders(struct word_list *orders, struct own_search *search, int64_t work,
                               int64_t piece_work);
 
-/** `block` is the guide's. */
+/** Each starts from what the last has learnt, which the findings then hold. `block` is the guide's.
+ */
 void run_iterations(const void *block, struct word_cursor orders, uint64_t piece,
                     struct word_list *findings, struct budget *budget);
 
-/** Learns from the findings of all those pieces. False if they make no sense. */
+/** Goes on from the piece that has got furthest. False if they make no sense. */
 bool take_iterations(struct own_search *search, const struct word_cursor *findings, uint64_t pieces,
                      struct budget *budget);
 
