@@ -162,9 +162,7 @@ static void serve(struct proof_run *run, const struct round_call *call) {
 }
 
 void proof_run_poll(struct proof_run *run) {
-    if (!run->running)
-        return;
-    const struct round_call *call = collect(run);
+    const struct round_call *call = run->running ? collect(run) : NULL;
     if (run->running && !atomic_load(&run->prover.cancelled))
         serve(run, call);
     else

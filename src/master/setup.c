@@ -145,7 +145,7 @@ bool master_open(struct master *master, struct session *session, const struct mo
     *master =
         (struct master){.session = session,
                         .request = request,
-                        .shape = {model},
+                        .shape.model = model,
                         .search = {.model = model, .seed = request->seed},
                         .totals = calloc((size_t)model->row_count + 1, sizeof *master->totals),
                         .ranks = calloc(ranks, sizeof *master->ranks),

@@ -175,35 +175,37 @@ static void call_off_proof(struct worker *worker) {
             lane_call_off(worker->lanes[kind]);
 }
 
-/* Where a message is kept, or NULL. The work that needed the one before it is finished. */
-static struct message **place_for(struct worker *worker, const struct message *message) {
-    const void *body = message->body;
-    if (message->tag == TAG_EPOCH)
-        return &worker->epochs[((const struct epoch *)body)->number % OPEN_EPOCHS];
-    if (message->tag == TAG_PLAN)
-        return &worker->plan;
-    return message->tag == TAG_ORDERS ? &worker->round_orders : NULL;
+/* The work that needed the message before it is finished. */
+static void keep(struct message **place, struct message *message) {
+    free(*place);
+    *place = message;
+}
+
+static void obey(struct worker *worker, int tag, const void *body) {
+    if (tag == TAG_RANGE)
+        take_range(worker, body);
+    else if (tag == TAG_CUTOFF)
+        cut_lanes(worker, *(const uint64_t *)body);
+    else if (tag == TAG_PIECES)
+        take_pieces(worker, *(const struct piece_order *)body);
+    else if (tag == TAG_START_CARD)
+        worker->gpu_wanted = true;
+    else
+        call_off_proof(worker);
 }
 
 void worker_handle(struct worker *worker, struct message *message) {
     const void *body = message->body;
-    struct message **place = place_for(worker, message);
-    if (place) {
-        free(*place);
-        *place = message;
-        return;
+    if (message->tag == TAG_EPOCH) {
+        keep(&worker->epochs[((const struct epoch *)body)->number % OPEN_EPOCHS], message);
+    } else if (message->tag == TAG_PLAN) {
+        keep(&worker->plan, message);
+    } else if (message->tag == TAG_ORDERS) {
+        keep(&worker->round_orders, message);
+    } else {
+        obey(worker, message->tag, body);
+        free(message);
     }
-    if (message->tag == TAG_RANGE)
-        take_range(worker, body);
-    else if (message->tag == TAG_CUTOFF)
-        cut_lanes(worker, *(const uint64_t *)body);
-    else if (message->tag == TAG_PIECES)
-        take_pieces(worker, *(const struct piece_order *)body);
-    else if (message->tag == TAG_START_CARD)
-        worker->gpu_wanted = true;
-    else
-        call_off_proof(worker);
-    free(message);
 }
 
 bool worker_is_supplied(const struct worker *worker) {

@@ -2,7 +2,6 @@
  * the top of the checkout, with tests/data/stored as the seeds. */
 #include "api/settings.h"
 #include "io/words.h"
-#include "master/listing.h"
 #include "master/setup.h"
 #include "memory_file.h"
 #include "methods/local_proof.h"
@@ -47,8 +46,8 @@ static void resume(const char *path, struct input *input, uint32_t method, uint3
     bool ok = master_open(&master, &session, &input->model, &request, &error);
     if (ok && best && master.needs_ranks && master.ledger.proof_log.state.count > 0)
         resume_proof(&master);
-    if (ok && master_conclude(&master, &result, &error))
-        master_list_best(&master, &result, &error);
+    if (ok)
+        master_conclude(&master, &result, &error);
     master_close(&master);
     session_close(&session);
 }
