@@ -211,13 +211,20 @@ bool master_save(struct master *master, struct error *error) {
             checkpoint_save(path, &master->ledger, master->identity, error));
 }
 
+/* A resumed proof's first new work is saved soon, so that short runs get somewhere. */
+static double next_checkpoint(const struct master *master) {
+    bool for_proof = master->proof.has_unsaved_work,
+         is_first = master->last_checkpoint == master->start;
+    return master->last_checkpoint +
+           policy_checkpoint_interval(master->request->checkpoint_interval,
+                                      for_proof && is_first ? 0 : master->checkpoint_cost,
+                                      for_proof);
+}
+
 /* A disk that is full now may have room later, and the search is worth more than its checkpoint. */
 static void save_in_time(struct master *master) {
     double start = clock_seconds();
-    double interval =
-        policy_checkpoint_interval(master->request->checkpoint_interval, master->checkpoint_cost,
-                                   master->proof.has_unsaved_work);
-    if (start < master->last_checkpoint + interval || master->stopping)
+    if (start < next_checkpoint(master) || master->stopping)
         return;
     struct error error;
     double used = thread_seconds();
