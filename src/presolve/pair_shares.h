@@ -1,5 +1,5 @@
-/* Dividing each pair's value between its two items. Any division is exact, and an even one gives
- * the linear form a tight relaxation. */
+/* Dividing each pair's value between its two items. Any division is exact, and one that evens out
+ * the items gives the linear form a tight relaxation. */
 #pragma once
 
 #include "presolve/resources.h"

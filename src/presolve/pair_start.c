@@ -6,7 +6,8 @@
 /* Between two looks at the gains, the excess falls to this part of itself. */
 static const double KEPT_EXCESS = 0.9;
 
-enum { MOST_LOOKS = 200 };
+/* A look visits each pair, and sorts the items. The last one drops all that is still too much. */
+enum { MOST_LOOKS = 200, MOST_WORK = 200000000, WORK_FOR_ITEM = 20 };
 
 struct dropping {
     const struct resources *resources;
@@ -49,8 +50,10 @@ static bool order_items(struct dropping *job) {
 
 static bool drop_items(struct dropping *job) {
     const struct model *model = job->resources->model;
-    for (int look = 1; look <= MOST_LOOKS && excess_of(job) > 0; look++) {
-        double goal = look < MOST_LOOKS ? KEPT_EXCESS * excess_of(job) : 0;
+    size_t work = model->objectives[0].pairs.count + (size_t)WORK_FOR_ITEM * model->items;
+    size_t looks = min_u64(1 + MOST_WORK / work, MOST_LOOKS);
+    for (size_t look = 1; look <= looks && excess_of(job) > 0; look++) {
+        double goal = look < looks ? KEPT_EXCESS * excess_of(job) : 0;
         if (!order_items(job))
             return false;
         for (uint32_t i = 0; i < model->items && excess_of(job) > goal; i++)

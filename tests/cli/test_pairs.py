@@ -168,6 +168,7 @@ def test_bad_pairs_in_json(pair, phrase):
         "Port;Mill;12,5\nDam;Road;-3\n",
         "Port Mill 12.5\nDam Road -3\n",
         "Synergies\n\nA;B;Bonus\nPort;Mill;12,50\n\nDam;Road;-3,00\nTotal;;9,50\n",
+        "first,second,value\n,,(EUR)\nPort,Mill,12.5\nDam,Road,-3\n",
         "value,first,second\n12.5,Port,Mill\n-3,Dam,Road\n",
         "id,first,second,value,note\n1,Port,Mill,12.5,near\n2,Dam,Road,-3,\n",
     ],
@@ -198,6 +199,7 @@ def test_minimising_keeps_the_sign_of_pairs(tables):
         (PAIRS + "Dam,Port,\n", [":4:", "not a number"]),
         (PAIRS + "Dam,Port,1,5\n", [":4:", "4 cells"]),
         ("Dam,Port,much\nPort,Mill,1\n", [":1:", "not a number"]),
+        ("", ["the file is empty"]),
         ("a,b,c,d\nDam,Port,1,2\n", [":1:", 'title one "value"']),
     ],
 )

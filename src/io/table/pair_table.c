@@ -114,21 +114,28 @@ static bool check_new(struct pair_reader *reader, uint32_t first, uint32_t secon
            REFUSE(reader, "an item cannot pair with itself; add this to its own value");
 }
 
+/* A total, or the unit below the title. */
+static bool is_remark(const struct pair_reader *reader) {
+    const struct rows *row = &reader->sheet.row;
+    const char *first = row_cell(row, reader->columns[FIRST]);
+    return !*row_cell(row, reader->columns[SECOND]) &&
+           (*first ? summary_label(first) == SAYS_TOTAL
+                   : is_unit(row_cell(row, reader->columns[VALUE])));
+}
+
 static bool read_pair(struct pair_reader *reader) {
     struct reading *reading = reader->reading;
     const struct rows *row = &reader->sheet.row;
     const char *value = row_cell(row, reader->columns[VALUE]);
-    const char *other = row_cell(row, reader->columns[SECOND]);
     size_t width = max_u64(reader->sheet.titles.count, PAIR_COLUMNS);
     uint32_t first = 0, second = 0;
     char *kept;
-    if (!*other && summary_label(row_cell(row, reader->columns[FIRST])) == SAYS_TOTAL)
-        return true;
     if (row_extent(row) > width || row->cells.count < PAIR_COLUMNS)
         return REFUSE(reader, "expected two items and a value, but the row has %zu cell%s",
                       row_extent(row), row_extent(row) == 1 ? "" : "s");
     if (!find_item(reader, row_cell(row, reader->columns[FIRST]), &first) ||
-        !find_item(reader, other, &second) || !check_new(reader, first, second))
+        !find_item(reader, row_cell(row, reader->columns[SECOND]), &second) ||
+        !check_new(reader, first, second))
         return false;
     if (!decimal_parse(value, &(struct decimal){0}))
         return REFUSE(reader, "the value \"%.40s\" is not a number", value);
@@ -142,6 +149,8 @@ static bool read_rows(struct pair_reader *reader) {
     struct reading *reading = reader->reading;
     struct sheet *sheet = &reader->sheet;
     struct mark_choice mark = {reading->options->pairs_mark, "--pairs-decimal-mark"};
+    if (!*next_field(sheet->source.text))
+        return FAIL_AT(&sheet->source, sheet->source.text, reading->error, "the file is empty");
     if (sheet->titles.count > 0 && !choose_columns(reader))
         return false;
     const char *title = name_at(&sheet->titles, reader->columns[VALUE]);
@@ -149,7 +158,7 @@ static bool read_rows(struct pair_reader *reader) {
     bool ok =
         sheet_decide_marks(sheet, mark, sheet->row.delimiter, reading->warnings, reading->error);
     for (enum row_status status; ok && (status = sheet_next(sheet, reading->error)) != ROWS_OVER;)
-        ok = status == ROW_READ && read_pair(reader);
+        ok = status == ROW_READ && (is_remark(reader) || read_pair(reader));
     if (ok && reading->pairs.count == 0)
         warn_user(reading->warnings, "%s holds no pairs", sheet->source.name);
     return ok;
