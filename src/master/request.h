@@ -41,6 +41,7 @@ struct request {
     const char *checkpoint;            /* or NULL */
     double checkpoint_interval;        /* 0: by what one costs */
     const struct selection *incumbent; /* feasible, or NULL */
+    const int64_t *bound;              /* known already, for the general form, or NULL */
     void *context;                     /* of the function that gets the result */
     /* For studies. */
     uint64_t range_size; /* in iterations; 0: from each lane's pace */

@@ -69,10 +69,12 @@ static bool take_start_and_bound(struct master *master, struct error *error) {
 }
 
 /* So that it has a bound however early it is stopped. */
-static void bound_general_form(struct ledger *ledger, const struct model *model) {
+static void bound_general_form(struct ledger *ledger, const struct model *model,
+                               const int64_t *known) {
     bool crosses = has_crossing(model);
     ledger->proved |= crosses;
     ledger->bound = crosses ? INFEASIBLE_BOUND : min_i64(ledger->bound, bound_without_rows(model));
+    ledger->bound = known ? min_i64(ledger->bound, *known) : ledger->bound;
 }
 
 static bool settle_or_prepare(struct master *master, struct error *error) {
@@ -84,7 +86,7 @@ static bool settle_or_prepare(struct master *master, struct error *error) {
         !keep_better_copy(&ledger->incumbent, master->search.incumbent, error))
         return false;
     if (!master->search.instance)
-        bound_general_form(ledger, master->search.model);
+        bound_general_form(ledger, master->search.model, request->bound);
     if (master->policy.proves && !ledger->proved)
         proof_run_quickly(&master->proof, brake);
     bool starts_on_target = reaches(&master->incumbent, ledger->target);

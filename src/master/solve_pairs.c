@@ -8,9 +8,12 @@
 static const double CONFLICT_SECONDS = 1;
 
 struct pairs_run {
-    struct linear_form form;
-    const struct request *request; /* the caller's */
+    const struct request *request; /* the caller's, as is the function */
     deliver_function *deliver;
+    struct linear_form form;
+    struct request linear;
+    struct selection incumbent;
+    int64_t bound;
 };
 
 /* The new rows rest on the old, so a conflict among them all may not name the user's rules. */
@@ -55,38 +58,42 @@ static bool deliver_restored(const struct result *linear, void *context, struct 
 
 /* The caller's incumbent, or else a greedy one if that keeps the rules. It stays empty with none.
  */
-static bool choose_incumbent(const struct pairs_run *run, struct selection *incumbent,
-                             struct error *error) {
+static bool choose_incumbent(struct pairs_run *run, struct error *error) {
     const struct linear_form *form = &run->form;
     if (run->request->incumbent)
-        return linear_from_source(form, run->request->incumbent, incumbent, error);
+        return linear_from_source(form, run->request->incumbent, &run->incumbent, error);
     struct selection greedy = {0};
     bool ok = drop_to_fit(&form->resources, &greedy, error);
     if (ok && !has_crossing(form->source) &&
         check_rules(&(struct input){.model = *form->source}, &greedy, NULL, &(struct error){0}))
-        ok = linear_from_source(form, &greedy, incumbent, error);
+        ok = linear_from_source(form, &greedy, &run->incumbent, error);
     selection_free(&greedy);
     return ok;
 }
 
+static bool make_linear_request(struct pairs_run *run, const struct model *model,
+                                struct error *error) {
+    if (!linear_form_make(&run->form, model, run->request->best > 1, error) ||
+        !choose_incumbent(run, error))
+        return false;
+    run->bound = linear_form_bound(&run->form);
+    run->linear = *run->request;
+    run->linear.form = GENERAL_FORM;
+    run->linear.incumbent = run->incumbent.items ? &run->incumbent : NULL;
+    run->linear.bound = &run->bound;
+    run->linear.context = run;
+    return true;
+}
+
 bool solve(struct session *session, const struct model *model, const struct request *request,
            deliver_function *deliver, struct error *error) {
-    struct pairs_run run = {.request = request, .deliver = deliver};
-    struct request linear = {0};
-    struct selection incumbent = {0};
-    bool ok = true, is_paired = is_master(session) && has_pairs(model);
-    if (is_paired) {
-        linear = *request;
-        linear.form = GENERAL_FORM;
-        linear.context = &run;
-        ok = linear_form_make(&run.form, model, request->best > 1, error) &&
-             choose_incumbent(&run, &incumbent, error);
-        linear.incumbent = incumbent.items ? &incumbent : NULL;
-    }
-    ok = comm_agree(session->comm, ok, error) &&
-         (is_paired ? solve_linear(session, &run.form.model, &linear, deliver_restored, error)
-                    : solve_linear(session, model, request, deliver, error));
-    selection_free(&incumbent);
+    struct pairs_run run = {request, .deliver = deliver};
+    bool is_paired = is_master(session) && has_pairs(model);
+    bool ok =
+        comm_agree(session->comm, !is_paired || make_linear_request(&run, model, error), error) &&
+        (is_paired ? solve_linear(session, &run.form.model, &run.linear, deliver_restored, error)
+                   : solve_linear(session, model, request, deliver, error));
+    selection_free(&run.incumbent);
     linear_form_free(&run.form);
     return ok;
 }

@@ -157,6 +157,16 @@ void linear_form_free(struct linear_form *form) {
     arena_free(&form->arena);
 }
 
+int64_t linear_form_bound(const struct linear_form *form) {
+    const struct objective *objective = &form->model.objectives[0];
+    struct row values = {form->source->items, .coefficients = objective->values};
+    int64_t bound =
+        objective->constant + most_within_resources(&form->resources, &values, 1, NO_INDEX);
+    for (uint32_t item = values.size; item < form->model.items; item++)
+        bound += max_i64(objective->values[item], 0); /* only a digit has a value above 0 */
+    return bound;
+}
+
 /* Sets the new items' counts, in the order in which they were made. */
 static void complete_counts(const struct linear_form *form, int64_t *counts) {
     uint32_t next = form->source->items;

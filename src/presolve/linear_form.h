@@ -23,6 +23,10 @@ bool linear_form_make(struct linear_form *form, const struct model *source, bool
                       struct error *error);
 void linear_form_free(struct linear_form *form);
 
+/** No solution is worth more. It is what the items' values and credits reach within the resources,
+ * which rough prices for a large form can miss by far. */
+int64_t linear_form_bound(const struct linear_form *form);
+
 /** For a feasible selection of the source. The result is worth at least as much. */
 bool linear_from_source(const struct linear_form *form, const struct selection *selection,
                         struct selection *linear, struct error *error);

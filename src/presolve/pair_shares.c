@@ -1,6 +1,6 @@
 #include "presolve/pair_shares.h"
 
-enum { FEWEST_PASSES = 8, MOST_PASSES = 400, VISITED_PAIRS = 50000000 };
+enum { FEWEST_PASSES = 8, MOST_PASSES = 400, VISITED_PAIRS = 25000000 };
 
 struct sharing {
     const struct model *model;
@@ -79,20 +79,27 @@ static bool make_sums(const struct sharing *job, struct row *sums, struct arena 
     return true;
 }
 
+static void choose_shares(struct sharing *job, const struct resources *resources) {
+    for (uint32_t item = 0; item < job->model->items; item++) {
+        job->loads[item] = (double)job->model->objectives[0].values[item];
+        job->uses[item] = resource_use(resources, item);
+    }
+    begin_with_halves(job);
+    size_t passes = min_u64(FEWEST_PASSES + VISITED_PAIRS / job->pairs.count, MOST_PASSES);
+    for (size_t pass = 0; pass < passes; pass++)
+        even_out(job);
+}
+
 struct row *share_pairs(const struct resources *resources, struct arena *arena) {
     const struct model *model = resources->model;
     struct sharing job = {model, .pairs = model->objectives[0].pairs};
-    struct row *sums;
-    if (!NEW_IN(arena, job.shares, job.pairs.count) || !NEW_IN(arena, job.loads, model->items) ||
-        !NEW_IN(arena, job.uses, model->items) || !NEW_IN(arena, sums, model->items))
-        return NULL;
-    for (uint32_t item = 0; item < model->items; item++) {
-        job.loads[item] = (double)model->objectives[0].values[item];
-        job.uses[item] = resource_use(resources, item);
-    }
-    begin_with_halves(&job);
-    size_t passes = min_u64(FEWEST_PASSES + VISITED_PAIRS / job.pairs.count, MOST_PASSES);
-    for (size_t pass = 0; pass < passes; pass++)
-        even_out(&job);
-    return make_sums(&job, sums, arena) ? sums : NULL;
+    struct arena own = {0};
+    struct row *sums = NULL;
+    bool ok = NEW_IN(&own, job.shares, job.pairs.count) && NEW_IN(&own, job.loads, model->items) &&
+              NEW_IN(&own, job.uses, model->items) && NEW_IN(arena, sums, model->items);
+    if (ok)
+        choose_shares(&job, resources);
+    ok = ok && make_sums(&job, sums, arena);
+    arena_free(&own);
+    return ok ? sums : NULL;
 }

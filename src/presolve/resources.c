@@ -82,7 +82,7 @@ static int128 most_gain(const struct resources *resources, const struct resource
     room -= resource && taken != NO_INDEX ? resource->weights[taken] : 0;
     room = room > 0 ? room : 0;
     for (uint32_t entry = 0; entry < sum->size; entry++) {
-        uint32_t item = sum->items[entry];
+        uint32_t item = row_item(sum, entry);
         int64_t value = sign * sum->coefficients[entry];
         int64_t weight = resource ? resource->weights[item] : 0;
         int64_t range = max_i64(item_upper(model, item) - item_lower(model, item), 0);
@@ -104,6 +104,6 @@ int64_t most_within_resources(const struct resources *resources, const struct ro
     }
     for (uint32_t entry = 0; entry < sum->size; entry++)
         most += (int128)sign * sum->coefficients[entry] *
-                item_lower(resources->model, sum->items[entry]);
+                item_lower(resources->model, row_item(sum, entry));
     return (int64_t)most;
 }

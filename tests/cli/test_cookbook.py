@@ -8,7 +8,7 @@ import pytest
 from program import MOCHILA, ROOT, execute
 
 SESSION = re.compile(r"^    \$ ((?:.*\\\n)*.*)\n((?:    (?!\$ ).*\n)*)", re.M)
-FOLDERS = {"README.md": ROOT, "docs/rules.md": ROOT / "instances/rules"}
+FOLDERS = {"README.md": ROOT, "docs/pairs.md": ROOT, "docs/rules.md": ROOT / "instances/rules"}
 
 
 @pytest.mark.parametrize("page", FOLDERS)

@@ -7,7 +7,7 @@ import random
 from decimal import Decimal
 
 import pytest
-from program import assert_refused, model_of, run, solve
+from program import assert_refused, model_of, parse, run, solve
 
 ITEMS = "name,value,weight\nDam,10,4\nRoad,8,4\nPort,7,4\nMill,1,4\n"
 PAIRS = "item,other,value\nPort,Mill,12.5\nDam,Road,-3\n"
@@ -83,7 +83,7 @@ def test_the_optimum_and_the_best_are_those_of_enumeration(tmp_path, seed):
     path, size = write(tmp_path / "model.json", json.dumps(model)), len(model["values"])
     values = enumerate_solutions(model)
     if not values:
-        result = json.loads(run("solve", path, "--json").stdout)
+        result = parse(run("solve", path, "--json").stdout)
         assert result["status"] == "infeasible"
         assert 1 <= len(result["conflict"]) <= len(model["constraints"])
         return
@@ -91,6 +91,8 @@ def test_the_optimum_and_the_best_are_those_of_enumeration(tmp_path, seed):
     result = solve(path)
     assert (result["status"], result["value"]) == ("optimal", ranked[0])
     assert values[counts_of(result, size)] == ranked[0]
+    early = parse(run("solve", path, "--time-limit", "1e-6", "--json").stdout)
+    assert (early["bound"] - Decimal(ranked[0])) * (-1 if model["sense"] == "minimize" else 1) >= 0
     result = solve(path, "--best", 6)
     listed = [counts_of(solution, size) for solution in result["best"]]
     assert result["best_proved"]
