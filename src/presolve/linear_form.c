@@ -3,8 +3,13 @@
 #include "presolve/bounds.h"
 #include "presolve/pair_shares.h"
 
+/* A loss has the coefficient 1, which the simplex cannot tell from 0 beside much larger shares. So
+ * a sum of those is cut into slices of so many bits, each with its own loss. */
+enum { SLICE_BITS = 18 };
+
 struct form_maker {
     struct linear_form *form;
+    struct row *sums, slice; /* by the source's item; and the one at hand */
     bool one_to_one;
     uint32_t next_item;
     struct error *error;
@@ -16,10 +21,21 @@ struct product {
     uint32_t factor, loss;
 };
 
+static uint32_t bits_of(uint64_t number) {
+    return number ? 64 - (uint32_t)__builtin_clzll(number) : 0;
+}
+
 /* Those of its count above its lower bound, if it has a sum. A yes-or-no item is its own digit. */
-static uint32_t digit_count(const struct linear_form *form, uint32_t item) {
-    int64_t range = item_upper(form->source, item) - item_lower(form->source, item);
-    return form->sums[item].size && range > 0 ? 64 - (uint32_t)__builtin_clzll((uint64_t)range) : 0;
+static uint32_t digit_count(const struct form_maker *maker, uint32_t item) {
+    int64_t range = item_upper(maker->form->source, item) - item_lower(maker->form->source, item);
+    return maker->sums[item].size > 0 && range > 0 ? bits_of((uint64_t)range) : 0;
+}
+
+static uint32_t share_bits(const struct row *sum) {
+    uint64_t all = 0;
+    for (uint32_t entry = 0; entry < sum->size; entry++)
+        all |= (uint64_t)llabs(sum->coefficients[entry]);
+    return bits_of(all);
 }
 
 static uint32_t add_item(struct form_maker *maker, int64_t lower, int64_t upper, int64_t value) {
@@ -70,7 +86,6 @@ static bool add_product(struct form_maker *maker, const struct row *sum, uint32_
     int64_t most = most_within_resources(resources, sum, 1, taken), span = most - least;
     struct product product = {sum, factor, add_item(maker, 0, max_i64(span, 0), -worth)};
     maker->form->model.objectives[0].values[factor] += worth * most;
-    maker->form->credits[product.loss] = most;
     if (!limit_loss(maker, product, span, -1, -least))
         return false;
     if (!maker->one_to_one)
@@ -81,10 +96,24 @@ static bool add_product(struct form_maker *maker, const struct row *sum, uint32_
            limit_loss(maker, without_sum, -span, 1, 0);
 }
 
+static bool add_products(struct form_maker *maker, const struct row *sum, uint32_t factor,
+                         int64_t worth) {
+    for (uint32_t top = share_bits(sum), bottom; top > 0; top = bottom) {
+        bottom = top - min_u32(top, SLICE_BITS);
+        maker->slice.size = 0;
+        for (uint32_t entry = 0; entry < sum->size; entry++)
+            append(&maker->slice, sum->items[entry],
+                   sum->coefficients[entry] % ((int64_t)1 << top) / ((int64_t)1 << bottom));
+        if (!add_product(maker, &maker->slice, factor, worth << bottom))
+            return false;
+    }
+    return true;
+}
+
 /* The digits come first, and then their losses. */
 static bool add_quantity(struct form_maker *maker, uint32_t item) {
-    const struct row *sum = &maker->form->sums[item];
-    uint32_t digits = digit_count(maker->form, item), first = maker->next_item;
+    const struct row *sum = &maker->sums[item];
+    uint32_t digits = digit_count(maker, item), first = maker->next_item;
     int64_t lower = item_lower(maker->form->source, item);
     for (uint32_t entry = 0; entry < sum->size; entry++)
         maker->form->model.objectives[0].values[sum->items[entry]] +=
@@ -99,7 +128,7 @@ static bool add_quantity(struct form_maker *maker, uint32_t item) {
         append(row, add_item(maker, 0, 1, 0), -((int64_t)1 << digit));
     row->low = row->high = lower;
     for (uint32_t digit = 0; digit < digits; digit++)
-        if (!add_product(maker, sum, first + digit, (int64_t)1 << digit))
+        if (!add_products(maker, sum, first + digit, (int64_t)1 << digit))
             return false;
     return true;
 }
@@ -126,29 +155,32 @@ static bool copy_source(struct form_maker *maker) {
     return true;
 }
 
-static bool create_items(struct linear_form *form, struct error *error) {
-    uint64_t items = form->source->items;
-    for (uint32_t item = 0; item < form->source->items; item++)
-        items += (uint64_t)digit_count(form, item) * (is_yes_or_no(form->source, item) ? 1 : 2);
+static bool create_items(struct form_maker *maker) {
+    const struct model *source = maker->form->source;
+    uint64_t items = source->items;
+    for (uint32_t item = 0; item < source->items; item++)
+        items += digit_count(maker, item) * (divide_up(share_bits(&maker->sums[item]), SLICE_BITS) +
+                                             !is_yes_or_no(source, item));
     return (items <= MAX_ITEMS ||
-            FAIL(error, ERROR_INPUT, "the pair values need over %u items", MAX_ITEMS)) &&
-           model_create(&form->model, (uint32_t)items, 1, error) &&
-           model_add_bounds(&form->model, error) &&
-           (NEW_IN(&form->arena, form->credits, items) || out_of_memory(error));
+            FAIL(maker->error, ERROR_INPUT, "the pair values need over %u items", MAX_ITEMS)) &&
+           model_create(&maker->form->model, (uint32_t)items, 1, maker->error) &&
+           model_add_bounds(&maker->form->model, maker->error);
 }
 
 bool linear_form_make(struct linear_form *form, const struct model *source, bool one_to_one,
                       struct error *error) {
     *form = (struct linear_form){.source = source};
     struct form_maker maker = {form, .one_to_one = one_to_one, .error = error};
-    if (!resources_find(&form->resources, source, &form->arena) ||
-        !(form->sums = share_pairs(&form->resources, &form->arena)))
-        return out_of_memory(error);
-    bool ok = create_items(form, error) && copy_source(&maker);
+    struct arena arena = {0};
+    bool ok = resources_find(&form->resources, source, &form->arena) &&
+              (maker.sums = share_pairs(&form->resources, &arena)) &&
+              NEW_IN(&arena, maker.slice.items, source->items) &&
+              NEW_IN(&arena, maker.slice.coefficients, source->items);
+    ok = (ok || out_of_memory(error)) && create_items(&maker) && copy_source(&maker);
     for (uint32_t item = 0; ok && item < source->items; item++)
-        if (form->sums[item].size > 0)
-            ok = is_yes_or_no(source, item) ? add_product(&maker, &form->sums[item], item, 1)
-                                            : add_quantity(&maker, item);
+        ok = is_yes_or_no(source, item) ? add_products(&maker, &maker.sums[item], item, 1)
+                                        : add_quantity(&maker, item);
+    arena_free(&arena);
     return ok;
 }
 
@@ -167,19 +199,28 @@ int64_t linear_form_bound(const struct linear_form *form) {
     return bound;
 }
 
-/* Sets the new items' counts, in the order in which they were made. */
+static void set_digits(const struct row *equation, int64_t *counts) {
+    int64_t rise = counts[equation->items[0]] - equation->low;
+    for (uint32_t entry = 1; entry < equation->size; entry++, rise >>= 1)
+        counts[equation->items[entry]] = rise & 1;
+}
+
+/* To the least that the row allows. */
+static void set_loss(const struct row *row, int64_t *counts) {
+    int64_t excess = -row->high;
+    for (uint32_t entry = 0; entry + 1 < row->size; entry++)
+        excess += row->coefficients[entry] * counts[row->items[entry]];
+    counts[row->items[row->size - 1]] = max_i64(excess, 0);
+}
+
+/* Each new row ends with the new items that it is for. */
 static void complete_counts(const struct linear_form *form, int64_t *counts) {
-    uint32_t next = form->source->items;
-    for (uint32_t item = 0; item < form->source->items; item++) {
-        const struct row *sum = &form->sums[item];
-        int64_t total = 0, rise = counts[item] - item_lower(form->source, item);
-        uint32_t digits = digit_count(form, item);
-        for (uint32_t entry = 0; entry < sum->size; entry++)
-            total += sum->coefficients[entry] * counts[sum->items[entry]];
-        for (uint32_t digit = 0; !is_yes_or_no(form->source, item) && digit < digits; digit++)
-            counts[next++] = rise >> digit & 1;
-        for (uint32_t digit = 0; digit < digits; digit++, next++)
-            counts[next] = (rise >> digit & 1) * (form->credits[next] - total);
+    for (uint32_t number = form->source->row_count; number < form->model.row_count; number++) {
+        const struct row *row = &form->model.rows[number];
+        if (row->low == row->high)
+            set_digits(row, counts);
+        else if (row->coefficients[row->size - 1] < 0)
+            set_loss(row, counts);
     }
 }
 

@@ -10,8 +10,6 @@
 struct linear_form {
     const struct model *source;
     struct model model;         /* the source's items and rows come first */
-    struct row *sums;           /* by the source's item */
-    int64_t *credits;           /* by the item that is the loss */
     struct resources resources; /* the source's */
     struct arena arena;
 };

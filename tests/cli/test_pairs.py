@@ -19,7 +19,7 @@ def random_model(seed):
     size = 5 if has_counts else 9
     lower = [draw.choice([0, 0, 0, 1, -2]) * has_counts for _ in range(size)]
     upper = [low + (draw.choice([0, 1, 1, 2, 4]) if has_counts else 1) for low in lower]
-    least = draw.choice([-20, -20, 0])
+    least, unit = draw.choice([-20, -20, 0]), draw.choice([1, 1, 10**7])
     rules = [{"upper": draw.randint(5, 25), "weights": [draw.randint(0, 9) for _ in lower]}]
     for _ in range(draw.randint(0, 2)):
         side = draw.choice(["lower", "upper"])
@@ -30,7 +30,7 @@ def random_model(seed):
         "values": [draw.randint(-9, 20) for _ in lower],
         "constant": draw.randint(-3, 3),
         "pairs": [
-            [draw.randint(1, size), draw.randint(1, size), draw.randint(least, 20) / 4]
+            [draw.randint(1, size), draw.randint(1, size), draw.randint(least * unit, 20 * unit) / 4]
             for _ in range(draw.randint(1, 30))
         ],
         "lower": lower,
@@ -262,13 +262,14 @@ def test_reports_show_what_the_pairs_add(tables, tmp_path):
     assert [(row["value"], row["pairs"]) for row in rows] == [("7", "12.5"), ("1", "0")]
 
 
-def test_a_dense_instance_is_proved_with_the_same_items_on_any_threads(tmp_path):
+@pytest.mark.parametrize("unit", [1, 10**12])
+def test_a_dense_instance_is_proved_with_the_same_items_on_any_threads(tmp_path, unit):
     draw = random.Random(1)
-    weights = [draw.randint(1, 50) for _ in range(30)]
+    weights = [draw.randint(1, 50) for _ in range(20)]
     model = {
         "format": 2,
-        "values": [draw.randint(1, 100) for _ in weights],
-        "pairs": [[*two, draw.randint(1, 100)] for two in itertools.combinations(range(1, 31), 2)],
+        "values": [draw.randint(1, 100 * unit) for _ in weights],
+        "pairs": [[*two, draw.randint(1, 100 * unit)] for two in itertools.combinations(range(1, 21), 2)],
         "constraints": [{"upper": sum(weights) // 2, "weights": weights}],
     }
     path = write(tmp_path / "model.json", json.dumps(model))
