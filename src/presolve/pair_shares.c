@@ -13,9 +13,11 @@ static int64_t range_of(const struct model *model, uint32_t item) {
     return item_upper(model, item) - item_lower(model, item);
 }
 
-/* Otherwise all of it goes to the item with fewer counts, which needs fewer binary digits. */
+/* Otherwise all of it goes to the item with fewer counts, which needs fewer binary digits. A
+ * negative value makes for a smaller tree when it stays whole. */
 static bool is_divided(const struct model *model, struct item_pair pair) {
-    return pair.first != pair.second && range_of(model, pair.first) == range_of(model, pair.second);
+    return pair.value > 0 && pair.first != pair.second &&
+           range_of(model, pair.first) == range_of(model, pair.second);
 }
 
 static void begin_with_halves(struct sharing *job) {
@@ -28,12 +30,12 @@ static void begin_with_halves(struct sharing *job) {
     }
 }
 
-/* Moves each gain towards the item that has less load for its use. As the loads even out, a
+/* Moves each value towards the item that has less load for its use. As the loads even out, a
  * knapsack of them nears the relaxation that has a variable for every pair. */
 static void even_out(struct sharing *job) {
     for (size_t i = 0; i < job->pairs.count; i++) {
         struct item_pair pair = job->pairs.at[i];
-        if (pair.value < 0 || !is_divided(job->model, pair))
+        if (!is_divided(job->model, pair))
             continue;
         double *first = &job->loads[pair.first], *second = &job->loads[pair.second];
         double first_use = job->uses[pair.first], second_use = job->uses[pair.second];
@@ -58,10 +60,9 @@ static void append(struct row *sum, uint32_t item, int64_t share) {
 static void deal_shares(const struct sharing *job, struct row *sums) {
     for (size_t i = 0; i < job->pairs.count; i++) {
         struct item_pair pair = job->pairs.at[i];
-        double size = job->shares[i] * (pair.value < 0 ? -1 : 1);
-        int64_t share = size >= (double)llabs(pair.value)
-                            ? pair.value
-                            : (int64_t)(size + 0.5) * (pair.value < 0 ? -1 : 1);
+        bool has_all = job->shares[i] == (double)pair.value;
+        int64_t share =
+            has_all ? pair.value : min_i64((int64_t)(job->shares[i] + 0.5), llabs(pair.value));
         append(&sums[pair.first], pair.second, share);
         append(&sums[pair.second], pair.first, pair.value - share);
     }

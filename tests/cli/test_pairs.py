@@ -30,7 +30,11 @@ def random_model(seed):
         "values": [draw.randint(-9, 20) for _ in lower],
         "constant": draw.randint(-3, 3),
         "pairs": [
-            [draw.randint(1, size), draw.randint(1, size), draw.randint(least * unit, 20 * unit) / 4]
+            [
+                draw.randint(1, size),
+                draw.randint(1, size),
+                draw.randint(least * unit, 20 * unit) / 4,
+            ]
             for _ in range(draw.randint(1, 30))
         ],
         "lower": lower,
@@ -40,12 +44,13 @@ def random_model(seed):
 
 
 def dot(numbers, counts):
-    return sum(number * count for number, count in zip(numbers, counts))
+    return sum(number * count for number, count in zip(numbers, counts, strict=True))
 
 
 def enumerate_solutions(model):
     """The value of each feasible list of counts."""
-    ranges = [range(low, high + 1) for low, high in zip(model["lower"], model["upper"])]
+    bounds = zip(model["lower"], model["upper"], strict=True)
+    ranges = [range(low, high + 1) for low, high in bounds]
     return {
         counts: model["constant"]
         + dot(model["values"], counts)
@@ -59,7 +64,9 @@ def enumerate_solutions(model):
 
 
 def counts_of(solution, size):
-    taken = dict(zip(solution["items"], solution.get("counts") or itertools.repeat(1)))
+    taken = dict(
+        zip(solution["items"], solution.get("counts") or itertools.repeat(1), strict=False)
+    )
     return tuple(taken.get(item + 1, 0) for item in range(size))
 
 
@@ -269,7 +276,9 @@ def test_a_dense_instance_is_proved_with_the_same_items_on_any_threads(tmp_path,
     model = {
         "format": 2,
         "values": [draw.randint(1, 100 * unit) for _ in weights],
-        "pairs": [[*two, draw.randint(1, 100 * unit)] for two in itertools.combinations(range(1, 21), 2)],
+        "pairs": [
+            [*two, draw.randint(1, 100 * unit)] for two in itertools.combinations(range(1, 21), 2)
+        ],
         "constraints": [{"upper": sum(weights) // 2, "weights": weights}],
     }
     path = write(tmp_path / "model.json", json.dumps(model))
