@@ -6,10 +6,11 @@
 #include "methods/join/pieces.h"
 
 #include <stdlib.h>
+#include <utility>
 
-enum { LONGEST_INSERT = 1 << 27, FIRST_PAIR_ROOM = 1 << 16 };
+enum { LONGEST_INSERT = 1 << 27, FIRST_PAIR_ROOM = 1 << 16, MOST_BLOCKS = 4096 };
 
-/* In probes: a launch that is long beside its slowest query, and a run that is long beside taking
+/* In probes: a launch that is long beside its end, and a run that is long beside taking
  * one. */
 static const double LEAST_LAUNCH_WORK = 1e9, RUN_WORK = 2000;
 
@@ -23,7 +24,7 @@ struct join_gpu {
     uint32_t multiprocessors, blocks;
     const struct join_plan *plan;
     struct join_table table;
-    struct device_array block, memory, counts, pairs;
+    struct device_array block, memory, counts, pairs, unfinished;
 };
 
 static bool reserve(struct device_array *array, size_t bytes, struct error *error) {
@@ -37,13 +38,15 @@ static bool reserve(struct device_array *array, size_t bytes, struct error *erro
     return true;
 }
 
+static bool is_called_off(const struct join_gpu *gpu) {
+    return gpu->workplace->must_stop(gpu->workplace->context);
+}
+
 static bool build_table(struct join_gpu *gpu, struct error *error) {
     auto kernel = gpu->plan->width == NARROW ? insert_kernel<NARROW> : insert_kernel<WIDE>;
     uint64_t size = gpu->table.size;
     bool ok = CUDA_OK(cudaMemset(gpu->table.buckets, 0, bucket_bytes(size)));
-    for (uint64_t first = 0;
-         ok && first < size && !gpu->workplace->must_stop(gpu->workplace->context);
-         first += LONGEST_INSERT) {
+    for (uint64_t first = 0; ok && first < size && !is_called_off(gpu); first += LONGEST_INSERT) {
         struct span entries = {first, min_u64(first + LONGEST_INSERT, size)};
         kernel<<<(uint32_t)divide_up(span_size(entries), BLOCK_SIZE), BLOCK_SIZE>>>(
             *gpu->plan, gpu->block.start, gpu->table, entries);
@@ -66,11 +69,13 @@ static bool load(void *state, uint64_t, struct bytes bytes, uint64_t *width, str
         !CUDA_OK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, query_kernel_for(plan),
                                                                BLOCK_SIZE, 0)))
         return false;
-    uint32_t asked = gpu->workplace->launch.blocks;
+    uint32_t asked = min_u32(gpu->workplace->launch.blocks, MOST_BLOCKS);
     gpu->blocks = asked ? asked : gpu->multiprocessors * max_u32((uint32_t)resident, 1);
     gpu->table = table_at(gpu->memory.start, plan);
     *width = 1 + (uint64_t)(LEAST_LAUNCH_WORK / plan->query_work);
-    return build_table(gpu, error);
+    size_t threads = (size_t)gpu->blocks * BLOCK_SIZE;
+    return reserve(&gpu->unfinished, 2 * threads * sizeof(struct unfinished_query), error) &&
+           build_table(gpu, error);
 }
 
 static bool check_pairs(const struct join_gpu *gpu, uint64_t count, struct matches *matches,
@@ -85,16 +90,24 @@ static bool check_pairs(const struct join_gpu *gpu, uint64_t count, struct match
     return ok;
 }
 
-static bool launch_queries(const struct join_gpu *gpu, const struct query_launch *launch,
-                           uint64_t *found, struct error *error) {
-    struct launch_counts counts;
-    if (!CUDA_OK(cudaMemsetAsync(launch->counts, 0, sizeof counts)))
-        return false;
-    query_kernel_for(gpu->plan)<<<gpu->blocks, BLOCK_SIZE>>>(*gpu->plan, gpu->block.start,
-                                                             gpu->table, *launch);
-    if (!CUDA_OK(cudaGetLastError()) ||
-        !CUDA_OK(cudaMemcpy(&counts, launch->counts, sizeof counts, cudaMemcpyDeviceToHost)))
-        return false;
+/* Launches again for as long as queries are left unfinished. */
+static bool launch_queries(const struct join_gpu *gpu, struct query_launch launch, uint64_t *found,
+                           struct error *error) {
+    struct launch_counts counts = {0, 0, 0};
+    launch.unfinished = (struct unfinished_query *)gpu->unfinished.start;
+    launch.inherited = launch.unfinished + (size_t)gpu->blocks * BLOCK_SIZE;
+    do {
+        counts.unfinished = 0;
+        if (!CUDA_OK(cudaMemcpy(launch.counts, &counts, sizeof counts, cudaMemcpyHostToDevice)))
+            return false;
+        query_kernel_for(gpu->plan)<<<gpu->blocks, BLOCK_SIZE>>>(*gpu->plan, gpu->block.start,
+                                                                 gpu->table, launch);
+        if (!CUDA_OK(cudaGetLastError()) ||
+            !CUDA_OK(cudaMemcpy(&counts, launch.counts, sizeof counts, cudaMemcpyDeviceToHost)))
+            return false;
+        std::swap(launch.inherited, launch.unfinished);
+        launch.inherited_count = (uint32_t)counts.unfinished;
+    } while (counts.unfinished > 0 && !is_called_off(gpu));
     *found = counts.pairs_found;
     return true;
 }
@@ -104,18 +117,22 @@ static bool launch_queries(const struct join_gpu *gpu, const struct query_launch
 static bool run_queries(struct join_gpu *gpu, struct span queries, struct matches *matches,
                         struct error *error) {
     uint32_t run_size = WARP * (1 + (uint32_t)(RUN_WORK / WARP / gpu->plan->query_work));
-    for (uint64_t size = span_size(queries), found; queries.first < queries.end;) {
+    for (uint64_t size = span_size(queries), found;
+         queries.first < queries.end && !is_called_off(gpu);) {
         size = min_u64(size, span_size(queries));
         struct query_launch launch = {{queries.first, queries.first + size},
                                       run_size,
                                       {},
                                       (struct launch_counts *)gpu->counts.start,
                                       (struct pair *)gpu->pairs.start,
-                                      gpu->pairs.bytes / sizeof(struct pair)};
+                                      gpu->pairs.bytes / sizeof(struct pair),
+                                      NULL,
+                                      NULL,
+                                      0};
         empty_query(gpu->plan, matches->later_to_beat, launch.empty);
         if (launch.empty[COST_LANE] < 0)
             return true;
-        if (!launch_queries(gpu, &launch, &found, error))
+        if (!launch_queries(gpu, launch, &found, error))
             return false;
         if (found <= launch.pair_room) {
             if (!check_pairs(gpu, found, matches, error))
@@ -146,6 +163,7 @@ static void close_gpu(void *state) {
     gpu_release(gpu->memory.start);
     gpu_release(gpu->counts.start);
     gpu_release(gpu->pairs.start);
+    gpu_release(gpu->unfinished.start);
     free(gpu);
 }
 

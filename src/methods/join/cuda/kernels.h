@@ -8,15 +8,26 @@
 enum { WARP = 32, BLOCK_SIZE = 128 };
 #define WHOLE_WARP 0xffffffffU
 
-/* Finding a query costs a warp as much for one thread as for all, so it waits for so many. */
-enum { IDLE_FOR_REFILL = 16 };
+/* Finding a query costs a warp as much for one thread as for all, so it waits for so many, or
+ * for so many turns. */
+enum { IDLE_FOR_REFILL = 16, TURNS_FOR_REFILL = 32 };
+
+/* With no query left to begin, a warp takes only so many turns. The next launch spreads what is
+ * left of its queries over all warps, as one of them can outweigh millions of others. */
+enum { LAST_TURNS = 256 };
 
 struct launch_counts {
-    unsigned long long queries_taken, pairs_found;
+    unsigned long long queries_taken, unfinished, pairs_found;
 };
 
 struct pair {
     uint64_t query, entry;
+};
+
+struct unfinished_query {
+    uint64_t number;
+    struct cell cell;
+    uint32_t movable, link, places[WIDE / 4], steps[WIDE];
 };
 
 struct query_launch {
@@ -26,6 +37,9 @@ struct query_launch {
     struct launch_counts *counts;
     struct pair *pairs;
     uint64_t pair_room; /* the kernel gives up once it has found more */
+    /* From the last launch, and for the next. Each has room for one a thread. */
+    struct unfinished_query *inherited, *unfinished;
+    uint32_t inherited_count;
 };
 
 template <uint32_t WIDTH>
@@ -59,6 +73,14 @@ template <uint32_t WIDTH> struct prober {
     uint32_t movable, link, places[WIDTH / 4];
     uint32_t *steps; /* in shared memory, BLOCK_SIZE apart */
 };
+
+template <uint32_t COUNT>
+static __device__ __forceinline__ void copy_words(uint32_t *to, uint32_t to_stride,
+                                                  const uint32_t *from, uint32_t from_stride) {
+    UNROLLED
+    for (uint32_t word = 0; word < COUNT; word++)
+        to[word * to_stride] = from[word * from_stride];
+}
 
 /* Neighbouring queries share most of their flips, so a warp takes a run of them. */
 struct query_run {
@@ -105,6 +127,25 @@ static __device__ __forceinline__ void begin_query(const struct join_plan &plan,
     prober.cell = own_cell(WIDTH, &plan, sum);
     prober.movable = plan_steps(WIDTH, &plan, sum, prober.steps, BLOCK_SIZE);
     find_places(WIDTH, &plan, sum, prober.places);
+}
+
+template <uint32_t WIDTH>
+static __device__ __forceinline__ void leave_query(const struct prober<WIDTH> &prober,
+                                                   struct unfinished_query &left) {
+    left.number = prober.number;
+    left.cell = prober.cell;
+    left.movable = prober.movable;
+    left.link = prober.link;
+    copy_words<WIDTH / 4>(left.places, 1, prober.places, 1);
+    copy_words<WIDTH>(left.steps, 1, prober.steps, BLOCK_SIZE);
+}
+
+template <uint32_t WIDTH>
+static __device__ __forceinline__ void resume_query(const struct unfinished_query &left,
+                                                    struct prober<WIDTH> &prober) {
+    prober = {true, left.number, left.cell, left.movable, left.link, {}, prober.steps};
+    copy_words<WIDTH / 4>(prober.places, 1, left.places, 1);
+    copy_words<WIDTH>(prober.steps, BLOCK_SIZE, left.steps, 1);
 }
 
 /* A few queries have thousands of times the usual cells. So once none are left to begin, each idle
@@ -185,9 +226,16 @@ static __global__ void __launch_bounds__(BLOCK_SIZE)
     struct prober<WIDTH> prober = {};
     prober.steps = steps + threadIdx.x;
     struct query_run run = {{0, 0}, 0, 0, commons[threadIdx.x / WARP]};
-    for (take_run<WIDTH>(plan, block, launch, run);;) {
+    uint32_t place =
+        (threadIdx.x % WARP * (BLOCK_SIZE / WARP) + threadIdx.x / WARP) * gridDim.x + blockIdx.x;
+    if (place < launch.inherited_count)
+        resume_query(launch.inherited[place], prober);
+    take_run<WIDTH>(plan, block, launch, run);
+    for (uint32_t turn = 1, turns_left = LAST_TURNS; turns_left > 0; turn++) {
         uint32_t idle = __ballot_sync(WHOLE_WARP, !prober.busy);
-        if (__popc(idle) >= IDLE_FOR_REFILL && span_size(run.queries) > 0) {
+        bool refills = __popc(idle) >= (turn % TURNS_FOR_REFILL ? IDLE_FOR_REFILL : 1);
+        turns_left -= span_size(run.queries) == 0;
+        if (refills && span_size(run.queries) > 0) {
             uint64_t number =
                 run.queries.first + (uint64_t)__popc(idle & ((1U << threadIdx.x % WARP) - 1));
             if (!prober.busy && number < run.queries.end)
@@ -203,4 +251,6 @@ static __global__ void __launch_bounds__(BLOCK_SIZE)
         if (prober.busy)
             take_turn(plan, prices, table, launch, prober);
     }
+    if (prober.busy)
+        leave_query(prober, launch.unfinished[atomicAdd(&launch.counts->unfinished, 1)]);
 }
