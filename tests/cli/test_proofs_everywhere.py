@@ -159,6 +159,10 @@ def test_a_stored_proof_opens_and_a_damaged_one_is_refused(method, number, file)
     file.write_bytes(good)
     result = solve(*words, *briefly)
     assert 17200 < result["value"] <= 17356 <= result["bound"] and len(result["best"]) == 3
+    file.write_bytes(good)
+    if not SANITIZED:
+        result = solve(*words, "--checkpoint", file)
+        assert (result["value"], result["best_proved"]) == (17356, True)
     cut_in_its_list = good[:800]
     file.write_bytes(with_word(cut_in_its_list, 0, number))
     assert_refused(run("solve", *words, *briefly), "its proof makes no sense")
