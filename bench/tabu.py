@@ -83,18 +83,6 @@ def one_core(options: argparse.Namespace) -> None:
         row("peer", mean(on_one_core(options.jobs, theirs, rows)))
 
 
-def beside_exact(options: argparse.Namespace) -> None:
-    """Of the instances in --files, `auto` should prove each that `exact` proves in 2 s."""
-    limited = ("--method", "exact", "--time-limit", 2)
-    exact = on_one_core(options.jobs, lambda path: solve(path, *limited), options.files)
-    easy = [p for p, r in zip(options.files, exact, strict=True) if r["status"] == "optimal"]
-    results = on_one_core(options.jobs, solve, easy)
-    proved = sum(result["status"] == "optimal" for result in results)
-    header("One core", "`exact` proves in 2 s", "`auto` proves of those", "Slowest, s")
-    slowest = max(result["seconds"]["total"] for result in results)
-    row(f"{len(options.files)} instances", len(easy), proved, slowest)
-
-
 def swaps(options: argparse.Namespace) -> None:
     header("Instance", "Swaps/s")
     for entry in (entries(options, name)[0] for name in ("mknapcb3", "mknapcb6", "mknapcb9")):
@@ -106,10 +94,9 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the public files and tables")
     parser.add_argument("--peer", help="run as PEER FILE INSTANCE SECONDS; prints its value last")
-    parser.add_argument("--files", type=Path, nargs="+", help="for beside_exact")
     parser.add_argument("--early", action="store_true", help="stop each run at the table's value")
     parser.add_argument("--backend", choices=("serial", "cuda"), default="cuda", help="for swaps")
     parser.add_argument("--gk-seconds", type=float, default=20)
     parser.add_argument("--jobs", type=int, default=1, help="one-core runs at a time")
     parser.add_argument("--seed", type=int, default=1)
-    main(parser, (one_core, beside_exact, cb9, cb6, small, gk, swaps))
+    main(parser, (one_core, cb9, cb6, small, gk, swaps))
