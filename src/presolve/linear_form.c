@@ -1,5 +1,6 @@
 #include "presolve/linear_form.h"
 
+#include "core/pairs.h"
 #include "presolve/bounds.h"
 #include "presolve/pair_shares.h"
 
@@ -25,7 +26,14 @@ static uint32_t bits_of(uint64_t number) {
     return number ? 64 - (uint32_t)__builtin_clzll(number) : 0;
 }
 
-/* Those of its count above its lower bound, if it has a sum. A yes-or-no item is its own digit. */
+/* A factor must lie outside its sum, and an item that only the rules make yes-or-no may still have
+ * a square. */
+static bool is_own_digit(const struct model *source, uint32_t item) {
+    struct pairs pairs = pairs_from(source->objectives[0].pairs, item);
+    return is_yes_or_no(source, item) && (pairs.count == 0 || pairs.at->second != item);
+}
+
+/* Those of its count above its lower bound, if it has a sum. */
 static uint32_t digit_count(const struct form_maker *maker, uint32_t item) {
     int64_t range = item_upper(maker->form->source, item) - item_lower(maker->form->source, item);
     return maker->sums[item].size > 0 && range > 0 ? bits_of((uint64_t)range) : 0;
@@ -160,7 +168,7 @@ static bool create_items(struct form_maker *maker) {
     uint64_t items = source->items;
     for (uint32_t item = 0; item < source->items; item++)
         items += digit_count(maker, item) * (divide_up(share_bits(&maker->sums[item]), SLICE_BITS) +
-                                             !is_yes_or_no(source, item));
+                                             !is_own_digit(source, item));
     return (items <= MAX_ITEMS ||
             FAIL(maker->error, ERROR_INPUT, "the pair values need over %u items", MAX_ITEMS)) &&
            model_create(&maker->form->model, (uint32_t)items, 1, maker->error) &&
@@ -178,7 +186,7 @@ bool linear_form_make(struct linear_form *form, const struct model *source, bool
               NEW_IN(&arena, maker.slice.coefficients, source->items);
     ok = (ok || out_of_memory(error)) && create_items(&maker) && copy_source(&maker);
     for (uint32_t item = 0; ok && item < source->items; item++)
-        ok = is_yes_or_no(source, item) ? add_products(&maker, &maker.sums[item], item, 1)
+        ok = is_own_digit(source, item) ? add_products(&maker, &maker.sums[item], item, 1)
                                         : add_quantity(&maker, item);
     arena_free(&arena);
     return ok;

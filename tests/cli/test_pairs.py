@@ -149,6 +149,12 @@ def test_an_item_that_pays_only_in_a_pair_keeps_its_counts():
     assert solve("-", stdin=text.encode())["value"] == 5
 
 
+def test_the_square_of_an_item_that_only_a_rule_limits_to_one():
+    text = lp("4 y + [ 20 x ^ 2 ] / 2", " d: 3 x + 3 y <= 5\nGeneral\n x y").encode()
+    assert solve("-", stdin=text)["value"] == 10
+    assert [entry["value"] for entry in solve("-", "--best", 5, stdin=text)["best"]] == [10, 4, 0]
+
+
 def test_long_decimals_are_rounded_together_with_a_warning():
     model, warnings = model_of(lp("1e6 x + y + [ 0.1234567890123 x * y ] / 2"))
     assert model["pairs"] == [[1, 2, Decimal("0.061728394506")]]
