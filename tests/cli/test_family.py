@@ -126,6 +126,10 @@ def test_a_file_that_fits_two_layouts():
     assert done.stdout.startswith("value    5 ")
 
 
+def test_a_short_kplib_file_is_not_one_of_several_knapsacks():
+    refused("8\n2\n" + "3 1\n" * 6, "8 items")
+
+
 def test_a_gk_file_with_no_optimum_is_not_one_with_no_demands():
     assert model_of("4 1 0\n5 4 3 2\n1 2 3 4\n4\n")[1] == ""
 

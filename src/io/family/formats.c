@@ -42,6 +42,9 @@ static enum opening multiple_opening(const char *start, const struct survey *sur
     const size_t *lines = survey->first_lines;
     if (!peek_count(start) || survey->last_line != 2 || (lines[0] != 2 && lines[1] != 1))
         return OPENS_OTHERWISE;
+    /* Capacities never come two to a line, but the items of a kplib file that is cut short do. */
+    if (lines[0] == 1 && lines[2] == 2 && peek_count(start) > 2)
+        return OPENS_OTHERWISE;
     return lines[0] == 1 && lines[2] == 1 ? OPENS_LIKE_THIS : OPENS_LIKE_SEVERAL;
 }
 
