@@ -24,6 +24,8 @@ static const double OPENING_PART = 1.0 / 16, EVEN_OPENING = 0.1, UNEVEN_OPENING 
 static const double SMALL_PROOF = 3;
 enum { FEW_ITEMS = 110 };
 
+static const double RELAXATION_SECONDS = 2e-6; /* for each weight, over the join's first planes */
+
 struct exact_run {
     const struct search *search;
     struct solution start; /* or none */
@@ -101,7 +103,13 @@ static enum proof_end open_and_choose(struct exact_run *run) {
 static bool open_join(struct exact_run *run) {
     const char *obstacle;
     run->join = join_open(run->search->model, run->list, run->proof, &obstacle);
-    return run->join || obstacle;
+    return run->join ? join_setup_bytes(run->join) <= run->proof->memory_limit : obstacle != NULL;
+}
+
+static bool can_afford_relaxations(const struct exact_run *run) {
+    const struct model *model = run->search->model;
+    return RELAXATION_SECONDS * model->items * min_u32(model->row_count, MOST_ROWS) <=
+           allowance(run, true);
 }
 
 static enum proof_end prove_by_either(struct exact_run *run) {
@@ -111,7 +119,7 @@ static enum proof_end prove_by_either(struct exact_run *run) {
         return tree_can ? tree_alone(run) : PROOF_GAVE_UP;
     if (tree_can && next_word(&saved) == TREE_STATE)
         return tree_alone(run);
-    if (!open_join(run))
+    if (can_afford_relaxations(run) && !open_join(run))
         return PROOF_OUT_OF_MEMORY;
     if (!run->join)
         return tree_can ? tree_alone(run) : PROOF_GAVE_UP;

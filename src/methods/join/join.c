@@ -5,6 +5,7 @@
 
 #include "methods/join/forecast.h"
 #include "methods/join/pass.h"
+#include "presolve/program.h"
 
 /* In seconds, and in multiples of the time that the join has had so far. */
 static const double FIRST_LEVEL = 0.01, LEVEL_GROWTH = 3;
@@ -77,6 +78,12 @@ static int64_t highest_ceiling(const struct join *join) {
     for (uint32_t place = 0; place < join->planes.count; place++)
         highest = max_i64(highest, join->planes.list[place]->ceiling);
     return highest;
+}
+
+size_t join_setup_bytes(const struct join *join) {
+    size_t weights = (size_t)join->problem.items * join->problem.rows;
+    return weights *
+           (sizeof(int64_t) + 3 * sizeof(struct entry)); /* listed, by row and by column */
 }
 
 uint32_t join_rows(const struct join *join) {

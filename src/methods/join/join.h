@@ -12,6 +12,9 @@ struct join *join_open(const struct model *model, struct shortlist *list, const 
                        const char **obstacle);
 void join_close(struct join *join);
 
+/** Roughly what its relaxations take, before any table. */
+size_t join_setup_bytes(const struct join *join);
+
 /** Its rules, beside the groups. */
 uint32_t join_rows(const struct join *join);
 
