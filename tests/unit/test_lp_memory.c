@@ -11,12 +11,11 @@ const char *__lsan_default_suppressions(void) { /* NOLINT(bugprone-reserved-iden
 
 /* A first solve and two from its basis. Returns the last bound, or -1 if Clp failed. */
 static int64_t solve_in_steps(const struct lp_case *sample, struct lp *lp) {
-    uint8_t decisions[LP_ITEMS] = {TAKEN, LEFT_OUT, TAKEN};
     struct prices prices;
     bool failed = false;
     for (int step = 0; step < 3; step++) {
         if (step == 1)
-            lp_decide(lp, decisions);
+            lp_fix_count(lp, 5);
         if (step == 2)
             lp_fix_count(lp, 12);
         int64_t budget = INT64_MAX;

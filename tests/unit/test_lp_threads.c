@@ -19,11 +19,9 @@ static void *dive(void *context) {
         struct lp_case sample;
         lp_case_fill(&sample, work->seed * MODELS + model);
         struct lp *lp = lp_case_open(&sample);
-        uint8_t decisions[LP_ITEMS] = {UNDECIDED};
         for (unsigned depth = 0; lp && depth < DEPTH; depth++) {
             struct prices prices;
-            decisions[depth] = depth % 2 ? TAKEN : LEFT_OUT;
-            lp_decide(lp, decisions);
+            lp_fix_count(lp, 1 + depth);
             work->solved += lp_solve(lp, &work->budget, NO_BRAKE, &prices);
             for (uint32_t row = 0; row < LP_ROWS; row++)
                 work->prices[model][depth][row] = prices.rows[row];

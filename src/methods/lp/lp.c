@@ -105,17 +105,6 @@ void lp_fix_count(struct lp *lp, uint32_t count) {
     Clp_chgRowUpper(lp->model, lp->row_most);
 }
 
-void lp_decide(struct lp *lp, const uint8_t *decisions) {
-    if (!lp->model)
-        return;
-    for (uint32_t column = 0; column < lp->columns; column++) {
-        lp->least[column] = decisions[column] == TAKEN;
-        lp->most[column] = decisions[column] != LEFT_OUT;
-    }
-    Clp_chgColumnLower(lp->model, lp->least);
-    Clp_chgColumnUpper(lp->model, lp->most);
-}
-
 static double sane(double price) {
     return fabs(price) < 1e30 ? price : 0;
 }

@@ -20,11 +20,6 @@ void lp_close(struct lp *lp);
 /** From now on exactly `count` items must be taken, or as near to it as the rows allow. */
 void lp_fix_count(struct lp *lp, uint32_t count);
 
-enum decision { UNDECIDED, LEFT_OUT, TAKEN };
-
-/** One for each column. */
-void lp_decide(struct lp *lp, const uint8_t *decisions);
-
 /** Solves from the last basis, and takes the work done, in coefficients visited, from `budget`.
  * False if the budget, the brake or a numerical failure ended it early. `prices` are set anyway.
  * Once Clp has run out of memory, every call spends the whole budget and gives prices of 0. */
