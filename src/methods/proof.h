@@ -53,7 +53,7 @@ struct proof {
     /** For a prover to call often while it works by itself. It may sleep, to leave its core to a
      * search. Or NULL. */
     void (*pace)(void *context);
-    /** The work that EFFORT_MODEST spends on a tree whose root leaves many items open. */
+    /** What EFFORT_MODEST may spend, before the factor of tree_work_for. */
     int64_t large_tree_work;
 
     /** How many of the best solutions it is to find, from 1. */
@@ -82,6 +82,15 @@ struct proof {
      * They come from a file, so a proof checks them, and starts anew if they make no sense. */
     struct word_cursor saved;
 };
+
+/** Gives `found` a copy. False if memory runs out. */
+static inline bool tell_found(const struct proof *proof, const struct solution *solution) {
+    struct solution copy = {0};
+    if (!keep_better_copy(&copy, solution, &(struct error){0}))
+        return false;
+    proof->found(proof->context, copy);
+    return true;
+}
 
 struct prover {
     uint32_t revision;

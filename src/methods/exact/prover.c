@@ -154,12 +154,8 @@ static enum proof_end prove_with(enum proof_end (*prove)(struct exact_run *),
     enum proof_end end = reset_list(&run) ? prove(&run) : PROOF_OUT_OF_MEMORY;
     solution_free(&run.start);
     join_close(run.join);
-    struct solution best = {0};
-    if (end == PROOF_COMPLETE && list.count > 0 &&
-        !keep_better_copy(&best, &list.entries[0].solution, &(struct error){0}))
+    if (end == PROOF_COMPLETE && list.count > 0 && !tell_found(proof, &list.entries->solution))
         end = PROOF_OUT_OF_MEMORY;
-    if (best.found)
-        proof->found(proof->context, best);
     if (end == PROOF_COMPLETE && list.wanted > 1)
         proof->listed(proof->context, list);
     else

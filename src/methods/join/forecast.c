@@ -20,7 +20,7 @@ static uint32_t usual_width(const struct join_problem *problem) {
 }
 
 /* Where ties crowd the cells, a larger table saves no work. It only makes each query so long that
- * a card could not stop, and that the first tie would be slow to end the pass. */
+ * the first tie would be slow to end the pass. */
 static struct pass_estimate with_short_chains(struct join *join, const struct census *census,
                                               uint32_t tabled, struct cell_grid *grid) {
     while (tabled > 0 && grid->chain_length > LONGEST_CHAIN) {
@@ -95,7 +95,7 @@ double nominal_seconds(struct join *join, int64_t level, double enough) {
     return seconds_down_to(join, level, enough, NULL);
 }
 
-/* It doubles the drop from the top, and then halves what is in doubt until that is small. */
+/* Bisects the drop from the top, by ratio while that is large, to within a quarter. */
 int64_t level_within(struct join *join, double seconds) {
     int128 top = INFEASIBLE_BOUND, bottom = INT64_MAX;
     for (uint32_t place = 0; place < join->planes.count; place++) {

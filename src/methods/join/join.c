@@ -220,12 +220,8 @@ static bool begin(struct join *join) {
     if ((join->planes.count > 0 || !read_join(join, join->proof->saved, &tabled)) &&
         !open_planes(join))
         return false;
-    for (size_t i = 0; i < join->list->count; i++) {
-        struct solution copy = {0};
-        if (allocated(&join->budget, keep_better_copy(&copy, &join->list->entries[i].solution,
-                                                      &(struct error){0})))
-            join->proof->found(join->proof->context, copy);
-    }
+    for (size_t i = 0; i < join->list->count; i++)
+        allocated(&join->budget, tell_found(join->proof, &join->list->entries[i].solution));
     if (tabled != NO_INDEX)
         resume_pass(join, tabled);
     return true;

@@ -94,16 +94,14 @@ static bool list_findings(struct join *join, struct word_list *findings) {
     if (count > 0)
         qsort(pairs, count, sizeof *pairs, compare_pairs);
     for (size_t i = 0; i < count; i++) {
-        struct solution solution = {0}, copy = {0};
+        struct solution solution = {0};
         if (pairs[i].query >= plan->queries.subsets || pairs[i].entry >= plan->entries.subsets ||
             !check_pair(plan, &pairs[i], max_i64(join->pass.to_beat, value_to_beat(join, open))))
             continue;
-        if (!solution_of(join, pairs[i], &solution) ||
-            !keep_better_copy(&copy, &solution, &(struct error){0})) {
+        if (!solution_of(join, pairs[i], &solution) || !tell_found(join->proof, &solution)) {
             solution_free(&solution);
             return false;
         }
-        join->proof->found(join->proof->context, copy);
         if (!shortlist_offer(join->list, solution,
                              (uint64_t)open->precedence << FIND_BITS | join->finds++))
             return false;

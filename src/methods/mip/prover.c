@@ -93,7 +93,7 @@ static bool find_optimum(struct mip_run *run, const struct reduction *reduction,
 
 static void tell_list(struct mip_run *run) {
     for (size_t i = run->list->count; i-- > 0;)
-        tell_found(run, &run->list->entries[i].solution);
+        allocated(&run->budget, tell_found(run->proof, &run->list->entries[i].solution));
 }
 
 /* The optimum bounds the tree, which so ends as soon as the list is full of ties with it. */
@@ -186,7 +186,7 @@ static enum proof_end prove_from(struct word_cursor saved, struct mip_run run,
     shortlist_settle(list);
     list->wanted = run.pass.wanted;
     if (list->wanted > 1 && list->count > 0) /* of ties, the last that is told counts */
-        tell_found(&run, &list->entries->solution);
+        allocated(&run.budget, tell_found(run.proof, &list->entries->solution));
     *settled = solved ? 1 : run.solver.settled;
     *damaged = run.long_solve.damaged || (run.long_solve.resuming && !is_spent(&run.budget));
     word_list_free(&run.long_solve.route);

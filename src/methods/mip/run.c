@@ -1,19 +1,12 @@
 #include "methods/mip/run.h"
 
-void tell_found(struct mip_run *run, const struct solution *solution) {
-    struct solution copy = {0};
-    struct error ignored;
-    if (allocated(&run->budget, keep_better_copy(&copy, solution, &ignored)))
-        run->proof->found(run->proof->context, copy);
-}
-
 void announce(struct mip_run *run, const int64_t *counts, int64_t value) {
     struct solution solution;
     struct error ignored;
     if (value <= value_to_beat(&run->pass) ||
         !allocated(&run->budget, solution_of_counts(run->reduction, counts, &solution, &ignored)))
         return;
-    tell_found(run, &solution);
+    allocated(&run->budget, tell_found(run->proof, &solution));
     allocated(&run->budget, shortlist_offer(run->list, solution, 0));
 }
 

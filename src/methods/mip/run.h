@@ -32,8 +32,6 @@ struct mip_run {
     uint64_t nodes;
 };
 
-void tell_found(struct mip_run *run, const struct solution *solution);
-
 /** Offers the list a solution of the solver's programme. */
 void announce(struct mip_run *run, const int64_t *counts, int64_t value);
 
