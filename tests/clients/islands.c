@@ -49,6 +49,9 @@ int main(int count, char **words) {
     const float lower = 0, upper = 0.5F;
     int provided;
     MPI_Init_thread(&count, &words, MPI_THREAD_FUNNELED, &provided);
+    /* MPICH has just made it unbuffered, and another rank's line could land within one of ours. */
+    static char line[BUFSIZ];
+    setvbuf(stdout, line, _IOLBF, sizeof line);
     struct island island = {count > 1 ? words[1] : "finish", 0, 0};
     MPI_Comm_rank(MPI_COMM_WORLD, &island.rank);
 
