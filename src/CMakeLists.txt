@@ -17,8 +17,10 @@ target_include_directories(headers SYSTEM INTERFACE ${RANDOM123_INCLUDE_DIR})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c *.cpp)
 list(FILTER sources EXCLUDE REGEX "^(api|cli|manual)/|/cuda/")
-list(REMOVE_ITEM sources comm/mpi.c methods/classic/batch.c methods/tabu/trajectory.c
-     methods/anneal/iteration.c methods/join/loops.c)
+set(hot_loops classic/batch tabu/trajectory anneal/iteration join/loops assign/iteration
+    swap/iteration flip/iteration)
+list(TRANSFORM hot_loops REPLACE ".+" "methods/\\0.c" OUTPUT_VARIABLE hot_sources)
+list(REMOVE_ITEM sources comm/mpi.c ${hot_sources})
 add_library(engine STATIC ${sources})
 target_link_libraries(engine PUBLIC headers PkgConfig::hwloc libcsv Threads::Threads m)
 target_link_libraries(engine PRIVATE PkgConfig::clp PkgConfig::zlib PkgConfig::json_c
@@ -40,21 +42,22 @@ function(add_variant source function)
   target_link_libraries(${function} PRIVATE headers)
   target_compile_definitions(${function} PRIVATE VARIANT=${function})
   # Packing neighbouring scalars into vectors only adds shuffles to these loops.
-  target_compile_options(${function} PRIVATE -fno-tree-slp-vectorize ${ARGN})
+  # With no traps to fear, the compiler may turn a choice between floats into vector code.
+  target_compile_options(${function} PRIVATE -fno-tree-slp-vectorize -fno-trapping-math ${ARGN})
   target_sources(engine PRIVATE $<TARGET_OBJECTS:${function}>)
 endfunction()
 
-add_variant(methods/classic/batch.c classic_batch_portable)
-add_variant(methods/tabu/trajectory.c tabu_trajectory_portable)
-add_variant(methods/anneal/iteration.c anneal_iteration_portable)
-add_variant(methods/join/loops.c join_loops_portable)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  set(avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
-  add_variant(methods/classic/batch.c classic_batch_avx2 ${avx2})
+set(avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
+string(REGEX MATCH "x86_64|AMD64" has_avx2 ${CMAKE_SYSTEM_PROCESSOR})
+foreach(loop ${hot_loops})
+  string(REPLACE / _ function ${loop})
+  add_variant(methods/${loop}.c ${function}_portable)
+  if(has_avx2)
+    add_variant(methods/${loop}.c ${function}_avx2 ${avx2})
+  endif()
+endforeach()
+if(has_avx2)
   add_variant(methods/classic/batch.c classic_batch_avx2_pdep ${avx2} -DUSE_PDEP)
-  add_variant(methods/tabu/trajectory.c tabu_trajectory_avx2 ${avx2})
-  add_variant(methods/anneal/iteration.c anneal_iteration_avx2 ${avx2})
-  add_variant(methods/join/loops.c join_loops_avx2 ${avx2})
 endif()
 
 if(WITH_MPI)
@@ -66,8 +69,9 @@ endif()
 if(WITH_CUDA)
   file(GLOB cuda_sources CONFIGURE_DEPENDS */cuda/*.c */cuda/*.cu methods/*/cuda/*.cu)
   target_sources(engine PRIVATE ${cuda_sources})
-  # As -ffp-contract=off does for C, so that a CPU and a GPU evolve the very same population.
-  set_source_files_properties(pareto/cuda/machine.cu PROPERTIES COMPILE_OPTIONS -fmad=false)
+  # As -ffp-contract=off does for C, so that a CPU and a GPU round alike.
+  set_source_files_properties(pareto/cuda/machine.cu methods/assign/cuda/assign.cu
+    methods/swap/cuda/swap.cu methods/flip/cuda/flip.cu PROPERTIES COMPILE_OPTIONS -fmad=false)
   target_compile_definitions(engine PUBLIC MOCHILA_CUDA)
   # The static runtime lets one binary run on machines that have no CUDA at all.
   target_link_libraries(engine PRIVATE CUDA::cudart_static)

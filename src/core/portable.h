@@ -30,6 +30,12 @@
 __extension__ typedef __int128 int128;
 __extension__ typedef unsigned __int128 uint128;
 
+SHARED_INLINE int32_t min_i32(int32_t a, int32_t b) {
+    return a < b ? a : b;
+}
+SHARED_INLINE int32_t max_i32(int32_t a, int32_t b) {
+    return a > b ? a : b;
+}
 SHARED_INLINE uint32_t min_u32(uint32_t a, uint32_t b) {
     return a < b ? a : b;
 }

@@ -1,7 +1,7 @@
 /* Random numbers as a pure function of position, never of a rank or a thread. */
 #pragma once
 
-#include "core/portable.h"
+#include "core/hash.h"
 
 #include <Random123/philox.h>
 
@@ -21,4 +21,28 @@ SHARED_INLINE uint32_t take_digit(uint32_t *fraction, uint32_t count) {
     uint64_t product = (uint64_t)*fraction * count;
     *fraction = (uint32_t)product;
     return (uint32_t)(product >> 32);
+}
+
+/** Random numbers that depend on the seed and the iteration alone. */
+struct generator {
+    uint64_t key, drawn;
+};
+
+SHARED_INLINE struct generator generator_for(uint64_t seed, uint64_t iteration) {
+    philox4x32_ctr_t block = random_block(seed, iteration, 0, 0);
+    struct generator generator = {(uint64_t)block.v[0] << 32 | block.v[1], 0};
+    return generator;
+}
+
+SHARED_INLINE uint64_t draw_word(struct generator *generator) {
+    return hash_mix(generator->key, generator->drawn++);
+}
+
+SHARED_INLINE uint32_t draw_below(struct generator *generator, size_t count) {
+    return (uint32_t)((draw_word(generator) >> 32) * count >> 32);
+}
+
+/** Above 0 and below 1. */
+SHARED_INLINE double draw_fraction(struct generator *generator) {
+    return ((double)(int64_t)(draw_word(generator) >> 12) + 0.5) * 0x1p-52;
 }

@@ -104,8 +104,8 @@ double policy_proof_share(const struct policy *policy, struct proof_progress pro
         return PROMISING_SHARE;
     double share = progress.counted ? share_by_count(policy, progress.seconds_left, age)
                                     : share_of_tree(policy, progress.seconds_left, used);
-    /* A general search may stay so far from the optimum that the forecast means little. */
-    if (!policy->recipe.search->wants_knapsack)
+    /* A search for any model may stay so far from the optimum that the forecast means little. */
+    if (runs_on_cores_alone(policy->recipe.search))
         share = fmax(share, TRIAL_SHARE);
     /* The search gives a list no runners-up, so it cannot bring that proof within reach. */
     return policy->wanted > 1 ? fmax(share, PROMISING_SHARE) : share;

@@ -38,11 +38,12 @@ struct request {
     uint64_t gap;  /* a relative_gap, times NANO_ONE */
     uint32_t best; /* how many of the best solutions to list; 0: no list */
     enum schedule schedule;
-    const char *checkpoint;            /* or NULL */
-    double checkpoint_interval;        /* 0: by what one costs */
-    const struct selection *incumbent; /* feasible, or NULL */
-    const int64_t *bound;              /* known already, for the general form, or NULL */
-    void *context;                     /* of the function that gets the result */
+    const char *checkpoint;                /* or NULL */
+    double checkpoint_interval;            /* 0: by what one costs */
+    const struct selection *incumbent;     /* feasible, or NULL */
+    const int64_t *bound;                  /* known already, for the general form, or NULL */
+    const struct linear_form *linear_form; /* that the model belongs to, or NULL */
+    void *context;                         /* of the function that gets the result */
     /* For studies. */
     uint64_t range_size; /* in iterations; 0: from each lane's pace */
     double search_limit; /* a time limit from the search's start; 0: none */

@@ -26,7 +26,7 @@ static bool prepare_search(struct master *master, struct brake brake, struct err
     if (master->prepared)
         return true;
     master->prepared = true;
-    if (!search->method->prepare(search, brake, error))
+    if (!prepare_recipe(master->request->method, &master->policy.recipe, search, brake, error))
         return false;
     search->job.target = master->ledger.target;
     return !search->job.plan || epochs_open(&master->ledger.epochs, search, OPEN_EPOCHS, error);
@@ -144,18 +144,18 @@ static void warn_of_idle_card(const struct master *master) {
 bool master_open(struct master *master, struct session *session, const struct model *model,
                  const struct request *request, struct error *error) {
     size_t ranks = session->comm->size;
-    *master =
-        (struct master){.session = session,
-                        .request = request,
-                        .shape.model = model,
-                        .search = {.model = model, .seed = request->seed},
-                        .totals = calloc((size_t)model->row_count + 1, sizeof *master->totals),
-                        .ranks = calloc(ranks, sizeof *master->ranks),
-                        .epochs_sent = calloc(ranks * OPEN_EPOCHS, sizeof(uint64_t)),
-                        .start = clock_seconds(),
-                        .last_observation = clock_seconds(),
-                        .observed_value = no_best().score,
-                        .answer_by = INFINITY};
+    *master = (struct master){
+        .session = session,
+        .request = request,
+        .shape.model = model,
+        .search = {.model = model, .linear_form = request->linear_form, .seed = request->seed},
+        .totals = calloc((size_t)model->row_count + 1, sizeof *master->totals),
+        .ranks = calloc(ranks, sizeof *master->ranks),
+        .epochs_sent = calloc(ranks * OPEN_EPOCHS, sizeof(uint64_t)),
+        .start = clock_seconds(),
+        .last_observation = clock_seconds(),
+        .observed_value = no_best().score,
+        .answer_by = INFINITY};
     memcpy(master->search.settings, request->settings, sizeof request->settings);
     ledger_open(&master->ledger, &master->search, request->target);
     proof_run_open(&master->proof, session, &master->policy, &master->shape, &master->ledger);

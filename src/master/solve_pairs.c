@@ -81,6 +81,7 @@ static bool make_linear_request(struct pairs_run *run, const struct model *model
     run->linear.form = GENERAL_FORM;
     run->linear.incumbent = run->incumbent.items ? &run->incumbent : NULL;
     run->linear.bound = &run->bound;
+    run->linear.linear_form = &run->form;
     run->linear.context = run;
     return true;
 }

@@ -3,6 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+struct span staged_span(const struct epoch_stage *stages, uint64_t number) {
+    uint64_t first = 0;
+    for (; number >= stages->count && stages->count < UINT64_MAX; number -= stages++->count)
+        first += stages->size * stages->count;
+    first += number * stages->size;
+    return (struct span){first, first + stages->size};
+}
+
 bool epochs_open(struct epochs *epochs, const struct search *search, uint32_t count,
                  struct error *error) {
     const struct learning *learning = search->method->learning;

@@ -4,6 +4,13 @@
 
 #include "methods/method.h"
 
+/** So many epochs of one size. The last stage has a count of UINT64_MAX. */
+struct epoch_stage {
+    uint64_t size, count;
+};
+
+struct span staged_span(const struct epoch_stage *stages, uint64_t number);
+
 struct open_epoch {
     uint64_t *learnt; /* from which it was planned */
     struct epoch *plan;

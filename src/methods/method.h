@@ -8,6 +8,9 @@
 
 enum { METHOD_OPTIONS = 2 }; /* the most that one may have: a checkpoint has room for so many */
 
+struct linear_form;
+struct prepared_model;
+
 /** A method at work on one model, on the master. Its solutions and bounds are those of `instance`
  * if it wants a knapsack. Otherwise they are in the model's own items, with counts, and their
  * values include the objective's constant. */
@@ -17,14 +20,16 @@ struct search {
     const struct instance *instance; /* NULL unless the method wants a knapsack */
     struct relaxed *relaxed;         /* of the instance, and shared with the proof */
     const struct model *model;
-    int64_t offset; /* what the model's values are above the instance's */
+    const struct linear_form *linear_form; /* if the model is that of one with pairs, or NULL */
+    int64_t offset;                        /* what the model's values are above the instance's */
     uint64_t seed;
     uint64_t settings[METHOD_OPTIONS]; /* the numbers of its options */
     const struct solution *incumbent;  /* feasible, or NULL; in a knapsack, each item has value */
     /* Its `prepare` sets these. */
     void *state;
-    struct job job;      /* all but the target */
-    size_t learnt_words; /* if it learns */
+    const struct prepared_model *prepared; /* for the proof too, or NULL */
+    struct job job;                        /* all but the target */
+    size_t learnt_words;                   /* if it learns */
     int64_t bound;
     struct solution start; /* one that needs no search */
 };
@@ -56,6 +61,10 @@ struct method {
     uint64_t default_iterations; /* if no limit is given; 0 for the default time */
     bool counts_moves;
     bool wants_knapsack; /* it takes only models of that shape, and so does its prover */
+    /** Or NULL. The model is first prepared by that method. This one's `prepare` then takes the
+     * search over, or leaves it as it is if the model lacks what `needs` says. */
+    const struct method *refines;
+    const char *needs;
 
     /** Says why not, if it cannot solve a model of its shape. NULL accepts all. */
     bool (*accepts)(const struct model *model, struct error *error);
@@ -87,9 +96,9 @@ static inline void close_stateless(void *state) {
     (void)state;
 }
 
-/** In any build. One without CUDA has no GPU back end for the knapsack methods either. */
+/** In any build. One without CUDA has no GPU back end for the other methods either. */
 static inline bool runs_on_cores_alone(const struct method *method) {
-    return !method->gpu && !method->wants_knapsack;
+    return !method->gpu && !method->wants_knapsack && !method->refines;
 }
 
 static inline void search_close(struct search *search) {

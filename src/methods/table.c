@@ -10,6 +10,7 @@
 #include <string.h>
 
 extern const struct method classic_method, tabu_method, anneal_method, grasp_method;
+extern const struct method assign_method, swap_method, flip_method;
 extern const struct prover dp_prover, exact_prover, join_prover, mip_prover;
 
 static const double DENSE = 0.95; /* the share of the coefficients that are not 0 */
@@ -24,7 +25,10 @@ static const double DENSE = 0.95; /* the share of the coefficients that are not 
     ROW("anneal", &anneal_method, NULL, NO_PROOF)            \
     ROW("grasp", &grasp_method, NULL, NO_PROOF)              \
     ROW("mip", &grasp_method, &mip_prover, PROOF_ALONE)      \
-    ROW("join", NULL, &join_prover, PROOF_ALONE)
+    ROW("join", NULL, &join_prover, PROOF_ALONE)             \
+    ROW("assign", &assign_method, NULL, NO_PROOF)            \
+    ROW("swap", &swap_method, NULL, NO_PROOF)                \
+    ROW("flip", &flip_method, NULL, NO_PROOF)
 
 #define NAME(name, search, prover, role) name,
 #define RECIPE(name, search, prover, role) {0, search, prover, role},
@@ -61,6 +65,14 @@ static bool is_textbook_knapsack(const struct model *model) {
     return (double)entries >= DENSE * model->items * model->row_count;
 }
 
+static const struct method *base_of(const struct method *search) {
+    return search->refines ? search->refines : search;
+}
+
+static bool accepts(const struct method *search, const struct model *model, struct error *error) {
+    return !base_of(search)->accepts || base_of(search)->accepts(model, error);
+}
+
 /* `plain` is the model as a knapsack, or NULL to choose among the methods for any model. */
 static bool choose_methods(uint32_t id, const struct model *model, const struct model *plain,
                            struct recipe *recipe, struct error *error) {
@@ -73,7 +85,7 @@ static bool choose_methods(uint32_t id, const struct model *model, const struct 
         const struct method *search = rows[row].search;
         if (search && search->wants_knapsack == (plain != NULL) &&
             (!rows[id].search || search == rows[id].search) &&
-            (!search->accepts || search->accepts(plain ? plain : model, error))) {
+            accepts(search, plain ? plain : model, error)) {
             recipe->search_id = row;
             recipe->search = search;
             return true;
@@ -110,6 +122,28 @@ bool method_recipe(uint32_t id, const struct model *model, enum form form, struc
         text_append(error->message, sizeof error->message, "%s",
                     old_reading_hint(model->reading_changes & CHANGES_OF_RULES, hint));
     return ok;
+}
+
+bool prepare_recipe(uint32_t id, struct recipe *recipe, struct search *search, struct brake brake,
+                    struct error *error) {
+    const struct method *named = recipe->search, *base = base_of(named);
+    search->method = base;
+    if (!base->prepare(search, brake, error))
+        return false;
+    bool is_open = search->job.plan && search->bound > INFEASIBLE_BOUND &&
+                   !reaches(&search->start, search->bound);
+    for (uint32_t row = 0; is_open && search->method == base && row < COUNT_OF(rows); row++)
+        if (rows[row].search && rows[row].search->refines == base &&
+            (row == id || recipe->proof_role == PROOF_BESIDE) &&
+            !rows[row].search->prepare(search, brake, error))
+            return false;
+    if (is_open && named->refines && search->method != named && !must_stop(brake))
+        return FAIL(error, ERROR_INPUT, "--method %s needs %s; use auto", method_names[id],
+                    named->needs);
+    recipe->search = search->method;
+    for (recipe->search_id = 0; rows[recipe->search_id].search != search->method;)
+        recipe->search_id++;
+    return true;
 }
 
 void adapt_recipe_to_list(uint32_t id, const struct model *model, uint32_t wanted,

@@ -44,6 +44,11 @@ enum proof_role method_proof_role(uint32_t id);
 bool method_recipe(uint32_t id, const struct model *model, enum form form, struct recipe *recipe,
                    struct error *error);
 
+/** Prepares the recipe's search. Where a method refines it and suits the model, `auto` goes on with
+ * that one, which the recipe then names. */
+bool prepare_recipe(uint32_t id, struct recipe *recipe, struct search *search, struct brake brake,
+                    struct error *error);
+
 /** Gives the recipe of that row the prover for a list of `wanted` solutions. */
 void adapt_recipe_to_list(uint32_t id, const struct model *model, uint32_t wanted,
                           struct recipe *recipe);

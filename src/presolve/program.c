@@ -137,3 +137,10 @@ bool is_group(const struct program *program, uint32_t row) {
             return false;
     return true;
 }
+
+bool is_binary(const struct program *program) {
+    for (uint32_t item = 0; item < program->size.items; item++)
+        if (program->upper[item] > 1)
+            return false;
+    return true;
+}

@@ -95,3 +95,6 @@ bool program_allows(const struct program *program, const int64_t *counts);
 
 /** Whether the row says that at most one, or exactly one, of its items is taken. */
 bool is_group(const struct program *program, uint32_t row);
+
+/** Whether no item can be taken more than once. */
+bool is_binary(const struct program *program);

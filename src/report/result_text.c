@@ -201,8 +201,11 @@ static void print_search(FILE *file, const struct solve_report *report) {
         [STOP_SIGNAL] = "interrupted",      [STOP_MEMORY] = "memory limit reached",
         [STOP_GAP] = "gap reached"};
     const struct result *result = &report->answer->result;
-    fprintf(file, "search   %s, seed %" PRIu64 ", %" PRIu64 " iteration%s", result->method,
-            report->answer->result.seed, result->iterations, plural(result->iterations));
+    bool has_no_kernel =
+        result->search && result->iterations > 0 && runs_on_cores_alone(result->search);
+    fprintf(file, "search   %s%s, seed %" PRIu64 ", %" PRIu64 " iteration%s", result->method,
+            has_no_kernel ? " on the cores alone" : "", report->answer->result.seed,
+            result->iterations, plural(result->iterations));
     if (result->best_iteration != NO_ITERATION)
         fprintf(file, ", best at %" PRIu64, result->best_iteration);
     fprintf(file, "; %s\n", reasons[result->stop]);

@@ -2,8 +2,8 @@
  * tests/support/anneal_oracle.c is the plain version. */
 #pragma once
 
+#include "backends/lanes.h"
 #include "core/random.h"
-#include "methods/anneal/lanes.h"
 #include "methods/anneal/plan.h"
 #include "presolve/instance.h"
 
@@ -59,10 +59,7 @@ SHARED_INLINE void move_item(struct cooling *run, uint32_t item, int32_t sign) {
 }
 
 SHARED_INLINE void set_slot(struct cooling *run, uint32_t slot, uint32_t item) {
-    sync_lanes();
-    if (this_lane() == 0)
-        run->scratch->slots[slot] = (uint16_t)item;
-    sync_lanes();
+    ON_ONE_LANE(run->scratch->slots[slot] = (uint16_t)item);
 }
 
 SHARED_INLINE void start_greedily(struct cooling *run, uint32_t skips, uint64_t seed,

@@ -9,14 +9,6 @@
 
 enum { STAGES };
 
-static anneal_function *fastest_function(void) {
-#ifdef __x86_64__
-    if (cpu_has_avx2())
-        return anneal_iteration_avx2;
-#endif
-    return anneal_iteration_portable;
-}
-
 static bool prepare(struct search *search, struct brake brake, struct error *error) {
     if (!relaxed_solve(search->relaxed, search->instance, brake, error) ||
         !relaxed_start(search->relaxed, search->instance, &search->start, &search->bound, error))
@@ -41,7 +33,7 @@ static bool replay(const struct search *search, const struct epoch *epoch, uint6
     const struct anneal_planner *planner = search->state;
     const struct anneal_plan *plan = planner->plan;
     bool flags[MAX_CORE_ITEMS];
-    bool improved = fastest_function()(plan, iteration, flags) > plan->start_value;
+    bool improved = FASTEST(anneal_iteration)(plan, iteration, flags) > plan->start_value;
     uint32_t count = improved ? core_of(plan, iteration)->count - 1 : 0;
     return relaxed_solution_with(search->relaxed, search->instance,
                                  planner->members[iteration % plan->core_count] + 1, flags + 1,
@@ -58,7 +50,7 @@ static bool run_on_cpu(void *state, const struct task *task, struct outcome *out
                        struct error *error) {
     (void)error;
     const struct job *job = state;
-    anneal_function *iterate = fastest_function();
+    anneal_function *iterate = FASTEST(anneal_iteration);
     for (uint64_t iteration = task->span.first; iteration < task->span.end; iteration++)
         offer(&outcome->best, iterate(job->plan, iteration, NULL), job->target, iteration);
     return true;

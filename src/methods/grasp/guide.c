@@ -12,16 +12,19 @@ struct guide_header {
     struct program_size size;
     int64_t constant;
     double typical_value;
+    uint64_t is_optimal;
 };
 
 struct guide guide_in(const void *block) {
     const struct guide_header *header = block;
     struct guide guide = {{header->size, .constant = header->constant},
-                          .typical_value = header->typical_value};
+                          .typical_value = header->typical_value,
+                          .is_optimal = header->is_optimal};
     program_attach(&guide.program, (void *)(header + 1));
     guide.shares = (double *)((char *)guide.program.values + program_bytes(header->size));
     guide.profits = guide.shares + header->size.items;
     guide.penalties = guide.profits + header->size.items;
+    guide.prices = guide.penalties + header->size.rows;
     return guide;
 }
 
@@ -43,11 +46,12 @@ static bool relax_by_simplex(struct guide *guide, struct domain *domain, struct 
         guide->shares[item] = simplex_share(&simplex, item);
     simplex_close(&simplex);
     *infeasible = end == SIMPLEX_INFEASIBLE && refuted_by_prices(exact, domain);
-    return end == SIMPLEX_OPTIMAL || *infeasible;
+    guide->is_optimal = end == SIMPLEX_OPTIMAL;
+    return guide->is_optimal || *infeasible;
 }
 
 /* A violation costs more than its price, and more than the row's items are worth for their size. */
-static void set_penalties(struct guide *guide, const double *prices) {
+static void set_penalties(struct guide *guide) {
     const struct program *program = &guide->program;
     for (uint32_t row = 0; row < program->size.rows; row++) {
         double values = 0, sizes = 0;
@@ -55,7 +59,7 @@ static void set_penalties(struct guide *guide, const double *prices) {
             values += value_size(guide, entry->index);
             sizes += fabs((double)entry->coefficient);
         }
-        guide->penalties[row] = PENALTY_FACTOR * fmax(fabs(prices[row]), values / sizes);
+        guide->penalties[row] = PENALTY_FACTOR * fmax(fabs(guide->prices[row]), values / sizes);
     }
 }
 
@@ -74,7 +78,8 @@ static bool relax(struct guide *guide, int64_t *bound, struct budget *budget) {
         *bound = infeasible ? NO_VALUE : bound_by_prices(&exact, &domain);
         for (uint32_t item = 0; item < program->size.items; item++)
             guide->profits[item] = ldexp((double)exact.profits[item], -exact.shift);
-        set_penalties(guide, exact.prices);
+        memcpy(guide->prices, exact.prices, program->size.rows * sizeof *guide->prices);
+        set_penalties(guide);
     }
     domain_close(&domain);
     return ok;
@@ -84,18 +89,20 @@ void *guide_create(const struct program *program, size_t *bytes, int64_t *bound,
                    struct budget *budget) {
     struct program_size size = program->size;
     *bytes = sizeof(struct guide_header) + program_bytes(size) +
-             (2 * (size_t)size.items + size.rows) * sizeof(double);
+             2 * ((size_t)size.items + size.rows) * sizeof(double);
     struct guide_header *header = calloc(1, *bytes);
     if (!allocated(budget, header))
         return NULL;
     double total = 0;
     for (uint32_t item = 0; item < size.items; item++)
         total += fabs((double)program->values[item]);
-    *header = (struct guide_header){size, program->constant, (total + 1) / (size.items + 1)};
+    *header = (struct guide_header){size, program->constant, (total + 1) / (size.items + 1), false};
     memcpy(header + 1, program->values, program_bytes(size));
     struct guide guide = guide_in(header);
-    if (relax(&guide, bound, budget))
-        return header;
-    free(header);
-    return NULL;
+    if (!relax(&guide, bound, budget)) {
+        free(header);
+        return NULL;
+    }
+    header->is_optimal = guide.is_optimal;
+    return header;
 }

@@ -1,7 +1,7 @@
 /* A presolved programme with its relaxation, which guides every iteration. */
 #pragma once
 
-#include "core/hash.h"
+#include "core/random.h"
 #include "presolve/program.h"
 
 struct guide {
@@ -9,7 +9,9 @@ struct guide {
     /* These follow the programme in its block. */
     double *shares, *profits; /* by item */
     double *penalties;        /* by row: what a unit of violation counts for, in value */
+    double *prices;           /* by row: above 0 at its high limit, and below 0 at its low one */
     double typical_value;
+    bool is_optimal; /* the relaxation; otherwise its numbers are rough */
 };
 
 /** One block with no pointers, which the caller frees. Also gives the relaxation's exact bound,
@@ -22,22 +24,4 @@ struct guide guide_in(const void *block);
 /** The size of an item's value, kept away from 0. */
 static inline double value_size(const struct guide *guide, uint32_t item) {
     return fabs((double)guide->program.values[item]) + guide->typical_value / 16;
-}
-
-/** Random numbers that depend on the seed and the iteration alone. */
-struct generator {
-    uint64_t key, drawn;
-};
-
-static inline uint64_t draw_word(struct generator *generator) {
-    return hash_mix(generator->key, generator->drawn++);
-}
-
-static inline uint32_t draw_below(struct generator *generator, size_t count) {
-    return (uint32_t)((draw_word(generator) >> 32) * count >> 32);
-}
-
-/** Above 0 and below 1. */
-static inline double draw_fraction(struct generator *generator) {
-    return ((double)(int64_t)(draw_word(generator) >> 12) + 0.5) * 0x1p-52;
 }

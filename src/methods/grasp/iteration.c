@@ -1,6 +1,5 @@
 #include "methods/grasp/iteration.h"
 
-#include "core/random.h"
 #include "methods/grasp/construct.h"
 #include "methods/grasp/moves.h"
 #include "methods/grasp/neighbourhood.h"
@@ -101,8 +100,7 @@ static void improve(struct attempt *attempt, const struct guide *guide,
 
 bool grasp_iterate(const struct guide *guide, const struct experience *experience, uint64_t seed,
                    uint64_t iteration, struct attempt *attempt, struct budget *budget) {
-    philox4x32_ctr_t block = random_block(seed, iteration, 0, 0);
-    struct generator generator = {.key = (uint64_t)block.v[0] << 32 | block.v[1]};
+    struct generator generator = generator_for(seed, iteration);
     int64_t limit = budget->limit;
     *attempt = (struct attempt){TACTIC_CONSTRUCT, .elite = NO_ELITE};
     if (guide->program.size.rows == 0) { /* presolve has left nothing */

@@ -1,15 +1,15 @@
 /* The GRASP for any model, as the engine sees it. */
 #include "methods/method.h"
 
+#include "methods/epochs.h"
 #include "methods/grasp/learning.h"
 #include "methods/grasp/prepared.h"
 #include "presolve/finish.h"
 
 /* Epochs begin small, so that one core learns quickly, and double until they can feed a cluster. */
-static const struct {
-    uint64_t size, count;
-} STAGES[] = {{8, 8},     {16, 96},   {32, 24},    {64, 24},          {128, 48},
-              {256, 128}, {512, 256}, {1024, 512}, {4096, UINT64_MAX}};
+static const struct epoch_stage STAGES[] = {{8, 8},     {16, 96},    {32, 24},
+                                            {64, 24},   {128, 48},   {256, 128},
+                                            {512, 256}, {1024, 512}, {4096, UINT64_MAX}};
 
 /* The experience that it was planned from follows. */
 struct grasp_epoch {
@@ -22,7 +22,7 @@ static const struct experience *experience_of(const struct epoch *epoch) {
 }
 
 static const struct guide *guide_of(const struct search *search) {
-    return &((const struct prepared_model *)search->state)->guide;
+    return &search->prepared->guide;
 }
 
 static bool accepts(const struct model *model, struct error *error) {
@@ -35,6 +35,7 @@ static bool prepare(struct search *search, struct brake brake, struct error *err
     if (!prepared || !prepare_model(prepared, search->model, brake))
         return out_of_memory(error);
     const struct program *program = &prepared->reduction.program;
+    search->prepared = prepared;
     search->bound = prepared->reduction.infeasible ? INFEASIBLE_BOUND : prepared->bound;
     search->learnt_words = experience_bytes(program) / sizeof(uint64_t);
     if (prepared->block && !must_stop(brake))
@@ -58,11 +59,6 @@ static bool replay(const struct search *search, const struct epoch *epoch, uint6
               solution_of_counts(&prepared->reduction, attempt.point.counts, solution, error);
     point_close(&attempt.point);
     return ok;
-}
-
-static void close_state(void *state) {
-    prepared_free(state);
-    free(state);
 }
 
 static bool run_on_cpu(void *state, const struct task *task, struct outcome *outcome,
@@ -91,13 +87,7 @@ static bool begin(const struct search *search, void *learnt) {
 }
 
 static struct span span_of(uint64_t number) {
-    uint64_t first = 0;
-    size_t stage = 0;
-    for (; number >= STAGES[stage].count && stage + 1 < COUNT_OF(STAGES);
-         number -= STAGES[stage++].count)
-        first += STAGES[stage].size * STAGES[stage].count;
-    first += number * STAGES[stage].size;
-    return (struct span){first, first + STAGES[stage].size};
+    return staged_span(STAGES, number);
 }
 
 static struct epoch *plan(const struct search *search, const void *learnt, uint64_t number) {
@@ -142,7 +132,7 @@ const struct method grasp_method = {
     .accepts = accepts,
     .prepare = prepare,
     .replay = replay,
-    .close = close_state,
+    .close = prepared_delete,
     .cpu = &grasp_on_cpu,
     .learning = &learning,
 };

@@ -59,6 +59,11 @@ void prepared_free(struct prepared_model *prepared) {
     free(prepared->start);
 }
 
+void prepared_delete(void *prepared) {
+    prepared_free(prepared);
+    free(prepared);
+}
+
 bool solution_of_counts(const struct reduction *reduction, const int64_t *counts,
                         struct solution *solution, struct error *error) {
     int64_t *expanded;

@@ -22,6 +22,9 @@ enum { MODEL_PRESOLVE_WORK = 30000000 };
 bool prepare_model(struct prepared_model *prepared, const struct model *model, struct brake brake);
 void prepared_free(struct prepared_model *prepared);
 
+/** The same for one that is on the heap, which it frees too. */
+void prepared_delete(void *prepared);
+
 /** A solution of the reduction's programme, in the model's items. */
 bool solution_of_counts(const struct reduction *reduction, const int64_t *counts,
                         struct solution *solution, struct error *error);

@@ -114,11 +114,7 @@ static void *open_thread(const struct workplace *workplace, struct error *error)
         out_of_memory(error);
         return NULL;
     }
-    *thread = (struct join_thread){.workplace = workplace, .loops = &join_loops_portable};
-#ifdef __x86_64__
-    if (cpu_has_avx2())
-        thread->loops = &join_loops_avx2;
-#endif
+    *thread = (struct join_thread){.workplace = workplace, .loops = FASTEST(&join_loops)};
     return thread;
 }
 

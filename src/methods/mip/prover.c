@@ -20,8 +20,6 @@ enum { STALLED_ITERATIONS = 8 };
 static const struct tree_sizes USUAL_SIZES = {
     .opening = 320000000, .setups_per_piece = 20, .most_open = 1 << 19};
 
-extern const struct method grasp_method;
-
 static void announce_news(struct mip_run *run) {
     struct exact_solver *solver = &run->solver;
     if (solver->found)
@@ -153,8 +151,7 @@ static bool list_runners_up(struct mip_run *run, const struct model *model,
 
 static bool solve_model(struct mip_run *run, const struct search *search) {
     const struct prepared_model *prepared =
-        search->method == &grasp_method && run->proof->effort != EFFORT_QUICK ? search->state
-                                                                              : NULL;
+        run->proof->effort != EFFORT_QUICK ? search->prepared : NULL;
     const struct shortlist *list = run->list;
     struct reduction all = {0}; /* which keeps every solution */
     bool solved =

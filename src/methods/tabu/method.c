@@ -70,7 +70,7 @@ static bool replay(const struct search *search, const struct epoch *epoch, uint6
     const struct pool *pool = search->job.plan;
     uint32_t arm = arm_of(epoch, iteration);
     struct finding finding =
-        best_trajectory_function()(pool, epoch_arm(epoch, pool->rows, arm), iteration);
+        FASTEST(tabu_trajectory)(pool, epoch_arm(epoch, pool->rows, arm), iteration);
     struct pool_set set = found_set(search->state, epoch, arm, &finding);
     return solution_with(search, &set, solution, error);
 }
