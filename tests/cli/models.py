@@ -69,3 +69,53 @@ def unsolved(*arguments, **options):
     done = run("solve", *arguments, "--json", **options)
     assert done.returncode == 3 and "error" not in done.stderr, done.stderr
     return parse(done.stdout)
+
+
+def sparse_model(sense, values, rows):
+    def terms(row):
+        return "".join(f"\n {number:+} x{item}" for item, number in row.items())
+
+    rules = "".join(f" r{i}:{terms(row)} {limit}\n" for i, (row, limit) in enumerate(rows))
+    names = "\n ".join(f"x{item}" for item in range(len(values)))
+    objective = terms(dict(enumerate(values)))
+    return f"{sense}\n value:{objective}\nSubject To\n{rules}Binary\n {names}\nEnd\n"
+
+
+def auction(bids, lots):
+    dice = random.Random(1)
+    wanted = [{(s + dice.randrange(12)) % lots for _ in range(5)} for s in range(bids)]
+    rows = [({bid: 1 for bid in range(bids) if lot in wanted[bid]}, "<= 1") for lot in range(lots)]
+    values = [dice.randint(80, 120) * len(bundle) for bundle in wanted]
+    return sparse_model("Maximize", values, rows)
+
+
+def grouped(groups, resources):
+    """Exactly one of each group's three options."""
+    dice = random.Random(2)
+    weights = [[dice.randint(1, 60) for _ in range(3 * groups)] for _ in range(resources)]
+    values = [sum(column) + dice.randint(0, 40) for column in zip(*weights, strict=True)]
+    rows = [(dict(enumerate(row)), f"<= {25 * groups}") for row in weights]
+    rows += [(dict.fromkeys(range(3 * g, 3 * g + 3), 1), "= 1") for g in range(groups)]
+    return sparse_model("Maximize", values, rows), values, weights
+
+
+def assignment(jobs, agents):
+    """Costs, weights and capacities, where light jobs are dear."""
+    dice = random.Random(5)
+    weights = [[dice.randint(1, 100) for _ in range(jobs)] for _ in range(agents)]
+    costs = [[111 - weight + dice.randint(-10, 10) for weight in row] for row in weights]
+    return costs, weights, [sum(row) * 4 // (5 * agents) for row in weights]
+
+
+def assignment_lp(costs, weights, capacities):
+    jobs, agents = len(costs[0]), range(len(costs))
+    rows = [(dict(enumerate(weights[a], a * jobs)), f"<= {capacities[a]}") for a in agents]
+    rows += [({a * jobs + job: 1 for a in agents}, "= 1") for job in range(jobs)]
+    return sparse_model("Minimize", [cost for row in costs for cost in row], rows)
+
+
+def structured(method):
+    """A model that `auto` gives to that method, and that no quick proof settles."""
+    if method == "assign":
+        return assignment_lp(*assignment(60, 6))
+    return grouped(200, 4)[0] if method == "swap" else auction(400, 90)

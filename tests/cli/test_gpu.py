@@ -13,6 +13,8 @@ from program import (
     solve,
 )
 
+from models import save, structured
+
 pytestmark = pytest.mark.skipif(not has_gpu(), reason="no GPU")
 
 
@@ -36,6 +38,15 @@ def test_tabu_gives_the_cpus_answer():
     common = (MATRIX, "--method", "tabu", "--iterations", 6000)
     result, expected = solve(*common, "--backend", "cuda"), solve(*common, "--backend", "threads")
     assert (answer(result), result["moves"]) == (answer(expected), expected["moves"])
+
+
+@pytest.mark.parametrize("method", ["assign", "swap", "flip"])
+def test_a_structured_search_gives_the_cpus_answer(method, tmp_path):
+    count = 150 if method == "assign" else 3000
+    common = (save(tmp_path, structured(method)), "--method", method, "--iterations", count)
+    result, expected = solve(*common, "--backend", "cuda"), solve(*common, "--backend", "threads")
+    assert (answer(result), result["moves"]) == (answer(expected), expected["moves"])
+    assert result["ranks"][0]["backend"] == "cuda"
 
 
 def test_a_proof_gives_the_cpus_items(tmp_path):

@@ -6,37 +6,9 @@ import random
 import pytest
 from program import MATRIX, answer, needs_mpi, run, solve
 
-from models import binary_model, save
+from models import auction, binary_model, grouped, save, sparse_model
 
 SEARCH = ("--method", "grasp", "--iterations", 150)
-
-
-def sparse_model(sense, values, rows):
-    def terms(row):
-        return "".join(f"\n {number:+} x{item}" for item, number in row.items())
-
-    rules = "".join(f" r{i}:{terms(row)} {limit}\n" for i, (row, limit) in enumerate(rows))
-    names = "\n ".join(f"x{item}" for item in range(len(values)))
-    objective = terms(dict(enumerate(values)))
-    return f"{sense}\n value:{objective}\nSubject To\n{rules}Binary\n {names}\nEnd\n"
-
-
-def auction(bids, lots):
-    dice = random.Random(1)
-    wanted = [{(s + dice.randrange(12)) % lots for _ in range(5)} for s in range(bids)]
-    rows = [({bid: 1 for bid in range(bids) if lot in wanted[bid]}, "<= 1") for lot in range(lots)]
-    values = [dice.randint(80, 120) * len(bundle) for bundle in wanted]
-    return sparse_model("Maximize", values, rows)
-
-
-def grouped(groups, resources):
-    """Exactly one of each group's three options."""
-    dice = random.Random(2)
-    weights = [[dice.randint(1, 60) for _ in range(3 * groups)] for _ in range(resources)]
-    values = [sum(column) + dice.randint(0, 40) for column in zip(*weights, strict=True)]
-    rows = [(dict(enumerate(row)), f"<= {25 * groups}") for row in weights]
-    rows += [(dict.fromkeys(range(3 * g, 3 * g + 3), 1), "= 1") for g in range(groups)]
-    return sparse_model("Maximize", values, rows), values, weights
 
 
 @pytest.fixture(scope="module")
@@ -92,7 +64,7 @@ def test_a_proof_that_ends_early_has_a_better_bound_than_the_relaxation(bids, on
 
 def test_auto_keeps_the_knapsack_methods_for_dense_rows_alone(bids):
     assert solve(MATRIX, "--iterations", 8)["method"] == "tabu"
-    assert solve(bids, "--iterations", 8)["method"] == "grasp"
+    assert solve(bids, "--iterations", 8)["method"] == "flip"
     assert solve(bids, "--iterations", 8, "--method", "tabu")["method"] == "tabu"
 
 

@@ -135,7 +135,8 @@ def test_a_knapsack_method_says_what_it_cannot_take(fleet):
 
 
 def test_asking_for_a_gpu_that_the_method_cannot_use_gets_a_warning(fleet):
-    assert "no GPU code" in run("solve", fleet, "--backend", "cuda").stderr
+    done = run("solve", fleet, "--method", "grasp", "--iterations", 1, "--backend", "cuda")
+    assert "no GPU code" in done.stderr
 
 
 @pytest.mark.parametrize(

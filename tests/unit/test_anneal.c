@@ -20,10 +20,7 @@ static unsigned assert_as_the_oracle(anneal_function *iterate, const struct anne
 }
 
 static void every_variant_is_the_plain_algorithm(void **state) {
-    anneal_function *functions[] = {anneal_iteration_portable, anneal_iteration_portable};
-#ifdef __x86_64__
-    functions[1] = cpu_has_avx2() ? anneal_iteration_avx2 : functions[1];
-#endif
+    anneal_function *functions[] = {anneal_iteration_portable, FASTEST(anneal_iteration)};
     unsigned improved = 0;
     for (uint64_t number = 0; number < CASES; number++) {
         struct anneal_case *sample = anneal_case_open(number);

@@ -1,5 +1,6 @@
 /* Whole solves, and the pump, on ranks that are threads of this process. */
 #include "comm/in_memory.h"
+#include "support/structured_case.h"
 #include "support/test_job.h"
 
 #include <string.h>
@@ -7,12 +8,14 @@
 static void every_method_has_one_answer_on_any_ranks(void **state) {
     struct dice dice = {1};
     struct instance instance = random_instance(&dice, SHAPE_WIDE_RANGE, 150);
-    struct model model = model_of(&instance);
+    struct model knapsack = model_of(&instance);
+    struct model jobs = random_structured_model(&dice, STRUCTURE_ASSIGN, 10);
     for (uint32_t method = 0; method_names[method]; method++) {
-        struct test_job alone = job_for(&model, method, 90);
+        const struct model *model = method == method_id("assign") ? &jobs : &knapsack;
+        struct test_job alone = job_for(model, method, 90);
         assert_true(run_job(&alone, 1));
         for (uint32_t count = 2; count <= MOST_RANKS; count++) {
-            struct test_job job = job_for(&model, method, 90);
+            struct test_job job = job_for(model, method, 90);
             job.request.schedule = count == 3 ? SCHEDULE_STATIC : SCHEDULE_DYNAMIC;
             assert_true(run_job(&job, count));
             assert_int_equal(job.result.value, alone.result.value);
@@ -22,7 +25,8 @@ static void every_method_has_one_answer_on_any_ranks(void **state) {
                 assert_true(job.result.iterations == 90 && job.iterations[count - 1] > 0);
         }
     }
-    model_free(&model);
+    model_free(&knapsack);
+    model_free(&jobs);
     instance_free(&instance);
 }
 

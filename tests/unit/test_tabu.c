@@ -119,7 +119,7 @@ static void tuned_trajectories_are_the_plain_one(void **state) {
             const struct arm *arm = epoch_arm(sample.epoch, pool->rows, i);
             struct finding expected = plain_trajectory(pool, arm, i);
             struct finding found[] = {tabu_trajectory_portable(pool, arm, i),
-                                      best_trajectory_function()(pool, arm, i)};
+                                      FASTEST(tabu_trajectory)(pool, arm, i)};
             assert_memory_equal(&found[0], &expected, sizeof expected);
             assert_memory_equal(&found[1], &expected, sizeof expected);
             moves += expected.moves;
