@@ -3,6 +3,7 @@
 
   sets   how often each set's table is reached, and the mean shortfall
   peers  the mean shortfall beside HiGHS and CP-SAT, each on one core
+  rates  moves a second on one core and on the GPU, for the middle instance of each set
 
 Each prints a Markdown table. A value above a table counts as no shortfall, and no solution as 100%.
 A solution above a table is verified, and kept in --solutions.
@@ -12,6 +13,8 @@ The peers need highspy and ortools in --python.
 import argparse
 import json
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from statistics import mean, median
 from typing import NamedTuple
@@ -32,6 +35,7 @@ from harness import (
 
 SETS = ("mmkp", "multiple", "gap", "dckp", "mdmkp", "qkp", "sukp", "dkp")
 MDMKP_CASES = 6
+SMALL_EPOCHS_END = 30_000
 
 
 class Attempt(NamedTuple):
@@ -170,6 +174,33 @@ def peers(options: argparse.Namespace) -> None:
         row(name, len(rows), *cells)
 
 
+def moves_a_second(options: argparse.Namespace, entry: Entry, method: str, backend: str) -> float:
+    """The card resumes a run that is past its first epochs, which are too small to fill it."""
+    run = (*instance_of(options, entry), "--method", method, "--seed", options.seed)
+    if backend == "cuda":
+        checkpoint = options.folder / "rates.checkpoint"
+        checkpoint.unlink(missing_ok=True)
+        run += ("--checkpoint", checkpoint)
+        solve(*run, "--iterations", SMALL_EPOCHS_END)
+    result = solve(*run, "--backend", backend, "--time-limit", options.seconds)
+    return float(result["moves"] / result["seconds"]["search"])
+
+
+def rates(options: argparse.Namespace) -> None:
+    header("Set", "Instance", "Method", "One core", "GPU", "Ratio")
+    for name in options.sets:
+        if not (rows := chosen_entries(options, name)):
+            continue
+        entry = rows[len(rows) // 2]
+        chosen = solve(*instance_of(options, entry), "--iterations", 1, "--backend", "serial")
+        if "moves" not in chosen:  # it was proved at once, or has no kernel
+            continue
+        with ThreadPoolExecutor() as pool:
+            rate = partial(moves_a_second, options, entry, chosen["method"])
+            core, card = pool.map(rate, ("serial", "cuda"))
+        row(name, label(entry), chosen["method"], core, card, round(card / core))
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
@@ -186,4 +217,4 @@ if __name__ == "__main__":
     parser.add_argument("--jobs", type=int, default=1, help="one-core runs at a time")
     parser.add_argument("--solutions", type=Path, default=ROOT / "bench/solutions")
     parser.add_argument("--python", default=sys.executable)
-    main(parser, (sets, peers))
+    main(parser, (sets, peers, rates))
