@@ -193,7 +193,7 @@ struct best run_case_epoch(struct structured_case *sample) {
 
 unsigned assert_same_findings(const struct structured_case *sample, trial_function *function,
                               unsigned iterations) {
-    const struct population *population = sample->search.state;
+    const struct population_state *population = sample->search.state;
     const struct epoch *epoch = case_epoch(sample);
     struct trial_runner *own =
         trial_runner_open(&sample->search.job, population->trial, &(struct error){0});

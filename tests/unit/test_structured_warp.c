@@ -94,7 +94,7 @@ static void a_warp_gives_the_cpus_findings(void **state) {
                 continue;
             if (number % 2)
                 run_case_epoch(sample);
-            shorten_iterations(((struct population *)sample->search.state)->plan);
+            shorten_iterations(((struct population_state *)sample->search.state)->plan);
             solutions += assert_same_findings(sample, on_warp, 2);
             structured_case_close(sample);
         }

@@ -129,7 +129,7 @@ static void tuned_trajectories_are_the_plain_one(void **state) {
     assert_true(moves > 10000);
 }
 
-static void assert_feasible(const struct tabu_case *sample, const struct elite *elite) {
+static void assert_feasible(const struct tabu_case *sample, const struct tabu_elite *elite) {
     bool taken[256] = {0};
     for (uint32_t item = 0; item < sample->planner->pool->items; item++)
         taken[sample->planner->members[item]] = in_set(&elite->taken, item);

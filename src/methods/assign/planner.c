@@ -161,7 +161,7 @@ static bool open_plan(struct assign_planner *planner) {
     for (uint32_t choice = 1; choice <= knapsacks; choice++)
         rows = max_u32(rows, structure->rows[choice].count);
     uint32_t sweeps = min_u32(min_u32(SWEEPS, SWEEPS_PER_JOB * structure->jobs),
-                              max_u32(MOST_TURNS / knapsacks, FEWEST_SWEEPS));
+                              max_u32(MOST_TURNS / max_u32(knapsacks, 1), FEWEST_SWEEPS));
     struct assign_plan head = {.head.decisions = structure->jobs,
                                .knapsacks = knapsacks,
                                .rows = rows > 2 ? KNAPSACK_ROWS : rows,

@@ -95,7 +95,7 @@ SHARED_INLINE struct unsettled_jobs end_sweep(const struct assignment *state,
         holders[job] = is_out ? with_holder(others, NOWHERE) : others;
         int32_t surplus = holder_count(holders[job]) - 1;
         float grown = penalty * (surplus != 0 ? local_growth : growth);
-        grown = (grown > 0x1p-20F) & (grown < 0x1p20F) ? grown : penalty;
+        grown = ((grown > 0x1p-20F) & (grown < 0x1p20F)) ? grown : penalty;
         float stride = step * penalty;
         offers[job] = offer - (is_out ? penalty : 0) - stride * (float)surplus -
                       (grown - penalty) * (0.5F + (float)surplus);

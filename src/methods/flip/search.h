@@ -114,7 +114,7 @@ SHARED_INLINE uint32_t best_flip(const struct flip_point *point, const struct fl
             worst = max_i32(worst, excess);
         }
         float lead = (float)(gain - rule->needed) * 0x1p80F;
-        score = (worst == 0) & (gain > rule->needed) ? lead : score;
+        score = ((worst == 0) & (gain > rule->needed)) ? lead : score;
         int32_t rank = rank_of(score, point->mask, item ^ shuffle);
         bool is_free = (states[item] <= rule->newest) & ((states[item] & 1) != rule->barred);
         best = max_i32(best, rank_if(is_free, rank));

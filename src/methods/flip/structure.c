@@ -2,13 +2,13 @@
 
 enum { MOST_ITEMS = 8192, MOST_ELEMENTS = 16384, MOST_LINKS = 1 << 24 };
 
-enum row_kind { ROW_CAPACITY, ROW_CONFLICT, ROW_NEED };
+enum row_use { ROW_CAPACITY, ROW_CONFLICT, ROW_NEED };
 
 struct structure_finder {
     struct flip_structure *structure;
     const struct program *program;
     struct budget *budget;
-    enum row_kind *kinds;
+    enum row_use *kinds;
     bool *is_element;
     uint32_t *stamps, stamp; /* by item: it is in the list at hand */
 };
@@ -40,7 +40,7 @@ static bool is_needed_in(const struct structure_finder *finder, uint32_t row, in
 /* An element must do nothing but harm, so that it is taken only when it is needed. */
 static bool can_be_element(const struct structure_finder *finder, uint32_t item) {
     FOR_COLUMN (entry, finder->program, item) {
-        enum row_kind kind = finder->kinds[entry->index];
+        enum row_use kind = finder->kinds[entry->index];
         if (kind == ROW_CONFLICT ||
             (kind == ROW_CAPACITY &&
              sign_of(finder->program, entry->index) * entry->coefficient <= 0))
@@ -99,7 +99,7 @@ static bool number_items(const struct structure_finder *finder) {
 }
 
 /* Appends what conflicts with the item, or what it needs, and is not in the list yet. */
-static void list_neighbours(struct structure_finder *finder, uint32_t item, enum row_kind kind,
+static void list_neighbours(struct structure_finder *finder, uint32_t item, enum row_use kind,
                             uint16_t *ends, uint32_t *count) {
     const struct flip_structure *structure = finder->structure;
     FOR_COLUMN (row, finder->program, item) {
@@ -117,7 +117,7 @@ static void list_neighbours(struct structure_finder *finder, uint32_t item, enum
     }
 }
 
-static bool make_links(struct structure_finder *finder, enum row_kind kind, struct links *links) {
+static bool make_links(struct structure_finder *finder, enum row_use kind, struct links *links) {
     struct flip_structure *structure = finder->structure;
     const uint32_t *elements = structure->origins + structure->items;
     size_t room = 0;

@@ -103,7 +103,7 @@ static void retire_stalled(void *elites, const struct population_epoch *epoch) {
 /* A finding may come from a checkpoint, so it is checked before any search starts from it. */
 static bool learn(const struct search *search, void *learnt, const struct epoch *head,
                   const struct outcome *outcome) {
-    const struct population *population = search->state;
+    const struct population_state *population = search->state;
     const struct population_epoch *epoch = (const void *)head;
     for (uint32_t place = 0; place < epoch->count; place++) {
         const struct elite *finding = outcome_finding(outcome, epoch, place);
@@ -116,7 +116,7 @@ static bool learn(const struct search *search, void *learnt, const struct epoch 
 }
 
 static bool is_sound(const struct search *search, const void *learnt) {
-    const struct population *population = search->state;
+    const struct population_state *population = search->state;
     for (uint32_t place = 0; place < MOST_ELITES_KEPT; place++) {
         const struct elite *elite = nth_elite(learnt, decisions_of(search), place);
         int64_t value;

@@ -15,7 +15,7 @@ void *new_plan(struct population_draft *draft, const void *head, size_t head_siz
     return draft->plan;
 }
 
-static void free_own_parts(struct population *population) {
+static void free_own_parts(struct population_state *population) {
     reduction_free(&population->unpaired);
     decisions_free(&population->decisions);
     free(population->plan);
@@ -23,13 +23,13 @@ static void free_own_parts(struct population *population) {
 }
 
 void population_close(void *state) {
-    struct population *population = state;
+    struct population_state *population = state;
     prepared_delete(population->prepared);
     free_own_parts(population);
 }
 
 /* Presolve would judge items without their pairs, so a model that has them is only reduced. */
-static bool draft_plan(struct population *population, const struct search *search,
+static bool draft_plan(struct population_state *population, const struct search *search,
                        const struct population_method *method, struct population_draft *draft) {
     const struct linear_form *form = search->linear_form;
     population->reduction = form ? &population->unpaired : &population->prepared->reduction;
@@ -47,7 +47,7 @@ static bool draft_plan(struct population *population, const struct search *searc
 
 bool population_take_over(struct search *search, const struct population_method *method,
                           struct brake brake, struct error *error) {
-    struct population *population = calloc(1, sizeof *population);
+    struct population_state *population = calloc(1, sizeof *population);
     if (!population)
         return out_of_memory(error);
     struct budget budget = {.limit = INT64_MAX, .brake = brake};
@@ -83,7 +83,7 @@ static bool linearise(const struct search *search, struct solution *solution, st
 /* It finds none if the choices break a rule. */
 static bool solution_of_choices(const struct search *search, const uint16_t *choices,
                                 struct solution *solution, struct error *error) {
-    const struct population *population = search->state;
+    const struct population_state *population = search->state;
     const struct decisions *decisions = &population->decisions;
     struct arena arena = {0};
     int64_t *counts;
@@ -113,7 +113,7 @@ bool value_of_choices(const struct search *search, const uint16_t *choices, int6
 
 bool choices_of_solution(const struct search *search, const struct solution *solution,
                          uint16_t *choices) {
-    const struct population *population = search->state;
+    const struct population_state *population = search->state;
     struct solution source = *solution;
     int64_t *counts;
     if (search->linear_form)
@@ -128,7 +128,7 @@ bool choices_of_solution(const struct search *search, const struct solution *sol
 
 bool population_replay(const struct search *search, const struct epoch *epoch, uint64_t iteration,
                        struct solution *solution, struct error *error) {
-    const struct population *population = search->state;
+    const struct population_state *population = search->state;
     struct trial_runner *runner = trial_runner_open(&search->job, population->trial, error);
     if (!runner)
         return false;

@@ -28,7 +28,7 @@ struct population_method {
     trial_function *trial;
 };
 
-struct population {
+struct population_state {
     struct prepared_model *prepared;
     struct reduction unpaired;         /* the source of a linear form, if the model is one */
     const struct reduction *reduction; /* that one, or the prepared model's */

@@ -82,7 +82,7 @@ static uint32_t set_size(const struct pool_set *set) {
     return size;
 }
 
-static const struct elite *draw_elite(struct arm_draw *draw) {
+static const struct tabu_elite *draw_elite(struct arm_draw *draw) {
     double share = uniform(draw);
     return &draw->learnt->elites[(size_t)(share * share * (double)draw->learnt->elite_count)];
 }
@@ -315,8 +315,8 @@ static void draw_arm(struct arm_draw *draw, uint64_t epoch, struct pool_set *sta
     while (stage->first_epoch > epoch)
         stage--;
     bool unlearnt = epoch < OPEN_EPOCHS, fresh = unlearnt || uniform(draw) < stage->fresh_share;
-    const struct elite *elite = draw_elite(draw);
-    const struct elite *guide = draw_elite(draw);
+    const struct tabu_elite *elite = draw_elite(draw);
+    const struct tabu_elite *guide = draw_elite(draw);
     double width = uniform(draw), wildness = uniform(draw);
     uint32_t side = width < stage->wide_share ? SIDE : width < 0.5 ? NARROW_SIDE : USUAL_SIDE;
     *start = fresh ? (struct pool_set){{0}} : elite->taken;

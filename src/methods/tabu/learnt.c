@@ -43,8 +43,8 @@ static uint32_t distance(const struct pool_set *a, const struct pool_set *b) {
 }
 
 /* Of solutions that are near each other only the best is kept, so that the elites stay varied. */
-static void admit(struct learnt *learnt, const struct elite *newcomer) {
-    struct elite *elites = learnt->elites;
+static void admit(struct learnt *learnt, const struct tabu_elite *newcomer) {
+    struct tabu_elite *elites = learnt->elites;
     size_t place = 0;
     for (; place < learnt->elite_count && elites[place].value >= newcomer->value; place++)
         if (distance(&elites[place].taken, &newcomer->taken) < NEAREST)
@@ -67,7 +67,8 @@ void learnt_update(struct learnt *learnt, const struct planner *planner, const s
         const struct finding *finding = &findings_of(outcome)[arm];
         levels += finding->level;
         if (finding->value >= 0)
-            admit(learnt, &(struct elite){finding->value, found_set(planner, epoch, arm, finding)});
+            admit(learnt,
+                  &(struct tabu_elite){finding->value, found_set(planner, epoch, arm, finding)});
     }
     learnt->penalty_level =
         max_i64(-FARTHEST_LEVEL, min_i64(levels / (int64_t)span_size(epoch->span), FARTHEST_LEVEL));

@@ -43,7 +43,7 @@ struct planner {
     struct count_relaxation by_count[COUNTS_TRIED]; /* by rising count */
 };
 
-struct elite {
+struct tabu_elite {
     int64_t value;
     struct pool_set taken;
 };
@@ -52,7 +52,7 @@ struct elite {
 struct learnt {
     uint64_t elite_count;
     int64_t penalty_level;
-    struct elite elites[ELITES]; /* best first */
+    struct tabu_elite elites[ELITES]; /* best first */
 };
 
 /** Returns NULL on failure. */
