@@ -2,6 +2,7 @@
  * rests on counted work alone, and never on the clock or the hardware. */
 #include "methods/exact/prover.h"
 
+#include "methods/exact/enumeration.h"
 #include "methods/join/join.h"
 #include "methods/mip/conflict.h"
 #include "methods/mip/prover.h"
@@ -23,6 +24,8 @@ static const double OPENING_PART = 1.0 / 16, EVEN_OPENING = 0.1, UNEVEN_OPENING 
  * few items. */
 static const double SMALL_PROOF = 3;
 enum { FEW_ITEMS = 110 };
+
+static const double ENUMERATION_SECONDS = 0.01;
 
 static const double RELAXATION_SECONDS = 2e-6; /* for each weight, over the join's first planes */
 
@@ -112,11 +115,19 @@ static bool can_afford_relaxations(const struct exact_run *run) {
            allowance(run, true);
 }
 
+static enum proof_end prove_quickly(struct exact_run *run) {
+    struct budget budget = {.limit = (int64_t)(ENUMERATION_SECONDS * WORK_PER_SECOND),
+                            .brake = run->proof->brake};
+    if (run->list->wanted > 1 || !prove_by_enumeration(run->search->model, &run->start, &budget))
+        return tree_alone(run);
+    return reset_list(run) ? PROOF_COMPLETE : PROOF_OUT_OF_MEMORY;
+}
+
 static enum proof_end prove_by_either(struct exact_run *run) {
     struct word_cursor saved = run->proof->saved;
     bool tree_can = has_small_sums(run->search->model);
     if (run->proof->effort == EFFORT_QUICK)
-        return tree_can ? tree_alone(run) : PROOF_GAVE_UP;
+        return tree_can ? prove_quickly(run) : PROOF_GAVE_UP;
     if (tree_can && next_word(&saved) == TREE_STATE)
         return tree_alone(run);
     if (can_afford_relaxations(run) && !open_join(run))
