@@ -16,6 +16,9 @@ target_link_libraries(report PRIVATE mochila::mochila)
 add_executable(pareto pareto.c)
 target_link_libraries(pareto PRIVATE mochila::mochila)
 
+add_executable(max_cut max_cut.c)
+target_link_libraries(max_cut PRIVATE mochila::mochila)
+
 if(TARGET mochila::mpi)
   add_executable(solve_mpi solve_mpi.c)
   target_link_libraries(solve_mpi PRIVATE mochila::mpi)

@@ -22,6 +22,7 @@ LAYERS = (
     ("san/space",),
     ("san/language",),
     ("report",),
+    ("whatif",),
     ("master",),
     ("worker",),
     ("methods",),

@@ -34,6 +34,7 @@ string(REGEX REPLACE ".." "0x\\0," bytes ${bytes})
 file(CONFIGURE OUTPUT generated/cluster_model.inc CONTENT "${bytes}")
 target_include_directories(engine PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
+set_source_files_properties(io/arrays/shortest.cpp PROPERTIES COMPILE_OPTIONS -std=c++17)
 set_source_files_properties(methods/dp/state_list.c PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 
 # Compiles a hot loop once more, as `function`, for an instruction set that is chosen at run time.

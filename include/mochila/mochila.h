@@ -43,7 +43,8 @@ typedef enum mochila_format {
     MOCHILA_FORMAT_CSV = 1,
     MOCHILA_FORMAT_JSON = 2,
     MOCHILA_FORMAT_LP = 3, /* this and the next are for instances only */
-    MOCHILA_FORMAT_MPS = 4
+    MOCHILA_FORMAT_MPS = 4,
+    MOCHILA_FORMAT_HTML = 5 /* for results only */
 } mochila_format;
 
 typedef struct mochila_instance mochila_instance;
@@ -95,6 +96,9 @@ typedef struct mochila_progress {
     /* The share of a proof that is done, and what the rest would take on all of the hardware, which
      * is infinite if there is no telling. Both are NaN while no proof of a solve is under way. */
     double proof_done, proof_seconds_left;
+    /* How many the options "sweep" and "explain" ask, and how many of those are answered. Both are
+     * 0 until the solve itself has ended. */
+    size_t what_ifs, what_ifs_done;
 } mochila_progress;
 
 /** Runs in the thread that called the solve, at each improvement and ten times a second. Anything
@@ -129,9 +133,9 @@ MOCHILA_API void mochila_canceller_free(mochila_canceller *canceller);
 MOCHILA_API void mochila_options_set_canceller(mochila_options *options,
                                                mochila_canceller *canceller);
 
-/** Makes every solve that obeys it, now or later, give its best result so far. It is
- * async-signal-safe, and works on any rank. `urgent` says that the process is about to be killed,
- * so ranks that may be abandoned are given less time. */
+/** Makes every solve that obeys it, now or later, give its best result so far, and every reading
+ * fail. It is async-signal-safe, and works on any rank. `urgent` says that the process is about to
+ * be killed, so ranks that may be abandoned are given less time. */
 MOCHILA_API void mochila_cancel(mochila_canceller *canceller, int urgent);
 
 /* Instances. */
@@ -188,6 +192,64 @@ MOCHILA_API mochila_status mochila_instance_create_model(const mochila_model *mo
                                                          mochila_instance **instance,
                                                          mochila_error *error);
 
+/* Instances from numbers that are not scaled yet. They are read as those of a file are: a float
+ * means its shortest decimal, and float noise is dropped unless the option "decimals" is "exact".
+ */
+
+typedef enum mochila_type {
+    MOCHILA_INT64 = 0,
+    MOCHILA_DOUBLE = 1,
+    MOCHILA_FLOAT = 2,
+    MOCHILA_TEXT = 3 /* `at` is a const char *const *, in UTF-8 */
+} mochila_type;
+
+/** All zeros is one that is left out. */
+typedef struct mochila_array {
+    mochila_type type;
+    size_t size;
+    const void *at;
+} mochila_array;
+
+/** A mochila_model in the shape that MIP solvers take. An infinite bound or limit is absent, as are
+ * the texts "inf" and "-inf", and MOCHILA_NO_LOW and MOCHILA_NO_HIGH. */
+typedef struct mochila_matrix {
+    mochila_sense sense;
+    mochila_array values;       /* one for each item */
+    mochila_array constant;     /* one number */
+    mochila_array lower, upper; /* of each count; left out where all are 0, and where all are 1 */
+    size_t rule_count;
+    mochila_array low, high;    /* of each rule; either may be left out */
+    mochila_array coefficients; /* rule after rule */
+    /** NULL if each rule has a coefficient for every item. Otherwise those of rule r are from
+     * starts[r] to before starts[r + 1], and `items` says whose each is. Repeats add up. */
+    const size_t *starts, *items;
+    mochila_array pair_values;
+    const size_t *pair_items; /* two for each of those */
+    const char *const *item_names, *const *rule_names;
+} mochila_matrix;
+
+/** As mochila_instance_create_model. Of the options it takes "decimals", the callback for warnings
+ * and the canceller. */
+MOCHILA_API mochila_status mochila_instance_create_matrix(const mochila_matrix *matrix,
+                                                          const mochila_options *options,
+                                                          mochila_instance **instance,
+                                                          mochila_error *error);
+
+/** A table in memory, such as a data frame. Row i is item i. A NaN, or a text that is NULL, is an
+ * empty cell. Messages count as a spreadsheet does, so row 0 is "NAME:2:". */
+typedef struct mochila_table {
+    const char *name;
+    size_t column_count;
+    const char *const *titles;
+    const mochila_array *columns; /* all of one size */
+} mochila_table;
+
+/** What `mochila solve` makes of a file with those items, under the options' rules. The other two
+ * tables, which may be NULL, take the place of the options "knapsacks" and "pairs". */
+MOCHILA_API mochila_status mochila_instance_create_table(
+    const mochila_table *items, const mochila_table *knapsacks, const mochila_table *pairs,
+    const mochila_options *options, mochila_instance **instance, mochila_error *error);
+
 /** Reads a file of any format that `mochila solve` reads, or standard input for "-". */
 MOCHILA_API mochila_status mochila_instance_read(const char *path, const mochila_options *options,
                                                  mochila_instance **instance, mochila_error *error);
@@ -201,10 +263,42 @@ MOCHILA_API const char *mochila_instance_item_name(const mochila_instance *insta
 /** Values and bounds are exact integers, in units of 10^-decimals. */
 MOCHILA_API int mochila_instance_decimals(const mochila_instance *instance);
 
+enum { MOCHILA_DECIMAL_TEXT_SIZE = 84 };
+
+/** Writes number x 10^-decimals exactly, in its shortest plain form, and returns `text`. It is
+ * empty unless there are from 0 to 60 decimals. */
+MOCHILA_API char *mochila_decimal_text(int64_t number, int decimals,
+                                       char text[MOCHILA_DECIMAL_TEXT_SIZE]);
+
 /** Its constraints. Each has its own decimals, and a name if any has. */
 MOCHILA_API size_t mochila_instance_rules(const mochila_instance *instance);
 MOCHILA_API const char *mochila_instance_rule_name(const mochila_instance *instance, size_t rule);
 MOCHILA_API int mochila_instance_rule_decimals(const mochila_instance *instance, size_t rule);
+MOCHILA_API int64_t mochila_instance_rule_low(const mochila_instance *instance, size_t rule);
+MOCHILA_API int64_t mochila_instance_rule_high(const mochila_instance *instance, size_t rule);
+
+/** Whether the rule's numbers were rounded as they were read. */
+MOCHILA_API int mochila_instance_rule_rounded(const mochila_instance *instance, size_t rule);
+
+/** What one of a file's columns served for. */
+typedef struct mochila_column_use {
+    size_t column;           /* from 0 */
+    const char *title, *use; /* the first may be NULL */
+} mochila_column_use;
+
+/** The rest of "instance" in a JSON result. Later versions may add members at the end. */
+typedef struct mochila_origin {
+    const char *file, *format; /* NULL for arrays */
+    size_t index;              /* of the instance in its file, from 1 */
+    const char *hash;
+    int values_rounded;
+    size_t float_noise; /* how many numbers had some */
+    size_t column_use_count;
+    const mochila_column_use *column_uses;
+} mochila_origin;
+
+/** It lasts as long as the instance. */
+MOCHILA_API const mochila_origin *mochila_instance_origin(const mochila_instance *instance);
 
 /** One, with no name, unless it was read with the option "knapsacks". */
 MOCHILA_API size_t mochila_instance_knapsacks(const mochila_instance *instance);
@@ -263,6 +357,19 @@ MOCHILA_API int64_t mochila_result_count(const mochila_result *result, size_t it
 MOCHILA_API int64_t mochila_result_count_in(const mochila_result *result, size_t item,
                                             size_t knapsack);
 
+/** The items whose count is not 0, rising. With K knapsacks, i * K + k is item i in knapsack k. The
+ * arrays last as long as the result. */
+typedef struct mochila_choice {
+    size_t size;
+    const uint32_t *items;
+    const int64_t *counts; /* parallel to them, or NULL if each is 1 */
+} mochila_choice;
+
+MOCHILA_API mochila_choice mochila_result_choice(const mochila_result *result);
+
+/** Writes the count of each of the first `items` items, over all knapsacks. */
+MOCHILA_API void mochila_result_counts(const mochila_result *result, size_t items, int64_t *counts);
+
 /** The rule's sum of coefficient x count, in its own decimals; 0 if there is no solution. */
 MOCHILA_API int64_t mochila_result_total(const mochila_result *result, size_t rule);
 
@@ -278,6 +385,24 @@ MOCHILA_API int64_t mochila_result_best_count(const mochila_result *result, size
                                               size_t item);
 MOCHILA_API int64_t mochila_result_best_count_in(const mochila_result *result, size_t place,
                                                  size_t item, size_t knapsack);
+MOCHILA_API mochila_choice mochila_result_best_choice(const mochila_result *result, size_t place);
+
+/** The answer to one question of the option "sweep" or "explain". */
+typedef struct mochila_what_if {
+    mochila_outcome outcome;
+    int64_t value, bound;   /* as in a result; the bound is MOCHILA_NO_VALUE if none is known */
+    mochila_choice changes; /* what its solution adds to the counts of the result's own */
+    int64_t limit;          /* of a sweep, in units of 10^-limit_decimals */
+    int limit_decimals;
+} mochila_what_if;
+
+/** The best value at each limit. Past the last, the outcome is MOCHILA_UNKNOWN. */
+MOCHILA_API size_t mochila_result_sweep_size(const mochila_result *result);
+MOCHILA_API mochila_what_if mochila_result_sweep(const mochila_result *result, size_t place);
+
+/** For each item, the best value without it if it is taken, and otherwise with it. */
+MOCHILA_API size_t mochila_result_explain_size(const mochila_result *result);
+MOCHILA_API mochila_what_if mochila_result_explain(const mochila_result *result, size_t item);
 
 #define MOCHILA_NO_RULE SIZE_MAX
 
@@ -302,11 +427,63 @@ typedef enum mochila_stop {
 
 MOCHILA_API mochila_stop mochila_result_stop(const mochila_result *result);
 
+typedef struct mochila_rank {
+    const char *host, *backend, *device; /* all NULL if it never answered; the last with no GPU */
+    size_t threads;
+    uint64_t iterations;
+} mochila_rank;
+
+typedef struct mochila_setting {
+    const char *name; /* of an option of the method */
+    int64_t value;
+    int decimals;
+} mochila_setting;
+
+/** How the run went, as its JSON result says. Later versions may add members at the end. */
+typedef struct mochila_run {
+    const char *method;
+    uint64_t revision, seed;
+    size_t setting_count;
+    const mochila_setting *settings;
+    uint64_t best_iteration; /* or MOCHILA_NO_ITERATION */
+    uint64_t moves;
+    const char *proof_method; /* or NULL, and then the rest about the proof means nothing */
+    uint64_t proof_queries, proof_nodes;
+    double proof_done, proof_seconds_left;
+    int proof_counted;
+    double read_seconds, prepare_seconds, search_seconds, what_if_seconds, total_seconds;
+    uint64_t master_reports;
+    double master_seconds;
+    size_t rank_count;
+    const mochila_rank *ranks;
+} mochila_run;
+
+/** It lasts as long as the result. */
+MOCHILA_API const mochila_run *mochila_result_run(const mochila_result *result);
+
 /** As `mochila solve` prints or saves it. `instance` must be the one that was solved. */
 MOCHILA_API mochila_status mochila_result_write(const mochila_result *result,
                                                 const mochila_instance *instance,
                                                 mochila_format format, FILE *file,
                                                 mochila_error *error);
+
+/** The same as a string, which the caller passes to free(). */
+MOCHILA_API mochila_status mochila_result_text(const mochila_result *result,
+                                               const mochila_instance *instance,
+                                               mochila_format format, char **text,
+                                               mochila_error *error);
+
+/** The same into a file that appears whole or not at all, as --output does. A name that ends in
+ * .csv or .html gets that format, one of another well-known format is refused, and any other gets
+ * JSON. */
+MOCHILA_API mochila_status mochila_result_save(const mochila_result *result,
+                                               const mochila_instance *instance, const char *path,
+                                               mochila_error *error);
+
+/** Saves a picture of the result's sweep as SVG, for which it runs gnuplot. */
+MOCHILA_API mochila_status mochila_result_plot(const mochila_result *result,
+                                               const mochila_instance *instance, const char *path,
+                                               mochila_error *error);
 
 /* Checking a saved result. */
 

@@ -3,6 +3,7 @@
 #define MOCHILA_MPI_H
 
 #include "mochila.h"
+#include "mochila_grasp.h"
 #include "mochila_pareto.h"
 
 #include <mpi.h>
@@ -21,8 +22,14 @@ MOCHILA_API mochila_status mochila_solve_mpi(MPI_Comm ranks, const mochila_insta
 MOCHILA_API mochila_status mochila_pareto_solve_mpi(MPI_Comm ranks, const mochila_pareto *problem,
                                                     mochila_front **front, mochila_error *error);
 
-/** Collective. Ranks for any number of calls of mochila_solve_on and mochila_pareto_solve_on, one
- * at a time, on a copy of `communicator`.
+/** mochila_grasp_solve_on, on a copy of `ranks`. */
+MOCHILA_API mochila_status mochila_grasp_solve_mpi(MPI_Comm ranks, const mochila_grasp *problem,
+                                                   const mochila_options *options, void *solution,
+                                                   mochila_grasp_result *result,
+                                                   mochila_error *error);
+
+/** Collective. Ranks for any number of calls of the functions that end in _solve_on, one at a time,
+ * on a copy of `communicator`.
  *
  * With `may_abandon`, a solve that has stopped gives up on ranks that stay silent, and rank 0 still
  * gets its result. That is for a process that then ends: see mochila_ranks_abandoned. */

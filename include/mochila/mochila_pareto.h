@@ -28,6 +28,12 @@ MOCHILA_API mochila_status mochila_pareto_create_empty(mochila_pareto **problem,
  * the option "problem" names. It reads the "reference" too. After a failure it is still empty. */
 MOCHILA_API mochila_status mochila_pareto_load(mochila_pareto *problem, const char *path,
                                                mochila_error *error);
+
+/** The same from tables in memory. `knapsacks` may be NULL. */
+MOCHILA_API mochila_status mochila_pareto_load_table(mochila_pareto *problem,
+                                                     const mochila_table *items,
+                                                     const mochila_table *knapsacks,
+                                                     mochila_error *error);
 MOCHILA_API void mochila_pareto_free(mochila_pareto *problem);
 
 /** A knapsack's variables are its items. With K knapsacks, variable i * K + k is item i in knapsack

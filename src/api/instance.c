@@ -1,9 +1,10 @@
 #include "api/handles.h"
+#include "api/matrix.h"
 #include "api/model_arrays.h"
-#include "api/settings.h"
 #include "core/arrays.h"
 #include "presolve/finish.h"
 #include "presolve/identity.h"
+#include "report/parts.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -44,12 +45,30 @@ static bool make_handle(mochila_instance **instance, struct error *error) {
     return (*instance = calloc(1, sizeof **instance)) != NULL || out_of_memory(error);
 }
 
-static mochila_status hand_over(bool ok, mochila_instance **instance, const struct error *fault,
+static bool describe_origin(mochila_instance *instance, struct error *error) {
+    const struct input *input = &instance->input;
+    const struct column_uses *columns = &input->columns;
+    mochila_column_use *uses;
+    if (!NEW_ARRAY(uses, columns->count))
+        return out_of_memory(error);
+    for (size_t i = 0; i < columns->count; i++)
+        uses[i] = describe_column(columns, i);
+    snprintf(instance->hash, HASH_TEXT_SIZE, "%016" PRIx64, model_hash(&input->model));
+    instance->origin = (mochila_origin){instance->path,
+                                        input->format,
+                                        input->index,
+                                        instance->hash,
+                                        input->model.objectives[0].scale.rounded,
+                                        input->noisy_count,
+                                        columns->count,
+                                        uses};
+    return true;
+}
+
+static mochila_status hand_over(bool ok, mochila_instance **instance, struct error *fault,
                                 mochila_error *error) {
-    if (ok) {
-        snprintf((*instance)->hash, HASH_TEXT_SIZE, "%016" PRIx64,
-                 model_hash(&(*instance)->input.model));
-    } else if (instance) {
+    ok = ok && describe_origin(*instance, fault);
+    if (!ok && instance) {
         mochila_instance_free(*instance);
         *instance = NULL;
     }
@@ -82,11 +101,43 @@ mochila_status mochila_instance_create_model(const mochila_model *model,
     return hand_over(ok, instance, &fault, error);
 }
 
+mochila_status mochila_instance_create_matrix(const mochila_matrix *matrix,
+                                              const mochila_options *options,
+                                              mochila_instance **instance, mochila_error *error) {
+    mochila_options defaults;
+    options = options_or_defaults(options, &defaults);
+    struct input_options wishes = reading_wishes(options);
+    struct warnings warnings = warnings_of(options);
+    struct error fault;
+    bool ok = REQUIRE(instance, &fault) && make_handle(instance, &fault) &&
+              REQUIRE(matrix, &fault) &&
+              input_from_matrix(&(*instance)->input, matrix, &wishes, &warnings, &fault);
+    return hand_over(ok, instance, &fault, error);
+}
+
+mochila_status mochila_instance_create_table(const mochila_table *items,
+                                             const mochila_table *knapsacks,
+                                             const mochila_table *pairs,
+                                             const mochila_options *options,
+                                             mochila_instance **instance, mochila_error *error) {
+    mochila_options defaults;
+    options = options_or_defaults(options, &defaults);
+    struct input_options wishes = reading_wishes(options);
+    struct warnings warnings = warnings_of(options);
+    struct error fault;
+    bool ok = REQUIRE(instance, &fault) && make_handle(instance, &fault) &&
+              REQUIRE(items, &fault) &&
+              read_input(use_tables(&wishes, items, knapsacks, pairs), &wishes, &warnings,
+                         &(*instance)->input, &fault) &&
+              copy_reading_options(options->values, (*instance)->options, &fault);
+    return hand_over(ok, instance, &fault, error);
+}
+
 mochila_status mochila_instance_read(const char *path, const mochila_options *options,
                                      mochila_instance **instance, mochila_error *error) {
     mochila_options defaults;
     options = options_or_defaults(options, &defaults);
-    struct input_options wishes = input_options_from(options->values);
+    struct input_options wishes = reading_wishes(options);
     struct warnings warnings = warnings_of(options);
     struct error fault;
     bool ok = REQUIRE(instance, &fault) && make_handle(instance, &fault) && REQUIRE(path, &fault) &&
@@ -102,6 +153,7 @@ void mochila_instance_free(mochila_instance *instance) {
     input_free(&instance->input);
     options_free(instance->options, OPTION_COUNT);
     free(instance->path);
+    free((void *)instance->origin.column_uses);
     free(instance);
 }
 
@@ -128,6 +180,31 @@ const char *mochila_instance_rule_name(const mochila_instance *instance, size_t 
 int mochila_instance_rule_decimals(const mochila_instance *instance, size_t rule) {
     return rule < mochila_instance_rules(instance) ? instance->input.model.rows[rule].scale.places
                                                    : 0;
+}
+
+int64_t mochila_instance_rule_low(const mochila_instance *instance, size_t rule) {
+    return rule < mochila_instance_rules(instance) ? instance->input.model.rows[rule].low : 0;
+}
+
+int64_t mochila_instance_rule_high(const mochila_instance *instance, size_t rule) {
+    return rule < mochila_instance_rules(instance) ? instance->input.model.rows[rule].high : 0;
+}
+
+int mochila_instance_rule_rounded(const mochila_instance *instance, size_t rule) {
+    return rule < mochila_instance_rules(instance) &&
+           instance->input.model.rows[rule].scale.rounded;
+}
+
+const mochila_origin *mochila_instance_origin(const mochila_instance *instance) {
+    return instance ? &instance->origin : NULL;
+}
+
+_Static_assert((int)MOCHILA_DECIMAL_TEXT_SIZE == DECIMAL_TEXT_SIZE, "it is decimal_format's");
+
+char *mochila_decimal_text(int64_t number, int decimals, char text[MOCHILA_DECIMAL_TEXT_SIZE]) {
+    *text = '\0';
+    return decimals >= 0 && decimals <= DECIMAL_MAX_PLACES ? decimal_format(number, decimals, text)
+                                                           : text;
 }
 
 size_t mochila_instance_knapsacks(const mochila_instance *instance) {

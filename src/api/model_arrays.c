@@ -69,18 +69,13 @@ static bool take_pairs(struct model *model, const mochila_model *given, struct e
     return settle_pairs(model, error);
 }
 
-static bool add_name(struct names *names, const char *name, struct error *error) {
-    return names_add(names, name ? name : "", name ? strlen(name) : 0, error);
-}
-
 static bool take_names(struct input *input, const mochila_model *given, struct error *error) {
-    bool ok = true, rules_have_names = false;
-    for (size_t item = 0; ok && given->item_names && item < given->items; item++)
-        ok = add_name(&input->item_names, given->item_names[item], error);
+    bool ok = names_add_all(&input->item_names, given->item_names, given->items, error);
+    bool rules_have_names = false;
     for (size_t rule = 0; rule < given->rule_count; rule++)
         rules_have_names |= given->rules[rule].name != NULL;
     for (size_t rule = 0; ok && rules_have_names && rule < given->rule_count; rule++)
-        ok = add_name(&input->row_names, given->rules[rule].name, error);
+        ok = names_add_all(&input->row_names, &given->rules[rule].name, 1, error);
     return ok;
 }
 

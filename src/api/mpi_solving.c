@@ -73,3 +73,16 @@ mochila_status mochila_pareto_solve_mpi(MPI_Comm ranks, const mochila_pareto *pr
     mochila_ranks_free(copy);
     return status;
 }
+
+mochila_status mochila_grasp_solve_mpi(MPI_Comm ranks, const mochila_grasp *problem,
+                                       const mochila_options *options, void *solution,
+                                       mochila_grasp_result *result, mochila_error *error) {
+    mochila_ranks *copy;
+    if (result)
+        *result = (mochila_grasp_result){MOCHILA_NO_VALUE, .best_iteration = MOCHILA_NO_ITERATION};
+    mochila_status status = mochila_ranks_create(ranks, false, &copy, error);
+    if (status == MOCHILA_OK)
+        status = mochila_grasp_solve_on(copy, problem, options, solution, result, error);
+    mochila_ranks_free(copy);
+    return status;
+}

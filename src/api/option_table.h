@@ -14,6 +14,7 @@ enum option_id {
     OPTION_TARGET,
     OPTION_GAP,
     OPTION_BEST,
+    OPTION_EXPLAIN,
     OPTION_BACKEND,
     OPTION_THREADS,
     OPTION_BLOCKS,
@@ -52,6 +53,7 @@ enum option_id {
     OPTION_PAIRS_SHEET,
     OPTION_PAIRS_ENCODING,
     OPTION_PAIRS_MARK,
+    OPTION_SWEEP, /* which may give a table a rule */
     /* The command line's alone. */
     OPTION_JSON,
     OPTION_OUTPUT,
@@ -66,8 +68,8 @@ enum option_id {
 
 #define SHARED(option) ((uint64_t)1 << OPTION_##option)
 
-/** Those that input_options_from reads. */
-#define INPUT_OPTIONS (((uint64_t)1 << LIBRARY_OPTION_COUNT) - SHARED(INSTANCE))
+/** Those of reading that any command takes. */
+#define INPUT_OPTIONS (SHARED(SWEEP) - SHARED(INSTANCE))
 
 /** Those that belong to one method or another. */
 #define METHODS_OPTIONS (SHARED(ITERATIONS) - SHARED(OF_METHODS))

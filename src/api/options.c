@@ -1,6 +1,7 @@
 #include "api/handles.h"
 #include "api/settings.h"
 #include "core/text.h"
+#include "io/output.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -116,6 +117,24 @@ struct warnings warnings_of(const mochila_options *options) {
     return (struct warnings){options && options->on_warning ? pass_warning : NULL, (void *)options};
 }
 
+struct input_options reading_wishes(const mochila_options *options) {
+    struct input_options wishes = input_options_from(options->values);
+    wishes.cancelled = options->canceller ? &options->canceller->requested : NULL;
+    return wishes;
+}
+
+const char *use_tables(struct input_options *wishes, const mochila_table *items,
+                       const mochila_table *knapsacks, const mochila_table *pairs) {
+    wishes->header = HEADER_YES;
+    wishes->lines = NULL;
+    wishes->item_table = items;
+    if ((wishes->knapsack_table = knapsacks))
+        wishes->knapsacks = knapsacks->name ? knapsacks->name : "knapsacks";
+    if ((wishes->pair_table = pairs))
+        wishes->pairs = pairs->name ? pairs->name : "pairs";
+    return items->name ? items->name : "items";
+}
+
 bool open_session(struct session *session, const mochila_ranks *ranks, struct comm *alone,
                   const mochila_options *options, struct error *error) {
     struct session_options wishes = session_options_from(options->values);
@@ -127,6 +146,12 @@ bool open_session(struct session *session, const mochila_ranks *ranks, struct co
     *alone = comm_alone();
     session_open(session, ranks ? ranks->comm : alone, wishes);
     return check_options(options->values, error);
+}
+
+bool claim_checkpoint(const mochila_options *options, struct file_lock *lock, struct error *error) {
+    const char *path = options->values[OPTION_CHECKPOINT].text;
+    struct warnings warnings = warnings_of(options);
+    return !path || (output_check(path, error) && file_lock_take(lock, path, &warnings, error));
 }
 
 mochila_status mochila_canceller_create(mochila_canceller **canceller, mochila_error *error) {

@@ -1,5 +1,4 @@
 #include "api/pareto_handles.h"
-#include "api/settings.h"
 #include "io/read_points.h"
 #include "pareto/benchmark.h"
 #include "pareto/selections.h"
@@ -188,8 +187,8 @@ static bool choose_benchmark(mochila_pareto *problem, struct error *error) {
            FAIL(error, ERROR_INPUT, "--objectives 1: one objective has no front; give two or more");
 }
 
-static bool load_file(mochila_pareto *problem, const char *path, struct error *error) {
-    struct input_options options = input_options_from(problem->options->values);
+static bool load_file(mochila_pareto *problem, const char *path, struct input_options options,
+                      struct error *error) {
     struct warnings warnings = warnings_of(problem->options);
     if (problem->own[PARETO_OPTION_OBJECTIVES].given || problem->own[PARETO_OPTION_VARIABLES].given)
         return FAIL(error, ERROR_INPUT,
@@ -229,7 +228,8 @@ static bool load_reference(mochila_pareto *problem, struct error *error) {
     return ok;
 }
 
-static bool load(mochila_pareto *problem, const char *path, struct error *error) {
+static bool load(mochila_pareto *problem, const char *path, const struct input_options *wishes,
+                 struct error *error) {
     const struct option_value *own = problem->own;
     const char *corner = own[PARETO_OPTION_HYPERVOLUME_FROM].text;
     if (problem->problem.objectives > 0)
@@ -240,10 +240,11 @@ static bool load(mochila_pareto *problem, const char *path, struct error *error)
     for (size_t i = PARETO_OPTION_REFERENCE_MARK; i <= PARETO_OPTION_REFERENCE_ENCODING; i++)
         if (own[i].given && !own[PARETO_OPTION_REFERENCE].given)
             return FAIL(error, ERROR_INPUT, "--%s needs --reference", pareto_option_specs[i].name);
-    bool ok = (path ? load_file(problem, path, error) : choose_benchmark(problem, error)) &&
-              load_reference(problem, error) &&
-              check_corner(corner, problem->problem.objectives, error) &&
-              measure_reference(&problem->report, corner, error);
+    bool ok =
+        (path ? load_file(problem, path, *wishes, error) : choose_benchmark(problem, error)) &&
+        load_reference(problem, error) &&
+        check_corner(corner, problem->problem.objectives, error) &&
+        measure_reference(&problem->report, corner, error);
     if (!ok)
         unload(problem);
     return ok;
@@ -252,5 +253,18 @@ static bool load(mochila_pareto *problem, const char *path, struct error *error)
 mochila_status mochila_pareto_load(mochila_pareto *problem, const char *path,
                                    mochila_error *error) {
     struct error fault;
-    return api_status(REQUIRE(problem, &fault) && load(problem, path, &fault), &fault, error);
+    if (!REQUIRE(problem, &fault))
+        return api_status(false, &fault, error);
+    struct input_options wishes = reading_wishes(problem->options);
+    return api_status(load(problem, path, &wishes, &fault), &fault, error);
+}
+
+mochila_status mochila_pareto_load_table(mochila_pareto *problem, const mochila_table *items,
+                                         const mochila_table *knapsacks, mochila_error *error) {
+    struct error fault;
+    if (!REQUIRE(problem, &fault) || !REQUIRE(items, &fault))
+        return api_status(false, &fault, error);
+    struct input_options wishes = reading_wishes(problem->options);
+    const char *name = use_tables(&wishes, items, knapsacks, NULL);
+    return api_status(load(problem, name, &wishes, &fault), &fault, error);
 }

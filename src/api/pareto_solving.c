@@ -1,6 +1,6 @@
 #include "api/pareto_handles.h"
+#include "master/share_model.h"
 #include "pareto/selections.h"
-#include "pareto/share_model.h"
 
 static struct pareto_settings settings_of(const mochila_pareto *problem, enum pareto_method usual) {
     const struct option_value *own = problem->own, *shared = problem->options->values;

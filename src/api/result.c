@@ -8,6 +8,8 @@ void mochila_result_free(mochila_result *result) {
     selection_free(&result->result.conflict.rows);
     shortlist_free(&result->result.best);
     names_free(&result->conflict_names);
+    answers_free(&result->what_ifs);
+    free((void *)result->run.ranks);
     free(result->result.totals);
     free(result->result.ranks);
     free(result);
@@ -41,22 +43,11 @@ double mochila_result_gap(const mochila_result *result) {
     return result ? result_gap(&result->result) : 0;
 }
 
-/* Over the model's items from `first` to `end` - 1. */
-static int64_t count_between(const struct selection *chosen, uint64_t first, uint64_t end) {
-    int64_t count = 0;
-    for (uint32_t place = chosen->count ? count_below(chosen->items, chosen->count, (uint32_t)first)
-                                        : 0;
-         place < chosen->count && chosen->items[place] >= first && chosen->items[place] < end;
-         place++)
-        count += selection_count(chosen, place);
-    return count;
-}
-
 static int64_t count_of(const mochila_result *result, const struct selection *chosen, size_t item) {
     if (item >= MAX_ITEMS)
         return 0;
     uint64_t first = item * result->knapsacks;
-    return count_between(chosen, first, first + result->knapsacks);
+    return selection_count_between(chosen, first, first + result->knapsacks);
 }
 
 static int64_t count_in(const mochila_result *result, const struct selection *chosen, size_t item,
@@ -64,7 +55,7 @@ static int64_t count_in(const mochila_result *result, const struct selection *ch
     if (item >= MAX_ITEMS || knapsack >= result->knapsacks)
         return 0;
     uint64_t first = item * result->knapsacks + knapsack;
-    return count_between(chosen, first, first + 1);
+    return selection_count_between(chosen, first, first + 1);
 }
 
 int64_t mochila_result_count(const mochila_result *result, size_t item) {
@@ -73,6 +64,28 @@ int64_t mochila_result_count(const mochila_result *result, size_t item) {
 
 int64_t mochila_result_count_in(const mochila_result *result, size_t item, size_t knapsack) {
     return result ? count_in(result, &result->result.selection, item, knapsack) : 0;
+}
+
+static mochila_choice as_choice(struct selection selection) {
+    return (mochila_choice){selection.count, selection.items, selection.counts};
+}
+
+mochila_choice mochila_result_choice(const mochila_result *result) {
+    return as_choice(result ? result->result.selection : (struct selection){0});
+}
+
+void mochila_result_counts(const mochila_result *result, size_t items, int64_t *counts) {
+    if (!counts)
+        return;
+    memset(counts, 0, items * sizeof *counts);
+    const struct selection *chosen = result ? &result->result.selection : &(struct selection){0};
+    for (uint32_t i = 0; i < chosen->count; i++) {
+        uint32_t item = chosen->items[i];
+        if (result->knapsacks > 1) /* which spares the others a slow division */
+            item /= result->knapsacks;
+        if (item < items)
+            counts[item] += selection_count(chosen, i);
+    }
 }
 
 size_t mochila_result_best_size(const mochila_result *result) {
@@ -104,6 +117,37 @@ int64_t mochila_result_best_count_in(const mochila_result *result, size_t place,
                                      size_t knapsack) {
     const struct solution *listed = listed_at(result, place);
     return listed ? count_in(result, &listed->selection, item, knapsack) : 0;
+}
+
+mochila_choice mochila_result_best_choice(const mochila_result *result, size_t place) {
+    const struct solution *listed = listed_at(result, place);
+    return as_choice(listed ? listed->selection : (struct selection){0});
+}
+
+size_t mochila_result_sweep_size(const mochila_result *result) {
+    return result ? result->what_ifs.sweep.count : 0;
+}
+
+size_t mochila_result_explain_size(const mochila_result *result) {
+    return result ? result->what_ifs.explained : 0;
+}
+
+static const mochila_what_if NO_WHAT_IF = {MOCHILA_UNKNOWN, .value = MOCHILA_NO_VALUE,
+                                           .bound = MOCHILA_NO_VALUE};
+
+mochila_what_if mochila_result_sweep(const mochila_result *result, size_t place) {
+    return place < mochila_result_sweep_size(result) ? what_if_at(result, (uint32_t)place)
+                                                     : NO_WHAT_IF;
+}
+
+mochila_what_if mochila_result_explain(const mochila_result *result, size_t item) {
+    return item < mochila_result_explain_size(result)
+               ? what_if_at(result, result->what_ifs.sweep.count + (uint32_t)item)
+               : NO_WHAT_IF;
+}
+
+const mochila_run *mochila_result_run(const mochila_result *result) {
+    return result ? &result->run : NULL;
 }
 
 int64_t mochila_result_total(const mochila_result *result, size_t rule) {

@@ -1,5 +1,6 @@
 #include "api/settings.h"
 
+#include "io/rules/sweep.h"
 #include "master/checkpoint.h"
 
 #include <math.h>
@@ -46,12 +47,16 @@ struct input_options input_options_from(const struct option_value *options) {
         .pairs_encoding = options[OPTION_PAIRS_ENCODING].text,
         .pairs_sheet = options[OPTION_PAIRS_SHEET].text,
         .pairs_mark = (enum decimal_mark)options[OPTION_PAIRS_MARK].number,
+        .sweep = options[OPTION_SWEEP].text,
     };
 }
 
 bool check_options(const struct option_value *options, struct error *error) {
     if (options[OPTION_CHECKPOINT_INTERVAL].given && !options[OPTION_CHECKPOINT].given)
         return FAIL(error, ERROR_INPUT, "--checkpoint-interval needs --checkpoint");
+    if (options[OPTION_SWEEP].given &&
+        !sweep_parse(options[OPTION_SWEEP].text, &(struct sweep){0}, error))
+        return false;
     enum backend_kind backend = (enum backend_kind)options[OPTION_BACKEND].number;
     if (backend == BACKEND_SERIAL && options[OPTION_THREADS].number > 1)
         return FAIL(error, ERROR_INPUT, "--backend serial runs one thread; drop it or --threads");

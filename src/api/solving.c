@@ -1,12 +1,11 @@
 #include "api/handles.h"
+#include "api/kept_result.h"
 #include "api/settings.h"
-#include "core/arrays.h"
 #include "core/check.h"
 #include "core/indicators.h"
-#include "io/lock.h"
-#include "io/output.h"
 #include "master/solve.h"
 #include "presolve/finish.h"
+#include "whatif/whatif.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,6 +22,9 @@ struct solve_call {
     struct request request;
     struct selection incumbent;
     struct file_lock checkpoint_lock;
+    struct questions questions;
+    double time_limit; /* of the solve and its questions together */
+    bool has_questions_left;
     mochila_result *result;
 };
 
@@ -74,68 +76,24 @@ static bool prepare_master(struct solve_call *run, struct error *error) {
         return FAIL(error, ERROR_INPUT, "the instance to solve is NULL");
     if (!check_read_with(run, error) || !choose_model(run, error))
         return false;
-    const char *checkpoint = options->values[OPTION_CHECKPOINT].text;
-    const struct warnings *warnings = &run->session.options.warnings;
-    return request_from(options->values, run->model, &run->request, error) &&
-           (!checkpoint || (output_check(checkpoint, error) &&
-                            file_lock_take(&run->checkpoint_lock, checkpoint, warnings, error))) &&
+    if (!request_from(options->values, run->model, &run->request, error) ||
+        !questions_open(&run->questions, &run->instance->input, options->values[OPTION_SWEEP].text,
+                        options->values[OPTION_EXPLAIN].number, error))
+        return false;
+    run->time_limit = run->request.time_limit;
+    if (question_count(&run->questions) > 0)
+        run->request.time_limit = limit_before_questions(run->time_limit, run->read_seconds);
+    return claim_checkpoint(options, &run->checkpoint_lock, error) &&
            (!options->start.items || take_start(run, error));
 }
 
-static void *duplicate(const void *bytes, size_t size) {
-    void *copy = malloc(size + 1);
-    return copy && size > 0 ? memcpy(copy, bytes, size) : copy;
-}
-
-/* A long list is large, so it keeps no counts where all are 1. */
-static bool keep_list(const struct solve_call *run, const struct shortlist *list,
-                      struct shortlist *kept, struct error *error) {
-    if (!NEW_ARRAY(kept->entries, list->count))
-        return out_of_memory(error);
-    for (; kept->count < list->count; kept->count++) {
-        struct solution *copy = &kept->entries[kept->count].solution;
-        *copy = list->entries[kept->count].solution;
-        struct selection shown = copy->selection;
-        drop_indicators(&run->instance->input, &shown);
-        if (!run->model->lower && !run->model->upper)
-            shown.counts = NULL;
-        if (!selection_copy(&copy->selection, &shown, error))
-            return false;
-    }
-    return true;
-}
-
-static bool keep_answer(struct solve_call *run, const struct result *result, struct error *error) {
-    const struct input *input = &run->instance->input;
-    mochila_result *answer = run->result = malloc(sizeof *answer);
-    if (!answer)
-        return out_of_memory(error);
-    *answer = (mochila_result){*result, .row_count = result->totals ? input->model.row_count : 0,
-                               .knapsacks = knapsack_count(input),
-                               .minimised = input->model.objectives[0].minimised,
-                               .read_seconds = run->read_seconds};
-    memcpy(answer->hash, run->instance->hash, HASH_TEXT_SIZE);
-    struct result *kept = &answer->result;
-    kept->ranks = duplicate(result->ranks, result->rank_count * sizeof *result->ranks);
-    kept->totals = duplicate(result->totals, answer->row_count * sizeof *result->totals);
-    kept->conflict.rows = (struct selection){0};
-    kept->best = (struct shortlist){.wanted = run->request.best};
-    if (!selection_copy(&kept->selection, &result->selection, error))
-        return false;
-    drop_indicators(input, &kept->selection);
-    return selection_copy(&kept->conflict.rows, &result->conflict.rows, error) &&
-           keep_list(run, &result->best, &kept->best, error) &&
-           ((kept->ranks && kept->totals) || out_of_memory(error)) &&
-           (result->status != STATUS_INFEASIBLE ||
-            name_conflict(input, &result->conflict, &answer->conflict_names, error));
-}
-
-static bool deliver(const struct result *result, void *context, struct error *error) {
-    struct solve_call *run = context;
+static bool announce(struct solve_call *run, struct error *error) {
     const mochila_options *options = run->options;
-    if (!keep_answer(run, result, error))
-        return false;
-    run->result->total_seconds = clock_seconds() - run->start;
+    if (run->result->what_ifs.was_interrupted)
+        run->result->result.stop = STOP_SIGNAL;
+    run->result->run.read_seconds = run->read_seconds;
+    run->result->run.what_if_seconds = run->result->what_ifs.seconds;
+    run->result->run.total_seconds = clock_seconds() - run->start;
     mochila_error failure = {.message = "the result callback failed"};
     mochila_status status = options->on_result
                                 ? options->on_result(run->result, options->result_context, &failure)
@@ -143,6 +101,52 @@ static bool deliver(const struct result *result, void *context, struct error *er
     return status == MOCHILA_OK ||
            FAIL(error, status == MOCHILA_ERROR_INPUT ? ERROR_INPUT : ERROR_RUN, "%.1019s",
                 failure.message);
+}
+
+/* After a signal the questions stay unanswered, as the process may be about to be killed. */
+static bool deliver(const struct result *result, void *context, struct error *error) {
+    struct solve_call *run = context;
+    struct solution base = {has_solution(result), result->value, result->selection};
+    if (!keep_result(&run->result, result, run->instance, run->model, run->request.best, error))
+        return false;
+    if (question_count(&run->questions) == 0)
+        return announce(run, error);
+    if (!answers_open(&run->result->what_ifs, &run->questions, &base, result->bound, error))
+        return false;
+    run->has_questions_left = !run->session.pump.halt;
+    return run->has_questions_left || announce(run, error);
+}
+
+static mochila_progress last_progress(const mochila_result *result) {
+    bool found = result && has_solution(&result->result);
+    return (mochila_progress){found ? mochila_result_value(result) : -1,
+                              mochila_result_bound(result),
+                              mochila_result_iterations(result),
+                              .found = found,
+                              .best_iteration = NO_ITERATION,
+                              .proof_done = NAN,
+                              .proof_seconds_left = NAN};
+}
+
+/* Collective. Whatever has failed by then, the result is not kept from the caller's callback. */
+static bool answer_questions(struct solve_call *run, bool ok, struct error *error) {
+    struct comm *comm = run->session.comm;
+    bool asks = ok && run->has_questions_left && (comm->size == 1 || comm->transport);
+    struct error fault;
+    comm_broadcast(comm, &asks, sizeof asks);
+    run->request.time_limit = run->time_limit;
+    if (asks)
+        ok = ask_questions(comm, run->session.options, &run->questions, &run->request,
+                           last_progress(run->result), run->result ? &run->result->what_ifs : NULL,
+                           error);
+    if (run->has_questions_left &&
+        !((!ok || take_better_base(run->result, &run->instance->input, &fault)) &&
+          announce(run, &fault)) &&
+        ok) {
+        *error = fault;
+        ok = false;
+    }
+    return comm_agree(comm, ok, error);
 }
 
 mochila_status mochila_solve_on(mochila_ranks *ranks, const mochila_instance *instance,
@@ -163,6 +167,8 @@ mochila_status mochila_solve_on(mochila_ranks *ranks, const mochila_instance *in
     ok = comm_agree(session->comm, ok, &fault) &&
          solve(session, run.model, &run.request, deliver, &fault);
     session_close(session);
+    ok = answer_questions(&run, ok, &fault);
+    free(run.questions.sweep.rows);
     comm_close(&alone);
     selection_free(&run.incumbent);
     widened_free(&run.widened);

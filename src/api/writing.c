@@ -1,6 +1,8 @@
 /* Results, instances and fronts, as the commands write them. */
 #include "api/pareto_handles.h"
+#include "io/output.h"
 #include "report/instance.h"
+#include "report/what_ifs.h"
 
 #include <errno.h>
 #include <locale.h>
@@ -19,22 +21,96 @@ static bool end_writing(locale_t before, FILE *file, struct error *error) {
            FAIL(error, ERROR_RUN, "cannot write: %s", strerror(errno));
 }
 
+static bool open_report(const mochila_result *result, const mochila_instance *instance,
+                        struct solve_report *report, struct error *error) {
+    if (!result || !instance)
+        return FAIL(error, ERROR_INPUT, "the %s to write is NULL", result ? "instance" : "result");
+    *report = (struct solve_report){result, &instance->input, instance->path,
+                                    reading_options(instance->options, OPTION_CAPACITY)};
+    return strcmp(result->hash, instance->hash) == 0 ||
+           FAIL(error, ERROR_INPUT, "the result is for another instance");
+}
+
+static bool check_format(const mochila_result *result, mochila_format format, struct error *error) {
+    const struct answers *what_ifs = &result->what_ifs;
+    if (format == MOCHILA_FORMAT_CSV)
+        return check_fits_csv(result->result.best.wanted, what_ifs->sweep.count,
+                              what_ifs->explained, error);
+    return format == MOCHILA_FORMAT_TEXT || format == MOCHILA_FORMAT_JSON ||
+           format == MOCHILA_FORMAT_HTML ||
+           FAIL(error, ERROR_INPUT, "a result is written as text, CSV, JSON or HTML");
+}
+
+struct formatted_report {
+    struct solve_report report;
+    mochila_format format;
+};
+
+static void write_report(FILE *file, const void *content) {
+    static void (*const writers[])(FILE *, const struct solve_report *) = {
+        report_text, report_csv, report_json, [MOCHILA_FORMAT_HTML] = report_page};
+    const struct formatted_report *job = content;
+    writers[job->format](file, &job->report);
+}
+
 mochila_status mochila_result_write(const mochila_result *result, const mochila_instance *instance,
                                     mochila_format format, FILE *file, mochila_error *error) {
-    static void (*const writers[])(FILE *, const struct solve_report *) = {report_text, report_csv,
-                                                                           report_json};
     struct error fault;
+    struct formatted_report job = {.format = format};
     locale_t before = begin_writing();
-    bool ok = REQUIRE(result, &fault) && REQUIRE(instance, &fault) && REQUIRE(file, &fault) &&
-              (strcmp(result->hash, instance->hash) == 0 ||
-               FAIL(&fault, ERROR_INPUT, "the result is for another instance")) &&
-              ((size_t)format < COUNT_OF(writers) ||
-               FAIL(&fault, ERROR_INPUT, "a result is written as text, CSV or JSON"));
+    bool ok = open_report(result, instance, &job.report, &fault) && REQUIRE(file, &fault) &&
+              check_format(result, format, &fault);
     if (ok)
-        writers[format](
-            file, &(struct solve_report){result, &instance->input, instance->path,
-                                         reading_options(instance->options, OPTION_CAPACITY)});
+        write_report(file, &job);
     return api_status(end_writing(before, ok ? file : NULL, &fault) && ok, &fault, error);
+}
+
+mochila_status mochila_result_text(const mochila_result *result, const mochila_instance *instance,
+                                   mochila_format format, char **text, mochila_error *error) {
+    struct error fault;
+    size_t size;
+    if (!REQUIRE(text, &fault))
+        return api_status(false, &fault, error);
+    *text = NULL;
+    FILE *file = open_memstream(text, &size);
+    bool ok =
+        file ? mochila_result_write(result, instance, format, file, &fault.as_public) == MOCHILA_OK
+             : out_of_memory(&fault);
+    if (file && fclose(file) != 0)
+        ok = out_of_memory(&fault);
+    if (!ok) {
+        free(*text);
+        *text = NULL;
+    }
+    return api_status(ok, &fault, error);
+}
+
+mochila_status mochila_result_save(const mochila_result *result, const mochila_instance *instance,
+                                   const char *path, mochila_error *error) {
+    struct error fault;
+    struct formatted_report job = {.format = format_of_path(path)};
+    locale_t before = begin_writing();
+    bool ok =
+        open_report(result, instance, &job.report, &fault) && REQUIRE(path, &fault) &&
+        (job.format != MOCHILA_FORMAT_JSON || has_extension(path, ".json") ||
+         !promises_format(path) ||
+         FAIL(&fault, ERROR_INPUT, "%.900s: a result is saved as .json, .csv or .html", path)) &&
+        check_format(result, job.format, &fault) &&
+        output_write_packed(path, write_report, &job, &fault);
+    end_writing(before, NULL, &fault);
+    return api_status(ok, &fault, error);
+}
+
+mochila_status mochila_result_plot(const mochila_result *result, const mochila_instance *instance,
+                                   const char *path, mochila_error *error) {
+    struct error fault;
+    struct solve_report report;
+    char *picture = NULL;
+    bool ok = open_report(result, instance, &report, &fault) && REQUIRE(path, &fault) &&
+              (picture = draw_sweep(&report, &fault)) != NULL &&
+              output_write_packed(path, write_string, picture, &fault);
+    free(picture);
+    return api_status(ok, &fault, error);
 }
 
 static bool write_instance(const struct input *input, struct warnings warnings,

@@ -125,10 +125,17 @@ int display_progress(const mochila_progress *progress, void *context) {
     struct display *display = context;
     if (display->finished)
         return 0;
+    char description[LINE_SIZE];
+    if (progress->what_ifs > 0) {
+        snprintf(description, sizeof description, "%zu of %zu what-ifs", progress->what_ifs_done,
+                 progress->what_ifs);
+        display->unshown_improvement = true;
+        display_status(display, description, progress->seconds, progress->seconds_left);
+        return 0;
+    }
     if (display->trace_path && !display->trace_errno)
         trace(display, progress);
     display->unshown_improvement |= progress->improved;
-    char description[LINE_SIZE];
     describe(display, progress, description);
     /* The bar runs to whichever end comes first. */
     display_status(display, description, progress->seconds,

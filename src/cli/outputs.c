@@ -4,7 +4,9 @@
 #include "cli/signals.h"
 #include "comm/launcher.h"
 #include "core/text.h"
+#include "io/gnuplot.h"
 #include "io/output.h"
+#include "report/result.h"
 
 #include <fcntl.h>
 #include <libgen.h>
@@ -15,26 +17,8 @@
 #include <time.h>
 #include <unistd.h>
 
-/* Names such as .txt, .out and .dat promise no format. */
-static const char *const WELL_KNOWN_EXTENSIONS[] = {
-    ".json", ".csv",    ".tsv", ".xml",  ".yaml",    ".yml",    ".toml",    ".xlsx",
-    ".xlsm", ".xls",    ".ods", ".html", ".htm",     ".md",     ".tex",     ".pdf",
-    ".docx", ".doc",    ".odt", ".rtf",  ".pptx",    ".svg",    ".png",     ".jpg",
-    ".jpeg", ".gif",    ".eps", ".ps",   ".parquet", ".arrow",  ".feather", ".h5",
-    ".hdf5", ".nc",     ".npy", ".npz",  ".pkl",     ".pickle", ".mat",     ".rds",
-    ".sql",  ".sqlite", ".db",  ".lp",   ".mps",     ".opb",    ".dzn",     ".mzn",
-    ".fzn",  ".zip",    ".tar", ".tgz",  ".bz2",     ".xz",     ".zst",     ".7z"};
-
-struct named_file result_output(const struct arguments *arguments) {
-    return (struct named_file){"--output", arguments->options[OPTION_OUTPUT].text,
-                               "a result is saved as .json or .csv",
-                               .extensions = {".json", ".csv"}};
-}
-
 static bool check_extension(const struct named_file *output, struct error *error) {
-    bool foreign = false;
-    for (size_t i = 0; output->formats && i < COUNT_OF(WELL_KNOWN_EXTENSIONS); i++)
-        foreign |= has_extension(output->path, WELL_KNOWN_EXTENSIONS[i]);
+    bool foreign = output->formats && promises_format(output->path);
     for (size_t i = 0; i < MOST_EXTENSIONS && output->extensions[i]; i++)
         foreign &= !has_extension(output->path, output->extensions[i]);
     return !(foreign || (output->plain && has_extension(output->path, ".gz"))) ||
@@ -92,6 +76,15 @@ bool check_outputs_of(const struct arguments *arguments, const struct named_file
     return check_outputs(outputs, output_count, inputs, input_count, error);
 }
 
+bool check_plot(const char *path, struct error *error) {
+    struct error cause;
+    if (!has_extension(path, ".svg"))
+        return FAIL(error, ERROR_INPUT, "--plot %s: plots are SVG, so end the name in .svg", path);
+    enum gnuplot_end end = gnuplot_run("set terminal svg\n", NULL, NULL, &cause);
+    return end == GNUPLOT_DONE || FAIL(error, end == GNUPLOT_MISSING ? ERROR_INPUT : ERROR_RUN,
+                                       "--plot: %.900s", cause.message);
+}
+
 static bool may_lose_print(void) {
     struct stat status;
     return was_signalled(true) && launcher_last_output_size() < SIZE_MAX &&
@@ -134,7 +127,7 @@ static bool rescue(void (*write)(FILE *file, const void *result), const void *re
 bool save_result(const struct arguments *arguments, void (*write)(FILE *file, const void *result),
                  const void *result, mochila_format *format, struct error *error) {
     const char *path = arguments->options[OPTION_OUTPUT].text;
-    *format = path && has_extension(path, ".csv") ? MOCHILA_FORMAT_CSV : MOCHILA_FORMAT_JSON;
+    *format = format_of_path(path);
     return path ? output_write_packed(path, write, result, error)
                 : !may_lose_print() || rescue(write, result, error);
 }

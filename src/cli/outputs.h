@@ -15,9 +15,6 @@ struct named_file {
     const char *may_replace; /* the very `path` of an input */
 };
 
-/** --output, for a result that save_result writes. */
-struct named_file result_output(const struct arguments *arguments);
-
 /** Checks before a run that each output can be written, is no input or other output, and does not
  * bear the extension of a well-known format that it would not hold. */
 bool check_outputs(const struct named_file *outputs, size_t output_count,
@@ -27,6 +24,9 @@ bool check_outputs(const struct named_file *outputs, size_t output_count,
 bool check_outputs_of(const struct arguments *arguments, const struct named_file *outputs,
                       size_t output_count, const struct named_file *inputs, size_t input_count,
                       struct error *error);
+
+/** Checks before a run that the file of --plot can be drawn. */
+bool check_plot(const char *path, struct error *error);
 
 /** Saves a result in --output, through a `write` that obeys `format`, which is set to what the name
  * asks for. With none, a result that the launcher may drop from standard output goes to a new file.

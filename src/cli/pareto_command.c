@@ -3,7 +3,6 @@
 #include "cli/commands.h"
 #include "cli/outputs.h"
 #include "cli/signals.h"
-#include "io/gnuplot.h"
 #include "io/output.h"
 #include "mochila/mochila_pareto.h"
 
@@ -43,22 +42,16 @@ static bool make_problem(struct pareto_command *run, struct error *error) {
            pass_options(arguments, mochila_pareto_options(run->problem), error);
 }
 
-static bool check_plot(const char *path, struct error *error) {
-    struct error cause;
-    if (!has_extension(path, ".svg"))
-        return FAIL(error, ERROR_INPUT, "--plot %s: plots are SVG, so end the name in .svg", path);
-    enum gnuplot_end end = gnuplot_run("set terminal svg\n", NULL, NULL, &cause);
-    return end == GNUPLOT_DONE || FAIL(error, end == GNUPLOT_MISSING ? ERROR_INPUT : ERROR_RUN,
-                                       "--plot: %.900s", cause.message);
-}
-
 static bool open_files(void *context, struct error *error) {
     struct pareto_command *run = context;
     const struct option_value *own = run->arguments->own;
     const char *path = run->arguments->operands[0], *plot = own[PARETO_OPTION_PLOT].text;
     struct named_file inputs[] = {{"the instance", .path = path},
                                   {"the reference", .path = own[PARETO_OPTION_REFERENCE].text}};
-    struct named_file outputs[] = {result_output(run->arguments), {"--plot", .path = plot}};
+    struct named_file outputs[] = {{"--output", run->arguments->options[OPTION_OUTPUT].text,
+                                    "a result is saved as .json or .csv",
+                                    .extensions = {".json", ".csv"}},
+                                   {"--plot", .path = plot}};
     return check_outputs_of(run->arguments, outputs, COUNT_OF(outputs), inputs, COUNT_OF(inputs),
                             error) &&
            (!plot || check_plot(plot, error)) &&

@@ -2,13 +2,15 @@
 #include "cli/commands.h"
 #include "cli/outputs.h"
 #include "cli/signals.h"
+#include "report/result.h"
 
 #include <unistd.h>
 
-enum { SOLVE_START, SOLVE_OPTION_COUNT };
+enum { SOLVE_START, SOLVE_PLOT, SOLVE_OPTION_COUNT };
 
 static const struct option_spec solve_options[SOLVE_OPTION_COUNT] = {
     [SOLVE_START] = {"start", "RESULT.json", TYPE_FILE, .help = "a known solution to improve on"},
+    [SOLVE_PLOT] = {"plot", "FILE.svg", TYPE_FILE, .help = "draw the sweep, with gnuplot"},
 };
 
 struct solve_run {
@@ -21,16 +23,25 @@ struct solve_run {
 };
 
 static bool check_files(const struct arguments *arguments, struct error *error) {
-    const char *start = arguments->own[SOLVE_START].text;
+    const struct option_value *options = arguments->options;
+    const char *start = arguments->own[SOLVE_START].text, *plot = arguments->own[SOLVE_PLOT].text;
     struct named_file inputs[] = {{"the instance", .path = arguments->operands[0]},
                                   {"the file of --start", .path = start}};
     struct named_file outputs[] = {
-        result_output(arguments),
-        {"--checkpoint", .path = arguments->options[OPTION_CHECKPOINT].text},
-        {"--trace", arguments->options[OPTION_TRACE].text, "a trace is written as plain .csv",
+        {"--output", options[OPTION_OUTPUT].text, "a result is saved as .json, .csv or .html",
+         .extensions = {".json", ".csv", ".html", ".htm"}, .may_replace = start},
+        {"--plot", .path = plot},
+        {"--checkpoint", .path = options[OPTION_CHECKPOINT].text},
+        {"--trace", options[OPTION_TRACE].text, "a trace is written as plain .csv",
          .extensions = {".csv"}, .plain = true}};
-    outputs[0].may_replace = start;
-    return check_outputs_of(arguments, outputs, COUNT_OF(outputs), inputs, COUNT_OF(inputs), error);
+    if (plot && !options[OPTION_SWEEP].given)
+        return FAIL(error, ERROR_INPUT, "--plot needs --sweep");
+    return check_outputs_of(arguments, outputs, COUNT_OF(outputs), inputs, COUNT_OF(inputs),
+                            error) &&
+           (format_of_path(outputs[0].path) != MOCHILA_FORMAT_CSV ||
+            check_fits_csv(options[OPTION_BEST].given, options[OPTION_SWEEP].given,
+                           options[OPTION_EXPLAIN].given, error)) &&
+           (!plot || check_plot(plot, error));
 }
 
 static bool open_files(void *context, struct error *error) {
@@ -56,6 +67,17 @@ static void write_result(FILE *file, const void *context) {
     mochila_result_write(run->result, run->instance, run->format, file, NULL);
 }
 
+/* A sweep with no value has nothing to draw, which is no failure of the run. */
+static bool draw(const struct solve_run *run, const char *path, struct error *error) {
+    for (size_t place = 0; place < mochila_result_sweep_size(run->result); place++)
+        if (mochila_result_sweep(run->result, place).value != MOCHILA_NO_VALUE)
+            return mochila_result_plot(run->result, run->instance, path, &error->as_public) ==
+                   MOCHILA_OK;
+    struct warnings warnings = warnings_for(run->arguments);
+    warn_user(&warnings, "--plot: no limit has a value, so %s was not written", path);
+    return true;
+}
+
 /* The file goes first, so that a closed pipe cannot cost it; a full disk still gets the print. */
 static mochila_status deliver(const mochila_result *result, void *context, mochila_error *failure) {
     struct solve_run *run = context;
@@ -66,7 +88,9 @@ static mochila_status deliver(const mochila_result *result, void *context, mochi
     saved &= save_result(run->arguments, write_result, run, &run->format, &error);
     run->format = json ? MOCHILA_FORMAT_JSON : MOCHILA_FORMAT_TEXT;
     write_result(stdout, run);
-    return finish_output(&error) && saved ? MOCHILA_OK : (*failure = error.as_public).status;
+    const char *plot = run->arguments->own[SOLVE_PLOT].text;
+    saved = finish_output(&error) && saved && (!plot || draw(run, plot, &error));
+    return saved ? MOCHILA_OK : (*failure = error.as_public).status;
 }
 
 static bool found_solution(const mochila_result *result, struct error *error) {

@@ -19,6 +19,14 @@ bool names_add(struct names *names, const char *text, size_t length, struct erro
     return true;
 }
 
+bool names_add_all(struct names *names, const char *const *list, size_t count,
+                   struct error *error) {
+    for (size_t i = 0; list && i < count; i++)
+        if (!names_add(names, list[i] ? list[i] : "", list[i] ? strlen(list[i]) : 0, error))
+            return false;
+    return true;
+}
+
 void names_free(struct names *names) {
     free(names->text);
     free(names->starts);

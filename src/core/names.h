@@ -12,6 +12,9 @@ struct names {
 
 /** Appends `length` bytes as valid UTF-8: a NUL or a stray byte becomes '?'. */
 bool names_add(struct names *names, const char *text, size_t length, struct error *error);
+
+/** Appends `count` strings, unless the list is NULL. One that is NULL becomes empty. */
+bool names_add_all(struct names *names, const char *const *list, size_t count, struct error *error);
 void names_free(struct names *names);
 
 /** False too if memory runs out. */

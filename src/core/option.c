@@ -14,7 +14,8 @@ const char *join_choices(const char *const *choices, const char *separator,
                          char text[CHOICES_TEXT_SIZE]) {
     *text = '\0';
     for (size_t i = 0; choices[i]; i++)
-        text_append(text, CHOICES_TEXT_SIZE, "%s%s", i ? separator : "", choices[i]);
+        if (is_offered_choice(choices[i]))
+            text_append(text, CHOICES_TEXT_SIZE, "%s%s", i ? separator : "", choices[i]);
     return text;
 }
 
@@ -76,7 +77,7 @@ static bool parse_size(const char *text, uint64_t *bytes) {
 static bool parse_choice(const struct option_spec *spec, const char *text, uint64_t *number,
                          struct error *error) {
     for (*number = 0; spec->choices[*number]; ++*number)
-        if (strcmp(text, spec->choices[*number]) == 0)
+        if (strcmp(text, spec->choices[*number]) == 0 && is_offered_choice(text))
             return true;
     char choices[CHOICES_TEXT_SIZE];
     return FAIL(error, ERROR_INPUT, "--%s: \"%.40s\" is not one of: %s", spec->name, text,

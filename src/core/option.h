@@ -72,6 +72,11 @@ static inline int option_places(const struct option_spec *spec) {
     return spec->type == TYPE_WHOLE ? 0 : NANO_PLACES;
 }
 
+/** A choice in brackets keeps its number, but only the program can make it. */
+static inline bool is_offered_choice(const char *choice) {
+    return *choice != '(';
+}
+
 /** The choices joined by `separator`, in `text`, which it returns. */
 const char *join_choices(const char *const *choices, const char *separator,
                          char text[CHOICES_TEXT_SIZE]);

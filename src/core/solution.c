@@ -53,6 +53,45 @@ bool selection_copy(struct selection *copy, const struct selection *original, st
     return true;
 }
 
+static uint32_t item_at(const struct selection *selection, uint32_t place) {
+    return place < selection->count ? selection->items[place] : UINT32_MAX;
+}
+
+/* With no room in `sum` it only counts, as a difference is mostly far smaller than its parts. */
+static void merge(struct selection *sum, const struct selection *first, int64_t factor,
+                  const struct selection *second) {
+    for (uint32_t a = 0, b = 0; a < first->count || b < second->count;) {
+        uint32_t item = min_u32(item_at(first, a), item_at(second, b));
+        int64_t count = item_at(first, a) == item ? selection_count(first, a++) : 0;
+        count += item_at(second, b) == item ? factor * selection_count(second, b++) : 0;
+        if (count != 0 && sum->items) {
+            sum->items[sum->count] = item;
+            sum->counts[sum->count] = count;
+        }
+        sum->count += count != 0;
+    }
+}
+
+bool selection_sum(struct selection *sum, const struct selection *first, int64_t factor,
+                   const struct selection *second, struct error *error) {
+    struct selection counted = {0};
+    merge(&counted, first, factor, second);
+    if (!selection_create(sum, counted.count, true, error))
+        return false;
+    merge(sum, first, factor, second);
+    return true;
+}
+
+int64_t selection_count_between(const struct selection *selection, uint64_t first, uint64_t end) {
+    if (selection->count == 0 || first > UINT32_MAX)
+        return 0;
+    int64_t count = 0;
+    for (uint32_t place = count_below(selection->items, selection->count, (uint32_t)first);
+         place < selection->count && selection->items[place] < end; place++)
+        count += selection_count(selection, place);
+    return count;
+}
+
 void selection_free(struct selection *selection) {
     free(selection->items);
     free(selection->counts);

@@ -12,6 +12,11 @@ bool selection_from_flags(struct selection *selection, const bool *taken, uint32
 bool selection_from_counts(struct selection *selection, const int64_t *counts, uint32_t items,
                            struct error *error);
 bool selection_copy(struct selection *copy, const struct selection *original, struct error *error);
+/** The counts of `first` plus `factor` times those of `second`. */
+bool selection_sum(struct selection *sum, const struct selection *first, int64_t factor,
+                   const struct selection *second, struct error *error);
+/** The total count of the items from `first` to before `end`. O(log size), and those items. */
+int64_t selection_count_between(const struct selection *selection, uint64_t first, uint64_t end);
 void selection_free(struct selection *selection);
 
 /** The bound of a model that has no solution, which is below every value. */

@@ -24,6 +24,12 @@ size_t text_character_length(const char *text) {
     return text_decode(text, &code);
 }
 
+char *text_make_one_line(char *text) {
+    for (char *at = text; (at = strpbrk(at, "\n\t")) != NULL;)
+        *at = ' ';
+    return text_make_printable(text);
+}
+
 size_t text_valid_length(const char *text) {
     for (size_t at = 0, step;; at += step) {
         while ((signed char)text[at] > 0)

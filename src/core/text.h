@@ -13,6 +13,9 @@ size_t text_printable_length(const char *text);
  * character becomes '?'. Returns `text`. */
 char *text_make_printable(char *text);
 
+/** The same, but line breaks and tabs become spaces. */
+char *text_make_one_line(char *text);
+
 /** How many bytes come before the first NUL or stray byte. */
 size_t text_valid_length(const char *text);
 

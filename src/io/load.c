@@ -2,6 +2,7 @@
 
 #include "core/arrays.h"
 #include "core/pages.h"
+#include "io/arrays/table_text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -81,7 +82,7 @@ static bool read_all(struct source *source, gzFile file, struct encoding encodin
         int got = gzread(file, source->text + known, (unsigned)piece);
         source->size += (size_t)max_i64(got, 0);
         source->text[source->size] = '\0';
-        if (!check_stream(source, file, error))
+        if (!check_stream(source, file, error) || !source_goes_on(source, error))
             return false;
         if (!may_be_workbook(source, sheet) &&
             !(refuse_known_kinds(source, error) && check_for_text(source, encoding, known, error)))
@@ -100,9 +101,8 @@ static bool make_text(struct source *source, struct encoding encoding,
     return decode_source(source, encoding, error);
 }
 
-bool source_load_table(struct source *source, const char *path, struct encoding encoding,
-                       const struct sheet_choice *sheet, struct error *error) {
-    *source = (struct source){.name = source_name(path)};
+static bool read_file(struct source *source, const char *path, struct encoding encoding,
+                      const struct sheet_choice *sheet, struct error *error) {
     int descriptor = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                                             : open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
@@ -117,6 +117,16 @@ bool source_load_table(struct source *source, const char *path, struct encoding 
     bool ok =
         read_all(source, file, encoding, sheet, error) && make_text(source, encoding, sheet, error);
     gzclose(file);
+    return ok;
+}
+
+bool source_load_table(struct source *source, const char *path, struct encoding encoding,
+                       const struct sheet_choice *sheet, struct error *error) {
+    const atomic_bool *cancelled = sheet ? sheet->cancelled : NULL;
+    *source = (struct source){.name = source_name(path), .cancelled = cancelled};
+    bool ok = sheet && sheet->table ? source_from_table(source, sheet->table, error)
+                                    : read_file(source, path, encoding, sheet, error);
+    source->cancelled = cancelled; /* also of the text that has replaced a workbook */
     if (!ok)
         source_free(source);
     return ok;

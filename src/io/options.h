@@ -3,6 +3,8 @@
 
 #include "core/model.h"
 
+#include <stdatomic.h>
+
 /** Both keep all the places that fit. The first drops float noise beforehand. */
 enum { AUTOMATIC_DECIMALS = -1, EXACT_DECIMALS = -2 };
 
@@ -59,6 +61,10 @@ struct input_options {
     enum decimal_mark knapsacks_mark;
     const char *pairs, *pairs_encoding, *pairs_sheet;
     enum decimal_mark pairs_mark;
+    const char *sweep;
+    /* A caller's tables, or NULL. Each is read in place of its file, whose path only names it. */
+    const mochila_table *item_table, *knapsack_table, *pair_table;
+    const atomic_bool *cancelled; /* or NULL */
     /** If it is set, even to none, the file must have several objectives. A
      * table's are its value columns, and then any of these that are not among them. */
     const struct objective_columns *objectives;

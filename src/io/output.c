@@ -153,3 +153,20 @@ bool output_overwrite(const char *path, file_writer *write, const void *content,
     return write_and_close(fopen(path, "we"), write, content) ||
            cannot_write(path, ERROR_RUN, error);
 }
+
+/* Names such as .txt, .out and .dat promise no format. */
+static const char *const WELL_KNOWN_EXTENSIONS[] = {
+    ".json", ".csv",    ".tsv", ".xml",  ".yaml",    ".yml",    ".toml",    ".xlsx",
+    ".xlsm", ".xls",    ".ods", ".html", ".htm",     ".md",     ".tex",     ".pdf",
+    ".docx", ".doc",    ".odt", ".rtf",  ".pptx",    ".svg",    ".png",     ".jpg",
+    ".jpeg", ".gif",    ".eps", ".ps",   ".parquet", ".arrow",  ".feather", ".h5",
+    ".hdf5", ".nc",     ".npy", ".npz",  ".pkl",     ".pickle", ".mat",     ".rds",
+    ".sql",  ".sqlite", ".db",  ".lp",   ".mps",     ".opb",    ".dzn",     ".mzn",
+    ".fzn",  ".zip",    ".tar", ".tgz",  ".bz2",     ".xz",     ".zst",     ".7z"};
+
+bool promises_format(const char *path) {
+    for (size_t i = 0; i < COUNT_OF(WELL_KNOWN_EXTENSIONS); i++)
+        if (has_extension(path, WELL_KNOWN_EXTENSIONS[i]))
+            return true;
+    return false;
+}

@@ -32,3 +32,6 @@ bool output_overwrite(const char *path, file_writer *write, const void *content,
 
 /** Whether the path ends in the extension, such as ".csv", in any case, or in that and ".gz". */
 bool has_extension(const char *path, const char *extension);
+
+/** Whether it has the extension of a well-known format. */
+bool promises_format(const char *path);

@@ -321,7 +321,7 @@ static bool read_sheet(struct source *source, const struct input_options *option
         return FAIL(error, ERROR_INPUT, "--format %s: %s is a sheet, and is read as a table",
                     options->format, source->name);
     bool ok = read_as(&csv_format, source, options, warnings, input, error);
-    input->format = "xlsx";
+    input->format = source->has_only_rows ? NULL : "xlsx";
     return ok;
 }
 
@@ -350,7 +350,9 @@ bool read_input(const char *path, const struct input_options *options,
     *input = (struct input){0};
     struct source source;
     struct encoding encoding = {options->encoding, .option = "--encoding"};
-    struct sheet_choice sheet = {options->sheet, "--sheet", warnings, could_hold_items, options};
+    struct sheet_choice sheet = {options->sheet,    "--sheet", warnings,
+                                 could_hold_items,  options,   options->item_table,
+                                 options->cancelled};
     if ((options->format && !format_named(options, error)) ||
         !source_load_table(&source, path, encoding, &sheet, error))
         return false;

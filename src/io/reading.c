@@ -40,7 +40,7 @@ static bool append(struct reading *reading, struct column *column, const char *f
     column->cells[column->count++] = field;
     if (number->exponent < 0 || number->cut)
         note_digits(&column->digits, field, number);
-    return true;
+    return source_goes_on(reading->source, reading->error);
 }
 
 bool add_value(struct reading *reading, uint32_t objective, const char *field) {

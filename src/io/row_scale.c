@@ -183,7 +183,8 @@ static const char *try_places(struct row_scaling *scaling, struct places places)
     const char *number = scale_limits(scaling, places);
     if (number || (number = scale_terms(scaling, places)))
         return number;
-    if (!scaling->reading->is_general)
+    /* A sweep may lift the capacity that keeps a knapsack's sums small. */
+    if (!scaling->reading->is_general && (!scaling->reading->options->sweep || places.is_last))
         return check_knapsack_sum(scaling);
     return places.is_last ? NULL : check_general_sum(scaling);
 }
@@ -276,6 +277,8 @@ bool scale_row(struct row_scaling *scaling) {
     struct reading *reading = scaling->reading;
     int decimals = reading->options->decimals;
     bool automatic = decimals < 0;
+    if (!source_goes_on(reading->source, reading->error))
+        return false;
     struct digits of_terms = note_numbers(scaling);
     bool drops_noise = decimals == AUTOMATIC_DECIMALS && scaling->digits.noisy_count > 0;
     struct precision needed = places_needed(&scaling->digits, drops_noise);

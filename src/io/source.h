@@ -4,17 +4,21 @@
 #include "core/error.h"
 #include "io/merged_cells.h"
 
+#include <stdatomic.h>
+
 /** UTF-8 with no byte order mark, ended by its only NUL. */
 struct source {
     const char *name;
     char *text;
     size_t size;
     bool is_sheet; /* of a workbook: a line for each of its rows, with tabs between the cells */
+    bool has_only_rows; /* a sheet of a caller's table: its titles, and then no row to pass over */
     struct merged_cells merged;
+    const atomic_bool *cancelled; /* or NULL */
 };
 
 /** In a sheet's text: a line break within a cell, and the start of a number whose point is surely
- * a decimal point. XML has neither character. */
+ * a decimal point, which by itself is a NaN. XML has neither character. */
 enum { SHEET_LINE_BREAK = '\v', SHEET_NUMBER = '\1' };
 
 /** The cell of a formula whose value the workbook does not hold. */
@@ -24,6 +28,12 @@ enum { SHEET_LINE_BREAK = '\v', SHEET_NUMBER = '\1' };
 const char *source_name(const char *path);
 
 void source_free(struct source *source);
+
+/** For the long loops of readers. It fails once the caller has cancelled. */
+static inline bool source_goes_on(const struct source *source, struct error *error) {
+    return !source->cancelled || !atomic_load_explicit(source->cancelled, memory_order_relaxed) ||
+           FAIL(error, ERROR_RUN, "%s: cancelled while it was read", source->name);
+}
 
 /** The line of `at`, from 1. O(size): for messages only. */
 size_t source_line(const struct source *source, const char *at);

@@ -89,5 +89,8 @@ bool ledger_replay_best(struct ledger *ledger, struct error *error) {
     ledger->searched = solution;
     ledger->replayed = iteration;
     return min_i64(solution.value, ledger->target) == ledger->best.score ||
-           FAIL(error, ERROR_RUN, "internal error: the best iteration does not repeat its value");
+           FAIL(error, ERROR_RUN, "%s: the best iteration does not repeat its value",
+                ledger->search->job.own_problem
+                    ? "an iteration must depend on its data and its random numbers alone"
+                    : "internal error");
 }

@@ -48,6 +48,7 @@ bool policy_choose(struct policy *policy, const struct model *model, const struc
         .proves = role != NO_PROOF && !(role == PROOF_IF_SMALL && repeats),
         .counts_work = request->iterations && role != PROOF_ALONE,
         .saves = request->checkpoint != NULL,
+        .expects_proof = request->expects_proof,
         .wanted = max_u32(request->best, 1),
         .effort = role == PROOF_ALONE ? EFFORT_FULL : EFFORT_MODEST,
         .iterations = request->iterations ? request->iterations : UNLIMITED_ITERATIONS,

@@ -11,7 +11,8 @@ struct policy {
     bool paces_proof; /* by policy_proof_share */
     bool counts_work; /* of the proof, which must then know nothing of the search's timing */
     bool saves;       /* a checkpoint */
-    uint32_t wanted;  /* solutions, from 1 */
+    bool expects_proof;
+    uint32_t wanted; /* solutions, from 1 */
     enum effort effort;
     int64_t large_tree_work; /* as in a proof */
     uint64_t iterations;

@@ -256,6 +256,7 @@ void prover_try_quickly(struct prover_thread *prover, struct brake brake) {
     struct local_proof local;
     local_proof_open(&local, EFFORT_QUICK, brake, memory);
     local.proof.wanted = prover->policy->wanted;
+    local.proof.is_expected = prover->policy->expects_proof;
     enum proof_end end = prove(prover, &local.proof);
     prover->news = no_news(prover->policy);
     if (local.best.found)

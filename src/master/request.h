@@ -43,7 +43,9 @@ struct request {
     const struct selection *incumbent;     /* feasible, or NULL */
     const int64_t *bound;                  /* known already, for the general form, or NULL */
     const struct linear_form *linear_form; /* that the model belongs to, or NULL */
-    void *context;                         /* of the function that gets the result */
+    bool skips_conflict; /* an infeasible result need not name the rules that clash */
+    bool expects_proof;  /* as a model much like it was proved */
+    void *context;       /* of the function that gets the result */
     /* For studies. */
     uint64_t range_size; /* in iterations; 0: from each lane's pace */
     double search_limit; /* a time limit from the search's start; 0: none */

@@ -144,18 +144,21 @@ static void warn_of_idle_card(const struct master *master) {
 bool master_open(struct master *master, struct session *session, const struct model *model,
                  const struct request *request, struct error *error) {
     size_t ranks = session->comm->size;
-    *master = (struct master){
-        .session = session,
-        .request = request,
-        .shape.model = model,
-        .search = {.model = model, .linear_form = request->linear_form, .seed = request->seed},
-        .totals = calloc((size_t)model->row_count + 1, sizeof *master->totals),
-        .ranks = calloc(ranks, sizeof *master->ranks),
-        .epochs_sent = calloc(ranks * OPEN_EPOCHS, sizeof(uint64_t)),
-        .start = clock_seconds(),
-        .last_observation = clock_seconds(),
-        .observed_value = no_best().score,
-        .answer_by = INFINITY};
+    *master =
+        (struct master){.session = session,
+                        .request = request,
+                        .shape.model = model,
+                        .search = {.model = model,
+                                   .linear_form = request->linear_form,
+                                   .seed = request->seed,
+                                   .job.own_problem = session->options.own_problem},
+                        .totals = calloc((size_t)model->row_count + 1, sizeof *master->totals),
+                        .ranks = calloc(ranks, sizeof *master->ranks),
+                        .epochs_sent = calloc(ranks * OPEN_EPOCHS, sizeof(uint64_t)),
+                        .start = clock_seconds(),
+                        .last_observation = clock_seconds(),
+                        .observed_value = no_best().score,
+                        .answer_by = INFINITY};
     memcpy(master->search.settings, request->settings, sizeof request->settings);
     ledger_open(&master->ledger, &master->search, request->target);
     proof_run_open(&master->proof, session, &master->policy, &master->shape, &master->ledger);
@@ -197,7 +200,8 @@ static bool report_infeasible(struct master *master, struct result *result, stru
                           .pulled = canceller ? &canceller->requested : NULL};
     if (master->search.instance)
         return FAIL(error, ERROR_RUN, "internal error: a knapsack was found infeasible");
-    bool ok = conflict_find(&master->conflict, master->search.model, brake, error);
+    bool ok = master->request->skips_conflict ||
+              conflict_find(&master->conflict, master->search.model, brake, error);
     result->status = STATUS_INFEASIBLE;
     result->conflict = master->conflict;
     return ok;

@@ -108,6 +108,7 @@ static bool broadcast_job(struct rank_run *run, struct error *error) {
                               policy_orders(&master->policy, master->request, &master->search,
                                             session, job_threads(session))};
     comm_broadcast(session->comm, &run->briefing, sizeof run->briefing);
+    job->own_problem = session->options.own_problem;
     if (!run->briefing.orders.searches)
         return true;
     if (!is_master(session))

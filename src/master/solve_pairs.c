@@ -39,7 +39,7 @@ static bool restore(const struct pairs_run *run, struct selection *selection, in
 static bool deliver_restored(const struct result *linear, void *context, struct error *error) {
     const struct pairs_run *run = context;
     struct result result = *linear;
-    if (result.status == STATUS_INFEASIBLE)
+    if (result.status == STATUS_INFEASIBLE && !run->request->skips_conflict)
         return deliver_conflict(run, result, error);
     bool ok = NEW_ARRAY(result.best.entries, result.best.count) || out_of_memory(error);
     for (size_t i = 0; ok && i < result.best.count; i++) {

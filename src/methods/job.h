@@ -10,7 +10,8 @@ struct job {
     double iteration_seconds; /* on one of the master's cores; guides scheduling only */
     size_t outcome_words;     /* the most that any epoch has */
     size_t plan_size;
-    const void *plan; /* the method's own: one block with no pointers */
+    const void *plan;                        /* the method's own: one block with no pointers */
+    const struct mochila_grasp *own_problem; /* this rank's, if the caller has one; or NULL */
 };
 
 /** A method that learns plans its iterations an epoch at a time. This heads a block of `size`

@@ -55,6 +55,8 @@ struct proof {
     void (*pace)(void *context);
     /** What EFFORT_MODEST may spend, before the factor of tree_work_for. */
     int64_t large_tree_work;
+    /** EFFORT_QUICK is likely to finish if it goes on, which saves preparing a search. */
+    bool is_expected;
 
     /** How many of the best solutions it is to find, from 1. */
     uint32_t wanted;

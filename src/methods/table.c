@@ -10,7 +10,7 @@
 #include <string.h>
 
 extern const struct method classic_method, tabu_method, anneal_method, grasp_method;
-extern const struct method assign_method, swap_method, flip_method;
+extern const struct method assign_method, swap_method, flip_method, own_method;
 extern const struct prover dp_prover, exact_prover, join_prover, mip_prover;
 
 static const double DENSE = 0.95; /* the share of the coefficients that are not 0 */
@@ -28,7 +28,8 @@ static const double DENSE = 0.95; /* the share of the coefficients that are not 
     ROW("join", NULL, &join_prover, PROOF_ALONE)             \
     ROW("assign", &assign_method, NULL, NO_PROOF)            \
     ROW("swap", &swap_method, NULL, NO_PROOF)                \
-    ROW("flip", &flip_method, NULL, NO_PROOF)
+    ROW("flip", &flip_method, NULL, NO_PROOF)                \
+    ROW(OWN_NAME, &own_method, NULL, NO_PROOF)
 
 #define NAME(name, search, prover, role) name,
 #define RECIPE(name, search, prover, role) {0, search, prover, role},
@@ -84,7 +85,7 @@ static bool choose_methods(uint32_t id, const struct model *model, const struct 
     for (uint32_t row = 0; row < COUNT_OF(rows); row++) {
         const struct method *search = rows[row].search;
         if (search && search->wants_knapsack == (plain != NULL) &&
-            (!rows[id].search || search == rows[id].search) &&
+            (rows[id].search ? search == rows[id].search : is_offered_choice(method_names[row])) &&
             accepts(search, plain ? plain : model, error)) {
             recipe->search_id = row;
             recipe->search = search;

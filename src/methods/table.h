@@ -32,6 +32,9 @@ enum { DEFAULT_METHOD = 0 };
 /** The name of a result that a proof gave by itself. */
 #define PROOF_NAME "exact"
 
+/** That of the method of mochila_grasp.h, which --method does not offer. */
+#define OWN_NAME "(own)"
+
 /** The id of a name that is in the table. */
 uint32_t method_id(const char *name);
 

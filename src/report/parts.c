@@ -35,6 +35,11 @@ static const char *title_of(const struct column_uses *uses, size_t column) {
     return title && *title ? title : NULL;
 }
 
+mochila_column_use describe_column(const struct column_uses *uses, size_t place) {
+    struct used_column used = uses->at[place];
+    return (mochila_column_use){used.column, title_of(uses, used.column), use_names[used.use]};
+}
+
 void print_columns(FILE *file, const struct column_uses *uses) {
     for (size_t i = 0, of_use = 0; i < uses->count; i++) {
         struct used_column used = uses->at[i];

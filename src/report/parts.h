@@ -24,6 +24,8 @@ void print_user_text(FILE *file, const char *text);
 /** The same with more room, for text that ends its line. */
 void print_user_line(FILE *file, const char *text);
 
+mochila_column_use describe_column(const struct column_uses *uses, size_t place);
+
 /** What each column served for: a line of text, or none, and a JSON list, or null. */
 void print_columns(FILE *file, const struct column_uses *uses);
 void put_columns(struct json *json, const struct column_uses *uses);

@@ -1,10 +1,9 @@
 /* A result as a table: a row for each item taken, whose columns add up to the result's. */
-#include "core/arrays.h"
 #include "core/check.h"
 #include "core/pairs.h"
 #include "io/csv_text.h"
 #include "report/instance.h"
-#include "report/result.h"
+#include "report/what_ifs.h"
 
 #include <inttypes.h>
 #include <strings.h>
@@ -61,11 +60,6 @@ static void write_rule_title(FILE *file, const struct input *input,
     }
 }
 
-static int64_t coefficient_of(const struct row *row, uint32_t item) {
-    uint32_t entry = row->items && row->size ? count_below(row->items, row->size, item) : item;
-    return entry < row->size && row_item(row, entry) == item ? row->coefficients[entry] : 0;
-}
-
 static void write_item(FILE *file, const struct input *input, const struct rule_columns *columns,
                        const struct selection *selection, uint32_t place) {
     uint32_t item = selection->items[place];
@@ -109,7 +103,7 @@ static void write_listed(FILE *file, const struct input *input, const struct rul
     fputc('\n', file);
 }
 
-void report_csv(FILE *file, const struct solve_report *report) {
+static void write_choice(FILE *file, const struct solve_report *report) {
     const struct input *input = report->input;
     const struct selection *selection = &report->answer->result.selection;
     const struct shortlist *best = &report->answer->result.best;
@@ -126,4 +120,11 @@ void report_csv(FILE *file, const struct solve_report *report) {
         write_listed(file, input, &columns, place + 1, &best->entries[place].solution.selection);
     for (uint32_t i = 0; !best->wanted && i < selection->count; i++)
         write_item(file, input, &columns, selection, i);
+}
+
+void report_csv(FILE *file, const struct solve_report *report) {
+    const struct answers *what_ifs = &report->answer->what_ifs;
+    (what_ifs->sweep.count ? write_sweep_csv
+     : what_ifs->explained ? write_explain_csv
+                           : write_choice)(file, report);
 }

@@ -1,4 +1,5 @@
 /* The result format of docs/formats.md. Keys may be added, never changed or removed. */
+#include "io/output.h"
 #include "io/saved_result.h"
 #include "mochila/version.h"
 #include "presolve/knapsack.h"
@@ -135,6 +136,56 @@ static void put_best(struct json *json, const struct input *input, const struct 
     json_put_flag(json, "best_proved", result->best_proved);
 }
 
+static void put_what_if(struct json *json, mochila_what_if what_if, struct scale scale) {
+    json_put_text(json, "status", status_names[what_if.outcome]);
+    put_if(json, "value", what_if.value != MOCHILA_NO_VALUE, what_if.value, scale);
+    put_if(json, "bound",
+           what_if.bound != MOCHILA_NO_VALUE && what_if.outcome != MOCHILA_INFEASIBLE,
+           what_if.bound, scale);
+}
+
+static void put_sweep(struct json *json, const mochila_result *answer, const struct input *input,
+                      bool with_counts) {
+    json_put_text(json, "sweep_name", answer->what_ifs.sweep.name);
+    json_open_list(json, "sweep");
+    for (uint32_t place = 0; place < answer->what_ifs.sweep.count; place++) {
+        mochila_what_if what_if = what_if_at(answer, place);
+        struct selection chosen = {0};
+        if (!what_if_selection(answer, what_if, &chosen))
+            output_abandon(json->file);
+        json_open_object(json, NULL);
+        json_put_decimal(json, "limit", what_if.limit, what_if.limit_decimals);
+        put_what_if(json, what_if, input->model.objectives[0].scale);
+        put_items(json, input, &chosen, with_counts);
+        json_close_object(json);
+        selection_free(&chosen);
+    }
+    json_close_list(json);
+}
+
+static void put_explanations(struct json *json, const mochila_result *answer,
+                             const struct input *input) {
+    struct scale scale = input->model.objectives[0].scale;
+    json_open_list(json, "explain");
+    for (uint32_t item = 0; item < answer->what_ifs.explained; item++) {
+        mochila_what_if what_if = what_if_at(answer, answer->what_ifs.sweep.count + item);
+        struct selection changes = as_selection(what_if.changes);
+        json_open_object(json, NULL);
+        json_put_count(json, "item", item + 1);
+        if (input->item_names.count)
+            json_put_text(json, "name", name_at(&input->item_names, item));
+        json_put_flag(json, "taken", taken_count(answer, item) != 0);
+        put_what_if(json, what_if, scale);
+        put_if(json, "loss", what_if.value != MOCHILA_NO_VALUE, what_if_loss(answer, what_if),
+               scale);
+        json_open_object(json, "changes");
+        put_items(json, input, &changes, true);
+        json_close_object(json);
+        json_close_object(json);
+    }
+    json_close_list(json);
+}
+
 static void put_solution(struct json *json, const mochila_result *answer,
                          const struct input *input) {
     const struct model *model = &input->model;
@@ -151,6 +202,12 @@ static void put_solution(struct json *json, const mochila_result *answer,
     put_limits(json, model, is_knapsack);
     if (result->best.wanted)
         put_best(json, input, result, with_counts);
+    if (answer->what_ifs.sweep.count)
+        put_sweep(json, answer, input, with_counts || model->stated_upper);
+    if (answer->what_ifs.explained)
+        put_explanations(json, answer, input);
+    if (answer->what_ifs.at)
+        json_put_seconds(json, "what_if_seconds", answer->run.what_if_seconds);
 }
 
 static void put_proof(struct json *json, const struct proof_progress *proof) {
@@ -169,15 +226,13 @@ static void put_proof(struct json *json, const struct proof_progress *proof) {
 }
 
 static void put_method(struct json *json, const mochila_result *answer) {
-    const struct method *search = answer->result.search;
+    const mochila_run *run = &answer->run;
     json_put_text(json, "method", answer->result.method);
     json_put_count(json, "revision", answer->result.revision);
     json_put_count(json, "seed", answer->result.seed);
     json_open_object(json, "settings");
-    for (size_t i = 0; search && i < METHOD_OPTIONS; i++)
-        if (option_in_force(search, answer->result.settings, i))
-            json_put_decimal(json, search->options[i].name, (int64_t)answer->result.settings[i],
-                             option_places(&search->options[i]));
+    for (const mochila_setting *at = run->settings; at < run->settings + run->setting_count; at++)
+        json_put_decimal(json, at->name, at->value, at->decimals);
     json_close_object(json);
 }
 
@@ -191,8 +246,8 @@ static void put_run(struct json *json, const mochila_result *answer) {
     if (result->search && result->search->counts_moves)
         json_put_count(json, "moves", result->moves);
     put_proof(json, &result->proof);
-    put_phase_times(json, answer->read_seconds, result->prepare_seconds, result->search_seconds,
-                    answer->total_seconds);
+    put_phase_times(json, answer->run.read_seconds, result->prepare_seconds, result->search_seconds,
+                    answer->run.total_seconds);
     json_open_object(json, "master");
     json_put_count(json, "reports", result->reports);
     json_put_seconds(json, "seconds", result->master_seconds);

@@ -1,15 +1,14 @@
 #include "core/check.h"
 #include "core/decimal.h"
-#include "core/sort.h"
 #include "presolve/knapsack.h"
 #include "report/parts.h"
-#include "report/result.h"
+#include "report/what_ifs.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 enum { SHOWN_ITEMS = 16, LISTED_ITEMS = 40, WEIGHTS_ON_A_LINE = 4 };
-enum { LISTED_RULES = 60, SAMPLED_RULES = 20, LIMITS_SIZE = 2 * DECIMAL_TEXT_SIZE + 16 };
+enum { LISTED_RULES = 60, SAMPLED_RULES = 20 };
 
 static const double LEAST_SHOWN_SHARE = 0.001;
 
@@ -67,42 +66,11 @@ static void print_weights(FILE *file, const struct input *input, const int64_t *
     fputc('\n', file);
 }
 
-static const char *describe_limits(const struct row *row, char text[LIMITS_SIZE]) {
-    char low[DECIMAL_TEXT_SIZE], high[DECIMAL_TEXT_SIZE];
-    decimal_format(row->low, row->scale.places, low);
-    decimal_format(row->high, row->scale.places, high);
-    if (row->low == NO_LOW && row->high == NO_HIGH)
-        return "no limit";
-    if (row->low == NO_LOW)
-        snprintf(text, LIMITS_SIZE, "at most %s", high);
-    else if (row->high == NO_HIGH || row->low == row->high)
-        snprintf(text, LIMITS_SIZE, "%s %s", row->high == NO_HIGH ? "at least" : "exactly", low);
-    else
-        snprintf(text, LIMITS_SIZE, "%s to %s", low, high);
-    return text;
-}
-
-/* Of too many to list, those over the most items are the budgets and demands that people look for.
- */
-static uint32_t choose_rules(const struct model *model, uint64_t shown[LISTED_RULES]) {
-    uint32_t most = model->row_count <= LISTED_RULES ? LISTED_RULES : SAMPLED_RULES, count = 0;
-    for (uint32_t row = 0; row < model->row_count; row++) {
-        uint32_t place = count;
-        for (; place > 0 && model->rows[shown[place - 1]].size < model->rows[row].size; place--)
-            if (place < most)
-                shown[place] = shown[place - 1];
-        if (place < most)
-            shown[place] = row;
-        count = min_u32(count + 1, most);
-    }
-    qsort(shown, count, sizeof *shown, compare_u64);
-    return count;
-}
-
 static void print_rules(FILE *file, const struct input *input, const int64_t *totals) {
     const struct model *model = &input->model;
     uint64_t shown[LISTED_RULES];
-    uint32_t count = choose_rules(model, shown), tight = 0;
+    uint32_t most = model->row_count <= LISTED_RULES ? LISTED_RULES : SAMPLED_RULES;
+    uint32_t count = choose_rules(model, most, shown), tight = 0;
     char total[DECIMAL_TEXT_SIZE], limits[LIMITS_SIZE], name[RULE_NUMBER_SIZE];
     size_t total_width = 10, limits_width = 0;
     for (uint32_t row = 0; row < model->row_count; row++)
@@ -195,11 +163,6 @@ static void print_solution(FILE *file, const struct input *input, const struct r
 }
 
 static void print_search(FILE *file, const struct solve_report *report) {
-    static const char *const reasons[] = {
-        [STOP_PROOF] = "proof complete",    [STOP_ITERATIONS] = "all iterations done",
-        [STOP_TIME] = "time limit reached", [STOP_TARGET] = "target reached",
-        [STOP_SIGNAL] = "interrupted",      [STOP_MEMORY] = "memory limit reached",
-        [STOP_GAP] = "gap reached"};
     const struct result *result = &report->answer->result;
     bool has_no_kernel =
         result->search && result->iterations > 0 && runs_on_cores_alone(result->search);
@@ -208,7 +171,7 @@ static void print_search(FILE *file, const struct solve_report *report) {
             result->iterations, plural(result->iterations));
     if (result->best_iteration != NO_ITERATION)
         fprintf(file, ", best at %" PRIu64, result->best_iteration);
-    fprintf(file, "; %s\n", reasons[result->stop]);
+    fprintf(file, "; %s\n", describe_stop(result->stop));
 }
 
 /* What it would take to finish a proof that the run left open. */
@@ -232,9 +195,11 @@ static void print_time(FILE *file, const struct solve_report *report) {
     for (uint32_t rank = 0; rank < result->rank_count; rank++)
         iterations += result->ranks[rank].iterations;
     fputs("time     ", file);
-    print_hardware(file, report->answer->total_seconds, result->ranks, result->rank_count);
+    print_hardware(file, report->answer->run.total_seconds, result->ranks, result->rank_count);
     if (iterations)
         fprintf(file, " (%.3g iterations/s)", (double)iterations / result->search_seconds);
+    if (report->answer->what_ifs.at)
+        fprintf(file, "; %.3f s of that for the what-ifs", report->answer->run.what_if_seconds);
     fputc('\n', file);
 }
 
@@ -247,6 +212,7 @@ void report_text(FILE *file, const struct solve_report *report) {
         print_best(file, report->input, result);
     if (report->answer->conflict_names.count)
         print_conflict(file, &report->answer->conflict_names);
+    print_what_ifs(file, report);
     print_columns(file, &report->input->columns);
     if (report->input->noisy_count > 0)
         fprintf(file, "rounded  %zu number%s with float noise\n", report->input->noisy_count,

@@ -24,6 +24,7 @@ struct session_options {
     mochila_progress_callback *on_progress; /* on the master; or NULL */
     void *progress_context;
     const struct session *whole_job; /* if its other ranks sleep and lend their cores; or NULL */
+    const struct mochila_grasp *own_problem; /* that the run's model stands for; or NULL */
 };
 
 /** What a rank has for the pieces of a proof. */

@@ -6,9 +6,8 @@ import random
 from decimal import Decimal
 
 import pytest
-from program import LARGE, MATRIX, ROOT, SMALL, assert_refused, generate, run, solve
-
 from models import CLASH, save, terms, unsolved
+from program import LARGE, MATRIX, ROOT, SMALL, assert_refused, generate, run, solve
 
 PROJECTS = (ROOT / "instances/projects.csv", "--capacity", "cost=200000")
 

@@ -98,7 +98,7 @@ def test_lp_warns_of_coefficients_that_solvers_mishandle():
 
 def test_an_output_is_neither_guessed_nor_the_input(tmp_path):
     assert_refused(run("convert", SMALL), "--to")
-    assert_refused(run("solve", SMALL, "--output", tmp_path / "a.xlsx"), ".json or .csv")
+    assert_refused(run("solve", SMALL, "--output", tmp_path / "a.xlsx"), ".json, .csv or .html")
     assert_refused(run("convert", SMALL, SMALL, "--to", "csv"), "overwrite")
 
 

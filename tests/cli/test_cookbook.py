@@ -8,7 +8,12 @@ import pytest
 from program import MOCHILA, ROOT, execute
 
 SESSION = re.compile(r"^    \$ ((?:.*\\\n)*.*)\n((?:    (?!\$ ).*\n)*)", re.M)
-FOLDERS = {"README.md": ROOT, "docs/pairs.md": ROOT, "docs/rules.md": ROOT / "instances/rules"}
+FOLDERS = {
+    "README.md": ROOT,
+    "docs/pairs.md": ROOT,
+    "docs/what-if.md": ROOT,
+    "docs/rules.md": ROOT / "instances/rules",
+}
 
 
 @pytest.mark.parametrize("page", FOLDERS)

@@ -1,4 +1,5 @@
 import pytest
+from models import save, structured
 from program import (
     LARGE,
     MATRIX,
@@ -12,8 +13,6 @@ from program import (
     run,
     solve,
 )
-
-from models import save, structured
 
 pytestmark = pytest.mark.skipif(not has_gpu(), reason="no GPU")
 

@@ -4,9 +4,8 @@ import json
 import random
 
 import pytest
-from program import MATRIX, answer, needs_mpi, run, solve
-
 from models import auction, binary_model, grouped, save, sparse_model
+from program import MATRIX, answer, needs_mpi, run, solve
 
 SEARCH = ("--method", "grasp", "--iterations", 150)
 

@@ -73,6 +73,10 @@ def test_the_examples_build_with_cmake(prefix, tmp_path):
         for line in output(tmp_path / "pareto").splitlines()
     ]
     assert len(tins) > 5 and tins == sorted(tins, key=lambda tin: tin[3])  # more metal holds more
+    cut = output(tmp_path / "max_cut")
+    sides = cut.splitlines()[1]
+    edges = {(a, (a + root * root) % 61) for a in range(61) for root in range(1, 61)}
+    assert int(cut.split()[0]) == sum(sides[a] != sides[b] for a, b in edges) // 2 > 520
     assert (tmp_path / "solve_mpi").exists() == bool(MPIEXEC)
 
 

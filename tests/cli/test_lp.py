@@ -4,9 +4,8 @@ import gzip
 from decimal import Decimal
 
 import pytest
-from program import assert_refused, model_of, run, solve
-
 from models import MODEL
+from program import assert_refused, model_of, run, solve
 
 CLEAN = """Maximize
  gain: 3 a + 2.5 b - c + 4

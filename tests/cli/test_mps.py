@@ -1,9 +1,8 @@
 """Reading the MPS format, fixed and free."""
 
 import pytest
-from program import assert_refused, model_of, run
-
 from models import MODEL
+from program import assert_refused, model_of, run
 
 CLEAN = """NAME          SAMPLE
 OBJSENSE

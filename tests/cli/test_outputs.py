@@ -15,7 +15,7 @@ CONVERT = ("convert", SMALL, "--to", "csv", "--output")
 TRACE = ("solve", SMALL, "--trace")
 
 
-@pytest.mark.parametrize("name", ["a.html", "a.XLSX", "a.parquet", "a.xml.gz", "a.json.bz2"])
+@pytest.mark.parametrize("name", ["a.pdf", "a.XLSX", "a.parquet", "a.xml.gz", "a.json.bz2"])
 @pytest.mark.parametrize(
     "words", [SOLVE, PARETO, GENERATE, CONVERT, TRACE, ("model", MODEL, "--json", "--output")]
 )
@@ -27,7 +27,7 @@ def test_a_format_that_is_never_written_is_refused(words, name, tmp_path):
 @pytest.mark.parametrize(
     ("words", "name", "cure"),
     [
-        (SOLVE, "a.lp", ".json or .csv"),
+        (SOLVE, "a.lp", ".json, .csv or .html"),
         (PARETO, "a.svg", ".json or .csv"),
         (GENERATE, "a.json", "mochila convert"),
         (TRACE, "a.json", "plain .csv"),

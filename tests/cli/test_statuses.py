@@ -5,6 +5,7 @@ import json
 from decimal import Decimal
 
 import pytest
+from models import CLASH, FLEET, binary_model, hard_cover, market_split, save, unsolved
 from program import (
     DATA,
     MATRIX,
@@ -17,8 +18,6 @@ from program import (
     solve,
     with_word,
 )
-
-from models import CLASH, FLEET, binary_model, hard_cover, market_split, save, unsolved
 
 BRIEFLY = ("--time-limit", 0.1)
 

@@ -5,9 +5,8 @@ import random
 import shutil
 
 import pytest
-from program import DATA, answer, assert_refused, needs_mpi, run, solve
-
 from models import assignment, assignment_lp, auction, save, sparse_model, structured
+from program import DATA, answer, assert_refused, needs_mpi, run, solve
 
 ITERATIONS = {"assign": 12, "swap": 200, "flip": 60}
 

@@ -8,9 +8,8 @@ import subprocess
 import time
 
 import pytest
-from program import LARGE, MATRIX, ROOT, SMALL, assert_refused, classic, command, environment, run
-
 from models import FLEET, save
+from program import LARGE, MATRIX, ROOT, SMALL, assert_refused, classic, command, environment, run
 
 OPTIMA = ROOT / "instances/optima.tsv"
 QUICK = ("--iterations", 200, "--repeats", 3, "--warm-up", "1e-3")

@@ -11,6 +11,8 @@ static void every_method_has_one_answer_on_any_ranks(void **state) {
     struct model knapsack = model_of(&instance);
     struct model jobs = random_structured_model(&dice, STRUCTURE_ASSIGN, 10);
     for (uint32_t method = 0; method_names[method]; method++) {
+        if (!is_offered_choice(method_names[method]))
+            continue;
         const struct model *model = method == method_id("assign") ? &jobs : &knapsack;
         struct test_job alone = job_for(model, method, 90);
         assert_true(run_job(&alone, 1));

@@ -1,8 +1,8 @@
 /* The exact method against enumeration, on models of every feature, alone and on several ranks. */
 #include "comm/in_memory.h"
 #include "core/check.h"
+#include "master/share_model.h"
 #include "pareto/exact/enumerate.h"
-#include "pareto/share_model.h"
 #include "support/pareto_case.h"
 
 enum { MOST_ITEMS = 40, MOST_RANKS = 4 };

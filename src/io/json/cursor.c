@@ -94,7 +94,7 @@ bool json_read_list(struct json_cursor *cursor, bool (*read_entry)(struct json_c
     if (accept(cursor, ']'))
         return true;
     do {
-        if (!read_entry(cursor))
+        if (!read_entry(cursor) || !source_goes_on(cursor->reading->source, cursor->reading->error))
             return false;
     } while (accept(cursor, ','));
     return accept(cursor, ']') || refuse_other(cursor, "a comma or ]");

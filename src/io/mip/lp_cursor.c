@@ -242,7 +242,7 @@ static bool take_term(struct lp_cursor *cursor, struct written_row *row) {
         return out_of_memory(draft->reading->error);
     draft->terms[draft->term_count++] = term;
     row->count++;
-    return true;
+    return source_goes_on(draft->reading->source, draft->reading->error);
 }
 
 bool lp_take_sum(struct lp_cursor *cursor, struct written_row *row) {

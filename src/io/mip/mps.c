@@ -208,7 +208,8 @@ static bool read_sections(struct mps_reader *reader) {
         const struct mps_keyword *heading = mps_heading(&reader->line);
         if (heading && heading->section == MPS_END)
             break;
-        if (!(heading ? begin_section(reader, heading) : read_data(reader)))
+        if (!(heading ? begin_section(reader, heading) : read_data(reader)) ||
+            !source_goes_on(reading->source, reading->error))
             return false;
     }
     /* Some programs put quadratic terms there, under a second NAME. */

@@ -62,7 +62,8 @@ static bool collect_items(struct collection *pass, struct reading *reading) {
         char *row = at + strspn(at, " \n");
         at = make_plain(pass, row + 1);
         bool is_total;
-        if (!totals_judge(&pass->totals, row, pass->numbers, index + 1 == staging->row_count,
+        if (!source_goes_on(&staging->cells, reading->error) ||
+            !totals_judge(&pass->totals, row, pass->numbers, index + 1 == staging->row_count,
                           &is_total))
             return false;
         if (!is_total)

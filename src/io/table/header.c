@@ -131,9 +131,12 @@ bool header_find(struct header *header, const struct column_request *request,
     *header = (struct header){reading->source,
                               {options->decimal_mark, "--decimal-mark"},
                               .totals = options->lines ? TOTALS_NOWHERE : TOTALS_ANYWHERE};
+    if (reading->source->has_only_rows)
+        header->totals = TOTALS_IF_SET_APART;
     if (!parse_lines(options->lines, &header->first_line, &header->last_line, reading->error))
         return false;
-    struct header_search search = search_for(request, header->first_line, header->last_line, true);
+    struct header_search search = search_for(
+        request, header->first_line, reading->source->has_only_rows ? 1 : header->last_line, true);
     return take_header(request, search_header(search), header, reading);
 }
 

@@ -158,8 +158,9 @@ bool knapsacks_read(struct knapsack_table *table, const struct names *titles,
     const struct input_options *options = reading->options;
     struct title_match job = {table, titles, reading};
     struct encoding encoding = {options->knapsacks_encoding, .option = "--knapsacks-encoding"};
-    struct sheet_choice sheet = {options->knapsacks_sheet, "--knapsacks-sheet", reading->warnings,
-                                 has_header, &job};
+    struct sheet_choice sheet = {
+        options->knapsacks_sheet, "--knapsacks-sheet", reading->warnings, has_header, &job,
+        options->knapsack_table,  options->cancelled};
     struct header *header = &table->header;
     if (!source_load_table(&table->source, options->knapsacks, encoding, &sheet, reading->error))
         return false;

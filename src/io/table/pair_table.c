@@ -158,7 +158,8 @@ static bool read_rows(struct pair_reader *reader) {
     bool ok =
         sheet_decide_marks(sheet, mark, sheet->row.delimiter, reading->warnings, reading->error);
     for (enum row_status status; ok && (status = sheet_next(sheet, reading->error)) != ROWS_OVER;)
-        ok = status == ROW_READ && (is_remark(reader) || read_pair(reader));
+        ok = status == ROW_READ && source_goes_on(&sheet->source, reading->error) &&
+             (is_remark(reader) || read_pair(reader));
     if (ok && reading->pairs.count == 0)
         warn_user(reading->warnings, "%s holds no pairs", sheet->source.name);
     return ok;
@@ -179,7 +180,8 @@ bool read_pair_table(struct reading *reading) {
     struct pair_reader reader = {reading, .columns = {FIRST, SECOND, VALUE}};
     struct encoding encoding = {options->pairs_encoding, .option = "--pairs-encoding"};
     struct sheet_choice choice = {options->pairs_sheet, "--pairs-sheet",
-                                  .warnings = reading->warnings};
+                                  .warnings = reading->warnings, .table = options->pair_table,
+                                  .cancelled = options->cancelled};
     if (!options->pairs)
         return true;
     bool ok =

@@ -57,15 +57,15 @@ int roles_met(const struct rows *row, const void *context) {
     bool has_value = request->has_no_values || could_meet(row, values, ROLE_VALUE);
     for (size_t i = 0; request->options->minimize && !values.count && i < row->cells.count; i++)
         has_value |= is_cost_title(row_cell(row, i));
-    bool has_limit =
-        could_meet(row, typed_weights(request), ROLE_WEIGHT) ||
-        (has_rules(request->options) && could_meet_rules(row, request->rules, has_value));
+    bool has_limit = could_meet(row, typed_weights(request), ROLE_WEIGHT) ||
+                     ((has_rules(request->options) || request->options->sweep) &&
+                      could_meet_rules(row, request->rules, has_value));
     for (enum role role = ROLE_MANDATORY; has_value && !has_limit && role < NO_ROLE; role++)
         has_limit = could_meet(row, none, role);
     return has_value + has_limit;
 }
 
-struct assignment {
+struct column_search {
     const struct column_request *request;
     struct header *header;
     struct error *error;
@@ -87,7 +87,7 @@ static const char *list_titles(const struct header *header, char list[LIST_SIZE]
     return list;
 }
 
-static bool refuse_rivals(const struct assignment *job, size_t first, size_t second,
+static bool refuse_rivals(const struct column_search *job, size_t first, size_t second,
                           const char *what, const char *option) {
     const struct names *cells = &job->header->cells;
     return REFUSE(job,
@@ -102,7 +102,7 @@ static const char *option_for(enum role role, char option[OPTION_SIZE]) {
     return option;
 }
 
-static bool find_typed(const struct assignment *job, const char *typed, const char *option,
+static bool find_typed(const struct column_search *job, const char *typed, const char *option,
                        size_t *column) {
     char list[LIST_SIZE];
     size_t rival;
@@ -120,7 +120,7 @@ static bool find_typed(const struct assignment *job, const char *typed, const ch
 }
 
 /* Of several titles that could be the name, the best serves, as no result depends on it. */
-static bool find_by_role(const struct assignment *job, enum role role, bool may_be_used,
+static bool find_by_role(const struct column_search *job, enum role role, bool may_be_used,
                          size_t *found) {
     const struct header *header = job->header;
     char option[OPTION_SIZE];
@@ -137,14 +137,14 @@ static bool find_by_role(const struct assignment *job, enum role role, bool may_
     return true;
 }
 
-static bool refuse_missing(const struct assignment *job, enum role role) {
+static bool refuse_missing(const struct column_search *job, enum role role) {
     char option[OPTION_SIZE], list[LIST_SIZE];
     return REFUSE(job, "there is no %s column among %s; name it with %s%s", ROLE_NAMES[role],
                   list_titles(job->header, list), option_for(role, option),
                   role == ROLE_WEIGHT ? ", or give a --rule" : "");
 }
 
-static bool take_optional(const struct assignment *job, enum role role, const char *typed,
+static bool take_optional(const struct column_search *job, enum role role, const char *typed,
                           enum column_use use, size_t *column) {
     char option[OPTION_SIZE];
     bool ok = typed ? strcmp(typed, "none") == 0 ||
@@ -159,7 +159,7 @@ static void add_weight_column(struct header *header, size_t column) {
     column_use_for(header, column, USE_WEIGHT);
 }
 
-static bool take_weights(const struct assignment *job, struct text_list typed) {
+static bool take_weights(const struct column_search *job, struct text_list typed) {
     const char *option =
         job->request->options->weight_columns.count ? "--weight-column" : "--capacity";
     for (uint32_t i = 0; i < typed.count; i++) {
@@ -174,7 +174,7 @@ static bool take_weights(const struct assignment *job, struct text_list typed) {
 }
 
 /* A sense may be stated for a column that is an objective already. */
-static bool take_value(const struct assignment *job, const char *typed, enum sense sense) {
+static bool take_value(const struct column_search *job, const char *typed, enum sense sense) {
     static const char *const options[] = {"--value-column", "--maximize", "--minimize"};
     struct objective_columns *objectives = &job->header->objectives;
     size_t column, *columns = job->header->values;
@@ -199,7 +199,7 @@ static bool take_value(const struct assignment *job, const char *typed, enum sen
     return true;
 }
 
-static bool take_values(const struct assignment *job) {
+static bool take_values(const struct column_search *job) {
     const struct input_options *options = job->request->options;
     const struct objective_columns *stated = options->objectives;
     if (!stated && options->value_columns.count > 1)
@@ -215,7 +215,7 @@ static bool take_values(const struct assignment *job) {
                         "once for each; for one objective, use mochila solve"));
 }
 
-static bool find_cost(const struct assignment *job, size_t *found) {
+static bool find_cost(const struct column_search *job, size_t *found) {
     const struct header *header = job->header;
     for (size_t column = 0; column < header->cells.count; column++) {
         if (!is_cost_title(column_title(header, column)))
@@ -228,7 +228,7 @@ static bool find_cost(const struct assignment *job, size_t *found) {
 }
 
 /* What is minimised is a cost, where the table has nothing that is called a value. */
-static bool find_value(const struct assignment *job) {
+static bool find_value(const struct column_search *job) {
     struct header *header = job->header;
     size_t *column = &header->values[0];
     if (header->value_count > 0 || job->request->has_no_values)
@@ -241,7 +241,7 @@ static bool find_value(const struct assignment *job) {
     return *column != NO_COLUMN || refuse_missing(job, ROLE_VALUE);
 }
 
-static bool take_rules(const struct assignment *job) {
+static bool take_rules(const struct column_search *job) {
     const struct column_request *request = job->request;
     struct header *header = job->header;
     if (!rule_list_find_columns(request->rules, &header->cells, job->error))
@@ -255,7 +255,7 @@ static bool take_rules(const struct assignment *job) {
 
 /* A --capacity that names no column is for the weight, which one of several objectives may be too.
  */
-static bool find_weight(const struct assignment *job) {
+static bool find_weight(const struct column_search *job) {
     size_t column;
     if (job->header->weight_count > 0)
         return true;
@@ -279,7 +279,7 @@ static bool minimises(const struct header *header, size_t column) {
 
 /* With no --capacity, a weight column needs none if a rule or the knapsacks limit it, or a front
  * minimises it. */
-static void take_packed(const struct assignment *job) {
+static void take_packed(const struct column_search *job) {
     const struct column_request *request = job->request;
     struct header *header = job->header;
     uint32_t kept = 0;
@@ -296,7 +296,7 @@ static void take_packed(const struct assignment *job) {
         column_use_for(header, request->packed[k], USE_WEIGHT);
 }
 
-static bool take_optional_columns(const struct assignment *job) {
+static bool take_optional_columns(const struct column_search *job) {
     const struct input_options *options = job->request->options;
     struct header *header = job->header;
     bool ok = take_optional(job, ROLE_NAME, options->name_column, USE_NAME, &header->name_column) &&
@@ -316,7 +316,7 @@ static bool has_links(const struct header *header) {
     return false;
 }
 
-static bool match_capacities(const struct assignment *job) {
+static bool match_capacities(const struct column_search *job) {
     const struct named_capacities *capacities = job->request->capacities;
     struct header *header = job->header;
     bool in_order = !job->request->options->weight_columns.count;
@@ -338,7 +338,7 @@ static bool match_capacities(const struct assignment *job) {
 bool roles_assign(const struct column_request *request, struct header *header, struct arena *arena,
                   struct error *error) {
     const struct input_options *options = request->options;
-    struct assignment job = {request, header, error};
+    struct column_search job = {request, header, error};
     struct text_list weights = typed_weights(request);
     bool needs_weight = options->capacity || (request->rules->count == 0 && !options->knapsacks);
     if (!NEW_IN(arena, header->weights, weights.count + 1) ||

@@ -220,7 +220,20 @@ static bool follow_merged_cells(struct staging_pass *pass) {
     return true;
 }
 
+/* A caller's table has no notes, gaps or repeated titles, and its rows must keep their numbers. */
+static bool take_sure_row(struct staging_pass *pass) {
+    const struct header *header = pass->header;
+    for (uint32_t i = 0; i < header->numeric_count; i++) {
+        const char *cell = row_numeral(&pass->rows, header->numeric[i]);
+        if (cell[0] == SHEET_NUMBER && !cell[1])
+            return REFUSE(pass, "the cell in column \"%.40s\" is NaN", numeric_name(header, i));
+    }
+    return stage_item(pass);
+}
+
 static bool take_row(struct staging_pass *pass) {
+    if (pass->rows.source->has_only_rows)
+        return take_sure_row(pass);
     if (row_extent(&pass->rows) == 0) {
         pass->after_gap = pass->staging->row_count > 0;
         return true;
@@ -246,12 +259,14 @@ static bool take_row(struct staging_pass *pass) {
 bool stage_rows(struct reading *reading, const struct header *header, struct staging *staging) {
     struct staging_pass pass = {reading, header, .staging = staging};
     staging->cells.name = header->source->name;
+    staging->cells.cancelled = header->source->cancelled;
     staging->line = 1;
     rows_open(&pass.rows, header->source, header->body, header->delimiter);
     bool ok = prepare_columns(&pass) && append(&pass, "", 0, ' ');
     for (enum row_status status; ok && pass.rows.next.line <= header->last_line &&
                                  (status = rows_next(&pass.rows, reading->error)) != ROWS_OVER;)
-        ok = status == ROW_READ && follow_merged_cells(&pass) && take_row(&pass);
+        ok = status == ROW_READ && source_goes_on(header->source, reading->error) &&
+             follow_merged_cells(&pass) && take_row(&pass);
     rows_close(&pass.rows);
     if (!ok || !pass.note)
         return ok;

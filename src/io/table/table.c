@@ -2,6 +2,7 @@
 #include "io/table/table.h"
 
 #include "io/format.h"
+#include "io/rules/sweep.h"
 #include "io/table/header.h"
 #include "io/table/table_model.h"
 #include "io/table/titles.h"
@@ -48,7 +49,8 @@ bool table_open(struct item_table *table) {
     struct column_request request = {reading->source, options, &reading->named, &table->rules,
                                      .has_no_values = table->has_no_values};
     if (!capacities_parse(&reading->named, options->capacity, &reading->arena, reading->error) ||
-        !rule_list_read(&table->rules, reading) || !header_find(header, &request, reading) ||
+        !rule_list_read(&table->rules, reading) || !add_swept_rule(&table->rules, reading) ||
+        !header_find(header, &request, reading) ||
         (options->knapsacks && !knapsacks_read(&table->knapsacks, &header->cells, reading)))
         return false;
     request.packed = table->knapsacks.weights;

@@ -97,6 +97,9 @@ bool totals_judge(struct running_totals *totals, const char *row, const char *co
     bool trusted = *row == KIND_ITEM && header->totals == TOTALS_IF_SET_APART;
     size_t summed = trusted ? 0 : items_summed(totals, says || mentions || nameless);
     *is_total = summed >= (says ? 1 : 2) && (says || mentions || nameless);
+    if (*is_total && header->source->has_only_rows)
+        return FAIL_AT(totals->staged, row, totals->error,
+                       "the row is a total of the others; remove it");
     if (*is_total) {
         end_group(totals, row);
         return true;

@@ -36,13 +36,12 @@ static bool refuse_archive(const struct package *package, zip_error_t *fault) {
                 zip_error_strerror(fault));
 }
 
-bool package_open(struct package *package, const char *name, const void *bytes, size_t size,
-                  struct error *error) {
-    uint64_t allowance = max_u64(ALWAYS_ALLOWED, (uint64_t)size * MOST_EXPANSION);
-    *package = (struct package){name, NULL, min_u64(allowance, MOST_ALLOWED), error};
+bool package_open(struct package *package, const struct source *file, struct error *error) {
+    uint64_t allowance = max_u64(ALWAYS_ALLOWED, (uint64_t)file->size * MOST_EXPANSION);
+    *package = (struct package){file->name, NULL, min_u64(allowance, MOST_ALLOWED), error, file};
     zip_error_t fault;
     zip_error_init(&fault);
-    zip_source_t *source = zip_source_buffer_create(bytes, size, 0, &fault);
+    zip_source_t *source = zip_source_buffer_create(file->text, file->size, 0, &fault);
     package->archive = source ? zip_open_from_source(source, ZIP_RDONLY, &fault) : NULL;
     if (!package->archive) {
         zip_source_free(source);
@@ -65,7 +64,7 @@ static bool check_allowance(const struct package *package, uint64_t bytes) {
 }
 
 bool package_spend(struct package *package, uint64_t bytes) {
-    if (!check_allowance(package, bytes))
+    if (!check_allowance(package, bytes) || !source_goes_on(package->file, package->error))
         return false;
     package->allowance -= bytes;
     return true;

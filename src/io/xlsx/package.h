@@ -1,7 +1,7 @@
 /* The container of a workbook: a zip archive of XML parts, read through libzip and expat. */
 #pragma once
 
-#include "core/error.h"
+#include "io/source.h"
 
 enum { PART_NAME_SIZE = 256 };
 
@@ -10,6 +10,7 @@ struct package {
     struct zip *archive;
     uint64_t allowance; /* bytes that may still be unpacked, or written as a sheet's text */
     struct error *error;
+    const struct source *file;
 };
 
 /** What to do with a part's XML. Names come without their prefixes, so that strict and transitional
@@ -20,9 +21,8 @@ struct xml_reader {
     bool (*text)(void *context, const char *text, size_t length);
 };
 
-/** `bytes` must outlive the package. After success, call package_close. */
-bool package_open(struct package *package, const char *name, const void *bytes, size_t size,
-                  struct error *error);
+/** The file's bytes must outlive the package. After success, call package_close. */
+bool package_open(struct package *package, const struct source *file, struct error *error);
 void package_close(struct package *package);
 
 bool package_has(const struct package *package, const char *part);

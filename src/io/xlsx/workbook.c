@@ -128,11 +128,10 @@ static bool read_tabs(struct workbook_pass *pass) {
            (pass->workbook->tab_count > 0 || refuse_other_archive(package));
 }
 
-bool workbook_open(struct workbook *workbook, const char *name, const void *bytes, size_t size,
-                   struct error *error) {
+bool workbook_open(struct workbook *workbook, const struct source *file, struct error *error) {
     *workbook = (struct workbook){0};
     struct package *package = &workbook->package;
-    if (!package_open(package, name, bytes, size, error))
+    if (!package_open(package, file, error))
         return false;
     /* Some writers list strings that they do not write. A cell that needs one is refused. */
     struct workbook_pass pass = {.workbook = workbook};

@@ -22,7 +22,6 @@ struct workbook {
     bool wants_calculating; /* as when a script wrote it */
 };
 
-/** `bytes` must outlive the workbook. After success, call workbook_close. */
-bool workbook_open(struct workbook *workbook, const char *name, const void *bytes, size_t size,
-                   struct error *error);
+/** The file's bytes must outlive the workbook. After success, call workbook_close. */
+bool workbook_open(struct workbook *workbook, const struct source *file, struct error *error);
 void workbook_close(struct workbook *workbook);

@@ -115,7 +115,7 @@ static const struct tab *only_tab(struct workbook *workbook, const struct sheet_
 
 bool xlsx_unpack(struct source *source, const struct sheet_choice *choice, struct error *error) {
     struct workbook workbook;
-    if (!workbook_open(&workbook, source->name, source->text, source->size, error))
+    if (!workbook_open(&workbook, source, error))
         return false;
     const struct tab *tab =
         choice->typed ? typed_tab(&workbook, choice) : only_tab(&workbook, choice);

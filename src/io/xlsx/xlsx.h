@@ -11,6 +11,8 @@ struct sheet_choice {
     const struct warnings *warnings;
     bool (*could_be_table)(const struct source *first_rows, const void *context);
     const void *context;
+    const mochila_table *table;   /* if it is set, it is read in place of the file */
+    const atomic_bool *cancelled; /* or NULL */
 };
 
 /** Replaces the bytes of a zip archive by the text of a sheet. Call source_free either way. */

@@ -6,6 +6,7 @@
 
 /* A quick proof has enough for a few passes over the model, unless that takes long. */
 enum { QUICK_WORK = 10000000, QUICK_PASSES = 200, MOST_QUICK_ENTRIES = 1000000 };
+enum { EXPECTED_WORK = 200000000 };
 
 enum { SETUP_PASSES = 20 }; /* over the model, which cannot be cut short */
 
@@ -223,8 +224,9 @@ enum proof_end prove_by_tree(const struct search *search, struct shortlist *list
 
 int64_t tree_work_for(const struct model *model, const struct proof *proof) {
     int64_t entries = count_entries(model);
+    int64_t quick_work = proof->is_expected ? EXPECTED_WORK : QUICK_WORK;
     if (proof->effort == EFFORT_QUICK)
-        return entries > MOST_QUICK_ENTRIES ? 0 : QUICK_WORK + QUICK_PASSES * entries;
+        return entries > MOST_QUICK_ENTRIES ? 0 : quick_work + QUICK_PASSES * entries;
     if (proof->effort == EFFORT_FULL || proof->large_tree_work > INT64_MAX / ITERATION_FACTOR)
         return INT64_MAX;
     return proof->large_tree_work * ITERATION_FACTOR;

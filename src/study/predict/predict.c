@@ -2,7 +2,7 @@
 
 #include "san/language/read.h"
 #include "san/solve.h"
-#include "study/report/table.h"
+#include "study/report/numbers.h"
 
 /* The search for the best interval ends with it known to about one per cent. */
 static const double INTERVAL_PRECISION = 0.02, NEVER = 1e30;

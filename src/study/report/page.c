@@ -8,36 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The policy forbids scripts and all loading, whatever a name in a study may be. */
-static const char HEAD[] =
-    "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
-    "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src "
-    "'unsafe-inline'\">\n"
-    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-    "<title>mochila study</title>\n<style>\n"
-    "body{font:16px/1.45 Georgia,'Times New Roman',serif;color:#111;background:#fff;"
-    "max-width:1000px;margin:2.5em auto;padding:0 1.2em}\n"
-    "h1,h2,table,dt{font-family:Helvetica,Arial,sans-serif}\n"
-    "h1{font-size:1.7em;margin-bottom:.2em}\n"
-    "h2{font-size:1.2em;margin:2em 0 .5em;break-after:avoid}\n"
-    "dl{display:grid;grid-template-columns:max-content 1fr;gap:.25em 1.4em;align-items:baseline}\n"
-    "dt{font-size:.85em;color:#555}dd{margin:0;overflow-wrap:anywhere}code{font-size:.85em}\n"
-    ".note{border-left:4px solid #d55e00;background:#fdf3ec;padding:.4em .9em;margin:.6em 0}\n"
-    ".caption,figcaption{font-size:.9em}.caption{margin:1.4em 0 .4em;break-after:avoid}\n"
-    ".table{overflow-x:auto}\n"
-    "table{border-collapse:collapse;width:100%;font-size:13px;font-variant-numeric:tabular-nums;"
-    "border-top:2px solid;border-bottom:2px solid}\n"
-    "td,th{padding:.22em .6em;text-align:right;white-space:nowrap}tr{break-inside:avoid}\n"
-    "td:first-child,th:first-child{text-align:left}thead th{border-bottom:1px "
-    "solid;white-space:normal}\n"
-    "tbody th{padding-top:.7em;border-bottom:1px solid #ccc;white-space:normal}\n"
-    "td small{color:#666;font-size:11px}\n"
-    ".figures{display:flex;flex-wrap:wrap;justify-content:center;gap:1.4em 4%;margin:1.4em 0}\n"
-    "figure{width:48%;min-width:300px;margin:0;break-inside:avoid;overflow-wrap:anywhere}\n"
-    "figure:only-child{width:60%}svg{width:100%;height:auto}\n"
-    "@media print{body{margin:0;font-size:11pt}table{font-size:8pt}td small{font-size:7pt}}\n"
-    "</style>\n</head>\n<body>\n";
-
 bool page_open(struct page *page, const char *folder, struct error *error) {
     *page = (struct page){.folder = folder};
     page->body = open_memstream(&page->text, &page->size);
@@ -45,9 +15,7 @@ bool page_open(struct page *page, const char *folder, struct error *error) {
 }
 
 void page_section(struct page *page, const char *title, const char *introduction) {
-    fprintf(page->body, "<h2>%s</h2>\n", title);
-    if (introduction)
-        fprintf(page->body, "<p>%s</p>\n", introduction);
+    html_section(page->body, title, introduction);
 }
 
 void page_table(struct page *page, const char *caption, struct text_table table) {
@@ -94,22 +62,17 @@ static void write_figure(FILE *file, const struct page *page, size_t index) {
     char path[PATH_MAX];
     struct source svg;
     struct error error;
-    fputs("<figure>\n", file);
-    if (!source_load(&svg, plot_path(page, figure->name, "svg", path), &error))
-        html_text(file, error.message);
-    else if (strstr(svg.text, "<svg"))
-        fputs(strstr(svg.text, "<svg"), file);
+    bool loaded = source_load(&svg, plot_path(page, figure->name, "svg", path), &error);
+    html_figure(file, index + 1, loaded ? svg.text : NULL,
+                loaded ? figure->caption : error.message);
     source_free(&svg);
-    fprintf(file, "<figcaption><b>Figure %zu.</b> ", index + 1);
-    html_text(file, figure->caption);
-    fputs("</figcaption>\n</figure>\n", file);
 }
 
 /* Figures with no text between them share a grid. */
 static void assemble(FILE *file, const void *content) {
     const struct page *page = content;
     size_t written = page->notes_offset;
-    fputs(HEAD, file);
+    html_begin(file, "mochila study");
     fwrite(page->text, 1, written, file);
     if (page->why_no_plots) {
         fputs("<p class=\"note\">The plots are missing: ", file);
@@ -129,7 +92,7 @@ static void assemble(FILE *file, const void *content) {
         written = offset;
     }
     fwrite(page->text + written, 1, page->size - written, file);
-    fputs("</body>\n</html>\n", file);
+    html_end(file);
 }
 
 bool page_finish(struct page *page, const struct warnings *warnings, struct error *error) {

@@ -1,7 +1,8 @@
 /* report.html while it is being written. Its plots are drawn at the end, by one run of gnuplot. */
 #pragma once
 
-#include "study/report/table.h"
+#include "report/html.h"
+#include "study/report/numbers.h"
 #include "study/study.h"
 
 #define PLOTS_FOLDER "plots"

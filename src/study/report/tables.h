@@ -2,7 +2,7 @@
 #pragma once
 
 #include "study/analysis.h"
-#include "study/report/table.h"
+#include "study/report/numbers.h"
 
 /** Whether milliseconds suit a study's times better than seconds. */
 bool in_milliseconds(const struct analysis *analysis);

@@ -1,15 +1,23 @@
-#include "pareto/share_model.h"
+#include "master/share_model.h"
 
 #include "core/arrays.h"
 
 /* The pointers in `outline` and `rows` are the master's, and say only which arrays there are. */
 static bool make_like(struct model *model, const struct model *outline, const struct row *rows,
                       struct error *error) {
-    if (!model_create(model, outline->items, outline->objective_count, error) ||
-        ((outline->lower || outline->upper) && !model_add_bounds(model, error)))
+    if (!model_create(model, outline->items, outline->objective_count, error))
         return false;
-    for (uint32_t k = 0; k < model->objective_count; k++)
+    if ((outline->lower && !NEW_ARRAY(model->lower, model->items)) ||
+        (outline->upper && !NEW_ARRAY(model->upper, model->items)))
+        return out_of_memory(error);
+    for (uint32_t k = 0; k < model->objective_count; k++) {
         model->objectives[k].constant = outline->objectives[k].constant;
+        model->objectives[k].minimised = outline->objectives[k].minimised;
+    }
+    struct pairs *pairs = &model->objectives[0].pairs;
+    if (has_pairs(outline) && !NEW_ARRAY(pairs->at, outline->objectives[0].pairs.count))
+        return out_of_memory(error);
+    pairs->count = outline->objectives[0].pairs.count;
     for (const struct row *wanted = rows; wanted < rows + outline->row_count; wanted++) {
         struct row *row = wanted->items ? model_add_row(model, wanted->size, error)
                                         : model_add_dense_row(model, error);
@@ -17,6 +25,7 @@ static bool make_like(struct model *model, const struct model *outline, const st
             return false;
         row->low = wanted->low;
         row->high = wanted->high;
+        row->scale = wanted->scale;
     }
     return true;
 }
@@ -25,6 +34,9 @@ static void share_arrays(struct model *model, const struct model *outline, struc
     size_t size = model->items * sizeof(int64_t);
     for (uint32_t k = 0; k < model->objective_count; k++)
         comm_broadcast(comm, model->objectives[k].values, size);
+    struct pairs pairs = model->objectives[0].pairs;
+    if (pairs.count > 0)
+        comm_broadcast(comm, pairs.at, pairs.count * sizeof *pairs.at);
     if (outline->lower)
         comm_broadcast(comm, model->lower, size);
     if (outline->upper)

@@ -1,38 +1,13 @@
-#include "study/report/table.h"
+#include "report/table.h"
 
 #include "core/arrays.h"
+#include "core/decimal.h"
 #include "core/text.h"
+#include "report/html.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-
-const char *to_figures(double number, int figures, char text[NUMBER_SIZE]) {
-    snprintf(text, NUMBER_SIZE, "%.*e", figures - 1, number);
-    const char *mark = strchr(text, 'e');
-    int exponent = mark ? (int)strtol(mark + 1, NULL, 10) : 0;
-    if (number == 0)
-        snprintf(text, NUMBER_SIZE, "0");
-    else if (exponent >= -5 && exponent < 5)
-        snprintf(text, NUMBER_SIZE, "%.*f", exponent < figures ? figures - 1 - exponent : 0,
-                 number);
-    else
-        snprintf(text + (mark - text), 8, "e%d", exponent);
-    return text;
-}
-
-void html_text(FILE *file, const char *text) {
-    for (size_t step; *text; text += step ? step : 1) {
-        step = text_printable_length(text);
-        const char *special = strchr("&<>\"'", *text);
-        static const char *const entities[] = {
-            ['&'] = "&amp;", ['<'] = "&lt;", ['>'] = "&gt;", ['"'] = "&quot;", ['\''] = "&#39;"};
-        if (special)
-            fputs(entities[(unsigned char)*special], file);
-        else
-            fwrite(step ? text : "?", 1, step ? step : 1, file);
-    }
-}
 
 void table_cell(struct text_table *table, const char *format, ...) {
     char *text = NULL;
@@ -42,11 +17,16 @@ void table_cell(struct text_table *table, const char *format, ...) {
                     vasprintf(&text, format, arguments) < 0;
     va_end(arguments);
     if (!table->failed)
-        table->cells[table->cell_count++] = text_make_printable(text);
+        table->cells[table->cell_count++] = text_make_one_line(text);
 }
 
 void table_blank(struct text_table *table) {
     table_cell(table, "%s", "");
+}
+
+void table_decimal(struct text_table *table, int64_t scaled, int places) {
+    char text[DECIMAL_TEXT_SIZE];
+    table_cell(table, "%s", decimal_format(scaled, places, text));
 }
 
 static size_t count_columns(const struct text_table *table) {
@@ -60,22 +40,6 @@ void table_heading(struct text_table *table, const char *text) {
     table_cell(table, "%s", text);
     for (size_t column = 1; column < count_columns(table); column++)
         table_blank(table);
-}
-
-void table_number(struct text_table *table, double number) {
-    table_estimate(table, (struct interval){number, NAN, NAN}, 1);
-}
-
-void table_estimate(struct text_table *table, struct interval estimate, double factor) {
-    char value[NUMBER_SIZE], low[NUMBER_SIZE], high[NUMBER_SIZE];
-    if (!isfinite(estimate.value))
-        table_blank(table);
-    else if (!isfinite(estimate.low))
-        table_cell(table, "%s", to_figures(estimate.value * factor, 3, value));
-    else
-        table_cell(table, "%s [%s, %s]", to_figures(estimate.value * factor, 3, value),
-                   to_figures(estimate.low * factor, 3, low),
-                   isfinite(estimate.high) ? to_figures(estimate.high * factor, 3, high) : "?");
 }
 
 static size_t width_of(const char *text) {
@@ -110,47 +74,66 @@ static bool release(struct text_table *table) {
     return !table->failed;
 }
 
-static void print_row(FILE *file, const char *const *row, size_t columns, const size_t *widths) {
+static bool is_flush_left(const struct text_table *table, size_t column) {
+    return table->kinds[column] == COLUMN_TEXT || (column == 0 && table->kinds[0] == COLUMN_USUAL);
+}
+
+static void print_row(FILE *file, const struct text_table *table, const char *const *row,
+                      const size_t *widths) {
     size_t owed = 2; /* blanks wait for the next text, so that no line ends in them */
-    for (size_t i = 0; i < columns; i++) {
+    for (size_t i = 0; i < count_columns(table); i++) {
         if (widths[i] == 0)
             continue;
         size_t padding = widths[i] - width_of(row[i]);
-        owed += i > 0 ? padding + 2 : 0;
+        owed += (i > 0 ? 2 : 0) + (is_flush_left(table, i) ? 0 : padding);
         if (*row[i]) {
             fprintf(file, "%*s%s", (int)owed, "", row[i]);
             owed = 0;
         }
-        owed += i == 0 ? padding : 0;
+        owed += is_flush_left(table, i) ? padding : 0;
     }
     fputc('\n', file);
 }
 
 bool table_print(FILE *file, struct text_table *table) {
     size_t widths[MOST_COLUMNS] = {0}, columns = measure(table, widths);
-    print_row(file, table->titles, columns, widths);
+    print_row(file, table, table->titles, widths);
     for (size_t first = 0; first + columns <= table->cell_count; first += columns) {
         if (is_heading(table->cells + first, columns))
             fprintf(file, "%s\n", table->cells[first]);
         else
-            print_row(file, (const char *const *)table->cells + first, columns, widths);
+            print_row(file, table, (const char *const *)table->cells + first, widths);
     }
     return release(table);
 }
 
-/* Only the first column holds users' text, so a bracket elsewhere starts an interval. */
-static void write_row(FILE *file, const char *tag, const char *const *row, size_t columns,
-                      const size_t *widths) {
+/* Users' text is only in columns that are flush left, so a bracket elsewhere starts an interval. */
+static void write_cell(FILE *file, const struct text_table *table, size_t column,
+                       const char *cell) {
+    const char *interval = is_flush_left(table, column) ? NULL : strstr(cell, " [");
+    if (table->kinds[column] == COLUMN_PERCENT && *cell >= '0' && *cell <= '9')
+        fprintf(file, "<meter max=\"100\" value=\"%ld\"></meter> ", strtol(cell, NULL, 10));
+    if (interval)
+        fprintf(file, "%.*s<small>%s</small>", (int)(interval - cell), cell, interval);
+    else
+        html_text(file, cell);
+}
+
+static void write_row(FILE *file, const struct text_table *table, const char *tag,
+                      const char *const *row, const size_t *widths) {
+    static const char *const classes[] = {[COLUMN_USUAL] = "",
+                                          [COLUMN_NUMBER] = " class=\"number\"",
+                                          [COLUMN_TEXT] = " class=\"text\"",
+                                          [COLUMN_PERCENT] = ""};
     fputs("<tr>", file);
-    for (size_t i = 0; i < columns; i++) {
-        const char *interval = i > 0 ? strstr(row[i], " [") : NULL;
+    for (size_t i = 0; i < count_columns(table); i++) {
         if (widths[i] == 0)
             continue;
-        fprintf(file, "<%s>", tag);
-        if (interval)
-            fprintf(file, "%.*s<small>%s</small>", (int)(interval - row[i]), row[i], interval);
-        else
+        fprintf(file, "<%s%s>", tag, classes[table->kinds[i]]);
+        if (row == table->titles)
             html_text(file, row[i]);
+        else
+            write_cell(file, table, i, row[i]);
         fprintf(file, "</%s>", tag);
     }
     fputs("</tr>\n", file);
@@ -161,11 +144,11 @@ bool table_to_html(FILE *file, struct text_table *table) {
     for (size_t i = 0; i < columns; i++)
         shown += widths[i] > 0;
     fputs("<div class=\"table\"><table>\n<thead>", file);
-    write_row(file, "th", table->titles, columns, widths);
+    write_row(file, table, "th", table->titles, widths);
     fputs("</thead>\n<tbody>\n", file);
     for (size_t first = 0; first + columns <= table->cell_count; first += columns) {
         if (!is_heading(table->cells + first, columns)) {
-            write_row(file, "td", (const char *const *)table->cells + first, columns, widths);
+            write_row(file, table, "td", (const char *const *)table->cells + first, widths);
             continue;
         }
         fprintf(file, "<tr><th colspan=\"%zu\">", (size_t)max_u64(shown, 1));
