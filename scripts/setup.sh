@@ -9,7 +9,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
     build_packages=(build-essential cmake ninja-build pkg-config libopenmpi-dev openmpi-bin
         libhwloc-dev librandom123-dev libjson-c-dev coinor-libclp-dev libcsv-dev zlib1g-dev
         libutf8proc-dev libzip-dev libexpat1-dev)
-    test_packages=(libcmocka-dev python3-pytest gnuplot-nox git dpkg-dev file)
+    python_packages=(python3-dev python3-venv)
+    test_packages=(libcmocka-dev python3-pytest gnuplot-nox git dpkg-dev file "${python_packages[@]}")
 }
 
 is_installed() {
@@ -60,4 +61,16 @@ build() {
         quietly cmake -S "$root" --preset "$preset" "$@"
     fi
     quietly cmake --build "$folder" --target "$target"
+}
+
+python_tools=$root/build/python-tools
+
+# Keeps an environment in $python_tools that has what tests/requirements.txt lists.
+install_python_tools() {
+    local wanted=$root/tests/requirements.txt
+    cmp -s "$wanted" "$python_tools/requirements.txt" && return
+    echo "Installing Python packages in build/python-tools" >&2
+    quietly python3 -m venv "$python_tools"
+    quietly "$python_tools/bin/pip" install --requirement "$wanted"
+    cp "$wanted" "$python_tools"
 }

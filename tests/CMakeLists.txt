@@ -36,14 +36,29 @@ foreach(source ${cli_tests})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "${environment}")
 endforeach()
 
-set_tests_properties(cli.solve cli.stopping cli.tabu cli.exact PROPERTIES LABELS threads)
+# The package's tests need more than Debian has, so ./scripts/test makes an environment for them.
+set(MOCHILA_TEST_PYTHON ${PROJECT_SOURCE_DIR}/build/python-tools/bin/python
+    CACHE FILEPATH "A Python that has what tests/requirements.txt lists")
+file(GLOB python_tests CONFIGURE_DEPENDS python/test_*.py)
+foreach(source ${python_tests})
+  get_filename_component(module ${source} NAME_WE)
+  string(REPLACE test_ python. name ${module})
+  add_test(NAME ${name} COMMAND ${MOCHILA_TEST_PYTHON} -m pytest -q -rs -p no:cacheprovider ${source})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77
+                       ENVIRONMENT "${environment};PYTHONPATH=${PROJECT_BINARY_DIR}/python")
+  if(NOT TARGET python_package OR NOT EXISTS ${MOCHILA_TEST_PYTHON})
+    set_tests_properties(${name} PROPERTIES DISABLED ON)
+  endif()
+endforeach()
+
+set_tests_properties(cli.solve cli.what_if cli.stopping cli.tabu cli.exact PROPERTIES LABELS threads)
 set_tests_properties(cli.checkpoint cli.proofs_everywhere PROPERTIES LABELS mpi)
 get_property(all_tests DIRECTORY PROPERTY TESTS)
 # A name also gives labels. The target needed_for_LABEL builds just what those tests run.
 foreach(label gpu mpi threads)
   add_custom_target(needed_for_${label} DEPENDS mochila)
   foreach(name ${all_tests})
-    if(name MATCHES ${label})
+    if(name MATCHES "^(unit|cli).*${label}")
       set_property(TEST ${name} APPEND PROPERTY LABELS ${label})
       if(name MATCHES "^unit\\.(.*)")
         add_dependencies(needed_for_${label} test_${CMAKE_MATCH_1})
