@@ -1,0 +1,3 @@
+repo:
+  namespace: mochila
+  api: v2.0
