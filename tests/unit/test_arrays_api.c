@@ -1,4 +1,5 @@
-/* Instances from matrices and tables, and results in bulk, through the public header alone. */
+/* Instances from matrices and tables, and results in bulk. */
+#include "api/handles.h"
 #include "mochila/mochila.h"
 #include "support/testing.h"
 
@@ -172,9 +173,26 @@ static void a_cancel_ends_a_reading(void **state) {
     mochila_canceller_free(canceller);
 }
 
+/* Only speed depends on that, but the way through text shows by dropping zeros. */
+static void plain_numbers_do_not_become_text(void **state) {
+    const mochila_array rows[] = {WHOLES(1, 0, 0, 0), DOUBLES(0.25, 0, 0, 0),
+                                  TEXTS("1", "0", "0", "0")};
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        mochila_matrix matrix = {.values = WHOLES(1, 2, 3, 4),
+                                 .rule_count = 1,
+                                 .high = WHOLES(1),
+                                 .coefficients = rows[i]};
+        mochila_instance *instance;
+        assert_ok(mochila_instance_create_matrix(&matrix, NULL, &instance, NULL));
+        assert_int_equal(instance->input.model.rows[0].size, rows[i].type == MOCHILA_TEXT ? 1 : 4);
+        mochila_instance_free(instance);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(floats_give_the_model_of_their_texts),
+        cmocka_unit_test(plain_numbers_do_not_become_text),
         cmocka_unit_test(a_sparse_matrix_is_solved_and_read_in_bulk),
         cmocka_unit_test(a_bad_matrix_is_refused_by_its_place),
         cmocka_unit_test(a_table_has_its_rules_and_its_what_ifs),

@@ -79,7 +79,7 @@ bool array_needs_places(mochila_array array, int *places) {
 const int64_t *array_scaled(mochila_array array, int places, int64_t *spare) {
     const int64_t *wholes = array.at;
     bool is_whole = array.type == MOCHILA_INT64;
-    if (is_whole && places == 0)
+    if (is_whole && places == 0 && array.size > 0)
         return wholes;
     for (size_t i = 0; i < array.size; i++)
         if (is_whole ? __builtin_mul_overflow(wholes[i], (int64_t)POWERS_OF_TEN[places], &spare[i])
