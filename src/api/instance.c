@@ -115,6 +115,14 @@ mochila_status mochila_instance_create_matrix(const mochila_matrix *matrix,
     return hand_over(ok, instance, &fault, error);
 }
 
+static bool read_into(mochila_instance *instance, const char *path,
+                      const struct input_options *wishes, const mochila_options *options,
+                      struct error *error) {
+    struct warnings warnings = warnings_of(options);
+    return read_input(path, wishes, &warnings, &instance->input, error) &&
+           copy_reading_options(options->values, instance->options, error);
+}
+
 mochila_status mochila_instance_create_table(const mochila_table *items,
                                              const mochila_table *knapsacks,
                                              const mochila_table *pairs,
@@ -123,13 +131,11 @@ mochila_status mochila_instance_create_table(const mochila_table *items,
     mochila_options defaults;
     options = options_or_defaults(options, &defaults);
     struct input_options wishes = reading_wishes(options);
-    struct warnings warnings = warnings_of(options);
     struct error fault;
     bool ok = REQUIRE(instance, &fault) && make_handle(instance, &fault) &&
               REQUIRE(items, &fault) &&
-              read_input(use_tables(&wishes, items, knapsacks, pairs), &wishes, &warnings,
-                         &(*instance)->input, &fault) &&
-              copy_reading_options(options->values, (*instance)->options, &fault);
+              read_into(*instance, use_tables(&wishes, items, knapsacks, pairs), &wishes, options,
+                        &fault);
     return hand_over(ok, instance, &fault, error);
 }
 
@@ -138,11 +144,9 @@ mochila_status mochila_instance_read(const char *path, const mochila_options *op
     mochila_options defaults;
     options = options_or_defaults(options, &defaults);
     struct input_options wishes = reading_wishes(options);
-    struct warnings warnings = warnings_of(options);
     struct error fault;
     bool ok = REQUIRE(instance, &fault) && make_handle(instance, &fault) && REQUIRE(path, &fault) &&
-              read_input(path, &wishes, &warnings, &(*instance)->input, &fault) &&
-              copy_reading_options(options->values, (*instance)->options, &fault) &&
+              read_into(*instance, path, &wishes, options, &fault) &&
               (((*instance)->path = strdup(path)) != NULL || out_of_memory(&fault));
     return hand_over(ok, instance, &fault, error);
 }

@@ -44,18 +44,14 @@ double mochila_result_gap(const mochila_result *result) {
 }
 
 static int64_t count_of(const mochila_result *result, const struct selection *chosen, size_t item) {
-    if (item >= MAX_ITEMS)
-        return 0;
-    uint64_t first = item * result->knapsacks;
-    return selection_count_between(chosen, first, first + result->knapsacks);
+    return item < MAX_ITEMS ? selection_item_count(chosen, item, result->knapsacks) : 0;
 }
 
 static int64_t count_in(const mochila_result *result, const struct selection *chosen, size_t item,
                         size_t knapsack) {
     if (item >= MAX_ITEMS || knapsack >= result->knapsacks)
         return 0;
-    uint64_t first = item * result->knapsacks + knapsack;
-    return selection_count_between(chosen, first, first + 1);
+    return selection_item_count(chosen, item * result->knapsacks + knapsack, 1);
 }
 
 int64_t mochila_result_count(const mochila_result *result, size_t item) {

@@ -132,20 +132,16 @@ static mochila_progress last_progress(const mochila_result *result) {
 static bool answer_questions(struct solve_call *run, bool ok, struct error *error) {
     struct comm *comm = run->session.comm;
     bool asks = ok && run->has_questions_left && (comm->size == 1 || comm->transport);
-    struct error fault;
     comm_broadcast(comm, &asks, sizeof asks);
     run->request.time_limit = run->time_limit;
     if (asks)
         ok = ask_questions(comm, run->session.options, &run->questions, &run->request,
                            last_progress(run->result), run->result ? &run->result->what_ifs : NULL,
                            error);
-    if (run->has_questions_left &&
-        !((!ok || take_better_base(run->result, &run->instance->input, &fault)) &&
-          announce(run, &fault)) &&
-        ok) {
-        *error = fault;
-        ok = false;
-    }
+    if (run->has_questions_left && ok)
+        ok = take_better_base(run->result, &run->instance->input, error) && announce(run, error);
+    else if (run->has_questions_left)
+        announce(run, &(struct error){0});
     return comm_agree(comm, ok, error);
 }
 

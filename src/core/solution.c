@@ -82,7 +82,8 @@ bool selection_sum(struct selection *sum, const struct selection *first, int64_t
     return true;
 }
 
-int64_t selection_count_between(const struct selection *selection, uint64_t first, uint64_t end) {
+int64_t selection_item_count(const struct selection *selection, uint64_t item, uint32_t knapsacks) {
+    uint64_t first = item * knapsacks, end = first + knapsacks;
     if (selection->count == 0 || first > UINT32_MAX)
         return 0;
     int64_t count = 0;

@@ -15,8 +15,8 @@ bool selection_copy(struct selection *copy, const struct selection *original, st
 /** The counts of `first` plus `factor` times those of `second`. */
 bool selection_sum(struct selection *sum, const struct selection *first, int64_t factor,
                    const struct selection *second, struct error *error);
-/** The total count of the items from `first` to before `end`. O(log size), and those items. */
-int64_t selection_count_between(const struct selection *selection, uint64_t first, uint64_t end);
+/** The count of one of the user's items, over all of so many knapsacks. O(log size + knapsacks). */
+int64_t selection_item_count(const struct selection *selection, uint64_t item, uint32_t knapsacks);
 void selection_free(struct selection *selection);
 
 /** The bound of a model that has no solution, which is below every value. */

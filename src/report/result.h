@@ -68,8 +68,7 @@ int64_t what_if_loss(const mochila_result *answer, mochila_what_if what_if);
 
 /** How many of one of the user's items the result takes, in whichever knapsacks. */
 static inline int64_t taken_count(const mochila_result *answer, uint32_t item) {
-    uint64_t first = (uint64_t)item * answer->knapsacks;
-    return selection_count_between(&answer->result.selection, first, first + answer->knapsacks);
+    return selection_item_count(&answer->result.selection, item, answer->knapsacks);
 }
 
 /** Appends a name for each of its parts. */

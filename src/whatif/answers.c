@@ -6,14 +6,8 @@
 
 enum { SEARCH_STEPS = 16 };
 
-static int64_t count_of(const struct selection *selection, const struct questions *questions,
-                        uint32_t item) {
-    uint64_t first = (uint64_t)item * questions->knapsacks;
-    return selection_count_between(selection, first, first + questions->knapsacks);
-}
-
 bool base_takes(const struct answers *answers, const struct questions *questions, uint32_t item) {
-    return count_of(&answers->base.selection, questions, item) != 0;
+    return selection_item_count(&answers->base.selection, item, questions->knapsacks) != 0;
 }
 
 static bool beats(const struct answers *answers, int64_t value, uint32_t number) {
@@ -29,8 +23,8 @@ static void offer_to_items(struct answers *answers, const struct questions *ques
         uint32_t item = known->changes.items[i] / questions->knapsacks;
         if (item >= answers->explained) /* as are all that follow */
             return;
-        int64_t before = count_of(&answers->base.selection, questions, item);
-        int64_t after = before + count_of(&known->changes, questions, item);
+        int64_t before = selection_item_count(&answers->base.selection, item, questions->knapsacks);
+        int64_t after = before + selection_item_count(&known->changes, item, questions->knapsacks);
         uint32_t number = answers->sweep.count + item;
         if ((before == 0) != (after == 0) && beats(answers, known->value, number))
             answers->at[number].solution = solution;
@@ -195,7 +189,7 @@ bool answers_improve_base(struct answers *answers, const struct questions *quest
               selection_copy(&step, &best->changes, error) && move_base(answers, &step, error);
     for (uint32_t item = 0; ok && item < answers->explained; item++)
         if (base_takes(answers, questions, item) !=
-            (count_of(&base.selection, questions, item) != 0))
+            (selection_item_count(&base.selection, item, questions->knapsacks) != 0))
             answers->at[answers->sweep.count + item] =
                 (struct question_state){NO_INDEX, .bound = answers->base_bound};
     keep_better(&answers->base, &base);

@@ -44,7 +44,7 @@ bool schedule_open(struct question_schedule *schedule, const struct questions *q
                                    .deadline = has_default ? clock_seconds() + DEFAULT_SECONDS
                                                            : request->start + request->time_limit,
                                    .longest = has_default ? DEFAULT_LONGEST : (double)INFINITY};
-    schedule->base_was_proved = reaches(&answers->base, answers->base_bound);
+    schedule->request.expects_proof = reaches(&answers->base, answers->base_bound);
     schedule->open = count_open(schedule, false);
     schedule->done = question_count(questions) - schedule->open;
     return NEW_ARRAY(schedule->asked, question_count(questions)) || out_of_memory(error);
@@ -86,7 +86,7 @@ bool next_question(struct question_schedule *schedule, struct question *question
     question->request.time_limit = seconds_for_next(schedule, left);
     question->request.seed +=
         schedule->wave > WAVE_REST; /* or the search would do the same again */
-    question->request.expects_proof = schedule->base_was_proved && schedule->wave <= WAVE_REST;
+    question->request.expects_proof &= schedule->wave <= WAVE_REST;
     schedule->asked[number] = true;
     schedule->open -= schedule->open > 0;
     return true;

@@ -22,7 +22,6 @@ struct question_schedule {
     double deadline;        /* of them all, or INFINITY */
     double longest;         /* that any gets, or INFINITY */
     uint32_t threads;       /* of the job */
-    bool base_was_proved;   /* by the solve itself */
     enum wave wave;
     uint32_t next, open; /* where the wave goes on, and how many of all are yet to be asked */
     uint32_t done;       /* with at least one reply, or with no need of one */

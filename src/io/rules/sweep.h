@@ -11,7 +11,7 @@ enum { MOST_SWEEP_LIMITS = 10000 };
 
 /** All zeros is no sweep. */
 struct sweep {
-    char name[MAX_RULE_BYTES]; /* as it was typed, without its sign */
+    char name[MAX_RULE_BYTES]; /* as typed, without its sign; a number becomes "rule N" */
     bool sets_low, sets_high;  /* neither, until it has rows, if the sign is = */
     uint32_t count;
     int64_t first, step; /* in units of 10^-places */
