@@ -29,7 +29,7 @@ uint64_t mochila_random_below(mochila_random *random, uint64_t count) {
 }
 
 double mochila_random_fraction(mochila_random *random) {
-    return ((double)(next_random_word(random) >> 12) + 0.5) * 0x1p-52;
+    return fraction_of(next_random_word(random));
 }
 
 static bool check_options_taken(const mochila_options *options, struct error *error) {

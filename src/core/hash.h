@@ -11,14 +11,14 @@ SHARED_INLINE uint64_t hash_mix(uint64_t hash, uint64_t word) {
     return (uint64_t)product ^ (uint64_t)(product >> 64);
 }
 
-SHARED_INLINE float float_of_bits(int32_t bits) {
+SHARED_INLINE float float_of_bits(uint32_t bits) {
     float number;
     memcpy(&number, &bits, sizeof number);
     return number;
 }
 
-SHARED_INLINE int32_t bits_of_float(float number) {
-    int32_t bits;
+SHARED_INLINE uint32_t bits_of_float(float number) {
+    uint32_t bits;
     memcpy(&bits, &number, sizeof bits);
     return bits;
 }

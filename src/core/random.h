@@ -34,8 +34,9 @@ SHARED_INLINE struct generator generator_for(uint64_t seed, uint64_t iteration) 
     return generator;
 }
 
+/* The counter must pass through both of the hash's rounds, or consecutive words would be alike. */
 SHARED_INLINE uint64_t draw_word(struct generator *generator) {
-    return hash_mix(generator->key, generator->drawn++);
+    return hash_mix(generator->key + generator->drawn++, 0);
 }
 
 SHARED_INLINE uint32_t draw_below(struct generator *generator, size_t count) {
@@ -43,6 +44,10 @@ SHARED_INLINE uint32_t draw_below(struct generator *generator, size_t count) {
 }
 
 /** Above 0 and below 1. */
+SHARED_INLINE double fraction_of(uint64_t word) {
+    return ((double)(int64_t)(word >> 12) + 0.5) * 0x1p-52;
+}
+
 SHARED_INLINE double draw_fraction(struct generator *generator) {
-    return ((double)(int64_t)(draw_word(generator) >> 12) + 0.5) * 0x1p-52;
+    return fraction_of(draw_word(generator));
 }

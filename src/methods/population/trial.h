@@ -75,10 +75,10 @@ SHARED_INLINE uint32_t setting_byte(const struct trial *trial, int setting) {
     return (uint32_t)(trial->settings >> 8 * setting) & 0xff;
 }
 
-/** Between two numbers above 0, about evenly on a logarithmic scale. */
+/** Between a number above 0 and a higher one, about evenly on a logarithmic scale. */
 SHARED_INLINE float setting_between(const struct trial *trial, int setting, float low, float high) {
-    int32_t step = (bits_of_float(high) - bits_of_float(low)) / 256;
-    return float_of_bits(bits_of_float(low) + step * (int32_t)setting_byte(trial, setting));
+    uint32_t step = (bits_of_float(high) - bits_of_float(low)) / 256;
+    return float_of_bits(bits_of_float(low) + step * setting_byte(trial, setting));
 }
 
 /** A random word for each of many things, in a form that vectors can compute. */
@@ -101,7 +101,7 @@ SHARED_INLINE float clamp_float(float number, float low, float high) {
 /** An integer that rises with the score, with a number below `mask` + 1 in its lowest bits. So one
  * maximum finds both the best score and whose it is. */
 SHARED_INLINE int32_t rank_of(float score, int32_t mask, uint32_t number) {
-    int32_t bits = bits_of_float(score);
+    int32_t bits = (int32_t)bits_of_float(score);
     return ((bits ^ (bits >> 31 & INT32_MAX)) & ~mask) | (int32_t)number;
 }
 
@@ -115,7 +115,7 @@ SHARED_INLINE int32_t rank_if(bool condition, int32_t rank) {
 }
 
 SHARED_INLINE float score_of(int32_t rank) {
-    return float_of_bits(rank ^ (rank >> 31 & INT32_MAX));
+    return float_of_bits((uint32_t)(rank ^ (rank >> 31 & INT32_MAX)));
 }
 
 /** The least mask of low bits that holds every number below `count`. */

@@ -158,7 +158,7 @@ SHARED_INLINE void choose_side(struct swap_core *core, uint32_t side,
 /* The largest load of any move becomes the longest step, with which no sum of overloads passes 16
  * bits. */
 SHARED_INLINE void choose_scale(struct swap_core *core) {
-    int32_t largest = bits_of_float(0x1p-40F); /* floats above 0 rise as their bits do */
+    int32_t largest = (int32_t)bits_of_float(0x1p-40F); /* floats above 0 rise as their bits do */
     for (uint32_t slot = 0; slot < SLOTS; slot++) {
         uint32_t option = core->scratch.options[slot];
         if (option == NO_MOVE)
@@ -166,12 +166,12 @@ SHARED_INLINE void choose_scale(struct swap_core *core) {
         const int32_t *more = loads_of(core, option),
                       *less = loads_of(core, rival_of(core, option));
         FOR_LANES (row, 0, core->rows)
-            largest = max_i32(
-                largest,
-                bits_of_float((float)(more[row] - less[row]) * core->plan.costs[row]) & INT32_MAX);
+            largest = max_i32(largest, (int32_t)bits_of_float((float)(more[row] - less[row]) *
+                                                              core->plan.costs[row]) &
+                                           INT32_MAX);
     }
     core->longest_step = (int32_t)min_u32((UINT16_MAX - 1) / 4 / core->rows, 4000);
-    core->scale = (float)core->longest_step / float_of_bits(max_of_lanes(largest));
+    core->scale = (float)core->longest_step / float_of_bits((uint32_t)max_of_lanes(largest));
 }
 
 /** With no `choices`, each decision takes its first option. */

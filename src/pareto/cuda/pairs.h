@@ -83,7 +83,7 @@ template <int WIDTH> struct point_rule {
         uint32_t joined = 0;
         UNROLLED
         for (int k = 0; k < WIDTH; k++)
-            joined |= bits_of(high.at[k] - low.at[k]);
+            joined |= bits_of_float(high.at[k] - low.at[k]);
         return (int32_t)joined;
     }
 };

@@ -2,40 +2,27 @@
  * are built from the operations that IEEE 754 fixes, and both compilers are told not to fuse. */
 #pragma once
 
-#include "core/portable.h"
+#include "core/hash.h"
 
 #include <math.h>
-#include <string.h>
-
-SHARED_INLINE uint32_t bits_of(float x) {
-    uint32_t bits;
-    memcpy(&bits, &x, sizeof bits);
-    return bits;
-}
-
-SHARED_INLINE float float_of(uint32_t bits) {
-    float x;
-    memcpy(&x, &bits, sizeof x);
-    return x;
-}
 
 /** An integer that rises with x. */
 SHARED_INLINE uint32_t ordered(float x) {
-    uint32_t bits = bits_of(x);
+    uint32_t bits = bits_of_float(x);
     return bits >> 31 ? ~bits : bits | 1U << 31;
 }
 
 SHARED_INLINE float unordered(uint32_t key) {
-    return float_of(key >> 31 ? key & ~(1U << 31) : ~key);
+    return float_of_bits(key >> 31 ? key & ~(1U << 31) : ~key);
 }
 
 /** Sorts by a score that is not negative, then by index. */
 SHARED_INLINE uint64_t scored(float score, uint32_t index) {
-    return (uint64_t)bits_of(score) << 32 | index;
+    return (uint64_t)bits_of_float(score) << 32 | index;
 }
 
 SHARED_INLINE float score_in(uint64_t pair) {
-    return float_of((uint32_t)(pair >> 32));
+    return float_of_bits((uint32_t)(pair >> 32));
 }
 
 SHARED_INLINE float larger(float a, float b) {
@@ -77,8 +64,8 @@ SHARED_INLINE float haversine(float turns) {
 /** Of a normal number above 0. */
 SHARED_INLINE float logarithm(float x) {
     const uint32_t root_half = 0x3F3504F3;
-    uint32_t shifted = bits_of(x) + (0x3F800000 - root_half);
-    float mantissa = float_of((shifted & 0x7FFFFF) + root_half);
+    uint32_t shifted = bits_of_float(x) + (0x3F800000 - root_half);
+    float mantissa = float_of_bits((shifted & 0x7FFFFF) + root_half);
     float t = (mantissa - 1) / (mantissa + 1), s = t * t;
     float series = 2 + s * (2.0F / 3 + s * (2.0F / 5 + s * (2.0F / 7 + s * (2.0F / 9))));
     return (float)((int32_t)(shifted >> 23) - 127) * 0.693147181F + t * series;
@@ -91,7 +78,7 @@ SHARED_INLINE float exponential(float x) {
     float r = x - twos * 0.693359375F + twos * 2.12194440e-4F;
     float tail = 1.0F / 24 + r * (1.0F / 120 + r * (1.0F / 720));
     float series = 1 + r * (1 + r * (0.5F + r * (1.0F / 6 + r * tail)));
-    return series * float_of((uint32_t)((int32_t)twos + 127) << 23);
+    return series * float_of_bits((uint32_t)((int32_t)twos + 127) << 23);
 }
 
 /** x^exponent for x from 0 to 1. */

@@ -106,7 +106,8 @@ SHARED_INLINE void write_unit(const struct population *p, uint32_t i, const doub
 
 /** To the ideal point, in 24 bits. On a knapsack's convex front it would only favour the middle. */
 SHARED_INLINE uint32_t closeness_of(const struct population *p, uint32_t i, const double *scales) {
-    return p->kind == PROBLEM_KNAPSACK ? 0 : ~(bits_of((float)length_of(p, i, scales)) << 1) >> 8;
+    return p->kind == PROBLEM_KNAPSACK ? 0
+                                       : ~(bits_of_float((float)length_of(p, i, scales)) << 1) >> 8;
 }
 
 /** Random bits that break ties between candidates. */

@@ -28,7 +28,7 @@ size_t cpu_sources_size(const struct population *p) {
 /* When these are ORed over the objectives, the sign bit is clear if no difference is negative, and
  * the whole is 0 if every difference is 0. */
 SHARED_INLINE uint32_t compare_one(float target, float source, bool flip) {
-    return bits_of(flip ? source - target : target - source);
+    return bits_of_float(flip ? source - target : target - source);
 }
 
 SHARED_INLINE uint32_t count_block(const struct pair_job *job, enum pair_rule rule,
@@ -69,9 +69,9 @@ SHARED_INLINE uint64_t nearest_in_block(const struct pair_job *job, const float 
         squares[self - first] = INFINITY;
     uint32_t least = UINT32_MAX;
     for (size_t i = 0; i < count; i++)
-        least = min_u32(least, bits_of(squares[i]));
+        least = min_u32(least, bits_of_float(squares[i]));
     for (uint32_t i = 0; i < count && least < nearest >> 32; i++)
-        if (bits_of(squares[i]) == least)
+        if (bits_of_float(squares[i]) == least)
             nearest = scored(squares[i], first + i);
     return nearest;
 }

@@ -15,9 +15,9 @@ SHARED_INLINE uint32_t gene_draw(philox4x32_ctr_t block, uint32_t gene) {
  * of the others change sides. `blends` tabulates (1 - spread factor) / 2 by quantile. */
 SHARED_INLINE float blend_for(uint32_t draw, const float *blends) {
     float blend = blends[draw % BLEND_LEVELS];
-    uint32_t sided =
-        bits_of((float)(int32_t)(draw >> 14 & 1) + float_of(bits_of(blend) ^ (draw >> 14) << 31));
-    return float_of(sided & (0U - (draw >> 15)));
+    uint32_t sided = bits_of_float((float)(int32_t)(draw >> 14 & 1) +
+                                   float_of_bits(bits_of_float(blend) ^ (draw >> 14) << 31));
+    return float_of_bits(sided & (0U - (draw >> 15)));
 }
 
 SHARED_INLINE void cross_genes(float mother, float father, float blend, float *first,
