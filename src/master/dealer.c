@@ -34,13 +34,16 @@ bool dealer_open(struct dealer *dealer, enum schedule schedule, const struct lan
 void dealer_set_pace(struct dealer *dealer, uint32_t lane, struct lane_pace pace) {
     struct lane_pace *known = &dealer->lanes[lane].pace;
     dealer->total_rate += pace.rate - known->rate;
+    if (lane % LANES_PER_RANK == CPU_LANE) {
+        dealer->rate_of_cores += pace.rate - known->rate;
+        dealer->width_of_cores += pace.width - known->width;
+    }
     dealer->total_width += pace.width - known->width;
     dealer->working_lanes += (uint32_t)((pace.width > 0) - (known->width > 0));
     *known = pace;
 }
 
-/* A multiple of the lanes in number, each about a range's worth for the fastest lane.
- */
+/* A multiple of the lanes in number, each about a range's worth for the fastest lane. */
 static void draw_stripes(struct dealer *dealer, size_t slot) {
     struct open_span *open = &dealer->spans[slot];
     double fastest = 0;
@@ -104,6 +107,13 @@ static struct span deal_from_stripes(struct dealer *dealer, struct dealt_lane *l
     }
 }
 
+/* A card takes many times a core's time for one iteration, so a small epoch would wait for it. */
+static bool cores_end_sooner(const struct dealer *dealer, const struct dealt_lane *lane,
+                             uint64_t left) {
+    return (lane - dealer->lanes) % LANES_PER_RANK == GPU_LANE && dealer->width_of_cores > 0 &&
+           (double)left < dealer->rate_of_cores * lane->pace.latency;
+}
+
 /* No lane takes more than its share of a span. Towards the end of the run ranges shrink, so that
  * all lanes finish together. */
 static struct span deal_by_pace(struct dealer *dealer, const struct dealt_lane *lane,
@@ -119,6 +129,8 @@ static struct span deal_by_pace(struct dealer *dealer, const struct dealt_lane *
             return (struct span){0, 0};
         parts -= RANGES_AHEAD * share; /* a lane evens out the work of its own threads */
         shortest_seconds *= LAST_RANGE_SECONDS / SHORTEST_RANGE_SECONDS;
+    } else if (cores_end_sooner(dealer, lane, left)) {
+        return (struct span){0, 0};
     }
     double closing = (double)(dealer->end - open->rest.first) * share / parts;
     size = min_u64(size, to_count(fmax(closing, lane->pace.rate * shortest_seconds)));

@@ -34,8 +34,8 @@ struct dealer {
     const struct span_set *done; /* never dealt again */
     uint32_t lane_count, working_lanes;
     struct dealt_lane *lanes;
-    double total_rate;
-    uint64_t total_width;
+    double total_rate, rate_of_cores;
+    uint64_t total_width, width_of_cores;
     bool is_round;
     uint64_t end;    /* MaxIter */
     uint64_t cutoff; /* nothing from here on is wanted */

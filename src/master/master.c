@@ -50,7 +50,7 @@ static bool deal_one(struct master *master, uint32_t lane) {
     return true;
 }
 
-/* GPUs first: the small early epochs would otherwise never reach them. */
+/* GPUs first, as the cores would otherwise take an epoch that suits a card. */
 static void supply_all(struct master *master) {
     for (int round = 0; round < RANGES_AHEAD; round++)
         for (uint32_t kind = LANES_PER_RANK; kind-- > 0;)
@@ -62,6 +62,8 @@ static void supply(struct master *master, uint32_t lane, struct lane_pace pace) 
     dealer_set_pace(&master->dealer, lane, pace);
     while (!master->finished && deal_one(master, lane))
         continue;
+    if (pace.width == 0 && !master->finished) /* others may have left work to it */
+        supply_all(master);
 }
 
 static bool reached_target(const struct master *master) {

@@ -36,10 +36,10 @@ static uint32_t lane_threads(const struct dealt_rounds *rounds, uint32_t lane) {
 static struct lane_pace pace_of(const struct dealt_rounds *rounds, uint32_t lane) {
     uint32_t threads = lane_threads(rounds, lane);
     if (threads == 0)
-        return (struct lane_pace){0, 0};
+        return (struct lane_pace){0};
     double guess = guessed_seconds(&rounds->round, lane % LANES_PER_RANK);
     return rounds->paces[lane].width ? rounds->paces[lane]
-                                     : (struct lane_pace){threads / guess, threads};
+                                     : (struct lane_pace){threads / guess, .width = threads};
 }
 
 static void set_paces(struct dealt_rounds *rounds) {

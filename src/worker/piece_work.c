@@ -29,7 +29,7 @@ void piece_work_add(struct piece_work *work, const struct round *round, uint32_t
     if (round->plan_number != work->round.plan_number)
         for (uint32_t thread = 0; thread < work->lane_threads; thread++)
             queue->speeds[thread] =
-                (struct thread_speed){1, 1, guessed_seconds(round, queue->lane)};
+                (struct thread_speed){1, 1, .seconds = guessed_seconds(round, queue->lane)};
     work->round = *round;
     queue->threads = threads;
     work->reports[range_queue_add(queue, round->pieces)] = (struct piece_report){0};

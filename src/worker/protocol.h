@@ -36,6 +36,7 @@ enum tag {
 struct lane_pace {
     double rate;    /* iterations or pieces per second */
     uint64_t width; /* how many it takes to fill the lane; 0 if it wants no work */
+    double latency; /* the seconds that even one takes; 0 until that has been measured */
 };
 
 struct range_order {

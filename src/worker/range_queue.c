@@ -56,6 +56,8 @@ void range_queue_end_chunk(struct range_queue *queue, int slot, uint32_t thread,
     struct thread_speed *speed = &queue->speeds[thread];
     speed->count = speed->count * MEMORY_OF_PACE + (double)span_size(chunk);
     speed->seconds = speed->seconds * MEMORY_OF_PACE + fmax(seconds, 1e-9);
+    speed->latencies[1] = speed->latencies[0];
+    speed->latencies[0] = seconds / (double)divide_up(span_size(chunk), speed->width);
     queue->ranges[slot].running--;
 }
 
@@ -82,10 +84,12 @@ struct span range_queue_release(struct range_queue *queue, int slot) {
 }
 
 struct lane_pace range_queue_pace(const struct range_queue *queue) {
-    struct lane_pace pace = {0, 0};
+    struct lane_pace pace = {0};
     for (uint32_t i = 0; i < queue->threads && !has_failed(queue); i++) {
-        pace.rate += queue->speeds[i].count / queue->speeds[i].seconds;
-        pace.width += queue->speeds[i].width;
+        const struct thread_speed *speed = &queue->speeds[i];
+        pace.rate += speed->count / speed->seconds;
+        pace.width += speed->width;
+        pace.latency = fmax(pace.latency, fmin(speed->latencies[0], speed->latencies[1]));
     }
     return pace;
 }

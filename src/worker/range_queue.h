@@ -17,6 +17,7 @@ struct held_range {
 struct thread_speed {
     uint64_t width;
     double count, seconds; /* of recent chunks */
+    double latencies[2];   /* of the last two, since one may have been held up */
 };
 
 struct range_queue {

@@ -29,8 +29,8 @@ bool search_thread_open(struct search_thread *thread, struct search_work *work,
     uint64_t width = 1;
     thread->state = work->backend->open(work->job, launch, &width, error);
     double slowdown = work->queue.lane == GPU_LANE ? GPU_THREAD_SLOWDOWN : (double)width;
-    work->queue.speeds[thread->index] =
-        (struct thread_speed){width, (double)width, work->job->iteration_seconds * slowdown};
+    work->queue.speeds[thread->index] = (struct thread_speed){
+        width, (double)width, .seconds = work->job->iteration_seconds * slowdown};
     return thread->state != NULL;
 }
 

@@ -54,9 +54,10 @@ static void every_iteration_is_dealt_once_and_every_lane_works(void **state) {
         struct lane_pace paces[MOST_LANES];
         uint32_t lanes = (uint32_t)roll(&dice, 1, MOST_LANES), working = 0;
         for (uint32_t lane = 0; lane < lanes; lane++) {
-            paces[lane] = (struct lane_pace){(double)roll(&dice, 1, 99999), roll(&dice, 1, 200)};
+            double rate = (double)roll(&dice, 1, 99999);
+            paces[lane] = (struct lane_pace){rate, .width = roll(&dice, 1, 200)};
             if (lane > 0 && roll(&dice, 0, 2) == 0)
-                paces[lane] = (struct lane_pace){0, 0};
+                paces[lane] = (struct lane_pace){0};
             working += paces[lane].width > 0;
         }
         uint64_t total = (uint64_t)roll(&dice, 1, round % 4 < 2 ? 20 : 50000);
@@ -75,15 +76,24 @@ static void every_iteration_is_dealt_once_and_every_lane_works(void **state) {
 }
 
 static void unlike_lanes_finish_together(void **state) {
-    const struct lane_pace paces[] = {{1e6, 1000}, {1e3, 1}, {1e5, 128}, {2.5e4, 128}};
+    const struct lane_pace paces[] = {{1e6, 1000, 0}, {1e3, 1, 0}, {1e5, 128, 0}, {2.5e4, 128, 0}};
     double ideal = 2e6 / (1e6 + 1e3 + 1e5 + 2.5e4);
     assert_true(simulate(SCHEDULE_DYNAMIC, paces, 4, 2000000).seconds < 1.01 * ideal);
+}
+
+static void a_card_leaves_to_the_cores_what_they_end_sooner(void **state) {
+    const struct lane_pace paces[] = {{1000, 16, 0.016}, {10000, 2000, 0.2}};
+    assert_int_equal(simulate(SCHEDULE_DYNAMIC, paces, 2, 200).done[GPU_LANE], 0);
+    assert_true(simulate(SCHEDULE_DYNAMIC, paces, 2, 20000).done[GPU_LANE] > 17000);
+    const struct lane_pace card_alone[] = {{0}, paces[GPU_LANE]};
+    assert_int_equal(simulate(SCHEDULE_DYNAMIC, card_alone, 2, 200).done[GPU_LANE], 200);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_iteration_is_dealt_once_and_every_lane_works),
         cmocka_unit_test(unlike_lanes_finish_together),
+        cmocka_unit_test(a_card_leaves_to_the_cores_what_they_end_sooner),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
