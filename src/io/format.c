@@ -38,6 +38,7 @@ bool format_read(struct reading *reading) {
               (reading->format->has_table || apply_to_any_layout(reading)) &&
               read_pair_table(reading) && scale_pairs(reading);
     arena_free(&reading->arena);
+    names_free(&reading->item_ids);
     free(reading->weights);
     free(reading->given);
     free(reading->quantities);

@@ -48,6 +48,10 @@ struct reading {
     const char **given;            /* their numbers, by constraint */
     size_t constraint_room;        /* of `weights` and `given` */
     struct written_pairs pairs;
+    /* What a table of items leaves for --pairs. */
+    struct names item_ids; /* empty unless it has them beside the names */
+    /* NULL, or by item: a column, from 1, in which another item has its number; or 0. */
+    size_t *rival_columns;
     /* For scaling. */
     bool is_general; /* the model lacks the knapsack shape */
     int64_t *counts; /* NULL, or how many of each item a sum must allow for */

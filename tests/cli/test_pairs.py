@@ -199,6 +199,65 @@ def test_items_with_no_names_go_by_number(tables):
     assert_refused(run("solve", *tables("3,5,12\n", items)), "pairs.csv:1", "from 1 to 4")
 
 
+def with_columns(titles, *cells):
+    """The items of ITEMS, with other columns in place of the names."""
+    numbers = ["10,4", "8,4", "7,4", "1,4"]
+    rows = [f"{cell},{row}\n" for cell, row in zip(cells, numbers, strict=True)]
+    return f"{titles},value,weight\n" + "".join(rows)
+
+
+NAMES_AND_IDS = with_columns("id,name", "4,Dam", "3,Road", "2,Port", "1,Mill")
+
+
+@pytest.mark.parametrize(
+    ("items", "pair"),
+    [
+        (with_columns("id", 4, 3, 2, 1), "2,1"),
+        (with_columns("Item ID", 0, 1, 2, 3), "2,3"),
+        (with_columns("code", 10, 20, 30, 40), "30.0,40"),
+        (with_columns("id,requires", "4,", "3,", "2,", "1,2"), "2,1"),
+        (NAMES_AND_IDS, "2,1"),
+        (NAMES_AND_IDS, "Port,1"),
+        (with_columns("name,ref,requires", "Dam,a,", "Road,b,", "Port,c,", "Mill,d,c"), "C,d"),
+        (with_columns("no", 1, 2, 3, 4), "3,4"),
+        (with_columns("risk", 3, 3, 4, 1), "3,4"),
+    ],
+)
+@pytest.mark.parametrize("header", ["", "id1,id2,value\n"])
+def test_items_go_by_their_identifiers(tables, tmp_path, items, pair, header):
+    arguments, saved = tables(f"{header}{pair},12\n", items), tmp_path / "result.json"
+    result = solve(*arguments, "--output", saved)
+    assert (result["value"], result["items"]) == (20, [3, 4])
+    assert run("verify", arguments[0], saved).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("items", "pair", "phrase"),
+    [
+        (with_columns("sku", 4, 3, 2, 1), "2,1", "could be item 2, or the item that has it in"),
+        (with_columns("", 0, 1, 2, 3), "2,3", "--name-column 1, or --name-column none"),
+        (with_columns("id,code", "4,7", "3,8", "2,9", "1,6"), "2,1", "in column 1 of"),
+        (with_columns("sku", 10, 20, 30, 40), "30,40", "give it as --name-column"),
+        (with_columns("id,item", "4,1", "3,2", "2,3", "1,4"), "2,1", "the identifier of item 3"),
+    ],
+)
+def test_a_number_that_could_mean_two_items_is_refused(tables, items, pair, phrase):
+    arguments = tables(f"{pair},12\n", items)
+    assert_refused(run("solve", *arguments), "pairs.csv:1", phrase)
+    assert solve(*arguments, "--name-column", 1)["value"] == 20
+
+
+def test_row_numbers_may_be_chosen_over_identifiers(tables):
+    arguments = tables("2,1,12\n", with_columns("id", 4, 3, 2, 1))
+    assert solve(*arguments, "--name-column", "none")["value"] == 30
+
+
+def test_unknown_and_shared_identifiers_are_refused(tables):
+    assert_refused(run("solve", *tables("5,1,12\n", NAMES_AND_IDS)), '"5"', "name or identifier")
+    shared = NAMES_AND_IDS.replace("3,Road", "2,Road")
+    assert_refused(run("solve", *tables("2,1,12\n", shared)), "item 2 or item 3", "identifiers")
+
+
 def test_minimising_keeps_the_sign_of_pairs(tables):
     result = solve(*tables("Dam,Road,-15\n"), "--minimize", "--rule", "count = 2")
     assert (result["value"], result["names"]) == (3, ["Dam", "Road"])

@@ -20,7 +20,8 @@ bool header_take_titles(struct header *header, struct place place, char delimite
 
 static bool holds_text(const struct header *header, size_t column) {
     unsigned links = 1U << USE_MANDATORY | 1U << USE_REQUIRES | 1U << USE_EXCLUDES;
-    return header->uses[column] & (1U << USE_NAME | 1U << USE_GROUP | links);
+    return header->uses[column] & (1U << USE_NAME | 1U << USE_GROUP | links) ||
+           may_number_items(header, column);
 }
 
 bool header_list_columns(struct header *header, struct arena *arena, struct error *error) {

@@ -23,7 +23,8 @@ struct header {
 
     unsigned *uses; /* of each column: a bit for each enum column_use */
     size_t name_column, quantity_column, link_columns[LINK_KINDS]; /* or NO_COLUMN */
-    size_t id_column; /* by which links may give an item too; or NO_COLUMN */
+    size_t id_column;        /* by which links and pairs may give an item too; or NO_COLUMN */
+    bool doubts_row_numbers; /* pairs will go by them, and no option says that they should */
     size_t values[MAX_OBJECTIVES];
     struct objective_columns objectives; /* those as they were typed */
     size_t *weights;                     /* the columns that have a capacity */
@@ -64,6 +65,11 @@ static inline bool is_amount(const struct header *header, size_t column) {
 
 static inline bool is_numeric(const struct header *header, size_t column) {
     return is_amount(header, column) || column == header->quantity_column;
+}
+
+/** Whether the numbers in a table of pairs could be meant as this column's cells. */
+static inline bool may_number_items(const struct header *header, size_t column) {
+    return header->doubts_row_numbers && !(header->uses[column] & ~(1U << USE_GROUP));
 }
 
 /** Empty if the column has none. */

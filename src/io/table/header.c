@@ -108,11 +108,13 @@ static void guess_name_column(struct header *header) {
     rows_close(&rows);
 }
 
-/* People fill a column of requirements with identifiers as often as with names. */
+static bool refers_to_items(const struct header *header, const struct input_options *options) {
+    return options->pairs || header->link_columns[LINK_REQUIRES] != NO_COLUMN ||
+           header->link_columns[LINK_EXCLUDES] != NO_COLUMN;
+}
+
+/* People write requirements and pairs with identifiers as often as with names. */
 static void find_id_column(struct header *header) {
-    if (header->link_columns[LINK_REQUIRES] == NO_COLUMN &&
-        header->link_columns[LINK_EXCLUDES] == NO_COLUMN)
-        return;
     size_t found = NO_COLUMN;
     for (size_t column = 0; column < header->cells.count; column++) {
         if (is_used(header, column) || !is_identifier_title(column_title(header, column)))
@@ -141,10 +143,13 @@ bool header_find(struct header *header, const struct column_request *request,
 }
 
 bool header_settle(struct header *header, struct reading *reading) {
-    if (header->name_column == NO_COLUMN && !reading->options->name_column)
+    const struct input_options *options = reading->options;
+    if (header->name_column == NO_COLUMN && !options->name_column)
         guess_name_column(header);
-    if (!reading->options->name_column)
+    if (!options->name_column && refers_to_items(header, options))
         find_id_column(header);
+    header->doubts_row_numbers =
+        options->pairs && !options->name_column && header->name_column == NO_COLUMN;
     return header_list_columns(header, &reading->arena, reading->error) &&
-           (reading->options->header == HEADER_YES || check_rows_above(header, reading));
+           (options->header == HEADER_YES || check_rows_above(header, reading));
 }

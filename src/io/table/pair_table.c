@@ -8,25 +8,51 @@
 
 enum { FIRST, SECOND, VALUE, PAIR_COLUMNS };
 
+struct item_lookup {
+    struct groups exactly, alike;
+};
+
 struct pair_reader {
     struct reading *reading;
     struct sheet sheet;
     size_t columns[PAIR_COLUMNS];
-    struct groups exactly, alike; /* the items by name */
-    struct dictionary seen;       /* the pairs, each with its line */
+    struct item_lookup by_name, by_id;
+    struct dictionary seen; /* the pairs, each with its line */
     size_t *lines, line_room;
 };
 
 #define REFUSE(reader, ...) FAIL_IN_ROW(&(reader)->sheet.row, (reader)->reading->error, __VA_ARGS__)
 
-static struct item_list items_named(const struct pair_reader *reader, const char *name) {
-    const struct groups *groups = &reader->exactly;
+static bool lookup_make(struct item_lookup *lookup, const struct names *labels,
+                        struct error *error) {
+    return labels->count == 0 || (groups_make(&lookup->exactly, labels, GROUP_EXACTLY, error) &&
+                                  groups_make(&lookup->alike, labels, GROUP_ALIKE, error));
+}
+
+static void lookup_free(struct item_lookup *lookup) {
+    groups_free(&lookup->exactly);
+    groups_free(&lookup->alike);
+}
+
+static struct item_list lookup_find(const struct item_lookup *lookup, const char *cell) {
+    const struct groups *groups = &lookup->exactly;
     if (!groups->starts)
         return (struct item_list){0};
-    uint32_t group = groups_find(groups, span_of(name));
+    uint32_t group = groups_find(groups, span_of(cell));
     if (group == NO_INDEX)
-        group = groups_find(groups = &reader->alike, span_of(name));
+        group = groups_find(groups = &lookup->alike, span_of(cell));
     return group == NO_INDEX ? (struct item_list){0} : group_items(groups, group);
+}
+
+static struct item_list items_named(const struct pair_reader *reader, const char *cell) {
+    struct item_list named = lookup_find(&reader->by_name, cell);
+    return named.count > 0 ? named : lookup_find(&reader->by_id, cell);
+}
+
+/* The item with that number, or NO_INDEX. */
+static uint32_t item_numbered(const struct input *input, const char *cell) {
+    uint32_t item = peek_count(cell) - 1;
+    return !*field_end(cell) && item < user_items(input) ? item : NO_INDEX;
 }
 
 static size_t value_column(const struct names *titles) {
@@ -45,6 +71,8 @@ static int judge_header(const struct rows *row, const void *reader) {
     }
     if (titles < PAIR_COLUMNS || *row->place.at == '#')
         return 0;
+    if (row->source->has_only_rows) /* a frame's titles may be 0, 1 and 2 */
+        return row->place.line == 1 ? IS_HEADER : 0;
     bool has_value_title = value_column(&row->cells) != NO_COLUMN;
     return numbers == 0 && (items == 0 || has_value_title) ? IS_HEADER : numbers > 0;
 }
@@ -78,26 +106,50 @@ static bool choose_columns(struct pair_reader *reader) {
     return true;
 }
 
+static bool find_by_number(const struct pair_reader *reader, const char *cell, uint32_t *item) {
+    const struct reading *reading = reader->reading;
+    const size_t *rivals = reading->rival_columns;
+    if ((*item = item_numbered(reading->input, cell)) == NO_INDEX)
+        return REFUSE(reader, "\"%.40s\" is no item: they have no names, and go from 1 to %u%s",
+                      cell, user_items(reading->input),
+                      rivals ? "; if a column identifies them, give it as --name-column" : "");
+    return !rivals || !rivals[*item] ||
+           REFUSE(reader,
+                  "\"%.40s\" could be item %u, or the item that has it in column %zu of %s; give "
+                  "--name-column %zu, or --name-column none to count the items from 1",
+                  cell, *item + 1, rivals[*item], reading->source->name, rivals[*item]);
+}
+
+static bool refuse_unknown(const struct pair_reader *reader, const char *cell) {
+    const struct reading *reading = reader->reading;
+    char hint[2 * NEAREST_SIZE];
+    struct nearest nearest = nearest_among(&reading->input->item_names, cell);
+    for (size_t item = 0; item < reading->item_ids.count; item++)
+        nearest_offer(&nearest, name_at(&reading->item_ids, item));
+    return REFUSE(reader, "\"%.40s\" is no item's name%s in %s%s", cell,
+                  reading->item_ids.count ? " or identifier" : "", reading->source->name,
+                  nearest_hint(&nearest, hint));
+}
+
 static bool find_item(const struct pair_reader *reader, const char *cell, uint32_t *item) {
-    const struct input *input = reader->reading->input;
-    struct item_list named = items_named(reader, cell);
     if (!*cell)
         return REFUSE(reader, "the pair lacks an item");
-    if (input->item_names.count == 0)
-        return (!*field_end(cell) && (*item = peek_count(cell) - 1) < user_items(input)) ||
-               REFUSE(reader, "\"%.40s\" is no item: they have no names, and go from 1 to %u", cell,
-                      user_items(input));
+    if (reader->reading->input->item_names.count == 0)
+        return find_by_number(reader, cell, item);
+    struct item_list named = items_named(reader, cell), by_id = lookup_find(&reader->by_id, cell);
+    if (named.count == 0)
+        return refuse_unknown(reader, cell);
     if (named.count > 1)
-        return REFUSE(reader, "\"%.40s\" could be item %u or item %u; give them different names",
-                      cell, named.at[0] + 1, named.at[1] + 1);
-    if (named.count == 1) {
-        *item = named.at[0];
-        return true;
-    }
-    char hint[2 * NEAREST_SIZE];
-    struct nearest nearest = nearest_among(&input->item_names, cell);
-    return REFUSE(reader, "\"%.40s\" is no item's name in %s%s", cell,
-                  reader->reading->source->name, nearest_hint(&nearest, hint));
+        return REFUSE(reader, "\"%.40s\" could be item %u or item %u; give them different %s", cell,
+                      named.at[0] + 1, named.at[1] + 1,
+                      named.at == by_id.at ? "identifiers" : "names");
+    *item = named.at[0];
+    return by_id.count != 1 || by_id.at[0] == *item ||
+           REFUSE(
+               reader,
+               "\"%.40s\" is the name of item %u and the identifier of item %u; say which column "
+               "is meant with --name-column",
+               cell, *item + 1, by_id.at[0] + 1);
 }
 
 /* A second listing may be meant to add to the first, to replace it, or to mirror it. */
@@ -176,7 +228,6 @@ static bool check_suits(const struct reading *reading) {
 
 bool read_pair_table(struct reading *reading) {
     const struct input_options *options = reading->options;
-    const struct names *names = &reading->input->item_names;
     struct pair_reader reader = {reading, .columns = {FIRST, SECOND, VALUE}};
     struct encoding encoding = {options->pairs_encoding, .option = "--pairs-encoding"};
     struct sheet_choice choice = {options->pairs_sheet, "--pairs-sheet",
@@ -184,18 +235,17 @@ bool read_pair_table(struct reading *reading) {
                                   .cancelled = options->cancelled};
     if (!options->pairs)
         return true;
-    bool ok =
-        check_suits(reading) &&
-        (names->count == 0 || (groups_make(&reader.exactly, names, GROUP_EXACTLY, reading->error) &&
-                               groups_make(&reader.alike, names, GROUP_ALIKE, reading->error))) &&
-        sheet_open(&reader.sheet, options->pairs, encoding, choice, judge_header, &reader,
-                   reading->error);
+    bool ok = check_suits(reading) &&
+              lookup_make(&reader.by_name, &reading->input->item_names, reading->error) &&
+              lookup_make(&reader.by_id, &reading->item_ids, reading->error) &&
+              sheet_open(&reader.sheet, options->pairs, encoding, choice, judge_header, &reader,
+                         reading->error);
     if (ok) {
         ok = read_rows(&reader);
         sheet_close(&reader.sheet);
     }
-    groups_free(&reader.exactly);
-    groups_free(&reader.alike);
+    lookup_free(&reader.by_name);
+    lookup_free(&reader.by_id);
     dictionary_free(&reader.seen);
     free(reader.lines);
     return ok;

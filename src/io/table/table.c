@@ -101,12 +101,38 @@ static bool check_sense(const struct item_table *table, uint32_t k) {
                 header->source->name, title, typed, typed);
 }
 
+static struct names take_texts(struct item_table *table, size_t column) {
+    struct names texts = table->cells.columns[column].texts;
+    table->cells.columns[column].texts = (struct names){0};
+    return texts;
+}
+
+/* Identifiers can have any title, so a column with no repeats may hold them. */
+static bool find_rival_columns(const struct item_table *table) {
+    struct reading *reading = table->reading;
+    uint32_t items = table->cells.items;
+    if (!NEW_IN(&reading->arena, reading->rival_columns, items))
+        return out_of_memory(reading->error);
+    for (size_t column = table->header.cells.count; column-- > 0;) {
+        const struct names *cells = &table->cells.columns[column].texts;
+        if (!may_number_items(&table->header, column) || !names_are_distinct(cells))
+            continue;
+        for (uint32_t item = 0; item < items; item++) {
+            uint32_t numbered = peek_count(name_at(cells, item)) - 1;
+            if (numbered < items && numbered != item)
+                reading->rival_columns[numbered] = column + 1;
+        }
+    }
+    return true;
+}
+
 static bool name_items(struct item_table *table, struct error *error) {
     struct input *input = table->reading->input;
     if (table->header.name_column == NO_COLUMN)
-        return true;
-    input->item_names = table->cells.columns[table->header.name_column].texts;
-    table->cells.columns[table->header.name_column].texts = (struct names){0};
+        return !table->header.doubts_row_numbers || find_rival_columns(table);
+    input->item_names = take_texts(table, table->header.name_column);
+    if (table->header.id_column != NO_COLUMN)
+        table->reading->item_ids = take_texts(table, table->header.id_column);
     bool ok = true;
     for (uint32_t i = 0; ok && i < input->indicators.count; i++) {
         char name[LABEL_TEXT_SIZE];
