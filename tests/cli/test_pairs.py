@@ -184,6 +184,9 @@ def test_bad_pairs_in_json(pair, phrase):
         "Port Mill 12.5\nDam Road -3\n",
         "Synergies\n\nA;B;Bonus\nPort;Mill;12,50\n\nDam;Road;-3,00\nTotal;;9,50\n",
         "first,second,value\n,,(EUR)\nPort,Mill,12.5\nDam,Road,-3\n",
+        "Dam,Road,-3\nitem,other,value\nPort,Mill,12.5\n",
+        "Dam,Road,value\nPort,Mill,12.5\n",
+        "first,second,2025 bonus\nPort,Mill,12.5\n",
         "value,first,second\n12.5,Port,Mill\n-3,Dam,Road\n",
         "id,first,second,value,note\n1,Port,Mill,12.5,near\n2,Dam,Road,-3,\n",
     ],
@@ -191,6 +194,12 @@ def test_bad_pairs_in_json(pair, phrase):
 def test_a_table_of_pairs(tables, pairs):
     result = solve(*tables(pairs))
     assert (result["value"], result["names"]) == (Decimal("20.5"), ["Port", "Mill"])
+
+
+@pytest.mark.parametrize("above", ["", "Dam,Road,-3\n"])
+def test_a_last_pair_with_blanks_in_its_names_is_no_header(tables, above):
+    items = ITEMS.replace("Port", "Sea port").replace("Mill", "Saw mill")
+    assert solve(*tables(above + "Sea port,Saw mill,12\n", items))["value"] == 20
 
 
 def test_items_with_no_names_go_by_number(tables):
@@ -273,6 +282,13 @@ def test_minimising_keeps_the_sign_of_pairs(tables):
         (PAIRS + "Dam,Port,\n", [":4:", "not a number"]),
         (PAIRS + "Dam,Port,1,5\n", [":4:", "4 cells"]),
         ("Dam,Port,much\nPort,Mill,1\n", [":1:", "not a number"]),
+        ("Port,Mill,5\nFoo,Bar,5k\nDam,Road,1\n", [":2:", '"Foo" is no item']),
+        ("Port,Mill,5\nFoo,Bar,much\nDam,Road,1\n", [":2:", '"Foo" is no item']),
+        ("Port,Mill,5\nDam,Port,profit\nDam,Road,1\n", [":2:", "not a number"]),
+        ("Foo,Bar,5k\nDam,Road,1\n", [":1:", '"Foo" is no item']),
+        ("Port,Mill,5k\nFoo,Bar,much\nDam,Road,1\n", [":1:", "not a number"]),
+        ("Port,Mill,5k\nitem,other,value\nDam,Road,1\n", [":1:", "not a number"]),
+        ("Port,Mill,5\nsee the appendix\n", [":2:", "1 cell"]),
         ("", ["the file is empty"]),
         ("a,b,c,d\nDam,Port,1,2\n", [":1:", 'title one "value"']),
     ],

@@ -60,6 +60,12 @@ static size_t value_column(const struct names *titles) {
     return find_title(titles, "value", SAME_ROLE, &rival);
 }
 
+/* As in 5k, -5% or #REF!. A title such as "2025 bonus" has a blank. */
+static bool is_meant_as_number(const char *cell) {
+    struct decimal number;
+    return is_formula_error(cell) || (decimal_scan(cell, &number) && !*field_end(cell));
+}
+
 /* A row that names an item is a pair, even if its value is bad. */
 static int judge_header(const struct rows *row, const void *reader) {
     size_t titles = 0, numbers = 0, items = 0;
@@ -74,7 +80,48 @@ static int judge_header(const struct rows *row, const void *reader) {
     if (row->source->has_only_rows) /* a frame's titles may be 0, 1 and 2 */
         return row->place.line == 1 ? IS_HEADER : 0;
     bool has_value_title = value_column(&row->cells) != NO_COLUMN;
-    return numbers == 0 && (items == 0 || has_value_title) ? IS_HEADER : numbers > 0;
+    bool is_like_pair = items > 0 || is_meant_as_number(row_cell(row, row_extent(row) - 1));
+    return numbers == 0 && (!is_like_pair || has_value_title) ? IS_HEADER : numbers > 0;
+}
+
+/* The column after the first two cells that are filled, if both give items; or else NO_COLUMN. */
+static size_t column_after_items(const struct pair_reader *reader, const struct names *cells) {
+    const struct input *input = reader->reading->input;
+    size_t column = 0, items = 0;
+    for (; column < cells->count && items < 2; column++) {
+        const char *cell = name_at(cells, column);
+        if (*cell && (input->item_names.count ? items_named(reader, cell).count == 0
+                                              : item_numbered(input, cell) == NO_INDEX))
+            return NO_COLUMN;
+        items += *cell != '\0';
+    }
+    return items == 2 ? column : NO_COLUMN;
+}
+
+/* The worse scores higher, so that a search finds it. */
+enum { NO_PAIR, SOUND_PAIR, PAIR_WITH_NO_NUMBER };
+
+static int judge_pair(const struct rows *row, const void *reader) {
+    size_t value = column_after_items(reader, &row->cells);
+    if (value == NO_COLUMN || value_column(&row->cells) != NO_COLUMN)
+        return NO_PAIR;
+    return is_numeral(row_cell(row, value)) ? SOUND_PAIR : PAIR_WITH_NO_NUMBER;
+}
+
+/* A bad pair, a note, or a pair parted at its blanks can pass for a header, and would be lost with
+ * the rows above it. Sorting can put a header below pairs, but only its titles can show that. */
+static void doubt_header(struct pair_reader *reader) {
+    struct sheet *sheet = &reader->sheet;
+    if (sheet->titles.count == 0 || sheet->source.has_only_rows)
+        return;
+    struct header_candidate pair = search_header(
+        (struct header_search){&sheet->source, judge_pair, reader, first_place(&sheet->source, 1),
+                               sheet->header.line, .tries_blanks = true, .cuts_long_lines = true});
+    bool is_sorted = pair.score == SOUND_PAIR && pair.delimiter == sheet->row.delimiter &&
+                     value_column(&sheet->titles) != NO_COLUMN &&
+                     column_after_items(reader, &sheet->titles) == NO_COLUMN;
+    if (pair.score > NO_PAIR && !is_sorted)
+        sheet_forget_header(sheet, pair.delimiter);
 }
 
 /* Of three titled columns, the value's is the last unless a title says otherwise. Among more, the
@@ -203,6 +250,7 @@ static bool read_rows(struct pair_reader *reader) {
     struct mark_choice mark = {reading->options->pairs_mark, "--pairs-decimal-mark"};
     if (!*next_field(sheet->source.text))
         return FAIL_AT(&sheet->source, sheet->source.text, reading->error, "the file is empty");
+    doubt_header(reader);
     if (sheet->titles.count > 0 && !choose_columns(reader))
         return false;
     const char *title = name_at(&sheet->titles, reader->columns[VALUE]);

@@ -73,6 +73,14 @@ void sheet_close(struct sheet *sheet) {
     source_free(&sheet->source);
 }
 
+void sheet_forget_header(struct sheet *sheet, char delimiter) {
+    rows_close(&sheet->row);
+    names_free(&sheet->titles);
+    sheet->header = (struct place){0};
+    rows_open(&sheet->row, &sheet->source, first_place(&sheet->source, 1), delimiter);
+    sheet->row.cuts_long_lines = sheet->row.drops_empty_cells = true;
+}
+
 void sheet_rewind(struct sheet *sheet) {
     sheet->row.next = first_place(sheet->row.source, 1);
 }

@@ -32,6 +32,9 @@ bool sheet_open(struct sheet *sheet, const char *path, struct encoding encoding,
                 struct error *error);
 void sheet_close(struct sheet *sheet);
 
+/** Reads the rows as if no header had been found, and with this delimiter. */
+void sheet_forget_header(struct sheet *sheet, char delimiter);
+
 /** The column with that title, however it is spelt; or NO_COLUMN. */
 size_t sheet_column(const struct names *titles, const char *title);
 
