@@ -217,6 +217,9 @@ static bool check_new(struct pair_reader *reader, uint32_t first, uint32_t secon
 static bool is_remark(const struct pair_reader *reader) {
     const struct rows *row = &reader->sheet.row;
     const char *first = row_cell(row, reader->columns[FIRST]);
+    if (reader->sheet.titles.count == 0 && row_extent(row) == 2) /* its empty cell was dropped */
+        return summary_label(first) == SAYS_TOTAL && items_named(reader, first).count == 0 &&
+               is_numeral(row_cell(row, 1));
     return !*row_cell(row, reader->columns[SECOND]) &&
            (*first ? summary_label(first) == SAYS_TOTAL
                    : is_unit(row_cell(row, reader->columns[VALUE])));
