@@ -80,6 +80,17 @@ def test_pair_values_are_those_of_a_quadratic_objective():
     assert read(QKP, "--minimize", "--rule", "count = 2")["value"] == 2
 
 
+@pytest.mark.parametrize("note", ["# optimum 9", "-----", "% x", "(a)", "Überprüft", "2nd\n1 2"])
+@pytest.mark.parametrize(("text", "optimum"), [(QKP, 20), (text_of("sized"), 18.5)])
+def test_a_note_may_follow_an_instance(text, optimum, note):
+    assert read(f"{text}{note}\n")["value"] == optimum
+
+
+@pytest.mark.parametrize("rest", ["\n-7 left\n", "\n.5\n", " # on the same line\n"])
+def test_other_text_after_an_instance_is_refused(rest):
+    refused(QKP.rstrip() + rest, "more than the header promises", options=("--format", "qkp"))
+
+
 def test_results_name_knapsacks_items_and_rules():
     assert read(text_of("multiple"))["knapsacks"] == [1, 2, 1]
     result = read(GAP)

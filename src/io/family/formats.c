@@ -84,11 +84,14 @@ static enum opening sukp_opening(const char *start, const struct survey *survey)
                                                                  : OPENS_OTHERWISE;
 }
 
+static bool starts_note(const struct source *source, const char *at) {
+    const char *end = decimal_scan(at, &(struct decimal){0});
+    return starts_line(source, at) && !(end && ends_field(end));
+}
+
 static void expect_end(const struct family_layout *layout, struct number_walk *walk) {
     const char *rest = walk->at;
-    walk->has_captions = layout->ends_with_notes;
-    walk_captions(walk);
-    if (*rest && walk->at == rest)
+    if (*rest && !(layout->ends_with_notes && starts_note(walk->source, rest)))
         WALK_REFUSE(walk, rest, "\"%.*s\" is more than the header promises", shown_length(rest),
                     rest);
 }
