@@ -91,6 +91,12 @@ def test_other_text_after_an_instance_is_refused(rest):
     refused(QKP.rstrip() + rest, "more than the header promises", options=("--format", "qkp"))
 
 
+def test_a_quadratic_knapsack_starts_with_a_name():
+    options = "--format", "qkp"
+    refused(QKP.removeprefix("r_4\n"), "line 1 is read as the instance's name", options=options)
+    assert read(QKP.replace("r_4", "7"), *options)["value"] == 20
+
+
 def test_results_name_knapsacks_items_and_rules():
     assert read(text_of("multiple"))["knapsacks"] == [1, 2, 1]
     result = read(GAP)

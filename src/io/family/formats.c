@@ -1,4 +1,5 @@
 /* Whole files of the knapsack family: how each layout is recognised, and its instances counted. */
+#include "core/text.h"
 #include "io/family/layouts.h"
 #include "io/format.h"
 
@@ -17,7 +18,7 @@ struct family_layout {
     enum opening (*opening)(const char *start, const struct survey *survey);
     uint32_t cases;          /* 0, or a file may count its problems, of so many instances each */
     const char *punctuation; /* among its words */
-    bool ends_with_notes;
+    bool starts_with_name, ends_with_notes;
 };
 
 /* `pattern` is one for sscanf that stores nothing but a final %n. */
@@ -136,6 +137,10 @@ static bool read_family(struct reading *reading) {
     struct family_draft draft = {.walk = walk_start(reading->source, reading->error),
                                  .maker = {.reading = reading}};
     uint32_t count = find_instance(layout, &draft, max_u32(reading->options->index, 1));
+    if (!count && layout->starts_with_name && peek_count(reading->at))
+        text_append(reading->error->message, sizeof reading->error->message,
+                    "; line %zu is read as the instance's name, so add one if it has none",
+                    source_line(reading->source, reading->at));
     if (!count || !choose_instance(reading, count))
         return false;
     reading->is_general = true;
@@ -161,7 +166,8 @@ static const struct family_layout multiple = {take_multiple, .opening = multiple
 static const struct family_layout gap = {take_gap, gap_opening, .cases = 1};
 static const struct family_layout dckp = {take_dckp, dckp_opening, .punctuation = ":=;"};
 static const struct family_layout mdmkp = {take_mdmkp, mdmkp_opening, .cases = MDMKP_CASES};
-static const struct family_layout qkp = {take_qkp, qkp_opening, .ends_with_notes = true};
+static const struct family_layout qkp = {take_qkp, qkp_opening, .starts_with_name = true,
+                                         .ends_with_notes = true};
 static const struct family_layout sukp = {take_sukp, sukp_opening, .punctuation = "="};
 
 const struct format mmkp_format = {"mmkp", fit_family, read_family, &mmkp, .yields = true};
