@@ -71,7 +71,9 @@ static const struct method *base_of(const struct method *search) {
 }
 
 static bool accepts(const struct method *search, const struct model *model, struct error *error) {
-    return !base_of(search)->accepts || base_of(search)->accepts(model, error);
+    const struct method *base = search->refines;
+    return (!base || !base->accepts || base->accepts(model, error)) &&
+           (!search->accepts || search->accepts(model, error));
 }
 
 /* `plain` is the model as a knapsack, or NULL to choose among the methods for any model. */

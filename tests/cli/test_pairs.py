@@ -303,9 +303,11 @@ def test_a_name_that_two_items_share_is_refused(tables):
     assert_refused(run("solve", *tables(items=ITEMS + "Port,1,1\n")), "item 3 or item 5")
 
 
-@pytest.mark.parametrize("method", ["classic", "tabu", "anneal", "join"])
+@pytest.mark.parametrize("method", ["classic", "tabu", "anneal", "join", "assign", "swap"])
 def test_methods_that_cannot_take_pairs_say_so(tables, method):
-    assert_refused(run("solve", *tables(), "--method", method), method, "pair values")
+    for pairs in PAIRS, "Dam,Road,1\n":  # the second's first solution meets the bound
+        done = run("solve", *tables(pairs), "--method", method)
+        assert_refused(done, method, "cannot take pair values")
 
 
 def test_what_cannot_go_with_pairs_is_refused(tables, tmp_path):

@@ -8,6 +8,11 @@
 extern const struct method grasp_method, assign_method;
 extern const struct backend assign_on_gpu;
 
+static bool accepts(const struct model *model, struct error *error) {
+    return !has_pairs(model) ||
+           FAIL(error, ERROR_INPUT, "--method assign cannot take pair values; use auto or exact");
+}
+
 static bool prepare(struct search *search, struct brake brake, struct error *error) {
     struct population_method method = {&assign_method, assign_make_plan, FASTEST(assign_iteration)};
     return population_take_over(search, &method, brake, error);
@@ -27,6 +32,7 @@ const struct method assign_method = {
     .counts_moves = true,
     .refines = &grasp_method,
     .needs = "items that each go into at most one of several knapsacks, and no other rules",
+    .accepts = accepts,
     .prepare = prepare,
     .replay = population_replay,
     .close = population_close,

@@ -8,6 +8,11 @@
 extern const struct method grasp_method, swap_method;
 extern const struct backend swap_on_gpu;
 
+static bool accepts(const struct model *model, struct error *error) {
+    return !has_pairs(model) ||
+           FAIL(error, ERROR_INPUT, "--method swap cannot take pair values; use auto or exact");
+}
+
 static bool prepare(struct search *search, struct brake brake, struct error *error) {
     struct population_method method = {&swap_method, swap_make_plan, FASTEST(swap_iteration)};
     return population_take_over(search, &method, brake, error);
@@ -27,6 +32,7 @@ const struct method swap_method = {
     .counts_moves = true,
     .refines = &grasp_method,
     .needs = "up to 128 long rules, and short ones that tie only a few items together",
+    .accepts = accepts,
     .prepare = prepare,
     .replay = population_replay,
     .close = population_close,
