@@ -99,10 +99,8 @@ def test_swap_finds_a_solution_between_tight_demands_and_capacities(tmp_path):
 
 
 def test_the_trace_of_pair_values_ends_at_the_true_value(tmp_path):
-    dice = random.Random(7)
-    pairs = [[a + 1, b + 1, dice.randint(-20, 99)] for a in range(60) for b in range(a) if b % 3]
-    row = {"capacity": 700, "weights": [dice.randint(1, 50) for _ in range(60)]}
-    model = {"format": 2, "values": [10] * 60, "constraints": [row], "pairs": pairs}
+    model = paired_model()
+    pairs = model["pairs"]
     path, trace = save(tmp_path, json.dumps(model), "model.json"), tmp_path / "trace.csv"
     result = solve(path, "--method", "flip", "--iterations", 20, "--trace", trace)
     taken = set(result["items"])
@@ -114,6 +112,36 @@ def test_the_trace_of_pair_values_ends_at_the_true_value(tmp_path):
 def test_a_method_refuses_a_model_that_lacks_its_structure(method, tmp_path):
     done = run("solve", save(tmp_path, auction(400, 90)), "--method", method)
     assert_refused(done, f"--method {method} needs", "use auto")
+
+
+def paired_model(*rules):
+    dice = random.Random(7)
+    pairs = [[a + 1, b + 1, dice.randint(-20, 99)] for a in range(60) for b in range(a) if b % 3]
+    row = {"capacity": 700, "weights": [dice.randint(1, 50) for _ in range(60)]}
+    return {"format": 2, "values": [10] * 60, "constraints": [row, *rules], "pairs": pairs}
+
+
+def test_flip_says_that_a_prerequisite_takes_a_limit(tmp_path):
+    def words(count):
+        rules = [
+            {"upper": 0, "weights": [(i == 2 * k) - (i == 2 * k + 1) for i in range(60)]}
+            for k in range(count)
+        ]
+        path = save(tmp_path, json.dumps(paired_model(*rules)), "model.json")
+        return path, "--method", "flip", "--iterations", 4
+
+    assert solve(*words(3))["method"] == "flip"
+    assert_refused(run("solve", *words(4)), "4 limits", "A prerequisite takes a limit")
+
+
+@pytest.mark.parametrize("method", ["swap", "flip"])
+def test_a_method_says_that_an_equation_has_too_large_weights(method, tmp_path):
+    dice = random.Random(9)
+    row = {item: dice.randint(10**8, 10**9) for item in range(60)}
+    total = sum(row[item] for item in range(0, 60, 2))
+    model = sparse_model("Maximize", [dice.randint(1, 99) for _ in row], [(row, f"= {total}")])
+    done = run("solve", save(tmp_path, model), "--method", method, "--iterations", 4)
+    assert_refused(done, f"--method {method} needs", "equation", "28 bits")
 
 
 def test_a_model_that_fits_no_kernel_says_that_it_runs_on_the_cores(tmp_path):

@@ -31,7 +31,9 @@ const struct method assign_method = {
     .revision = 1,
     .counts_moves = true,
     .refines = &grasp_method,
-    .needs = "items that each go into at most one of several knapsacks, and no other rules",
+    .needs = "up to 8,192 yes-or-no items that each go into at most one of 2 to 1,024 knapsacks, "
+             "with about a million such choices at most, up to 4 capacities on a knapsack, no "
+             "negative weights, and no other rules",
     .accepts = accepts,
     .prepare = prepare,
     .replay = population_replay,

@@ -26,8 +26,11 @@ const struct method flip_method = {
     .revision = 1,
     .counts_moves = true,
     .refines = &grasp_method,
-    .needs =
-        "up to 8,192 yes-or-no items, with at most 4 limits beside conflicts and prerequisites",
+    .needs = "up to 8,192 yes-or-no items and at most 4 limits beside conflicts. A prerequisite "
+             "takes a limit, unless the required item is an element: one with no gain, pairs or "
+             "conflicts of its own. An equation takes two, and its weights must add up within 28 "
+             "bits. No rule may require both an element and another item, and there is room for "
+             "16,384 elements and about 8 million conflicts or pairs",
     .prepare = prepare,
     .replay = population_replay,
     .close = population_close,

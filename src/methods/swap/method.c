@@ -31,7 +31,9 @@ const struct method swap_method = {
     .revision = 1,
     .counts_moves = true,
     .refines = &grasp_method,
-    .needs = "up to 128 long rules, and short ones that tie only a few items together",
+    .needs = "1 to 128 limits of long rules, short rules that tie only a few items together, "
+             "groups of up to 256 items, no equation whose weights add up past 28 bits, and up to "
+             "100,000 items with a relaxation that the simplex solves",
     .accepts = accepts,
     .prepare = prepare,
     .replay = population_replay,
