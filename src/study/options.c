@@ -58,6 +58,8 @@ const struct option_spec study_options[STUDY_OPTION_COUNT] = {
                       .initial = "10m"},
     [STUDY_RANKS_PER_NODE] = {"ranks-per-node", "N", TYPE_WHOLE, .help = "of the predicted cluster",
                               .initial = "1", .least = 1, .most = MOST_PREDICTED_RANKS},
+    [STUDY_SURVIVE] = {"survive", "TIME", TYPE_TEXT,
+                       .help = "predict a launch of this length that outlives lost nodes"},
 };
 
 /* An entry is a value or a range FIRST-LAST. With a `second` spec it is a pair FIRSTxSECOND. */
@@ -175,7 +177,9 @@ bool prediction_request_from(const struct option_value *own, struct prediction_r
         return FAIL(error, ERROR_INPUT, "--%s needs --mtbf", qualifier);
     if (!read_ranks(own, STUDY_PREDICT, &ranks, error) ||
         (qualifier && !read_duration(own, STUDY_MTBF, 1, &request->mtbf, error)) ||
-        !read_duration(own, STUDY_REPAIR, 0, &request->repair, error))
+        !read_duration(own, STUDY_REPAIR, 0, &request->repair, error) ||
+        (own[STUDY_SURVIVE].given &&
+         !read_duration(own, STUDY_SURVIVE, 1, &request->survive, error)))
         return false;
     list_sort(&ranks);
     for (uint32_t i = 0; i < ranks.count; i++) {

@@ -30,6 +30,7 @@ enum study_option {
     STUDY_MTBF, /* these qualify --predict */
     STUDY_REPAIR,
     STUDY_RANKS_PER_NODE,
+    STUDY_SURVIVE,
     STUDY_OPTION_COUNT
 };
 

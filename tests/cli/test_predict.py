@@ -3,6 +3,7 @@
 import csv
 import json
 import math
+import random
 import shutil
 
 import pytest
@@ -94,6 +95,49 @@ def test_a_slow_checkpoint_follows_young_and_daly(folder):
     assert float(solved["throughput"]) == pytest.approx(float(point["throughput"]), rel=1e-7)
 
 
+def simulate_survival(nodes, mtbf, repair, length):
+    """The efficiency of many launches, which work for 60 s and then save for 5 s."""
+    draw = random.Random(1).expovariate
+    kept = elapsed = 0
+    for _ in range(40000):
+        master, *others = (draw(1 / mtbf) for _ in range(nodes))
+        saved = min(master, length) // 65 * 65
+        for life in (master, *others):
+            rounds, rest = divmod(min(life, saved), 65)
+            kept += 60 * rounds + min(rest, 60)
+        elapsed += length if master > length else master + repair
+    return kept / (nodes * elapsed)
+
+
+@pytest.mark.parametrize(("nodes", "length"), [(16, 650), (16, 6500), (2, 6500), (16, 650000)])
+def test_a_surviving_launch_agrees_with_a_simulation(folder, nodes, length):
+    make_ideal(folder, 0, 5)
+    cluster = ("--mtbf", 5000, "--repair", 600, "--ranks-per-node", 32)
+    point = predict(folder, 32 * nodes, *cluster, "--survive", length)[1][0]
+    simulated = simulate_survival(nodes, 5000, 600, length)
+    assert float(point["efficiency"]) == pytest.approx(simulated, rel=0.01)
+
+
+def test_a_surviving_launch_saves_only_for_the_loss_of_rank_0(folder):
+    make_ideal(folder, 0, 5)
+    plain = predict(folder, 10000, "--mtbf", "30d")[1][0]
+    done, (point,) = predict(folder, 10000, "--mtbf", "30d", "--survive", "1d")
+    for text in (done.stdout, (folder / "report.html").read_text()):
+        assert "a launch lasts 24 hours" in text
+    assert plain["survive_seconds"] == "" and float(point["survive_seconds"]) == 86400
+    young = math.sqrt(2 * 5 * 30 * 86400)
+    assert float(point["best_interval_seconds"]) == pytest.approx(young, rel=0.15)
+    both = run_json("model", folder / "cluster.san", "--sweep", "survive=0,86400")["sweep"]
+    solved = [float(each["results"]["throughput"]) for each in both]
+    assert solved == pytest.approx([float(plain["throughput"]), float(point["throughput"])])
+
+
+def test_a_job_on_one_node_has_nothing_to_survive(folder):
+    cluster = ("1,64", "--mtbf", "1h", "--ranks-per-node", 64)
+    plain, surviving = (predict(folder, *cluster, *more)[1] for more in ((), ("--survive", "1h")))
+    assert [point["throughput"] for point in plain] == [point["throughput"] for point in surviving]
+
+
 def slow_down(folder, ranks, efficiency):
     make_ideal(folder, 0, 0.001)
     seconds = {
@@ -164,6 +208,8 @@ def test_the_example_is_down_for_its_repairs():
         (("--predict", "64", "--mtbf", "30x"), "such as 90s"),
         (("--predict", "64", "--mtbf", "0"), "such as 90s"),
         (("--predict", "64", "--repair", "1m"), "--repair needs --mtbf"),
+        (("--predict", "64", "--survive", "1d"), "--survive needs --mtbf"),
+        (("--predict", "64", "--mtbf", "1d", "--survive", "0"), "--survive needs a time"),
         (("--predict", "64", "--repeats", "3"), "runs nothing"),
         (("--mtbf", "1d"), "--mtbf needs --predict"),
     ],

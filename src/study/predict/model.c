@@ -47,6 +47,8 @@ static void write_inputs(FILE *file, const struct study *study,
     write_value(file, "ranks_per_node", request->ranks_per_node, "which fail together");
     write_value(file, "mtbf", fails ? request->mtbf : 1e30, "mean time to failure of one node");
     write_value(file, "repair", request->repair, "until the job is launched again");
+    write_value(file, "survive", request->survive,
+                "how long a launch lasts that outlives nodes; 0 if it does not");
     write_value(file, "interval", calibration->interval, "between checkpoints");
     fprintf(file, "\n  // Measured on %u to %u ranks.\n", calibration->fewest_ranks,
             calibration->most_ranks);

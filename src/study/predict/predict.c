@@ -40,7 +40,7 @@ static bool solve_at(const struct model_solver *solver, double interval, double 
 }
 
 /* A golden-section search over the interval's logarithm. Checkpoints that come faster than ranges
- * end save nothing more, and ones rarer than the job's failures are seldom reached. */
+ * end save nothing more, and ones rarer than the job's launches are seldom reached. */
 static bool find_best_interval(const struct model_solver *solver, double shortest, double longest,
                                double mtbf, struct predicted_point *point) {
     double ratio = (3 - sqrt(5)) / 2, near = log(shortest), far = log(longest);
@@ -68,6 +68,13 @@ static bool find_best_interval(const struct model_solver *solver, double shortes
     return true;
 }
 
+/* About how long the job runs before it is launched again. */
+static double launch_seconds(const struct prediction_request *request, uint32_t ranks) {
+    if (request->survive > 0)
+        return fmin(request->mtbf, request->survive);
+    return request->mtbf / fmax((double)ranks / request->ranks_per_node, 1);
+}
+
 static bool predict_point(const struct model_solver *solver, const struct predictions *predictions,
                           const struct calibration *calibration, struct predicted_point *point) {
     const struct prediction_request *request = &predictions->request;
@@ -86,10 +93,10 @@ static bool predict_point(const struct model_solver *solver, const struct predic
         .master_busy = usual[RESULT_MASTER_BUSY],
         .best_interval = isinf(request->mtbf) ? (double)NAN : interval,
         .best_throughput = isinf(request->mtbf) ? (double)NAN : usual[RESULT_THROUGHPUT]};
-    double nodes = fmax((double)solver->ranks / request->ranks_per_node, 1);
     return isinf(request->mtbf) ||
            find_best_interval(solver, fmin(usual[RESULT_RANGE_SECONDS], interval),
-                              fmax(request->mtbf / nodes, interval), request->mtbf, point);
+                              fmax(launch_seconds(request, solver->ranks), interval), request->mtbf,
+                              point);
 }
 
 /* Finds the fewest ranks on which the model misses the study's own efficiency, or UINT32_MAX. */

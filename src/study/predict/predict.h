@@ -20,6 +20,7 @@ struct prediction_request {
     uint32_t count;                       /* 0 asks for none */
     uint32_t ranks_per_node;
     double mtbf, repair; /* of one node, in seconds; INFINITY if nodes never fail */
+    double survive;      /* seconds that a launch lasts; 0 if any lost node ends it */
 };
 
 /** What the runs of some settings that differ only in their ranks say about the scheduler. */

@@ -62,6 +62,7 @@ static void put_point(struct csv_row *row, const void *content, size_t index) {
     put_real(row, "undisturbed_throughput", point->undisturbed);
     put_real(row, "measured_throughput", point->measured);
     put_text(row, "withheld", point->withheld ? prediction->contradiction : "");
+    put_real(row, "survive_seconds", request->survive > 0 ? request->survive : (double)NAN);
 }
 
 bool predictions_save(const char *folder, struct predictions *predictions,
@@ -146,6 +147,9 @@ static void describe_cluster(FILE *file, const struct prediction_request *reques
                 "each node has %u rank%s and fails every %.4g days; a restart takes %.4g minutes",
                 request->ranks_per_node, plural(request->ranks_per_node), request->mtbf / 86400,
                 request->repair / 60);
+    if (request->survive > 0)
+        fprintf(file, "; a launch lasts %.4g hours, and outlives any node but rank 0's",
+                request->survive / 3600);
 }
 
 /* The texts are ours, and need no escaping. */
@@ -179,11 +183,11 @@ void predictions_write_section(struct page *page, const struct predictions *pred
           "scheduler in a long run, where ",
           page->body);
     describe_cluster(page->body, &predictions->request);
-    fputs(
-        ". A lost node restarts the job from its checkpoint. The model knows only the network and "
-        "the disk that the study used. Edit its <code>.san</code> file, and solve it with "
-        "<code>mochila model</code>.</p>\n",
-        page->body);
+    fprintf(page->body,
+            ". %s restarts the job from its checkpoint. The model knows only the network and "
+            "the disk that the study used. Edit its <code>.san</code> file, and solve it with "
+            "<code>mochila model</code>.</p>\n",
+            predictions->request.survive > 0 ? "The loss of that node" : "A lost node");
     list_contradictions(page->body, predictions, "<p><b>", "</b></p>\n");
     if (predictions->request.count > 1)
         plot_throughput(page, predictions);
