@@ -151,7 +151,9 @@ static void release(struct plain_assign *plain, const struct trial *trial,
     }
     for (uint32_t job = 0; job < plain->jobs; job++) {
         plain->holders[job][0] = trial->value == NO_SOLUTION ? NOWHERE : trial->choices[job];
-        plain->takes_part[job] = is_emptied[plain->holders[job][0]];
+        bool is_left_out = trial->value != NO_SOLUTION && plain->holders[job][0] == NOWHERE &&
+                           scramble(salt, job) >> 24 < tactics.left_out;
+        plain->takes_part[job] = is_emptied[plain->holders[job][0]] && !is_left_out;
         plain->holder_counts[job] = !plain->takes_part[job];
         plain->penalties[job] = tactics.first_penalty;
         float luck = scrambled_fraction(~salt, job);

@@ -6,7 +6,7 @@
 
 #include "methods/assign/exchange.h"
 
-enum assign_setting { FIRST_PENALTY, JOB_STEP, GROWTH, LOCAL_GROWTH, PART, SWEEPS, NOISE };
+enum assign_setting { FIRST_PENALTY, JOB_STEP, GROWTH, LOCAL_GROWTH, PART, SWEEPS, NOISE, LEFT_OUT };
 
 enum { FEWEST_KNAPSACKS = 3, MOST_CLASHES = 6 };
 
@@ -15,6 +15,7 @@ struct assign_tactics {
     float first_penalty, step;  /* the latter of a price, in penalties */
     float growth, local_growth; /* of a penalty in a sweep; the second while its job is unsettled */
     float noise;
+    uint32_t left_out; /* 256ths of the jobs that are NOWHERE stay there, to vary the candidates */
 };
 
 SHARED_INLINE struct assign_tactics assign_tactics(const struct trial *trial, bool is_whole) {
@@ -33,6 +34,7 @@ SHARED_INLINE struct assign_tactics assign_tactics(const struct trial *trial, bo
     tactics.local_growth =
         tactics.growth + setting_between(trial, LOCAL_GROWTH, 0.1F, 40) / (float)tactics.sweeps;
     tactics.noise = setting_between(trial, NOISE, 0.002F, 1);
+    tactics.left_out = max_u32(setting_byte(trial, LEFT_OUT), 160) * 2 - 320;
     return tactics;
 }
 
@@ -58,8 +60,9 @@ SHARED_INLINE void release_jobs(const struct assignment *state, const uint16_t *
     const struct assign_scratch *scratch = &state->scratch;
     FOR_LANES (job, 0, state->width) {
         uint32_t choice = choices && job < state->jobs ? choices[job] : (uint32_t)NOWHERE;
-        bool stays =
-            job >= state->jobs || (choice != NOWHERE && scratch->room[choice * state->rows] < 0);
+        bool stays = job >= state->jobs ||
+                     (choice != NOWHERE ? scratch->room[choice * state->rows] < 0
+                                        : choices && scramble(~salt, job) >> 24 < tactics->left_out);
         float luck = scrambled_fraction(salt, job);
         scratch->holders[job] = stays ? with_holder(0, choice) : 0;
         scratch->penalties[job] = stays ? 0 : tactics->first_penalty;
