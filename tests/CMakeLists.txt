@@ -24,6 +24,23 @@ target_sources(test_lp_memory PRIVATE support/failing_new.cpp)
 target_link_options(test_rounds_threads PRIVATE
                     LINKER:--wrap=method_recipe,--wrap=piece_code,--wrap=gpu_list,--wrap=gpu_free_memory)
 
+# Whole jobs on a virtual clock. The sanitizers cannot follow its threads.
+if(NOT MOCHILA_SANITIZE)
+  file(GLOB simulation_sources CONFIGURE_DEPENDS simulation/*.c)
+  add_executable(simulate ${simulation_sources})
+  set_target_properties(simulate PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_libraries(simulate PRIVATE support)
+  set(replaced clock_gettime nanosleep setpriority pthread_create pthread_join pthread_self
+      pthread_mutex_lock pthread_mutex_unlock pthread_cond_wait pthread_cond_timedwait
+      pthread_cond_signal pthread_cond_broadcast pthread_cond_init pthread_cond_destroy
+      core_share_open core_share_borrow core_share_divide core_share_close core_share_pin
+      core_share_is_near usable_cpus usable_memory gpu_list gpu_free_memory
+      method_recipe prepare_recipe method_search piece_code)
+  list(TRANSFORM replaced PREPEND LINKER:--wrap=)
+  target_link_options(simulate PRIVATE ${replaced})
+  add_test(NAME simulation.faults COMMAND simulate 1 1500)
+endif()
+
 set(environment MOCHILA=$<TARGET_FILE:mochila> MOCHILA_SANITIZE=${MOCHILA_SANITIZE})
 if(WITH_MPI)
   list(APPEND environment MPIEXEC=${MPIEXEC_EXECUTABLE})

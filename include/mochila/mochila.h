@@ -135,7 +135,7 @@ MOCHILA_API void mochila_options_set_canceller(mochila_options *options,
 
 /** Makes every solve that obeys it, now or later, give its best result so far, and every reading
  * fail. It is async-signal-safe, and works on any rank. `urgent` says that the process is about to
- * be killed, so ranks that may be abandoned are given less time. */
+ * be killed, so ranks that do not answer at once are not awaited. */
 MOCHILA_API void mochila_cancel(mochila_canceller *canceller, int urgent);
 
 /* Instances. */
@@ -422,7 +422,8 @@ typedef enum mochila_stop {
     MOCHILA_STOP_TARGET = 3,
     MOCHILA_STOP_CANCELLED = 4,
     MOCHILA_STOP_MEMORY = 5,
-    MOCHILA_STOP_GAP = 6
+    MOCHILA_STOP_GAP = 6,
+    MOCHILA_STOP_GPU = 7 /* under the backend cuda, the last card has failed */
 } mochila_stop;
 
 MOCHILA_API mochila_stop mochila_result_stop(const mochila_result *result);
@@ -431,6 +432,7 @@ typedef struct mochila_rank {
     const char *host, *backend, *device; /* all NULL if it never answered; the last with no GPU */
     size_t threads;
     uint64_t iterations;
+    int lost; /* it died or fell silent, and the others did its work */
 } mochila_rank;
 
 typedef struct mochila_setting {

@@ -12,7 +12,10 @@
  * MPI_THREAD_FUNNELED or more, and only the calling thread uses it, on a copy of `ranks`.
  *
  * Rank 0 gives the instance, runs the callbacks and gets the result; the other ranks may give NULL,
- * and get NULL. Every rank gives the same options, and gets the same status and message. */
+ * and get NULL. Every rank gives the same options, and gets the same status and message.
+ *
+ * The others go on without a rank that dies or freezes, and mochila_result_run marks it as `lost`.
+ * One that wakes too late, or has lost rank 0, gets MOCHILA_ERROR_RUN. */
 MOCHILA_API mochila_status mochila_solve_mpi(MPI_Comm ranks, const mochila_instance *instance,
                                              const mochila_options *options,
                                              mochila_result **result, mochila_error *error);
@@ -29,18 +32,15 @@ MOCHILA_API mochila_status mochila_grasp_solve_mpi(MPI_Comm ranks, const mochila
                                                    mochila_error *error);
 
 /** Collective. Ranks for any number of calls of the functions that end in _solve_on, one at a time,
- * on a copy of `communicator`.
- *
- * With `may_abandon`, a solve that has stopped gives up on ranks that stay silent, and rank 0 still
- * gets its result. That is for a process that then ends: see mochila_ranks_abandoned. */
-MOCHILA_API mochila_status mochila_ranks_create(MPI_Comm communicator, int may_abandon,
-                                                mochila_ranks **ranks, mochila_error *error);
+ * on a copy of `communicator`. */
+MOCHILA_API mochila_status mochila_ranks_create(MPI_Comm communicator, mochila_ranks **ranks,
+                                                mochila_error *error);
 
-/** Whether this rank has given up on others. It must then exit without MPI_Finalize, or any other
- * collective call, as those would wait for them. */
-MOCHILA_API int mochila_ranks_abandoned(const mochila_ranks *ranks);
+/** On rank 0: whether that rank has been lost, by any call so far. */
+MOCHILA_API int mochila_ranks_lost(const mochila_ranks *ranks, size_t rank);
 
-/** Collective, unless ranks were abandoned. */
-MOCHILA_API void mochila_ranks_free(mochila_ranks *ranks);
+/** Collective. Returns 1 if any rank has been lost, and otherwise 0. After a loss this rank must
+ * end without MPI_Finalize, or any other collective call, as those would wait for the lost one. */
+MOCHILA_API int mochila_ranks_free(mochila_ranks *ranks);
 
 #endif

@@ -21,7 +21,7 @@ from ._showing import Section, as_html, as_text
 Status: TypeAlias = Literal["optimal", "feasible", "infeasible", "unknown"]
 
 STATUSES: tuple[Status, ...] = ("unknown", "feasible", "optimal", "infeasible")
-STOPS = ("proof", "iterations", "time", "target", "signal", "memory", "gap")
+STOPS = ("proof", "iterations", "time", "target", "signal", "memory", "gap", "gpu")
 JSON_FORMAT, HTML_FORMAT = 2, 5
 
 

@@ -25,6 +25,7 @@ STOPS = {
     "target": "GapLimit",
     "memory": "MemoryLimit",
     "signal": "Interrupted",
+    "gpu": "Interrupted",
 }
 
 

@@ -16,7 +16,7 @@ static PyObject *create_ranks(PyObject *module, PyObject *arguments) {
     PyThreadState *thread = PyEval_SaveThread();
     MPI_Initialized(&is_started);
     if (is_started)
-        mochila_ranks_create(MPI_Comm_f2c(handle), false, &ranks, &error);
+        mochila_ranks_create(MPI_Comm_f2c(handle), &ranks, &error);
     PyEval_RestoreThread(thread);
     return ranks ? PyCapsule_New(ranks, RANKS, NULL) : PyUnicode_FromString(error.message);
 }

@@ -3,6 +3,7 @@
 #include "core/arrays.h"
 #include "core/check.h"
 #include "core/indicators.h"
+#include "session/losses.h"
 
 static void *duplicate(const void *bytes, size_t size) {
     void *copy = malloc(size + 1);
@@ -36,9 +37,12 @@ static bool describe_run(mochila_result *kept, struct error *error) {
     for (uint32_t i = 0; i < result->rank_count; i++) {
         const struct rank_summary *rank = &result->ranks[i];
         if (*rank->host || rank->threads)
-            ranks[i] = (mochila_rank){rank->host, backend_names[rank->backend],
+            ranks[i] = (mochila_rank){rank->host,
+                                      backend_names[rank->backend],
                                       rank->backend == BACKEND_CUDA ? rank->gpu.name : NULL,
-                                      rank->threads, rank->iterations};
+                                      rank->threads,
+                                      rank->iterations,
+                                      rank->is_lost};
     }
     kept->run = (mochila_run){.method = result->method,
                               .revision = result->revision,
@@ -91,6 +95,13 @@ bool keep_result(mochila_result **kept, const struct result *result,
            ((own->ranks && own->totals) || out_of_memory(error)) && describe_run(answer, error) &&
            (result->status != STATUS_INFEASIBLE ||
             name_conflict(input, &result->conflict, &answer->conflict_names, error));
+}
+
+void update_lost_ranks(mochila_result *kept, const struct comm *comm) {
+    mochila_rank *ranks = (mochila_rank *)kept->run.ranks;
+    mark_lost_ranks(comm, kept->result.ranks);
+    for (uint32_t rank = 0; rank < kept->result.rank_count; rank++)
+        ranks[rank].lost = kept->result.ranks[rank].is_lost;
 }
 
 static bool list_first(struct result *result, struct error *error) {

@@ -11,3 +11,6 @@ bool keep_result(mochila_result **kept, const struct result *result,
 
 /** If its what-ifs have come upon a better solution, that becomes its own. */
 bool take_better_base(mochila_result *kept, const struct input *input, struct error *error);
+
+/** Adds those that were lost after it was kept. */
+void update_lost_ranks(mochila_result *kept, const struct comm *comm);

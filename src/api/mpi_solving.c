@@ -3,6 +3,7 @@
 #include "comm/attach.h"
 #include "mochila/mochila_mpi.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,7 +19,7 @@ static bool versions_agree(struct error *error) {
                 MOCHILA_VERSION, mochila_version());
 }
 
-mochila_status mochila_ranks_create(MPI_Comm communicator, int may_abandon, mochila_ranks **ranks,
+mochila_status mochila_ranks_create(MPI_Comm communicator, mochila_ranks **ranks,
                                     mochila_error *error) {
     struct error fault;
     struct comm comm;
@@ -30,7 +31,7 @@ mochila_status mochila_ranks_create(MPI_Comm communicator, int may_abandon, moch
     struct attached_ranks *made = malloc(sizeof *made);
     bool ok = comm_agree(&comm, REQUIRE(ranks, &fault) && (made || out_of_memory(&fault)), &fault);
     if (ok) {
-        *made = (struct attached_ranks){{&made->comm, may_abandon}, comm};
+        *made = (struct attached_ranks){{&made->comm}, comm};
         *ranks = &made->ranks;
     } else {
         comm_close(&comm);
@@ -39,14 +40,21 @@ mochila_status mochila_ranks_create(MPI_Comm communicator, int may_abandon, moch
     return api_status(ok, &fault, error);
 }
 
-int mochila_ranks_abandoned(const mochila_ranks *ranks) {
-    return ranks && !ranks->comm->transport;
+int mochila_ranks_lost(const mochila_ranks *ranks, size_t rank) {
+    return ranks && rank < ranks->comm->size && comm_presence(ranks->comm, (uint32_t)rank) == LOST;
 }
 
-void mochila_ranks_free(mochila_ranks *ranks) {
-    if (ranks)
-        comm_close(ranks->comm);
+/* It follows a call at once, and so has that call's patience. */
+static int free_after_call(mochila_ranks *ranks) {
+    bool has_lost = ranks && comm_close(ranks->comm) >= ENDED_WITH_LOSSES;
     free(ranks);
+    return has_lost;
+}
+
+int mochila_ranks_free(mochila_ranks *ranks) {
+    if (ranks && !network_has_lost(ranks->comm->network))
+        comm_allow_silence(ranks->comm, INFINITY);
+    return free_after_call(ranks);
 }
 
 mochila_status mochila_solve_mpi(MPI_Comm ranks, const mochila_instance *instance,
@@ -55,10 +63,10 @@ mochila_status mochila_solve_mpi(MPI_Comm ranks, const mochila_instance *instanc
     mochila_ranks *copy;
     if (result)
         *result = NULL;
-    mochila_status status = mochila_ranks_create(ranks, false, &copy, error);
+    mochila_status status = mochila_ranks_create(ranks, &copy, error);
     if (status == MOCHILA_OK)
         status = mochila_solve_on(copy, instance, options, result, error);
-    mochila_ranks_free(copy);
+    free_after_call(copy);
     return status;
 }
 
@@ -67,10 +75,10 @@ mochila_status mochila_pareto_solve_mpi(MPI_Comm ranks, const mochila_pareto *pr
     mochila_ranks *copy;
     if (front)
         *front = NULL;
-    mochila_status status = mochila_ranks_create(ranks, false, &copy, error);
+    mochila_status status = mochila_ranks_create(ranks, &copy, error);
     if (status == MOCHILA_OK)
         status = mochila_pareto_solve_on(copy, problem, front, error);
-    mochila_ranks_free(copy);
+    free_after_call(copy);
     return status;
 }
 
@@ -80,9 +88,9 @@ mochila_status mochila_grasp_solve_mpi(MPI_Comm ranks, const mochila_grasp *prob
     mochila_ranks *copy;
     if (result)
         *result = (mochila_grasp_result){MOCHILA_NO_VALUE, .best_iteration = MOCHILA_NO_ITERATION};
-    mochila_status status = mochila_ranks_create(ranks, false, &copy, error);
+    mochila_status status = mochila_ranks_create(ranks, &copy, error);
     if (status == MOCHILA_OK)
         status = mochila_grasp_solve_on(copy, problem, options, solution, result, error);
-    mochila_ranks_free(copy);
+    free_after_call(copy);
     return status;
 }

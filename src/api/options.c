@@ -140,11 +140,11 @@ bool open_session(struct session *session, const mochila_ranks *ranks, struct co
     struct session_options wishes = session_options_from(options->values);
     wishes.canceller = options->canceller;
     wishes.warnings = warnings_of(options);
-    wishes.may_abandon = ranks && ranks->may_abandon;
     wishes.on_progress = options->on_progress;
     wishes.progress_context = options->progress_context;
     *alone = comm_alone();
     session_open(session, ranks ? ranks->comm : alone, wishes);
+    comm_allow_silence(session->comm, INFINITY); /* the ranks may come at any time */
     return check_options(options->values, error);
 }
 

@@ -5,5 +5,4 @@
 
 struct mochila_ranks {
     struct comm *comm;
-    bool may_abandon;
 };

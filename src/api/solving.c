@@ -5,6 +5,7 @@
 #include "core/indicators.h"
 #include "master/solve.h"
 #include "presolve/finish.h"
+#include "session/losses.h"
 #include "whatif/whatif.h"
 
 #include <stdlib.h>
@@ -91,6 +92,7 @@ static bool announce(struct solve_call *run, struct error *error) {
     const mochila_options *options = run->options;
     if (run->result->what_ifs.was_interrupted)
         run->result->result.stop = STOP_SIGNAL;
+    update_lost_ranks(run->result, run->session.comm);
     run->result->run.read_seconds = run->read_seconds;
     run->result->run.what_if_seconds = run->result->what_ifs.seconds;
     run->result->run.total_seconds = clock_seconds() - run->start;
@@ -131,7 +133,7 @@ static mochila_progress last_progress(const mochila_result *result) {
 /* Collective. Whatever has failed by then, the result is not kept from the caller's callback. */
 static bool answer_questions(struct solve_call *run, bool ok, struct error *error) {
     struct comm *comm = run->session.comm;
-    bool asks = ok && run->has_questions_left && (comm->size == 1 || comm->transport);
+    bool asks = ok && run->has_questions_left;
     comm_broadcast(comm, &asks, sizeof asks);
     run->request.time_limit = run->time_limit;
     if (asks)
@@ -164,6 +166,9 @@ mochila_status mochila_solve_on(mochila_ranks *ranks, const mochila_instance *in
          solve(session, run.model, &run.request, deliver, &fault);
     session_close(session);
     ok = answer_questions(&run, ok, &fault);
+    if (ok && run.result)
+        update_lost_ranks(run.result, session->comm);
+    warn_of_lost_ranks(session->comm, &session->options.warnings);
     free(run.questions.sweep.rows);
     comm_close(&alone);
     selection_free(&run.incumbent);

@@ -4,9 +4,13 @@
 #include "comm/launcher.h"
 #include "io/temporary.h"
 #include "mochila/version.h"
+#include "session/losses.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+/* MPI_Finalize never returns if a rank dies just then. */
+enum { LEAVING_SECONDS = 8, RANKS_LEAVING_PER_SECOND = 50 };
 
 static bool asks_about_program(const struct arguments *arguments) {
     return arguments->options[OPTION_HELP].given || arguments->options[OPTION_VERSION].given;
@@ -34,6 +38,20 @@ static bool dispatch(const struct arguments *arguments, struct comm *comm, struc
     return finish_output(error);
 }
 
+/* The launcher takes the job's status from any rank, so those that were left behind give 0. */
+static int leave_job(struct comm *comm, int status, const struct error *error) {
+    if (!comm->network)
+        return status;
+    bool was_lost = comm_presence(comm, comm->rank) == LOST;
+    enum ending ending = comm_close(comm);
+    if (ending == ENDED_WITHOUT_MASTER && status != 0 && comm->node_rank <= 1)
+        print_notice(error->message, "error");
+    status = was_lost && ending != ENDED_WITHOUT_MASTER ? 0 : status;
+    exit_within(LEAVING_SECONDS + comm->size / RANKS_LEAVING_PER_SECOND, status);
+    comm_leave_job(comm, ending, status);
+    return status;
+}
+
 int main(int count, char **words) {
     struct comm comm = comm_alone();
     struct error error = {0};
@@ -49,7 +67,8 @@ int main(int count, char **words) {
     /* Before MPI ends: a launcher kills every rank as soon as one exits with a failure. */
     if (!ok && comm.rank == MASTER && error.kind != ERROR_NO_SOLUTION)
         print_notice(error.message, "error");
+    struct warnings warnings = warnings_for(&arguments);
+    warn_of_lost_ranks(&comm, &warnings);
     arguments_free(&arguments);
-    comm_close(&comm);
-    return ok ? 0 : (int)error.kind;
+    return leave_job(&comm, ok ? 0 : (int)error.kind, &error);
 }

@@ -104,8 +104,8 @@ static bool run_pareto(const struct arguments *arguments, struct comm *comm, str
     if (ok) {
         mochila_options_on_progress(mochila_pareto_options(run.problem), observe, &run.display);
         catch_stop_signals();
-        ok = mochila_pareto_solve_on(&(mochila_ranks){comm, .may_abandon = true}, run.problem,
-                                     &run.front, &error->as_public) == MOCHILA_OK;
+        ok = mochila_pareto_solve_on(&(mochila_ranks){comm}, run.problem, &run.front,
+                                     &error->as_public) == MOCHILA_OK;
         display_clear_bar();
         ok = ok && comm_agree(comm, comm->rank != MASTER || deliver(&run, error), error);
     }

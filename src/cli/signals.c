@@ -14,7 +14,7 @@ static const double POLL_SECONDS = 0.05;
 enum { PATIENCE_SECONDS = 1, MESSAGE_SIZE = 128 };
 
 static _Atomic(mochila_canceller *) canceller; /* never freed, as a signal may come at any time */
-static atomic_int last_signal, reading_depth;
+static atomic_int last_signal, reading_depth, last_status;
 static atomic_bool is_launched, is_reported, is_stopping, is_ending;
 
 /* It is called from handlers, and so uses no stdio. */
@@ -82,12 +82,13 @@ static void exit_if_signalled(struct comm *comm) {
     bool signalled = atomic_load(&last_signal) != 0;
     if (signalled)
         describe_signal(error.message);
-    if (comm_agree(comm, !signalled, &error))
+    if (comm_agree(comm, !signalled, &error) || comm_is_cut_off(comm))
         return;
     if (!atomic_exchange(&is_reported, true) && comm->rank == MASTER)
         print_notice(error.message, "error");
     alarm(PATIENCE_SECONDS);
-    comm_close(comm);
+    if (comm->network)
+        comm_leave_job(comm, comm_close(comm), ERROR_RUN);
     exit_now(0);
 }
 
@@ -123,6 +124,7 @@ bool run_on_master(struct comm *comm, master_work *work, void *context, struct e
             doorbell_wait(&job.bell, POLL_SECONDS);
         done = !started || atomic_load(&job.done);
         comm_broadcast(comm, &done, sizeof done);
+        done |= comm_is_cut_off(comm);
         exit_if_signalled(comm);
     }
     if (started)
@@ -149,6 +151,18 @@ void catch_stop_signals(void) {
     catch_signal(SIGINT, note_signal, (int)SA_RESETHAND);
     if (atomic_load(&is_launched))
         alarm(0);
+}
+
+static void exit_with_status(int number) {
+    (void)number;
+    _exit(atomic_load(&last_status));
+}
+
+void exit_within(unsigned seconds, int status) {
+    fflush(NULL);
+    atomic_store(&last_status, status);
+    catch_signal(SIGALRM, exit_with_status, 0);
+    alarm(seconds);
 }
 
 bool was_signalled(bool to_end) {

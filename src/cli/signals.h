@@ -32,3 +32,6 @@ bool was_signalled(bool to_end);
 
 /** What the signals set. */
 mochila_canceller *signal_canceller(void);
+
+/** Has the process exit with that status if it is still there after so long. */
+void exit_within(unsigned seconds, int status);

@@ -93,8 +93,10 @@ static mochila_status deliver(const mochila_result *result, void *context, mochi
     return saved ? MOCHILA_OK : (*failure = error.as_public).status;
 }
 
-static bool found_solution(const mochila_result *result, struct error *error) {
+static bool has_succeeded(const mochila_result *result, struct error *error) {
     mochila_outcome outcome = mochila_result_outcome(result);
+    if (mochila_result_stop(result) == MOCHILA_STOP_GPU)
+        return FAIL(error, ERROR_RUN, "no GPU is left, so the result is only the best so far");
     return outcome == MOCHILA_FEASIBLE || outcome == MOCHILA_OPTIMAL ||
            FAIL(error, ERROR_NO_SOLUTION, "no solution");
 }
@@ -108,9 +110,9 @@ static bool run_solve(const struct arguments *arguments, struct comm *comm, stru
         mochila_options_on_progress(run.options, display_progress, &run.display);
         mochila_options_on_result(run.options, deliver, &run);
         catch_stop_signals();
-        ok = mochila_solve_on(&(mochila_ranks){comm, .may_abandon = true}, run.instance,
-                              run.options, &result, &error->as_public) == MOCHILA_OK &&
-             comm_agree(comm, comm->rank != MASTER || found_solution(result, error), error);
+        ok = mochila_solve_on(&(mochila_ranks){comm}, run.instance, run.options, &result,
+                              &error->as_public) == MOCHILA_OK &&
+             comm_agree(comm, comm->rank != MASTER || has_succeeded(result, error), error);
     }
     display_finish(&run.display, &(struct error){0});
     mochila_result_free(result);

@@ -1,89 +1,81 @@
 #include "comm/comm.h"
 
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 struct comm comm_alone(void) {
     return (struct comm){.size = 1, .node_size = 1};
 }
 
-void comm_close(struct comm *comm) {
-    if (comm->transport)
-        comm->transport->close(comm->link);
-    comm->transport = NULL;
-    for (struct message *message; (message = comm_receive(comm)) != NULL;)
-        free(message);
+static void find_node_members(struct comm *comm) {
+    uint32_t node = comm_node_of(comm, comm->rank), count = 0;
+    for (uint32_t rank = 0; rank < comm->size; rank++)
+        count += comm_node_of(comm, rank) == node;
+    comm->node_members = or_abort(calloc(count, sizeof *comm->node_members));
+    comm->node_exchange.heard = or_abort(calloc(count, sizeof(bool)));
+    for (uint32_t rank = 0; rank < comm->size; rank++) {
+        if (rank == comm->rank)
+            comm->node_rank = comm->node_size;
+        if (comm_node_of(comm, rank) == node)
+            comm->node_members[comm->node_size++] = rank_in_job(comm, rank);
+    }
 }
 
-void comm_abandon(struct comm *comm) {
-    if (comm->transport)
-        comm->transport->abandon(comm->link);
-    comm->transport = NULL;
-    comm->link = NULL;
-    comm->node_rank = 0;
-    comm->node_size = 1;
+struct comm comm_of_network(struct network *network) {
+    const struct roster *roster = network_roster(network);
+    struct comm comm = {roster->rank, roster->size, .network = network};
+    find_node_members(&comm);
+    return comm;
+}
+
+struct comm comm_part(const struct comm *world, const bool *members, uint32_t number) {
+    if (!world->network)
+        return comm_alone();
+    struct comm part = {.network = world->network,
+                        .members = or_abort(calloc(world->size, sizeof *part.members)),
+                        .places = or_abort(calloc(world->size, sizeof *part.places)),
+                        .call = (uint64_t)number << 32,
+                        .node_exchange.call = (uint64_t)number << 32};
+    for (uint32_t rank = 0; rank < world->size; rank++) {
+        part.places[rank] = members[rank] ? part.size : UINT32_MAX;
+        if (members[rank])
+            part.members[part.size++] = rank;
+    }
+    part.rank = part.places[world->rank];
+    find_node_members(&part);
+    return part;
+}
+
+enum ending comm_close(struct comm *comm) {
+    enum ending ending =
+        comm->network && !comm->members ? network_close(comm->network) : ENDED_UNDISTURBED;
+    queue_clear(&comm->own);
+    free(comm->members);
+    free(comm->places);
+    free(comm->node_members);
+    free(comm->node_exchange.heard);
+    *comm = (struct comm){comm->rank, comm->size, comm->node_rank, .node_size = comm->node_size};
+    return ending;
 }
 
 void comm_library(const struct comm *comm, char name[LIBRARY_NAME_SIZE]) {
     *name = '\0';
-    if (comm->transport)
-        comm->transport->library(name);
-}
-
-struct comm comm_split(struct comm *comm, bool member) {
-    struct comm part = comm_alone();
-    if (comm->transport)
-        comm->transport->split(comm->link, member, &part);
-    return part;
-}
-
-void comm_broadcast(struct comm *comm, void *bytes, size_t size) {
-    if (comm->transport)
-        comm->transport->broadcast(comm->link, MASTER, bytes, size);
-}
-
-void comm_gather(struct comm *comm, const void *mine, size_t size, void *all) {
-    if (comm->transport)
-        comm->transport->gather(comm->link, mine, size, all);
-    else if (comm->rank == MASTER)
-        memcpy(all, mine, size);
-}
-
-struct best comm_reduce_best(struct comm *comm, struct best mine) {
-    return comm->transport ? comm->transport->reduce_best(comm->link, mine) : mine;
+    if (comm->network)
+        network_library(comm->network, name);
 }
 
 void comm_name_rank(const struct comm *comm, struct error *error) {
     if (comm->rank == MASTER)
         return;
-    char host[64] = "";
+    char host[HOST_NAME_SIZE] = "";
     gethostname(host, sizeof host - 1);
     struct error plain = *error;
     error_set(error, plain.kind, "%s (rank %u on %s)", plain.message, comm->rank, host);
 }
 
-bool comm_all_ok(struct comm *comm, bool ok, struct error *error) {
-    if (!comm->transport)
-        return ok;
-    uint32_t failed = comm->transport->least(comm->link, ok ? comm->size : comm->rank);
-    if (failed == comm->size)
-        return true;
-    if (failed == comm->rank)
-        comm_name_rank(comm, error);
-    comm->transport->broadcast(comm->link, failed, error, sizeof *error);
-    return false;
-}
-
-void comm_node_share(struct comm *comm, const void *mine, size_t size, void *all) {
-    if (comm->transport)
-        comm->transport->node_share(comm->link, mine, size, all);
-    else
-        memcpy(all, mine, size);
-}
-
-bool comm_node_shared(struct comm *comm, bool wait) {
-    return !comm->transport || comm->transport->node_shared(comm->link, wait);
+bool comm_presence_changed(const struct comm *comm, uint64_t *seen) {
+    uint64_t before = *seen;
+    *seen = comm->network ? network_changes(comm->network) : 0;
+    return *seen != before;
 }
 
 void comm_send(struct comm *comm, uint32_t to, int tag, const void *body, size_t size) {
@@ -92,22 +84,18 @@ void comm_send(struct comm *comm, uint32_t to, int tag, const void *body, size_t
 
 void comm_send_joined(struct comm *comm, uint32_t to, int tag, const void *head, size_t head_size,
                       const void *rest, size_t rest_size) {
-    struct message *message = message_create(comm->rank, tag, head_size + rest_size);
-    if (head_size > 0)
-        memcpy(message->body, head, head_size);
-    if (rest_size > 0)
-        memcpy((char *)message->body + head_size, rest, rest_size);
-    if (to != comm->rank) {
-        if (comm->transport)
-            comm->transport->send(comm->link, to, message);
-        else /* to a rank that was abandoned */
-            free(message);
-        return;
-    }
-    queue_push(&comm->own, message);
+    struct message *message = message_of(comm->rank, tag, head, head_size, rest, rest_size);
+    if (to == comm->rank)
+        queue_push(&comm->own, message);
+    else
+        network_send(comm->network, rank_in_job(comm, to), message);
 }
 
 struct message *comm_receive(struct comm *comm) {
-    return comm->own.first || !comm->transport ? queue_pop(&comm->own)
-                                               : comm->transport->receive(comm->link);
+    if (comm->own.first || !comm->network)
+        return queue_pop(&comm->own);
+    struct message *message = network_receive(comm->network);
+    if (message && comm->places)
+        message->from = comm->places[message->from];
+    return message;
 }

@@ -22,6 +22,10 @@ struct launcher launcher_detect(void) {
     return (struct launcher){WIRING_NONE, tasks > 1 ? variable("SLURM_PROCID", 0) : 0, tasks};
 }
 
+bool launcher_survives_deaths(void) {
+    return variable("OMPI_MCA_orte_enable_recovery", 0) || variable("OMPI_MCA_mpi_ft_enable", 0);
+}
+
 /* Open MPI's mpirun stops reading while it kills the ranks. Version 4 then takes what their
  * terminals hold, and version 5 nothing. */
 size_t launcher_last_output_size(void) {

@@ -15,5 +15,8 @@ struct launcher {
 
 struct launcher launcher_detect(void);
 
+/** Whether it was told to keep the job alive when a rank dies. */
+bool launcher_survives_deaths(void);
+
 /** The bytes of output that it is sure to forward once it has been told to stop, or SIZE_MAX. */
 size_t launcher_last_output_size(void);

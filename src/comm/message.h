@@ -3,8 +3,23 @@
 #include "core/portable.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { MASTER = 0 };
+
+/** The tags that comm/ keeps for itself. */
+enum comm_tag {
+    TAG_HEARTBEAT, /* it may overtake a long message that is still on its way */
+    TAG_PRESENCE,
+    TAG_LEAVING,
+    TAG_ENDING_OF_JOB,
+    TAG_LAST_MESSAGE,
+    /* The bodies of these begin with the number of their collective call. */
+    TAG_RELAY,
+    TAG_COLLECTIVE,
+    TAG_NODE_SHARE,
+    FIRST_ORDINARY_TAG
+};
 
 /** Its receiver frees it. */
 struct message {
@@ -16,12 +31,30 @@ struct message {
 };
 
 /** With no memory left for a message, nothing can be reported either, and the job is aborted. */
-static inline struct message *message_create(uint32_t from, int tag, size_t size) {
-    struct message *message = malloc(sizeof *message + size);
-    if (!message)
+static inline void *or_abort(void *memory) {
+    if (!memory)
         abort();
+    return memory;
+}
+
+static inline struct message *message_create(uint32_t from, int tag, size_t size) {
+    struct message *message = or_abort(malloc(sizeof *message + size));
     *message = (struct message){.from = from, .tag = tag, .size = size};
     return message;
+}
+
+static inline struct message *message_of(uint32_t from, int tag, const void *head, size_t head_size,
+                                         const void *rest, size_t rest_size) {
+    struct message *message = message_create(from, tag, head_size + rest_size);
+    if (head_size > 0)
+        memcpy(message->body, head, head_size);
+    if (rest_size > 0)
+        memcpy((char *)message->body + head_size, rest, rest_size);
+    return message;
+}
+
+static inline void *body_of(const struct message *message) {
+    return (void *)message->body;
 }
 
 struct message_queue {
@@ -39,4 +72,9 @@ static inline struct message *queue_pop(struct message_queue *queue) {
     struct message *message = queue->first;
     queue->first = message ? message->next : NULL;
     return message;
+}
+
+static inline void queue_clear(struct message_queue *queue) {
+    while (queue->first)
+        free(queue_pop(queue));
 }

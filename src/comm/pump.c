@@ -2,14 +2,7 @@
 
 #include <stdlib.h>
 
-enum { TAG_HALT, TAG_GOODBYE, TAG_WRITING };
-
-/* After a signal, a silence this long means that the peers are dead. A master that is only slow to
- * finish repeats the halt, to show that it lives. */
-static const double SIGNAL_PATIENCE = 6, REMINDER_SECONDS = 1;
-
-/* A shared file system can stall for long, and a rank that left would take the writer with it. */
-static const double WRITING_SECONDS = 120;
+enum { TAG_HALT = FIRST_ORDINARY_TAG, TAG_GOODBYE, TAG_WRITING, TAG_ROLL_CALL };
 
 /* A rank that awaits a message looks this often, which costs about a hundredth of a core. */
 static const double LONGEST_PAUSE = 0.001, ATTENTION_SECONDS = 0.01;
@@ -22,24 +15,31 @@ struct halt {
     struct error failure; /* left off the message unless that is the level */
 };
 
-void pump_open(struct pump *pump, struct comm *comm, const struct mochila_canceller *canceller,
-               bool may_abandon) {
+static bool leads(const struct pump *pump) {
+    return pump->comm->rank == MASTER;
+}
+
+void pump_open(struct pump *pump, struct comm *comm, const struct mochila_canceller *canceller) {
+    bool master = comm->rank == MASTER;
     *pump = (struct pump){.comm = comm,
                           .canceller = canceller,
-                          .may_abandon = may_abandon,
+                          .goodbyes = or_abort(calloc(master ? comm->size : 1, sizeof(bool))),
+                          .answers = or_abort(calloc(master ? comm->size : 1, sizeof(bool))),
+                          .first_awaited = 1,
                           .owner = pthread_self(),
-                          .patience = INFINITY,
                           .last_news = clock_seconds()};
     doorbell_open(&pump->bell);
 }
 
 void pump_close(struct pump *pump) {
     doorbell_close(&pump->bell);
+    free(pump->goodbyes);
+    free(pump->answers);
 }
 
 static void tell_peers(struct pump *pump, int tag, const void *body, size_t size) {
     struct comm *comm = pump->comm;
-    if (pump->said_goodbye || !comm->transport)
+    if (pump->said_goodbye)
         return;
     if (comm->rank != MASTER)
         comm_send(comm, MASTER, tag, body, size);
@@ -47,20 +47,16 @@ static void tell_peers(struct pump *pump, int tag, const void *body, size_t size
         comm_send(comm, rank, tag, body, size);
 }
 
-void pump_limit_patience(struct pump *pump, double seconds) {
-    if (seconds < pump->patience) {
-        pump->patience = seconds;
-        pump->last_heard = clock_seconds();
-    }
-}
-
 void pump_announce_writing(struct pump *pump) {
     tell_peers(pump, TAG_WRITING, NULL, 0);
 }
 
-static void repeat_halt(struct pump *pump) {
+void pump_call_roll(struct pump *pump) {
+    tell_peers(pump, TAG_ROLL_CALL, NULL, 0);
+}
+
+static void spread_halt(struct pump *pump) {
     tell_peers(pump, TAG_HALT, &pump->halt, sizeof pump->halt);
-    pump->next_reminder = clock_seconds() + REMINDER_SECONDS;
 }
 
 /* False if it says nothing new. */
@@ -69,22 +65,20 @@ static bool raise_halt(struct pump *pump, enum halt_level level) {
         return false;
     pump->halt = level;
     atomic_store(&pump->halted, true);
-    if (level >= HALT_FOR_SIGNAL)
-        pump_limit_patience(pump, SIGNAL_PATIENCE);
     return true;
 }
 
 static void hear_halt(struct pump *pump, const struct halt *halt) {
-    bool master = pump->comm->rank == MASTER;
+    bool master = leads(pump);
     if (master && halt->level == HALT_FOR_FAILURE && pump->failure.kind == ERROR_NONE)
         pump->failure = halt->failure;
     if (raise_halt(pump, halt->level) && master)
-        repeat_halt(pump);
+        spread_halt(pump);
 }
 
 void pump_cancel(struct pump *pump) {
     if (raise_halt(pump, HALT_FOR_SIGNAL))
-        repeat_halt(pump);
+        spread_halt(pump);
 }
 
 void pump_fail(struct pump *pump, const struct error *error) {
@@ -102,14 +96,13 @@ static enum halt_level own_signal(const struct pump *pump) {
 }
 
 bool pump_poll(struct pump *pump) {
-    bool reminds = pump->comm->rank == MASTER && pump->halt >= HALT_FOR_SIGNAL;
-    if (raise_halt(pump, own_signal(pump)) || (reminds && clock_seconds() >= pump->next_reminder))
-        repeat_halt(pump);
+    if (raise_halt(pump, own_signal(pump)))
+        spread_halt(pump);
+    if (comm_is_cut_off(pump->comm))
+        raise_halt(pump, HALT_FOR_FAILURE);
     int count = 0;
     for (struct message *message;
          count < MESSAGES_PER_POLL && (message = comm_receive(pump->comm)) != NULL; count++) {
-        if (message->from != pump->comm->rank)
-            pump->last_heard = clock_seconds();
         if (message->tag >= FIRST_FREE_TAG) {
             pump->handle(pump->context, message);
             continue;
@@ -117,9 +110,13 @@ bool pump_poll(struct pump *pump) {
         if (message->tag == TAG_HALT)
             hear_halt(pump, (const void *)message->body);
         else if (message->tag == TAG_WRITING)
-            pump->patient_until = clock_seconds() + WRITING_SECONDS;
+            comm_allow_silence(pump->comm, INFINITY);
+        else if (message->tag == TAG_ROLL_CALL && leads(pump))
+            pump->answers[message->from] = true;
+        else if (message->tag == TAG_ROLL_CALL)
+            pump_call_roll(pump);
         else
-            pump->goodbyes++;
+            pump->goodbyes[message->from] = true;
         free(message);
     }
     return count > 0;
@@ -128,11 +125,7 @@ bool pump_poll(struct pump *pump) {
 bool pump_wait(struct pump *pump, bool news, double shortest, double longest) {
     struct comm *comm = pump->comm;
     double now = clock_seconds();
-    bool awaits_peers = !pump_heard_goodbyes(pump);
-    if (awaits_peers && pump->may_abandon &&
-        now >= fmax(pump->last_heard + pump->patience, pump->patient_until))
-        comm_abandon(comm);
-    if (awaits_peers && !comm->transport)
+    if (comm_is_cut_off(comm))
         return false;
     if (news || comm_has_own_messages(comm))
         pump->last_news = now;
@@ -160,16 +153,35 @@ void pump_say_goodbye(struct pump *pump) {
     pump->said_goodbye = true;
 }
 
-bool pump_heard_goodbyes(const struct pump *pump) {
-    return pump->goodbyes == (pump->comm->rank == MASTER ? pump->comm->size - 1 : 1);
+bool pump_heard_goodbyes(struct pump *pump) {
+    const struct comm *comm = pump->comm;
+    uint32_t *rank = &pump->first_awaited;
+    if (!leads(pump))
+        return pump->goodbyes[MASTER];
+    while (*rank < comm->size && (pump->goodbyes[*rank] || comm_presence(comm, *rank) == LOST))
+        ++*rank;
+    return *rank == comm->size;
+}
+
+bool pump_heard_all_present(const struct pump *pump, const bool *heard) {
+    for (uint32_t rank = pump->first_awaited; rank < pump->comm->size; rank++)
+        if (!heard[rank] && comm_presence(pump->comm, rank) == PRESENT)
+            return false;
+    return true;
+}
+
+void pump_give_up(struct pump *pump, bool at_once) {
+    comm_give_up(pump->comm, pump->goodbyes, at_once);
 }
 
 void pump_await_goodbyes(struct pump *pump, const bool *early) {
     bool news;
-    do
+    do {
         news = pump_poll(pump);
-    while (!pump_heard_goodbyes(pump) && !(early && *early) &&
-           pump_wait(pump, news, 0, LONGEST_PAUSE));
+        if (leads(pump) && !news)
+            pump_give_up(pump, false);
+    } while (!pump_heard_goodbyes(pump) && !(early && *early) &&
+             pump_wait(pump, news, 0, LONGEST_PAUSE));
 }
 
 void pump_finish(struct pump *pump) {

@@ -1,5 +1,5 @@
-/* The one loop in which ranks exchange messages. It passes a halt to every rank, gives up on ranks
- * that stay silent after a signal, and ends so that no message is left under way.
+/* The one loop in which ranks exchange messages. It passes a halt to every rank, and ends so that
+ * no message is left under way.
  *
  * A rank's peers are the master, or for the master all other ranks. Each says goodbye once, and
  * after that sends its peers nothing. */
@@ -19,12 +19,11 @@ struct mochila_canceller {
 enum halt_level { NOT_HALTED, HALT_FOR_FAILURE, HALT_FOR_SIGNAL, HALT_BEFORE_KILL };
 
 /** Lower tags are the pump's own. */
-enum { FIRST_FREE_TAG = 3 };
+enum { FIRST_FREE_TAG = FIRST_ORDINARY_TAG + 4 };
 
 struct pump {
     struct comm *comm;
     const struct mochila_canceller *canceller; /* or NULL */
-    bool may_abandon;
     /* Its user sets these two. The handler takes over each message. */
     void (*handle)(void *context, struct message *message);
     void *context;
@@ -32,23 +31,23 @@ struct pump {
     enum halt_level halt;
     atomic_bool halted;   /* the same, for other threads */
     struct error failure; /* on the master: the first that a rank has halted for */
-    uint32_t goodbyes;    /* heard */
+    bool *goodbyes;       /* that were heard, by rank; the others have only the master's */
+    bool *answers;        /* to the roll call, likewise */
+    uint32_t first_awaited;
     bool said_goodbye;
     struct doorbell bell; /* other threads ring it to end a wait */
     pthread_t owner;
-    double patience, patient_until, last_heard, last_news, next_attention, next_reminder;
+    double last_news, next_attention;
 };
 
-/** With `may_abandon`, which is only for a process that is about to end, a wait can give up. */
-void pump_open(struct pump *pump, struct comm *comm, const struct mochila_canceller *canceller,
-               bool may_abandon);
+void pump_open(struct pump *pump, struct comm *comm, const struct mochila_canceller *canceller);
 void pump_close(struct pump *pump);
 
 /** Passes on this rank's signals and handles what has arrived. True if anything had. */
 bool pump_poll(struct pump *pump);
 
 /** Sleeps until it is time to poll again: not at all after `news`, and otherwise the longer the
- * quieter it has been, within those seconds. False if it has abandoned the other ranks. */
+ * quieter it has been, within those seconds. False if this rank is cut off. */
 bool pump_wait(struct pump *pump, bool news, double shortest, double longest);
 
 /** Halts every rank, as a signal would. */
@@ -57,17 +56,25 @@ void pump_cancel(struct pump *pump);
 /** Halts every rank. Only the master hears the reason. */
 void pump_fail(struct pump *pump, const struct error *error);
 
-/** From now on, the pump abandons peers that it has not heard for so long. */
-void pump_limit_patience(struct pump *pump, double seconds);
-
-/** Asks the peers to outwait the silence of a write, even after a signal. */
+/** Asks the peers to outwait a write or a callback, however long that keeps the master silent. */
 void pump_announce_writing(struct pump *pump);
 
 /** Acts on a halt of any rank. On the pump's own thread, looking at it also polls now and then. */
 struct brake pump_brake(struct pump *pump, double deadline);
 
 void pump_say_goodbye(struct pump *pump);
-bool pump_heard_goodbyes(const struct pump *pump);
+
+/** Of all peers but the lost ones. */
+bool pump_heard_goodbyes(struct pump *pump);
+
+/** On the master: asks every rank to answer, once in a run, so that it knows who is left. */
+void pump_call_roll(struct pump *pump);
+
+/** On the master: whether all ranks that are present are `heard`, which is one of its arrays. */
+bool pump_heard_all_present(const struct pump *pump, const bool *heard);
+
+/** On the master: as comm_give_up, for the ranks that have not said goodbye. */
+void pump_give_up(struct pump *pump, bool at_once);
 
 /** Handles messages until the goodbyes are in, or `*early` is true. `early` may be NULL. */
 void pump_await_goodbyes(struct pump *pump, const bool *early);

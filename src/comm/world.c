@@ -1,4 +1,4 @@
-/* Joining a launcher's job. It stands apart so that comm.c links without MPI. */
+/* Joining and leaving a launcher's job. It stands apart so that comm.c links without MPI. */
 #include "comm/comm.h"
 
 #include <stdlib.h>
@@ -35,5 +35,13 @@ bool comm_open(struct comm *comm, struct error *error) {
            FAIL(error, ERROR_INPUT,
                 "this mochila was built without MPI, so the launched processes cannot work "
                 "together" OR_ALONE);
+#endif
+}
+
+void comm_leave_job(const struct comm *comm, enum ending ending, int status) {
+#ifdef MOCHILA_MPI
+    mpi_leave(ending, comm->rank == MASTER, status);
+#else
+    (void)comm, (void)ending, (void)status;
 #endif
 }

@@ -21,6 +21,11 @@ static inline struct timespec to_timespec(double seconds) {
     return (struct timespec){whole, (long)((seconds - (double)whole) * 1e9)};
 }
 
+static inline void sleep_for(double seconds) {
+    struct timespec pause = to_timespec(seconds);
+    nanosleep(&pause, NULL);
+}
+
 /** The pause of a polling loop that has seen nothing for `quiet` seconds: short while an answer is
  * likely, and never so short for long that it takes a core from the search. */
 static inline double polling_pause(double quiet, double longest) {

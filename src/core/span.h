@@ -27,10 +27,14 @@ SHARED_INLINE struct best no_best(void) {
     return none;
 }
 
-/** The higher score, then the lower iteration: commutative and associative, so the order in which
+/** The higher score, then the lower iteration. That is a total order, so the order in which
  * work finishes cannot change the answer. */
+SHARED_INLINE bool beats(struct best a, struct best b) {
+    return a.score > b.score || (a.score == b.score && a.iteration < b.iteration);
+}
+
 SHARED_INLINE struct best better_of(struct best a, struct best b) {
-    return a.score > b.score || (a.score == b.score && a.iteration < b.iteration) ? a : b;
+    return beats(a, b) ? a : b;
 }
 
 SHARED_INLINE void offer(struct best *best, int64_t value, int64_t target, uint64_t iteration) {

@@ -10,6 +10,9 @@ static const double AGE_SHARE = 1.0 / 8, AGE_SHARE_FOR_TARGET = 1.0 / 32;
 /* A round is closing when it has so long to go, and its ranges then shrink to the second length. */
 static const double CLOSING_SECONDS = 0.02, LAST_RANGE_SECONDS = 0.001;
 
+/* No range is late before it has had so many times the length that ranges are given. */
+static const double SLACK_IN_RANGES = 3, REVIEWS_PER_RANGE = 2;
+
 static uint64_t to_count(double iterations) {
     return (uint64_t)fmin(iterations + 1, 0x1p60);
 }
@@ -23,7 +26,7 @@ bool dealer_open(struct dealer *dealer, enum schedule schedule, const struct lan
                               .lanes = calloc(lane_count, sizeof *dealer->lanes),
                               .end = end,
                               .cutoff = end};
-    if (!dealer->lanes)
+    if (!leases_open(&dealer->leases, lane_count) || !dealer->lanes)
         return out_of_memory(error);
     for (uint32_t lane = 0; paces && lane < lane_count; lane++)
         dealer_set_pace(dealer, lane, paces[lane]);
@@ -31,8 +34,20 @@ bool dealer_open(struct dealer *dealer, enum schedule schedule, const struct lan
     return true;
 }
 
+/* The stripes of a lane that stops would never be dealt. Ranges that are out may now come twice. */
+static void give_up_stripes(struct dealer *dealer) {
+    for (size_t slot = 0; dealer->schedule == SCHEDULE_STATIC && slot < OPEN_EPOCHS; slot++)
+        dealer->spans[slot].rest = dealer->spans[slot].span;
+    dealer->schedule = SCHEDULE_DYNAMIC;
+}
+
 void dealer_set_pace(struct dealer *dealer, uint32_t lane, struct lane_pace pace) {
     struct lane_pace *known = &dealer->lanes[lane].pace;
+    dealer->lanes[lane].stated = pace;
+    if (dealer->lanes[lane].is_absent)
+        pace = (struct lane_pace){0};
+    if (dealer->span_count > 0 && (pace.width == 0) != (known->width == 0))
+        give_up_stripes(dealer);
     dealer->total_rate += pace.rate - known->rate;
     if (lane % LANES_PER_RANK == CPU_LANE) {
         dealer->rate_of_cores += pace.rate - known->rate;
@@ -41,6 +56,15 @@ void dealer_set_pace(struct dealer *dealer, uint32_t lane, struct lane_pace pace
     dealer->total_width += pace.width - known->width;
     dealer->working_lanes += (uint32_t)((pace.width > 0) - (known->width > 0));
     *known = pace;
+}
+
+void dealer_set_absent(struct dealer *dealer, uint32_t rank, bool is_absent) {
+    for (uint32_t lane = rank * LANES_PER_RANK; lane < (rank + 1) * LANES_PER_RANK; lane++) {
+        dealer->lanes[lane].is_absent = is_absent;
+        dealer_set_pace(dealer, lane, dealer->lanes[lane].stated);
+        if (is_absent)
+            leases_relieve(&dealer->leases, lane);
+    }
 }
 
 /* A multiple of the lanes in number, each about a range's worth for the fastest lane. */
@@ -68,7 +92,14 @@ void dealer_open_span(struct dealer *dealer, struct span span) {
         draw_stripes(dealer, slot);
 }
 
-void dealer_open_round(struct dealer *dealer, struct span span) {
+void dealer_restart(struct dealer *dealer) {
+    leases_void_all(&dealer->leases);
+    dealer->span_count = 0;
+}
+
+void dealer_open_round(struct dealer *dealer, struct span span, const struct span_set *done) {
+    dealer->done = done;
+    dealer->end = dealer->cutoff = span.end;
     dealer->is_round = true;
     dealer->first_deals_left = dealer->working_lanes;
     dealer_open_span(dealer, span);
@@ -76,7 +107,7 @@ void dealer_open_round(struct dealer *dealer, struct span span) {
 
 bool dealer_is_closing(const struct dealer *dealer) {
     double little = fmax(dealer->total_rate * CLOSING_SECONDS, 2 * (double)dealer->total_width);
-    return dealer->ranges_out > 0 && (double)span_size(dealer->spans[0].rest) <= little;
+    return dealer->leases.live > 0 && (double)span_size(dealer->spans[0].rest) <= little;
 }
 
 /* Cuts up to `size` unfinished iterations off the front of `rest`. */
@@ -125,7 +156,8 @@ static struct span deal_by_pace(struct dealer *dealer, const struct dealt_lane *
     double parts = RANGES_AHEAD + 1;
     if (dealer->is_round) {
         /* Pieces differ in length, so the last ones go to lanes that have run dry. */
-        if (lane->ranges_out > 0 && left <= dealer->total_width - lane->pace.width)
+        if (dealer->leases.lanes[lane - dealer->lanes].count > 0 &&
+            left <= dealer->total_width - lane->pace.width)
             return (struct span){0, 0};
         parts -= RANGES_AHEAD * share; /* a lane evens out the work of its own threads */
         shortest_seconds *= LAST_RANGE_SECONDS / SHORTEST_RANGE_SECONDS;
@@ -141,35 +173,82 @@ static struct span deal_by_pace(struct dealer *dealer, const struct dealt_lane *
     return cut_from(dealer, &open->rest, size);
 }
 
-struct span dealer_deal(struct dealer *dealer, uint32_t lane_number, double elapsed) {
-    struct dealt_lane *lane = &dealer->lanes[lane_number];
-    double shortest = fmax(SHORTEST_RANGE_SECONDS, dealer->working_lanes / MOST_REPORTS_PER_SECOND);
-    double aged = elapsed * (dealer->seeks_target ? AGE_SHARE_FOR_TARGET : AGE_SHARE);
-    double seconds = fmax(fmin(aged, LONGEST_RANGE_SECONDS), shortest);
-    uint64_t size = max_u64(to_count(lane->pace.rate * seconds), lane->pace.width);
-    uint64_t open = dealer->span_count - min_u64(dealer->span_count, OPEN_EPOCHS);
-    for (; open < dealer->span_count && lane->pace.width && lane->ranges_out < RANGES_AHEAD;
-         open++) {
-        size_t slot = open % OPEN_EPOCHS;
-        struct span span = dealer->schedule == SCHEDULE_STATIC
-                               ? deal_from_stripes(dealer, lane, slot, size)
-                               : deal_by_pace(dealer, lane, &dealer->spans[slot], size, shortest);
-        span.end = min_u64(span.end, dealer->cutoff);
-        if (span.first < span.end) {
-            lane->ranges_out++;
-            dealer->ranges_out++;
-            return span;
-        }
-    }
-    return (struct span){0, 0};
+static double shortest_range(const struct dealer *dealer) {
+    return fmax(SHORTEST_RANGE_SECONDS, dealer->working_lanes / MOST_REPORTS_PER_SECOND);
 }
 
-void dealer_take_back(struct dealer *dealer, uint32_t lane) {
-    dealer->lanes[lane].ranges_out--;
-    dealer->ranges_out--;
+static double longest_range(const struct dealer *dealer) {
+    return fmax(LONGEST_RANGE_SECONDS, shortest_range(dealer));
+}
+
+static struct span before_cutoff(const struct dealer *dealer, struct span span) {
+    return (struct span){span.first, max_u64(min_u64(span.end, dealer->cutoff), span.first)};
+}
+
+/* What others have left comes first, as an epoch or a round may be waiting for it. */
+static struct span next_range(struct dealer *dealer, uint32_t number, double now) {
+    struct dealt_lane *lane = &dealer->lanes[number];
+    double shortest = shortest_range(dealer);
+    double aged = now * (dealer->seeks_target ? AGE_SHARE_FOR_TARGET : AGE_SHARE);
+    double seconds = fmax(fmin(aged, LONGEST_RANGE_SECONDS), shortest);
+    uint64_t size = max_u64(to_count(lane->pace.rate * seconds), lane->pace.width);
+    struct span *returned = leases_returned(&dealer->leases, dealer->done);
+    if (returned && span_set_gap(dealer->done, *returned).first < dealer->cutoff)
+        return before_cutoff(dealer, cut_from(dealer, returned, size));
+    struct span span =
+        before_cutoff(dealer, leases_take_over(&dealer->leases, number, lane->pace, dealer->done,
+                                               SLACK_IN_RANGES * longest_range(dealer), now));
+    uint64_t open = dealer->span_count - min_u64(dealer->span_count, OPEN_EPOCHS);
+    for (; open < dealer->span_count && span_size(span) == 0; open++) {
+        size_t slot = open % OPEN_EPOCHS;
+        span = before_cutoff(
+            dealer, dealer->schedule == SCHEDULE_STATIC
+                        ? deal_from_stripes(dealer, lane, slot, size)
+                        : deal_by_pace(dealer, lane, &dealer->spans[slot], size, shortest));
+    }
+    return span;
+}
+
+struct lease dealer_deal(struct dealer *dealer, uint32_t lane, double now) {
+    size_t oldest = dealer->span_count < OPEN_EPOCHS ? 0 : dealer->span_count % OPEN_EPOCHS;
+    if (dealer->lanes[lane].pace.width == 0 || dealer->leases.lanes[lane].count == RANGES_AHEAD ||
+        holds_outdated(&dealer->leases, lane / LANES_PER_RANK, dealer->spans[oldest].span.first))
+        return (struct lease){0};
+    struct span span = next_range(dealer, lane, now);
+    return span_size(span) > 0 ? leases_grant(&dealer->leases, lane, span, now) : (struct lease){0};
+}
+
+static bool has_late_range(const struct lane_leases *holder, const struct lane_pace *fastest,
+                           double slack, double now) {
+    for (uint32_t slot = 0; slot < holder->count; slot++)
+        for (int kind = 0; kind < LANES_PER_RANK; kind++)
+            if (is_late(holder, &holder->held[slot], fastest[kind], slack, now))
+                return true;
+    return false;
+}
+
+/* The static schedule is there to show what uneven lanes cost. */
+bool dealer_review(struct dealer *dealer, double now) {
+    struct leases *leases = &dealer->leases;
+    struct lane_pace fastest[LANES_PER_RANK] = {{0}};
+    if (now < dealer->next_review || dealer->schedule == SCHEDULE_STATIC)
+        return false;
+    dealer->next_review = now + longest_range(dealer) / REVIEWS_PER_RANGE;
+    for (uint32_t lane = 0; lane < dealer->lane_count; lane++) {
+        struct lane_pace pace = dealer->lanes[lane].pace;
+        if (pace.latency > 0 && pace.rate > fastest[lane % LANES_PER_RANK].rate)
+            fastest[lane % LANES_PER_RANK] = pace;
+    }
+    leases->late_count = 0;
+    for (uint32_t lane = 0; lane < dealer->lane_count; lane++)
+        if (has_late_range(&leases->lanes[lane], fastest, SLACK_IN_RANGES * longest_range(dealer),
+                           now))
+            leases->late_lanes[leases->late_count++] = lane;
+    return leases->late_count > 0 || leases->returned_count > 0;
 }
 
 void dealer_close(struct dealer *dealer) {
+    leases_close(&dealer->leases);
     free(dealer->lanes);
     dealer->lanes = NULL;
 }

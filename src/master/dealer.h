@@ -1,11 +1,10 @@
-/* Splits iterations or pieces into ranges for the lanes of all ranks. It only counts, and sends
- * nothing. Lane number rank x LANES_PER_RANK + kind belongs to that rank. Ranges come from open
- * spans: the whole run, a learning method's open epochs, or a proof's round. */
+/* Splits iterations or pieces into ranges, and leases them to the lanes of all ranks. It only
+ * counts, and sends nothing. Lane number rank x LANES_PER_RANK + kind belongs to that rank. Ranges
+ * come from open spans: the whole run, a learning method's open epochs, or a proof's round. */
 #pragma once
 
 #include "core/error.h"
-#include "master/span_set.h"
-#include "worker/protocol.h"
+#include "master/leases.h"
 
 enum schedule { SCHEDULE_DYNAMIC, SCHEDULE_STATIC };
 
@@ -21,8 +20,8 @@ struct open_span {
 };
 
 struct dealt_lane {
-    struct lane_pace pace;
-    uint32_t ranges_out;
+    struct lane_pace stated, pace; /* the second is zeros while its rank is absent */
+    bool is_absent;
     struct {
         uint64_t next;    /* the lane's next stripe of the span */
         struct span rest; /* of its current one */
@@ -42,7 +41,8 @@ struct dealer {
     uint64_t span_count;
     struct open_span spans[OPEN_EPOCHS];
     uint32_t first_deals_left;
-    uint64_t ranges_out;
+    struct leases leases;
+    double next_review;
     /* The caller may set these two before the first deal. */
     uint64_t fixed_size; /* of every range, if not 0 */
     bool seeks_target;
@@ -56,19 +56,39 @@ bool dealer_open(struct dealer *dealer, enum schedule schedule, const struct lan
 /** Follows the last span, and replaces the oldest, which must be finished. */
 void dealer_open_span(struct dealer *dealer, struct span span);
 
-/** The only span, once the paces are set. Everything waits for its end, so that is dealt finely. */
-void dealer_open_round(struct dealer *dealer, struct span span);
+/** Forgets the open spans, and makes every lease void. */
+void dealer_restart(struct dealer *dealer);
+
+/** The only span, of a dealer that is new or restarted, once the paces are set. Everything waits
+ * for its end, so that is dealt finely. */
+void dealer_open_round(struct dealer *dealer, struct span span, const struct span_set *done);
 
 /** Whether ranges of a round are out, and so little is left that lanes may soon wait for more. */
 bool dealer_is_closing(const struct dealer *dealer);
 
-/** The lane's next range, or an empty one if it should have none now. `elapsed` is the search's
- * age in seconds: ranges start short, while rates are guesses and a target may be near. */
-struct span dealer_deal(struct dealer *dealer, uint32_t lane, double elapsed);
+/* `now` is the age of the work in seconds: ranges start short, while rates are guesses and a target
+ * may be near. */
+
+/** The lane's next range, or an empty one if it should have none now. A rank gets none while it
+ * holds one from before the open spans, as that needs the epoch or the orders which it has. */
+struct lease dealer_deal(struct dealer *dealer, uint32_t lane, double now);
+
+static inline enum verdict dealer_hear(struct dealer *dealer, uint32_t lane, struct lease finished,
+                                       double now) {
+    return leases_end(&dealer->leases, lane, finished, dealer->done, now);
+}
+
+/** Looks for late ranges, if that is due. True if there are any to offer to the other lanes. */
+bool dealer_review(struct dealer *dealer, double now);
 
 void dealer_set_pace(struct dealer *dealer, uint32_t lane, struct lane_pace pace);
 
-/** Notes that one of the lane's ranges has been reported. */
-void dealer_take_back(struct dealer *dealer, uint32_t lane);
+/** The ranges of an absent rank go to others, and it gets no more until it returns. */
+void dealer_set_absent(struct dealer *dealer, uint32_t rank, bool is_absent);
+
+/** Whether all below the cutoff is done. */
+static inline bool dealer_is_done(const struct dealer *dealer) {
+    return span_size(span_set_gap(dealer->done, (struct span){0, dealer->cutoff})) == 0;
+}
 
 void dealer_close(struct dealer *dealer);

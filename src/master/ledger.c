@@ -24,6 +24,7 @@ void ledger_restart(struct ledger *ledger) {
     keep_better(&ledger->incumbent, &ledger->searched);
     ledger->best = no_best();
     ledger->replayed = NO_ITERATION;
+    ledger->moves = 0;
     span_set_free(&ledger->done);
 }
 
@@ -76,21 +77,25 @@ bool ledger_turn_epoch(struct ledger *ledger, struct error *error) {
     return epochs_learn(epochs, error) && epochs_plan(epochs, epochs->count - 1, error);
 }
 
-bool ledger_replay_best(struct ledger *ledger, struct error *error) {
-    uint64_t iteration = ledger->best.iteration;
-    if (iteration == ledger->replayed)
-        return true;
-    const struct open_epoch *epoch = epochs_find(&ledger->epochs, iteration);
+bool ledger_confirm(struct ledger *ledger, struct best best, struct error *error) {
+    const struct open_epoch *epoch = epochs_find(&ledger->epochs, best.iteration);
     struct solution solution = {0};
-    if (!ledger->search->method->replay(ledger->search, epoch ? epoch->plan : NULL, iteration,
-                                        &solution, error))
-        return false;
-    solution_free(&ledger->searched);
-    ledger->searched = solution;
-    ledger->replayed = iteration;
-    return min_i64(solution.value, ledger->target) == ledger->best.score ||
-           FAIL(error, ERROR_RUN, "%s: the best iteration does not repeat its value",
-                ledger->search->job.own_problem
-                    ? "an iteration must depend on its data and its random numbers alone"
-                    : "internal error");
+    bool ok = ledger->search->method->replay(ledger->search, epoch ? epoch->plan : NULL,
+                                             best.iteration, &solution, error) &&
+              (min_i64(solution.value, ledger->target) == best.score ||
+               FAIL(error, ERROR_RUN, "%s: the best iteration does not repeat its value",
+                    ledger->search->job.own_problem
+                        ? "an iteration must depend on its data and its random numbers alone"
+                        : "internal error"));
+    solution_free(ok ? &ledger->searched : &solution);
+    if (ok) {
+        ledger->searched = solution;
+        ledger->replayed = best.iteration;
+    }
+    return ok;
+}
+
+bool ledger_replay_best(struct ledger *ledger, struct error *error) {
+    return ledger->best.iteration == ledger->replayed ||
+           ledger_confirm(ledger, ledger->best, error);
 }

@@ -37,6 +37,10 @@ bool ledger_oldest_is_finished(const struct ledger *ledger);
 /** Learns from the oldest epoch, and plans a new one in its place. */
 bool ledger_turn_epoch(struct ledger *ledger, struct error *error);
 
+/** Whether that best repeats its value. If so, `searched` has its items, and it is due to be
+ * recorded. Otherwise the error tells a wrong one from a lack of memory. */
+bool ledger_confirm(struct ledger *ledger, struct best best, struct error *error);
+
 /** Brings `searched` up to date by replaying the best iteration. */
 bool ledger_replay_best(struct ledger *ledger, struct error *error);
 

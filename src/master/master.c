@@ -17,8 +17,10 @@ static void cut_off(struct master *master, uint64_t cutoff) {
 
 /* The first reason stands, and the shortest grace. */
 static void stop_now(struct master *master, enum stop why, double grace) {
-    if (!master->stopping && !master->finished)
+    if (!master->stopping && !master->finished) {
         master->stop = why;
+        pump_call_roll(&master->session->pump);
+    }
     master->stopping = true;
     master->answer_by = fmin(master->answer_by, clock_seconds() + grace);
     proof_run_cancel(&master->proof);
@@ -31,13 +33,17 @@ static void give_up(struct master *master, const struct error *error) {
     stop_now(master, STOP_SIGNAL, GRACE_SECONDS);
 }
 
+static double search_age(const struct master *master) {
+    return clock_seconds() - master->start;
+}
+
 static bool deal_one(struct master *master, uint32_t lane) {
     uint32_t rank = lane / LANES_PER_RANK;
     struct range_order order = {.lane = lane % LANES_PER_RANK, .epoch = NO_EPOCH};
-    order.span = dealer_deal(&master->dealer, lane, clock_seconds() - master->start);
-    if (span_size(order.span) == 0)
+    order.lease = dealer_deal(&master->dealer, lane, search_age(master));
+    if (span_size(order.lease.span) == 0)
         return false;
-    const struct open_epoch *epoch = epochs_find(&master->ledger.epochs, order.span.first);
+    const struct open_epoch *epoch = epochs_find(&master->ledger.epochs, order.lease.span.first);
     if (epoch) {
         order.epoch = epoch->plan->number;
         uint64_t *sent =
@@ -58,11 +64,15 @@ static void supply_all(struct master *master) {
                 deal_one(master, rank * LANES_PER_RANK + kind);
 }
 
+static void fill(struct master *master, uint32_t lane) {
+    while (deal_one(master, lane))
+        continue;
+}
+
 static void supply(struct master *master, uint32_t lane, struct lane_pace pace) {
     dealer_set_pace(&master->dealer, lane, pace);
-    while (!master->finished && deal_one(master, lane))
-        continue;
-    if (pace.width == 0 && !master->finished) /* others may have left work to it */
+    fill(master, lane);
+    if (pace.width == 0) /* others may have left work to it */
         supply_all(master);
 }
 
@@ -107,8 +117,40 @@ static void watch_limits(struct master *master) {
         stop_now(master, STOP_TIME, GRACE_SECONDS);
     if (reached_target(master)) {
         proof_run_cancel(&master->proof);
-        cut_off(master, ledger->best.iteration);
+        cut_off(master, ledger->best.iteration + 1);
     }
+}
+
+static void open_spans(struct master *master) {
+    const struct epochs *epochs = &master->ledger.epochs;
+    if (epochs->count == 0)
+        dealer_open_span(&master->dealer, (struct span){0, master->policy.iterations});
+    for (uint32_t place = 0; place < epochs->count; place++)
+        dealer_open_span(&master->dealer, epochs_at(epochs, place)->plan->span);
+}
+
+/* Under --backend cuda the cores do not search, so the last card takes the run with it. */
+static void survey_hardware(struct master *master) {
+    if (master->proof.running)
+        rounds_survey(&master->proof.rounds);
+    if (master->policy.searches && master->dealer.working_lanes == 0 &&
+        !dealer_is_done(&master->dealer))
+        stop_now(master, STOP_GPU, 0);
+    supply_all(master);
+}
+
+static void watch_ranks(struct master *master) {
+    const struct comm *comm = master->session->comm;
+    struct error error;
+    if (comm_presence_changed(comm, &master->presence_seen)) {
+        for (uint32_t rank = 1; rank < comm->size; rank++)
+            dealer_set_absent(&master->dealer, rank, comm_presence(comm, rank) != PRESENT);
+        survey_hardware(master);
+    }
+    if (dealer_review(&master->dealer, search_age(master)))
+        supply_all(master);
+    if (master->dealer.leases.out_of_memory && !out_of_memory(&error))
+        give_up(master, &error);
 }
 
 bool master_begin(struct master *master, const struct lane_pace *paces, struct error *error) {
@@ -126,10 +168,7 @@ bool master_begin(struct master *master, const struct lane_pace *paces, struct e
         master->policy.deadline =
             fmin(master->policy.deadline, master->start + master->request->search_limit);
     master->last_checkpoint = master->start;
-    if (ledger->epochs.count == 0)
-        dealer_open_span(&master->dealer, (struct span){0, master->policy.iterations});
-    for (uint32_t place = 0; place < ledger->epochs.count; place++)
-        dealer_open_span(&master->dealer, epochs_at(&ledger->epochs, place)->plan->span);
+    open_spans(master);
     watch_halt(master);
     watch_limits(master);
     turn_epochs(master);
@@ -137,19 +176,84 @@ bool master_begin(struct master *master, const struct lane_pace *paces, struct e
     return true;
 }
 
-static void hear_report(struct master *master, uint32_t rank, const struct range_report *report) {
-    uint32_t lane = rank * LANES_PER_RANK + report->lane;
+/* Outcomes cannot be taken apart, and later epochs were planned from them. */
+static bool restart_search(struct master *master, struct error *error) {
+    struct ledger *ledger = &master->ledger;
+    if (!ledger_replay_best(ledger, error))
+        return false;
+    keep_better(&master->rescued, &ledger->searched);
+    ledger_restart(ledger);
+    master->resumed_iterations = 0;
+    memset(master->epochs_sent, 0,
+           (size_t)master->session->comm->size * OPEN_EPOCHS * sizeof *master->epochs_sent);
+    epochs_close(&ledger->epochs);
+    dealer_restart(&master->dealer);
+    if (!epochs_open(&ledger->epochs, &master->search, OPEN_EPOCHS, error))
+        return false;
+    open_spans(master);
+    return true;
+}
+
+/* Any of the card's earlier work may be wrong too. */
+static void distrust_card(struct master *master, uint32_t rank) {
     struct error error;
-    dealer_take_back(&master->dealer, lane);
-    master->reports++;
+    master->has_dropped_work = true;
+    comm_send(master->session->comm, rank, TAG_DROP_CARD, NULL, 0);
+    note_failed_gpu(&master->ranks[rank], WRONG_ANSWER);
+    dealer_set_pace(&master->dealer, rank * LANES_PER_RANK + GPU_LANE, (struct lane_pace){0});
+    leases_revoke(&master->dealer.leases, rank * LANES_PER_RANK + GPU_LANE);
+    if (master->proof.running)
+        rounds_survey(&master->proof.rounds);
+    if (!(master->stopping || restart_search(master, &error)) ||
+        !proof_run_distrust(&master->proof, rank, &error))
+        give_up(master, &error);
+    if (master->stopping && master->stop == STOP_PROOF && !master->ledger.proved)
+        master->stop = STOP_GPU;
+    supply_all(master);
+}
+
+/* A card's new best is replayed before anything rests on it. */
+static bool can_trust(struct master *master, uint32_t rank, const struct range_report *report) {
+    struct best claim = report->outcome.best;
+    struct span span = report->finished.span;
+    struct error error = {0};
+    if (report->lane != GPU_LANE || !beats(claim, master->ledger.best) ||
+        (claim.iteration >= span.first && claim.iteration < span.end &&
+         ledger_confirm(&master->ledger, claim, &error)))
+        return true;
+    if (is_out_of_memory(&error))
+        give_up(master, &error);
+    else
+        distrust_card(master, rank);
+    return false;
+}
+
+static bool record(struct master *master, uint32_t rank, const struct range_report *report) {
+    struct span finished = report->finished.span;
+    struct error error;
+    if (span_size(finished) > 0 && !can_trust(master, rank, report))
+        return false;
     if (report->pace.rate > 0)
-        master->range_seconds += (double)span_size(report->finished) / report->pace.rate;
-    master->ranks[rank].iterations += span_size(report->finished);
-    if (!ledger_record(&master->ledger, report->finished, &report->outcome, &error))
+        master->range_seconds += (double)span_size(finished) / report->pace.rate;
+    master->ranks[rank].iterations += span_size(finished);
+    if (!ledger_record(&master->ledger, finished, &report->outcome, &error))
         give_up(master, &error);
     if (reached_target(master))
-        cut_off(master, master->ledger.best.iteration);
-    supply(master, lane, report->pace);
+        cut_off(master, master->ledger.best.iteration + 1);
+    return true;
+}
+
+static void hear_report(struct master *master, uint32_t rank, const struct range_report *report) {
+    uint32_t lane = rank * LANES_PER_RANK + report->lane;
+    enum verdict verdict = dealer_hear(&master->dealer, lane, report->finished, search_age(master));
+    master->reports++;
+    master->has_dropped_work |= verdict != ACCEPTED;
+    if (verdict == UNKNOWN_LEASE || (verdict == ACCEPTED && !record(master, rank, report)))
+        return;
+    if (verdict != VOID_LEASE)
+        supply(master, lane, report->pace);
+    for (uint32_t kind = 0; verdict != ACCEPTED && kind < LANES_PER_RANK; kind++)
+        fill(master, rank * LANES_PER_RANK + kind); /* that range may have held up both */
     if (ledger_value(&master->ledger) > master->observed_value)
         master_observe(master, true);
     if (turn_epochs(master))
@@ -160,17 +264,34 @@ static void hear_news(struct master *master, uint32_t rank, const struct gpu_new
     uint64_t iterations = master->ranks[rank].iterations;
     master->ranks[rank] = news->summary;
     master->ranks[rank].iterations = iterations;
-    supply(master, rank * LANES_PER_RANK + GPU_LANE, news->pace);
+    for (uint32_t kind = 0; kind < LANES_PER_RANK; kind++)
+        dealer_set_pace(&master->dealer, rank * LANES_PER_RANK + kind, news->paces[kind]);
+    if (news->summary.gpu_failed) {
+        survey_hardware(master);
+        return;
+    }
+    fill(master, rank * LANES_PER_RANK + GPU_LANE);
     if (master->proof.running)
         rounds_survey(&master->proof.rounds);
 }
 
+/* Pieces go ahead of a lane's iterations, which are not late on that account. */
+static void hear_findings(struct master *master, const struct message *message) {
+    const struct piece_report *report = (const void *)message->body;
+    master->dealer.leases.lanes[message->from * LANES_PER_RANK + report->lane].last_progress =
+        search_age(master);
+    proof_run_hear(&master->proof, message);
+}
+
 void master_handle(struct master *master, const struct message *message) {
     const void *body = message->body;
+    master->has_dropped_work |= master->finished && message->tag == TAG_REPORT;
+    if (master->finished)
+        return;
     if (message->tag == TAG_REPORT)
         hear_report(master, message->from, body);
     else if (message->tag == TAG_FINDINGS)
-        proof_run_hear(&master->proof, message);
+        hear_findings(master, message);
     else
         hear_news(master, message->from, body);
 }
@@ -247,13 +368,20 @@ static enum stop natural_stop(const struct master *master) {
                                                                                 : STOP_ITERATIONS;
 }
 
+/* After a stop, what the lanes have begun is still worth hearing. */
+static bool is_searching(const struct master *master) {
+    return master->stopping ? master->dealer.leases.live > 0
+                            : master->policy.searches && !dealer_is_done(&master->dealer);
+}
+
 void master_poll(struct master *master) {
     watch_halt(master);
     if (master->finished)
         return;
     watch_limits(master);
+    watch_ranks(master);
     master_observe(master, false);
-    if (master->dealer.ranges_out > 0 || proof_is_busy(&master->proof)) {
+    if (is_searching(master) || master->proof.running) {
         save_in_time(master);
         return;
     }

@@ -22,6 +22,12 @@ struct master {
     struct rank_summary *ranks;
     uint64_t *epochs_sent; /* for each rank and slot, the epoch's number plus 1 */
 
+    uint64_t presence_seen;
+    /** The best from before the search began again. A run that gets to its end must not depend on
+     * it. */
+    struct solution rescued;
+    bool has_dropped_work; /* that a rank had done */
+
     struct solution answer;
     int64_t *totals;
     struct conflict conflict;
@@ -50,7 +56,7 @@ bool master_begin(struct master *master, const struct lane_pace *paces, struct e
 
 void master_handle(struct master *master, const struct message *message);
 
-/** Says the goodbye that ends the run, once nothing is out. */
+/** Says the goodbye that ends the run, once nothing that is out matters. */
 void master_poll(struct master *master);
 
 /** Tells the observer how things stand, if there is news or it is time. */

@@ -1,5 +1,7 @@
 #include "master/proof_run.h"
 
+static const double STOPPING_PAUSE = 0.001;
+
 void proof_run_open(struct proof_run *run, struct session *session, const struct policy *policy,
                     const struct shape *shape, struct ledger *ledger) {
     *run = (struct proof_run){.ledger = ledger,
@@ -20,6 +22,7 @@ bool proof_run_start(struct proof_run *run, struct rank_summary *ranks,
                      struct error *error) {
     struct prover_thread *prover = &run->prover;
     run->search_dealer = search_dealer;
+    run->first_bound = run->ledger->bound;
     run->rounds.ranks = ranks;
     run->rounds.is_saved = prover->policy->saves;
     if (!rounds_open(&run->rounds, error))
@@ -118,7 +121,7 @@ void proof_run_cancel(struct proof_run *run) {
 
 /* Only time that the search could have used counts against the proof's share. */
 static bool takes_from_search(const struct proof_run *run, uint32_t lane) {
-    return run->search_dealer->ranges_out > 0 && run->search_dealer->lanes[lane].pace.width > 0;
+    return run->search_dealer->leases.live > 0 && run->search_dealer->lanes[lane].pace.width > 0;
 }
 
 /* Cards first, as a small round would otherwise never reach them. */
@@ -157,8 +160,12 @@ static void serve(struct proof_run *run, const struct round_call *call) {
         answer_call(run, true);
     if (rounds->out_of_memory)
         proof_run_cancel(run);
-    else if (rounds->record)
-        supply_all(run, has_allowance);
+    else if (round_lacks_cards(rounds))
+        answer_call(run, false);
+    if (!rounds->record)
+        return;
+    dealer_review(&rounds->dealer, rounds_age(rounds));
+    supply_all(run, has_allowance);
 }
 
 void proof_run_poll(struct proof_run *run) {
@@ -172,12 +179,29 @@ void proof_run_poll(struct proof_run *run) {
 void proof_run_hear(struct proof_run *run, const struct message *message) {
     const struct piece_report *report = (const void *)message->body;
     run->has_unsaved_work |= run->rounds.record != NULL;
-    rounds_hear(&run->rounds, message);
-    if (!takes_from_search(run, message->from * LANES_PER_RANK + report->lane))
+    if (!rounds_hear(&run->rounds, message) ||
+        !takes_from_search(run, message->from * LANES_PER_RANK + report->lane))
         return;
     pthread_mutex_lock(&run->prover.lock);
     prover_charge(&run->prover, report->lane, report->seconds + report->loading_seconds);
     pthread_mutex_unlock(&run->prover.lock);
+}
+
+/* A card that errs may have passed over a better solution, which no check would show. */
+bool proof_run_distrust(struct proof_run *run, uint32_t rank, struct error *error) {
+    struct ledger *ledger = run->ledger;
+    if (!run->rounds.states || !run->rounds.states[rank].card_has_served)
+        return true;
+    bool goes_on = run->running && !atomic_load(&run->prover.cancelled);
+    for (proof_run_cancel(run); run->running; sleep_for(STOPPING_PAUSE))
+        collect(run);
+    ledger->bound = run->first_bound;
+    ledger->proved = false;
+    proof_log_free(&ledger->proof_log);
+    for (uint32_t other = 0; other < run->rounds.comm->size; other++)
+        run->rounds.states[other].card_has_served = false;
+    atomic_store(&run->prover.cancelled, !goes_on);
+    return !goes_on || (run->running = prover_start(&run->prover, (struct word_cursor){0}, error));
 }
 
 void proof_run_close(struct proof_run *run) {

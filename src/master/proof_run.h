@@ -9,6 +9,7 @@
 struct proof_run {
     struct ledger *ledger;
     const struct dealer *search_dealer;
+    int64_t first_bound; /* before it began */
     struct prover_thread prover;
     struct dealt_rounds rounds;
     struct word_list resumed_state; /* which the prover may read until it ends */
@@ -38,10 +39,9 @@ void proof_run_poll(struct proof_run *run);
 /** Takes a message with TAG_FINDINGS. */
 void proof_run_hear(struct proof_run *run, const struct message *message);
 
-/** Whether it runs, or ranks still hold its pieces. */
-static inline bool proof_is_busy(const struct proof_run *run) {
-    return run->running || run->rounds.dealer.ranges_out > 0;
-}
+/** If that rank's card has run any piece, forgets all but the proof's solutions, and begins again.
+ */
+bool proof_run_distrust(struct proof_run *run, uint32_t rank, struct error *error);
 
 /** Asks the proof to stop, and does not wait. */
 void proof_run_cancel(struct proof_run *run);

@@ -297,6 +297,8 @@ bool prover_start(struct prover_thread *prover, struct word_cursor saved, struct
     };
     prover->news = no_news(policy);
     prover->uses_team = true;
+    prover->listed = false;
+    prover->charged = 0;
     prover->start = clock_seconds();
     for (int kind = 0; kind < LANES_PER_RANK; kind++)
         prover->allowances[kind] = first_allowance();

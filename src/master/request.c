@@ -3,8 +3,8 @@
 #include "core/decimal.h"
 #include "presolve/knapsack.h"
 
-const char *const stop_names[] = {"proof",  "iterations", "time", "target",
-                                  "signal", "memory",     "gap",  NULL};
+const char *const stop_names[] = {"proof",  "iterations", "time", "target", "signal",
+                                  "memory", "gap",        "gpu",  NULL};
 const char *const status_names[] = {"unknown", "feasible", "optimal", "infeasible", NULL};
 const char *const schedule_names[] = {"dynamic", "static", NULL};
 

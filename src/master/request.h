@@ -12,7 +12,8 @@ enum stop {
     STOP_TARGET,
     STOP_SIGNAL,
     STOP_MEMORY,
-    STOP_GAP
+    STOP_GAP,
+    STOP_GPU /* the last card has failed, and cards alone were to search */
 };
 
 /** In the order of mochila_outcome. */

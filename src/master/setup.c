@@ -214,6 +214,8 @@ bool master_conclude(struct master *master, struct result *result, struct error 
         proof_run_collect(&master->proof);
     if (!ledger_replay_best(ledger, error))
         return false;
+    if (master->stop != STOP_ITERATIONS && master->stop != STOP_TARGET && !ledger->proved)
+        keep_better(&ledger->incumbent, &master->rescued);
     master_observe(master, true);
     if (master->policy.proves)
         warn_of_idle_card(master);
@@ -252,6 +254,7 @@ void master_close(struct master *master) {
     relaxed_free(&master->relaxed);
     shape_close(&master->shape);
     solution_free(&master->incumbent);
+    solution_free(&master->rescued);
     solution_free(&master->answer);
     selection_free(&master->conflict.rows);
     free(master->totals);

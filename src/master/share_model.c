@@ -2,6 +2,8 @@
 
 #include "core/arrays.h"
 
+enum { MOST_ARRAYS = 1 << 12, BATCH_BYTES = 1 << 22 };
+
 /* The pointers in `outline` and `rows` are the master's, and say only which arrays there are. */
 static bool make_like(struct model *model, const struct model *outline, const struct row *rows,
                       struct error *error) {
@@ -30,38 +32,74 @@ static bool make_like(struct model *model, const struct model *outline, const st
     return true;
 }
 
-static void share_arrays(struct model *model, const struct model *outline, struct comm *comm) {
-    size_t size = model->items * sizeof(int64_t);
-    for (uint32_t k = 0; k < model->objective_count; k++)
-        comm_broadcast(comm, model->objectives[k].values, size);
-    struct pairs pairs = model->objectives[0].pairs;
-    if (pairs.count > 0)
-        comm_broadcast(comm, pairs.at, pairs.count * sizeof *pairs.at);
-    if (outline->lower)
-        comm_broadcast(comm, model->lower, size);
-    if (outline->upper)
-        comm_broadcast(comm, model->upper, size);
-    for (uint32_t number = 0; number < model->row_count; number++) {
-        struct row *row = &model->rows[number];
-        comm_broadcast(comm, row->coefficients, row->size * sizeof *row->coefficients);
-        if (row->items)
-            comm_broadcast(comm, row->items, row->size * sizeof *row->items);
+/* Arrays that are short travel together, as a model may have millions of rows. */
+struct batch {
+    struct comm *comm;
+    char *bytes;
+    size_t size, count;
+    struct {
+        void *start;
+        size_t size;
+    } arrays[MOST_ARRAYS];
+};
+
+static void flush(struct batch *batch) {
+    bool leads = batch->comm->rank == MASTER;
+    char *at = batch->bytes;
+    for (size_t i = 0; leads && i < batch->count; i++)
+        at = mempcpy(at, batch->arrays[i].start, batch->arrays[i].size);
+    comm_broadcast(batch->comm, batch->bytes, batch->size);
+    for (size_t i = 0; !leads && i < batch->count; at += batch->arrays[i++].size)
+        memcpy(batch->arrays[i].start, at, batch->arrays[i].size);
+    batch->size = batch->count = 0;
+}
+
+static void share(struct batch *batch, void *start, size_t size) {
+    if (size > BATCH_BYTES) {
+        comm_broadcast(batch->comm, start, size);
+    } else if (size > 0) {
+        if (batch->count == MOST_ARRAYS || batch->size + size > BATCH_BYTES)
+            flush(batch);
+        batch->arrays[batch->count].start = start;
+        batch->arrays[batch->count++].size = size;
+        batch->size += size;
     }
 }
 
+static void share_arrays(struct model *model, struct batch *batch) {
+    size_t size = model->items * sizeof(int64_t);
+    for (uint32_t k = 0; k < model->objective_count; k++)
+        share(batch, model->objectives[k].values, size);
+    struct pairs pairs = model->objectives[0].pairs;
+    share(batch, pairs.at, pairs.count * sizeof *pairs.at);
+    share(batch, model->lower, model->lower ? size : 0);
+    share(batch, model->upper, model->upper ? size : 0);
+    for (struct row *row = model->rows; row < model->rows + model->row_count; row++) {
+        share(batch, row->coefficients, row->size * sizeof *row->coefficients);
+        share(batch, row->items, row->items ? row->size * sizeof *row->items : 0);
+    }
+    flush(batch);
+}
+
 bool share_model(struct model *model, struct comm *comm, struct error *error) {
+    if (comm->size == 1)
+        return true;
     bool master = comm->rank == MASTER;
+    struct batch batch = {comm, .bytes = malloc(BATCH_BYTES)};
     struct model outline = *model;
     comm_broadcast(comm, &outline, sizeof outline);
-    struct row *rows = model->rows;
-    bool ok = comm_agree(comm, master || NEW_ARRAY(rows, outline.row_count) || out_of_memory(error),
+    struct row *rows = master ? model->rows : NULL;
+    bool ok = comm_agree(comm,
+                         (batch.bytes && (master || NEW_ARRAY(rows, outline.row_count))) ||
+                             out_of_memory(error),
                          error);
     if (ok && outline.row_count > 0)
         comm_broadcast(comm, rows, outline.row_count * sizeof *rows);
     ok = ok && comm_agree(comm, master || make_like(model, &outline, rows, error), error);
     if (ok)
-        share_arrays(model, &outline, comm);
+        share_arrays(model, &batch);
     if (!master)
         free(rows);
-    return ok;
+    free(batch.bytes);
+    return ok && comm_agree(comm, true, error); /* a rank that is cut off has only zeros */
 }

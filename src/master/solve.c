@@ -3,6 +3,7 @@
 #include "master/listing.h"
 #include "master/setup.h"
 #include "session/advice.h"
+#include "session/losses.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,8 +14,8 @@ static const double MASTER_PAUSE = 0.001, WORKER_PAUSE = 0.005;
 /* All ranks wait for the start of a round, and for its last ranges. */
 static const double PROVING_PAUSE = 0.001, CLOSING_PAUSE = 0.0002;
 
-/* Once a run that no signal ended has its answer, the master waits this long for silent ranks. */
-static const double PATIENCE_SECONDS = 60;
+/* What a rank may take to start its threads and its card, if that keeps it silent. */
+static const double STARTING_SECONDS = 60;
 
 struct briefing {
     uint32_t search_id;
@@ -76,6 +77,8 @@ static void answer(struct rank_run *run) {
                             .range_seconds = master->range_seconds};
     run->answered = true;
     pump_announce_writing(&run->session->pump);
+    mark_lost_ranks(run->session->comm, master->ranks);
+    warn_of_lost_ranks(run->session->comm, warnings);
     advise_on_failed_gpus(master->ranks, run->session->comm->size, warnings);
     if (!master_conclude(master, &result, error))
         return;
@@ -161,12 +164,10 @@ static bool step_master(struct rank_run *run) {
     atomic_store(&master->proof.prover.device, worker_lent_device(&run->worker));
     if (!master->proof.running)
         worker_reclaim_device(&run->worker);
-    if (!run->answered && clock_seconds() >= master->answer_by) {
+    /* Only after a signal is there no time to learn which ranks the result must list as lost. */
+    if (!run->answered && clock_seconds() >= master->answer_by &&
+        (pump->halt || pump_heard_all_present(pump, pump->answers)))
         answer(run);
-        pump->last_heard = clock_seconds(); /* it has not listened meanwhile */
-        if (master->stop != STOP_PROOF)
-            pump_limit_patience(pump, PATIENCE_SECONDS);
-    }
     return news;
 }
 
@@ -185,17 +186,35 @@ static bool pause_after(struct rank_run *run, bool news) {
     return pump_wait(&run->session->pump, news, can_wait ? longest : 0, longest);
 }
 
+static bool has_ended(struct rank_run *run) {
+    struct pump *pump = &run->session->pump;
+    if (!is_master(run->session))
+        return pump_heard_goodbyes(pump);
+    return run->master.finished &&
+           (pump_heard_goodbyes(pump) || pump_heard_all_present(pump, pump->goodbyes));
+}
+
 static void search(struct rank_run *run) {
     struct session *session = run->session;
-    struct pump *pump = &session->pump;
     bool news;
+    comm_allow_silence(session->comm, 0);
     do {
-        news = is_master(session) ? step_master(run) : pump_poll(pump);
-        if (pump_heard_goodbyes(pump) && !comm_has_own_messages(session->comm) &&
-            (!is_master(session) || run->master.finished))
-            return;
+        news = is_master(session) ? step_master(run) : pump_poll(&session->pump);
+        if (!comm_has_own_messages(session->comm) && has_ended(run))
+            break;
         news |= worker_poll(&run->worker);
     } while (pause_after(run, news));
+    if (!is_master(session))
+        comm_allow_silence(session->comm, INFINITY);
+}
+
+/* The reports have told the master as much, and a checkpoint may have told it more. A rank's best
+ * may also be from a report that did not count. */
+static void reduce(struct rank_run *run) {
+    struct ledger *ledger = &run->master.ledger;
+    struct best winner = comm_reduce_best(run->session->comm, run->worker.best);
+    if (is_master(run->session) && !run->answered && !run->master.has_dropped_work)
+        ledger->best = better_of(winner, ledger->best);
 }
 
 static bool search_and_reduce(struct rank_run *run, struct error *error) {
@@ -207,11 +226,10 @@ static bool search_and_reduce(struct rank_run *run, struct error *error) {
         return false;
     }
     search(run);
-    pump_say_goodbye(&session->pump);
-    struct best winner = comm_reduce_best(session->comm, run->worker.best);
-    /* The reports have told the master as much, and a checkpoint may have told it more. */
-    if (session->comm->transport)
-        run->master.ledger.best = better_of(winner, run->master.ledger.best);
+    if (is_master(session) && !run->answered && !pump_heard_goodbyes(&session->pump))
+        answer(run); /* it never waits until a silent rank is given up */
+    pump_finish(&session->pump);
+    reduce(run);
     return true;
 }
 
@@ -223,6 +241,7 @@ static bool prepare(struct rank_run *run, const struct model *model, const struc
         pump_await_goodbyes(&session->pump, &run->begun);
         return true;
     }
+    comm_allow_silence(session->comm, STARTING_SECONDS);
     bool ok = master_open(&run->master, session, model, request, error);
     run->begun = ok && run->master.needs_ranks;
     run->has_work = run->master.policy.searches || deals_rounds(&run->master.policy);
@@ -254,6 +273,7 @@ bool solve_linear(struct session *session, const struct model *model, const stru
         *error = run.answer_error;
         ok = comm_agree(session->comm, !is_master(session) || run.answered_well, error);
     }
+    warn_of_lost_ranks(session->comm, &session->options.warnings);
     worker_close(&run.worker);
     if (is_master(session))
         master_close(&run.master);

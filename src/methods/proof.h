@@ -69,9 +69,9 @@ struct proof {
 
     struct proof_hardware (*hardware)(void *context);
     uint64_t (*new_plan_number)(void *context);
-    /** Returns once all pieces have run, and adds their records. False if the proof is to stop, and
-     * then some may be missing. `seconds` gets what they would have taken on all the hardware that
-     * the round allows, loading aside. */
+    /** Returns once all pieces have run, and adds their records. False if the proof is to stop, or
+     * if the round was for cards alone and none is left. Some may then be missing. `seconds` gets
+     * what they would have taken on all the hardware that the round allows, loading aside. */
     bool (*run)(void *context, const struct round *round, struct word_list *findings,
                 double *seconds);
     void (*progressed)(void *context, struct proof_progress progress);

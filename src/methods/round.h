@@ -46,12 +46,13 @@ struct piece_backend {
     void *(*open)(const struct workplace *workplace, struct error *error);
     /** Comes before the first piece of a plan, which then lasts until the next is in use. All
      * threads of a lane call it as soon as the lane has a piece, so that they can share the work.
-     * No thread anywhere is in it once the round is over. It may give up, and return true, if the
-     * round has been called off. `width` is how many pieces cost no more than one. */
+     * No thread is then in an older plan that uses the same memory. It may give up, and return
+     * true, if the round has been called off. `width` is how many pieces cost no more than one. */
     bool (*load)(void *state, uint64_t number, struct bytes plan, uint64_t *width,
                  struct error *error);
     /** Adds whole records to `findings`. Those of a round are joined in no fixed order. It too may
-     * give up. A failure that is_out_of_memory ends the proof, and any other the run. */
+     * give up. A failure that is_out_of_memory ends the proof, and any other the run. On a card
+     * either only drops that card. */
     bool (*run)(void *state, struct bytes orders, struct span pieces, struct word_list *findings,
                 struct error *error);
     void (*close)(void *state);

@@ -70,11 +70,14 @@ bool exchange_finish(struct exchange *exchange, struct session *session, struct 
     comm_send(session->comm, MASTER, TAG_SUMMARY, &session->summary, sizeof session->summary);
     comm_send(session->comm, MASTER, TAG_ENDING, ending, sizeof *ending);
     /* The master says goodbye last, so that until then it can halt the islands that still work. */
+    double last_news = clock_seconds();
     for (bool waits = is_master(session); waits;) {
         bool news = pump_poll(pump);
-        if (pump->halt == HALT_BEFORE_KILL)
-            pump_limit_patience(pump, PATIENCE_BEFORE_KILL);
-        waits = !pump_heard_goodbyes(pump) && pump_wait(pump, news, 0, LONGEST_PAUSE);
+        if (news || pump->halt != HALT_BEFORE_KILL)
+            last_news = clock_seconds();
+        if (!news)
+            pump_give_up(pump, clock_seconds() - last_news >= PATIENCE_BEFORE_KILL);
+        waits = (news || !pump_heard_goodbyes(pump)) && pump_wait(pump, news, 0, LONGEST_PAUSE);
     }
     pump_finish(pump);
     return ok && append_pieces(exchange, session->comm->size, front, error);

@@ -10,13 +10,19 @@
 #include "pareto/settings.h"
 #include "report/result.h"
 #include "session/advice.h"
+#include "session/losses.h"
 
 #include <math.h>
+
+/* An island that cannot send heartbeats may be silent for this, and so many of the master's steps.
+ */
+static const double LEAST_SILENCE = 30, SILENT_STEPS = 10;
 
 struct pareto_run {
     struct session *session;
     double start; /* from which a time limit counts */
     bool limit_is_given;
+    double longest_step;
     size_t points_shown;
     struct pareto_result *result;
     struct island island;
@@ -56,23 +62,23 @@ static bool find_device(struct pareto_run *run, struct error *error) {
                 session->summary.gpu_trouble);
 }
 
+/* A seed gives the same front on any hardware, so a card that fails costs only time. */
+static bool reopen_on_cores(struct pareto_run *run, struct error *error) {
+    note_failed_gpu(&run->session->summary, error->message);
+    run->island.device = NO_DEVICE;
+    run->search->close(run->state);
+    return run->search->open(memset(run->state, 0, run->search->state_size), &run->island, error);
+}
+
 static bool open_search(struct pareto_run *run, struct error *error) {
-    struct rank_summary *summary = &run->session->summary;
     enum pareto_method method = run->island.settings.method;
     run->search = is_evolutionary(method)  ? &evolution_search
                   : method == PARETO_GRASP ? &grasp_search
                                            : &exact_search;
     if (!(run->state = calloc(1, run->search->state_size)))
         return out_of_memory(error);
-    bool ok = run->search->open(run->state, &run->island, error);
-    if (ok || run->island.device == NO_DEVICE || needs_gpu(run))
-        return ok;
-    warn_user(&run->session->options.warnings, "not using the GPU: %s", error->message);
-    run->island.device = NO_DEVICE;
-    summary->backend = BACKEND_THREADS;
-    summary->gpu = (struct gpu){0};
-    run->search->close(run->state);
-    return run->search->open(memset(run->state, 0, run->search->state_size), &run->island, error);
+    return run->search->open(run->state, &run->island, error) ||
+           (run->island.device != NO_DEVICE && !needs_gpu(run) && reopen_on_cores(run, error));
 }
 
 static bool open_island(struct pareto_run *run, struct error *error) {
@@ -122,7 +128,10 @@ static bool search(struct pareto_run *run, struct error *error) {
     struct front_progress progress = {.band = {INT64_MIN, INT64_MAX}};
     double began = clock_seconds();
     bool ok = true;
-    while (!progress.stop && (ok = run->search->advance(run->state, &progress, error))) {
+    for (double step = began;
+         !progress.stop && (ok = run->search->advance(run->state, &progress, error));
+         step = clock_seconds()) {
+        run->longest_step = fmax(run->longest_step, clock_seconds() - step);
         pump_poll(pump);
         if (!progress.stop && pump->halt)
             progress.stop = PARETO_SIGNAL;
@@ -136,15 +145,26 @@ static bool search(struct pareto_run *run, struct error *error) {
                   run->island.settings.population);
     run->progress = progress;
     run->result->generations = run->session->summary.iterations = progress.generations;
-    run->result->search_seconds = clock_seconds() - began;
-    return ok;
+    run->result->search_seconds += clock_seconds() - began;
+    return ok && run->search->collect(run->state, &run->result->front, error);
+}
+
+/* The population is lost with its card. A caller's evaluator may be what has failed. */
+static bool search_anywhere(struct pareto_run *run, struct error *error) {
+    if (search(run, error))
+        return true;
+    if (run->island.device == NO_DEVICE || run->island.problem->kind == PROBLEM_CALLBACK)
+        return false;
+    front_free(&run->result->front);
+    return reopen_on_cores(run, error) && search(run, error);
 }
 
 static bool gather_fronts(struct pareto_run *run, bool ok, struct error *error) {
     struct pareto_result *result = run->result;
     struct pump *pump = &run->session->pump;
     struct error later;
-    ok = ok && run->search->collect(run->state, &result->front, error);
+    if (is_master(run->session))
+        comm_allow_silence(pump->comm, LEAST_SILENCE + SILENT_STEPS * run->longest_step);
     if (!ok) {
         pump_fail(pump, error);
         front_free(&result->front);
@@ -155,12 +175,12 @@ static bool gather_fronts(struct pareto_run *run, bool ok, struct error *error) 
                                            : run->progress.stop;
     if (pump->halt && run->session->comm->size > 1) /* some island may have been cut short */
         result->stop = PARETO_SIGNAL;
-    if (is_master(run->session) && !pump_heard_goodbyes(pump))
-        warn_user(&run->session->options.warnings, "only %u of %u ranks answered after the signal",
-                  pump->goodbyes + 1, run->session->comm->size);
-    if (is_master(run->session))
-        advise_on_failed_gpus(result->ranks, run->session->comm->size,
-                              &run->session->options.warnings);
+    if (is_master(run->session)) {
+        const struct warnings *warnings = &run->session->options.warnings;
+        mark_lost_ranks(run->session->comm, result->ranks);
+        warn_of_lost_ranks(run->session->comm, warnings);
+        advise_on_failed_gpus(result->ranks, result->rank_count, warnings);
+    }
     return ok;
 }
 
@@ -215,7 +235,7 @@ bool pareto_solve(struct session *session, const struct pareto_problem *problem,
     if (ok) {
         ok = open_search(&run, error);
         result->prepare_seconds = clock_seconds() - began;
-        ok = gather_fronts(&run, ok && search(&run, error), error);
+        ok = gather_fronts(&run, ok && search_anywhere(&run, error), error);
         const struct mochila_canceller *canceller = session->options.canceller;
         result->brake = (struct brake){.deadline = session->pump.halt ? -(double)INFINITY
                                                                       : run.island.brake.deadline,

@@ -92,12 +92,15 @@ const char *describe_duration(double seconds, const char *hedge, char text[DURAT
 }
 
 void print_hardware(FILE *file, double seconds, const struct rank_summary *ranks, uint32_t count) {
-    uint64_t threads = 0, gpus = 0;
+    uint64_t threads = 0, gpus = 0, lost = 0;
     for (uint32_t rank = 0; rank < count; rank++) {
         threads += ranks[rank].threads;
+        lost += ranks[rank].is_lost;
         gpus += ranks[rank].backend == BACKEND_CUDA;
     }
     fprintf(file, "%.3f s on %u rank%s", seconds, count, plural(count));
+    if (lost)
+        fprintf(file, " (%" PRIu64 " lost)", lost);
     if (threads)
         fprintf(file, ", %" PRIu64 " thread%s", threads, plural(threads));
     if (gpus)
@@ -120,6 +123,11 @@ void put_ranks(struct json *json, const struct rank_summary *ranks, uint32_t cou
         json_put_count(json, work, rank->iterations);
         json_close_object(json);
     }
+    json_close_list(json);
+    json_open_list(json, "lost_ranks");
+    for (uint32_t rank = 0; rank < count; rank++)
+        if (ranks[rank].is_lost)
+            json_put_count(json, NULL, rank);
     json_close_list(json);
 }
 

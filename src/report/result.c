@@ -60,7 +60,7 @@ const char *describe_stop(enum stop stop) {
         [STOP_PROOF] = "proof complete",    [STOP_ITERATIONS] = "all iterations done",
         [STOP_TIME] = "time limit reached", [STOP_TARGET] = "target reached",
         [STOP_SIGNAL] = "interrupted",      [STOP_MEMORY] = "memory limit reached",
-        [STOP_GAP] = "gap reached"};
+        [STOP_GAP] = "gap reached",         [STOP_GPU] = "no GPU left"};
     return reasons[stop];
 }
 

@@ -1,5 +1,7 @@
 #include "session/advice.h"
 
+enum { MOST_NAMED_CARDS = 8 };
+
 static void advise_on_binding(const struct rank_summary *ranks, uint32_t count,
                               const struct warnings *warnings) {
     uint32_t bound = 0;
@@ -43,16 +45,15 @@ void advise_on_placement(const struct rank_summary *ranks, uint32_t count,
 
 void advise_on_failed_gpus(const struct rank_summary *ranks, uint32_t count,
                            const struct warnings *warnings) {
-    for (uint32_t rank = 0; rank < count; rank++) {
-        if (ranks[rank].driver_failed) {
+    bool has_named_driver = false;
+    for (uint32_t rank = 0, named = 0; rank < count && named < MOST_NAMED_CARDS; rank++) {
+        if (ranks[rank].driver_failed && !has_named_driver)
             warn_user(warnings, "rank %u on %s can use no GPU: %s", rank, ranks[rank].host,
                       ranks[rank].gpu_trouble);
-            return;
-        }
-        if (ranks[rank].gpu_failed) {
-            warn_user(warnings, "rank %u on %s ran on threads, as its GPU failed to start: %s",
-                      rank, ranks[rank].host, ranks[rank].gpu_trouble);
-            return;
-        }
+        else if (ranks[rank].gpu_failed)
+            warn_user(warnings, "rank %u on %s went on without its GPU, which failed: %s", rank,
+                      ranks[rank].host, ranks[rank].gpu_trouble);
+        has_named_driver |= ranks[rank].driver_failed;
+        named += ranks[rank].gpu_failed;
     }
 }

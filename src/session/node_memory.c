@@ -5,6 +5,7 @@
 #include "core/arrays.h"
 #include "core/pages.h"
 
+#include <stdatomic.h>
 #include <sys/random.h>
 #include <sys/shm.h>
 
@@ -13,11 +14,20 @@ enum { NO_SEGMENT = -1, GRAIN = 1 << 16 };
 struct node_member {
     int segment;
     size_t size;
-    /* It follows the memory. In another container, the segment's number means another segment. */
     uint64_t token;
-    uint32_t threads;
+    uint32_t threads; /* 0 for a rank that was not heard */
     bool attached;
 };
+
+/* It follows the memory. */
+struct segment_tail {
+    uint64_t token;       /* in another container, the segment's number means another segment */
+    atomic_int successor; /* whose token is the next number; or NO_SEGMENT */
+};
+
+static struct segment_tail *tail_of(char *start, size_t size) {
+    return (struct segment_tail *)(start + size);
+}
 
 /* Under ulimit -v or strict overcommit a reservation counts, and malloc needs room as well. */
 static size_t affordable_size(size_t wanted) {
@@ -43,15 +53,14 @@ static char *attach(int segment, size_t size) {
 
 /* Linux lets others attach a removed segment, and frees it when the last has gone. */
 static char *create_segment(struct node_member *leader) {
-    if (getentropy(&leader->token, sizeof leader->token) != 0)
-        return NULL;
-    int segment = shmget(IPC_PRIVATE, leader->size + sizeof leader->token, SHM_NORESERVE | 0600);
+    int segment =
+        shmget(IPC_PRIVATE, leader->size + sizeof(struct segment_tail), SHM_NORESERVE | 0600);
     if (segment == NO_SEGMENT)
         return NULL;
     char *start = attach(segment, leader->size);
     shmctl(segment, IPC_RMID, NULL);
     if (start) {
-        memcpy(start + leader->size, &leader->token, sizeof leader->token);
+        *tail_of(start, leader->size) = (struct segment_tail){leader->token, NO_SEGMENT};
         leader->segment = segment;
     }
     return start;
@@ -60,10 +69,10 @@ static char *create_segment(struct node_member *leader) {
 static char *join_segment(const struct node_member *leader) {
     struct shmid_ds status;
     if (leader->segment == NO_SEGMENT || shmctl(leader->segment, IPC_STAT, &status) != 0 ||
-        status.shm_segsz != leader->size + sizeof leader->token)
+        status.shm_segsz != leader->size + sizeof(struct segment_tail))
         return NULL;
     char *start = attach(leader->segment, leader->size);
-    if (!start || memcmp(start + leader->size, &leader->token, sizeof leader->token) == 0)
+    if (!start || tail_of(start, leader->size)->token == leader->token)
         return start;
     shmdt(start);
     return NULL;
@@ -77,16 +86,17 @@ static void exchange(struct comm *comm, struct node_member mine, struct node_mem
 /* True if every rank of the node has the segment. */
 static bool share_segment(struct node_memory *memory, struct comm *comm, struct node_member mine,
                           struct node_member *members) {
-    char *start = comm->node_rank == 0 ? create_segment(&mine) : NULL;
+    bool creates = comm->node_rank == 0 && getentropy(&mine.token, sizeof mine.token) == 0;
+    char *start = creates ? create_segment(&mine) : NULL;
     exchange(comm, mine, members);
-    if (comm->node_rank > 0)
+    if (comm->node_rank > 0 && members[0].threads > 0)
         start = join_segment(&members[0]);
+    *memory = (struct node_memory){start, members[0].size, .is_segment = start != NULL};
     mine.attached = start != NULL;
     exchange(comm, mine, members);
-    *memory = (struct node_memory){start, members[0].size, .is_segment = start != NULL};
     bool all = true;
     for (uint32_t rank = 0; rank < comm->node_size; rank++) {
-        all &= members[rank].attached;
+        all &= members[rank].attached || members[rank].threads == 0;
         memory->threads += members[rank].threads;
     }
     if (all)
@@ -96,17 +106,37 @@ static bool share_segment(struct node_memory *memory, struct comm *comm, struct 
     return all;
 }
 
+static struct node_memory own_memory(size_t size, uint32_t threads) {
+    void *start = reserve_pages(size);
+    return (struct node_memory){start, start ? size : 0, threads, false};
+}
+
 bool node_memory_open(struct node_memory *memory, struct comm *comm, size_t wanted,
                       uint32_t threads, struct error *error) {
     struct node_member mine = {NO_SEGMENT, affordable_size(wanted), .threads = threads}, *members;
     bool ok = comm_agree(comm, NEW_ARRAY(members, comm->node_size) || out_of_memory(error), error);
-    if (ok && (comm->node_size == 1 || !share_segment(memory, comm, mine, members))) {
-        size_t size = min_u64(mine.size, wanted / comm->node_size);
-        void *start = reserve_pages(size);
-        *memory = (struct node_memory){start, start ? size : 0, threads, false};
-    }
+    if (ok && (comm->node_size == 1 || !share_segment(memory, comm, mine, members)))
+        *memory = own_memory(min_u64(mine.size, wanted / comm->node_size), threads);
     free(members);
     return ok;
+}
+
+/* The first to come makes it. One who comes after all others have left it makes another. */
+struct node_memory node_memory_after(const struct node_memory *old) {
+    struct segment_tail *tail = tail_of(old->start, old->size);
+    struct node_member next = {tail->successor, old->size, .token = tail->token + 1};
+    char *start;
+    while (!(start = join_segment(&next))) {
+        int known = next.segment;
+        if (!(start = create_segment(&next)))
+            return own_memory(old->size, old->threads);
+        if (atomic_compare_exchange_strong(&tail->successor, &known, next.segment))
+            break;
+        shmdt(start);
+        next.segment = known;
+    }
+    prefer_huge_pages(start, old->size);
+    return (struct node_memory){start, old->size, old->threads, true};
 }
 
 void node_memory_close(struct node_memory *memory) {

@@ -15,4 +15,7 @@ struct node_memory {
  * cannot share get a part each. `threads` are this rank's. */
 bool node_memory_open(struct node_memory *memory, struct comm *comm, size_t wanted,
                       uint32_t threads, struct error *error);
+/** Fresh memory in place of a segment, which those who call this for the same one share. */
+struct node_memory node_memory_after(const struct node_memory *old);
+
 void node_memory_close(struct node_memory *memory);

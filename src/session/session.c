@@ -13,7 +13,7 @@ void session_open(struct session *session, struct comm *comm, struct session_opt
     *session = (struct session){
         .comm = comm, .options = options, .summary = {.backend = BACKEND_SERIAL, .threads = 1}};
     gethostname(session->summary.host, sizeof session->summary.host - 1);
-    pump_open(&session->pump, comm, options.canceller, options.may_abandon);
+    pump_open(&session->pump, comm, options.canceller);
     session->finder =
         (struct gpu_finder){.comm = comm,
                             .cores = &session->cores,
@@ -40,7 +40,7 @@ static void summarise(struct session *session) {
     summary->node_ranks = session->comm->node_size;
     summary->node_cpus = cores->node_cpus;
     summary->idle_cores = cores->idle_cores;
-    summary->bound_to_one_core = cores->bound_to_one_core && session->comm->transport;
+    summary->bound_to_one_core = cores->bound_to_one_core && session->comm->network;
 }
 
 bool session_divide_cores(struct session *session, bool idle, struct error *error) {
@@ -90,6 +90,13 @@ int session_note_gpu(struct session *session) {
     summary->gpu = finder->visible.gpus[finder->choice.device];
     summary->shares_gpu = finder->choice.other_ranks > 0;
     return finder->choice.device;
+}
+
+void note_failed_gpu(struct rank_summary *summary, const char *why) {
+    snprintf(summary->gpu_trouble, sizeof summary->gpu_trouble, "%.150s", why);
+    summary->gpu_failed = true;
+    summary->backend = BACKEND_THREADS;
+    summary->offer.has_card = false;
 }
 
 struct team *session_team(struct session *session, struct error *error) {

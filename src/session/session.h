@@ -18,9 +18,6 @@ struct session_options {
     size_t memory_limit; /* for the node; 0: a safe share of what it may use */
     const struct mochila_canceller *canceller; /* or NULL */
     struct warnings warnings;
-    /** Ranks that stay silent after a stop may be left behind. Only for a process that then ends.
-     */
-    bool may_abandon;
     mochila_progress_callback *on_progress; /* on the master; or NULL */
     void *progress_context;
     const struct session *whole_job; /* if its other ranks sleep and lend their cores; or NULL */
@@ -36,7 +33,7 @@ struct proof_offer {
 
 /** What a rank tells the master about its hardware. */
 struct rank_summary {
-    char host[72], cpus[64];
+    char host[HOST_NAME_SIZE], cpus[64];
     enum backend_kind backend;
     uint32_t threads, cores;
     uint32_t node_ranks, node_cpus, idle_cores;
@@ -44,6 +41,7 @@ struct rank_summary {
     struct gpu gpu;        /* with an empty name if the rank has none */
     char gpu_trouble[160]; /* why it has none, or could not use the one it has */
     bool gpu_failed, driver_failed;
+    bool is_lost; /* it had died or fallen silent when the result was made */
     struct proof_offer offer;
     uint64_t iterations;
 };
@@ -77,6 +75,8 @@ int session_find_gpu(struct session *session, bool wants);
 
 /** Copies the finished finder's choice into the summary. Returns the device, or NO_DEVICE. */
 int session_note_gpu(struct session *session);
+
+void note_failed_gpu(struct rank_summary *summary, const char *why);
 
 /** The rank's threads, which the first call starts. NULL on failure. */
 struct team *session_team(struct session *session, struct error *error);

@@ -10,7 +10,7 @@ bool base_takes(const struct answers *answers, const struct questions *questions
     return selection_item_count(&answers->base.selection, item, questions->knapsacks) != 0;
 }
 
-static bool beats(const struct answers *answers, int64_t value, uint32_t number) {
+static bool improves(const struct answers *answers, int64_t value, uint32_t number) {
     uint32_t known = answers->at[number].solution;
     return known == NO_INDEX || value > answers->solutions[known].value;
 }
@@ -26,7 +26,7 @@ static void offer_to_items(struct answers *answers, const struct questions *ques
         int64_t before = selection_item_count(&answers->base.selection, item, questions->knapsacks);
         int64_t after = before + selection_item_count(&known->changes, item, questions->knapsacks);
         uint32_t number = answers->sweep.count + item;
-        if ((before == 0) != (after == 0) && beats(answers, known->value, number))
+        if ((before == 0) != (after == 0) && improves(answers, known->value, number))
             answers->at[number].solution = solution;
     }
 }
@@ -71,7 +71,7 @@ static void offer_to_limits(struct answers *answers, const struct questions *que
     for (uint32_t i = 0; i < sweep->row_count; i++)
         narrow_to_kept(answers, sweep, &questions->model.rows[sweep->rows[i]], solution, &places);
     for (uint32_t place = (uint32_t)places.first; place < places.end; place++)
-        if (beats(answers, answers->solutions[solution].value, place))
+        if (improves(answers, answers->solutions[solution].value, place))
             answers->at[place].solution = solution;
 }
 
@@ -138,7 +138,7 @@ bool answers_record(struct answers *answers, const struct questions *questions,
     struct question_state *answer = &answers->at[reply->number];
     answer->is_final = reply->is_final;
     answer->bound = min_i64(answer->bound, reply->bound);
-    if (!solution->found || !beats(answers, solution->value, reply->number))
+    if (!solution->found || !improves(answers, solution->value, reply->number))
         return true;
     bool keeps_rules = reply->number >= questions->sweep.count ||
                        check_selection(&questions->model, &solution->selection, solution->value,

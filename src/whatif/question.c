@@ -123,13 +123,12 @@ bool answer_question(struct comm *comm, struct session_options options,
     for (int done = 0; ok && done < solves; done++) {
         struct session session;
         session_open(&session, comm, options);
-        ok = (comm->size == 1 || comm->transport) &&
-             solve_variant(&session, questions, &part, done ? -1 : question->takes_item, start,
+        ok = solve_variant(&session, questions, &part, done ? -1 : question->takes_item, start,
                            reply);
         halted |= session.pump.halt >= HALT_FOR_SIGNAL;
         session_close(&session);
     }
     if (!ok)
         reply->bound = INT64_MAX;
-    return !halted && (comm->size == 1 || comm->transport);
+    return !halted && !comm_is_cut_off(comm);
 }

@@ -2,6 +2,7 @@
 
 #include "core/arrays.h"
 #include "master/share_model.h"
+#include "whatif/asking.h"
 #include "whatif/solvers.h"
 
 static const double LONGEST_PAUSE = 0.001, PROGRESS_SECONDS = 0.1;
@@ -15,8 +16,7 @@ struct inquiry {
     bool was_halted;
     /* On the master. */
     struct question_schedule schedule;
-    uint32_t *idle_threads; /* of each rank */
-    uint32_t unanswered;    /* of those that were sent */
+    struct asking asking;
     mochila_progress progress;
     double start, next_progress;
     bool has_warned;
@@ -98,36 +98,13 @@ static void handle(void *context, struct message *message) {
         return;
     }
     struct reply reply = read_reply(message);
-    record(inquiry, &reply);
-    inquiry->idle_threads[message->from]++;
-    inquiry->unanswered--;
+    if (accept_reply(&inquiry->asking, message->from, reply.number))
+        record(inquiry, &reply);
     free(message);
 }
 
 static bool goes_on(const struct inquiry *inquiry) {
     return !inquiry->session.pump.halt && inquiry->error.kind == ERROR_NONE;
-}
-
-static bool deal_one(struct inquiry *inquiry, uint32_t rank) {
-    struct question question;
-    struct solution start;
-    if (!goes_on(inquiry) || !next_question(&inquiry->schedule, &question) ||
-        !best_known(inquiry->schedule.answers, question.number, &start, &inquiry->error))
-        return false;
-    send_question(inquiry->comm, rank, &question, &start);
-    solution_free(&start);
-    inquiry->idle_threads[rank]--;
-    inquiry->unanswered++;
-    return true;
-}
-
-/* One to each rank in turn, so that a small wave spreads over the nodes. */
-static void deal(struct inquiry *inquiry) {
-    for (bool dealt = true; dealt;) {
-        dealt = false;
-        for (uint32_t rank = 0; rank < inquiry->comm->size; rank++)
-            dealt |= inquiry->idle_threads[rank] > 0 && deal_one(inquiry, rank);
-    }
 }
 
 static void step_master(struct inquiry *inquiry) {
@@ -136,8 +113,9 @@ static void step_master(struct inquiry *inquiry) {
     if (show_progress(NULL, inquiry))
         pump_cancel(pump);
     while (!pump->said_goodbye) {
-        deal(inquiry);
-        if (inquiry->unanswered > 0)
+        if (goes_on(inquiry))
+            ask_idle_threads(&inquiry->asking, &inquiry->error);
+        if (replies_due(&inquiry->asking) > 0 || (goes_on(inquiry) && inquiry->asking.count > 0))
             return;
         if (!end_wave(schedule, &inquiry->error) || !goes_on(inquiry))
             schedule->wave = WAVES_OVER;
@@ -151,6 +129,7 @@ static void run_waves(struct inquiry *inquiry) {
     bool leads = is_master(&inquiry->session), news;
     pump->handle = handle;
     pump->context = inquiry;
+    comm_allow_silence(pump->comm, 0);
     do {
         news = pump_poll(pump);
         news |= solvers_poll(&inquiry->solvers);
@@ -158,6 +137,8 @@ static void run_waves(struct inquiry *inquiry) {
             step_master(inquiry);
     } while (!(leads ? pump->said_goodbye : pump_heard_goodbyes(pump)) &&
              pump_wait(pump, news, 0, LONGEST_PAUSE));
+    if (!leads)
+        comm_allow_silence(pump->comm, INFINITY);
     pump_finish(pump);
 }
 
@@ -171,9 +152,9 @@ static bool ask_in_waves(struct inquiry *inquiry, struct error *error) {
                         error);
         if (ok)
             comm_gather(comm, &inquiry->solvers.thread_count, sizeof(uint32_t),
-                        inquiry->idle_threads);
+                        inquiry->asking.idle_threads);
         for (uint32_t rank = 0; ok && is_master(session) && rank < comm->size; rank++)
-            inquiry->schedule.threads += inquiry->idle_threads[rank];
+            inquiry->schedule.threads += inquiry->asking.idle_threads[rank];
         if (ok)
             run_waves(inquiry);
         solvers_close(&inquiry->solvers);
@@ -223,14 +204,16 @@ bool ask_questions(struct comm *comm, struct session_options options,
     bool leads = comm->rank == MASTER;
     double begun = clock_seconds();
     struct inquiry inquiry = {comm, options, .progress = progress, .start = request->start};
-    bool ok = share_questions(&inquiry, questions, error) &&
-              comm_agree(
-                  comm,
-                  !leads || (schedule_open(&inquiry.schedule, &inquiry.questions, answers, request,
-                                           error) &&
-                             (NEW_ARRAY(inquiry.idle_threads, comm->size) || out_of_memory(error))),
-                  error) &&
-              ask_in_waves(&inquiry, error);
+    inquiry.asking = (struct asking){comm, .schedule = &inquiry.schedule};
+    bool ok =
+        share_questions(&inquiry, questions, error) &&
+        comm_agree(
+            comm,
+            !leads ||
+                (schedule_open(&inquiry.schedule, &inquiry.questions, answers, request, error) &&
+                 (NEW_ARRAY(inquiry.asking.idle_threads, comm->size) || out_of_memory(error))),
+            error) &&
+        ask_in_waves(&inquiry, error);
     if (ok)
         ask_in_turn(&inquiry);
     if (ok && leads) {
@@ -242,7 +225,8 @@ bool ask_questions(struct comm *comm, struct session_options options,
     }
     ok = ok && comm_agree(comm, inquiry.error.kind == ERROR_NONE, error);
     schedule_close(&inquiry.schedule);
-    free(inquiry.idle_threads);
+    free(inquiry.asking.idle_threads);
+    free(inquiry.asking.asked);
     if (!leads) {
         model_free(&inquiry.questions.model);
         free(inquiry.questions.sweep.rows);

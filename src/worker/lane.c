@@ -5,12 +5,13 @@
 
 #include <sys/resource.h>
 
-static const double LONGEST_WAIT_FOR_PIECES = 0.01;
+static const double LONGEST_WAIT_FOR_PIECES = 0.01, MOVING_PAUSE = 0.0005, LISTENING_PAUSE = 0.1;
 
 struct lane {
     struct lane_setup setup;
     size_t card_memory;
-    pthread_t leader;     /* of the lane's team */
+    pthread_t leader; /* of the lane's team */
+    atomic_bool has_ended;
     pthread_mutex_t lock; /* over all that follows */
     pthread_cond_t work_arrived;
     struct search_work search;
@@ -37,10 +38,16 @@ static void work(struct lane *lane, struct search_thread *searcher, struct piece
     }
 }
 
-static void fail_to_open(struct lane *lane, const struct error *error) {
+static void wake_and_unlock(struct lane *lane) {
+    pthread_mutex_unlock(&lane->lock);
+    pthread_cond_broadcast(&lane->work_arrived);
+}
+
+void lane_fail(struct lane *lane, const struct error *error) {
     pthread_mutex_lock(&lane->lock);
     range_queue_fail(&lane->search.queue, error);
-    pthread_mutex_unlock(&lane->lock);
+    piece_work_call_off(&lane->pieces);
+    wake_and_unlock(lane);
     doorbell_ring(lane->setup.bell);
 }
 
@@ -61,7 +68,7 @@ static void serve(void *context, size_t piece, size_t end, uint32_t member) {
         work(lane, &searcher, &prover);
         pthread_mutex_unlock(&lane->lock);
     } else {
-        fail_to_open(lane, &error);
+        lane_fail(lane, &error);
     }
     piece_thread_close(&prover);
     search_thread_close(&searcher, &lane->search);
@@ -79,9 +86,11 @@ static void *lead_team(void *argument) {
         core_share_pin(setup->cores, 0, setup->threads);
         team_for(team, setup->threads, 1, serve, lane);
     } else {
-        fail_to_open(lane, &error);
+        lane_fail(lane, &error);
     }
     team_close(team);
+    lane->has_ended = true;
+    doorbell_ring(setup->bell);
     return NULL;
 }
 
@@ -133,18 +142,13 @@ size_t lane_card_memory(const struct lane *lane) {
     return lane->card_memory;
 }
 
-static void wake_and_unlock(struct lane *lane) {
-    pthread_mutex_unlock(&lane->lock);
-    pthread_cond_broadcast(&lane->work_arrived);
-}
-
-void lane_stop(struct lane *lane) {
-    if (!lane)
-        return;
+void lane_stop(struct lane *lane, struct comm *kept_alive) {
     pthread_mutex_lock(&lane->lock);
     lane->stopping = true;
     piece_work_call_off(&lane->pieces);
     wake_and_unlock(lane);
+    for (; !lane->has_ended; comm_listen(kept_alive))
+        doorbell_wait(lane->setup.bell, LISTENING_PAUSE);
     pthread_join(lane->leader, NULL);
     free_lane(lane);
 }
@@ -156,9 +160,9 @@ struct lane_pace lane_pace(struct lane *lane) {
     return pace;
 }
 
-void lane_add(struct lane *lane, const struct task *task) {
+void lane_add(struct lane *lane, struct lease lease, const struct epoch *epoch) {
     pthread_mutex_lock(&lane->lock);
-    search_work_add(&lane->search, task);
+    search_work_add(&lane->search, lease, epoch);
     wake_and_unlock(lane);
 }
 
@@ -168,10 +172,10 @@ void lane_cut(struct lane *lane, uint64_t cutoff) {
     pthread_mutex_unlock(&lane->lock);
 }
 
-void lane_spare_a_core(struct lane *lane) {
+void lane_set_searchers(struct lane *lane, uint32_t threads) {
     pthread_mutex_lock(&lane->lock);
-    lane->search.queue.threads = lane->setup.threads - 1;
-    pthread_mutex_unlock(&lane->lock);
+    lane->search.queue.threads = threads;
+    wake_and_unlock(lane);
 }
 
 struct bytes lane_collect(struct lane *lane) {
@@ -181,9 +185,9 @@ struct bytes lane_collect(struct lane *lane) {
     return report;
 }
 
-void lane_add_pieces(struct lane *lane, const struct round *round, uint32_t threads) {
+void lane_add_pieces(struct lane *lane, const struct piece_order *order) {
     pthread_mutex_lock(&lane->lock);
-    piece_work_add(&lane->pieces, round, threads);
+    piece_work_add(&lane->pieces, order);
     wake_and_unlock(lane);
 }
 
@@ -191,6 +195,16 @@ void lane_call_off(struct lane *lane) {
     pthread_mutex_lock(&lane->lock);
     piece_work_call_off(&lane->pieces);
     wake_and_unlock(lane);
+}
+
+void lane_move(struct lane *lane, const struct node_memory *memory) {
+    for (bool has_moved = false; !has_moved;) {
+        pthread_mutex_lock(&lane->lock);
+        has_moved = piece_work_move(&lane->pieces, memory->start, memory->size);
+        wake_and_unlock(lane);
+        if (!has_moved)
+            sleep_for(MOVING_PAUSE);
+    }
 }
 
 bool lane_collect_pieces(struct lane *lane, struct piece_report *report, struct word_list *findings,

@@ -29,32 +29,38 @@ struct lane *lane_start(const struct lane_setup *setup, struct error *error);
 /** Fills `error` if the lane has failed to open or to search. It then starts no more iterations. */
 enum lane_state lane_state(struct lane *lane, struct error *error);
 
+/** Makes it fail. From now on it reports every range as not run. */
+void lane_fail(struct lane *lane, const struct error *error);
+
 /** What was free on the card of a lane that is ready, in bytes. */
 size_t lane_card_memory(const struct lane *lane);
 
-/** Waits for the chunks in progress, and frees the lane. NULL is allowed. */
-void lane_stop(struct lane *lane);
+/** Waits for the chunks in progress, and frees the lane. */
+void lane_stop(struct lane *lane, struct comm *kept_alive);
 
 /* The search. */
 
 struct lane_pace lane_pace(struct lane *lane);
 
 /** The lane holds up to RANGES_AHEAD ranges, until they are collected. */
-void lane_add(struct lane *lane, const struct task *task);
+void lane_add(struct lane *lane, struct lease lease, const struct epoch *epoch);
 
 /** Starts no iteration from `cutoff` on. */
 void lane_cut(struct lane *lane, uint64_t cutoff);
 
-/** Gives one thread's core to other work. A lane of one thread finishes what it holds. */
-void lane_spare_a_core(struct lane *lane);
+/** Has only so many of its threads search. With none, it finishes what it holds. */
+void lane_set_searchers(struct lane *lane, uint32_t threads);
 
 /** The range_report of a range that is over, which lasts until the next lane_add, or no bytes. */
 struct bytes lane_collect(struct lane *lane);
 
 /* The proof; piece_work.h has the details. */
 
-void lane_add_pieces(struct lane *lane, const struct round *round, uint32_t threads);
+void lane_add_pieces(struct lane *lane, const struct piece_order *order);
 void lane_call_off(struct lane *lane);
+
+/** Returns once no thread uses the memory that it had before. */
+void lane_move(struct lane *lane, const struct node_memory *memory);
 
 /** `error` gets the failure of a back end, or the kind ERROR_NONE. */
 bool lane_collect_pieces(struct lane *lane, struct piece_report *report, struct word_list *findings,

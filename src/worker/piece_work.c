@@ -2,12 +2,13 @@
 
 #include "methods/pieces.h"
 
-static bool is_called_off(void *context) {
-    return atomic_load(&((struct piece_work *)context)->called_off);
+static bool must_give_up(void *context) {
+    const struct piece_work *work = context;
+    return work->called_off || work->is_moving;
 }
 
 bool piece_work_open(struct piece_work *work, enum lane_kind lane, uint32_t threads) {
-    work->workplace.must_stop = is_called_off;
+    work->workplace.must_stop = must_give_up;
     work->workplace.context = work;
     work->lane_threads = threads;
     return range_queue_open(&work->queue, lane, threads);
@@ -24,20 +25,40 @@ void piece_thread_close(struct piece_thread *thread) {
     word_list_free(&thread->findings);
 }
 
-void piece_work_add(struct piece_work *work, const struct round *round, uint32_t threads) {
+void piece_work_add(struct piece_work *work, const struct piece_order *order) {
+    const struct round *round = &order->round;
     struct range_queue *queue = &work->queue;
     if (round->plan_number != work->round.plan_number)
         for (uint32_t thread = 0; thread < work->lane_threads; thread++)
             queue->speeds[thread] =
                 (struct thread_speed){1, 1, .seconds = guessed_seconds(round, queue->lane)};
     work->round = *round;
-    queue->threads = threads;
-    work->reports[range_queue_add(queue, round->pieces)] = (struct piece_report){0};
+    queue->threads = order->threads;
+    work->reports[range_queue_add(queue, (struct lease){order->lease_number, round->pieces})] =
+        (struct piece_report){0};
 }
 
 void piece_work_call_off(struct piece_work *work) {
     atomic_store(&work->called_off, true);
     work->queue.cutoff = 0;
+}
+
+/* A back end may have given up halfway, so nothing of those ranges counts. */
+bool piece_work_move(struct piece_work *work, void *shared, size_t shared_size) {
+    work->is_moving = true;
+    for (int slot = 0; slot < RANGES_AHEAD; slot++)
+        if (work->queue.ranges[slot].running > 0)
+            return false;
+    for (int slot = 0; slot < RANGES_AHEAD; slot++) {
+        struct held_range *range = &work->queue.ranges[slot];
+        range->next = range->span.end = range->span.first;
+        word_list_free(&work->findings[slot]);
+    }
+    work->workplace.shared = shared;
+    work->workplace.shared_size = shared_size;
+    work->moves++;
+    work->is_moving = false;
+    return true;
 }
 
 /* Other threads may be waiting in `load` for the one that failed. */
@@ -82,15 +103,16 @@ static void run_chunk(struct piece_work *work, struct piece_thread *thread, int 
 }
 
 bool piece_work_step(struct piece_work *work, struct piece_thread *thread, pthread_mutex_t *lock) {
-    if (is_called_off(work) && thread->runner.state) {
+    if ((work->called_off || thread->moves != work->moves) && thread->runner.state) {
         pthread_mutex_unlock(lock);
         piece_thread_close(thread);
         pthread_mutex_lock(lock);
         return true;
     }
     int slot = range_queue_next(&work->queue, thread->index);
-    if (slot == NO_SLOT)
+    if (slot == NO_SLOT || work->is_moving)
         return false;
+    thread->moves = work->moves;
     const struct piece_code *code = piece_code(work->round.kind);
     const struct piece_backend *backend = work->queue.lane == GPU_LANE ? code->gpu : code->cpu;
     if (has_loaded(&thread->runner, backend, &work->round))
@@ -110,8 +132,8 @@ bool piece_work_collect(struct piece_work *work, struct piece_report *report,
     report->lane = queue->lane;
     report->finished = range_queue_release(queue, slot);
     report->pace = range_queue_pace(queue);
-    if (is_called_off(work)) { /* a back end may have given up halfway */
-        report->finished.end = report->finished.first;
+    if (work->called_off) { /* a back end may have given up halfway */
+        report->finished.span.end = report->finished.span.first;
         word_list_free(&work->findings[slot]);
     }
     *findings = work->findings[slot];

@@ -16,6 +16,8 @@ enum { RANGES_AHEAD = 2 };
 
 #define NO_EPOCH UINT64_MAX
 
+#define WRONG_ANSWER "it gave a wrong answer"
+
 enum tag {
     /* To a worker. */
     TAG_BEGIN = FIRST_FREE_TAG, /* bool: whether other ranks have work */
@@ -26,6 +28,8 @@ enum tag {
     TAG_ORDERS,
     TAG_PIECES, /* struct piece_order */
     TAG_START_CARD,
+    TAG_DROP_CARD,    /* it has given a wrong answer */
+    TAG_RENEW_MEMORY, /* a silent rank of the node may be using the one that they share */
     TAG_PROOF_OVER,
     /* To the master. */
     TAG_REPORT,   /* struct range_report */
@@ -39,28 +43,35 @@ struct lane_pace {
     double latency; /* the seconds that even one takes; 0 until that has been measured */
 };
 
+/** A range, and the number by which the master knows its report. */
+struct lease {
+    uint64_t number;
+    struct span span;
+};
+
 struct range_order {
     enum lane_kind lane;
-    struct span span;
+    struct lease lease;
     uint64_t epoch;
 };
 
 struct range_report {
     enum lane_kind lane;
-    struct span finished; /* the start of the range; less than all of it only after a cutoff */
+    struct lease finished; /* the start of the range; not all of it after a cutoff or a failure */
     struct lane_pace pace;
     struct outcome outcome; /* last, as its words follow */
 };
 
 struct piece_order {
     enum lane_kind lane;
+    uint64_t lease_number;
     uint32_t threads;   /* of the lane, that take part */
     struct round round; /* whose pieces are the range; its bytes came by themselves */
 };
 
 struct piece_report {
     enum lane_kind lane;
-    struct span finished; /* all of the range, or nothing if the proof was called off */
+    struct lease finished; /* all of the range, or nothing if it was called off */
     struct lane_pace pace;
     double seconds, loading_seconds; /* summed over the lane's threads */
     bool out_of_memory;
@@ -70,8 +81,8 @@ static inline double guessed_seconds(const struct round *round, enum lane_kind l
     return lane == GPU_LANE ? round->card_seconds : round->thread_seconds;
 }
 
-/** A GPU that was started during the search is ready, or has failed. */
+/** A GPU that was started during the search is ready, or any has failed. */
 struct gpu_news {
-    struct lane_pace pace;
+    struct lane_pace paces[LANES_PER_RANK];
     struct rank_summary summary;
 };

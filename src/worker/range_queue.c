@@ -16,11 +16,11 @@ void range_queue_close(struct range_queue *queue) {
     free(queue->speeds);
 }
 
-int range_queue_add(struct range_queue *queue, struct span span) {
+int range_queue_add(struct range_queue *queue, struct lease lease) {
     int slot = 0;
     while (queue->ranges[slot].held)
         slot++;
-    queue->ranges[slot] = (struct held_range){true, span, span.first, 0};
+    queue->ranges[slot] = (struct held_range){true, lease.number, lease.span, lease.span.first, 0};
     return slot;
 }
 
@@ -77,10 +77,11 @@ int range_queue_find_over(const struct range_queue *queue) {
 }
 
 /* After a failure there is no telling which chunks ran. */
-struct span range_queue_release(struct range_queue *queue, int slot) {
+struct lease range_queue_release(struct range_queue *queue, int slot) {
     struct held_range *range = &queue->ranges[slot];
     range->held = false;
-    return (struct span){range->span.first, has_failed(queue) ? range->span.first : range->next};
+    return (struct lease){range->lease_number,
+                          {range->span.first, has_failed(queue) ? range->span.first : range->next}};
 }
 
 struct lane_pace range_queue_pace(const struct range_queue *queue) {

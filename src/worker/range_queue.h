@@ -9,6 +9,7 @@ enum { NO_SLOT = -1 };
 
 struct held_range {
     bool held;
+    uint64_t lease_number;
     struct span span;
     uint64_t next;    /* the first that no thread has taken */
     uint32_t running; /* threads */
@@ -33,7 +34,7 @@ bool range_queue_open(struct range_queue *queue, enum lane_kind lane, uint32_t t
 void range_queue_close(struct range_queue *queue);
 
 /** Returns the range's slot. One must be free. */
-int range_queue_add(struct range_queue *queue, struct span span);
+int range_queue_add(struct range_queue *queue, struct lease lease);
 
 /** The slot of the range that the thread should work on, or NO_SLOT. */
 int range_queue_next(const struct range_queue *queue, uint32_t thread);
@@ -51,6 +52,6 @@ static inline bool has_failed(const struct range_queue *queue) {
 int range_queue_find_over(const struct range_queue *queue);
 
 /** Frees that slot, and returns the part of its range that has run. */
-struct span range_queue_release(struct range_queue *queue, int slot);
+struct lease range_queue_release(struct range_queue *queue, int slot);
 
 struct lane_pace range_queue_pace(const struct range_queue *queue);

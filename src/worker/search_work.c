@@ -40,10 +40,10 @@ void search_thread_close(struct search_thread *thread, const struct search_work 
     free(thread->outcome);
 }
 
-void search_work_add(struct search_work *work, const struct task *task) {
-    int slot = range_queue_add(&work->queue, task->span);
-    work->epochs[slot] = task->epoch;
-    outcome_clear(work->method, task->epoch, &work->reports[slot]->outcome);
+void search_work_add(struct search_work *work, struct lease lease, const struct epoch *epoch) {
+    int slot = range_queue_add(&work->queue, lease);
+    work->epochs[slot] = epoch;
+    outcome_clear(work->method, epoch, &work->reports[slot]->outcome);
 }
 
 bool search_work_step(struct search_work *work, struct search_thread *thread,
@@ -67,7 +67,7 @@ bool search_work_step(struct search_work *work, struct search_thread *thread,
     else
         range_queue_fail(queue, &error);
     if (ok && outcome->best.score >= work->job->target)
-        queue->cutoff = min_u64(queue->cutoff, outcome->best.iteration);
+        queue->cutoff = min_u64(queue->cutoff, outcome->best.iteration + 1);
     return true;
 }
 

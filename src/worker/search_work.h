@@ -30,7 +30,7 @@ bool search_thread_open(struct search_thread *thread, struct search_work *work,
                         struct launch launch, struct error *error);
 void search_thread_close(struct search_thread *thread, const struct search_work *work);
 
-void search_work_add(struct search_work *work, const struct task *task);
+void search_work_add(struct search_work *work, struct lease lease, const struct epoch *epoch);
 
 /** Runs a chunk, if there is one, and meanwhile lets go of the lock. */
 bool search_work_step(struct search_work *work, struct search_thread *thread,

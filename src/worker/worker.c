@@ -2,7 +2,6 @@
 
 #include "core/clock.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 /* Of what a node or a card has free, the part that a plan may fill. The prover itself needs memory
@@ -16,6 +15,11 @@ static bool has_lanes(const struct worker *worker) {
     return worker->orders.searches || worker->orders.runs_pieces;
 }
 
+static bool asks_for_card_alone(const struct session *session) {
+    return session->options.hardware.backend == BACKEND_CUDA &&
+           session->options.hardware.threads == 0;
+}
+
 static bool start_lane(struct worker *worker, enum lane_kind kind, struct error *error) {
     struct session *session = worker->session;
     bool gpu = kind == GPU_LANE;
@@ -27,7 +31,7 @@ static bool start_lane(struct worker *worker, enum lane_kind kind, struct error 
         .memory = &worker->memory,
         .launch = {session->finder.choice.device, session->options.hardware.blocks,
                    session->options.hardware.block_size},
-        .threads = gpu ? 1 : session->summary.threads,
+        .threads = gpu ? 1 : worker->threads,
         .niceness = is_master(session) && !gpu ? worker->orders.master_niceness : 0,
         .cores = &session->cores,
         .bell = &session->pump.bell,
@@ -46,18 +50,43 @@ static bool open_lane(struct worker *worker, enum lane_kind kind, struct error *
 }
 
 static void give_up_gpu(struct worker *worker, const struct error *error) {
-    struct rank_summary *summary = &worker->session->summary;
-    snprintf(summary->gpu_trouble, sizeof summary->gpu_trouble, "%.150s", error->message);
-    summary->gpu_failed = true;
-    summary->backend = BACKEND_THREADS;
-    lane_stop(worker->lanes[GPU_LANE]);
-    worker->lanes[GPU_LANE] = NULL;
+    note_failed_gpu(&worker->session->summary, error->message);
     worker->gpu_settled = true;
+    lane_stop(worker->lanes[GPU_LANE], worker->session->comm);
+    worker->lanes[GPU_LANE] = NULL;
 }
 
-static bool asks_for_card_alone(const struct session *session) {
-    return session->options.hardware.backend == BACKEND_CUDA &&
-           session->options.hardware.threads == 0;
+static void find_paces(const struct worker *worker, struct lane_pace paces[LANES_PER_RANK]) {
+    for (int kind = 0; kind < LANES_PER_RANK; kind++)
+        paces[kind] = worker->lanes[kind] ? lane_pace(worker->lanes[kind]) : (struct lane_pace){0};
+}
+
+static void send_gpu_news(struct worker *worker) {
+    worker->session->summary.offer.card_may_come = false;
+    struct gpu_news news = {.summary = worker->session->summary};
+    find_paces(worker, news.paces);
+    comm_send(worker->session->comm, MASTER, TAG_GPU_NEWS, &news, sizeof news);
+}
+
+/* Its lane stays, to answer the orders that are still on their way. */
+static void drop_gpu(struct worker *worker, const struct error *error) {
+    if (worker->session->summary.gpu_failed)
+        return;
+    note_failed_gpu(&worker->session->summary, error->message);
+    lane_fail(worker->lanes[GPU_LANE], error);
+    if (worker->cores_search) {
+        lane_set_searchers(worker->lanes[CPU_LANE], worker->threads);
+        worker->session->summary.threads = worker->threads;
+    }
+    send_gpu_news(worker);
+}
+
+/* The halt goes first, so that the master never takes a failed range for the run's end. */
+static void note_failure(struct worker *worker, enum lane_kind kind, const struct error *error) {
+    if (kind == GPU_LANE)
+        drop_gpu(worker, error);
+    else
+        pump_fail(&worker->session->pump, error);
 }
 
 /* The thread that feeds the GPU must run the moment that a launch ends, so it gets a core. */
@@ -75,12 +104,10 @@ static void welcome_gpu(struct worker *worker) {
     if (!worker->orders.card_searches)
         return;
     summary->backend = BACKEND_CUDA;
-    if (!worker->cores_search) {
-        summary->threads = 0;
-    } else if (needs_a_core) {
-        lane_spare_a_core(worker->lanes[CPU_LANE]);
-        summary->threads--;
-    }
+    bool is_alone = !worker->cores_search || worker->orders.one_lane_only;
+    summary->threads = is_alone ? 0 : summary->threads - needs_a_core;
+    if (worker->cores_search)
+        lane_set_searchers(worker->lanes[CPU_LANE], summary->threads);
 }
 
 static bool open_gpu_first(struct worker *worker, struct error *error) {
@@ -120,6 +147,7 @@ bool worker_open(struct worker *worker, struct session *session, const struct me
                               .method = method,
                               .job = job,
                               .orders = orders,
+                              .threads = session->summary.threads,
                               .gpu_wanted = orders.gpu_timing != GPU_ON_DEMAND,
                               .gpu_settled = orders.gpu_timing < GPU_DURING_SEARCH,
                               .lends_gpu = orders.master_proves && is_master(session),
@@ -133,15 +161,14 @@ bool worker_open(struct worker *worker, struct session *session, const struct me
     } else if (orders.gpu_timing == GPU_BEFORE_SEARCH && !open_gpu_first(worker, error)) {
         return false;
     }
-    bool gpu_alone = worker->lanes[GPU_LANE] && orders.card_searches &&
-                     (orders.one_lane_only || asks_for_card_alone(session));
+    bool gpu_alone =
+        worker->lanes[GPU_LANE] && orders.card_searches && asks_for_card_alone(session);
     worker->cores_search = orders.searches && !gpu_alone;
     if ((worker->cores_search || orders.runs_pieces) && !open_lane(worker, CPU_LANE, error))
         return false;
     if (worker->lanes[GPU_LANE])
         welcome_gpu(worker);
-    for (int kind = 0; kind < LANES_PER_RANK; kind++)
-        paces[kind] = worker->lanes[kind] ? lane_pace(worker->lanes[kind]) : (struct lane_pace){0};
+    find_paces(worker, paces);
     session->summary.offer.card_may_come = !worker->gpu_settled && !worker->lends_gpu;
     worker->search_start = clock_seconds();
     return true;
@@ -155,17 +182,17 @@ static void cut_lanes(struct worker *worker, uint64_t cutoff) {
 }
 
 static void take_range(struct worker *worker, const struct range_order *order) {
-    struct task task = {order->span, NULL};
+    const struct epoch *epoch = NULL;
     if (order->epoch != NO_EPOCH)
-        task.epoch = (const void *)worker->epochs[order->epoch % OPEN_EPOCHS]->body;
-    lane_add(worker->lanes[order->lane], &task);
+        epoch = (const void *)worker->epochs[order->epoch % OPEN_EPOCHS]->body;
+    lane_add(worker->lanes[order->lane], order->lease, epoch);
     worker->ranges_held++;
 }
 
 static void take_pieces(struct worker *worker, struct piece_order order) {
     order.round.plan.start = worker->plan->body;
     order.round.orders.start = worker->round_orders->body;
-    lane_add_pieces(worker->lanes[order.lane], &order.round, order.threads);
+    lane_add_pieces(worker->lanes[order.lane], &order);
     worker->piece_ranges_held++;
 }
 
@@ -173,6 +200,15 @@ static void call_off_proof(struct worker *worker) {
     for (int kind = 0; kind < LANES_PER_RANK; kind++)
         if (worker->lanes[kind])
             lane_call_off(worker->lanes[kind]);
+}
+
+static void renew_memory(struct worker *worker) {
+    struct node_memory old = worker->memory;
+    if (!old.is_segment)
+        return;
+    worker->memory = node_memory_after(&old);
+    lane_move(worker->lanes[CPU_LANE], &worker->memory);
+    node_memory_close(&old);
 }
 
 /* The work that needed the message before it is finished. */
@@ -190,6 +226,10 @@ static void obey(struct worker *worker, int tag, const void *body) {
         take_pieces(worker, *(const struct piece_order *)body);
     else if (tag == TAG_START_CARD)
         worker->gpu_wanted = true;
+    else if (tag == TAG_DROP_CARD)
+        drop_gpu(worker, &(struct error){.kind = ERROR_RUN, .message = WRONG_ANSWER});
+    else if (tag == TAG_RENEW_MEMORY)
+        renew_memory(worker);
     else
         call_off_proof(worker);
 }
@@ -252,11 +292,10 @@ static bool report_ranges(struct worker *worker, struct lane *lane) {
     bool any = false;
     for (struct bytes bytes; (bytes = lane_collect(lane)).start; any = true) {
         const struct range_report *report = bytes.start;
-        /* The halt goes first, so that the master never takes a failed range for the run's end. */
         if (lane_state(lane, &error) == LANE_FAILED)
-            pump_fail(&worker->session->pump, &error);
+            note_failure(worker, report->lane, &error);
         worker->ranges_held--;
-        if (span_size(report->finished) > 0)
+        if (span_size(report->finished.span) > 0)
             worker->best = better_of(worker->best, report->outcome.best);
         comm_send(worker->session->comm, MASTER, TAG_REPORT, report, bytes.size);
     }
@@ -269,9 +308,9 @@ static bool report_pieces(struct worker *worker, struct lane *lane) {
     struct error error;
     bool any = false;
     for (; lane_collect_pieces(lane, &report, &findings, &error); any = true) {
-        report.out_of_memory = is_out_of_memory(&error);
+        report.out_of_memory = report.lane == CPU_LANE && is_out_of_memory(&error);
         if (error.kind != ERROR_NONE && !report.out_of_memory)
-            pump_fail(&worker->session->pump, &error);
+            note_failure(worker, report.lane, &error);
         worker->piece_ranges_held--;
         worker->last_findings = clock_seconds();
         comm_send_joined(worker->session->comm, MASTER, TAG_FINDINGS, &report, sizeof report,
@@ -287,13 +326,8 @@ bool worker_poll(struct worker *worker) {
         call_off_proof(worker);
     }
     bool any = !worker->gpu_settled && worker->cutoff == NO_ITERATION && advance_gpu_start(worker);
-    if (any) {
-        worker->session->summary.offer.card_may_come = false;
-        struct gpu_news news = {.summary = worker->session->summary};
-        if (worker->lanes[GPU_LANE])
-            news.pace = lane_pace(worker->lanes[GPU_LANE]);
-        comm_send(worker->session->comm, MASTER, TAG_GPU_NEWS, &news, sizeof news);
-    }
+    if (any)
+        send_gpu_news(worker);
     for (int kind = 0; kind < LANES_PER_RANK; kind++) {
         any |= worker->lanes[kind] && report_pieces(worker, worker->lanes[kind]);
         any |= worker->lanes[kind] && report_ranges(worker, worker->lanes[kind]);
@@ -303,7 +337,8 @@ bool worker_poll(struct worker *worker) {
 
 void worker_close(struct worker *worker) {
     for (int kind = 0; kind < LANES_PER_RANK; kind++)
-        lane_stop(worker->lanes[kind]);
+        if (worker->lanes[kind])
+            lane_stop(worker->lanes[kind], worker->session->comm);
     for (int slot = 0; slot < OPEN_EPOCHS; slot++)
         free(worker->epochs[slot]);
     free(worker->plan);

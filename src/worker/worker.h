@@ -33,7 +33,8 @@ struct worker {
     struct message *epochs[OPEN_EPOCHS];
     struct message *plan, *round_orders;
     struct node_memory memory;
-    bool cores_search;
+    uint32_t threads;  /* of the CPU lane */
+    bool cores_search; /* or stand by, in case the card fails */
     bool gpu_wanted;
     bool gpu_settled; /* it has joined, or never will */
     bool lends_gpu;   /* to the proof */

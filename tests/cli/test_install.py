@@ -139,9 +139,12 @@ def test_a_cancel_leaves_no_rank_behind(prefix, tmp_path):
 
 
 @needs_mpi
-def test_ranks_serve_twice_and_may_be_abandoned(prefix, tmp_path):
-    done = run_mpi_client(prefix, "abandon.c", 2, tmp_path)
-    assert done.stdout.splitlines()[:2] == ["value 9, abandoned 0", "value 9, abandoned 1"]
+def test_ranks_serve_twice_and_outlive_a_frozen_one(prefix, tmp_path):
+    done = run_mpi_client(prefix, "survive.c", 2, tmp_path)
+    assert done.stdout.splitlines()[:2] == [
+        "value 9 after 10000000, lost 0 0",
+        "value 9 after 10000000, lost 1 1",
+    ]
 
 
 @pytest.mark.skipif(not Path("/usr/share/i18n/locales/de_DE").exists(), reason="no locales package")

@@ -1,6 +1,6 @@
 #include "support/test_job.h"
 
-#include "comm/in_memory.h"
+#include "support/in_memory.h"
 
 static bool note_result(const struct result *result, void *context, struct error *error) {
     struct test_job *job = context;
@@ -33,13 +33,14 @@ bool run_job(struct test_job *job, uint32_t count) {
     struct comm comms[MOST_RANKS];
     pthread_t threads[MOST_RANKS];
     job->request.context = job;
-    assert_true(comm_open_in_memory(comms, count));
+    struct memory_job *ranks = comm_open_in_memory(comms, count);
     for (uint32_t rank = 0; rank < count; rank++) {
         job->ranks[rank] = (struct test_rank){job, comms[rank]};
         assert_int_equal(pthread_create(&threads[rank], NULL, run_rank, &job->ranks[rank]), 0);
     }
     for (uint32_t rank = 0; rank < count; rank++)
         pthread_join(threads[rank], NULL);
+    assert_int_equal(memory_job_close(ranks), 0);
     for (uint32_t rank = 0; rank < count; rank++)
         assert_true(job->ranks[rank].ok == job->ranks[0].ok && !job->ranks[rank].has_mail);
     return job->ranks[0].ok;

@@ -17,14 +17,16 @@ static struct simulation simulate(enum schedule schedule, const struct lane_pace
     struct dealer dealer;
     struct error error;
     double ends[MOST_LANES][RANGES_AHEAD + 1] = {{0}};
+    struct lease leases[MOST_LANES][RANGES_AHEAD + 1];
     uint8_t *dealt = calloc(total, 1);
     struct span_set done = {0};
     assert_true(dealer_open(&dealer, schedule, paces, lanes, total, &done, &error));
     dealer_open_span(&dealer, (struct span){0, total});
     for (;;) {
         for (uint32_t turn = 0; turn < lanes * RANGES_AHEAD; turn++) {
-            uint32_t lane = turn % lanes, held = dealer.lanes[lane].ranges_out;
-            struct span span = dealer_deal(&dealer, lane, run.seconds);
+            uint32_t lane = turn % lanes, held = dealer.leases.lanes[lane].count;
+            leases[lane][held] = dealer_deal(&dealer, lane, run.seconds);
+            struct span span = leases[lane][held].span;
             for (uint64_t i = span.first; i < span.end; i++)
                 assert_int_equal(dealt[i]++, 0);
             run.done[lane] += span_size(span);
@@ -33,13 +35,14 @@ static struct simulation simulate(enum schedule schedule, const struct lane_pace
         }
         uint32_t next = lanes;
         for (uint32_t lane = 0; lane < lanes; lane++)
-            if (dealer.lanes[lane].ranges_out && (next == lanes || ends[lane][0] < ends[next][0]))
+            if (dealer.leases.lanes[lane].count && (next == lanes || ends[lane][0] < ends[next][0]))
                 next = lane;
         if (next == lanes)
             break;
         run.seconds = ends[next][0];
         ends[next][0] = ends[next][1];
-        dealer_take_back(&dealer, next);
+        assert_int_equal(dealer_hear(&dealer, next, leases[next][0], run.seconds), ACCEPTED);
+        leases[next][0] = leases[next][1];
     }
     for (uint64_t i = 0; i < total; i++)
         assert_int_equal(dealt[i], 1);
@@ -89,11 +92,72 @@ static void a_card_leaves_to_the_cores_what_they_end_sooner(void **state) {
     assert_int_equal(simulate(SCHEDULE_DYNAMIC, card_alone, 2, 200).done[GPU_LANE], 200);
 }
 
+/* Two lanes of 1,000 iterations a second, of which the second holds all of a span of 20. */
+struct pair_of_lanes {
+    struct span_set done;
+    struct dealer dealer;
+    struct lease held;
+};
+
+enum { IDLE = 0, HOLDER = LANES_PER_RANK };
+
+static int open_pair(void **state) {
+    const struct lane_pace paces[2 * LANES_PER_RANK] = {
+        [IDLE] = {1000, 1, 0.001}, [HOLDER] = {1000, 1, 0.001}};
+    struct pair_of_lanes *pair = *state = calloc(1, sizeof *pair);
+    dealer_open(&pair->dealer, SCHEDULE_DYNAMIC, paces, COUNT_OF(paces), 20, &pair->done, NULL);
+    pair->dealer.fixed_size = 20;
+    dealer_open_span(&pair->dealer, (struct span){0, 20});
+    pair->held = dealer_deal(&pair->dealer, HOLDER, 0);
+    return span_size(pair->held.span) != 20;
+}
+
+static int close_pair(void **state) {
+    struct pair_of_lanes *pair = *state;
+    dealer_close(&pair->dealer);
+    span_set_free(&pair->done);
+    free(pair);
+    return 0;
+}
+
+static void a_late_range_gets_a_second_holder_and_the_first_report_counts(void **state) {
+    struct pair_of_lanes *pair = *state;
+    struct dealer *dealer = &pair->dealer;
+    assert_false(dealer_review(dealer, 0.2));
+    assert_true(dealer_review(dealer, 0.3));
+    assert_int_equal(span_size(dealer_deal(dealer, HOLDER, 0.3).span), 0);
+    struct lease second = dealer_deal(dealer, IDLE, 0.3);
+    assert_memory_equal(&second.span, &pair->held.span, sizeof second.span);
+    assert_int_equal(dealer_hear(dealer, HOLDER, pair->held, 0.31), ACCEPTED);
+    span_set_add(&pair->done, pair->held.span);
+    assert_int_equal(dealer_hear(dealer, HOLDER, pair->held, 0.31), UNKNOWN_LEASE);
+    assert_int_equal(dealer_hear(dealer, IDLE, second, 0.32), SUPERSEDED);
+    assert_int_equal(span_size(dealer_deal(dealer, IDLE, 0.32).span), 0);
+}
+
+static void an_absent_ranks_range_goes_to_others_and_it_may_return(void **state) {
+    struct pair_of_lanes *pair = *state;
+    struct dealer *dealer = &pair->dealer;
+    dealer_set_absent(dealer, 1, true);
+    assert_int_equal(span_size(dealer_deal(dealer, HOLDER, 0).span), 0);
+    struct lease start = dealer_deal(dealer, IDLE, 0);
+    assert_int_equal(dealer_hear(dealer, IDLE, start, 0), ACCEPTED);
+    span_set_add(&pair->done, start.span);
+    dealer_set_absent(dealer, 1, false);
+    assert_int_equal(dealer_hear(dealer, HOLDER, pair->held, 0), SUPERSEDED);
+    assert_in_range(start.span.end, 1, 19);
+    assert_int_equal(dealer_deal(dealer, HOLDER, 0).span.first, start.span.end);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_iteration_is_dealt_once_and_every_lane_works),
         cmocka_unit_test(unlike_lanes_finish_together),
         cmocka_unit_test(a_card_leaves_to_the_cores_what_they_end_sooner),
+        cmocka_unit_test_setup_teardown(
+            a_late_range_gets_a_second_holder_and_the_first_report_counts, open_pair, close_pair),
+        cmocka_unit_test_setup_teardown(an_absent_ranks_range_goes_to_others_and_it_may_return,
+                                        open_pair, close_pair),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,4 @@
-/* Whole solves, and the pump, on ranks that are threads of this process. */
-#include "comm/in_memory.h"
+/* Whole solves on ranks that are threads of this process. */
 #include "support/structured_case.h"
 #include "support/test_job.h"
 
@@ -63,28 +62,11 @@ static void the_masters_refusal_reaches_every_rank(void **state) {
     instance_free(&instance);
 }
 
-static void only_a_pump_that_may_abandon_gives_up_on_a_silent_rank(void **state) {
-    for (int may_abandon = 0; may_abandon < 2; may_abandon++) {
-        struct comm comms[2];
-        struct pump pump;
-        assert_true(comm_open_in_memory(comms, 2));
-        pump_open(&pump, &comms[0], NULL, may_abandon);
-        assert_true(pump_wait(&pump, true, 0, 0));
-        pump_limit_patience(&pump, 0);
-        assert_int_equal(pump_wait(&pump, true, 0, 0), !may_abandon);
-        assert_int_equal(comms[0].transport == NULL, may_abandon);
-        pump_close(&pump);
-        comm_close(&comms[0]);
-        comm_close(&comms[1]);
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_method_has_one_answer_on_any_ranks),
         cmocka_unit_test(a_signal_to_one_rank_ends_a_run_with_no_end),
         cmocka_unit_test(the_masters_refusal_reaches_every_rank),
-        cmocka_unit_test(only_a_pump_that_may_abandon_gives_up_on_a_silent_rank),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

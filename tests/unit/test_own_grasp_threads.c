@@ -1,7 +1,7 @@
 /* mochila_grasp.h, on threads, and on ranks that are threads of this process. */
 #include "api/ranks.h"
-#include "comm/in_memory.h"
 #include "mochila/mochila_grasp.h"
+#include "support/in_memory.h"
 #include "support/testing.h"
 
 #include <pthread.h>
@@ -72,7 +72,7 @@ static void it_has_one_answer_on_any_threads_and_ranks(void **state) {
     struct attempt runs[RANKS];
     mochila_ranks ranks[RANKS];
     pthread_t threads[RANKS];
-    assert_true(comm_open_in_memory(comms, RANKS));
+    struct memory_job *job = comm_open_in_memory(comms, RANKS);
     for (int rank = 0; rank < RANKS; rank++) {
         ranks[rank] = (mochila_ranks){&comms[rank]};
         runs[rank] = (struct attempt){rank ? (mochila_grasp){throw_dice, check_dice} : DICE_PROBLEM,
@@ -82,8 +82,7 @@ static void it_has_one_answer_on_any_threads_and_ranks(void **state) {
     }
     for (int rank = 0; rank < RANKS; rank++)
         pthread_join(threads[rank], NULL);
-    for (int rank = 0; rank < RANKS; rank++)
-        comm_close(&comms[rank]);
+    comm_close_in_memory(job, comms);
     assert_same(&runs[0], &alone);
     assert_true(runs[1].error.status == MOCHILA_OK && runs[1].result.score == MOCHILA_NO_VALUE);
 }

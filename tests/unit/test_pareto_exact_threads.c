@@ -1,8 +1,8 @@
 /* The exact method against enumeration, on models of every feature, alone and on several ranks. */
-#include "comm/in_memory.h"
 #include "core/check.h"
 #include "master/share_model.h"
 #include "pareto/exact/enumerate.h"
+#include "support/in_memory.h"
 #include "support/pareto_case.h"
 
 enum { MOST_ITEMS = 40, MOST_RANKS = 4 };
@@ -216,7 +216,7 @@ static struct pareto_result solve_on_ranks(const struct input *input,
     struct comm comms[MOST_RANKS];
     struct test_island islands[MOST_RANKS];
     pthread_t threads[MOST_RANKS];
-    assert_true(comm_open_in_memory(comms, count));
+    struct memory_job *job = comm_open_in_memory(comms, count);
     for (uint32_t rank = 0; rank < count; rank++) {
         islands[rank] =
             (struct test_island){comms[rank], rank ? (struct input){0} : *input, settings};
@@ -230,6 +230,7 @@ static struct pareto_result solve_on_ranks(const struct input *input,
             input_free(&islands[rank].input);
         }
     }
+    memory_job_close(job);
     return islands[MASTER].result;
 }
 

@@ -1,5 +1,5 @@
 /* A worker on rank 1 of two ranks in memory. The test plays the master, on the same thread. */
-#include "comm/in_memory.h"
+#include "support/in_memory.h"
 #include "support/toy_method.h"
 #include "worker/worker.h"
 
@@ -7,6 +7,7 @@
 #include <string.h>
 
 struct bench {
+    struct memory_job *job;
     struct comm comms[2];
     struct pump master;
     struct message_queue heard;
@@ -27,8 +28,8 @@ static int open_bench(void **state) {
     struct bench *bench = *state = calloc(1, sizeof *bench);
     struct lane_pace paces[LANES_PER_RANK];
     struct error error;
-    assert_true(comm_open_in_memory(bench->comms, 2));
-    pump_open(&bench->master, &bench->comms[0], NULL, false);
+    bench->job = comm_open_in_memory(bench->comms, 2);
+    pump_open(&bench->master, &bench->comms[0], NULL);
     bench->master.handle = keep;
     bench->master.context = &bench->heard;
     /* The worker is alone while it takes its cores, as that is collective. */
@@ -52,15 +53,14 @@ static int close_bench(void **state) {
     worker_close(&bench->worker);
     session_close(&bench->session);
     pump_close(&bench->master);
-    comm_close(&bench->comms[0]);
-    comm_close(&bench->comms[1]);
+    comm_close_in_memory(bench->job, bench->comms);
     free(bench);
     return 0;
 }
 
 static void deal(struct bench *bench, struct span span) {
     struct epoch epoch = {sizeof epoch, span.first / TOY_EPOCH, span, 1};
-    struct range_order order = {CPU_LANE, span, epoch.number};
+    struct range_order order = {CPU_LANE, {span.first + 1, span}, epoch.number};
     comm_send(&bench->comms[0], 1, TAG_EPOCH, &epoch, sizeof epoch);
     comm_send(&bench->comms[0], 1, TAG_RANGE, &order, sizeof order);
 }
@@ -76,7 +76,8 @@ static void expect_report(struct bench *bench, struct span finished) {
     struct message *message = queue_pop(&bench->heard);
     const struct range_report *report = (const void *)message->body;
     assert_int_equal(message->tag, TAG_REPORT);
-    assert_memory_equal(&report->finished, &finished, sizeof finished);
+    assert_int_equal(report->finished.number, finished.first + 1);
+    assert_memory_equal(&report->finished.span, &finished, sizeof finished);
     if (span_size(finished) > 0) {
         struct outcome *expected = toy_outcome(finished);
         assert_int_equal(message->size, offsetof(struct range_report, outcome) + outcome_size(1));

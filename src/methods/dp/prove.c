@@ -252,12 +252,15 @@ enum proof_end prove_single(const struct instance *instance, struct solution sta
         {proof, programmes & USE_EAGERLY, .memory_left = proof->memory_limit, .gpu = gpu},
         .next_forecast = UINT64_MAX,
         .reported = start.found ? start.value : -1}; /* the programmes' values are never negative */
-    struct run_state resumed = anew;
+    struct run_state resumed = anew, on_cores = anew;
+    on_cores.dp.device_failed = true;
     resumed.saved = proof->saved;
     if (start.found)
         proof->found(proof->context, start);
     enum proof_end end = attempt(&resumed, instance);
-    return resumed.dp.journal.mismatched ? attempt(&anew, instance) : end;
+    if (resumed.dp.journal.mismatched)
+        end = attempt(&anew, instance);
+    return resumed.dp.has_lost_list || anew.dp.has_lost_list ? attempt(&on_cores, instance) : end;
 }
 
 static enum proof_end prove(const struct search *search, struct solution start,

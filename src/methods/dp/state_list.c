@@ -99,10 +99,11 @@ void list_close(struct dp_context *dp, struct state_list *list) {
 }
 
 const struct state *list_states(struct dp_context *dp, struct state_list *list) {
-    list->on_host =
-        list->on_host || (make_room(dp, &list->host, list->first + list->count + 1) &&
-                          dp->gpu->download(list->host.states + list->first,
-                                            list->device.states + list->first, list->count));
+    if (!list->on_host && make_room(dp, &list->host, list->first + list->count + 1)) {
+        list->on_host = dp->gpu->download(list->host.states + list->first,
+                                          list->device.states + list->first, list->count);
+        dp->has_lost_list |= !list->on_host;
+    }
     return list->on_host ? list->host.states + list->first : NULL;
 }
 

@@ -35,6 +35,7 @@ struct dp_context {
     const struct device_lists *gpu;
     struct device_context *device;
     bool device_failed;
+    bool has_lost_list;                        /* with its card */
     struct state_list *lists[MOST_OPEN_LISTS]; /* that are open, and so must not be moved */
     uint32_t list_count;
     struct dp_journal journal;

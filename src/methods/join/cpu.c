@@ -43,8 +43,7 @@ static bool await_tasks(const struct workplace *workplace, uint64_t plan_number,
     for (double start = clock_seconds(); !workplace->must_stop(workplace->context);) {
         if (count_up(&build->done, plan_number, 0) >= count)
             return true;
-        struct timespec pause = to_timespec(polling_pause(clock_seconds() - start, LONGEST_PAUSE));
-        nanosleep(&pause, NULL);
+        sleep_for(polling_pause(clock_seconds() - start, LONGEST_PAUSE));
     }
     return false;
 }

@@ -184,8 +184,7 @@ static bool awaits_cards(struct join *join, double seconds_at_stake, double long
     if (!join->timing.hardware.cards_may_come || seconds_at_stake < WORTH_WAITING ||
         clock_seconds() > join->start + longest)
         return false;
-    struct timespec pause = to_timespec(PAUSE);
-    nanosleep(&pause, NULL);
+    sleep_for(PAUSE);
     return true;
 }
 

@@ -121,8 +121,10 @@ static bool run_round(struct join *join, struct span queries) {
     double seconds = 0;
     double work = work_of(&pass->pace, queries);
     set_guesses(&round, pass->pool, work / (double)span_size(queries));
-    join->budget.stopped |= !join->proof->run(join->proof->context, &round, &findings, &seconds);
-    bool ok = !join->budget.stopped && allocated(&join->budget, list_findings(join, &findings));
+    bool has_run = join->proof->run(join->proof->context, &round, &findings, &seconds);
+    join->budget.stopped |= !has_run && (pass->pool != ON_CARDS || must_stop(join->proof->brake));
+    bool ok = has_run && !join->budget.stopped &&
+              allocated(&join->budget, list_findings(join, &findings));
     word_list_free(&findings);
     if (ok) {
         record_time(&join->timing, pass->pool, work, seconds);
@@ -145,8 +147,12 @@ bool pass_advance(struct join *join, double seconds) {
     double timely = queries_for(&pass->pace, pass->next, seconds / probe_seconds(join));
     uint64_t size =
         pass_seconds_left(join) < 1.5 * seconds ? left : min_u64((uint64_t)fmax(timely, 1), left);
-    if (!run_round(join, (struct span){pass->next, pass->next + size}))
-        return false;
+    if (!run_round(join, (struct span){pass->next, pass->next + size})) {
+        if (is_interrupted(&join->budget))
+            return false;
+        pass_drop(join); /* its cards are gone, and threads need another split */
+        return true;
+    }
     pass->next += size;
     join->queries += size;
     if (size == left) {

@@ -8,6 +8,11 @@
 
 enum order_tag { ORDER_FORM_GROUP = FIRST_FREE_TAG, ORDER_SOLVE };
 
+/* A bool for each rank follows. */
+struct group_order {
+    uint32_t group, number;
+};
+
 struct solve_order {
     uint32_t group;
     struct hardware_options hardware;
@@ -53,7 +58,6 @@ static bool solve_together(struct cluster *cluster, struct rank_group *group,
                            struct request *request, deliver_function *deliver,
                            struct error *error) {
     options.whole_job = &cluster->session;
-    options.may_abandon = true;
     comm_agree(&group->comm, true,
                error); /* a barrier, so that the time leaves out waking the ranks */
     request->start = clock_seconds();
@@ -61,19 +65,22 @@ static bool solve_together(struct cluster *cluster, struct rank_group *group,
     session_open(&session, &group->comm, options);
     bool ok = solve(&session, model, request, deliver, error);
     session_close(&session);
-    if (cluster->world->transport && !group->comm.transport) {
-        comm_abandon(cluster->world);
-        cluster->serving = false;
-    }
     return ok;
+}
+
+static void join_group(struct cluster *cluster, struct group_order order, const bool *members) {
+    struct comm *comm = &cluster->groups[order.group].comm;
+    comm_close(comm);
+    *comm = comm_part(cluster->world, members, order.number);
+    cluster->group_count = max_u32(cluster->group_count, order.group + 1);
 }
 
 static void handle_order(void *context, struct message *order) {
     struct cluster *cluster = context;
     const void *body = order->body;
     if (order->tag == ORDER_FORM_GROUP) {
-        cluster->groups[cluster->group_count++].comm =
-            comm_split(cluster->world, *(const bool *)body);
+        const struct group_order *group = body;
+        join_group(cluster, *group, (const bool *)(group + 1));
     } else {
         const struct solve_order *run = body;
         struct session_options options = {run->hardware, .canceller = cluster->canceller};
@@ -92,16 +99,10 @@ void cluster_serve(struct cluster *cluster, const struct mochila_canceller *canc
 }
 
 void cluster_close(struct cluster *cluster) {
-    struct comm *world = cluster->world;
     if (cluster->serving)
         pump_finish(&cluster->session.pump);
-    for (struct rank_group *group = cluster->groups; group < cluster->groups + cluster->group_count;
-         group++) {
-        if (!world->transport)
-            comm_abandon(&group->comm);
-        comm_close(&group->comm);
-        free(group->members);
-    }
+    for (uint32_t group = 0; group < cluster->group_count; group++)
+        comm_close(&cluster->groups[group].comm);
     session_close(&cluster->session);
     free(cluster->summaries);
     free(cluster->locations);
@@ -111,7 +112,8 @@ uint32_t cluster_rank_cores(const struct cluster *cluster) {
     uint32_t fewest = UINT32_MAX;
     for (uint32_t rank = 0; rank < cluster->world->size; rank++) {
         const struct rank_summary *summary = &cluster->summaries[rank];
-        fewest = min_u32(fewest, min_u32(summary->cores, summary->threads));
+        if (summary->threads > 0) /* or it was lost before the survey */
+            fewest = min_u32(fewest, min_u32(summary->cores, summary->threads));
     }
     return max_u32(fewest, 1);
 }
@@ -133,42 +135,68 @@ bool cluster_describe(const struct cluster *cluster, struct study_launch *launch
     comm_library(cluster->world, launch->mpi);
     launch->nodes = calloc(cluster->world->size, sizeof *launch->nodes);
     for (uint32_t rank = 0; launch->nodes && rank < cluster->world->size; rank++)
-        if (cluster->locations[rank].node == rank)
+        if (cluster->locations[rank].node == rank && cluster->summaries[rank].threads > 0)
             describe_node(cluster, rank, &launch->nodes[launch->node_count++]);
     return launch->nodes || out_of_memory(error);
 }
 
+bool cluster_can_run(struct cluster *cluster, const struct setting *setting) {
+    uint32_t absent = 0, usable = 0;
+    for (uint32_t rank = 0; rank < cluster->world->size; rank++) {
+        struct rank_location *location = &cluster->locations[rank];
+        absent += location->is_absent = comm_presence(cluster->world, rank) != PRESENT;
+        usable += can_take_part(location, setting);
+    }
+    return absent == 0 || usable >= setting->ranks;
+}
+
+static bool is_complete(const struct rank_group *group) {
+    for (uint32_t rank = 0; rank < group->comm.size; rank++)
+        if (comm_presence(&group->comm, rank) != PRESENT)
+            return false;
+    return true;
+}
+
+static bool form_group(struct cluster *cluster, uint32_t place, const struct setting *setting,
+                       enum placement placement, struct error *error) {
+    struct comm *world = cluster->world;
+    struct rank_group *group = &cluster->groups[place];
+    struct group_order order = {place, ++cluster->groups_formed};
+    bool *members;
+    bool ok = (NEW_ARRAY(members, world->size) || out_of_memory(error)) &&
+              place_ranks(cluster->locations, world->size, setting, placement, members, &group->use,
+                          error);
+    for (uint32_t rank = 1; ok && rank < world->size; rank++)
+        if (members[rank])
+            comm_send_joined(world, rank, ORDER_FORM_GROUP, &order, sizeof order, members,
+                             world->size * sizeof *members);
+    if (ok) {
+        join_group(cluster, order, members);
+        group->ranks = setting->ranks;
+        group->threads = setting->threads;
+    }
+    free(members);
+    return ok;
+}
+
 struct rank_group *cluster_group(struct cluster *cluster, const struct setting *setting,
                                  enum placement placement, struct error *error) {
-    struct comm *world = cluster->world;
-    struct rank_group *group = cluster->groups;
-    for (; group < cluster->groups + cluster->group_count; group++)
-        if (group->ranks == setting->ranks && group->threads == setting->threads)
-            return group;
-    *group = (struct rank_group){.ranks = setting->ranks,
-                                 .threads = setting->threads,
-                                 .members = calloc(world->size, sizeof *group->members)};
-    if (!(group->members || out_of_memory(error)) ||
-        !place_ranks(cluster->locations, world->size, setting, placement, group->members,
-                     &group->use, error)) {
-        free(group->members);
-        return NULL;
-    }
-    for (uint32_t rank = 1; rank < world->size; rank++)
-        comm_send(world, rank, ORDER_FORM_GROUP, &group->members[rank], sizeof *group->members);
-    group->comm = comm_split(world, true);
-    cluster->group_count++;
-    return group;
+    struct rank_group *group = cluster->groups, *end = group + cluster->group_count;
+    while (group < end && (group->ranks != setting->ranks || group->threads != setting->threads))
+        group++;
+    return (group < end && is_complete(group)) ||
+                   form_group(cluster, (uint32_t)(group - cluster->groups), setting, placement,
+                              error)
+               ? group
+               : NULL;
 }
 
 bool cluster_solve(struct cluster *cluster, struct rank_group *group,
                    struct session_options options, const struct model *model,
                    struct request *request, deliver_function *deliver, struct error *error) {
-    struct comm *world = cluster->world;
     struct solve_order order = {(uint32_t)(group - cluster->groups), options.hardware};
-    pump_poll(&cluster->session.pump); /* frees the orders that have been delivered */
-    for (uint32_t rank = 1; rank < world->size; rank++)
-        if (group->members[rank])
-            comm_send(world, rank, ORDER_SOLVE, &order, sizeof order);
+    for (uint32_t rank = 1; rank < group->comm.size; rank++)
+        comm_send(cluster->world, rank_in_job(&group->comm, rank), ORDER_SOLVE, &order,
+                  sizeof order);
     return solve_together(cluster, group, options, model, request, deliver, error);
 }

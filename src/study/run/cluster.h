@@ -9,7 +9,6 @@ struct rank_group {
     struct comm comm;
     /* On the master. */
     uint32_t ranks, threads;
-    bool *members;
     struct hardware_use use;
 };
 
@@ -18,8 +17,8 @@ struct cluster {
     struct session session;
     const struct mochila_canceller *canceller; /* on the other ranks */
     struct rank_group groups[MAX_SETTINGS_PER_INSTANCE];
-    uint32_t group_count;
-    bool serving; /* the other ranks await orders */
+    uint32_t group_count, groups_formed; /* the second counts those that were replaced too */
+    bool serving;                        /* the other ranks await orders */
     /* On the master, for each rank. */
     struct rank_summary *summaries;
     struct rank_location *locations;
@@ -32,7 +31,7 @@ bool cluster_open(struct cluster *cluster, struct comm *world, bool list_gpus, s
 /** On the other ranks: does what the master asks, until it closes the cluster. */
 void cluster_serve(struct cluster *cluster, const struct mochila_canceller *canceller);
 
-/** Collective. If a run had to give up on some ranks, the world is left abandoned. */
+/** Collective. */
 void cluster_close(struct cluster *cluster);
 
 /* The rest is for the master. */
@@ -44,7 +43,11 @@ uint32_t cluster_rank_cores(const struct cluster *cluster);
 bool cluster_describe(const struct cluster *cluster, struct study_launch *launch,
                       struct error *error);
 
-/** The setting's group, which the first call forms; NULL on failure. */
+/** Whether enough ranks are present for the setting. It comes before each cluster_group. */
+bool cluster_can_run(struct cluster *cluster, const struct setting *setting);
+
+/** The setting's group, which is formed when it is first needed, and again when it has an absent
+ * member. NULL on failure. */
 struct rank_group *cluster_group(struct cluster *cluster, const struct setting *setting,
                                  enum placement placement, struct error *error);
 

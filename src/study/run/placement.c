@@ -24,7 +24,7 @@ static uint32_t assign_keys(const struct rank_location *locations, uint32_t coun
     for (uint32_t rank = 0; rank < count; rank++) {
         const struct rank_location *location = &locations[rank];
         keys[rank] = UINT64_MAX;
-        if (gpu && !location->sees_gpu)
+        if (!can_take_part(location, setting))
             continue;
         struct node_use *node = &nodes[location->node];
         uint32_t room = max_u32(gpu ? node->cards : location->node_cores / setting->threads, 1);

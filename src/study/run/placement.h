@@ -8,10 +8,15 @@
 struct rank_location {
     uint32_t node;                  /* named by its lowest rank */
     uint32_t node_cores, node_cpus; /* that its ranks have between them */
-    bool sees_gpu;
+    bool is_absent, sees_gpu;
     bool owns_gpu; /* when the node's ranks take one card each */
     char cpu[96];  /* the name of its processor */
 };
+
+static inline bool can_take_part(const struct rank_location *location,
+                                 const struct setting *setting) {
+    return !location->is_absent && (setting->backend != BACKEND_CUDA || location->sees_gpu);
+}
 
 /** The hardware that a setting's ranks take up. */
 struct hardware_use {

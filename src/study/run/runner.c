@@ -4,6 +4,7 @@
 #include "core/dictionary.h"
 #include "core/random.h"
 #include "session/advice.h"
+#include "session/losses.h"
 #include "study/caveats.h"
 #include "study/run/cluster.h"
 #include "study/store/folder.h"
@@ -13,7 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_WARNINGS = 64 };
+enum { MOST_WARNINGS = 64, MOST_FAILED_CARDS = 3 };
 
 struct study_runner {
     const struct study_plan *plan;
@@ -29,6 +30,8 @@ struct study_runner {
     struct request request;
     struct run run;
     bool out_of_memory;
+    bool lacks_ranks, lost_card;
+    size_t runs_left_out;
 };
 
 /* Every repeat would give the same warnings again. */
@@ -80,16 +83,21 @@ static bool note_result(const struct result *result, void *context, struct error
     run->range_iterations = reports > 0 ? (double)result->iterations / reports : (double)NAN;
     run->range_seconds = reports > 0 ? result->range_seconds / reports : (double)NAN;
     run->checkpoint_seconds = runner->checkpoint_seconds;
+    for (uint32_t rank = 0; rank < result->rank_count; rank++)
+        runner->lost_card |= result->ranks[rank].gpu_failed;
     return !runner->out_of_memory || out_of_memory(error);
 }
 
-/* Leaves the outcome in runner->run, unless it is interrupted. */
+/* Leaves the outcome in runner->run, unless it is interrupted or lacks ranks. */
 static bool solve_once(struct study_runner *runner, uint32_t index, uint32_t repeat, bool warm_up,
                        struct error *error) {
     const struct study *study = runner->study;
     const struct protocol *protocol = &study->protocol;
     const struct study_instance *instance = instance_of(study, index);
     struct setting *setting = &study->settings[index];
+    runner->lost_card = false;
+    if ((runner->lacks_ranks = !cluster_can_run(&runner->cluster, setting)))
+        return true;
     struct rank_group *group = cluster_group(&runner->cluster, setting, protocol->placement, error);
     if (!group || (runner->interrupted |= atomic_load(&runner->hooks->canceller->requested)))
         return group != NULL;
@@ -124,7 +132,7 @@ static bool solve_once(struct study_runner *runner, uint32_t index, uint32_t rep
     struct error fault;
     bool ok = cluster_solve(&runner->cluster, group, options, &instance->data, request, note_result,
                             &fault);
-    runner->interrupted = runner->run.stop == STOP_SIGNAL || !runner->cluster.serving;
+    runner->interrupted = runner->run.stop == STOP_SIGNAL;
     return ok || FAIL(error, fault.kind, "%s, %s: %.800s", instance->label, setting->label,
                       fault.message);
 }
@@ -155,15 +163,34 @@ void shuffle_settings(uint64_t seed, uint32_t repeat, uint32_t *order, uint32_t 
     }
 }
 
+/* A run in which a rank fell silent, or a card failed, has taken the wrong time. */
+static bool solve_undisturbed(struct study_runner *runner, uint32_t setting, uint32_t repeat,
+                              struct error *error) {
+    struct study *study = runner->study;
+    size_t first_improvement = study->improvement_count;
+    uint64_t seen = 0;
+    for (int failed_cards = 0;; failed_cards += runner->lost_card) {
+        if (failed_cards == MOST_FAILED_CARDS)
+            return FAIL(error, ERROR_RUN, "%s: a GPU has failed in %d tries of one run",
+                        study->settings[setting].label, MOST_FAILED_CARDS);
+        comm_presence_changed(runner->cluster.world, &seen);
+        bool ok = solve_once(runner, setting, repeat, false, error);
+        bool was_hit = comm_presence_changed(runner->cluster.world, &seen) || runner->lost_card;
+        if (!ok || runner->interrupted || was_hit)
+            study->improvement_count = first_improvement;
+        if (!ok || runner->interrupted || runner->lacks_ranks || !was_hit)
+            return ok;
+    }
+}
+
 static bool record_run(struct study_runner *runner, uint32_t setting, uint32_t repeat,
                        struct error *error) {
     struct study *study = runner->study;
     size_t first_improvement = study->improvement_count;
-    bool ok = solve_once(runner, setting, repeat, false, error);
-    if (!ok || runner->interrupted) {
-        study->improvement_count = first_improvement;
+    bool ok = solve_undisturbed(runner, setting, repeat, error);
+    runner->runs_left_out += runner->lacks_ranks;
+    if (!ok || runner->interrupted || runner->lacks_ranks)
         return ok;
-    }
     study_add_run(study, runner->run);
     ok = journal_add(&runner->folder.journal, study, &runner->run, first_improvement, error);
     double seconds = runner->last_answer - runner->start;
@@ -190,6 +217,11 @@ static bool run_the_rest(struct study_runner *runner, struct error *error) {
                  record_run(runner, order[i], repeat, error);
     }
     free(order);
+    warn_of_lost_ranks(runner->cluster.world, runner->hooks->warnings);
+    if (runner->runs_left_out > 0)
+        warn_user(runner->hooks->warnings,
+                  "too few ranks are left for %zu of the runs; the same command does those",
+                  runner->runs_left_out);
     return ok;
 }
 
