@@ -39,6 +39,7 @@ class Launch(NamedTuple):
     blow: signal.Signals
     victims: Sequence[Sequence[int]] = ((1,), (2,), (3,))
     result: str = "result.json"
+    hits_daemon: bool = False
 
 
 class Outcome(NamedTuple):
@@ -54,7 +55,7 @@ def works(options: argparse.Namespace) -> dict[str, tuple[object, ...]]:
     output_of(MOCHILA, "generate", "chu-beasley", *recipe, "--output", matrix)
     return {
         "classic": (ROOT / "instances/knapPI_1_2000_1000_1", "--method=classic", "--iterations=2e7"),
-        "tabu": (ROOT / "instances/chu-beasley_10_500", "--method=tabu", "--iterations=6000"),
+        "tabu": (ROOT / "instances/chu-beasley_10_500", "--method=tabu", "--iterations=3e4"),
         "join": (matrix, "--method=join"),
     }
 
@@ -70,6 +71,10 @@ def ranks_in(folder: Path) -> Iterator[tuple[int, int]]:
             continue
 
 
+def parent_of(process: int) -> int:
+    return int(Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()[1])
+
+
 def run(launch: Launch, work: Sequence[object], folder: Path, hit: tuple[float, Sequence[int]] | None) -> Outcome:
     """The first checkpoint tells that the search has begun."""
     for old in folder.iterdir():
@@ -82,11 +87,12 @@ def run(launch: Launch, work: Sequence[object], folder: Path, hit: tuple[float, 
     ):
         while not (folder / "saved").exists() and job.poll() is None:
             time.sleep(0.005)
-        start, processes = time.monotonic(), dict(ranks_in(folder))
+        start = time.monotonic()
         if hit:
             time.sleep(hit[0])
-            for rank in set(hit[1]) & dict(ranks_in(folder)).keys():
-                os.kill(processes[rank], launch.blow)
+            struck = {process for rank, process in ranks_in(folder) if rank in hit[1]}
+            for process in struck | set(map(parent_of, struck) if launch.hits_daemon else ()):
+                os.kill(process, launch.blow)
         try:
             job.wait(PATIENCE_SECONDS)
         except subprocess.TimeoutExpired:
@@ -142,7 +148,8 @@ def nodes(options: argparse.Namespace) -> None:
     measure(
         options,
         [
-            Launch("survive.sbatch", words, blow, ((2, 3), (4, 5)), "mochila-*.json")
+            Launch(title, words, blow, ((2, 3), (4, 5)), "mochila-*.json", hits_daemon)
+            for hits_daemon, title in ((False, "a node's ranks"), (True, "and mpirun's daemon"))
             for blow in (signal.SIGKILL, signal.SIGSTOP)
         ],
     )

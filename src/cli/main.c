@@ -9,7 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* MPI_Finalize never returns if a rank dies just then. */
+/* MPI_Finalize never returns if a rank dies or freezes just then. Only a failure then makes a plain
+ * launcher end the job. */
 enum { LEAVING_SECONDS = 8, RANKS_LEAVING_PER_SECOND = 50 };
 
 static bool asks_about_program(const struct arguments *arguments) {
@@ -47,7 +48,8 @@ static int leave_job(struct comm *comm, int status, const struct error *error) {
     if (ending == ENDED_WITHOUT_MASTER && status != 0 && comm->node_rank <= 1)
         print_notice(error->message, "error");
     status = was_lost && ending != ENDED_WITHOUT_MASTER ? 0 : status;
-    exit_within(LEAVING_SECONDS + comm->size / RANKS_LEAVING_PER_SECOND, status);
+    exit_within(LEAVING_SECONDS + comm->size / RANKS_LEAVING_PER_SECOND,
+                status != 0 || launcher_survives_deaths() ? status : ERROR_RUN);
     comm_leave_job(comm, ending, status);
     return status;
 }

@@ -15,7 +15,7 @@
  */
 static const double SPIN_SECONDS = 2e-3, CROWDED_SPIN_SECONDS = 5e-5, LONGEST_PAUSE = 2e-3;
 
-static const double LAST_SENDS_SECONDS = 0.5, ABORT_SECONDS = 3;
+static const double LAST_SENDS_SECONDS = 0.5, ABORT_SECONDS = 2;
 
 struct transfer {
     struct transfer *next;
@@ -307,8 +307,7 @@ void mpi_leave(enum ending ending, bool is_master, int status) {
         return;
     }
     if (!launcher_survives_deaths()) {
-        if (!is_master && ending == ENDED_WITH_LOSSES)
-            sleep_for(ABORT_SECONDS);
+        sleep_for(is_master ? 0 : ABORT_SECONDS);
         MPI_Abort(MPI_COMM_WORLD, status);
     }
     _exit(status);
