@@ -21,7 +21,11 @@ def on_one_thread(bids):
 
 
 def test_a_seed_keeps_its_result_within_a_revision(on_one_thread):
-    assert [on_one_thread[key] for key in ("revision", "value", "best_iteration")] == [1, 19836, 68]
+    assert [on_one_thread[key] for key in ("revision", "value", "best_iteration")] == [
+        1,
+        19786,
+        141,
+    ]
 
 
 def test_threads_do_not_change_the_answer(bids, on_one_thread):

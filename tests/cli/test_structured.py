@@ -21,7 +21,7 @@ def search(request, tmp_path_factory):
 
 def test_a_seed_keeps_its_result_within_a_revision(search):
     _, result = search
-    expected = {"assign": [1, 3805, 7], "swap": [1, 25390, 96], "flip": [1, 9567, 46]}
+    expected = {"assign": [1, 3805, 0], "swap": [1, 25391, 52], "flip": [1, 9567, 37]}
     assert [result[key] for key in ("revision", "value", "best_iteration")] == expected[
         result["method"]
     ]

@@ -57,7 +57,7 @@ SHARED_INLINE struct swap_steering first_steering(const struct trial *trial, flo
     struct swap_steering steering = {
         is_known ? trial->prices[0] : 8,
         trial->parent && holds_solution(trial->parent->value) ? 64.0F : 256.0F,
-        is_known ? 0.125F : 0.5F, (int32_t)(setting_between(trial, OVERLOAD, 0.5F, 4) * step), 0};
+        is_known ? 0.125F : 0.5F, (int32_t)(setting_between(trial, OVERLOAD, 0.5F, 6) * step), 0};
     return steering;
 }
 
@@ -71,7 +71,8 @@ SHARED_INLINE uint32_t moves_of(const struct trial *trial) {
     return core_tactics(trial).slots < SIDE_SLOTS ? moves : moves / 2;
 }
 
-/** A row that only just fits will hardly survive the next move, so it counts as overloaded too. */
+/** A row that only just fits will hardly survive the next move, so it counts as overloaded too.
+ * Some iterations have almost no margin, as the best solution may be tight in many rows. */
 SHARED_INLINE int32_t margin_of(const struct trial *trial, float step) {
-    return (int32_t)(setting_between(trial, MARGIN, 0.05F, 1.5F) * step);
+    return (int32_t)(setting_between(trial, MARGIN, 0.005F, 1) * step);
 }
