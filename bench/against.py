@@ -87,6 +87,23 @@ def cpu(options: argparse.Namespace) -> None:
     compare(options, cases)
 
 
+def ranks(options: argparse.Namespace) -> None:
+    """A rank on each core, where messages cost most."""
+    one = ("--backend", "serial")
+    large, matrix = pisinger(options.folder, 1, 1000000, number=50), options.folder / "matrix"
+    recipe = ("--items", 200, "--constraints", 10)
+    output_of(MOCHILA, "generate", "chu-beasley", *recipe, "--output", matrix)
+    once = ("--method", "classic", "--iterations", CORES, *one)
+    cases = [
+        Case("classic", (*CLASSIC, "--iterations", 1500000 * CORES, *one)),
+        Case("tabu", (*TABU, "--iterations", 1000 * CORES, *one)),
+        Case("the join", ("solve", matrix, "--method", "join", *one), solving),
+        Case("starting on 2,000 items", (*CLASSIC[:2], *once), solving),
+        Case("starting on a million", ("solve", large, *once), solving),
+    ]
+    compare(options, [case._replace(ranks=CORES, repeats=3) for case in cases])
+
+
 def gpu(options: argparse.Namespace) -> None:
     card = ("--backend", "cuda")
     population = ("--population", 16384, "--generations", 1000)
@@ -102,4 +119,4 @@ def gpu(options: argparse.Namespace) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--other", type=Path, required=True, help="the other build's program")
-    main(parser, (cpu, gpu))
+    main(parser, (cpu, ranks, gpu))

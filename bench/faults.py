@@ -54,7 +54,11 @@ def works(options: argparse.Namespace) -> dict[str, tuple[object, ...]]:
     recipe = ("--items", 200, "--constraints", 10, "--seed", 1)
     output_of(MOCHILA, "generate", "chu-beasley", *recipe, "--output", matrix)
     return {
-        "classic": (ROOT / "instances/knapPI_1_2000_1000_1", "--method=classic", "--iterations=2e7"),
+        "classic": (
+            ROOT / "instances/knapPI_1_2000_1000_1",
+            "--method=classic",
+            "--iterations=2e7",
+        ),
         "tabu": (ROOT / "instances/chu-beasley_10_500", "--method=tabu", "--iterations=3e4"),
         "join": (matrix, "--method=join"),
     }
@@ -75,7 +79,9 @@ def parent_of(process: int) -> int:
     return int(Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()[1])
 
 
-def run(launch: Launch, work: Sequence[object], folder: Path, hit: tuple[float, Sequence[int]] | None) -> Outcome:
+def run(
+    launch: Launch, work: Sequence[object], folder: Path, hit: tuple[float, Sequence[int]] | None
+) -> Outcome:
     """The first checkpoint tells that the search has begun."""
     for old in folder.iterdir():
         old.unlink()
@@ -127,7 +133,14 @@ def measure(options: argparse.Namespace, launches: Sequence[Launch]) -> None:
             else:
                 print(work, outcome.status, (folder / "log").read_text())
             delays.append(outcome.seconds - calm.seconds)
-        row(launch.title, launch.blow.name, f"{same} of {options.runs}", listed, median(delays), max(delays))
+        row(
+            launch.title,
+            launch.blow.name,
+            f"{same} of {options.runs}",
+            listed,
+            median(delays),
+            max(delays),
+        )
 
 
 def launches(options: argparse.Namespace) -> None:

@@ -21,6 +21,7 @@ foreach(source ${unit_tests})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
 target_sources(test_lp_memory PRIVATE support/failing_new.cpp)
+target_link_options(test_failures_gpu PRIVATE LINKER:--wrap=cudaGetLastError,--wrap=cudaMemcpy)
 target_link_options(test_rounds_threads PRIVATE
                     LINKER:--wrap=method_recipe,--wrap=piece_code,--wrap=gpu_list,--wrap=gpu_free_memory)
 
@@ -30,7 +31,7 @@ if(NOT MOCHILA_SANITIZE)
   add_executable(simulate ${simulation_sources})
   set_target_properties(simulate PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   target_link_libraries(simulate PRIVATE support)
-  set(replaced clock_gettime nanosleep setpriority pthread_create pthread_join pthread_self
+  set(replaced clock_gettime nanosleep sched_yield setpriority pthread_create pthread_join pthread_self
       pthread_mutex_lock pthread_mutex_unlock pthread_cond_wait pthread_cond_timedwait
       pthread_cond_signal pthread_cond_broadcast pthread_cond_init pthread_cond_destroy
       core_share_open core_share_borrow core_share_divide core_share_close core_share_pin

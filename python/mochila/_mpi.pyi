@@ -3,4 +3,5 @@
 def create_ranks(fortran_handle: int, /) -> object:
     """The ranks, or else a str that says why not."""
 
-def free_ranks(ranks: object, /) -> None: ...
+def free_ranks(ranks: object, /) -> bool:
+    """Whether any rank was lost."""

@@ -43,6 +43,11 @@ class Front:
     seconds: float
     _json: str = field(kw_only=True)
 
+    @property
+    def lost_ranks(self) -> list[int]:
+        """Those of `comm` that died or fell silent."""
+        return list(json.loads(self._json)["lost_ranks"])
+
     def to_json(self) -> str:
         """As `mochila pareto --json` prints it, so its items count from 1."""
         return self._json

@@ -167,6 +167,11 @@ class Result:
         """If it is infeasible, a few rules that cannot hold together."""
         return list(self._details["conflict"]) if self.status == "infeasible" else []
 
+    @property
+    def lost_ranks(self) -> list[int]:
+        """Those of `comm` that died or fell silent."""
+        return list(self._details["lost_ranks"])
+
     @cached_property
     def best(self) -> list[Alternative]:
         """With `best=K`, the K best distinct solutions."""

@@ -3,9 +3,11 @@
 import os
 import sys
 import threading
+import time
 import warnings
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import numpy as np
@@ -19,6 +21,8 @@ from ._progress import Bar, Progress, observer
 T = TypeVar("T")
 
 QUICK_TO_READ = 100_000  # numbers
+RESULT_TAG = 32767  # the highest that every MPI has
+SENDING_SECONDS = 2
 SIGNAL_SECONDS = 0.05
 
 interrupted_result: Any = None
@@ -50,6 +54,7 @@ class Call:
 
     def __init__(self, options: dict[str, Any]) -> None:
         self.options = options
+        self.has_lost_ranks = False
         self.comm = options.pop("comm", None)
         self.progress = options.pop("progress", None)
         self.stops: Callable[[Progress], bool] | None = None
@@ -136,7 +141,29 @@ class Call:
         try:
             return work(ranks)
         finally:
-            _mpi.free_ranks(ranks)
+            self.has_lost_ranks = _mpi.free_ranks(ranks)
+
+    def share_after_loss(self, conclude: Callable[[], T]) -> T:
+        """A collective call would wait for the lost ranks."""
+        if not self.is_master:
+            conclude()
+            masters: T | None = self.comm.recv(source=0, tag=RESULT_TAG)
+            if masters is None:
+                raise RunError("rank 0 has failed")
+            return masters
+        result, sends = None, []
+        try:
+            result = conclude()
+            return result
+        finally:
+            for rank in range(1, self.comm.size):
+                with suppress(RuntimeError):  # MPI may know that it is dead
+                    sends.append(self.comm.isend(result, rank, RESULT_TAG))
+            deadline = time.monotonic() + SENDING_SECONDS
+            while sends and time.monotonic() < deadline:
+                send = sends.pop(0)
+                with suppress(RuntimeError):
+                    sends += [] if send.Test() else [send]
 
     def search(
         self,
@@ -159,8 +186,8 @@ class Call:
                 raise exception
             return finish(answer) if self.is_master else None
 
-        result = self.together(conclude)
-        if self.comm is not None:
+        result = (self.share_after_loss if self.has_lost_ranks else self.together)(conclude)
+        if self.comm is not None and not self.has_lost_ranks:
             masters = self.comm.bcast(result)
             result = result if self.is_master else masters
         if exception:

@@ -27,9 +27,9 @@ static PyObject *free_ranks(PyObject *module, PyObject *capsule) {
     if (!ranks || PyCapsule_SetName(capsule, NULL) < 0)
         return NULL;
     PyThreadState *thread = PyEval_SaveThread();
-    mochila_ranks_free(ranks);
+    int has_lost = mochila_ranks_free(ranks);
     PyEval_RestoreThread(thread);
-    return Py_NewRef(Py_None);
+    return PyBool_FromLong(has_lost);
 }
 
 static PyMethodDef functions[] = {{"create_ranks", create_ranks, METH_VARARGS, NULL},

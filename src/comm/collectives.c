@@ -6,7 +6,7 @@
 #include <math.h>
 
 /* Slices follow each other down the tree. A window of them is confirmed before the next begins. */
-enum { LONGEST_DIRECT = 1 << 12, SLICE = 1 << 18, WINDOW = 1 << 24 };
+enum { LONGEST_DIRECT = 1 << 12, SLICE = 1 << 20, WINDOW = 1 << 24 };
 
 static const double REDUCE_PATIENCE = 0.1;
 
@@ -107,7 +107,7 @@ static void send_window(struct comm *comm, const char *bytes, size_t size) {
 /* Each tree brings the slices in order. A rank stays until all have them, to keep them moving. */
 static bool receive_window(struct comm *comm, char *bytes, size_t size) {
     struct message *part;
-    for (size_t received = 0; received < size && (part = await_part(comm)); free(part)) {
+    for (size_t received = 0; received < size && (part = await_part(comm)); message_release(part)) {
         const struct relay_head *head = (const void *)part->body;
         if (head->offset == received) {
             memcpy(bytes + received, head + 1, head->size);

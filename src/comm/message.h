@@ -2,6 +2,7 @@
 
 #include "core/portable.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,12 +22,13 @@ enum comm_tag {
     FIRST_ORDINARY_TAG
 };
 
-/** Its receiver frees it. */
+/** Its receiver frees it. Only a slice of a broadcast has sharers, and needs message_release. */
 struct message {
     struct message *next;
     uint32_t from;
     int tag;
     size_t size;
+    atomic_uint sharers; /* beside the last, who frees it */
     max_align_t body[];
 };
 
@@ -53,6 +55,11 @@ static inline struct message *message_of(uint32_t from, int tag, const void *hea
     return message;
 }
 
+static inline void message_release(struct message *message) {
+    if (message && atomic_fetch_sub(&message->sharers, 1) == 0)
+        free(message);
+}
+
 static inline void *body_of(const struct message *message) {
     return (void *)message->body;
 }
@@ -76,5 +83,5 @@ static inline struct message *queue_pop(struct message_queue *queue) {
 
 static inline void queue_clear(struct message_queue *queue) {
     while (queue->first)
-        free(queue_pop(queue));
+        message_release(queue_pop(queue));
 }

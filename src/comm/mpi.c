@@ -65,7 +65,7 @@ static struct message *remove_transfer(struct transfer **place) {
 static void release_sent(struct link *link) {
     for (struct transfer **place = &link->outgoing; *place;)
         if (is_over(link, *place))
-            free(remove_transfer(place));
+            message_release(remove_transfer(place));
         else
             place = &(*place)->next;
 }
@@ -90,7 +90,7 @@ static void send_message(void *context, uint32_t to, struct message *message) {
         *has_failed || MPI_Isend(message->body, (int)message->size, MPI_BYTE, (int)to, message->tag,
                                  link->world, &transfer->request) != MPI_SUCCESS;
     if (*has_failed)
-        free(remove_transfer(&transfer));
+        message_release(remove_transfer(&transfer));
     else
         add_outgoing(link, transfer);
 }

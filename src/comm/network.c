@@ -4,7 +4,7 @@
 #include "core/doorbell.h"
 
 #include <math.h>
-#include <stdatomic.h>
+#include <sched.h>
 
 /* In a large job the beats come more slowly, so that they never keep the master busy. */
 static const double SHORTEST_BEAT = 0.5, MOST_BEATS_PER_SECOND = 10000;
@@ -16,6 +16,9 @@ static const double SILENT_BEATS = 4, SECONDS_UNTIL_LOST = 3;
 static const double MASTER_BEAT = 5, MASTER_PATIENCE = 40;
 
 static const double SWEEP_SECONDS = 0.1, LONGEST_PAUSE = 2e-3;
+
+/* A long message moves only while both ends look, so no wait sleeps for so long after a slice. */
+static const double RELAY_SECONDS = 0.05;
 
 struct peer {
     double heard; /* on the clock `listened` */
@@ -41,6 +44,7 @@ struct network {
 
     _Atomic uint8_t *presences;
     _Atomic uint64_t changes;
+    _Atomic double relays_until;
     atomic_bool has_lost, lacks_master, is_closing;
 
     pthread_mutex_t lock; /* over the link, and all that follows */
@@ -92,30 +96,27 @@ static void set_presence(struct network *network, uint32_t rank, enum presence p
     note_presence(network, notice);
 }
 
-/* Each half of the ranks gets it from its first. */
-static void relay(struct network *network, struct relay_head head, const void *slice,
-                  const uint32_t *ranks, uint32_t count) {
-    for (uint32_t half = (count + 1) / 2; count > 0; ranks += half, half = count -= half) {
-        size_t listed = (half - 1) * sizeof *ranks, padded = divide_up(head.size, 4) * 4;
-        struct message *message =
-            message_create(network->roster.rank, TAG_RELAY, sizeof head + padded + listed);
-        char *end = mempcpy(mempcpy(message->body, &head, sizeof head), slice, head.size);
-        memset(end, 0, padded - head.size);
-        memcpy(end + padded - head.size, ranks + 1, listed);
-        transmit(network, *ranks, message);
+/* Each half of the ranks gets it from its first, and each half of the rest from that one. It goes
+ * on at once, as this rank may no longer be in the call when a slice comes a second time. */
+static void pass_on(struct network *network, struct message *message) {
+    const struct relay_head *head = body_of(message);
+    const uint32_t *ranks = (const uint32_t *)(head + 1) + divide_up(head->size, sizeof *ranks);
+    const uint32_t *end = (const uint32_t *)body_of(message) + message->size / sizeof *ranks;
+    for (uint32_t at = MASTER; at != network->roster.rank; at = *ranks++) {
+        const uint32_t *middle = ranks + (end - ranks + 1) / 2;
+        bool is_in_second = middle < end && *middle <= network->roster.rank;
+        *(is_in_second ? &ranks : &end) = middle;
     }
-}
-
-/* At once, as this rank may no longer be in the call when a slice comes a second time. */
-static void pass_on(struct network *network, const struct message *message) {
-    const struct relay_head *head = (const void *)message->body;
-    const uint32_t *ranks = (const uint32_t *)(head + 1) + divide_up(head->size, 4);
-    const uint32_t *end = (const uint32_t *)message->body + message->size / sizeof *ranks;
-    relay(network, *head, head + 1, ranks, (uint32_t)(end - ranks));
+    const uint32_t *children[] = {ranks, ranks + (end - ranks + 1) / 2};
+    for (size_t i = 0; i < COUNT_OF(children) && children[i] < end; i++) {
+        message->sharers++;
+        transmit(network, *children[i], message);
+    }
+    network->relays_until = clock_seconds() + RELAY_SECONDS;
 }
 
 /* NULL for a message that needs no more attention. */
-static struct message_queue *sort_message(struct network *network, const struct message *message) {
+static struct message_queue *sort_message(struct network *network, struct message *message) {
     uint32_t from = message->from;
     if (from < peer_count(network)) {
         network->peers[from].heard = network->listened;
@@ -240,7 +241,7 @@ struct message *network_receive_part(struct network *network, uint64_t call, boo
         if (its_call == call)
             return message;
         if (its_call < call && its_call >> 32 == call >> 32)
-            free(message);
+            message_release(message);
         else
             queue_push(&queue->parked, message);
     }
@@ -258,9 +259,15 @@ void network_send(struct network *network, uint32_t to, struct message *message)
 
 void network_relay(struct network *network, struct relay_head head, const void *slice,
                    const uint32_t *ranks, uint32_t count) {
+    size_t padding = -head.size % sizeof *ranks, listed = count * sizeof *ranks;
+    struct message *message =
+        message_create(MASTER, TAG_RELAY, sizeof head + head.size + padding + listed);
+    char *end = mempcpy(mempcpy(message->body, &head, sizeof head), slice, head.size);
+    memcpy((char *)memset(end, 0, padding) + padding, ranks, listed);
     pthread_mutex_lock(&network->lock);
-    relay(network, head, slice, ranks, count);
+    pass_on(network, message);
     pthread_mutex_unlock(&network->lock);
+    message_release(message);
 }
 
 void network_reduce(struct network *network, struct numbered_best mine) {
@@ -271,8 +278,10 @@ void network_reduce(struct network *network, struct numbered_best mine) {
 }
 
 void network_pause(const struct network *network, double quiet_since) {
-    double waited = clock_seconds() - quiet_since - network->roster.spin_seconds;
-    if (waited >= 0)
+    double now = clock_seconds(), waited = now - quiet_since - network->roster.spin_seconds;
+    if (now < network->relays_until)
+        sched_yield();
+    else if (waited >= 0)
         sleep_for(polling_pause(waited, LONGEST_PAUSE));
 }
 

@@ -33,8 +33,8 @@ struct message *network_receive(struct network *network);
  * own. Calls whose numbers differ in the upper half belong to different comms. */
 struct message *network_receive_part(struct network *network, uint64_t call, bool within_node);
 
-/** It heads a slice of a long broadcast. The slice follows, and then the ranks that are to get it
- * from this one. */
+/** It heads a slice of a long broadcast. The slice follows, and then all ranks that are to get it,
+ * in rising order. */
 struct relay_head {
     uint64_t call, offset, size;
 };

@@ -112,10 +112,10 @@ def test_the_mpi_example_runs_on_three_ranks(prefix, static, tmp_path):
     assert done.stdout == "9147 after 100000 iterations\n", done.stderr
 
 
-def run_mpi_client(prefix, name, ranks, folder):
+def run_mpi_client(prefix, name, ranks, folder, *arguments):
     source = ROOT / "tests/clients" / name
     build_with_pkg_config(prefix, [mpi_compiler()], source, "mochila_mpi", folder / "a")
-    return execute([MPIEXEC, "-np", str(ranks), str(folder / "a")])
+    return execute([MPIEXEC, "-np", str(ranks), str(folder / "a"), *arguments])
 
 
 @needs_mpi
@@ -130,11 +130,14 @@ def test_communicators_solve_and_fail_apart(prefix, tmp_path):
 
 
 @needs_mpi
-def test_a_cancel_leaves_no_rank_behind(prefix, tmp_path):
-    done = run_mpi_client(prefix, "cancel.c", 2, tmp_path)
-    assert sorted(done.stdout.splitlines()) == [
+@pytest.mark.parametrize(("seconds", "status"), [("2", 0), ("8", 1)])
+def test_a_rank_that_wakes_late_gets_an_error_and_all_can_finalise(
+    prefix, seconds, status, tmp_path
+):
+    done = run_mpi_client(prefix, "cancel.c", 2, tmp_path, seconds)
+    assert done.returncode == 0 and sorted(done.stdout.splitlines()) == [
         "rank 0: status 0, value 9",
-        "rank 1: status 0, value 0",
+        f"rank 1: status {status}, value 0",
     ]
 
 

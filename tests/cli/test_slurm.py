@@ -118,6 +118,28 @@ def test_the_warning_before_a_time_limit_requeues_and_the_job_resumes(tmp_path):
     assert answer(result) == answer(classic(LARGE, "--target", 110625))
 
 
+@pytest.mark.parametrize("blow", ["KILL", "STOP"])
+def test_a_run_outlives_a_node_and_ends_its_job(blow, tmp_path):
+    """A wrapper notes the processes of the last node: its ranks, and mpirun's daemon."""
+    wrapper = tmp_path / "wrapper"
+    wrapper.write_text(f'#!/bin/sh\necho $$ $PPID >> $(hostname)\nexec {MOCHILA} "$@"\n')
+    wrapper.chmod(0o755)
+    search = "--method classic --iterations 3e7 --backend serial"
+    output = on_cluster(
+        tmp_path,
+        f"""job=$(MOCHILA=./wrapper sbatch --parsable --ntasks-per-node=2 $S/survive.sbatch $F \\
+            {search} --checkpoint saved --checkpoint-interval 0.05)
+        await 'test -e saved'
+        kill -{blow} $(tr ' ' '\\n' < node3 | sort -u)
+        await 'test "$(state)" != RUNNING'
+        scontrol show job $job | grep ExitCode=0:0""",
+    )
+    result = saved(tmp_path)
+    assert answer(result) == answer(classic(LARGE, "--target", 110625))
+    assert (result["iterations"], result["lost_ranks"]) == (30000000, [4, 5])
+    assert "lost rank 4 and 1 more on node3" in output
+
+
 def test_a_study_fills_nodes_in_turn_and_a_second_job_extends_it(tmp_path):
     on_cluster(
         tmp_path,

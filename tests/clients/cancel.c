@@ -1,11 +1,13 @@
-/* A user's MPI program that cancels a solve while rank 1 is frozen for longer than a command would
- * wait for it. Each rank prints what it got. */
+/* A user's MPI program that cancels a solve while rank 1 is frozen for so many seconds.
+ * Each rank prints what it got. */
 #include <mochila/mochila_mpi.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 static pid_t other;
+static unsigned seconds;
 
 static void thaw(int number) {
     (void)number;
@@ -18,7 +20,7 @@ static int freeze_and_cancel(const mochila_progress *progress, void *context) {
         return 0;
     kill(other, SIGSTOP);
     signal(SIGALRM, thaw);
-    alarm(7);
+    alarm(seconds);
     return 1;
 }
 
@@ -27,6 +29,7 @@ int main(int count, char **words) {
     int provided, rank;
     MPI_Init_thread(&count, &words, MPI_THREAD_FUNNELED, &provided);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    seconds = (unsigned)strtoul(words[1], NULL, 10);
     other = getpid();
     MPI_Bcast(&other, sizeof other, MPI_BYTE, 1, MPI_COMM_WORLD);
 

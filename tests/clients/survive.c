@@ -8,6 +8,7 @@
 static pid_t other;
 
 static int freeze_other(const mochila_progress *progress, void *context) {
+    (void)context;
     if (progress->iterations > 0)
         kill(other, SIGSTOP);
     return 0;

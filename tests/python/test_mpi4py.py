@@ -53,10 +53,41 @@ if comm.allreduce(1) == 3 and comm.rank == 0:
     print("all done")
 """
 
+WITH_A_FROZEN_RANK = """
+import os, signal, time
+import mochila, numpy as np
+from mpi4py import MPI
 
-def test_every_rank_gets_the_result_or_the_error():
-    words = [os.environ["MPIEXEC"], "-np", "3", sys.executable, "-m", "mpi4py", "-c", PROGRAM]
-    done = subprocess.run(
+comm = MPI.COMM_WORLD
+victim = comm.bcast(os.getpid(), root=2)
+numbers = np.random.default_rng(1).integers(1, 1000, (4, 200))
+model = numbers[0], numbers[1:], 30000
+search = {"method": "anneal", "iterations": 300}
+freeze = lambda now: os.kill(victim, signal.SIGSTOP) if now.iterations else None
+result = mochila.solve(*model, **search, progress=freeze, comm=comm)
+print(result.lost_ranks, result.value == mochila.solve(*model, **search).value, flush=True)
+if comm.rank == 0:
+    comm.recv(source=1)
+    time.sleep(0.5)  # for the launcher to pass the prints on
+    comm.Abort(0)
+comm.send(None, 0)
+"""
+
+
+def launch(program):
+    words = [os.environ["MPIEXEC"], "-np", "3", sys.executable, "-m", "mpi4py", "-c", program]
+    return subprocess.run(
         words, capture_output=True, text=True, timeout=120, env=os.environ | ENVIRONMENT
     )
+
+
+def test_the_ranks_that_are_left_get_the_result():
+    done = launch(WITH_A_FROZEN_RANK)
+    assert (done.returncode, done.stdout.count("[2]"), done.stdout.count("True")) == (0, 2, 2), (
+        done.stderr
+    )
+
+
+def test_every_rank_gets_the_result_or_the_error():
+    done = launch(PROGRAM)
     assert (done.returncode, done.stdout) == (0, "all done\n"), done.stderr

@@ -8,7 +8,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-/* The promises of docs/cluster.md. */
+/* The limits that docs/failures.md keeps to. */
 static const double LONGEST_DELAY = 10, LONGEST_WITHOUT_MASTER = 60;
 
 static const double LAST_MOMENTS = 0.2; /* before the answer, when a rank has said all it had to */
@@ -28,7 +28,7 @@ static struct work draw_work(struct dice *dice, uint64_t seed, uint32_t ranks) {
     work.iterations = roll(dice, 1, 10 * (int64_t)work.epoch_size + 40 * (int64_t)ranks);
     work.iterations = work.kind == LEARNING_SEARCH ? min_u64(work.iterations, 30 * work.epoch_size)
                                                    : work.iterations;
-    work.plan_size = 8 * roll(dice, 1, ranks <= 16 && one_in(dice, 8) ? 80000 : 1500);
+    work.plan_size = 8 * roll(dice, 1, ranks <= 16 && one_in(dice, 32) ? 300000 : 1500);
     if (work.kind < PROOF && one_in(dice, 4)) /* which about two iterations reach */
         work.target = (int64_t)(0x1p39 * (1 - 2.0 / ((double)work.iterations + 2)));
     work.schedule = one_in(dice, 6) ? SCHEDULE_STATIC : SCHEDULE_DYNAMIC;

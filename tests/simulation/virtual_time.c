@@ -199,6 +199,11 @@ int __wrap_nanosleep(const struct timespec *length, struct timespec *left) {
     return 0;
 }
 
+int __wrap_sched_yield(void) {
+    doze_until(world.now + 100 * PREEMPTION_SECONDS);
+    return 0;
+}
+
 pthread_t __wrap_pthread_self(void) {
     return (pthread_t)world.running;
 }

@@ -29,8 +29,10 @@ void memory_deliver(struct memory_job *job, uint32_t to, struct message *message
 
 static void send_message(void *context, uint32_t to, struct message *message) {
     struct memory_link *link = context;
-    message->from = link->rank;
-    (to == link->rank ? memory_deliver : link->job->carry)(link->job, to, message);
+    struct message *copy =
+        message_of(link->rank, message->tag, message->body, message->size, NULL, 0);
+    message_release(message);
+    (to == link->rank ? memory_deliver : link->job->carry)(link->job, to, copy);
 }
 
 static void reduce(void *link, struct message *mine) {

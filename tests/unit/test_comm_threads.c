@@ -5,7 +5,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-enum { RANKS = 5, LONGEST = (1 << 24) + (1 << 18) + 3 };
+enum { RANKS = 5, LONGEST = (1 << 24) + (1 << 20) + 3 };
 
 static atomic_int faults;
 
@@ -23,7 +23,7 @@ static void on_all_ranks(void *(*run)(void *)) {
 
 static void *broadcast_all_sizes(void *argument) {
     struct comm *comm = argument;
-    const size_t sizes[] = {0, 1, 4096, 4097, 1 << 18, (1 << 24) + 1, LONGEST};
+    const size_t sizes[] = {0, 1, 4096, 4097, 1 << 20, (1 << 24) + 1, LONGEST};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         uint8_t *bytes = calloc(sizes[i] + 1, 1);
         for (size_t at = 0; comm->rank == MASTER && at < sizes[i]; at++)
