@@ -9,7 +9,9 @@
 #include <mpi.h>
 
 /** mochila_solve as a collective call, with the same answer. MPI must have been started with
- * MPI_THREAD_FUNNELED or more, and only the calling thread uses it, on a copy of `ranks`.
+ * MPI_THREAD_FUNNELED or more, and is used on a copy of `ranks`. Only the calling thread uses it,
+ * except that under MPI_THREAD_MULTIPLE another sends heartbeats. Without those, a loss is not
+ * noticed in every phase; the manual has the details.
  *
  * Rank 0 gives the instance, runs the callbacks and gets the result; the other ranks may give NULL,
  * and get NULL. Every rank gives the same options, and gets the same status and message.
@@ -39,8 +41,9 @@ MOCHILA_API mochila_status mochila_ranks_create(MPI_Comm communicator, mochila_r
 /** On rank 0: whether that rank has been lost, by any call so far. */
 MOCHILA_API int mochila_ranks_lost(const mochila_ranks *ranks, size_t rank);
 
-/** Collective. Returns 1 if any rank has been lost, and otherwise 0. After a loss this rank must
- * end without MPI_Finalize, or any other collective call, as those would wait for the lost one. */
+/** Collective, and due before MPI_Finalize. Returns 1 if any rank has been lost, and otherwise 0.
+ * After a loss this rank must end without MPI_Finalize, or any other collective call, as those
+ * would wait for the lost one. */
 MOCHILA_API int mochila_ranks_free(mochila_ranks *ranks);
 
 #endif

@@ -95,7 +95,10 @@ static bool report(void *context, struct error *error) {
     const struct study_job *job = context;
     return study_report(job->plan.folder, &job->study, &job->request, stdout, &job->warnings,
                         error) &&
-           finish_output(error);
+           finish_output(error) &&
+           (job->study.runs_left_out == 0 ||
+            FAIL(error, ERROR_RUN, "too few ranks were left for %zu of the runs",
+                 job->study.runs_left_out));
 }
 
 static void show_progress(const struct study *study, double seconds, double seconds_left,

@@ -214,7 +214,7 @@ bool comm_all_ok(struct comm *comm, bool ok, struct error *error) {
     if (verdict && !ok)
         memcpy(error, bytes_of(verdict), sizeof *error);
     free(verdict);
-    return !network_is_cut_off(comm->network, error) && ok;
+    return comm_check_not_cut_off(comm, error) && ok;
 }
 
 void comm_node_share(struct comm *comm, const void *mine, size_t size, void *all) {

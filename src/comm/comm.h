@@ -1,9 +1,9 @@
 /* The ranks of a run. mpi.c holds every MPI call; with no launcher there is one rank and MPI is
  * never started. Only the thread that opened a comm may use it.
  *
- * No call waits for ever on a rank that has died or frozen. The master loses such a rank, and goes
- * on with the others. A rank that has been lost, or has lost the master, is cut off: it receives
- * only zeros, and agrees to nothing. */
+ * Within the silence that is allowed, no call waits on a rank that has died or frozen. The master
+ * loses such a rank, and goes on with the others. A rank that has been lost, or has lost the
+ * master, is cut off: it receives only zeros, and agrees to nothing. */
 #pragma once
 
 #include "comm/network.h"
@@ -73,9 +73,14 @@ static inline bool comm_is_cut_off(const struct comm *comm) {
     return comm->network && network_is_cut_off(comm->network, NULL);
 }
 
+static inline bool comm_check_not_cut_off(const struct comm *comm, struct error *error) {
+    return !comm->network || !network_is_cut_off(comm->network, error);
+}
+
 static inline bool comm_give_up(struct comm *comm, const bool *heard, bool at_once) {
     return !comm->network ||
-           network_give_up(comm->network, comm->members, heard, comm->size, at_once);
+           network_give_up(comm->network, (struct awaited){comm->members, heard, comm->size},
+                           at_once);
 }
 
 static inline void comm_listen(struct comm *comm) {

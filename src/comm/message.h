@@ -8,10 +8,11 @@
 
 enum { MASTER = 0 };
 
-/** The tags that comm/ keeps for itself. */
+/** The tags that comm/ keeps for itself. The network tells their groups apart by this order. */
 enum comm_tag {
     TAG_HEARTBEAT, /* it may overtake a long message that is still on its way */
     TAG_PRESENCE,
+    /* These end the job. */
     TAG_LEAVING,
     TAG_ENDING_OF_JOB,
     TAG_LAST_MESSAGE,

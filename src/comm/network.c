@@ -45,7 +45,7 @@ struct network {
     _Atomic uint8_t *presences;
     _Atomic uint64_t changes;
     _Atomic double relays_until;
-    atomic_bool has_lost, lacks_master, is_closing;
+    atomic_bool has_lost, lacks_master, rests_thread, is_closing;
 
     pthread_mutex_t lock; /* over the link, and all that follows */
     struct peer *peers;   /* the master has one for each rank, and the others one for the master */
@@ -186,7 +186,8 @@ void network_listen(struct network *network) {
 static void *keep_beating(void *argument) {
     struct network *network = argument;
     while (doorbell_wait(&network->bell, network->beat / 2), !network->is_closing)
-        network_listen(network);
+        if (!network->rests_thread)
+            network_listen(network);
     return NULL;
 }
 
@@ -314,26 +315,33 @@ bool network_is_cut_off(const struct network *network, struct error *why) {
     return was_lost || network->lacks_master;
 }
 
-bool network_give_up(struct network *network, const uint32_t *ranks, const bool *heard,
-                     uint32_t count, bool at_once) {
+/* MASTER if the rank at that place is not awaited. */
+static uint32_t awaited_at(const struct network *network, struct awaited awaited, uint32_t place) {
+    uint32_t rank = awaited.ranks ? awaited.ranks[place] : place;
+    return awaited.heard[place] || network->presences[rank] == LOST ? MASTER : rank;
+}
+
+static bool are_all_overdue(const struct network *network, struct awaited awaited) {
     const double patience = SILENT_BEATS * network->beat + SECONDS_UNTIL_LOST;
-    bool gives_up = true;
+    for (uint32_t place = 1, rank; place < awaited.count; place++)
+        if ((rank = awaited_at(network, awaited, place)) != MASTER &&
+            silence_of(network, rank) <= patience)
+            return false;
+    return true;
+}
+
+bool network_give_up(struct network *network, struct awaited awaited, bool at_once) {
     pthread_mutex_lock(&network->lock);
-    for (int pass = at_once; gives_up && pass < 2; pass++)
-        for (uint32_t place = 1; gives_up && place < count; place++) {
-            uint32_t rank = ranks ? ranks[place] : place;
-            if (heard[place] || network->presences[rank] == LOST)
-                continue;
-            if (pass == 0)
-                gives_up = silence_of(network, rank) > patience;
-            else
-                set_presence(network, rank, LOST);
-        }
+    bool gives_up = at_once || are_all_overdue(network, awaited);
+    for (uint32_t place = 1, rank; gives_up && place < awaited.count; place++)
+        if ((rank = awaited_at(network, awaited, place)) != MASTER)
+            set_presence(network, rank, LOST);
     pthread_mutex_unlock(&network->lock);
     return gives_up;
 }
 
 void network_allow_silence(struct network *network, double seconds) {
+    network->rests_thread = seconds == 0 && !leads(network);
     if (network->roster.allows_thread)
         return;
     for (uint32_t rank = 0; seconds < network->allowed_silence && rank < peer_count(network);
@@ -355,7 +363,8 @@ static void await_from_all(struct network *network, int tag) {
         struct message *message = receive_from(network, &network->partings);
         if (message)
             heard[message->from] |= message->tag == tag;
-        else if (network_give_up(network, NULL, heard, network->roster.size, false))
+        else if (network_give_up(network, (struct awaited){NULL, heard, network->roster.size},
+                                 false))
             break;
         else
             network_pause(network, since);

@@ -59,13 +59,25 @@ bool network_has_lost(const struct network *network);
 /** Whether this rank is no longer part of the job. It then fills `why`. */
 bool network_is_cut_off(const struct network *network, struct error *why);
 
-/** On the master, which awaits the `count` ranks that are not `heard`. Once all of those have been
- * silent for too long, or `at_once`, it loses them. True if it awaits none any more. With NULL for
+/** The ranks that the master waits for: those of `count` that are not `heard`. With NULL for
  * `ranks`, they are numbered as in the job. */
-bool network_give_up(struct network *network, const uint32_t *ranks, const bool *heard,
-                     uint32_t count, bool at_once);
+struct awaited {
+    const uint32_t *ranks;
+    const bool *heard;
+    uint32_t count;
+};
 
-/** Where there is no thread: the peers may be busy for so long, which is at first INFINITY. */
+/** Loses them once all have been silent for too long, or `at_once`. True if none is awaited now. */
+bool network_give_up(struct network *network, struct awaited awaited, bool at_once);
+
+/** Says how long the peers may be too busy to listen, which matters where there is no thread.
+ *
+ *   INFINITY   at first, between a caller's calls, and on the others while the master works alone
+ *   0          in a loop that exchanges messages
+ *   between    on the master while the ranks start, and on islands
+ *
+ * With 0 a rank other than the master also rests its thread, so that it falls silent if it hangs.
+ */
 void network_allow_silence(struct network *network, double seconds);
 
 /** True once for each rank. */

@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 
-enum { TAG_HALT = FIRST_ORDINARY_TAG, TAG_GOODBYE, TAG_WRITING, TAG_ROLL_CALL };
+/* A launcher allows about a second between its warning and the kill. */
+static const double PATIENCE_BEFORE_KILL = 0.3;
 
 /* A rank that awaits a message looks this often, which costs about a hundredth of a core. */
 static const double LONGEST_PAUSE = 0.001, ATTENTION_SECONDS = 0.01;
@@ -64,6 +65,7 @@ static bool raise_halt(struct pump *pump, enum halt_level level) {
     if (level <= pump->halt)
         return false;
     pump->halt = level;
+    pump->last_heard = clock_seconds();
     atomic_store(&pump->halted, true);
     return true;
 }
@@ -103,6 +105,7 @@ bool pump_poll(struct pump *pump) {
     int count = 0;
     for (struct message *message;
          count < MESSAGES_PER_POLL && (message = comm_receive(pump->comm)) != NULL; count++) {
+        pump->last_heard = clock_seconds();
         if (message->tag >= FIRST_FREE_TAG) {
             pump->handle(pump->context, message);
             continue;
@@ -151,6 +154,7 @@ struct brake pump_brake(struct pump *pump, double deadline) {
 void pump_say_goodbye(struct pump *pump) {
     tell_peers(pump, TAG_GOODBYE, NULL, 0);
     pump->said_goodbye = true;
+    pump->last_heard = clock_seconds();
 }
 
 bool pump_heard_goodbyes(struct pump *pump) {
@@ -170,8 +174,10 @@ bool pump_heard_all_present(const struct pump *pump, const bool *heard) {
     return true;
 }
 
-void pump_give_up(struct pump *pump, bool at_once) {
-    comm_give_up(pump->comm, pump->goodbyes, at_once);
+void pump_give_up(struct pump *pump, double patience) {
+    if (pump->awaits_result && pump->halt == HALT_BEFORE_KILL)
+        patience = PATIENCE_BEFORE_KILL;
+    comm_give_up(pump->comm, pump->goodbyes, clock_seconds() - pump->last_heard >= patience);
 }
 
 void pump_await_goodbyes(struct pump *pump, const bool *early) {
@@ -179,7 +185,7 @@ void pump_await_goodbyes(struct pump *pump, const bool *early) {
     do {
         news = pump_poll(pump);
         if (leads(pump) && !news)
-            pump_give_up(pump, false);
+            pump_give_up(pump, INFINITY);
     } while (!pump_heard_goodbyes(pump) && !(early && *early) &&
              pump_wait(pump, news, 0, LONGEST_PAUSE));
 }

@@ -18,15 +18,16 @@ struct mochila_canceller {
 /** It only rises. */
 enum halt_level { NOT_HALTED, HALT_FOR_FAILURE, HALT_FOR_SIGNAL, HALT_BEFORE_KILL };
 
-/** Lower tags are the pump's own. */
-enum { FIRST_FREE_TAG = FIRST_ORDINARY_TAG + 4 };
+/** The pump's own tags. */
+enum { TAG_HALT = FIRST_ORDINARY_TAG, TAG_GOODBYE, TAG_WRITING, TAG_ROLL_CALL, FIRST_FREE_TAG };
 
 struct pump {
     struct comm *comm;
     const struct mochila_canceller *canceller; /* or NULL */
-    /* Its user sets these two. The handler takes over each message. */
+    /* Its user sets these three. The handler takes over each message. */
     void (*handle)(void *context, struct message *message);
     void *context;
+    bool awaits_result; /* from the peers, so that a kill must not wait for their goodbyes */
 
     enum halt_level halt;
     atomic_bool halted;   /* the same, for other threads */
@@ -37,7 +38,7 @@ struct pump {
     bool said_goodbye;
     struct doorbell bell; /* other threads ring it to end a wait */
     pthread_t owner;
-    double last_news, next_attention;
+    double last_news, last_heard, next_attention;
 };
 
 void pump_open(struct pump *pump, struct comm *comm, const struct mochila_canceller *canceller);
@@ -73,8 +74,9 @@ void pump_call_roll(struct pump *pump);
 /** On the master: whether all ranks that are present are `heard`, which is one of its arrays. */
 bool pump_heard_all_present(const struct pump *pump, const bool *heard);
 
-/** On the master: as comm_give_up, for the ranks that have not said goodbye. */
-void pump_give_up(struct pump *pump, bool at_once);
+/** On the master: loses the ranks that have not said goodbye, once they are overdue, or no peer has
+ * said anything for `patience` seconds. */
+void pump_give_up(struct pump *pump, double patience);
 
 /** Handles messages until the goodbyes are in, or `*early` is true. `early` may be NULL. */
 void pump_await_goodbyes(struct pump *pump, const bool *early);

@@ -13,6 +13,8 @@ static const double CLOSING_SECONDS = 0.02, LAST_RANGE_SECONDS = 0.001;
 /* No range is late before it has had so many times the length that ranges are given. */
 static const double SLACK_IN_RANGES = 3, REVIEWS_PER_RANGE = 2;
 
+static const double STATIC_SLACK = 20, UNMEASURED_LATENCY = 5; /* in seconds */
+
 static uint64_t to_count(double iterations) {
     return (uint64_t)fmin(iterations + 1, 0x1p60);
 }
@@ -181,6 +183,15 @@ static double longest_range(const struct dealer *dealer) {
     return fmax(LONGEST_RANGE_SECONDS, shortest_range(dealer));
 }
 
+/* By which a lane judges others late. One that has run nothing can only guess, and not at all for a
+ * search on cores, whose iterations may be a caller's own. */
+static struct lane_pace pace_as_judge(const struct dealer *dealer, uint32_t lane) {
+    struct lane_pace pace = dealer->lanes[lane].pace;
+    bool guesses = pace.width > 0 && (dealer->is_round || lane % LANES_PER_RANK == GPU_LANE);
+    pace.latency = pace.latency == 0 && guesses ? UNMEASURED_LATENCY : pace.latency;
+    return pace;
+}
+
 static struct span before_cutoff(const struct dealer *dealer, struct span span) {
     return (struct span){span.first, max_u64(min_u64(span.end, dealer->cutoff), span.first)};
 }
@@ -195,9 +206,7 @@ static struct span next_range(struct dealer *dealer, uint32_t number, double now
     struct span *returned = leases_returned(&dealer->leases, dealer->done);
     if (returned && span_set_gap(dealer->done, *returned).first < dealer->cutoff)
         return before_cutoff(dealer, cut_from(dealer, returned, size));
-    struct span span =
-        before_cutoff(dealer, leases_take_over(&dealer->leases, number, lane->pace, dealer->done,
-                                               SLACK_IN_RANGES * longest_range(dealer), now));
+    struct span span = {0, 0};
     uint64_t open = dealer->span_count - min_u64(dealer->span_count, OPEN_EPOCHS);
     for (; open < dealer->span_count && span_size(span) == 0; open++) {
         size_t slot = open % OPEN_EPOCHS;
@@ -211,9 +220,15 @@ static struct span next_range(struct dealer *dealer, uint32_t number, double now
 
 struct lease dealer_deal(struct dealer *dealer, uint32_t lane, double now) {
     size_t oldest = dealer->span_count < OPEN_EPOCHS ? 0 : dealer->span_count % OPEN_EPOCHS;
-    if (dealer->lanes[lane].pace.width == 0 || dealer->leases.lanes[lane].count == RANGES_AHEAD ||
+    if (dealer->cutoff == 0 || dealer->lanes[lane].pace.width == 0 ||
+        dealer->leases.lanes[lane].count == RANGES_AHEAD ||
         holds_outdated(&dealer->leases, lane / LANES_PER_RANK, dealer->spans[oldest].span.first))
         return (struct lease){0};
+    struct lease late =
+        leases_take_over(&dealer->leases, lane, pace_as_judge(dealer, lane), dealer->done,
+                         SLACK_IN_RANGES * longest_range(dealer), now);
+    if (span_size(late.span) > 0)
+        return late;
     struct span span = next_range(dealer, lane, now);
     return span_size(span) > 0 ? leases_grant(&dealer->leases, lane, span, now) : (struct lease){0};
 }
@@ -227,23 +242,30 @@ static bool has_late_range(const struct lane_leases *holder, const struct lane_p
     return false;
 }
 
-/* The static schedule is there to show what uneven lanes cost. */
+/* The static schedule is there to show what uneven lanes cost, so it yields only to one that hangs.
+ */
 bool dealer_review(struct dealer *dealer, double now) {
     struct leases *leases = &dealer->leases;
     struct lane_pace fastest[LANES_PER_RANK] = {{0}};
-    if (now < dealer->next_review || dealer->schedule == SCHEDULE_STATIC)
+    if (now < dealer->next_review)
         return false;
+    double slack = dealer->schedule == SCHEDULE_STATIC ? STATIC_SLACK
+                                                       : SLACK_IN_RANGES * longest_range(dealer);
     dealer->next_review = now + longest_range(dealer) / REVIEWS_PER_RANGE;
     for (uint32_t lane = 0; lane < dealer->lane_count; lane++) {
-        struct lane_pace pace = dealer->lanes[lane].pace;
-        if (pace.latency > 0 && pace.rate > fastest[lane % LANES_PER_RANK].rate)
-            fastest[lane % LANES_PER_RANK] = pace;
+        struct lane_pace pace = pace_as_judge(dealer, lane),
+                         *best = &fastest[lane % LANES_PER_RANK];
+        if (pace.latency > 0)
+            *best = (struct lane_pace){fmax(best->rate, pace.rate),
+                                       .latency = best->rate > 0 ? fmin(best->latency, pace.latency)
+                                                                 : pace.latency};
     }
     leases->late_count = 0;
     for (uint32_t lane = 0; lane < dealer->lane_count; lane++)
-        if (has_late_range(&leases->lanes[lane], fastest, SLACK_IN_RANGES * longest_range(dealer),
-                           now))
+        if (has_late_range(&leases->lanes[lane], fastest, slack, now))
             leases->late_lanes[leases->late_count++] = lane;
+    if (leases->late_count > 0)
+        give_up_stripes(dealer);
     return leases->late_count > 0 || leases->returned_count > 0;
 }
 

@@ -2,7 +2,8 @@
 
 #include "core/arrays.h"
 
-static const double LATENESS = 4;
+/* Each further holder of a range gets more patience, as the work may really be that long. */
+static const double LATENESS = 4, PATIENCE_GROWTH = 8;
 
 bool leases_open(struct leases *leases, uint32_t lane_count) {
     *leases = (struct leases){.lane_count = lane_count};
@@ -21,7 +22,7 @@ struct lease leases_grant(struct leases *leases, uint32_t lane, struct span span
     struct lease lease = {++leases->granted, span};
     if (holder->count == 0)
         holder->last_progress = now;
-    holder->held[holder->count++] = (struct held_lease){.lease = lease};
+    holder->held[holder->count++] = (struct held_lease){lease, .patience = 1};
     leases->live++;
     return lease;
 }
@@ -110,24 +111,28 @@ bool is_late(const struct lane_leases *holder, const struct held_lease *held, st
     if (held->is_relieved || pace.latency == 0)
         return false;
     double needed = fmax((double)span_size(held->lease.span) / pace.rate, pace.latency);
-    return now - holder->last_progress > slack + LATENESS * needed;
+    return now - holder->last_progress > held->patience * (slack + LATENESS * needed);
 }
 
 /* It goes whole, or a part of it could supersede the first holder's report of all. */
-struct span leases_take_over(struct leases *leases, uint32_t lane, struct lane_pace pace,
-                             const struct span_set *done, double slack, double now) {
+struct lease leases_take_over(struct leases *leases, uint32_t lane, struct lane_pace pace,
+                              const struct span_set *done, double slack, double now) {
     for (uint32_t place = 0; place < leases->late_count; place++) {
         struct lane_leases *holder = &leases->lanes[leases->late_lanes[place]];
         for (struct held_lease *held = holder->held; held < holder->held + holder->count; held++) {
             if (leases->late_lanes[place] == lane || !is_late(holder, held, pace, slack, now))
                 continue;
             relieve(leases, held);
-            if (is_untouched(done, held->lease.span))
-                return held->lease.span;
+            if (is_untouched(done, held->lease.span)) {
+                struct lane_leases *heir = &leases->lanes[lane];
+                struct lease lease = leases_grant(leases, lane, held->lease.span, now);
+                heir->held[heir->count - 1].patience = held->patience * PATIENCE_GROWTH;
+                return lease;
+            }
             put_back(leases, held->lease.span);
         }
     }
-    return (struct span){0, 0};
+    return (struct lease){0};
 }
 
 bool holds_outdated(const struct leases *leases, uint32_t rank, uint64_t first) {

@@ -7,6 +7,7 @@
 
 struct held_lease {
     struct lease lease;
+    double patience;  /* times the usual */
     bool is_relieved; /* another lane has the range too, or will get it */
     bool is_void;     /* its report no longer counts */
 };
@@ -61,9 +62,9 @@ struct span *leases_returned(struct leases *leases, const struct span_set *done)
 bool is_late(const struct lane_leases *holder, const struct held_lease *held, struct lane_pace pace,
              double slack, double now);
 
-/** Relieves a late lane of a range that `lane` would end much sooner, or gives an empty one. */
-struct span leases_take_over(struct leases *leases, uint32_t lane, struct lane_pace pace,
-                             const struct span_set *done, double slack, double now);
+/** Grants `lane` a late lane's range that it would end much sooner, or else an empty one. */
+struct lease leases_take_over(struct leases *leases, uint32_t lane, struct lane_pace pace,
+                              const struct span_set *done, double slack, double now);
 
 /** Whether a lane of the rank holds a range that is void, or begins before `first`. */
 bool holds_outdated(const struct leases *leases, uint32_t rank, uint64_t first);

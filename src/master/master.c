@@ -7,12 +7,15 @@ static const double GRACE_SECONDS = 0.12;
 
 static const double OBSERVATION_SECONDS = 0.1;
 
-static void cut_off(struct master *master, uint64_t cutoff) {
-    if (cutoff >= master->dealer.cutoff || master->finished)
-        return;
-    master->dealer.cutoff = cutoff;
+static void set_cutoff(struct master *master, uint64_t cutoff) {
+    master->dealer.cutoff = min_u64(cutoff, master->dealer.end);
     for (uint32_t rank = 0; rank < master->session->comm->size; rank++)
         comm_send(master->session->comm, rank, TAG_CUTOFF, &cutoff, sizeof cutoff);
+}
+
+static void cut_off(struct master *master, uint64_t cutoff) {
+    if (cutoff < master->dealer.cutoff && !master->finished)
+        set_cutoff(master, cutoff);
 }
 
 /* The first reason stands, and the shortest grace. */
@@ -188,6 +191,7 @@ static bool restart_search(struct master *master, struct error *error) {
            (size_t)master->session->comm->size * OPEN_EPOCHS * sizeof *master->epochs_sent);
     epochs_close(&ledger->epochs);
     dealer_restart(&master->dealer);
+    set_cutoff(master, NO_ITERATION);
     if (!epochs_open(&ledger->epochs, &master->search, OPEN_EPOCHS, error))
         return false;
     open_spans(master);
@@ -370,7 +374,7 @@ static enum stop natural_stop(const struct master *master) {
 
 /* After a stop, what the lanes have begun is still worth hearing. */
 static bool is_searching(const struct master *master) {
-    return master->stopping ? master->dealer.leases.live > 0
+    return master->stopping ? master->dealer.leases.live > 0 && clock_seconds() < master->answer_by
                             : master->policy.searches && !dealer_is_done(&master->dealer);
 }
 

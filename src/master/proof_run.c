@@ -164,7 +164,7 @@ static void serve(struct proof_run *run, const struct round_call *call) {
         answer_call(run, false);
     if (!rounds->record)
         return;
-    dealer_review(&rounds->dealer, rounds_age(rounds));
+    rounds_review(rounds);
     supply_all(run, has_allowance);
 }
 

@@ -4,6 +4,9 @@
 
 #include <zlib.h>
 
+/* How long a new plan waits for a node's memory, before the node takes fresh memory. */
+static const double LONGEST_WAIT_FOR_MEMORY = 2;
+
 bool rounds_open(struct dealt_rounds *rounds, struct error *error) {
     uint32_t ranks = rounds->comm->size, nodes = 0;
     for (uint32_t rank = 0; rank < ranks; rank++)
@@ -101,6 +104,18 @@ void rounds_survey(struct dealt_rounds *rounds) {
     set_paces(rounds);
 }
 
+void rounds_review(struct dealt_rounds *rounds) {
+    dealer_review(&rounds->dealer, rounds_age(rounds));
+    if (rounds->has_reviewed_nodes || rounds_age(rounds) < LONGEST_WAIT_FOR_MEMORY)
+        return;
+    rounds->has_reviewed_nodes = true;
+    for (uint32_t rank = 0; rank < rounds->comm->size; rank++)
+        if (uses_node_memory(rounds, rank) &&
+            rounds->states[rank].plan != rounds->round.plan_number)
+            renew_memory(rounds, comm_node_of(rounds->comm, rank));
+    find_busy_nodes(rounds);
+}
+
 void rounds_call_for_cards(struct dealt_rounds *rounds) {
     if (!rounds->wants_cards)
         tell_all(rounds, TAG_START_CARD);
@@ -115,6 +130,7 @@ static void begin_plan(struct dealt_rounds *rounds, const struct round *round) {
     rounds->plan_checksum = checksum_of(rounds, round->kind, round->plan);
     rounds->plan_start = clock_seconds();
     rounds->dealer.next_review = 0;
+    rounds->has_reviewed_nodes = false;
     find_busy_nodes(rounds);
     memset(rounds->paces, 0, (size_t)rounds->comm->size * LANES_PER_RANK * sizeof *rounds->paces);
 }

@@ -24,6 +24,7 @@ struct dealt_rounds {
     struct lane_pace *paces; /* as each lane has reported under this plan, or zeros */
     uint32_t plan_checksum;
     double plan_start;
+    bool has_reviewed_nodes; /* under this plan */
 
     uint64_t number;
     struct round round;
@@ -42,6 +43,9 @@ void rounds_close(struct dealt_rounds *rounds);
 
 /** Takes note of a change in `ranks`, or in their presence. */
 void rounds_survey(struct dealt_rounds *rounds);
+
+/** Looks for lanes that hold up the round, if that is due. */
+void rounds_review(struct dealt_rounds *rounds);
 
 /** Has the ranks start their cards. */
 void rounds_call_for_cards(struct dealt_rounds *rounds);

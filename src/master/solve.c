@@ -119,7 +119,7 @@ static bool broadcast_job(struct rank_run *run, struct error *error) {
     if (!comm_agree(session->comm, job->plan || out_of_memory(error), error))
         return false;
     comm_broadcast(session->comm, (void *)job->plan, job->plan_size);
-    return true;
+    return comm_check_not_cut_off(session->comm, error);
 }
 
 static bool begin_on_master(struct rank_run *run, const struct lane_pace *paces,
@@ -250,6 +250,15 @@ static bool prepare(struct rank_run *run, const struct model *model, const struc
     return ok;
 }
 
+/* A rank whose card or thread has hung falls silent here, so that the job can end without it. */
+static void close_worker(struct rank_run *run) {
+    struct comm *comm = run->session->comm;
+    comm_allow_silence(comm, 0);
+    worker_close(&run->worker);
+    if (comm->rank != MASTER)
+        comm_allow_silence(comm, INFINITY);
+}
+
 bool solve_linear(struct session *session, const struct model *model, const struct request *request,
                   deliver_function *deliver, struct error *error) {
     struct rank_run run = {session, .deliver = deliver, .start = clock_seconds()};
@@ -274,7 +283,7 @@ bool solve_linear(struct session *session, const struct model *model, const stru
         ok = comm_agree(session->comm, !is_master(session) || run.answered_well, error);
     }
     warn_of_lost_ranks(session->comm, &session->options.warnings);
-    worker_close(&run.worker);
+    close_worker(&run);
     if (is_master(session))
         master_close(&run.master);
     free(run.received_plan);

@@ -5,8 +5,7 @@
 
 enum { TAG_PIECE = FIRST_FREE_TAG, TAG_SUMMARY, TAG_ENDING, PIECE_BYTES = 1 << 24 };
 
-/* In seconds. A launcher allows about one between its warning and the kill. */
-static const double PATIENCE_BEFORE_KILL = 0.3, LONGEST_PAUSE = 0.01;
+static const double LONGEST_PAUSE = 0.01;
 
 void exchange_handle(void *context, struct message *message) {
     struct exchange *exchange = context;
@@ -66,20 +65,25 @@ static bool append_pieces(struct exchange *exchange, uint32_t ranks, struct fron
 bool exchange_finish(struct exchange *exchange, struct session *session, struct front *front,
                      const struct front_progress *ending, struct error *error) {
     struct pump *pump = &session->pump;
+    comm_allow_silence(session->comm, exchange->patience);
     bool ok = is_master(session) || send_front(session->comm, front, error);
     comm_send(session->comm, MASTER, TAG_SUMMARY, &session->summary, sizeof session->summary);
     comm_send(session->comm, MASTER, TAG_ENDING, ending, sizeof *ending);
     /* The master says goodbye last, so that until then it can halt the islands that still work. */
-    double last_news = clock_seconds();
+    double due_since = clock_seconds();
+    pump->awaits_result = true;
     for (bool waits = is_master(session); waits;) {
         bool news = pump_poll(pump);
-        if (news || pump->halt != HALT_BEFORE_KILL)
-            last_news = clock_seconds();
+        bool is_due = pump->halt || clock_seconds() >= exchange->deadline;
+        due_since = is_due ? due_since : clock_seconds();
+        bool is_late = clock_seconds() - due_since >= exchange->patience;
         if (!news)
-            pump_give_up(pump, clock_seconds() - last_news >= PATIENCE_BEFORE_KILL);
+            pump_give_up(pump, is_late ? exchange->patience : (double)INFINITY);
         waits = (news || !pump_heard_goodbyes(pump)) && pump_wait(pump, news, 0, LONGEST_PAUSE);
     }
     pump_finish(pump);
+    if (!is_master(session))
+        comm_allow_silence(session->comm, INFINITY);
     return ok && append_pieces(exchange, session->comm->size, front, error);
 }
 
@@ -88,9 +92,9 @@ enum pareto_stop exchange_stop(const struct exchange *exchange, uint32_t ranks) 
     int64_t proved_until = INT64_MIN;
     for (uint32_t rank = 0; rank < ranks; rank++) {
         const struct front_progress *ending = &exchange->endings[rank];
-        if (ending->stop != PARETO_PROOF)
-            first_unproved = first_unproved ? first_unproved : ending->stop;
-        else if (ending->band.start <= proved_until)
+        if (ending->stop != PARETO_PROOF && !first_unproved)
+            first_unproved = ending->stop ? ending->stop : PARETO_LOSS;
+        else if (ending->stop == PARETO_PROOF && ending->band.start <= proved_until)
             proved_until = max_i64(proved_until, ending->band.end);
     }
     if (proved_until == INT64_MAX)

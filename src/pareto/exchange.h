@@ -6,6 +6,8 @@
 
 /** Only the master's has anything in it. */
 struct exchange {
+    double deadline; /* by which all islands stop */
+    double patience; /* with an island that is past it, or has no thread for heartbeats */
     struct message_queue pieces;
     struct rank_summary *ranks;
     struct front_progress *endings; /* of each island */

@@ -14,9 +14,8 @@
 
 #include <math.h>
 
-/* An island that cannot send heartbeats may be silent for this, and so many of the master's steps.
- */
-static const double LEAST_SILENCE = 30, SILENT_STEPS = 10;
+/* Another island may take so many seconds for a step, and so many times this one's longest. */
+static const double LEAST_PATIENCE = 30, PATIENT_STEPS = 10;
 
 struct pareto_run {
     struct session *session;
@@ -163,8 +162,8 @@ static bool gather_fronts(struct pareto_run *run, bool ok, struct error *error) 
     struct pareto_result *result = run->result;
     struct pump *pump = &run->session->pump;
     struct error later;
-    if (is_master(run->session))
-        comm_allow_silence(pump->comm, LEAST_SILENCE + SILENT_STEPS * run->longest_step);
+    run->exchange.deadline = run->island.brake.deadline;
+    run->exchange.patience = LEAST_PATIENCE + PATIENT_STEPS * run->longest_step;
     if (!ok) {
         pump_fail(pump, error);
         front_free(&result->front);

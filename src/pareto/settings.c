@@ -20,7 +20,7 @@ enum {
 const char *const pareto_method_names[] = {"grasp", "nsga3", "moead", "hype",
                                            "rvea",  "exact", NULL};
 const char *const pareto_stop_names[] = {"running",   "generations", "time", "signal",
-                                         "exhausted", "proof",       NULL};
+                                         "exhausted", "proof",       "loss", NULL};
 
 static bool fill_archive_defaults(const struct pareto_problem *problem,
                                   struct pareto_settings *settings, struct error *error) {

@@ -11,7 +11,8 @@ enum pareto_stop {
     PARETO_TIME,
     PARETO_SIGNAL,
     PARETO_EXHAUSTED, /* nothing is left to try, or no room for more points */
-    PARETO_PROOF      /* the front is complete */
+    PARETO_PROOF,     /* the front is complete */
+    PARETO_LOSS       /* it would be, but for an island that was lost */
 };
 
 /** In the order of their enumerations, then NULL. */

@@ -127,6 +127,7 @@ struct study {
     const struct setting *with_option[ALL_METHODS_OPTIONS];
     struct run *runs; /* a place for each repeat of each setting; see study_run */
     size_t runs_done;
+    size_t runs_left_out; /* by this launch, as it had lost the ranks for them */
     struct improvement *improvements;
     size_t improvement_count, improvement_room;
 };

@@ -115,7 +115,8 @@ static void step_master(struct inquiry *inquiry) {
     while (!pump->said_goodbye) {
         if (goes_on(inquiry))
             ask_idle_threads(&inquiry->asking, &inquiry->error);
-        if (replies_due(&inquiry->asking) > 0 || (goes_on(inquiry) && inquiry->asking.count > 0))
+        bool awaits_replies = replies_due(&inquiry->asking) > 0 && pump->halt != HALT_BEFORE_KILL;
+        if (awaits_replies || (goes_on(inquiry) && inquiry->asking.count > 0))
             return;
         if (!end_wave(schedule, &inquiry->error) || !goes_on(inquiry))
             schedule->wave = WAVES_OVER;
@@ -129,6 +130,7 @@ static void run_waves(struct inquiry *inquiry) {
     bool leads = is_master(&inquiry->session), news;
     pump->handle = handle;
     pump->context = inquiry;
+    pump->awaits_result = true;
     comm_allow_silence(pump->comm, 0);
     do {
         news = pump_poll(pump);

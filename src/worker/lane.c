@@ -5,7 +5,9 @@
 
 #include <sys/resource.h>
 
-static const double LONGEST_WAIT_FOR_PIECES = 0.01, MOVING_PAUSE = 0.0005, LISTENING_PAUSE = 0.1;
+static const double LONGEST_WAIT_FOR_PIECES = 0.01, MOVING_PAUSE = 0.0005, STOPPING_PAUSE = 0.1;
+
+static const double LONGEST_CHUNK = 20;
 
 struct lane {
     struct lane_setup setup;
@@ -142,13 +144,20 @@ size_t lane_card_memory(const struct lane *lane) {
     return lane->card_memory;
 }
 
-void lane_stop(struct lane *lane, struct comm *kept_alive) {
+/* A chunk of ours that takes very long has hung, and its rank had better fall silent. */
+static void await_chunks(struct lane *lane, double since, double pause) {
+    doorbell_wait(lane->setup.bell, pause);
+    if (lane->setup.job->own_problem || clock_seconds() < since + LONGEST_CHUNK)
+        comm_listen(lane->setup.comm);
+}
+
+void lane_stop(struct lane *lane) {
     pthread_mutex_lock(&lane->lock);
     lane->stopping = true;
     piece_work_call_off(&lane->pieces);
     wake_and_unlock(lane);
-    for (; !lane->has_ended; comm_listen(kept_alive))
-        doorbell_wait(lane->setup.bell, LISTENING_PAUSE);
+    for (double start = clock_seconds(); !lane->has_ended;)
+        await_chunks(lane, start, STOPPING_PAUSE);
     pthread_join(lane->leader, NULL);
     free_lane(lane);
 }
@@ -168,8 +177,8 @@ void lane_add(struct lane *lane, struct lease lease, const struct epoch *epoch) 
 
 void lane_cut(struct lane *lane, uint64_t cutoff) {
     pthread_mutex_lock(&lane->lock);
-    lane->search.queue.cutoff = min_u64(lane->search.queue.cutoff, cutoff);
-    pthread_mutex_unlock(&lane->lock);
+    lane->search.queue.cutoff = has_failed(&lane->search.queue) ? 0 : cutoff;
+    wake_and_unlock(lane);
 }
 
 void lane_set_searchers(struct lane *lane, uint32_t threads) {
@@ -198,12 +207,13 @@ void lane_call_off(struct lane *lane) {
 }
 
 void lane_move(struct lane *lane, const struct node_memory *memory) {
+    double start = clock_seconds();
     for (bool has_moved = false; !has_moved;) {
         pthread_mutex_lock(&lane->lock);
         has_moved = piece_work_move(&lane->pieces, memory->start, memory->size);
         wake_and_unlock(lane);
         if (!has_moved)
-            sleep_for(MOVING_PAUSE);
+            await_chunks(lane, start, MOVING_PAUSE);
     }
 }
 

@@ -16,6 +16,7 @@ struct lane_setup {
     uint32_t threads;
     int niceness; /* added to that of its threads, so that they yield to a prover's own */
     const struct core_share *cores;
+    struct comm *comm;     /* to listen to, while a call waits for the threads */
     struct doorbell *bell; /* rung when the state changes or a report is ready */
 };
 
@@ -36,7 +37,7 @@ void lane_fail(struct lane *lane, const struct error *error);
 size_t lane_card_memory(const struct lane *lane);
 
 /** Waits for the chunks in progress, and frees the lane. */
-void lane_stop(struct lane *lane, struct comm *kept_alive);
+void lane_stop(struct lane *lane);
 
 /* The search. */
 

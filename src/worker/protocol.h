@@ -23,7 +23,8 @@ enum tag {
     TAG_BEGIN = FIRST_FREE_TAG, /* bool: whether other ranks have work */
     TAG_EPOCH,  /* struct epoch and its block; it comes before the first range in it */
     TAG_RANGE,  /* struct range_order */
-    TAG_CUTOFF, /* uint64_t: start no iteration from this one on */
+    TAG_CUTOFF, /* uint64_t: start no iteration from this one on; it rises only if the search
+                   restarts */
     TAG_PLAN,   /* of a round; this and the next come before the first pieces that need them */
     TAG_ORDERS,
     TAG_PIECES, /* struct piece_order */

@@ -56,9 +56,15 @@ void range_queue_end_chunk(struct range_queue *queue, int slot, uint32_t thread,
     struct thread_speed *speed = &queue->speeds[thread];
     speed->count = speed->count * MEMORY_OF_PACE + (double)span_size(chunk);
     speed->seconds = speed->seconds * MEMORY_OF_PACE + fmax(seconds, 1e-9);
-    speed->latencies[1] = speed->latencies[0];
-    speed->latencies[0] = seconds / (double)divide_up(span_size(chunk), speed->width);
+    double latency = seconds / (double)divide_up(span_size(chunk), speed->width);
+    speed->latencies[1] = queue->lane == GPU_LANE ? speed->latencies[0] : latency;
+    speed->latencies[0] = latency;
     queue->ranges[slot].running--;
+}
+
+void range_queue_trim(struct range_queue *queue, uint64_t end) {
+    for (struct held_range *range = queue->ranges; range < queue->ranges + RANGES_AHEAD; range++)
+        range->span.end = min_u64(range->span.end, max_u64(end, range->next));
 }
 
 void range_queue_fail(struct range_queue *queue, const struct error *error) {

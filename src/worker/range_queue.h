@@ -18,7 +18,7 @@ struct held_range {
 struct thread_speed {
     uint64_t width;
     double count, seconds; /* of recent chunks */
-    double latencies[2];   /* of the last two, since one may have been held up */
+    double latencies[2];   /* of the last; on a card of two, as one may have loaded its code */
 };
 
 struct range_queue {
@@ -42,6 +42,10 @@ int range_queue_next(const struct range_queue *queue, uint32_t thread);
 struct span range_queue_take_chunk(struct range_queue *queue, int slot, uint32_t thread);
 void range_queue_end_chunk(struct range_queue *queue, int slot, uint32_t thread, struct span chunk,
                            double seconds);
+
+/** Of the ranges that it holds now, starts nothing from `end` on. */
+void range_queue_trim(struct range_queue *queue, uint64_t end);
+
 void range_queue_fail(struct range_queue *queue, const struct error *error);
 
 static inline bool has_failed(const struct range_queue *queue) {

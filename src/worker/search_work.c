@@ -67,7 +67,7 @@ bool search_work_step(struct search_work *work, struct search_thread *thread,
     else
         range_queue_fail(queue, &error);
     if (ok && outcome->best.score >= work->job->target)
-        queue->cutoff = min_u64(queue->cutoff, outcome->best.iteration + 1);
+        range_queue_trim(queue, outcome->best.iteration);
     return true;
 }
 

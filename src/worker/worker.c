@@ -34,6 +34,7 @@ static bool start_lane(struct worker *worker, enum lane_kind kind, struct error 
         .threads = gpu ? 1 : worker->threads,
         .niceness = is_master(session) && !gpu ? worker->orders.master_niceness : 0,
         .cores = &session->cores,
+        .comm = session->comm,
         .bell = &session->pump.bell,
     };
     worker->lanes[kind] = lane_start(&setup, error);
@@ -52,7 +53,7 @@ static bool open_lane(struct worker *worker, enum lane_kind kind, struct error *
 static void give_up_gpu(struct worker *worker, const struct error *error) {
     note_failed_gpu(&worker->session->summary, error->message);
     worker->gpu_settled = true;
-    lane_stop(worker->lanes[GPU_LANE], worker->session->comm);
+    lane_stop(worker->lanes[GPU_LANE]);
     worker->lanes[GPU_LANE] = NULL;
 }
 
@@ -175,10 +176,10 @@ bool worker_open(struct worker *worker, struct session *session, const struct me
 }
 
 static void cut_lanes(struct worker *worker, uint64_t cutoff) {
-    worker->cutoff = min_u64(worker->cutoff, cutoff);
+    worker->cutoff = worker->session->pump.halt ? 0 : cutoff;
     for (int kind = 0; kind < LANES_PER_RANK; kind++)
         if (worker->lanes[kind])
-            lane_cut(worker->lanes[kind], cutoff);
+            lane_cut(worker->lanes[kind], worker->cutoff);
 }
 
 static void take_range(struct worker *worker, const struct range_order *order) {
@@ -338,7 +339,7 @@ bool worker_poll(struct worker *worker) {
 void worker_close(struct worker *worker) {
     for (int kind = 0; kind < LANES_PER_RANK; kind++)
         if (worker->lanes[kind])
-            lane_stop(worker->lanes[kind], worker->session->comm);
+            lane_stop(worker->lanes[kind]);
     for (int slot = 0; slot < OPEN_EPOCHS; slot++)
         free(worker->epochs[slot]);
     free(worker->plan);

@@ -114,12 +114,24 @@ def test_the_islands_that_are_left_give_a_front(tmp_path):
     assert result["front"] and result["ranks"][1] and result["ranks"][2] is None
 
 
+def test_term_during_what_ifs_saves_the_result_despite_a_frozen_rank(tmp_path):
+    words = ("solve", MATRIX, "--explain", "--method", "tabu", "--iterations", 2000, "--threads", 1)
+    with started(command(*words, *SAVING, "--output", "result.json", ranks=2), tmp_path) as process:
+        assert any("what-if" in line for line in process.stderr)
+        ranks = ranks_under(process.pid)
+        os.kill(ranks[1], signal.SIGSTOP)
+        os.kill(ranks[0], signal.SIGTERM)
+        finish(process)
+    result = parse((tmp_path / "result.json").read_text())
+    assert (result["stop"], result["lost_ranks"]) == ("signal", [1])
+
+
 def test_a_study_repeats_the_run_on_other_ranks_and_leaves_out_what_it_cannot(tmp_path):
     words = ("study", LARGE, "--method", "classic", "--iterations", "1e6", "--threads", 1)
     arguments = (*words, "--ranks", "2,3", "--repeats", 8, "--out", "study")
     runs = tmp_path / "study/runs.csv"
     done = strike(tmp_path, arguments, (), signal.SIGSTOP, 1, ready=lambda _: runs.exists())
-    assert done.returncode == 0 and "too few ranks are left" in done.stderr, done.stderr
+    assert done.returncode == 1 and "too few ranks were left" in done.stderr, done.stderr
     rows = read_csv(runs)
     assert sum(row["ranks"] == "2" for row in rows) == 8 and len(rows) < 16
     assert {row["iterations"] for row in rows} == {"1000000"}

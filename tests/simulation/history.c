@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static const double FROZEN_SECONDS = 1000, LONGEST_HISTORY = 3000, LONGEST_DELAY = 0.4;
+static const double LONGEST_HISTORY = 1500, LONGEST_DELAY = 0.4;
 
 struct history *history;
 
@@ -21,7 +21,7 @@ static void strike(struct simulated_rank *rank, const struct simulated_rank *cau
     rank->hit_at = virtual_now();
     rank->fault = cause->fault;
     rank->holds_mail = cause->holds_mail;
-    if (rank->fault != CRAWLS)
+    if (rank->fault != CRAWLS && rank->fault != HANGS)
         rank->process.frozen_until =
             virtual_now() + (rank->fault == STALLS ? cause->stall_seconds : FROZEN_SECONDS);
 }

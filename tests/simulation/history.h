@@ -29,8 +29,17 @@ struct work {
     struct hardware_options hardware;
 };
 
-enum rank_fault { NO_FAULT, DIES, FREEZES, STALLS /* and wakes again */, CRAWLS };
+enum rank_fault {
+    NO_FAULT,
+    DIES,
+    FREEZES,
+    HANGS /* a thread of its lanes */,
+    STALLS /* and wakes again */,
+    CRAWLS
+};
 enum card_fault { SOUND_CARD, CARD_BREAKS, CARD_RUNS_OUT_OF_MEMORY, CARD_LIES };
+
+static const double FROZEN_SECONDS = 1000;
 
 struct simulated_rank {
     struct process process; /* first, so that each leads to the other */

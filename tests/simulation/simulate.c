@@ -50,6 +50,13 @@ static void draw_cards(struct dice *dice, struct history *drawn) {
     }
 }
 
+/* Work for cards alone waits for ever if the last one hangs. */
+static bool keeps_a_card_if_any(const struct history *drawn) {
+    return drawn->work.hardware.backend == BACKEND_THREADS ||
+           (drawn->work.hardware.backend == BACKEND_CUDA &&
+            drawn->ranks[MASTER].card_fault == SOUND_CARD);
+}
+
 /* A fault comes at any of the steps that the rank takes when nothing goes wrong. With no thread for
  * heartbeats, only those from the search on can be survived. */
 static void draw_faults(struct dice *dice, struct history *drawn, const struct history *calm) {
@@ -59,6 +66,8 @@ static void draw_faults(struct dice *dice, struct history *drawn, const struct h
         uint32_t number = hits_master ? MASTER : roll(dice, 1, drawn->rank_count - 1);
         struct simulated_rank *rank = &drawn->ranks[number];
         rank->fault = roll(dice, DIES, CRAWLS);
+        if (rank->fault == HANGS && !keeps_a_card_if_any(drawn))
+            rank->fault = FREEZES;
         rank->fault_step = roll(dice, 0, (int64_t)calm->ranks[number].steps);
         rank->stall_seconds = (double)roll(dice, 1, 800) / 100;
         rank->holds_mail = one_in(dice, 2);
@@ -73,19 +82,20 @@ static bool is_gone(const struct simulated_rank *rank) {
 }
 
 static bool is_in_trouble(const struct simulated_rank *rank) {
-    return is_gone(rank) || (rank->was_hit && rank->fault == STALLS);
+    return is_gone(rank) || (rank->was_hit && (rank->fault == STALLS || rank->fault == HANGS));
 }
 
 static const char *judge_survivors(const struct history *run) {
     const struct simulated_rank *master = run->ranks;
-    bool has_losses = false;
+    bool has_losses = false, lists_any = memchr(run->listed_as_lost, true, run->rank_count);
     for (const struct simulated_rank *rank = master; rank < master + run->rank_count; rank++) {
         has_losses |= is_in_trouble(rank);
         if (!is_gone(master) && run->listed_as_lost[rank->number] && !is_in_trouble(rank))
             return "a sound rank was listed as lost";
         if (is_gone(rank) && !is_gone(master) && run->work.kind <= SEARCH_AND_PROOF &&
             rank->hit_at < run->answer.given_at - LAST_MOMENTS &&
-            !run->listed_as_lost[rank->number] && !run->delay_odds && run->faults == 1)
+            !run->listed_as_lost[rank->number] && !run->delay_odds && run->faults == 1 &&
+            !lists_any)
             return "a lost rank was not listed";
         if (is_gone(master) && !is_in_trouble(rank) &&
             rank->ended_at > master->hit_at + LONGEST_WITHOUT_MASTER)
@@ -93,6 +103,8 @@ static const char *judge_survivors(const struct history *run) {
         if (!is_gone(master) && !is_in_trouble(rank) && !rank->ok)
             return rank->error.message;
     }
+    if (!is_gone(master) && master->ended_at > FROZEN_SECONDS)
+        return "the master waited for a rank to wake";
     if (!has_losses &&
         (master->ending != ENDED_UNDISTURBED || (run->unread > 0 && !run->duplicate_odds)))
         return "a job with no loss did not end cleanly";
@@ -160,7 +172,8 @@ static void add_to_tally(struct tally *tally, const struct history *run) {
 }
 
 static void describe(const struct history *run, uint64_t seed, const char *flaw) {
-    static const char *const faults[] = {"is sound", "dies", "freezes", "stalls", "crawls"};
+    static const char *const faults[] = {"is sound", "dies",   "freezes",
+                                         "hangs",    "stalls", "crawls"};
     printf("Seed %" PRIu64
            ": %s\nWork %d, schedule %d, backend %d, %u ranks, %u to a node; stop %d at %.2f s\n",
            seed, flaw, run->work.kind, run->work.schedule, run->work.hardware.backend,
@@ -204,10 +217,11 @@ static int try_seeds(uint64_t first, uint64_t count) {
         if (!try_seed(seed, &tally))
             return EXIT_FAILURE;
     printf("%" PRIu64 " histories on up to %" PRIu64 " ranks. Ranks: %" PRIu64 " died, %" PRIu64
-           " froze, %" PRIu64 " stalled, %" PRIu64 " crawled. Masters lost: %" PRIu64
-           ". Wrong answers of cards caught: %" PRIu64 ".\n",
+           " froze, %" PRIu64 " hung, %" PRIu64 " stalled, %" PRIu64
+           " crawled. Masters lost: %" PRIu64 ". Wrong answers of cards caught: %" PRIu64 ".\n",
            count, tally.most_ranks, tally.by_fault[DIES], tally.by_fault[FREEZES],
-           tally.by_fault[STALLS], tally.by_fault[CRAWLS], tally.masters, tally.lies);
+           tally.by_fault[HANGS], tally.by_fault[STALLS], tally.by_fault[CRAWLS], tally.masters,
+           tally.lies);
     return EXIT_SUCCESS;
 }
 

@@ -5,7 +5,7 @@
 #include "methods/pieces.h"
 #include "simulation/history.h"
 
-enum { BITS = 40, CARD_WIDTH = 32, CRAWLING = 300, ROUNDS = 6, ROUNDS_PER_PLAN = 2, CELLS = 12 };
+enum { BITS = 40, CARD_WIDTH = 32, CRAWLING = 100, ROUNDS = 6, ROUNDS_PER_PLAN = 2, CELLS = 12 };
 #define PROVED_VALUE ((int64_t)1 << (BITS - 1)) /* which no iteration reaches */
 
 /* What a launch on a card takes, in iterations of a core. */
@@ -22,6 +22,8 @@ static void expect(bool holds, const char *flaw) {
 
 static void work_for(double iterations) {
     const struct simulated_rank *rank = this_rank();
+    if (rank->fault == HANGS && rank->was_hit && rank->number != MASTER)
+        virtual_sleep(fmax(rank->hit_at + FROZEN_SECONDS - virtual_now(), 0));
     virtual_sleep(iterations * history->work.iteration_seconds *
                   (rank->fault == CRAWLS && rank->was_hit ? CRAWLING : 1));
 }

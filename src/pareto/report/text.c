@@ -34,6 +34,7 @@ static void print_run(FILE *file, const struct pareto_report *report) {
                                           [PARETO_TIME] = "time limit reached",
                                           [PARETO_SIGNAL] = "interrupted",
                                           [PARETO_EXHAUSTED] = "nothing left to try",
+                                          [PARETO_LOSS] = "an island was lost",
                                           [PARETO_PROOF] = "the front is complete"};
     const struct pareto_result *result = report->result;
     fprintf(file, "search       %s, seed %" PRIu64 ", ",

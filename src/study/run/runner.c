@@ -31,7 +31,6 @@ struct study_runner {
     struct run run;
     bool out_of_memory;
     bool lacks_ranks, lost_card;
-    size_t runs_left_out;
 };
 
 /* Every repeat would give the same warnings again. */
@@ -188,7 +187,7 @@ static bool record_run(struct study_runner *runner, uint32_t setting, uint32_t r
     struct study *study = runner->study;
     size_t first_improvement = study->improvement_count;
     bool ok = solve_undisturbed(runner, setting, repeat, error);
-    runner->runs_left_out += runner->lacks_ranks;
+    study->runs_left_out += runner->lacks_ranks;
     if (!ok || runner->interrupted || runner->lacks_ranks)
         return ok;
     study_add_run(study, runner->run);
@@ -218,10 +217,6 @@ static bool run_the_rest(struct study_runner *runner, struct error *error) {
     }
     free(order);
     warn_of_lost_ranks(runner->cluster.world, runner->hooks->warnings);
-    if (runner->runs_left_out > 0)
-        warn_user(runner->hooks->warnings,
-                  "too few ranks are left for %zu of the runs; the same command does those",
-                  runner->runs_left_out);
     return ok;
 }
 

@@ -84,8 +84,13 @@ static bool check_pairs(const struct join_gpu *gpu, uint64_t count, struct match
     bool ok = (pairs || out_of_memory(error)) &&
               (count == 0 || CUDA_OK(cudaMemcpy(pairs, gpu->pairs.start, count * sizeof *pairs,
                                                 cudaMemcpyDeviceToHost)));
-    for (uint64_t i = 0; ok && i < count; i++)
-        matches_offer(matches, pairs[i].query, pairs[i].entry);
+    for (uint64_t i = 0; ok && i < count; i++) {
+        ok = (pairs[i].query < gpu->plan->queries.subsets &&
+              pairs[i].entry < gpu->plan->entries.subsets) ||
+             FAIL(error, ERROR_RUN, "it found a pair that does not exist");
+        if (ok)
+            matches_offer(matches, pairs[i].query, pairs[i].entry);
+    }
     free(pairs);
     return ok;
 }
