@@ -21,7 +21,8 @@ foreach(source ${unit_tests})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
 target_sources(test_lp_memory PRIVATE support/failing_new.cpp)
-target_link_options(test_failures_gpu PRIVATE LINKER:--wrap=cudaGetLastError,--wrap=cudaMemcpy)
+target_link_options(test_failures_gpu PRIVATE
+                    LINKER:--wrap=cudaGetLastError,--wrap=cudaGraphLaunch,--wrap=cudaMemcpy)
 target_link_options(test_rounds_threads PRIVATE
                     LINKER:--wrap=method_recipe,--wrap=piece_code,--wrap=gpu_list,--wrap=gpu_free_memory)
 

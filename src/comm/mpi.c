@@ -39,6 +39,7 @@ struct link {
     struct peer_state *peers;
     struct transfer *outgoing, *incoming; /* the latter in the order of their arrival */
     uint64_t looks;
+    double spin_seconds;
 };
 
 static struct transfer *transfer_of(struct message *message, uint32_t peer) {
@@ -124,6 +125,10 @@ static bool begin_receiving(struct link *link) {
     link->peers[from].has_failed |=
         MPI_Irecv(transfer->message->body, size, MPI_BYTE, status.MPI_SOURCE, status.MPI_TAG,
                   link->world, &transfer->request) != MPI_SUCCESS;
+    /* A long message takes several steps, and the caller might sleep between each two. */
+    for (double start = clock_seconds();
+         !is_over(link, transfer) && clock_seconds() < start + link->spin_seconds;)
+        continue;
     return true;
 }
 
@@ -254,13 +259,13 @@ static struct comm open_link(MPI_Comm world, int allows_thread) {
     MPI_Type_commit(&link->best);
     MPI_Op_create(combine_bests, 1, &link->better);
     bool is_crowded = find_nodes(link) > sysconf(_SC_NPROCESSORS_ONLN);
+    link->spin_seconds = is_crowded ? CROWDED_SPIN_SECONDS : SPIN_SECONDS;
     MPI_Allreduce(MPI_IN_PLACE, &allows_thread, 1, MPI_INT, MPI_MIN, world);
     MPI_Comm_set_errhandler(world, MPI_ERRORS_RETURN);
-    return comm_of_network(
-        network_open(&transport, link,
-                     (struct roster){link->rank, (uint32_t)size, link->nodes,
-                                     (const char(*)[HOST_NAME_SIZE])link->hosts, allows_thread,
-                                     is_crowded ? CROWDED_SPIN_SECONDS : SPIN_SECONDS}));
+    return comm_of_network(network_open(&transport, link,
+                                        (struct roster){link->rank, (uint32_t)size, link->nodes,
+                                                        (const char(*)[HOST_NAME_SIZE])link->hosts,
+                                                        allows_thread, link->spin_seconds}));
 }
 
 bool mpi_can_attach(MPI_Comm ranks, struct error *error) {

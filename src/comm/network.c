@@ -166,10 +166,13 @@ static void listen_to_all(struct network *network) {
     network->last_look = now;
     for (struct message *message; (message = network->transport->receive(network->link));) {
         struct message_queue *queue = sort_message(network, message);
-        if (queue)
-            queue_push(queue, message);
-        else
+        if (!queue) {
             free(message);
+            continue;
+        }
+        queue_push(queue, message);
+        if (message->tag == TAG_RELAY) /* so that the next slice can have its memory */
+            break;
     }
     if (now >= network->next_sweep) {
         network->next_sweep = now + SWEEP_SECONDS;

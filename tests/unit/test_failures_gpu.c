@@ -1,4 +1,4 @@
-/* A real card that fails in mid-run. The linker puts a mock in front of two of CUDA's calls. */
+/* A real card that fails in mid-run. The linker puts a mock in front of three of CUDA's calls. */
 #include "mochila/mochila_pareto.h"
 #include "support/testing.h"
 
@@ -16,7 +16,12 @@ static char last_warning[512];
 #ifdef MOCHILA_CUDA
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker's names
 int __real_cudaGetLastError(void);
+int __real_cudaGraphLaunch(void *graph, void *stream);
 int __real_cudaMemcpy(void *to, const void *from, size_t size, int kind);
+
+int __wrap_cudaGraphLaunch(void *graph, void *stream) {
+    return ++launches > sound_launches ? ILLEGAL_ADDRESS : __real_cudaGraphLaunch(graph, stream);
+}
 
 int __wrap_cudaGetLastError(void) {
     return ++launches > sound_launches && !lies ? ILLEGAL_ADDRESS : __real_cudaGetLastError();
@@ -145,7 +150,8 @@ static double volume_failing_after(int count) {
 
 static void the_cores_find_the_same_front(void **state) {
     double sound = volume_failing_after(INT_MAX);
-    assert_true(launches > 4 && volume_failing_after(launches / 2) == sound);
+    assert_true(launches > 4);
+    assert_true(volume_failing_after(launches / 2) == sound);
     assert_true(launches > sound_launches);
 }
 
