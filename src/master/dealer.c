@@ -144,7 +144,7 @@ static struct span deal_from_stripes(struct dealer *dealer, struct dealt_lane *l
 static bool cores_end_sooner(const struct dealer *dealer, const struct dealt_lane *lane,
                              uint64_t left) {
     return (lane - dealer->lanes) % LANES_PER_RANK == GPU_LANE && dealer->width_of_cores > 0 &&
-           (double)left < dealer->rate_of_cores * lane->pace.latency;
+           !dealer->are_cores_late && (double)left < dealer->rate_of_cores * lane->pace.latency;
 }
 
 /* No lane takes more than its share of a span. Towards the end of the run ranges shrink, so that
@@ -242,6 +242,18 @@ static bool has_late_range(const struct lane_leases *holder, const struct lane_p
     return false;
 }
 
+static bool has_timely_cores(const struct dealer *dealer) {
+    for (uint32_t lane = CPU_LANE; lane < dealer->lane_count; lane += LANES_PER_RANK) {
+        const struct lane_leases *holder = &dealer->leases.lanes[lane];
+        bool is_timely = dealer->lanes[lane].pace.width > 0;
+        for (uint32_t slot = 0; slot < holder->count; slot++)
+            is_timely &= !holder->held[slot].is_relieved;
+        if (is_timely)
+            return true;
+    }
+    return false;
+}
+
 /* The static schedule is there to show what uneven lanes cost, so it yields only to one that hangs.
  */
 bool dealer_review(struct dealer *dealer, double now) {
@@ -260,13 +272,14 @@ bool dealer_review(struct dealer *dealer, double now) {
                                        .latency = best->rate > 0 ? fmin(best->latency, pace.latency)
                                                                  : pace.latency};
     }
+    dealer->are_cores_late = dealer->width_of_cores > 0 && !has_timely_cores(dealer);
     leases->late_count = 0;
     for (uint32_t lane = 0; lane < dealer->lane_count; lane++)
         if (has_late_range(&leases->lanes[lane], fastest, slack, now))
             leases->late_lanes[leases->late_count++] = lane;
     if (leases->late_count > 0)
         give_up_stripes(dealer);
-    return leases->late_count > 0 || leases->returned_count > 0;
+    return leases->late_count > 0 || leases->returned_count > 0 || dealer->are_cores_late;
 }
 
 void dealer_close(struct dealer *dealer) {

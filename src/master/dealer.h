@@ -43,6 +43,7 @@ struct dealer {
     uint32_t first_deals_left;
     struct leases leases;
     double next_review;
+    bool are_cores_late; /* all of them, so that a card should leave them nothing */
     /* The caller may set these two before the first deal. */
     uint64_t fixed_size; /* of every range, if not 0 */
     bool seeks_target;
@@ -78,7 +79,7 @@ static inline enum verdict dealer_hear(struct dealer *dealer, uint32_t lane, str
     return leases_end(&dealer->leases, lane, finished, dealer->done, now);
 }
 
-/** Looks for late ranges, if that is due. True if there are any to offer to the other lanes. */
+/** Looks for late ranges, if that is due. True if there is work to offer to other lanes. */
 bool dealer_review(struct dealer *dealer, double now);
 
 void dealer_set_pace(struct dealer *dealer, uint32_t lane, struct lane_pace pace);
