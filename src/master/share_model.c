@@ -33,7 +33,7 @@ static bool make_like(struct model *model, const struct model *outline, const st
 }
 
 /* Arrays that are short travel together, as a model may have millions of rows. */
-struct batch {
+struct array_batch {
     struct comm *comm;
     char *bytes;
     size_t size, count;
@@ -43,7 +43,7 @@ struct batch {
     } arrays[MOST_ARRAYS];
 };
 
-static void flush(struct batch *batch) {
+static void flush(struct array_batch *batch) {
     bool leads = batch->comm->rank == MASTER;
     char *at = batch->bytes;
     for (size_t i = 0; leads && i < batch->count; i++)
@@ -54,7 +54,7 @@ static void flush(struct batch *batch) {
     batch->size = batch->count = 0;
 }
 
-static void share(struct batch *batch, void *start, size_t size) {
+static void share(struct array_batch *batch, void *start, size_t size) {
     if (size > BATCH_BYTES) {
         comm_broadcast(batch->comm, start, size);
     } else if (size > 0) {
@@ -66,7 +66,7 @@ static void share(struct batch *batch, void *start, size_t size) {
     }
 }
 
-static void share_arrays(struct model *model, struct batch *batch) {
+static void share_arrays(struct model *model, struct array_batch *batch) {
     size_t size = model->items * sizeof(int64_t);
     for (uint32_t k = 0; k < model->objective_count; k++)
         share(batch, model->objectives[k].values, size);
@@ -85,7 +85,7 @@ bool share_model(struct model *model, struct comm *comm, struct error *error) {
     if (comm->size == 1)
         return true;
     bool master = comm->rank == MASTER;
-    struct batch batch = {comm, .bytes = malloc(BATCH_BYTES)};
+    struct array_batch batch = {comm, .bytes = malloc(BATCH_BYTES)};
     struct model outline = *model;
     comm_broadcast(comm, &outline, sizeof outline);
     struct row *rows = master ? model->rows : NULL;

@@ -6,7 +6,16 @@
 
 #include "methods/assign/exchange.h"
 
-enum assign_setting { FIRST_PENALTY, JOB_STEP, GROWTH, LOCAL_GROWTH, PART, SWEEPS, NOISE, LEFT_OUT };
+enum assign_setting {
+    FIRST_PENALTY,
+    JOB_STEP,
+    GROWTH,
+    LOCAL_GROWTH,
+    PART,
+    SWEEPS,
+    NOISE,
+    LEFT_OUT
+};
 
 enum { FEWEST_KNAPSACKS = 3, MOST_CLASHES = 6 };
 
@@ -60,9 +69,10 @@ SHARED_INLINE void release_jobs(const struct assignment *state, const uint16_t *
     const struct assign_scratch *scratch = &state->scratch;
     FOR_LANES (job, 0, state->width) {
         uint32_t choice = choices && job < state->jobs ? choices[job] : (uint32_t)NOWHERE;
-        bool stays = job >= state->jobs ||
-                     (choice != NOWHERE ? scratch->room[choice * state->rows] < 0
-                                        : choices && scramble(~salt, job) >> 24 < tactics->left_out);
+        bool stays =
+            job >= state->jobs ||
+            (choice != NOWHERE ? scratch->room[choice * state->rows] < 0
+                               : choices && scramble(~salt, job) >> 24 < tactics->left_out);
         float luck = scrambled_fraction(salt, job);
         scratch->holders[job] = stays ? with_holder(0, choice) : 0;
         scratch->penalties[job] = stays ? 0 : tactics->first_penalty;
