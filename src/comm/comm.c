@@ -7,9 +7,9 @@ struct comm comm_alone(void) {
 }
 
 static void find_node_members(struct comm *comm) {
-    uint32_t node = comm_node_of(comm, comm->rank), count = 0;
+    uint32_t node = comm_node_of(comm, comm->rank), count = 1;
     for (uint32_t rank = 0; rank < comm->size; rank++)
-        count += comm_node_of(comm, rank) == node;
+        count += rank != comm->rank && comm_node_of(comm, rank) == node;
     comm->node_members = or_abort(calloc(count, sizeof *comm->node_members));
     comm->node_exchange.heard = or_abort(calloc(count, sizeof(bool)));
     for (uint32_t rank = 0; rank < comm->size; rank++) {
