@@ -64,8 +64,10 @@ void exit_on_signals(bool launched) {
     }
     canceller = made;
     atomic_store(&is_launched, launched);
-    if (launched)
+    if (launched) {
         catch_signal(SIGALRM, exit_now, 0);
+        signal(SIGPIPE, SIG_IGN); /* Open MPI's write to a dead rank's socket would raise it */
+    }
     catch_signal(SIGINT, begin_exit, 0);
     catch_signal(SIGTERM, begin_exit, 0);
     catch_signal(SIGUSR1, begin_exit, 0);

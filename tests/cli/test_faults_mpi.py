@@ -76,6 +76,13 @@ def test_the_join_goes_on_in_fresh_memory(tmp_path):
     assert assert_survived(done, tmp_path, solve(*words))["status"] == "optimal"
 
 
+def test_a_broken_socket_does_not_kill_the_master(tmp_path):
+    """A write to a dead rank raises that signal only now and then, and only over TCP."""
+    words = ("solve", LARGE, "--method", "classic", "--time-limit", 1, *SAVING)
+    done = strike(tmp_path, words, (), signal.SIGPIPE, victim=0)
+    assert done.returncode == 0 and "110625" in done.stdout, done.stderr
+
+
 def test_a_rank_that_wakes_takes_part_again(tmp_path):
     words = ("solve", LARGE, "--method", "classic", "--time-limit", 60, "--backend", "serial")
     with started(command(*words, *SAVING, "--json", ranks=2), tmp_path) as process:
