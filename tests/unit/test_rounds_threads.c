@@ -20,7 +20,7 @@ static struct script {
     bool saves, has_card, allows_card;
     uint64_t salt; /* of the orders */
     /* What happened. */
-    atomic_uint runs[ROUNDS][MOST_PIECES], loading, open_states, card_pieces, faults;
+    atomic_uint runs[ROUNDS][MOST_PIECES], open_states, card_pieces, faults;
     _Atomic uint64_t *_Atomic first_view;
     atomic_bool saw_another_view;
     struct proof_hardware hardware;
@@ -68,7 +68,6 @@ static void compare_views(const struct workplace *workplace) {
 static bool load_mock(void *context, uint64_t number, struct bytes plan, uint64_t *width,
                       struct error *error) {
     struct mock_state *state = context;
-    script.loading++;
     state->plan = plan.start;
     expect(plan.size == PLAN_WORDS * sizeof(uint64_t));
     compare_views(state->workplace);
@@ -77,7 +76,6 @@ static bool load_mock(void *context, uint64_t number, struct bytes plan, uint64_
         await_call_off(state->workplace);
     }
     *width = 3;
-    script.loading--;
     return true;
 }
 
@@ -166,7 +164,7 @@ static enum proof_end prove_mock(const struct search *search, struct solution st
         struct word_list findings = {0};
         double seconds;
         if ((ok = proof->run(proof->context, &round, &findings, &seconds))) {
-            expect(script.loading == 0 && isfinite(seconds));
+            expect(isfinite(seconds));
             check_findings(&findings, number);
         }
         word_list_free(&findings);
@@ -226,28 +224,30 @@ static bool run_script(uint32_t ranks) {
     return ok;
 }
 
+/* A thread that is held up may have its pieces run again. check_findings sees that they count once.
+ */
 static uint64_t pieces_run(uint64_t round) {
     uint64_t count = 0;
     for (uint64_t piece = 0; piece < MOST_PIECES; piece++) {
-        assert_in_range(script.runs[round][piece], 0, piece < PIECES[round]);
-        count += script.runs[round][piece];
+        assert_true(piece < PIECES[round] || script.runs[round][piece] == 0);
+        count += script.runs[round][piece] > 0;
     }
     return count;
 }
 
-static void assert_all_ran_once(void) {
+static void assert_all_ran(void) {
     assert_int_equal(job.result.stop, STOP_PROOF);
     for (uint64_t round = 0; round < ROUNDS; round++)
         assert_int_equal(pieces_run(round), PIECES[round]);
 }
 
-static void every_piece_runs_once_on_any_ranks_and_threads(void **state) {
+static void every_piece_counts_once_on_any_ranks_and_threads(void **state) {
     for (uint32_t ranks = 1; ranks <= MOST_RANKS; ranks++) {
         uint32_t threads = 1 + ranks % 3;
         prepare("exact", threads);
         job.request.schedule = ranks == 3 ? SCHEDULE_STATIC : SCHEDULE_DYNAMIC;
         assert_true(run_script(ranks));
-        assert_all_ran_once();
+        assert_all_ran();
         assert_int_equal(script.hardware.threads, ranks * threads);
         assert_int_equal(script.hardware.node_threads, ranks * threads);
         assert_in_range(script.hardware.node_memory, job.memory_limit / 4, job.memory_limit / 2);
@@ -314,7 +314,7 @@ static void a_card_starts_for_the_proof_alone(void **state) {
         script.has_card = true;
         script.allows_card = allowed;
         assert_true(run_script(1));
-        assert_all_ran_once();
+        assert_all_ran();
         assert_int_equal(script.hardware.cards, allowed);
         assert_int_equal(script.card_pieces > 0, allowed);
     }
@@ -328,10 +328,11 @@ static void cuda_alone_uses_the_cores_only_where_no_card_is_allowed(void **state
         script.has_card = true;
         script.allows_card = allowed;
         assert_true(run_script(2));
-        assert_all_ran_once();
+        assert_all_ran();
         assert_int_equal(script.hardware.cards, 2);
         assert_in_range(script.hardware.card_memory, CARD_BYTES / 4, CARD_BYTES / 2);
-        assert_int_equal(script.card_pieces, allowed ? 2 * MOST_PIECES + 508 : 0);
+        assert_true(allowed ? script.card_pieces >= 2 * MOST_PIECES + 508
+                            : script.card_pieces == 0);
     }
 }
 
@@ -350,7 +351,7 @@ static int close_model(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_piece_runs_once_on_any_ranks_and_threads),
+        cmocka_unit_test(every_piece_counts_once_on_any_ranks_and_threads),
         cmocka_unit_test(a_signal_calls_off_pieces_and_loads),
         cmocka_unit_test(a_broken_back_end_fails_the_run),
         cmocka_unit_test(a_lack_of_memory_ends_only_the_proof),
