@@ -21,11 +21,11 @@ static bool leads(const struct pump *pump) {
 }
 
 void pump_open(struct pump *pump, struct comm *comm, const struct mochila_canceller *canceller) {
-    bool master = comm->rank == MASTER;
+    size_t peers = comm->rank == MASTER ? comm->size : 1;
     *pump = (struct pump){.comm = comm,
                           .canceller = canceller,
-                          .goodbyes = or_abort(calloc(master ? comm->size : 1, sizeof(bool))),
-                          .answers = or_abort(calloc(master ? comm->size : 1, sizeof(bool))),
+                          .goodbyes = or_abort(calloc(peers, sizeof(bool))),
+                          .answers = or_abort(calloc(peers, sizeof(bool))),
                           .first_awaited = 1,
                           .owner = pthread_self(),
                           .last_news = clock_seconds()};

@@ -183,6 +183,13 @@ static double longest_range(const struct dealer *dealer) {
     return fmax(LONGEST_RANGE_SECONDS, shortest_range(dealer));
 }
 
+/* The static schedule is there to show what uneven lanes cost, so it yields only to one that hangs.
+ */
+static double slack_of(const struct dealer *dealer) {
+    return dealer->schedule == SCHEDULE_STATIC ? STATIC_SLACK
+                                               : SLACK_IN_RANGES * longest_range(dealer);
+}
+
 /* By which a lane judges others late. One that has run nothing can only guess, and not at all for a
  * search on cores, whose iterations may be a caller's own. */
 static struct lane_pace pace_as_judge(const struct dealer *dealer, uint32_t lane) {
@@ -224,9 +231,8 @@ struct lease dealer_deal(struct dealer *dealer, uint32_t lane, double now) {
         dealer->leases.lanes[lane].count == RANGES_AHEAD ||
         holds_outdated(&dealer->leases, lane / LANES_PER_RANK, dealer->spans[oldest].span.first))
         return (struct lease){0};
-    struct lease late =
-        leases_take_over(&dealer->leases, lane, pace_as_judge(dealer, lane), dealer->done,
-                         SLACK_IN_RANGES * longest_range(dealer), now);
+    struct lease late = leases_take_over(&dealer->leases, lane, pace_as_judge(dealer, lane),
+                                         dealer->done, slack_of(dealer), now);
     if (span_size(late.span) > 0)
         return late;
     struct span span = next_range(dealer, lane, now);
@@ -254,15 +260,12 @@ static bool has_timely_cores(const struct dealer *dealer) {
     return false;
 }
 
-/* The static schedule is there to show what uneven lanes cost, so it yields only to one that hangs.
- */
 bool dealer_review(struct dealer *dealer, double now) {
     struct leases *leases = &dealer->leases;
     struct lane_pace fastest[LANES_PER_RANK] = {{0}};
     if (now < dealer->next_review)
         return false;
-    double slack = dealer->schedule == SCHEDULE_STATIC ? STATIC_SLACK
-                                                       : SLACK_IN_RANGES * longest_range(dealer);
+    double slack = slack_of(dealer);
     dealer->next_review = now + longest_range(dealer) / REVIEWS_PER_RANGE;
     for (uint32_t lane = 0; lane < dealer->lane_count; lane++) {
         struct lane_pace pace = pace_as_judge(dealer, lane),

@@ -58,9 +58,16 @@ static void set_paces(struct dealt_rounds *rounds) {
         dealer_set_pace(&rounds->dealer, lane, pace_of(rounds, lane));
 }
 
+static bool cores_hold_pieces(const struct dealt_rounds *rounds, uint32_t rank) {
+    return rounds->dealer.leases.lanes[rank * LANES_PER_RANK + CPU_LANE].count > 0;
+}
+
 static bool uses_node_memory(const struct dealt_rounds *rounds, uint32_t rank) {
-    return rounds->dealer.leases.lanes[rank * LANES_PER_RANK + CPU_LANE].count > 0 &&
-           !rounds->states[rank].uses_old_memory;
+    return cores_hold_pieces(rounds, rank) && !rounds->states[rank].uses_old_memory;
+}
+
+static bool keeps_node_busy(const struct dealt_rounds *rounds, uint32_t rank) {
+    return uses_node_memory(rounds, rank) && rounds->states[rank].plan != rounds->round.plan_number;
 }
 
 static void find_busy_nodes(struct dealt_rounds *rounds) {
@@ -68,9 +75,7 @@ static void find_busy_nodes(struct dealt_rounds *rounds) {
     for (uint32_t rank = 0; rank < comm->size; rank++)
         rounds->is_node_busy[comm_node_of(comm, rank)] = false;
     for (uint32_t rank = 0; rank < comm->size; rank++)
-        rounds->is_node_busy[comm_node_of(comm, rank)] |=
-            uses_node_memory(rounds, rank) &&
-            rounds->states[rank].plan != rounds->round.plan_number;
+        rounds->is_node_busy[comm_node_of(comm, rank)] |= keeps_node_busy(rounds, rank);
 }
 
 /* A silent rank may have left a table half built, or may wake and write into a later one. */
@@ -110,8 +115,7 @@ void rounds_review(struct dealt_rounds *rounds) {
         return;
     rounds->has_reviewed_nodes = true;
     for (uint32_t rank = 0; rank < rounds->comm->size; rank++)
-        if (uses_node_memory(rounds, rank) &&
-            rounds->states[rank].plan != rounds->round.plan_number)
+        if (keeps_node_busy(rounds, rank))
             renew_memory(rounds, comm_node_of(rounds->comm, rank));
     find_busy_nodes(rounds);
 }
@@ -156,8 +160,7 @@ void rounds_begin(struct dealt_rounds *rounds, const struct round *round) {
 
 /* A rank that still holds pieces in old memory gets no more, so that this stays true of all. */
 static bool must_wait(struct dealt_rounds *rounds, uint32_t rank) {
-    rounds->states[rank].uses_old_memory &=
-        rounds->dealer.leases.lanes[rank * LANES_PER_RANK + CPU_LANE].count > 0;
+    rounds->states[rank].uses_old_memory &= cores_hold_pieces(rounds, rank);
     return rounds->states[rank].uses_old_memory ||
            rounds->is_node_busy[comm_node_of(rounds->comm, rank)];
 }
