@@ -6,6 +6,7 @@ project(mochila VERSION ${version} LANGUAGES C CXX)
 
 set(MOCHILA_MPI AUTO CACHE STRING "Build with MPI: AUTO, ON or OFF")
 set(MOCHILA_CUDA AUTO CACHE STRING "Build with CUDA: AUTO, ON or OFF")
+set(MOCHILA_MUJOCO AUTO CACHE STRING "Build with MuJoCo: AUTO, ON or OFF")
 set(MOCHILA_SANITIZE "" CACHE STRING "Sanitizers, as given to -fsanitize=")
 option(MOCHILA_DOWNLOAD "Download libcsv and Random123 instead of looking for them" OFF)
 option(MOCHILA_WERROR "Treat warnings in the source as errors" $ENV{MOCHILA_WERROR})

@@ -51,6 +51,25 @@ if(MOCHILA_MPI)
   endif()
 endif()
 
+# Not through its CMake package, which wants OpenGL, and which its wheel lacks. There the library
+# lies beside the headers' folder, under its full version.
+set(WITH_MUJOCO OFF)
+if(MOCHILA_MUJOCO)
+  find_path(MUJOCO_INCLUDE_DIR mujoco/mujoco.h HINTS ${MUJOCO_ROOT}/include)
+  file(GLOB in_wheel ${MUJOCO_INCLUDE_DIR}/../libmujoco.so.*)
+  list(TRANSFORM in_wheel REPLACE ".*/" "")
+  find_library(MUJOCO_LIBRARY NAMES ${in_wheel} mujoco
+               HINTS ${MUJOCO_INCLUDE_DIR}/.. ${MUJOCO_INCLUDE_DIR}/../lib)
+  if(MUJOCO_INCLUDE_DIR AND MUJOCO_LIBRARY)
+    set(WITH_MUJOCO ON)
+    add_library(libmujoco INTERFACE IMPORTED)
+    target_include_directories(libmujoco INTERFACE ${MUJOCO_INCLUDE_DIR})
+    target_link_libraries(libmujoco INTERFACE ${MUJOCO_LIBRARY})
+  elseif(NOT MOCHILA_MUJOCO STREQUAL "AUTO")
+    message(FATAL_ERROR "MuJoCo is missing: install libmujoco-dev, or set MUJOCO_ROOT")
+  endif()
+endif()
+
 # GNU libiconv's header, which any conda prefix has, hides the C library's. FindIconv would miss
 # that, as it does not look in the folders of the other libraries' headers.
 set(CMAKE_REQUIRED_INCLUDES
@@ -69,4 +88,4 @@ unset(CMAKE_REQUIRED_INCLUDES)
 
 include(${CMAKE_CURRENT_LIST_DIR}/cuda.cmake)
 
-message(STATUS "mochila: MPI ${WITH_MPI}, CUDA ${WITH_CUDA}")
+message(STATUS "mochila: MPI ${WITH_MPI}, CUDA ${WITH_CUDA}, MuJoCo ${WITH_MUJOCO}")

@@ -42,6 +42,13 @@ install_packages() {
         apt-get install -qq -y --no-install-recommends "${missing[@]}" </dev/null >&2
 }
 
+# MuJoCo is optional, and Ubuntu 22.04 lacks it. Without it three of the robots are left out.
+install_mujoco() {
+    if is_installed libmujoco-dev || apt-cache show libmujoco-dev &>/dev/null; then
+        install_packages libmujoco-dev || true
+    fi
+}
+
 # quietly COMMAND...: if it succeeds, shows only our notices, such as that of a build without CUDA.
 quietly() {
     local output
@@ -73,4 +80,11 @@ install_python_tools() {
     quietly python3 -m venv "$python_tools"
     quietly "$python_tools/bin/pip" install --requirement "$wanted"
     cp "$wanted" "$python_tools"
+}
+
+# Keeps the robots' models in build/models, where the tests look for them.
+install_models() {
+    [[ -f $root/build/models/brax-0.14.2-py3-none-any.whl ]] ||
+        quietly "$python_tools/bin/pip" download --no-deps --python-version 3.11 \
+            --dest "$root/build/models" brax==0.14.2
 }

@@ -16,11 +16,11 @@ target_include_directories(headers INTERFACE . ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(headers SYSTEM INTERFACE ${RANDOM123_INCLUDE_DIR})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c *.cpp)
-list(FILTER sources EXCLUDE REGEX "^(api|cli|manual)/|/cuda/")
+list(FILTER sources EXCLUDE REGEX "^(api|cli|manual)/|/cuda/|/mujoco/")
 set(hot_loops classic/batch tabu/trajectory anneal/iteration join/loops assign/iteration
     swap/iteration flip/iteration)
 list(TRANSFORM hot_loops REPLACE ".+" "methods/\\0.c" OUTPUT_VARIABLE hot_sources)
-list(REMOVE_ITEM sources comm/mpi.c ${hot_sources})
+list(REMOVE_ITEM sources comm/mpi.c pareto/robots/planar/episodes.c ${hot_sources})
 add_library(engine STATIC ${sources})
 target_link_libraries(engine PUBLIC headers PkgConfig::hwloc libcsv Threads::Threads m)
 target_link_libraries(engine PRIVATE PkgConfig::clp PkgConfig::zlib PkgConfig::json_c
@@ -57,7 +57,9 @@ foreach(loop ${hot_loops})
     add_variant(methods/${loop}.c ${function}_avx2 ${avx2})
   endif()
 endforeach()
+add_variant(pareto/robots/planar/episodes.c planar_episodes_portable -fno-math-errno)
 if(has_avx2)
+  add_variant(pareto/robots/planar/episodes.c planar_episodes_avx2 -fno-math-errno ${avx2})
   add_variant(methods/classic/batch.c classic_batch_avx2_pdep ${avx2} -DUSE_PDEP)
 endif()
 
@@ -67,12 +69,20 @@ if(WITH_MPI)
   target_link_libraries(engine PRIVATE MPI::MPI_C)
 endif()
 
+if(WITH_MUJOCO)
+  file(GLOB mujoco_sources CONFIGURE_DEPENDS pareto/robots/mujoco/*.c)
+  target_sources(engine PRIVATE ${mujoco_sources})
+  target_compile_definitions(engine PUBLIC MOCHILA_MUJOCO)
+  target_link_libraries(engine PUBLIC libmujoco)
+endif()
+
 if(WITH_CUDA)
   file(GLOB cuda_sources CONFIGURE_DEPENDS */cuda/*.c */cuda/*.cu methods/*/cuda/*.cu)
   target_sources(engine PRIVATE ${cuda_sources})
   # As -ffp-contract=off does for C, so that a CPU and a GPU round alike.
-  set_source_files_properties(pareto/cuda/machine.cu methods/assign/cuda/assign.cu
-    methods/swap/cuda/swap.cu methods/flip/cuda/flip.cu PROPERTIES COMPILE_OPTIONS -fmad=false)
+  set_source_files_properties(pareto/cuda/machine.cu pareto/cuda/planar.cu
+    methods/assign/cuda/assign.cu methods/swap/cuda/swap.cu methods/flip/cuda/flip.cu
+    PROPERTIES COMPILE_OPTIONS -fmad=false)
   target_compile_definitions(engine PUBLIC MOCHILA_CUDA)
   # The static runtime lets one binary run on machines that have no CUDA at all.
   target_link_libraries(engine PRIVATE CUDA::cudart_static)

@@ -9,6 +9,8 @@ add_library(support STATIC ${support_sources})
 target_include_directories(support PUBLIC .)
 target_link_libraries(support PUBLIC api PkgConfig::cmocka)
 
+set(models MOCHILA_MODELS=${PROJECT_SOURCE_DIR}/build/models) # which ./scripts/test fills
+
 # One program for each file. Status 77 means that every test in it was skipped.
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/test_*.c)
 foreach(source ${unit_tests})
@@ -18,13 +20,18 @@ foreach(source ${unit_tests})
   set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   target_link_libraries(${program} PRIVATE support)
   add_test(NAME ${name} COMMAND ${program} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT ${models})
 endforeach()
 target_sources(test_lp_memory PRIVATE support/failing_new.cpp)
 target_link_options(test_failures_gpu PRIVATE
                     LINKER:--wrap=cudaGetLastError,--wrap=cudaGraphLaunch,--wrap=cudaMemcpy)
 target_link_options(test_rounds_threads PRIVATE
                     LINKER:--wrap=method_recipe,--wrap=piece_code,--wrap=gpu_list,--wrap=gpu_free_memory)
+
+if(WITH_MUJOCO)
+  add_executable(planar_steps EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/bench/planar_steps.c)
+  target_link_libraries(planar_steps PRIVATE support)
+endif()
 
 # Whole jobs on a virtual clock. The sanitizers cannot follow its threads.
 if(NOT MOCHILA_SANITIZE)
@@ -43,7 +50,7 @@ if(NOT MOCHILA_SANITIZE)
   add_test(NAME simulation.faults COMMAND simulate 1 1500)
 endif()
 
-set(environment MOCHILA=$<TARGET_FILE:mochila> MOCHILA_SANITIZE=${MOCHILA_SANITIZE})
+set(environment MOCHILA=$<TARGET_FILE:mochila> MOCHILA_SANITIZE=${MOCHILA_SANITIZE} ${models})
 if(WITH_MPI)
   list(APPEND environment MPIEXEC=${MPIEXEC_EXECUTABLE})
 endif()

@@ -99,6 +99,9 @@ typedef struct mochila_progress {
     /* How many the options "sweep" and "explain" ask, and how many of those are answered. Both are
      * 0 until the solve itself has ended. */
     size_t what_ifs, what_ifs_done;
+    /* Within a costly generation of a search for a front: its solutions that are done, and all of
+     * them. Both are 0 between generations. */
+    size_t evaluated, evaluations;
 } mochila_progress;
 
 /** Runs in the thread that called the solve, at each improvement and ten times a second. Anything

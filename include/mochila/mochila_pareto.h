@@ -5,11 +5,15 @@
 
 #include "mochila.h"
 
-/** Evaluates a whole population, once a generation, in the thread that called the solve. Solution i
- * has the variables from variables[i * D], and gets the objectives from objectives[i * M], each
- * within 1e30 of 0. The arrays last only for the call. Anything but 0 makes the solve fail. */
+/** Evaluates a whole population, once a generation, in the thread that called the solve; with the
+ * option "batch" or "spread", a part of it. Solution i has the variables from variables[i * D], and
+ * gets the objectives from objectives[i * M], each within 1e30 of 0. The arrays last only for the
+ * call. It returns 0, or MOCHILA_PARETO_CANCEL to end the run without these objectives. Anything
+ * else makes it fail. */
 typedef int mochila_pareto_evaluator(size_t count, const float *variables, float *objectives,
                                      void *context);
+
+#define MOCHILA_PARETO_CANCEL INT32_MIN
 
 /** A problem, and how to search it. */
 typedef struct mochila_pareto mochila_pareto;
@@ -42,15 +46,27 @@ MOCHILA_API size_t mochila_pareto_variables(const mochila_pareto *problem);
 MOCHILA_API size_t mochila_pareto_objectives(const mochila_pareto *problem);
 
 /** Takes these options of `mochila pareto`, without their dashes: method, population, generations,
- * neighbours, samples, seed, time-limit, backend, threads and memory-limit, and front-only as "yes"
- * or "no". An empty problem also takes those that say what to load and how to measure its front.
- * One with an evaluator takes hypervolume-from.
+ * neighbours, samples, seed, time-limit, backend, threads, memory-limit, checkpoint,
+ * checkpoint-interval, migrate and start, and spread, history and front-only as "yes" or "no". An
+ * empty problem also takes those that say what to load and how to measure its front. One with an
+ * evaluator takes hypervolume-from, and "batch", the most solutions in one call. Between calls a
+ * run shows its progress, is saved, and can stop.
  *
  * With "arrays" set to "device" in place of "host", the search runs on a GPU and the evaluator's
  * arrays are in that card's memory. The card is then the thread's current CUDA device. The
  * evaluator may leave work queued on the legacy default stream, and must wait for any other. */
 MOCHILA_API mochila_status mochila_pareto_set(mochila_pareto *problem, const char *name,
                                               const char *value, mochila_error *error);
+
+/** Copies `count` solutions for the first population, laid out as an evaluator gets them. The rest
+ * are drawn as usual. With several ranks, those of rank 0 go to every island. */
+MOCHILA_API mochila_status mochila_pareto_start(mochila_pareto *problem, size_t count,
+                                                const float *variables, mochila_error *error);
+
+/** The same for solutions that a solve is to score, in place of a search. Its JSON and CSV then
+ * list their objectives in order. Each of the two calls undoes the other. */
+MOCHILA_API mochila_status mochila_pareto_evaluate(mochila_pareto *problem, size_t count,
+                                                   const float *variables, mochila_error *error);
 
 /** Runs after each generation, in the thread that called the solve. Anything but 0 cancels the run,
  * which then gives its front so far. */
@@ -65,12 +81,13 @@ MOCHILA_API void mochila_pareto_on_progress(mochila_pareto *problem,
  *
  * Their progress callback replaces the one above. It gets the generations as `iterations`,
  * `seconds`, `seconds_left`, the `points` that are kept, and from grasp and exact whether their
- * number has changed, as `improved`. */
+ * number has changed, as `improved`. It also runs within a costly generation, with `evaluated` and
+ * `evaluations`. */
 MOCHILA_API mochila_options *mochila_pareto_options(mochila_pareto *problem);
 
 /** Points from the best first objective to the worst. None is as good as another in every
- * objective. Only under rules can there be no point; MOCHILA_STOP_PROOF then says that there is no
- * solution. */
+ * objective. There is no point if a run stops before its first evaluation, or perhaps under rules;
+ * MOCHILA_STOP_PROOF then says that there is no solution. */
 typedef struct mochila_front mochila_front;
 
 MOCHILA_API mochila_status mochila_pareto_solve(const mochila_pareto *problem,
@@ -98,6 +115,18 @@ MOCHILA_API int mochila_front_takes(const mochila_front *front, size_t point, si
 MOCHILA_API int64_t mochila_front_count(const mochila_front *front, size_t point, size_t item);
 
 MOCHILA_API uint64_t mochila_front_generations(const mochila_front *front);
+
+/** The front of one generation, where 0 is the first population. */
+typedef struct mochila_generation {
+    uint64_t generation;
+    size_t points;
+    double hypervolume, expected_utility;
+} mochila_generation;
+
+/** With the option "history": those of rank 0's population, in order. They last as long as the
+ * front. */
+MOCHILA_API const mochila_generation *mochila_front_history(const mochila_front *front,
+                                                            size_t *count);
 
 /** MOCHILA_STOP_ITERATIONS stands for the last generation, and MOCHILA_STOP_PROOF for a front
  * that is complete. */

@@ -93,10 +93,19 @@ class ParetoOptions(RunOptions, TableOptions, total=False):
     variables: int | None
     reference: Path | None
     hypervolume_from: str | Sequence[float] | None
+    checkpoint: Path | None
+    checkpoint_interval: float | None
+    migrate: int | None
+    spread: bool | None
+    batch: int | None
+    history: bool | None
+    start: Any
+    evaluate: Any
+    set: Mapping[str, object] | str | Sequence[str] | None
 
 
 SHORTEST_TIME, LONGEST_TIME = 1e-9, 1e9  # that the library takes
-REPEATED = {"rule", "rule_file", "value_column", "weight_column", "maximize", "minimize"}
+REPEATED = {"rule", "rule_file", "value_column", "weight_column", "maximize", "minimize", "set"}
 
 
 def as_text(value: object) -> str:
@@ -131,7 +140,7 @@ def texts_of(name: str, value: Any) -> list[str]:
     if name == "sweep":
         return [sweep_text(value)]
     if hasattr(value, "keys"):
-        return [",".join(f"{key}={as_text(value[key])}" for key in value.keys())]  # noqa: SIM118
+        value = [f"{key}={as_text(value[key])}" for key in value.keys()]  # noqa: SIM118
     texts = [as_text(each) for each in value]
     return texts if name in REPEATED else [",".join(texts)]
 

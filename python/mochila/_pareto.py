@@ -23,7 +23,7 @@ from ._running import Call
 from ._showing import Section, as_html, as_text
 from ._solving import as_rules
 
-INTERRUPTED = 8e29  # below what _native gives a population that Ctrl-C has kept from its function
+BUILT_IN = r"(?i)(dtlz|lsmop)\d|mo-[a-z0-9]+"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -38,6 +38,9 @@ class Front:
     items: list[list[int]]  #: of each point, from 0, if it is
     counts: list[dict[int, int]]  #: of those items
     hypervolume: float | None
+    expected_utility: float | None  #: of a function or a robot
+    scores: NDArray[np.float64] | None  #: with `evaluate`: a row for each solution, in order
+    history: list[dict[str, float]]  #: with `history`: the measures of each generation
     generations: int
     stop: str
     seconds: float
@@ -94,9 +97,10 @@ def front_from(text: str) -> Front:
     if "items" in problem:
         counts = counts_of(details)
     else:
-        is_real = (objectives < INTERRUPTED).all(axis=1)
         variables = np.array(details["solutions"], np.float32).reshape(-1, problem["variables"])
-        objectives, variables = objectives[is_real].astype(np.float64), variables[is_real]
+        objectives = objectives.astype(np.float64)
+    unknown = [math.nan] * problem["objectives"]
+    scores = [row or unknown for row in details.get("objectives", ())]
     return Front(
         details["status"],
         problem["objective_names"],
@@ -105,6 +109,9 @@ def front_from(text: str) -> Front:
         [list(each) for each in counts],
         counts,
         details["hypervolume"],
+        details["expected_utility"],
+        np.array(scores, np.float64) if scores else None,
+        details.get("history", []),
         details["generations"],
         details["stop"],
         details["seconds"]["total"],
@@ -135,6 +142,22 @@ def open_function(
         return scores.astype(np.float32).ravel()
 
     return _native.open_pareto(call.messages, evaluate, lower, upper, count)
+
+
+def take_vectors(options: dict[str, Any]) -> tuple[str, Any] | None:
+    """Removes a `start` or an `evaluate` that is no file."""
+    given = [name for name in ("start", "evaluate") if options.get(name) is not None]
+    if len(given) > 1:
+        raise InputError("evaluate runs no search, so start has no place")
+    if not given or isinstance(options[given[0]], str | os.PathLike):
+        return None
+    return given[0], options.pop(given[0])
+
+
+def give_vectors(run: "_native.Run", name: str, vectors: Any) -> None:
+    numbers = checked_numbers(vectors.variables if isinstance(vectors, Front) else vectors, name)
+    rows = np.atleast_2d(numbers).astype(np.float32)
+    _native.give_vectors(run, rows.ravel(), rows.shape[-1], name == "evaluate")
 
 
 def arrays_as_frame(call: Call, values: Any, weights: Any, capacities: Any, quantities: Any) -> Any:
@@ -175,7 +198,9 @@ def pareto(
     - A row of values for each objective, all maximised, with `weights` and `capacities`.
     - A function over a whole population, with `bounds=(lower, upper)`. It gets a row of variables
       for each member, and returns a row of `objectives` for each, which are all minimised.
-    - The name of a built-in problem, such as "dtlz2".
+    - The name of a built-in problem, such as "dtlz2" or "mo-hopper".
+
+    `start` and `evaluate` take a file, a Front, or a row of variables for each solution.
     """
     rules = as_rules(rules)
     call = Call({"maximize": maximize, "minimize": minimize, "rule": rules, **options})
@@ -188,11 +213,11 @@ def pareto(
             call.read(lambda: _native.load_pareto(call.run, source, fleet), size)
 
     def prepare() -> None:
-        knapsacks = take_frame(call.options, "knapsacks")
+        knapsacks, vectors = take_frame(call.options, "knapsacks"), take_vectors(call.options)
         if callable(problem):
             call.run = open_function(call, problem, bounds, objectives)
             set_options(call.run, call.options)
-        elif isinstance(problem, str) and re.fullmatch(r"(?i)(dtlz|lsmop)\d", problem):
+        elif isinstance(problem, str) and re.fullmatch(BUILT_IN, problem):
             call.options |= {"problem": problem, "objectives": objectives}
             load(None, 0)
         elif isinstance(problem, str | os.PathLike) or not call.is_master:
@@ -208,6 +233,8 @@ def pareto(
             call.take_tables(items, fleet)
             call.options.setdefault("decimal_mark", "point")
             load(items.native, items.size, fleet)
+        if vectors and call.is_master:
+            give_vectors(call.run, *vectors)
 
     call.together(prepare)
     return call.search(

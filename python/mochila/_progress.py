@@ -20,6 +20,8 @@ class Progress:
     points: int  #: of a front
     what_ifs: int  #: 0 until the solve itself has ended
     what_ifs_done: int
+    evaluated: int  #: of a costly generation that is under way
+    evaluations: int  #: all of that generation, or else 0
 
     @property
     def gap(self) -> float:
@@ -31,6 +33,10 @@ class Progress:
     def __str__(self) -> str:
         if self.what_ifs:
             return f"{self.what_ifs_done} of {self.what_ifs} what-ifs"
+        if self.evaluations:
+            return (
+                f"{self.iterations} generations, {self.evaluated} of {self.evaluations} evaluated"
+            )
         if self.points:
             return f"{self.iterations} generations, {self.points} points"
         best = "no solution yet" if self.value is None else f"best {self.value}, gap {self.gap:.3%}"
@@ -80,10 +86,12 @@ def observer(
         points: int,
         what_ifs: int,
         what_ifs_done: int,
+        evaluated: int,
+        evaluations: int,
     ) -> object:
         progress = Progress(
             number(value) if found and not points else None,
-            number(bound) if abs(bound) < 2**63 - 1 and not points else None,
+            number(bound) if abs(bound) < 2**63 - 1 and not (points or evaluations) else None,
             bool(improved),
             iterations,
             seconds,
@@ -92,6 +100,8 @@ def observer(
             points,
             what_ifs,
             what_ifs_done,
+            evaluated,
+            evaluations,
         )
         return any(callback(progress) for callback in callbacks)
 

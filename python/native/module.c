@@ -51,10 +51,10 @@ static void note_warning(const char *message, void *context) {
 
 static bool tell_progress(const struct run *run, const mochila_progress *at, bool *stops) {
     PyObject *answer = PyObject_CallFunction(
-        run->progress, "iLLKddidnnn", at->found, (long long)at->value, (long long)at->bound,
+        run->progress, "iLLKddidnnnnn", at->found, (long long)at->value, (long long)at->bound,
         (unsigned long long)at->iterations, at->seconds, at->seconds_left, at->improved,
         at->proof_done, (Py_ssize_t)at->points, (Py_ssize_t)at->what_ifs,
-        (Py_ssize_t)at->what_ifs_done);
+        (Py_ssize_t)at->what_ifs_done, (Py_ssize_t)at->evaluated, (Py_ssize_t)at->evaluations);
     int truth = answer ? PyObject_IsTrue(answer) : -1;
     Py_XDECREF(answer);
     *stops = truth > 0;
@@ -179,6 +179,7 @@ static PyMethodDef functions[] = {FUNCTION(version, METH_NOARGS),
                                   FUNCTION(save_result, METH_VARARGS),
                                   FUNCTION(open_pareto, METH_VARARGS),
                                   FUNCTION(load_pareto, METH_VARARGS),
+                                  FUNCTION(give_vectors, METH_VARARGS),
                                   FUNCTION(solve_pareto, METH_VARARGS),
                                   {0}};
 

@@ -69,4 +69,5 @@ PyObject *save_result(PyObject *module, PyObject *arguments);
 
 PyObject *open_pareto(PyObject *module, PyObject *arguments);
 PyObject *load_pareto(PyObject *module, PyObject *arguments);
+PyObject *give_vectors(PyObject *module, PyObject *arguments);
 PyObject *solve_pareto(PyObject *module, PyObject *arguments);

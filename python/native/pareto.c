@@ -1,9 +1,6 @@
 /* Searches for a front. */
 #include "native.h"
 
-/* What an interrupted population is worth, so that the front so far is kept. */
-static const float WORST_OBJECTIVE = 9e29F;
-
 static bool call_evaluator(const struct run *run, size_t count, const float *variables,
                            float *objectives) {
     size_t size = count * mochila_pareto_variables(run->problem) * sizeof *variables;
@@ -33,9 +30,7 @@ static int evaluate(size_t count, const float *variables, float *objectives, voi
     bool is_interrupted =
         !ok && PyErr_GivenExceptionMatches(run->exception, PyExc_KeyboardInterrupt);
     PyGILState_Release(state);
-    for (size_t i = 0; is_interrupted && i < count * mochila_pareto_objectives(run->problem); i++)
-        objectives[i] = WORST_OBJECTIVE;
-    return !ok && !is_interrupted;
+    return is_interrupted ? MOCHILA_PARETO_CANCEL : !ok;
 }
 
 static bool create_problem(struct run *run, PyObject *function, PyObject *lower, PyObject *upper,
@@ -93,6 +88,31 @@ PyObject *load_pareto(PyObject *module, PyObject *arguments) {
             mochila_pareto_load(run->problem, path, &error);
         PyEval_RestoreThread(thread);
     }
+    release_borrowed(&borrowed);
+    if (PyErr_Occurred())
+        return NULL;
+    return error.status == MOCHILA_OK ? Py_NewRef(Py_None) : raise_error(&error);
+}
+
+PyObject *give_vectors(PyObject *module, PyObject *arguments) {
+    (void)module;
+    struct run *run;
+    PyObject *vectors;
+    Py_ssize_t columns;
+    int evaluates;
+    if (!PyArg_ParseTuple(arguments, "O&Onp", to_run, &run, &vectors, &columns, &evaluates))
+        return NULL;
+    struct borrowed borrowed = {0};
+    mochila_array array;
+    mochila_error error = {MOCHILA_ERROR_INPUT, ""};
+    size_t width = mochila_pareto_variables(run->problem);
+    snprintf(error.message, sizeof error.message,
+             "%s needs a row of %zu variables for each solution", evaluates ? "evaluate" : "start",
+             width);
+    if (borrow_array(&borrowed, vectors, &array) && array.type == MOCHILA_FLOAT && width > 0 &&
+        (size_t)columns == width)
+        (evaluates ? mochila_pareto_evaluate
+                   : mochila_pareto_start)(run->problem, array.size / width, array.at, &error);
     release_borrowed(&borrowed);
     if (PyErr_Occurred())
         return NULL;

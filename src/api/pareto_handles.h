@@ -14,6 +14,8 @@ struct mochila_pareto {
     struct objective_columns senses; /* in the order in which they were set */
     struct input input;
     struct pareto_report report; /* as much of it as is known before a search */
+    uint32_t batch;
+    bool evaluates; /* its given vectors, in place of starting from them */
     mochila_pareto_progress_callback *on_progress;
     void *progress_context;
     float bounds[];
@@ -22,7 +24,7 @@ struct mochila_pareto {
 struct mochila_front {
     struct pareto_result result;
     struct pareto_problem shape;  /* whose pointers need not last */
-    bool negated[MAX_OBJECTIVES]; /* as a knapsack's minimised objectives are */
+    bool negated[MAX_OBJECTIVES]; /* as a knapsack's minimised objectives and a robot's are */
     bool measured;
     struct front_measures measures;
     char *name_cell;
@@ -32,3 +34,6 @@ struct mochila_front {
 /** What this measures and allocates stays with the front, so a second time it cannot fail. */
 bool make_report(mochila_front *front, const mochila_pareto *problem, struct pareto_report *report,
                  struct error *error);
+
+/** Reads the file of "start" or "evaluate", if there is one, for a problem that has its shape. */
+bool load_vectors(mochila_pareto *problem, struct error *error);

@@ -1,6 +1,7 @@
 #include "api/pareto_handles.h"
 #include "io/read_points.h"
 #include "pareto/benchmark.h"
+#include "pareto/robots/robot.h"
 #include "pareto/selections.h"
 
 #include <strings.h>
@@ -64,9 +65,12 @@ static void unload(mochila_pareto *problem) {
     input_free(&problem->input);
     free(problem->report.reference.at);
     free(problem->report.path);
+    free(problem->problem.robot);
+    free(problem->problem.given.at);
     problem->problem = (struct pareto_problem){0};
     problem->report.reference = (struct points){0};
     problem->report.path = NULL;
+    problem->evaluates = false;
 }
 
 void mochila_pareto_free(mochila_pareto *problem) {
@@ -97,6 +101,9 @@ static bool set_own(mochila_pareto *problem, enum pareto_option option, const ch
                     MAX_OBJECTIVES);
     if (!option_set(&pareto_option_specs[option], value, &problem->own[option], error))
         return false;
+    if ((option == PARETO_OPTION_START || option == PARETO_OPTION_EVALUATE) &&
+        problem->problem.objectives > 0)
+        return load_vectors(problem, error);
     if (is_sense) {
         columns->names[columns->count] = problem->own[option].text;
         columns->senses[columns->count++] =
@@ -114,7 +121,8 @@ static bool set_option(mochila_pareto *problem, const char *name, const char *va
     for (enum pareto_option option = 0; option < PARETO_LIBRARY_OPTION_COUNT; option++)
         if (strcmp(name, pareto_option_specs[option].name) == 0 &&
             (empty || option < PARETO_OPTION_MAXIMIZE ||
-             (evaluates && option == PARETO_OPTION_HYPERVOLUME_FROM)))
+             (evaluates &&
+              (option == PARETO_OPTION_HYPERVOLUME_FROM || option == PARETO_OPTION_EVALUATE))))
             return set_own(problem, option, value, error);
     uint64_t shared = PARETO_SHARED_OPTIONS & ~(empty ? 0 : INPUT_OPTIONS);
     for (enum option_id option = 0; option < LIBRARY_OPTION_COUNT; option++)
@@ -125,6 +133,13 @@ static bool set_option(mochila_pareto *problem, const char *name, const char *va
         return set_switch(name, answers, value, &problem->report.front_only, error);
     if (evaluates && strcmp(name, "arrays") == 0)
         return set_switch(name, memories, value, &problem->problem.callback.on_device, error);
+    if (evaluates && strcmp(name, "batch") == 0) {
+        struct option_spec spec = {name, .type = TYPE_WHOLE, .least = 1, .most = UINT32_MAX};
+        uint64_t batch = problem->batch;
+        bool ok = option_parse(&spec, value, &batch, error);
+        problem->batch = ok ? (uint32_t)batch : problem->batch;
+        return ok;
+    }
     return FAIL(error, ERROR_INPUT, "a search for a front has no option \"%.60s\"%s", name,
                 empty || evaluates ? "" : " once its problem is loaded");
 }
@@ -143,7 +158,8 @@ mochila_options *mochila_pareto_options(mochila_pareto *problem) {
 
 static int pass_progress(const mochila_progress *progress, void *context) {
     const mochila_pareto *problem = context;
-    return problem->on_progress(progress->iterations, progress->seconds, problem->progress_context);
+    return progress->evaluations == 0 &&
+           problem->on_progress(progress->iterations, progress->seconds, problem->progress_context);
 }
 
 void mochila_pareto_on_progress(mochila_pareto *problem, mochila_pareto_progress_callback *callback,
@@ -163,21 +179,33 @@ size_t mochila_pareto_variables(const mochila_pareto *problem) {
     return problem ? problem->problem.variables : 0;
 }
 
+static bool choose_robot(mochila_pareto *problem, enum robot_task task, struct error *error) {
+    const struct option_value *own = problem->own;
+    struct task_sizes sizes = sizes_of(task);
+    if (own[PARETO_OPTION_OBJECTIVES].given || own[PARETO_OPTION_VARIABLES].given)
+        return FAIL(error, ERROR_INPUT, "%s has its own %d objectives and %u variables",
+                    task_names[task].name, sizes.returns, policy_size(task));
+    problem->problem =
+        (struct pareto_problem){PROBLEM_ROBOT, (uint32_t)sizes.returns, policy_size(task),
+                                .robot = robot_load(task, own[PARETO_OPTION_SET], error)};
+    return problem->problem.robot &&
+           names_add_all(&problem->input.objective_names, task_names[task].objectives,
+                         problem->problem.objectives, error);
+}
+
 static bool choose_benchmark(mochila_pareto *problem, struct error *error) {
     const struct option_value *own = problem->own;
     const char *name = own[PARETO_OPTION_PROBLEM].text;
-    for (enum option_id option = 0; option < OPTION_COUNT; option++)
-        if (INPUT_OPTIONS >> option & 1 && problem->options->values[option].given)
-            return FAIL(error, ERROR_INPUT, "--%s is for a file, not --problem",
-                        option_name(option));
-    if (own[PARETO_OPTION_MAXIMIZE].given || own[PARETO_OPTION_MINIMIZE].given)
-        return FAIL(error, ERROR_INPUT, "--maximize and --minimize are for a table, not --problem");
     enum benchmark benchmark = 0;
     while (benchmark < BENCHMARK_COUNT && strcasecmp(name, benchmark_names[benchmark]) != 0)
         benchmark++;
     if (benchmark == BENCHMARK_COUNT)
-        return FAIL(error, ERROR_INPUT,
-                    "--problem: \"%.40s\" is not one of dtlz1 to dtlz7, or lsmop1 to lsmop9", name);
+        return FAIL(
+            error, ERROR_INPUT,
+            "--problem: \"%.40s\" is not one of dtlz1 to dtlz7, or lsmop1 to lsmop9, or the robots "
+            "mo-halfcheetah, mo-hopper, mo-walker2d, mo-swimmer, mo-idp, mo-reacher, mo-pusher, "
+            "mo-humanoid and mo-standup",
+            name);
     uint32_t objectives = (uint32_t)own[PARETO_OPTION_OBJECTIVES].number;
     uint32_t variables = (uint32_t)own[PARETO_OPTION_VARIABLES].number;
     problem->problem = (struct pareto_problem){
@@ -185,6 +213,21 @@ static bool choose_benchmark(mochila_pareto *problem, struct error *error) {
         variables ? variables : usual_variables(benchmark, objectives), .benchmark = benchmark};
     return objectives >= 2 ||
            FAIL(error, ERROR_INPUT, "--objectives 1: one objective has no front; give two or more");
+}
+
+static bool choose_built_in(mochila_pareto *problem, enum robot_task task, struct error *error) {
+    const struct option_value *own = problem->own;
+    bool reads_vectors = own[PARETO_OPTION_START].given || own[PARETO_OPTION_EVALUATE].given;
+    uint64_t of_files =
+        INPUT_OPTIONS & ~(reads_vectors ? SHARED(ENCODING) | SHARED(DECIMAL_MARK) : 0);
+    for (enum option_id option = 0; option < OPTION_COUNT; option++)
+        if (of_files >> option & 1 && problem->options->values[option].given)
+            return FAIL(error, ERROR_INPUT, "--%s is for a file, not --problem",
+                        option_name(option));
+    if (own[PARETO_OPTION_MAXIMIZE].given || own[PARETO_OPTION_MINIMIZE].given)
+        return FAIL(error, ERROR_INPUT, "--maximize and --minimize are for a table, not --problem");
+    return task < TASK_COUNT ? choose_robot(problem, task, error)
+                             : choose_benchmark(problem, error);
 }
 
 static bool load_file(mochila_pareto *problem, const char *path, struct input_options options,
@@ -240,9 +283,12 @@ static bool load(mochila_pareto *problem, const char *path, const struct input_o
     for (size_t i = PARETO_OPTION_REFERENCE_MARK; i <= PARETO_OPTION_REFERENCE_ENCODING; i++)
         if (own[i].given && !own[PARETO_OPTION_REFERENCE].given)
             return FAIL(error, ERROR_INPUT, "--%s needs --reference", pareto_option_specs[i].name);
+    enum robot_task task = path ? TASK_COUNT : find_task(own[PARETO_OPTION_PROBLEM].text);
     bool ok =
-        (path ? load_file(problem, path, *wishes, error) : choose_benchmark(problem, error)) &&
-        load_reference(problem, error) &&
+        (path ? load_file(problem, path, *wishes, error) : choose_built_in(problem, task, error)) &&
+        (task < TASK_COUNT || !own[PARETO_OPTION_SET].given ||
+         FAIL(error, ERROR_INPUT, "--set is for the robots, such as --problem mo-hopper")) &&
+        load_vectors(problem, error) && load_reference(problem, error) &&
         check_corner(corner, problem->problem.objectives, error) &&
         measure_reference(&problem->report, corner, error);
     if (!ok)

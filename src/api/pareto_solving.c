@@ -1,5 +1,7 @@
 #include "api/pareto_handles.h"
+#include "core/arrays.h"
 #include "master/share_model.h"
+#include "pareto/robots/robot.h"
 #include "pareto/selections.h"
 
 static struct pareto_settings settings_of(const mochila_pareto *problem, enum pareto_method usual) {
@@ -12,7 +14,50 @@ static struct pareto_settings settings_of(const mochila_pareto *problem, enum pa
         .neighbours = (uint32_t)own[PARETO_OPTION_NEIGHBOURS].number,
         .samples = (uint32_t)own[PARETO_OPTION_SAMPLES].number,
         .generations = (uint32_t)own[PARETO_OPTION_GENERATIONS].number,
-        .time_limit = limit.given ? option_real(limit) : (double)INFINITY};
+        .time_limit = limit.given ? option_real(limit) : (double)INFINITY,
+        .batch = problem->batch,
+        .migration = (uint32_t)own[PARETO_OPTION_MIGRATE].number,
+        .spreads = own[PARETO_OPTION_SPREAD].number ||
+                   (problem->evaluates && is_costly(problem->problem.kind)),
+        .is_saved = shared[OPTION_CHECKPOINT].given,
+        .evaluates = problem->evaluates,
+        .checkpoint = shared[OPTION_CHECKPOINT].text,
+        .checkpoint_interval = option_real(shared[OPTION_CHECKPOINT_INTERVAL]),
+        .keeps_history = own[PARETO_OPTION_HISTORY].number};
+}
+
+/* Collective. Ranks that work together need the same settings, but for the size of their calls. */
+static struct pareto_settings share_settings(struct comm *comm, struct pareto_settings own) {
+    struct pareto_settings masters = own;
+    comm_broadcast(comm, &masters, sizeof masters);
+    if (comm->rank == MASTER)
+        return own;
+    masters.batch = own.batch;
+    if (masters.migration || masters.spreads || masters.is_saved || masters.evaluates)
+        own = masters;
+    else
+        own.migration = own.spreads = own.is_saved = own.evaluates = false;
+    own.checkpoint = NULL;
+    own.keeps_history = false;
+    return own;
+}
+
+static bool check_evaluation(const mochila_pareto *problem, struct error *error) {
+    for (enum pareto_option option = 0; option <= PARETO_OPTION_HISTORY; option++)
+        if (problem->own[option].given && option != PARETO_OPTION_SPREAD)
+            return FAIL(error, ERROR_INPUT, "--evaluate runs no search, so --%s has no place",
+                        pareto_option_specs[option].name);
+    return !problem->options->values[OPTION_CHECKPOINT].given ||
+           FAIL(error, ERROR_INPUT, "--evaluate runs no search, so --checkpoint has no place");
+}
+
+static bool prepare_on_master(const mochila_pareto *problem, struct pareto_settings *settings,
+                              struct file_lock *lock, struct error *error) {
+    const char *corner = problem->own[PARETO_OPTION_HYPERVOLUME_FROM].text;
+    return (!settings->evaluates || check_evaluation(problem, error)) &&
+           (!settings->keeps_history ||
+            fix_corner(&problem->report, corner, settings->corner, error)) &&
+           claim_checkpoint(problem->options, lock, error);
 }
 
 static bool check_arguments(const struct session *session, const mochila_pareto *problem,
@@ -29,12 +74,37 @@ static bool check_arguments(const struct session *session, const mochila_pareto 
                 backend_names[backend]);
 }
 
+/* Collective. Gives the other ranks a copy of the master's bytes, for them to free. */
+static bool share_bytes(struct comm *comm, void **bytes, size_t size, struct error *error) {
+    if (comm->rank != MASTER)
+        *bytes = malloc(size);
+    if (!comm_agree(comm, *bytes || out_of_memory(error), error))
+        return false;
+    comm_broadcast(comm, *bytes, size);
+    return true;
+}
+
+/* Collective. Only islands need the vectors to start from. */
+static bool share_robot_and_start(struct comm *comm, struct pareto_problem *problem,
+                                  const struct pareto_settings *settings, struct error *error) {
+    size_t size = (size_t)problem->given.count * problem->variables * sizeof(float);
+    bool shares_start = size > 0 && !settings->spreads && !settings->evaluates;
+    if (comm->rank != MASTER && settings->evaluates && !settings->spreads)
+        problem->given.count = 0;
+    return (problem->kind != PROBLEM_ROBOT ||
+            share_bytes(comm, (void **)&problem->robot, sizeof *problem->robot, error)) &&
+           (!shares_start || share_bytes(comm, (void **)&problem->given.at, size, error));
+}
+
 /* Collective. An evaluator cannot be sent, and fronts of different shapes could not be merged. */
 static bool share_problem(struct comm *comm, const mochila_pareto *given,
                           struct pareto_problem *problem, struct input *knapsack,
                           struct error *error) {
     struct pareto_problem own = *problem = given->problem;
+    problem->robot_seed = given->options->values[OPTION_SEED].number;
     comm_broadcast(comm, problem, sizeof *problem);
+    if (comm->rank != MASTER)
+        problem->robot = NULL, problem->given.at = NULL;
     problem->callback = own.callback;
     problem->knapsack = knapsack;
     bool same = own.kind == problem->kind && own.variables == problem->variables &&
@@ -83,13 +153,38 @@ static bool make_front(double start, const mochila_pareto *problem, struct paret
     *front = (mochila_front){*result, problem->problem, .measured = false};
     *result = (struct pareto_result){0};
     for (uint32_t k = 0; k < objectives; k++)
-        front->negated[k] = problem->input.model.objectives[k].minimised;
+        front->negated[k] = is_negated(&problem->report, k);
     for (size_t i = 0; i < count; i++)
         front->objectives[i] = (float)own_sign(&problem->report, (uint32_t)(i % objectives),
                                                front->result.values.at[i]);
     bool ok = front->shape.kind == PROBLEM_CALLBACK || make_report(front, problem, &report, error);
     front->result.brake = NO_BRAKE;
     front->result.total_seconds = clock_seconds() - start;
+    return ok;
+}
+
+static bool solve_together(struct session *session, const mochila_pareto *problem, double start,
+                           struct pareto_result *result, struct error *error) {
+    struct comm *comm = session->comm;
+    struct pareto_problem shared; /* the master's, unless this rank has an evaluator */
+    struct input knapsack = {0};  /* likewise */
+    struct file_lock lock = {0};
+    bool ok = share_problem(comm, problem, &shared, &knapsack, error);
+    if (ok) {
+        struct pareto_settings settings =
+            share_settings(comm, settings_of(problem, usual_method(&shared)));
+        ok = comm_agree(comm,
+                        !is_master(session) || prepare_on_master(problem, &settings, &lock, error),
+                        error) &&
+             share_robot_and_start(comm, &shared, &settings, error) &&
+             pareto_solve(session, &shared, settings, start, result, error);
+    }
+    file_lock_release(&lock);
+    if (!is_master(session)) {
+        input_free(&knapsack);
+        free(shared.robot);
+        free(shared.given.at);
+    }
     return ok;
 }
 
@@ -101,22 +196,16 @@ mochila_status mochila_pareto_solve_on(mochila_ranks *ranks, const mochila_paret
     double start = clock_start(options);
     struct comm alone;
     struct session session;
-    struct pareto_problem shared; /* the master's, unless this rank has an evaluator */
-    struct input knapsack = {0};  /* likewise */
     struct pareto_result result = {0};
     mochila_front *made = NULL;
     struct error fault;
     bool ok = open_session(&session, ranks, &alone, options, &fault) &&
               check_arguments(&session, problem, front, &fault);
     ok = comm_agree(session.comm, ok, &fault) &&
-         share_problem(session.comm, problem, &shared, &knapsack, &fault) &&
-         pareto_solve(&session, &shared, settings_of(problem, usual_method(&shared)), start,
-                      &result, &fault) &&
+         solve_together(&session, problem, start, &result, &fault) &&
          comm_agree(session.comm,
                     !is_master(&session) || make_front(start, problem, &result, &made, &fault),
                     &fault);
-    if (!is_master(&session))
-        input_free(&knapsack);
     session_close(&session);
     comm_close(&alone);
     pareto_result_free(&result);
@@ -169,6 +258,13 @@ int mochila_front_takes(const mochila_front *front, size_t point, size_t item) {
 
 uint64_t mochila_front_generations(const mochila_front *front) {
     return front ? front->result.generations : 0;
+}
+
+const mochila_generation *mochila_front_history(const mochila_front *front, size_t *count) {
+    bool is_kept = front && front->result.settings.keeps_history;
+    if (count)
+        *count = is_kept ? front->result.history.count : 0;
+    return is_kept ? front->result.history.rows : NULL;
 }
 
 mochila_stop mochila_front_stop(const mochila_front *front) {

@@ -38,3 +38,14 @@ C_LINKAGE bool gpu_list(struct gpu gpus[MAX_GPUS], uint32_t *count, struct error
 
 /** Makes the card the calling thread's, and tells how many of its bytes are free. */
 C_LINKAGE bool gpu_free_memory(int device, size_t *bytes, struct error *error);
+
+/* Memory of the calling thread's card. */
+
+/** NULL after a failure. */
+C_LINKAGE void *gpu_allocate(size_t size, struct error *error);
+
+/** A failure has no one left to tell. */
+C_LINKAGE void gpu_free(void *memory);
+
+/** Either side may be the host's. It waits for the card's ordinary streams, before and after. */
+C_LINKAGE bool gpu_copy(void *to, const void *from, size_t size, struct error *error);

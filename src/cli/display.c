@@ -15,7 +15,7 @@
 
 /* In seconds. A short run shows nothing, and a long one does not flood its log. */
 static const double BAR_DELAY = 0.3, BAR_INTERVAL = 0.09;
-static const double IMPROVEMENT_INTERVAL = 1, LOG_INTERVAL = 30;
+static const double IMPROVEMENT_INTERVAL = 1, LOG_INTERVAL = 30, LONG_GENERATION = 2;
 
 enum { BAR_CELLS = 10, LINE_SIZE = 256 };
 
@@ -140,6 +140,34 @@ int display_progress(const mochila_progress *progress, void *context) {
     /* The bar runs to whichever end comes first. */
     display_status(display, description, progress->seconds,
                    fmin(progress->seconds_left, progress->proof_seconds_left));
+    return 0;
+}
+
+/* A log gets a line for each tenth of a long generation. */
+int display_front_progress(const mochila_progress *progress, void *context) {
+    struct display *display = context;
+    char description[LINE_SIZE];
+    size_t tenths =
+        progress->evaluations ? 1 + 10 * progress->evaluated / progress->evaluations : 0;
+    snprintf(description, sizeof description, "%sgeneration %" PRIu64,
+             display->prefix ? display->prefix : "", progress->iterations);
+    if (progress->evaluations > 0)
+        text_append(description, sizeof description, ", %zu of %zu evaluated", progress->evaluated,
+                    progress->evaluations);
+    else
+        text_append(description, sizeof description, ", %zu solutions", progress->points);
+    if (progress->seconds_left < 1e12)
+        text_append(description, sizeof description, ", %.0f s left", progress->seconds_left);
+    if (progress->evaluated == progress->evaluations) {
+        display->generation_began = progress->seconds;
+        display->tenths_shown = 0;
+    } else if (progress->seconds >= display->generation_began + LONG_GENERATION &&
+               tenths != display->tenths_shown) {
+        display->unshown_improvement = true;
+        display->tenths_shown = tenths;
+    }
+    display->unshown_improvement |= progress->improved;
+    display_status(display, description, progress->seconds, progress->seconds_left);
     return 0;
 }
 

@@ -13,9 +13,14 @@ struct display {
     int trace_errno;
     bool unshown_improvement, finished;
     double last_shown;
+    const char *prefix;  /* of a front's progress, or NULL */
+    size_t tenths_shown; /* of a costly generation */
+    double generation_began;
 };
 
 mochila_progress_callback display_progress; /* whose context is the display */
+
+mochila_progress_callback display_front_progress; /* the same for `pareto` */
 
 /** The bar or the log line alone, in a command's own words. `seconds_left` may be INFINITY. */
 void display_status(struct display *display, const char *description, double seconds,

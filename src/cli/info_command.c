@@ -2,14 +2,16 @@
 #include "cli/commands.h"
 #include "core/text.h"
 #include "mochila/version.h"
+#include "pareto/robots/simulators.h"
 #include "report/json.h"
 #include "session/advice.h"
 
 #include <stdlib.h>
 
 static void print_table(struct rank_summary *ranks, uint32_t count) {
-    printf("mochila %s, built %s MPI and %s CUDA\n", MOCHILA_VERSION, WITH_MPI ? "with" : "without",
-           WITH_CUDA ? "with" : "without");
+    printf("mochila %s, built %s MPI and %s CUDA%s%s\n", MOCHILA_VERSION,
+           WITH_MPI ? "with" : "without", WITH_CUDA ? "with" : "without",
+           mujoco_version() ? ", and with MuJoCo " : "", mujoco_version() ? mujoco_version() : "");
     printf("%4s  %-20s %5s %7s  %-12s %s\n", "rank", "host", "cores", "threads", "cpus", "device");
     for (uint32_t i = 0; i < count; i++) {
         struct rank_summary *rank = &ranks[i];
@@ -28,6 +30,7 @@ static void print_document(const struct rank_summary *ranks, uint32_t count) {
     json_put_text(&json, "version", MOCHILA_VERSION);
     json_put_flag(&json, "mpi", WITH_MPI);
     json_put_flag(&json, "cuda", WITH_CUDA);
+    json_put_text(&json, "mujoco", mujoco_version());
     json_open_list(&json, "ranks");
     for (const struct rank_summary *rank = ranks; rank < ranks + count; rank++) {
         json_open_object(&json, NULL);

@@ -76,13 +76,18 @@ bool check_outputs_of(const struct arguments *arguments, const struct named_file
     return check_outputs(outputs, output_count, inputs, input_count, error);
 }
 
-bool check_plot(const char *path, struct error *error) {
+bool check_gnuplot(const char *user, struct error *error) {
     struct error cause;
-    if (!has_extension(path, ".svg"))
-        return FAIL(error, ERROR_INPUT, "--plot %s: plots are SVG, so end the name in .svg", path);
     enum gnuplot_end end = gnuplot_run("set terminal svg\n", NULL, NULL, &cause);
     return end == GNUPLOT_DONE || FAIL(error, end == GNUPLOT_MISSING ? ERROR_INPUT : ERROR_RUN,
-                                       "--plot: %.900s", cause.message);
+                                       "%s: %.900s", user, cause.message);
+}
+
+bool check_plot(const char *path, struct error *error) {
+    return has_extension(path, ".svg")
+               ? check_gnuplot("--plot", error)
+               : FAIL(error, ERROR_INPUT, "--plot %s: plots are SVG, so end the name in .svg",
+                      path);
 }
 
 static bool may_lose_print(void) {

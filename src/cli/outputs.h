@@ -25,6 +25,9 @@ bool check_outputs_of(const struct arguments *arguments, const struct named_file
                       size_t output_count, const struct named_file *inputs, size_t input_count,
                       struct error *error);
 
+/** Checks before a run that there is a gnuplot for that option or command. */
+bool check_gnuplot(const char *user, struct error *error);
+
 /** Checks before a run that the file of --plot can be drawn. */
 bool check_plot(const char *path, struct error *error);
 

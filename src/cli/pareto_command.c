@@ -6,8 +6,6 @@
 #include "io/output.h"
 #include "mochila/mochila_pareto.h"
 
-#include <inttypes.h>
-
 struct pareto_command {
     const struct arguments *arguments;
     mochila_pareto *problem;
@@ -15,6 +13,13 @@ struct pareto_command {
     mochila_format format;
     struct display display;
 };
+
+static void pass_own_option(mochila_pareto *problem, size_t option, const char *text,
+                            struct error *error) {
+    const struct option_spec *spec = &pareto_option_specs[option];
+    mochila_pareto_set(problem, spec->name, spec->type == TYPE_FLAG ? "yes" : text,
+                       &error->as_public);
+}
 
 /* Objectives come in the order in which they were typed, which only the words still show. */
 static bool pass_own_options(const struct arguments *arguments, mochila_pareto *problem,
@@ -27,8 +32,7 @@ static bool pass_own_options(const struct arguments *arguments, mochila_pareto *
         for (size_t i = 0; error->kind == ERROR_NONE && i < COUNT_OF(passed); i++)
             if (names_option(*word, &pareto_option_specs[i]) &&
                 passed[i] < arguments->own[i].use_count)
-                mochila_pareto_set(problem, pareto_option_specs[i].name,
-                                   arguments->own[i].uses[passed[i]++], &error->as_public);
+                pass_own_option(problem, i, arguments->own[i].uses[passed[i]++], error);
     return error->kind == ERROR_NONE;
 }
 
@@ -46,28 +50,21 @@ static bool open_files(void *context, struct error *error) {
     struct pareto_command *run = context;
     const struct option_value *own = run->arguments->own;
     const char *path = run->arguments->operands[0], *plot = own[PARETO_OPTION_PLOT].text;
-    struct named_file inputs[] = {{"the instance", .path = path},
-                                  {"the reference", .path = own[PARETO_OPTION_REFERENCE].text}};
-    struct named_file outputs[] = {{"--output", run->arguments->options[OPTION_OUTPUT].text,
-                                    "a result is saved as .json or .csv",
-                                    .extensions = {".json", ".csv"}},
-                                   {"--plot", .path = plot}};
+    struct named_file inputs[] = {
+        {"the instance", .path = path},
+        {"the reference", .path = own[PARETO_OPTION_REFERENCE].text},
+        {"the start", .path = own[PARETO_OPTION_START].text},
+        {"the file of --evaluate", .path = own[PARETO_OPTION_EVALUATE].text}};
+    struct named_file outputs[] = {
+        {"--output", run->arguments->options[OPTION_OUTPUT].text,
+         "a result is saved as .json or .csv", .extensions = {".json", ".csv"},
+         .may_replace = own[PARETO_OPTION_START].text},
+        {"--plot", .path = plot},
+        {"--checkpoint", .path = run->arguments->options[OPTION_CHECKPOINT].text}};
     return check_outputs_of(run->arguments, outputs, COUNT_OF(outputs), inputs, COUNT_OF(inputs),
                             error) &&
            (!plot || check_plot(plot, error)) &&
            mochila_pareto_load(run->problem, path, &error->as_public) == MOCHILA_OK;
-}
-
-static int observe(const mochila_progress *progress, void *context) {
-    struct display *display = context;
-    char description[128], left[32] = "";
-    if (progress->seconds_left < 1e12)
-        snprintf(left, sizeof left, ", %.0f s left", progress->seconds_left);
-    snprintf(description, sizeof description, "generation %" PRIu64 ", %zu solutions%s",
-             progress->iterations, progress->points, left);
-    display->unshown_improvement |= progress->improved;
-    display_status(display, description, progress->seconds, progress->seconds_left);
-    return 0;
 }
 
 static void write_front(FILE *file, const void *context) {
@@ -102,7 +99,8 @@ static bool run_pareto(const struct arguments *arguments, struct comm *comm, str
     bool ok = comm_agree(comm, make_problem(&run, error), error) &&
               read_on_master(comm, open_files, &run, error);
     if (ok) {
-        mochila_options_on_progress(mochila_pareto_options(run.problem), observe, &run.display);
+        mochila_options_on_progress(mochila_pareto_options(run.problem), display_front_progress,
+                                    &run.display);
         catch_stop_signals();
         ok = mochila_pareto_solve_on(&(mochila_ranks){comm}, run.problem, &run.front,
                                      &error->as_public) == MOCHILA_OK;

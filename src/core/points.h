@@ -13,10 +13,18 @@ struct points {
 
 static inline bool points_create(struct points *points, size_t count, uint32_t objectives,
                                  struct error *error) {
-    *points = (struct points){objectives, count, calloc(count * objectives + 1, sizeof(double))};
+    points->objectives = objectives;
+    points->count = count;
+    points->at = (double *)calloc(count * objectives + 1, sizeof(double));
     return points->at || out_of_memory(error);
 }
 
 static inline double *point_at(const struct points *points, size_t i) {
     return points->at + i * points->objectives;
 }
+
+/** Solutions' real variables, one solution after another. The owner frees `at`. */
+struct vectors {
+    uint32_t count;
+    float *at;
+};

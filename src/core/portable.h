@@ -13,10 +13,13 @@
 
 #if defined(__CUDA_ARCH__)
 #define UNROLLED _Pragma("unroll")
+#define ROLLED _Pragma("unroll 1")
 #elif defined(__CUDACC__)
 #define UNROLLED
+#define ROLLED
 #else
 #define UNROLLED _Pragma("GCC unroll 16")
+#define ROLLED _Pragma("GCC unroll 1")
 #endif
 
 #ifdef __cplusplus

@@ -127,3 +127,18 @@ enum gnuplot_end gnuplot_run(const char *commands, const char *folder, char **ou
             close(streams[stream]);
     return end;
 }
+
+bool gnuplot_save(const char *path, file_writer *write, const void *content, struct error *error) {
+    char *commands = NULL, *picture = NULL;
+    size_t size;
+    FILE *script = open_memstream(&commands, &size);
+    if (!script)
+        return out_of_memory(error);
+    write(script, content);
+    bool ok = (fclose(script) == 0 || out_of_memory(error)) &&
+              gnuplot_run(commands, NULL, &picture, error) == GNUPLOT_DONE &&
+              output_write_packed(path, write_string, picture, error);
+    free(commands);
+    free(picture);
+    return ok;
+}

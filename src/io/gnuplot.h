@@ -1,9 +1,7 @@
 /* gnuplot, an optional program that is found on PATH at run time and run with no shell. */
 #pragma once
 
-#include "core/error.h"
-
-#include <stdio.h>
+#include "io/output.h"
 
 /** Writes users' text as a gnuplot string, quotes included, that can run no command and break no
  * SVG. The terminal must be `noenhanced`, or _ and ^ are taken for markup. */
@@ -16,3 +14,6 @@ enum gnuplot_end { GNUPLOT_DONE, GNUPLOT_MISSING, GNUPLOT_FAILED };
  * may be NULL. Any other end than GNUPLOT_DONE comes with an error. */
 enum gnuplot_end gnuplot_run(const char *commands, const char *folder, char **output,
                              struct error *error);
+
+/** Runs the commands that `write` gives, and saves what they draw. */
+bool gnuplot_save(const char *path, file_writer *write, const void *content, struct error *error);

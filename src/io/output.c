@@ -75,6 +75,18 @@ static bool ends_in(const char *path, size_t length, const char *end) {
     return length >= strlen(end) && strncasecmp(path + length - strlen(end), end, strlen(end)) == 0;
 }
 
+bool output_make_folder(const char *folder, struct error *error) {
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/", folder);
+    for (char *slash = path; (slash = strchr(slash + 1, '/')) != NULL; *slash = '/') {
+        *slash = '\0';
+        if (access(path, F_OK) != 0 && mkdir(path, 0777) != 0 && errno != EEXIST)
+            return FAIL(error, ERROR_INPUT, "--out %s: cannot make %s: %s", folder, path,
+                        strerror(errno));
+    }
+    return true;
+}
+
 bool has_extension(const char *path, const char *extension) {
     size_t length = strlen(path);
     return ends_in(path, length, extension) ||

@@ -30,6 +30,9 @@ bool output_write_packed(const char *path, file_writer *write, const void *conte
 bool output_overwrite(const char *path, file_writer *write, const void *content,
                       struct error *error);
 
+/** Makes the folder of --out, and those above it, where they are missing. */
+bool output_make_folder(const char *folder, struct error *error);
+
 /** Whether the path ends in the extension, such as ".csv", in any case, or in that and ".gz". */
 bool has_extension(const char *path, const char *extension);
 

@@ -3,21 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TAG_PIECE = FIRST_FREE_TAG, TAG_SUMMARY, TAG_ENDING, PIECE_BYTES = 1 << 24 };
-
 static const double LONGEST_PAUSE = 0.01;
 
-void exchange_handle(void *context, struct message *message) {
-    struct exchange *exchange = context;
-    if (message->tag == TAG_PIECE) {
-        queue_push(&exchange->pieces, message);
-        return;
-    }
-    if (message->tag == TAG_ENDING)
-        memcpy(&exchange->endings[message->from], message->body, sizeof *exchange->endings);
-    else
-        memcpy(&exchange->ranks[message->from], message->body, sizeof *exchange->ranks);
-    free(message);
+/* Each message is the entry of its rank. */
+static void fill_entries(struct inbox *inbox, enum inbox_tag tag, void *entries) {
+    for (struct message *message; (message = inbox_take(inbox, tag)); free(message))
+        memcpy((char *)entries + message->from * message->size, message->body, message->size);
 }
 
 /* A piece is some points, then their solutions. */
@@ -31,7 +22,7 @@ static bool send_front(struct comm *comm, const struct front *front, struct erro
         memcpy(piece, front_point(front, first), count * point_size(front));
         memcpy(piece + count * point_size(front), front_solution(front, first),
                count * front->solution_size);
-        comm_send(comm, MASTER, TAG_PIECE, piece, count * entry);
+        comm_send(comm, MASTER, TAG_FRONT_PIECE, piece, count * entry);
     }
     free(piece);
     return true;
@@ -45,11 +36,11 @@ static bool append_piece(struct front *front, const struct message *piece, struc
     return front_append(front, &more, error);
 }
 
-static bool append_pieces(struct exchange *exchange, uint32_t ranks, struct front *front,
+static bool append_pieces(struct message_queue *pieces, uint32_t ranks, struct front *front,
                           struct error *error) {
     bool ok = true;
     for (uint32_t rank = 0; rank < ranks; rank++) {
-        for (struct message **link = &exchange->pieces.first, *piece; (piece = *link) != NULL;) {
+        for (struct message **link = &pieces->first, *piece; (piece = *link) != NULL;) {
             if (piece->from != rank) {
                 link = &piece->next;
                 continue;
@@ -62,10 +53,11 @@ static bool append_pieces(struct exchange *exchange, uint32_t ranks, struct fron
     return ok;
 }
 
-bool exchange_finish(struct exchange *exchange, struct session *session, struct front *front,
+bool exchange_finish(struct exchange *exchange, struct island_run *run, struct front *front,
                      const struct front_progress *ending, struct error *error) {
+    struct session *session = run->session;
     struct pump *pump = &session->pump;
-    comm_allow_silence(session->comm, exchange->patience);
+    comm_allow_silence(session->comm, run->patience);
     bool ok = is_master(session) || send_front(session->comm, front, error);
     comm_send(session->comm, MASTER, TAG_SUMMARY, &session->summary, sizeof session->summary);
     comm_send(session->comm, MASTER, TAG_ENDING, ending, sizeof *ending);
@@ -74,17 +66,20 @@ bool exchange_finish(struct exchange *exchange, struct session *session, struct 
     pump->awaits_result = true;
     for (bool waits = is_master(session); waits;) {
         bool news = pump_poll(pump);
-        bool is_due = pump->halt || clock_seconds() >= exchange->deadline;
+        bool is_due = pump->halt || clock_seconds() >= run->island.brake.deadline;
         due_since = is_due ? due_since : clock_seconds();
-        bool is_late = clock_seconds() - due_since >= exchange->patience;
+        bool is_late = clock_seconds() - due_since >= run->patience;
         if (!news)
-            pump_give_up(pump, is_late ? exchange->patience : (double)INFINITY);
+            pump_give_up(pump, is_late ? run->patience : (double)INFINITY);
         waits = (news || !pump_heard_goodbyes(pump)) && pump_wait(pump, news, 0, LONGEST_PAUSE);
     }
     pump_finish(pump);
     if (!is_master(session))
         comm_allow_silence(session->comm, INFINITY);
-    return ok && append_pieces(exchange, session->comm->size, front, error);
+    fill_entries(&run->inbox, TAG_SUMMARY, exchange->ranks);
+    fill_entries(&run->inbox, TAG_ENDING, exchange->endings);
+    return ok && append_pieces(inbox_queue(&run->inbox, TAG_FRONT_PIECE), session->comm->size,
+                               front, error);
 }
 
 enum pareto_stop exchange_stop(const struct exchange *exchange, uint32_t ranks) {

@@ -26,3 +26,7 @@ bool measure_hypervolume(const struct points *points, const double *corner, bool
  * left too little time. */
 bool measure_igd(const struct points *front, const struct points *reference, struct brake brake,
                  double *igd, struct error *error);
+
+/** The expected utility: the mean, over evenly spread weights, of the best weighted sum of a
+ * point's negated costs. There must be a point. */
+bool measure_utility(const struct points *costs, double *utility, struct error *error);

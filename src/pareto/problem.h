@@ -1,9 +1,11 @@
-/* The three kinds of problem with several objectives. */
+/* The kinds of problem with several objectives. */
 #pragma once
 
 #include "core/model.h"
+#include "core/points.h"
 
 struct input;
+struct robot;
 
 // clang-format off
 enum benchmark {
@@ -21,7 +23,16 @@ struct callback {
     const float *lower, *upper; /* for each variable */
 };
 
-enum problem_kind { PROBLEM_KNAPSACK, PROBLEM_BENCHMARK, PROBLEM_CALLBACK };
+/** Checkpoints store the numbers of these, and those of the methods and the benchmarks. */
+enum problem_kind { PROBLEM_KNAPSACK, PROBLEM_BENCHMARK, PROBLEM_CALLBACK, PROBLEM_ROBOT };
+
+/** Whether its objectives come from an evaluator, and not from the steps that breed. */
+SHARED_INLINE bool is_costly(enum problem_kind kind) {
+    return kind == PROBLEM_CALLBACK || kind == PROBLEM_ROBOT;
+}
+
+/** Sums of squares of objectives must stay well within double precision, and they within single. */
+#define LARGEST_OBJECTIVE 1e30F
 
 struct pareto_problem {
     enum problem_kind kind;
@@ -31,7 +42,20 @@ struct pareto_problem {
     bool has_counts; /* other than 0 and 1 */
     enum benchmark benchmark;
     struct callback callback;
+    struct robot *robot;
+    uint64_t robot_seed;  /* of its starting state, which all islands share */
+    struct vectors given; /* to start from, or to evaluate */
 };
+
+struct variable_bounds {
+    float lower, upper;
+};
+
+/** Of a real variable. */
+C_LINKAGE struct variable_bounds bounds_of(const struct pareto_problem *problem, uint32_t variable);
+
+/** As --problem takes it, or NULL. */
+C_LINKAGE const char *built_in_name(const struct pareto_problem *problem);
 
 enum pareto_method {
     PARETO_GRASP,
@@ -39,5 +63,6 @@ enum pareto_method {
     PARETO_MOEAD,
     PARETO_HYPE,
     PARETO_RVEA,
-    PARETO_EXACT
+    PARETO_EXACT,
+    PARETO_RANDOM
 };

@@ -4,6 +4,8 @@
 #include "backends/gpu.h"
 #include "backends/team.h"
 #include "core/brake.h"
+#include "core/word_list.h"
+#include "pareto/costly/evaluator.h"
 #include "pareto/front.h"
 #include "pareto/settings.h"
 #include "pareto/solution.h"
@@ -16,6 +18,11 @@ struct island {
     int device;         /* or NO_DEVICE */
     double memory;      /* bytes of the host's that it may use */
     struct brake brake; /* which other islands can pull too; once on, it stays on */
+
+    struct word_list saved;        /* the state to resume from, or nothing */
+    uint32_t next_migration;       /* the generation after which the search pauses, or 0 */
+    struct front_history *history; /* to add each generation to, or NULL */
+    struct spread *spread;         /* if other ranks share its evaluations, or NULL */
 };
 
 /** The points whose second objective is from `start` to before `end`. */
@@ -26,7 +33,9 @@ struct front_band {
 struct front_progress {
     uint64_t generations;
     size_t points;
-    bool thinned; /* undominated points were dropped for want of room */
+    uint32_t evaluated, evaluations; /* of a costly generation that is under way */
+    bool is_initial;                 /* that is the first population */
+    bool thinned;                    /* undominated points were dropped for want of room */
     enum pareto_stop stop;
     struct front_band
         band; /* that PARETO_PROOF covers. It is every point unless the method narrows it */
@@ -43,9 +52,25 @@ struct front_search {
      * have none. */
     bool (*collect)(void *state, struct front *front, struct error *error);
     void (*close)(void *state);
+
+    /* Only evolution has these. */
+    /** Between two turns, and before `collect`: fills an empty list with what `open` can resume. */
+    bool (*save)(void *state, struct word_list *words, struct error *error);
+    bool (*emigrate)(void *state, uint32_t turn, struct word_list *emigrants, struct error *error);
+    bool (*immigrate)(void *state, const void *immigrants, size_t size, struct error *error);
 };
 
-extern const struct front_search evolution_search, grasp_search, exact_search;
+extern const struct front_search evolution_search, grasp_search, exact_search, scoring_search;
+
+/** How long `advance` has an evaluator work. */
+static const double TURN_SECONDS = 0.1;
+
+/** False if the evaluator has failed. One that has cancelled stops the run. */
+static inline bool goes_on(enum batch_state state, struct front_progress *progress) {
+    if (state == BATCH_CANCELLED)
+        progress->stop = PARETO_SIGNAL;
+    return state != BATCH_FAILED;
+}
 
 /** Refuses a population whose `need` of bytes is over the `room` that `holder` has. */
 bool check_memory(const struct island *island, double need, double room, const char *holder,

@@ -2,6 +2,7 @@
 
 #include "pareto/benchmark.h"
 #include "pareto/directions.h"
+#include "pareto/robots/robot.h"
 #include "presolve/finish.h"
 
 #include <math.h>
@@ -17,8 +18,8 @@ enum {
     USUAL_SECONDS = 10,
 };
 
-const char *const pareto_method_names[] = {"grasp", "nsga3", "moead", "hype",
-                                           "rvea",  "exact", NULL};
+const char *const pareto_method_names[] = {"grasp", "nsga3", "moead",  "hype",
+                                           "rvea",  "exact", "random", NULL};
 const char *const pareto_stop_names[] = {"running",   "generations", "time", "signal",
                                          "exhausted", "proof",       "loss", NULL};
 
@@ -50,6 +51,8 @@ static bool fill_evolution_defaults(const struct pareto_problem *problem,
         settings->samples = settings->samples ? settings->samples : USUAL_SAMPLES;
         return true;
     }
+    if (method == PARETO_RANDOM)
+        return true;
     if (settings->population < problem->objectives)
         return FAIL(error, ERROR_INPUT,
                     "--population %u is too small for %s: %u objectives need at least %u "
@@ -66,6 +69,22 @@ static bool fill_evolution_defaults(const struct pareto_problem *problem,
                 settings->neighbours, settings->population);
 }
 
+static bool check_costly_options(const struct pareto_problem *problem,
+                                 const struct pareto_settings *settings, struct error *error) {
+    if ((settings->is_saved || settings->migration) && !is_evolutionary(settings->method))
+        return FAIL(error, ERROR_INPUT,
+                    "--%s is for the methods nsga3, moead, hype, rvea and random, not %s",
+                    settings->is_saved ? "checkpoint" : "migrate",
+                    pareto_method_names[settings->method]);
+    if (settings->spreads && !is_costly(problem->kind))
+        return FAIL(error, ERROR_INPUT,
+                    "--spread is for robots and evaluators; this problem takes less time to "
+                    "evaluate than to send");
+    return !settings->spreads || !settings->migration ||
+           FAIL(error, ERROR_INPUT,
+                "--migrate is for islands, and with --spread there is only one");
+}
+
 bool pareto_fill_defaults(const struct pareto_problem *problem, struct pareto_settings *settings,
                           struct error *error) {
     if (settings->neighbours && settings->method != PARETO_MOEAD)
@@ -77,7 +96,8 @@ bool pareto_fill_defaults(const struct pareto_problem *problem, struct pareto_se
                     "--method %s keeps to capacities, but not to other rules or to quantities; use "
                     "--method exact",
                     pareto_method_names[settings->method]);
-    bool ok = (problem->kind != PROBLEM_BENCHMARK || benchmark_check(problem, error)) &&
+    bool ok = check_costly_options(problem, settings, error) &&
+              (problem->kind != PROBLEM_BENCHMARK || benchmark_check(problem, error)) &&
               (is_evolutionary(settings->method) ? fill_evolution_defaults
                                                  : fill_archive_defaults)(problem, settings, error);
     if (!settings->generations)
@@ -85,9 +105,22 @@ bool pareto_fill_defaults(const struct pareto_problem *problem, struct pareto_se
     return ok;
 }
 
-bool worth_a_gpu(const struct pareto_problem *problem, const struct pareto_settings *settings) {
+/* A card runs up to some 20,000 episodes in the time of one, and a core 8 in a third of that. */
+static bool worth_episodes_on_a_gpu(const struct pareto_problem *problem,
+                                    const struct pareto_settings *settings, uint32_t threads) {
+    double episodes = settings->evaluates ? problem->given.count : settings->population;
+    double rounds = settings->evaluates ? 1 : settings->generations;
+    double core_seconds = episodes * problem->robot->steps * problem->variables * 2e-9;
+    return episodes > 32.0 * threads && core_seconds * rounds > threads &&
+           settings->time_limit >= 1;
+}
+
+bool worth_a_gpu(const struct pareto_problem *problem, const struct pareto_settings *settings,
+                 uint32_t threads) {
+    if (problem->kind == PROBLEM_ROBOT && problem->robot->simulator == SIMULATOR_PLANAR)
+        return worth_episodes_on_a_gpu(problem, settings, threads);
     /* A knapsack's child is one thread's work, so a small population leaves a card idle. */
-    if (!is_evolutionary(settings->method) ||
+    if (!is_evolutionary(settings->method) || settings->evaluates ||
         (problem->kind == PROBLEM_KNAPSACK && settings->population < 1000))
         return false;
     double size = settings->population;

@@ -5,6 +5,9 @@
 
 #define UNLIMITED_GENERATIONS (UINT32_MAX - 1)
 
+/** Raised when a seed's result changes. */
+enum { PARETO_REVISION = 1 };
+
 enum pareto_stop {
     PARETO_RUNNING,
     PARETO_GENERATIONS,
@@ -25,6 +28,18 @@ struct pareto_settings {
     uint32_t population, neighbours, samples;
     uint32_t generations;
     double time_limit; /* or INFINITY */
+    uint32_t batch;    /* the most solutions in a call of a caller's evaluator */
+
+    /* With any of these, all ranks have the master's settings. */
+    uint32_t migration; /* generations between two */
+    bool spreads, is_saved;
+    bool evaluates; /* the problem's given vectors, in place of a search */
+
+    /* The master's alone. */
+    const char *checkpoint;
+    double checkpoint_interval;
+    bool keeps_history;
+    double corner[MAX_OBJECTIVES]; /* of its hypervolumes, as costs */
 };
 
 static inline bool is_evolutionary(enum pareto_method method) {
@@ -42,4 +57,5 @@ bool pareto_fill_defaults(const struct pareto_problem *problem, struct pareto_se
                           struct error *error);
 
 /** Whether a card would repay the time that it takes to start. */
-bool worth_a_gpu(const struct pareto_problem *problem, const struct pareto_settings *settings);
+bool worth_a_gpu(const struct pareto_problem *problem, const struct pareto_settings *settings,
+                 uint32_t threads);

@@ -18,6 +18,7 @@ from program import (
     run,
     solve,
 )
+from robots import needs_models, outcome, robot
 from test_checkpoint import ranks_under
 from test_pareto_mpi import HUNDRED
 from test_signals_mpi import finish, started
@@ -143,3 +144,18 @@ def test_a_study_repeats_the_run_on_other_ranks_and_leaves_out_what_it_cannot(tm
     assert sum(row["ranks"] == "2" for row in rows) == 8 and len(rows) < 16
     assert {row["iterations"] for row in rows} == {"1000000"}
     assert run(*arguments, ranks=3, cwd=tmp_path).returncode == 0 and len(read_csv(runs)) == 16
+
+
+@needs_models
+@FAULTS
+def test_a_spread_population_keeps_its_front(launcher, blow, tmp_path):
+    words = (*robot("swimmer"), "--population", 200, "--generations", 60, "--backend", "threads")
+    arguments = (*words, "--spread", *SAVING, "--output", "result.json")
+    result = assert_survived(strike(tmp_path, arguments, launcher, blow), tmp_path)
+    assert outcome(result) == outcome(parse(run(*words, "--json").stdout))
+
+
+def test_migration_goes_on_without_an_island(tmp_path):
+    words = ("pareto", "--problem", "dtlz2", "--generations", 8000, "--migrate", 50, *SAVING)
+    done = strike(tmp_path, (*words, "--output", "result.json"), (), signal.SIGSTOP)
+    assert assert_survived(done, tmp_path)["generations"] == 8000

@@ -4,6 +4,7 @@ from program import (
     LARGE,
     MATRIX,
     MPIEXEC,
+    ROOT,
     answer,
     classic,
     generate,
@@ -11,8 +12,10 @@ from program import (
     needs_mpi,
     parse,
     run,
+    run_json,
     solve,
 )
+from robots import needs_models, outcome, robot
 
 pytestmark = pytest.mark.skipif(not has_gpu(), reason="no GPU")
 
@@ -105,3 +108,37 @@ def test_asking_for_cuda_shares_a_card_with_a_warning():
     done = run(*arguments, ranks=2, env={"CUDA_VISIBLE_DEVICES": "0"})
     assert "share a GPU" in done.stderr
     assert answer(parse(done.stdout)) == answer(classic(LARGE))
+
+
+@needs_models
+@pytest.mark.parametrize("method", ["nsga3", "moead", "hype", "random"])
+def test_a_front_resumes_from_the_card_on_cores_and_back(method, tmp_path):
+    words = (*robot("walker2d", steps=100), "--method", method, "--population", 500)
+    for generations, backend in ((3, "cuda"), (5, "threads"), (9, "cuda")):
+        saving = ("--checkpoint", tmp_path / "saved", "--backend", backend)
+        resumed = run_json(*words, "--generations", generations, *saving)
+    assert outcome(resumed) == outcome(run_json(*words, "--generations", 9, "--backend", "threads"))
+
+
+@needs_mpi
+@needs_models
+@pytest.mark.parametrize(
+    "words",
+    [
+        (*robot("halfcheetah", steps=100), "--spread"),
+        (*robot("hopper", steps=100), "--migrate", 2, "--method", "rvea"),
+        ("pareto", "--problem", "lsmop2", "--migrate", 2, "--method", "moead"),
+        ("pareto", ROOT / "instances/three-objectives_100", "--migrate", 2, "--method", "hype"),
+    ],
+)
+def test_cards_spread_and_trade_as_cores_do(words):
+    words = (*words, "--population", 1000, "--generations", 7, "--backend")
+    on_cards = run_json(*words, "cuda", ranks=2)
+    assert outcome(on_cards) == outcome(run_json(*words, "threads", ranks=2))
+    assert [rank["backend"] for rank in on_cards["ranks"]] == ["cuda", "cuda"]
+
+
+@needs_models
+def test_a_stop_abandons_the_episodes_on_a_card():
+    words = (*robot("halfcheetah", steps=10**6), "--population", 10**5, "--backend", "cuda")
+    assert parse(run(*words, "--time-limit", 3, "--json").stdout)["stop"] == "time"

@@ -126,6 +126,7 @@ FAILED = "status 1 the callback failed with status 7 in generation 1 (rank 1"
         ("finish", ["stop 1, islands 0 1 2", "status 0", "status 0"]),
         ("cancel", ["stop 4, islands 0 1 2", "status 0", "status 0"]),
         ("fail", [FAILED] * 3),
+        ("spread", ["took part"] * 3),
     ],
 )
 def test_the_library_keeps_every_island_or_fails_on_all(client, scenario, answers):

@@ -31,6 +31,7 @@ READERS = [
     *JOB_READERS,
     ("solve", SMALL, "--start", "pipe"),
     ("pareto", "--problem", "dtlz2", "--reference", "pipe"),
+    ("pareto", "--problem", "dtlz2", "--start", "pipe"),
     ("study", SMALL, "--optima", "pipe", "--out", "study"),
     ("convert", "pipe", "a.json"),
     ("verify", "pipe", "../result.json"),

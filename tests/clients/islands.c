@@ -28,6 +28,34 @@ static int evaluate(size_t count, const float *variables, float *objectives, voi
     return odd_one && strcmp(island->scenario, "fail") == 0 ? 7 : 0;
 }
 
+/* For "spread": the same on every rank, and slow enough for each to get a share. */
+static int evaluate_alike(size_t count, const float *variables, float *objectives, void *context) {
+    ((struct island *)context)->calls++;
+    usleep(200 * (useconds_t)count);
+    for (size_t i = 0; i < count; i++) {
+        objectives[2 * i] = variables[i];
+        objectives[2 * i + 1] = (1 - variables[i]) * (1 - variables[i]);
+    }
+    return 0;
+}
+
+static void compare_spread_with_alone(struct island *island) {
+    const float lower = 0, upper = 2;
+    mochila_pareto *problem;
+    mochila_front *spread, *alone;
+    mochila_pareto_create(1, 2, &lower, &upper, evaluate_alike, island, &problem, NULL);
+    mochila_pareto_set(problem, "threads", "1", NULL);
+    mochila_pareto_set(problem, "generations", "20", NULL);
+    mochila_pareto_set(problem, "spread", island->rank == 0 ? "yes" : "no", NULL);
+    mochila_pareto_solve_mpi(MPI_COMM_WORLD, problem, &spread, NULL);
+    int same = island->calls > 0 && mochila_pareto_solve(problem, &alone, NULL) == MOCHILA_OK;
+    size_t size = mochila_front_size(spread);
+    same = same && size == (island->rank == 0 ? mochila_front_size(alone) : 0);
+    for (size_t i = 0; same && i < size; i++)
+        same = *mochila_front_variables(spread, i) == *mochila_front_variables(alone, i);
+    printf("rank %d: %s\n", island->rank, same ? "took part" : "differs");
+}
+
 static int cancel(uint64_t generations, double seconds, void *context) {
     (void)seconds, (void)context;
     return generations >= 2;
@@ -54,6 +82,10 @@ int main(int count, char **words) {
     setvbuf(stdout, line, _IOLBF, sizeof line);
     struct island island = {count > 1 ? words[1] : "finish", 0, 0};
     MPI_Comm_rank(MPI_COMM_WORLD, &island.rank);
+    if (strcmp(island.scenario, "spread") == 0) {
+        compare_spread_with_alone(&island);
+        return MPI_Finalize();
+    }
 
     mochila_pareto *problem;
     mochila_front *front;

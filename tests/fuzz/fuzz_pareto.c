@@ -1,10 +1,13 @@
-/* Knapsacks with several objectives, and lists of points. tests/data/pareto has seeds. A small
- * knapsack is also solved, since the search trusts whatever its reader accepts. */
+/* Knapsacks with several objectives, lists of points and of vectors, and robots' models.
+ * tests/data/pareto has seeds. A small knapsack is also solved, since the search trusts whatever
+ * its reader accepts. */
 #include "core/clock.h"
 #include "io/read.h"
 #include "io/read_points.h"
+#include "io/read_vectors.h"
 #include "memory_file.h"
 #include "pareto/pareto.h"
+#include "pareto/robots/planar/model.h"
 #include "pareto/selections.h"
 #include "reading.h"
 
@@ -27,6 +30,25 @@ static void solve_briefly(const struct input *knapsack, enum pareto_method metho
     pareto_result_free(&result);
 }
 
+static bool take_any(const void *context, uint32_t variable, double value, struct error *error) {
+    (void)context, (void)variable, (void)value, (void)error;
+    return true;
+}
+
+static void read_robot_files(const struct source *source, const char *path) {
+    struct vectors vectors;
+    struct planar_model model;
+    struct error error;
+    if (!read_vectors((struct vector_file){{.path = path}, 3, .check = take_any}, NULL, &vectors,
+                      &error) &&
+        error.kind != ERROR_INPUT)
+        abort();
+    free(vectors.at);
+    for (enum robot_task task = 0; is_planar(task); task++)
+        if (!planar_model_read(&model, task, source, &error) && error.kind != ERROR_INPUT)
+            abort();
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     struct source source = source_from(data, size);
     struct input_options options = {.decimals = AUTOMATIC_DECIMALS,
@@ -39,6 +61,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         error.kind != ERROR_INPUT)
         abort();
     free(points.at);
+    read_robot_files(&source, memory_file(data, size));
     bool ok = read_source(&source, &options, &(struct warnings){0}, &input, &error);
     if (!ok && error.kind != ERROR_INPUT)
         abort();

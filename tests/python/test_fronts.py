@@ -79,3 +79,44 @@ def test_arrays_frames_and_files_give_the_whole_front(tmp_path):
 def test_a_built_in_problem_goes_by_its_name():
     front = mochila.pareto("dtlz2", objectives=2, generations=200)
     assert np.allclose(np.hypot(*front.objectives.T), 1, atol=0.05) and "points" in repr(front)
+
+
+def test_ctrl_c_in_a_function_costs_a_checkpoint_nothing(tmp_path):
+    calls = itertools.count()
+
+    def evaluate(population):
+        if next(calls) == 13:
+            raise KeyboardInterrupt
+        return distances(population)
+
+    options = {"bounds": ([-2, -2], 2), "objectives": 2, "generations": 9, "population": 20}
+    saving = {"checkpoint": tmp_path / "saved", "batch": 8}
+    with pytest.raises(mochila.Interrupted):
+        mochila.pareto(evaluate, **options, **saving)
+    resumed = mochila.pareto(evaluate, **options, **saving)
+    assert next(calls) == 3 * 10 + 1
+    assert np.array_equal(resumed.variables, mochila.pareto(distances, **options).variables)
+
+
+def test_a_front_can_be_scored_again_and_started_from():
+    first = mochila.pareto("dtlz2", objectives=2, generations=50, history=True)
+    assert [row["generation"] for row in first.history] == list(range(51))
+    scored = mochila.pareto("dtlz2", objectives=2, evaluate=first.variables[::-1])
+    assert np.array_equal(scored.scores, first.objectives[::-1])
+    fresh = mochila.pareto("dtlz2", objectives=2, generations=1)
+    later = mochila.pareto("dtlz2", objectives=2, generations=1, start=first)
+    assert later.hypervolume > 0.99 * first.hypervolume > fresh.hypervolume
+    with pytest.raises(mochila.InputError, match="a row of 11 variables"):
+        mochila.pareto("dtlz2", objectives=2, start=np.zeros((11, 2)))
+
+
+def test_a_robot_takes_its_settings_as_a_dict():
+    try:
+        resting = mochila.pareto("mo-idp", set={"steps": 3, "noise": 0}, evaluate=np.zeros(161))
+    except mochila.InputError as error:
+        if "not installed" in str(error):
+            pytest.skip(str(error))
+        raise
+    assert resting.names == ["distance", "speed"]
+    assert np.allclose(resting.scores, [[3 * (10 - 0.8**2), 30]])
+    assert resting.expected_utility == pytest.approx(resting.scores.mean())

@@ -2,13 +2,6 @@
 
 #include "pareto/settings.h"
 
-static void assert_ok(bool ok, const struct error *error) {
-    if (!ok) {
-        fail_msg("%s", error->message);
-        abort();
-    }
-}
-
 void rig_open(struct rig *rig, struct pareto_problem problem, struct pareto_settings settings,
               int device, uint32_t threads) {
     struct error error;

@@ -8,6 +8,14 @@
 #include "pareto/pareto.h"
 #include "support/testing.h"
 
+/** Fails the test with the error's message. */
+static inline void assert_ok(bool ok, const struct error *error) {
+    if (!ok) {
+        fail_msg("%s", error->message);
+        abort();
+    }
+}
+
 /** A population on a machine, to be driven a step at a time. It must not move once open. */
 struct rig {
     struct pareto_problem problem;

@@ -3,7 +3,9 @@
 #include "support/testing.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum fault { NO_FAULT, GIVES_NAN, GIVES_INFINITY, SKIPS_ONE, FAILS };
 
@@ -162,9 +164,120 @@ static void a_run_with_no_time_evaluates_one_population(void **state) {
     mochila_pareto_free(problem);
 }
 
+static mochila_front *solved(const mochila_pareto *problem) {
+    mochila_front *front;
+    mochila_error error;
+    if (mochila_pareto_solve(problem, &front, &error) != MOCHILA_OK)
+        fail_msg("%s", error.message);
+    return front;
+}
+
+static void assert_same_front(const mochila_front *first, const mochila_front *second) {
+    assert_true(mochila_front_size(first) > 1);
+    assert_int_equal(mochila_front_size(first), mochila_front_size(second));
+    for (size_t i = 0; i < mochila_front_size(first); i++) {
+        assert_memory_equal(mochila_front_objectives(first, i), mochila_front_objectives(second, i),
+                            2 * sizeof(float));
+        assert_memory_equal(mochila_front_variables(first, i), mochila_front_variables(second, i),
+                            sizeof LOWER);
+    }
+}
+
+struct budget_of_calls {
+    struct evaluator evaluator;
+    size_t left, solutions, largest;
+};
+
+static int evaluate_within_budget(size_t count, const float *x, float *f, void *context) {
+    struct budget_of_calls *budget = context;
+    if (budget->left-- == 0) {
+        f[0] = f[1] = -1e9F; /* which must not count */
+        return MOCHILA_PARETO_CANCEL;
+    }
+    budget->solutions += count;
+    budget->largest = max_u64(budget->largest, count);
+    return evaluate(count, x, f, &budget->evaluator);
+}
+
+/* A generation takes five calls, so the runs end at every place in one, the first among them. */
+static void runs_of_three_calls_each_add_up_to_one_whole_run(void **state) {
+    (void)state;
+    const char *methods[] = {"nsga3", "moead", "hype", "rvea", "random"};
+    char path[] = "/tmp/mochila-front-XXXXXX";
+    assert_true(close(mkstemp(path)) == 0);
+    for (size_t method = 0; method < COUNT_OF(methods); method++) {
+        struct budget_of_calls budget = {.left = SIZE_MAX};
+        mochila_pareto *problem;
+        mochila_pareto_create(3, 2, LOWER, UPPER, evaluate_within_budget, &budget, &problem, NULL);
+        mochila_pareto_set(problem, "method", methods[method], NULL);
+        mochila_pareto_set(problem, "population", "30", NULL);
+        mochila_pareto_set(problem, "generations", "11", NULL);
+        mochila_pareto_set(problem, "backend", "serial", NULL);
+        mochila_front *whole = solved(problem), *resumed = NULL;
+        assert_int_equal(unlink(path), 0);
+        mochila_pareto_set(problem, "batch", "7", NULL);
+        mochila_pareto_set(problem, "checkpoint", path, NULL);
+        budget = (struct budget_of_calls){0};
+        for (int run = 0; run < 20; run++) {
+            assert_true(!resumed || mochila_front_stop(resumed) == MOCHILA_STOP_CANCELLED);
+            mochila_front_free(resumed);
+            budget.left = 3;
+            resumed = solved(problem);
+            assert_true(mochila_front_objectives(resumed, 0)[0] >= 0);
+        }
+        assert_int_equal(mochila_front_stop(resumed), MOCHILA_STOP_ITERATIONS);
+        assert_true(budget.solutions == 12 * 30 && budget.largest == 7);
+        assert_same_front(whole, resumed);
+        mochila_front_free(whole);
+        mochila_front_free(resumed);
+        mochila_pareto_free(problem);
+    }
+    unlink(path);
+}
+
+static int cancel_at_once(size_t count, const float *x, float *f, void *context) {
+    (void)count, (void)context;
+    *f = *x;
+    return MOCHILA_PARETO_CANCEL;
+}
+
+static void a_cancel_before_any_objective_gives_an_empty_front(void **state) {
+    (void)state;
+    mochila_pareto *problem;
+    mochila_pareto_create(3, 2, LOWER, UPPER, cancel_at_once, NULL, &problem, NULL);
+    mochila_front *front = solved(problem);
+    assert_true(mochila_front_size(front) == 0 &&
+                mochila_front_stop(front) == MOCHILA_STOP_CANCELLED);
+    mochila_front_free(front);
+    mochila_pareto_free(problem);
+}
+
+static void a_start_joins_the_first_population(void **state) {
+    (void)state;
+    const float start[] = {1, 0, 7, 1, 0, 8};
+    struct budget_of_calls budget = {.left = 1};
+    mochila_pareto *problem;
+    mochila_error error;
+    mochila_pareto_create(3, 2, LOWER, UPPER, evaluate_within_budget, &budget, &problem, NULL);
+    assert_int_equal(mochila_pareto_start(problem, 2, start, &error), MOCHILA_ERROR_INPUT);
+    assert_string_equal(error.message, "solution 2: x3 is 8, outside its bounds of 7 to 7");
+    assert_int_equal(mochila_pareto_start(problem, 1, start, NULL), MOCHILA_OK);
+    mochila_front *front = solved(problem);
+    size_t found = 0;
+    for (size_t i = 0; i < mochila_front_size(front); i++)
+        found += mochila_front_objectives(front, i)[0] == 1 &&
+                 mochila_front_objectives(front, i)[1] == -4;
+    assert_int_equal(found, 1);
+    mochila_front_free(front);
+    mochila_pareto_free(problem);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_method_finds_the_front),
+        cmocka_unit_test(runs_of_three_calls_each_add_up_to_one_whole_run),
+        cmocka_unit_test(a_cancel_before_any_objective_gives_an_empty_front),
+        cmocka_unit_test(a_start_joins_the_first_population),
         cmocka_unit_test(a_bad_evaluation_ends_the_run_at_once),
         cmocka_unit_test(bad_settings_are_refused_before_any_evaluation),
         cmocka_unit_test(a_cancelled_run_gives_its_front),

@@ -52,6 +52,11 @@ static void rvea_selects_alike(void **state) {
     select_with_ties(PARETO_RVEA);
 }
 
+static void random_search_selects_alike(void **state) {
+    (void)state;
+    select_with_ties(PARETO_RANDOM);
+}
+
 static void benchmarks_breed_alike(void **state) {
     (void)state;
     for (uint32_t i = 0; i < 2 * BENCHMARK_COUNT; i++) {
@@ -170,6 +175,7 @@ int main(int count, char **words) {
         cmocka_unit_test(moead_selects_alike),
         cmocka_unit_test(hype_selects_alike),
         cmocka_unit_test(rvea_selects_alike),
+        cmocka_unit_test(random_search_selects_alike),
         cmocka_unit_test(benchmarks_breed_alike),
         cmocka_unit_test(knapsacks_breed_alike),
         cmocka_unit_test(whole_runs_agree),

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/error.h"
+#include "backends/gpu.h"
 
 #include <cuda_runtime_api.h>
 
@@ -14,9 +14,3 @@ static inline bool cuda_succeeded(cudaError_t status, const char *call, struct e
 
 /** Makes `device` the calling thread's. Waits on it then sleep, and leave the core to others. */
 C_LINKAGE bool gpu_select(int device, uint32_t *multiprocessors, struct error *error);
-
-/** Frees device memory on the way out, when a failure has no one left to tell. */
-static inline void gpu_release(void *memory) {
-    if (cudaFree(memory) != cudaSuccess)
-        (void)cudaGetLastError();
-}

@@ -47,3 +47,18 @@ bool gpu_free_memory(int device, size_t *bytes, struct error *error) {
     size_t total;
     return gpu_select(device, &multiprocessors, error) && CUDA_OK(cudaMemGetInfo(bytes, &total));
 }
+
+void *gpu_allocate(size_t size, struct error *error) {
+    void *memory;
+    return CUDA_OK(cudaMalloc(&memory, size)) ? memory : NULL;
+}
+
+void gpu_free(void *memory) {
+    if (cudaFree(memory) != cudaSuccess)
+        (void)cudaGetLastError();
+}
+
+bool gpu_copy(void *to, const void *from, size_t size, struct error *error) {
+    return CUDA_OK(cudaMemcpy(to, from, size, cudaMemcpyDefault)) &&
+           CUDA_OK(cudaStreamSynchronize(cudaStreamLegacy));
+}

@@ -89,11 +89,7 @@ static __global__ void __launch_bounds__(MOST_BREED_THREADS, 2)
         uint32_t eldest = mating * p.siblings, count = min_u32(p.siblings, p.size - eldest);
         float *first = genes_of(&p, child_rows[eldest]);
         float *second = count > 1 ? genes_of(&p, child_rows[eldest + 1]) : nullptr;
-        if (p.is_initial) {
-            for (uint32_t i = 0; i < count; i++)
-                for (uint32_t at = threadIdx.x; at < p.row_words / 4; at += blockDim.x)
-                    draw_genes(&p, eldest + i, at, i ? second : first);
-        } else {
+        if (varies_parents(&p)) {
             cross_rows(p, generation, mating, (const float *)blends, first, second);
             __syncthreads();
             if (lane == 0 && warp < count)

@@ -236,7 +236,7 @@ static void close_machine(machine *base) {
         (void)CUDA_OK(cudaGraphExecDestroy(gpu->generation));
     if (gpu->stream)
         (void)CUDA_OK(cudaStreamDestroy(gpu->stream));
-    gpu_release(gpu->arena);
+    gpu_free(gpu->arena);
     delete gpu;
 }
 

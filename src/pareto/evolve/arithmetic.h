@@ -71,6 +71,11 @@ SHARED_INLINE float logarithm(float x) {
     return (float)((int32_t)(shifted >> 23) - 127) * 0.693147181F + t * series;
 }
 
+/** With a mean of 0 and a deviation of 1 (Box and Muller, 1958). */
+SHARED_INLINE float normal_draw(uint32_t bits, uint32_t other_bits) {
+    return sqrtf(-2 * logarithm(unit_draw(bits))) * sine(unit_draw(other_bits) - 0.5F);
+}
+
 /** For x up to 80. What would underflow is held at e^-80. */
 SHARED_INLINE float exponential(float x) {
     x = larger(x, -80);

@@ -41,11 +41,12 @@ SHARED_INLINE void keep_least_of_all(uint64_t *place, uint64_t value) {
     keep_least(place, value);
 }
 
-SHARED_INLINE void count_one(uint32_t *place) {
+/** Gives the count before. */
+SHARED_INLINE uint32_t count_one(uint32_t *place) {
 #ifdef __CUDA_ARCH__
-    atomicAdd(place, 1);
+    return atomicAdd(place, 1);
 #else
-    __atomic_fetch_add(place, 1, __ATOMIC_RELAXED);
+    return __atomic_fetch_add(place, 1, __ATOMIC_RELAXED);
 #endif
 }
 

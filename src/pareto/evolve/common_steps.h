@@ -34,7 +34,7 @@ SHARED_INLINE uint32_t tournament(const struct population *p, const uint32_t *fi
 /** For each row. */
 SHARED_INLINE void step_mate(const struct population *p, uint32_t i) {
     clear_scratch(p, i);
-    if (p->is_initial || i >= mating_count(p))
+    if (draws_children(p) || i >= mating_count(p))
         return;
     philox4x32_ctr_t block = draw_for(p, p->state->generation, FOR_MATING, i, 0);
     uint32_t *parents = p->parents + (size_t)i * 2;

@@ -80,15 +80,13 @@ SHARED_INLINE void breed_matings(void *context, size_t begin, size_t end, uint32
     const struct benchmark_tables tables = p->benchmark;
     for (uint32_t mating = (uint32_t)begin; mating < end; mating++) {
         uint32_t eldest = mating * p->siblings, count = min_u32(p->siblings, p->size - eldest);
-        if (!p->is_initial)
+        if (varies_parents(p))
             cross(p, mating, genes_of(p, child_row(p, eldest)),
                   count > 1 ? genes_of(p, child_row(p, eldest + 1))
                             : breeding->spare_rows + (size_t)member * p->row_words);
         for (uint32_t child = eldest; child < eldest + count; child++) {
             float *genes = genes_of(p, child_row(p, child));
-            for (uint32_t quad = 0; p->is_initial && quad < p->row_words / 4; quad++)
-                draw_genes(p, child, quad, genes);
-            if (!p->is_initial)
+            if (varies_parents(p))
                 mutate(p, p->state->generation, child, genes);
             for (uint32_t i = 0; i < tables.segment_count; i++)
                 p->parts[(size_t)child * tables.segment_count + i] =

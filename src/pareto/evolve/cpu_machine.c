@@ -34,9 +34,10 @@ FOR_EACH_STEP(STEP_LOOP)
 static void for_each(struct machine *machine, const struct population *p, enum step step,
                      uint32_t count) {
     static team_work *const loops[] = {FOR_EACH_STEP(LOOP_NAME)};
-    size_t turns = step == STEP_pack || step == STEP_export_child ? p->variables
-                   : step == STEP_challenge                       ? p->neighbour_count
-                                                                  : 2;
+    size_t turns = step == STEP_draw_child || step == STEP_pack || step == STEP_export_child
+                       ? p->variables
+                   : step == STEP_challenge ? p->neighbour_count
+                                            : 2;
     cpu_for(as_cpu(machine), count, grain_for(turns * p->objectives * 10), loops[step], (void *)p);
 }
 

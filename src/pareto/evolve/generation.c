@@ -1,11 +1,14 @@
 #include "pareto/evolve/generation.h"
 
 static void breed_children(struct machine *machine, const struct population *p) {
-    if (p->kind == PROBLEM_KNAPSACK)
+    if (p->kind == PROBLEM_KNAPSACK) {
         machine->for_each(machine, p, STEP_pack, p->size);
-    else
-        machine->breed(machine, p);
-    if (p->kind == PROBLEM_CALLBACK)
+        return;
+    }
+    if (draws_children(p) && !p->has_children)
+        machine->for_each(machine, p, STEP_draw_child, p->size * p->lanes);
+    machine->breed(machine, p);
+    if (is_costly(p->kind))
         machine->for_each(machine, p, STEP_export_child, p->size * p->lanes);
 }
 
@@ -14,9 +17,15 @@ void make_children(struct machine *machine, const struct population *p) {
     breed_children(machine, p);
 }
 
+void remeasure_children(struct machine *machine, const struct population *p) {
+    struct population given = *p;
+    given.has_children = true;
+    breed_children(machine, &given);
+}
+
 void score_initial_members(struct machine *machine, const struct population *p) {
     machine->for_each(machine, p, STEP_mate, 1); /* which counts the candidates */
-    if (p->kind != PROBLEM_CALLBACK)
+    if (!is_costly(p->kind))
         breed_children(machine, p);
     machine->for_each(machine, p, STEP_score, p->size);
 }
@@ -89,11 +98,17 @@ static void select_by_angles(struct machine *machine, const struct population *p
     machine->partition(machine, p);
 }
 
+static void select_by_lot(struct machine *machine, const struct population *p) {
+    machine->for_each(machine, p, STEP_queue_by_lot, p->rows);
+    admit_by_keys(machine, p);
+}
+
 void select_survivors(struct machine *machine, const struct population *p) {
     static generation_function *const selections[] = {[PARETO_NSGA3] = select_by_niches,
                                                       [PARETO_MOEAD] = select_by_subproblems,
                                                       [PARETO_HYPE] = select_by_hypervolume,
-                                                      [PARETO_RVEA] = select_by_angles};
+                                                      [PARETO_RVEA] = select_by_angles,
+                                                      [PARETO_RANDOM] = select_by_lot};
     machine->for_each(machine, p, STEP_score, p->rows);
     selections[p->method](machine, p);
 }

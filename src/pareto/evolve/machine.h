@@ -8,16 +8,18 @@
 #include "pareto/evolve/moead.h"
 #include "pareto/evolve/nsga3.h"
 #include "pareto/evolve/packing.h"
+#include "pareto/evolve/random_search.h"
 #include "pareto/evolve/rvea.h"
 
 // clang-format off
 #define FOR_EACH_STEP(X)                                                                      \
-    X(mate) X(pack) X(export_child) X(score) X(admit)                                         \
+    X(mate) X(draw_child) X(pack) X(export_child) X(score) X(admit)                           \
     X(find_extremes) X(find_intercepts) X(normalise) X(count_niches) X(queue_in_niches)       \
     X(queue_by_level)                                                                         \
     X(score_holders) X(challenge) X(adopt)                                                    \
     X(enclose) X(draw_samples) X(weigh_samples) X(queue_by_share)                             \
-    X(find_units) X(penalise) X(keep_best) X(adapt)
+    X(find_units) X(penalise) X(keep_best) X(adapt)                                         \
+    X(queue_by_lot)
 // clang-format on
 
 #define STEP_NAME(name) STEP_##name,
@@ -47,7 +49,8 @@ struct machine {
 
     void (*for_each)(struct machine *machine, const struct population *p, enum step step,
                      uint32_t count);
-    /** Makes children with real genes, and for a benchmark sums their segments. */
+    /** Makes children's real genes, unless they have been drawn or given, and for a benchmark sums
+     * their segments. */
     void (*breed)(struct machine *machine, const struct population *p);
     /** Peels fronts off the candidates until they fill the population, and sets `rank`, `ranked`,
      * the shortlist and the contenders. Within a front, `ranked` is in no fixed order. */

@@ -22,12 +22,12 @@ SHARED_INLINE void cross_words(const struct population *p, uint32_t child, uint3
         philox4x32_ctr_t block = draw_for(p, generation, FOR_CROSSING, child / p->siblings, at / 4);
         UNROLLED
         for (uint32_t i = 0; i < 4; i++)
-            words[at + i] = p->is_initial
+            words[at + i] = draws_children(p)
                                 ? child % p->siblings ? ~block.v[i] : block.v[i]
                                 : (mother[at + i] & block.v[i]) | (father[at + i] & ~block.v[i]);
     }
     philox4x32_ctr_t block = draw_for(p, generation, FOR_MUTATION, child, UINT32_MAX);
-    bool changes = p->is_initial || block.v[0] % ORDER_CHANGE == 0;
+    bool changes = draws_children(p) || block.v[0] % ORDER_CHANGE == 0;
     words[last] = changes ? take_digit(&block.v[1], p->packing.order_count) : mother[last];
 }
 
@@ -95,8 +95,10 @@ SHARED_INLINE float total_cost(const struct population *p, const uint32_t *words
 SHARED_INLINE void step_pack(const struct population *p, uint32_t child) {
     uint32_t *words = words_of(p, child_row(p, child)), rows = p->packing.constraints;
     int64_t single[1], pair[2];
-    cross_words(p, child, words);
-    flip_bits(p, child, words);
+    if (!p->has_children) {
+        cross_words(p, child, words);
+        flip_bits(p, child, words);
+    }
     if (rows == 1)
         repair(p, 1, words, single);
     else if (rows == 2)

@@ -87,8 +87,11 @@ struct population {
     uint32_t objectives, variables, row_words;
     uint32_t direction_count, neighbour_count, sample_count;
     uint32_t adaptation_interval;
-    uint32_t lanes;        /* elements that share one child in a wide step */
-    bool is_initial;       /* children are drawn at random */
+    uint32_t lanes;    /* elements that share one child in a wide step */
+    bool is_initial;   /* there are no members yet */
+    bool has_children; /* already, and so breeding only measures them */
+    /* Of genes that are drawn near the middle, at first and by random search; or 0 for uniform. */
+    float first_deviation, search_deviation;
     float mutation_gap;    /* turns a logarithm into the distance between mutations */
     float generation_cost; /* 1 over the last generation, or 0 */
 
@@ -104,7 +107,7 @@ struct population {
     struct benchmark_tables benchmark;
     struct packing_tables packing;
     float *lower, *upper;
-    float *trials; /* the children in a callback's units */
+    float *trials; /* the children in an evaluator's units */
 
     /* For each candidate. */
     float *points, *units;
@@ -125,11 +128,20 @@ struct population {
     double *log_factorials;
 };
 
-enum purpose { FOR_MATING, FOR_CROSSING, FOR_MUTATION, FOR_TIES, FOR_SAMPLES };
+enum purpose { FOR_MATING, FOR_CROSSING, FOR_MUTATION, FOR_TIES, FOR_SAMPLES, FOR_NORMAL_GENES };
 
 SHARED_INLINE philox4x32_ctr_t draw_for(const struct population *p, uint32_t generation,
                                         enum purpose purpose, uint32_t element, uint32_t block) {
     return random_block(p->seed, (uint64_t)generation << 32 | element, purpose, block);
+}
+
+/** Whether children are drawn at random, and not bred. */
+SHARED_INLINE bool draws_children(const struct population *p) {
+    return p->is_initial || p->method == PARETO_RANDOM;
+}
+
+SHARED_INLINE bool varies_parents(const struct population *p) {
+    return !draws_children(p) && !p->has_children;
 }
 
 SHARED_INLINE bool in_range(struct index_range range, uint32_t i) {

@@ -1,10 +1,13 @@
 #include "pareto/evolve/setup.h"
 
 #include "pareto/benchmark.h"
-#include "pareto/directions.h"
+#include "pareto/robots/task.h"
 #include "pareto/scalarisations.h"
 
-enum { ALIGNMENT = 256, DTLZ_SEGMENT = 1024, REPAIR_ORDERS = 64 };
+enum { ALIGNMENT = 256, DTLZ_SEGMENT = 1024 };
+
+/* In the robots' paper, of each weight in random search. */
+static const float SEARCH_DEVIATION = 0.1F;
 
 struct carver {
     char *base; /* NULL while it is only being measured */
@@ -33,7 +36,7 @@ static void lay_out_tables(struct population *p, struct carver *arena) {
         CARVE(benchmark.segments, p->benchmark.segment_count);
         CARVE(benchmark.links, variables);
         CARVE(benchmark.frequencies, variables);
-    } else if (p->kind == PROBLEM_CALLBACK) {
+    } else if (is_costly(p->kind)) {
         CARVE(lower, variables);
         CARVE(upper, variables);
     } else {
@@ -54,7 +57,7 @@ static void lay_out_work(struct population *p, struct carver *arena) {
     CARVE(kept, rows + FLAGS_PER_LOAD);
     CARVE(parents, rows);
     CARVE(parts, size * max_u32(p->objectives, p->benchmark.segment_count));
-    if (p->kind == PROBLEM_CALLBACK)
+    if (is_costly(p->kind))
         CARVE(trials, size * p->variables);
     CARVE(packing.rooms, size * p->packing.constraints);
     CARVE(points, rows * p->objectives);
@@ -90,8 +93,9 @@ static struct population describe(const struct island *island, uint32_t lanes) {
         .objectives = objectives,
         .variables = variables,
         .row_words = (uint32_t)divide_up(words, GENES_PER_DRAW) * GENES_PER_DRAW,
-        .direction_count =
-            settings->method == PARETO_HYPE ? 0 : direction_count(objectives, settings->population),
+        .direction_count = settings->method == PARETO_HYPE || settings->method == PARETO_RANDOM
+                               ? 0
+                               : direction_count(objectives, settings->population),
         .neighbour_count = settings->neighbours,
         .sample_count = settings->samples,
         .adaptation_interval =
@@ -111,7 +115,12 @@ static struct population describe(const struct island *island, uint32_t lanes) {
                 : (uint32_t)divide_up(variables - objectives + 1, DTLZ_SEGMENT);
     if (problem->kind == PROBLEM_KNAPSACK) {
         p.packing.constraints = problem->knapsack->model.row_count;
-        p.packing.order_count = direction_count(objectives, REPAIR_ORDERS);
+        p.packing.order_count = repair_order_count(objectives);
+    }
+    if (problem->kind ==
+        PROBLEM_ROBOT) { /* as in the paper, by Glorot's rule for the whole matrix */
+        p.first_deviation = sqrtf(2 / ((float)p.size + (float)variables)) / (2 * WEIGHT_LIMIT);
+        p.search_deviation = SEARCH_DEVIATION / (2 * WEIGHT_LIMIT);
     }
     return p;
 }
@@ -219,14 +228,13 @@ static bool write_tables(struct population *p, const struct island *island, stru
     write_blends(p->blends);
     for (uint32_t n = 1; p->method == PARETO_HYPE && n < p->rows; n++)
         p->log_factorials[n] = p->log_factorials[n - 1] + log(n);
-    if (p->method != PARETO_HYPE && !must_stop(island->brake) &&
-        !write_directions(p, island, error))
+    if (p->direction_count > 0 && !must_stop(island->brake) && !write_directions(p, island, error))
         return false;
     if (p->kind == PROBLEM_BENCHMARK)
         write_benchmark(&p->benchmark, problem);
-    if (p->kind == PROBLEM_CALLBACK) {
-        memcpy(p->lower, problem->callback.lower, p->variables * sizeof(float));
-        memcpy(p->upper, problem->callback.upper, p->variables * sizeof(float));
+    for (uint32_t at = 0; is_costly(p->kind) && at < p->variables; at++) {
+        struct variable_bounds bounds = bounds_of(problem, at);
+        p->lower[at] = bounds.lower, p->upper[at] = bounds.upper;
     }
     return p->kind != PROBLEM_KNAPSACK || write_packing(p, island, error);
 }
@@ -237,7 +245,9 @@ static bool check_room(const struct population *p, const struct machine *machine
                        const struct island *island, double tables, double size,
                        struct error *error) {
     double front = 2.0 * p->size * ((double)p->row_words * sizeof(float) + 16.0 * p->objectives);
-    double host = machine->on_device ? fmax(front, tables) : size + front;
+    /* The master of a checkpoint holds every island's last state, and the next. */
+    double states = !island->settings.is_saved ? 0 : island->number == 0 ? island->count + 1 : 1;
+    double host = (machine->on_device ? fmax(front, tables) : size + front) + states * front;
     return (!machine->on_device || check_memory(island, size, machine->memory, "the GPU", error)) &&
            check_memory(island, host, island->memory, "this process", error) &&
            (p->size <= MAX_POPULATION ||

@@ -27,11 +27,31 @@ SHARED_INLINE void cross_genes(float mother, float father, float blend, float *f
     *second = clamp_unit(father - move);
 }
 
-SHARED_INLINE void draw_genes(const struct population *p, uint32_t child, uint32_t quad,
-                              float *genes) {
-    philox4x32_ctr_t block = draw_for(p, 0, FOR_CROSSING, child, quad);
-    for (uint32_t i = 0; i < 4; i++)
-        genes[4 * quad + i] = unit_draw(block.v[i]);
+/* The first population's normal law is cut off at two deviations, which narrows it by this. */
+#define TRUNCATED_DEVIATION 0.87962566F
+
+SHARED_INLINE float normal_gene(const struct population *p, uint32_t child, uint32_t at) {
+    for (uint32_t attempt = 0;; attempt++) {
+        philox4x32_ctr_t block = random_block(p->seed, (uint64_t)p->state->generation << 32 | child,
+                                              FOR_NORMAL_GENES + attempt, at);
+        float draw = normal_draw(block.v[0], block.v[1]);
+        if (!p->is_initial)
+            return clamp_unit(0.5F + p->search_deviation * draw);
+        if (fabsf(draw) <= 2)
+            return clamp_unit(0.5F + p->first_deviation / TRUNCATED_DEVIATION * draw);
+    }
+}
+
+/** For each lane of each child. */
+SHARED_INLINE void step_draw_child(const struct population *p, uint32_t i) {
+    uint32_t child = i / p->lanes;
+    float *genes = genes_of(p, child_row(p, child));
+    for (uint32_t quad = i % p->lanes; quad < p->row_words / 4; quad += p->lanes) {
+        philox4x32_ctr_t block = draw_for(p, p->state->generation, FOR_CROSSING, child, quad);
+        UNROLLED
+        for (uint32_t k = 0, at = 4 * quad; k < 4; k++, at++)
+            genes[at] = p->first_deviation > 0 ? normal_gene(p, child, at) : unit_draw(block.v[k]);
+    }
 }
 
 /** Genes to pass over before the next that mutates, when each mutates with a chance of 1 /

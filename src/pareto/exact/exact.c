@@ -305,4 +305,4 @@ static bool collect(void *state, struct front *front, struct error *error) {
 }
 
 const struct front_search exact_search = {sizeof(struct exact_search), open_search, advance,
-                                          collect, close_search};
+                                          collect, .close = close_search};

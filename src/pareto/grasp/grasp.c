@@ -239,4 +239,4 @@ static bool collect(void *state, struct front *front, struct error *error) {
 }
 
 const struct front_search grasp_search = {sizeof(struct grasp), open_grasp, advance, collect,
-                                          close_grasp};
+                                          .close = close_grasp};

@@ -1,8 +1,8 @@
 /* The result format of docs/pareto.md. Keys may be added, never changed or removed. */
 #include "master/request.h"
 #include "mochila/version.h"
-#include "pareto/benchmark.h"
 #include "pareto/report/report.h"
+#include "pareto/robots/simulators.h"
 #include "report/parts.h"
 
 /* A volume can be a whole number of 16 digits, or past every number that there is. */
@@ -25,6 +25,14 @@ static void put_knapsack(struct json *json, const struct pareto_report *report) 
     put_columns(json, &report->input->columns);
 }
 
+static void put_robot(struct json *json, const struct robot *robot) {
+    json_put_text(json, "inputs", robot->paper_inputs ? "paper" : "raw");
+    json_put_count(json, "steps", robot->steps);
+    json_put_count(json, "noise", robot->noisy);
+    json_put_text(json, "model", robot->model_name);
+    json_put_count(json, "model_crc32", robot->model_checksum);
+}
+
 static void put_problem(struct json *json, const struct pareto_report *report) {
     const struct pareto_problem *problem = report->problem;
     char name[OBJECTIVE_TEXT_SIZE];
@@ -32,10 +40,11 @@ static void put_problem(struct json *json, const struct pareto_report *report) {
     if (problem->kind == PROBLEM_KNAPSACK) {
         put_knapsack(json, report);
     } else {
-        bool built_in = problem->kind == PROBLEM_BENCHMARK;
-        json_put_text(json, "name", built_in ? benchmark_names[problem->benchmark] : NULL);
+        json_put_text(json, "name", built_in_name(problem));
         json_put_count(json, "variables", problem->variables);
     }
+    if (problem->kind == PROBLEM_ROBOT)
+        put_robot(json, problem->robot);
     json_put_count(json, "objectives", problem->objectives);
     json_open_list(json, "objective_names");
     for (uint32_t k = 0; k < problem->objectives; k++)
@@ -65,6 +74,7 @@ static void put_quality(struct json *json, const struct pareto_report *report) {
     for (uint32_t k = 0; k < report->problem->objectives; k++)
         json_put_real(json, NULL, own_sign(report, k, measures->corner[k]));
     json_close_list(json);
+    json_put_real(json, "expected_utility", measures->utility);
     put_measure(json, "igd", report->reference.count ? measures->igd : (double)NAN);
     if (report->reference.count == 0) {
         json_put_null(json, "reference");
@@ -78,16 +88,55 @@ static void put_quality(struct json *json, const struct pareto_report *report) {
 }
 
 static void put_method(struct json *json, const struct pareto_settings *settings) {
-    json_put_text(json, "method", pareto_method_names[settings->method]);
+    json_put_text(json, "method",
+                  settings->evaluates ? NULL : pareto_method_names[settings->method]);
     json_put_count(json, "revision", PARETO_REVISION);
     json_put_count(json, "seed", settings->seed);
     json_open_object(json, "settings");
-    json_put_count(json, "population", settings->population);
+    if (!settings->evaluates)
+        json_put_count(json, "population", settings->population);
     if (settings->neighbours)
         json_put_count(json, "neighbours", settings->neighbours);
     if (settings->samples)
         json_put_count(json, "samples", settings->samples);
+    if (settings->migration)
+        json_put_count(json, "migrate", settings->migration);
+    if (settings->spreads)
+        json_put_flag(json, "spread", true);
     json_close_object(json);
+}
+
+static void put_simulator(struct json *json, const struct robot *robot) {
+    json_put_text(json, "simulator", simulator_names[robot->simulator]);
+    json_put_text(json, "simulator_version",
+                  robot->simulator == SIMULATOR_MUJOCO ? mujoco_version() : MOCHILA_VERSION);
+}
+
+static void put_history(struct json *json, const struct front_history *history) {
+    json_open_list(json, "history");
+    for (size_t i = 0; i < history->count; i++) {
+        json_open_object(json, NULL);
+        json_put_count(json, "generation", history->rows[i].generation);
+        json_put_count(json, "points", history->rows[i].points);
+        put_measure(json, "hypervolume", history->rows[i].hypervolume);
+        json_put_real(json, "expected_utility", history->rows[i].expected_utility);
+        json_close_object(json);
+    }
+    json_close_list(json);
+}
+
+static void put_scores(struct json *json, const struct pareto_report *report) {
+    char text[OBJECTIVE_TEXT_SIZE];
+    json_open_list(json, "objectives");
+    for (size_t i = 0; i < report->result->scores.count; i++) {
+        json_open_list(json, NULL);
+        for (uint32_t k = 0; k < report->problem->objectives; k++)
+            json_put_raw(json, NULL, format_score(report, i, k, text));
+        json_close_list(json);
+    }
+    for (size_t i = report->result->scores.count; i < report->problem->given.count; i++)
+        json_put_null(json, NULL);
+    json_close_list(json);
 }
 
 static void put_front(struct json *json, const struct pareto_report *report) {
@@ -152,15 +201,22 @@ void write_pareto_json(FILE *file, const struct pareto_report *report) {
     put_quality(&json, report);
     put_method(&json, &result->settings);
     put_problem(&json, report);
+    if (report->problem->kind == PROBLEM_ROBOT)
+        put_simulator(&json, report->problem->robot);
     json_put_count(&json, "generations", result->generations);
     put_phase_times(&json, result->read_seconds, result->prepare_seconds, result->search_seconds,
                     result->total_seconds);
-    put_ranks(&json, result->ranks, result->rank_count, "generations");
+    put_ranks(&json, result->ranks, result->rank_count,
+              result->settings.spreads && result->rank_count > 1 ? "evaluations" : "generations");
     json.tight = true; /* for the long lists */
     struct names names = report->input->item_names;
     names.count -= report->input->indicators.count;
     if (!report->front_only && names.count)
         put_names(&json, "item_names", &names);
+    if (result->settings.keeps_history)
+        put_history(&json, &result->history);
+    if (result->settings.evaluates)
+        put_scores(&json, report);
     put_front(&json, report);
     put_solutions(&json, report);
     json.tight = false;

@@ -1,7 +1,5 @@
 /* The front as SVG: a scatter for two or three objectives, and parallel coordinates beyond. */
 #include "io/gnuplot.h"
-#include "io/output.h"
-#include "pareto/benchmark.h"
 #include "pareto/report/report.h"
 
 #include <math.h>
@@ -22,17 +20,18 @@ static const double *mark_at(const struct points *points, size_t mark) {
 
 static void write_title(FILE *script, const struct pareto_report *report) {
     const struct points *front = &report->result->values;
-    const char *name = report->problem->kind == PROBLEM_BENCHMARK
-                           ? benchmark_names[report->problem->benchmark]
-                       : report->path ? report->path
-                                      : "Front";
+    const char *name = built_in_name(report->problem);
+    name = name ? name : report->path ? report->path : "Front";
     const char *slash = strrchr(name, '/');
     char title[400], sample[48] = "";
     if (most_marks(front) < front->count)
         snprintf(sample, sizeof sample, " (%zu drawn)", most_marks(front));
     snprintf(title, sizeof title, "%.255s: %zu point%s by %s%s%s", slash ? slash + 1 : name,
              front->count, front->count == 1 ? "" : "s",
-             pareto_method_names[report->result->settings.method], sample,
+             report->result->settings.evaluates
+                 ? "--evaluate"
+                 : pareto_method_names[report->result->settings.method],
+             sample,
              senses_differ(report)       ? ""
              : less_is_better(report, 0) ? "; less is better"
                                          : "; more is better");
@@ -123,24 +122,18 @@ static void write_parallel_axes(FILE *script, const struct pareto_report *report
             front->count > 50 ? FAINT_COLOUR : FRONT_COLOUR);
 }
 
-bool plot_front(const char *path, const struct pareto_report *report, struct error *error) {
+static void write_script(FILE *script, const void *content) {
+    const struct pareto_report *report = content;
     uint32_t objectives = report->problem->objectives;
-    char *commands = NULL, *picture = NULL;
-    size_t size;
-    if (report->result->front.count == 0)
-        return FAIL(error, ERROR_INPUT, "the front has no point to plot");
-    FILE *script = open_memstream(&commands, &size);
-    if (!script)
-        return out_of_memory(error);
     fprintf(script,
             "set encoding utf8\nset terminal svg size %u,640 noenhanced background 'white'\n",
             max_u32(860, 85 * objectives));
     write_title(script, report);
     (objectives <= 3 ? write_scatter : write_parallel_axes)(script, report);
-    bool ok = (fclose(script) == 0 || out_of_memory(error)) &&
-              gnuplot_run(commands, NULL, &picture, error) == GNUPLOT_DONE &&
-              output_write_packed(path, write_string, picture, error);
-    free(commands);
-    free(picture);
-    return ok;
+}
+
+bool plot_front(const char *path, const struct pareto_report *report, struct error *error) {
+    return report->result->front.count > 0
+               ? gnuplot_save(path, write_script, report, error)
+               : FAIL(error, ERROR_INPUT, "the front has no point to plot");
 }

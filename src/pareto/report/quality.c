@@ -1,6 +1,7 @@
 #include "core/decimal.h"
 #include "io/source.h"
 #include "pareto/report/report.h"
+#include "pareto/robots/robot.h"
 #include "pareto/selections.h"
 
 #include <math.h>
@@ -53,6 +54,10 @@ static void place_corner(const struct pareto_report *report, const char *text) {
     if (text && strcmp(text, "origin") == 0)
         return;
     for (uint32_t k = 0; k < objectives; k++) {
+        if (!text && report->problem->kind == PROBLEM_ROBOT) {
+            report->measures->corner[k] = 0 - task_names[report->problem->robot->task].corner[k];
+            continue;
+        }
         double nadir = nadir_of(report, k);
         if (is_maximised(report))
             report->measures->corner[k] = text ? nadir - 1 : least_of(report, k);
@@ -116,16 +121,36 @@ bool measure_reference(struct pareto_report *report, const char *corner, struct 
                           error);
 }
 
+bool fix_corner(const struct pareto_report *report, const char *text, double *corner,
+                struct error *error) {
+    struct pareto_report early = *report;
+    bool needs_nadir = text ? strcmp(text, "nadir-1") == 0 : report->problem->kind != PROBLEM_ROBOT;
+    if (is_maximised(report))
+        return FAIL(error, ERROR_INPUT, "--history is for problems of real variables");
+    if (needs_nadir && report->reference.count == 0)
+        return FAIL(error, ERROR_INPUT,
+                    "--history needs a fixed corner; give numbers in --hypervolume-from");
+    if (!check_corner(text, report->problem->objectives, error))
+        return false;
+    early.measures = &(struct front_measures){0};
+    place_corner(&early, text);
+    memcpy(corner, early.measures->corner, sizeof early.measures->corner);
+    return true;
+}
+
 bool measure_front(const struct pareto_report *report, const char *corner, struct error *error) {
     const struct points *front = &report->result->values, *reference = &report->reference;
     struct brake brake = report->result->brake;
     place_corner(report, corner);
+    report->measures->utility = NAN;
     if (front->count == 0) {
         report->measures->volume = (struct hypervolume){0, .exact = true};
         report->measures->igd = NAN;
         return true;
     }
     return measure_volume(report, front, corner, brake, &report->measures->volume, error) &&
+           (!is_costly(report->problem->kind) ||
+            measure_utility(front, &report->measures->utility, error)) &&
            (!reference->count ||
             measure_igd(front, reference, brake, &report->measures->igd, error));
 }

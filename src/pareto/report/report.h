@@ -11,6 +11,7 @@ enum { PARETO_FORMAT = 1, OBJECTIVE_TEXT_SIZE = 96 };
 
 struct front_measures {
     double corner[MAX_OBJECTIVES], igd;
+    double utility; /* NaN unless the problem is costly */
     struct hypervolume volume;
 };
 
@@ -29,13 +30,18 @@ struct pareto_report {
 };
 
 /* The search maximises all of a knapsack's objectives, so the values, the reference and the corner
- * have the minimised ones negated. Users give and get their own signs. */
+ * have the minimised ones negated. It minimises all others, and so a robot's returns are negated.
+ * Users give and get their own signs. */
 static inline bool is_maximised(const struct pareto_report *report) {
     return report->problem->kind == PROBLEM_KNAPSACK;
 }
 
+static inline bool is_negated(const struct pareto_report *report, uint32_t k) {
+    return report->problem->kind == PROBLEM_ROBOT || report->input->model.objectives[k].minimised;
+}
+
 static inline double own_sign(const struct pareto_report *report, uint32_t k, double value) {
-    return report->input->model.objectives[k].minimised ? 0 - value : value;
+    return is_negated(report, k) ? 0 - value : value;
 }
 
 /** To or from the user's own signs. */
@@ -45,7 +51,7 @@ static inline void flip_signs(const struct pareto_report *report, double *point)
 }
 
 static inline bool less_is_better(const struct pareto_report *report, uint32_t k) {
-    return !is_maximised(report) || report->input->model.objectives[k].minimised;
+    return is_maximised(report) == is_negated(report, k);
 }
 
 static inline bool senses_differ(const struct pareto_report *report) {
@@ -61,6 +67,10 @@ const char *objective_name(const struct pareto_report *report, uint32_t k,
 /** Exact for a knapsack, and otherwise with every digit that tells two numbers apart. */
 const char *format_objective(const struct pareto_report *report, size_t point, uint32_t k,
                              char text[OBJECTIVE_TEXT_SIZE]);
+
+/** The same for the point of a vector that was evaluated. */
+const char *format_score(const struct pareto_report *report, size_t vector, uint32_t k,
+                         char text[OBJECTIVE_TEXT_SIZE]);
 
 /** Its items from 1, or its variables. */
 void write_solution(FILE *file, const struct pareto_report *report, size_t point,
@@ -84,6 +94,11 @@ bool check_corner(const char *text, uint32_t objectives, struct error *error);
 
 /** Before the search, so that a stop need not wait for it: the volume of a given reference. */
 bool measure_reference(struct pareto_report *report, const char *corner, struct error *error);
+
+/** The corner, as costs, of a problem that is no knapsack. False if it would depend on the front.
+ */
+bool fix_corner(const struct pareto_report *report, const char *text, double *corner,
+                struct error *error);
 
 /** Fills in the report's measures. */
 bool measure_front(const struct pareto_report *report, const char *corner, struct error *error);

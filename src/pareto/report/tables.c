@@ -20,17 +20,25 @@ const char *objective_name(const struct pareto_report *report, uint32_t k,
     return title ? title : text;
 }
 
+static const char *format_real(double value, char text[OBJECTIVE_TEXT_SIZE]) {
+    snprintf(text, OBJECTIVE_TEXT_SIZE, "%.15g", value);
+    if (strtod(text, NULL) != value)
+        snprintf(text, OBJECTIVE_TEXT_SIZE, "%.17g", value);
+    return text;
+}
+
+const char *format_score(const struct pareto_report *report, size_t vector, uint32_t k,
+                         char text[OBJECTIVE_TEXT_SIZE]) {
+    return format_real(own_sign(report, k, point_at(&report->result->scores, vector)[k]), text);
+}
+
 const char *format_objective(const struct pareto_report *report, size_t point, uint32_t k,
                              char text[OBJECTIVE_TEXT_SIZE]) {
     if (report->problem->kind == PROBLEM_KNAPSACK)
         return decimal_format(front_point(&report->result->front, point)[k] *
                                   (report->input->model.objectives[k].minimised ? -1 : 1),
                               report->problem->knapsack->model.objectives[k].scale.places, text);
-    double value = point_at(&report->result->values, point)[k];
-    snprintf(text, OBJECTIVE_TEXT_SIZE, "%.15g", value);
-    if (strtod(text, NULL) != value)
-        snprintf(text, OBJECTIVE_TEXT_SIZE, "%.17g", value);
-    return text;
+    return format_real(own_sign(report, k, point_at(&report->result->values, point)[k]), text);
 }
 
 /* These write at `at`, and return the end. */
@@ -48,6 +56,9 @@ static char *put_digits(char *at, uint32_t digits, int places) {
 }
 
 static char *put_variable(char *at, float variable) {
+    if (variable < 0)
+        *at++ = '-';
+    variable = fabsf(variable);
     if (variable != 0 && (variable < 1e-4F || variable > 1e8F))
         return at + snprintf(at, NUMBER_SIZE, "%.*g", FLOAT_DIGITS, (double)variable);
     double scaled = variable;
@@ -153,6 +164,16 @@ static void write_names(FILE *file, const struct pareto_report *report, size_t p
     csv_write_text(file, report->name_cell);
 }
 
+/* A stop leaves the last rows empty. */
+static void write_scores(FILE *file, const struct pareto_report *report) {
+    char text[OBJECTIVE_TEXT_SIZE];
+    for (size_t i = 0; i < report->problem->given.count; i++)
+        for (uint32_t k = 0; k < report->problem->objectives; k++)
+            fprintf(file, "%c%s", k ? ',' : '\n',
+                    i < report->result->scores.count ? format_score(report, i, k, text) : "");
+    fputc('\n', file);
+}
+
 void write_pareto_csv(FILE *file, const struct pareto_report *report) {
     const struct pareto_problem *problem = report->problem;
     bool knapsack = problem->kind == PROBLEM_KNAPSACK;
@@ -160,6 +181,10 @@ void write_pareto_csv(FILE *file, const struct pareto_report *report) {
     for (uint32_t k = 0; k < problem->objectives; k++) {
         fputs(k ? "," : "", file);
         csv_write_text(file, objective_name(report, k, text));
+    }
+    if (report->result->settings.evaluates) {
+        write_scores(file, report);
+        return;
     }
     for (uint32_t at = 0; !report->front_only && !knapsack && at < problem->variables; at++)
         fprintf(file, ",x%u", at + 1);

@@ -1,5 +1,6 @@
 #include "core/text.h"
 #include "pareto/report/report.h"
+#include "pareto/robots/simulators.h"
 #include "report/parts.h"
 #include "report/result.h"
 
@@ -22,6 +23,8 @@ static void print_quality(FILE *file, const struct pareto_report *report) {
     if (report->reference_is_given && report->reference_volume.value > 0)
         fprintf(file, "; %.6g of the reference's", volume->value / report->reference_volume.value);
     fputc('\n', file);
+    if (!isnan(report->measures->utility))
+        fprintf(file, "utility      %.7g expected\n", report->measures->utility);
     if (isnan(report->measures->igd))
         fputs("igd          not measured, so as to stop in time\n", file);
     else if (report->reference.count)
@@ -29,7 +32,15 @@ static void print_quality(FILE *file, const struct pareto_report *report) {
                 report->reference.count, plural(report->reference.count));
 }
 
-static void print_run(FILE *file, const struct pareto_report *report) {
+static void print_robot(FILE *file, const struct robot *robot) {
+    bool is_own = robot->simulator == SIMULATOR_PLANAR;
+    fprintf(file, "robot        %s on %s%s; %s inputs, %u step%s%s\n", task_names[robot->task].name,
+            is_own ? "the planar simulator" : "MuJoCo ", is_own ? "" : mujoco_version(),
+            robot->paper_inputs ? "paper" : "raw", robot->steps, plural(robot->steps),
+            robot->noisy ? "" : ", no noise");
+}
+
+static void print_search(FILE *file, const struct pareto_report *report) {
     static const char *const reasons[] = {[PARETO_GENERATIONS] = "all generations done",
                                           [PARETO_TIME] = "time limit reached",
                                           [PARETO_SIGNAL] = "interrupted",
@@ -43,13 +54,25 @@ static void print_run(FILE *file, const struct pareto_report *report) {
         fprintf(file, "population %u, ", result->settings.population);
     fprintf(file, "%" PRIu64 " generation%s; %s\n", result->generations,
             plural(result->generations), reasons[result->stop]);
+}
+
+static void print_run(FILE *file, const struct pareto_report *report) {
+    const struct pareto_result *result = report->result;
+    if (report->problem->kind == PROBLEM_ROBOT)
+        print_robot(file, report->problem->robot);
+    if (result->settings.evaluates)
+        fprintf(file, "evaluated    %zu of %u, with seed %" PRIu64 "\n", result->scores.count,
+                report->problem->given.count, result->settings.seed);
+    else
+        print_search(file, report);
     fputs("time         ", file);
     print_hardware(file, result->total_seconds, result->ranks, result->rank_count);
     fputc('\n', file);
 }
 
 static void print_points(FILE *file, const struct pareto_report *report) {
-    const struct points *values = &report->result->values;
+    bool evaluates = report->result->settings.evaluates;
+    const struct points *values = evaluates ? &report->result->scores : &report->result->values;
     size_t shown = min_u64(values->count, SHOWN_POINTS);
     char text[OBJECTIVE_TEXT_SIZE];
     fputc('\n', file);
@@ -65,8 +88,15 @@ static void print_points(FILE *file, const struct pareto_report *report) {
             if (report->problem->kind == PROBLEM_KNAPSACK)
                 fprintf(file, " %*s", COLUMN_WIDTH, format_objective(report, i, k, text));
             else
-                fprintf(file, " %*.6g", COLUMN_WIDTH, point_at(values, i)[k]);
+                fprintf(file, " %*.6g", COLUMN_WIDTH, own_sign(report, k, point_at(values, i)[k]));
         }
+    }
+    if (evaluates) {
+        fprintf(file, "\n\n%s\n",
+                shown < values->count ? "These are a sample; --json, --csv or --output lists them "
+                                        "all, in the file's order."
+                                      : "They are in the file's order.");
+        return;
     }
     fprintf(file, "\n\n%s --json, --csv or --output lists every point with its %s.\n",
             shown < values->count ? "These are a sample;" : "That is the front;",

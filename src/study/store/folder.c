@@ -105,23 +105,11 @@ bool folder_inspect(struct folder *folder, struct study *study, const struct war
     return ok;
 }
 
-static bool make_folders(const char *folder, struct error *error) {
-    char path[PATH_MAX];
-    path_in(folder, "", path);
-    for (char *slash = path; *path && (slash = strchr(slash + 1, '/')) != NULL; *slash = '/') {
-        *slash = '\0';
-        if (access(path, F_OK) != 0 && mkdir(path, 0777) != 0 && errno != EEXIST)
-            return FAIL(error, ERROR_INPUT, "--out %s: cannot make %s: %s", folder, path,
-                        strerror(errno));
-    }
-    return true;
-}
-
 bool folder_open(struct folder *folder, const struct study *study, const struct warnings *warnings,
                  struct error *error) {
     /* Another study may have taken a new folder since it was inspected. */
     bool ours = folder->lock.held ||
-                (make_folders(folder->path, error) && take_lock(folder, warnings, error) &&
+                (output_make_folder(folder->path, error) && take_lock(folder, warnings, error) &&
                  check_unused(folder->path, error));
     return ours && manifest_write(folder->path, study, error) &&
            journal_open(&folder->journal, folder->path, study, warnings, error);

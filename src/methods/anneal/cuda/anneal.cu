@@ -55,8 +55,8 @@ static bool run(void *state, const struct task *task, struct outcome *outcome,
 
 static void close_gpu(void *state) {
     struct anneal_gpu *gpu = (struct anneal_gpu *)state;
-    gpu_release(gpu->plan);
-    gpu_release(gpu->values);
+    gpu_free(gpu->plan);
+    gpu_free(gpu->values);
     free(gpu);
 }
 

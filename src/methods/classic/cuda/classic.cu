@@ -203,10 +203,10 @@ static bool run(void *state, const struct task *task, struct outcome *outcome,
 
 static void close_gpu(void *state) {
     struct classic_gpu *gpu = (struct classic_gpu *)state;
-    gpu_release(gpu->plan);
-    gpu_release(gpu->queues);
-    gpu_release(gpu->block_bests);
-    gpu_release(gpu->cells);
+    gpu_free(gpu->plan);
+    gpu_free(gpu->queues);
+    gpu_free(gpu->block_bests);
+    gpu_free(gpu->cells);
     free(gpu->host_bests);
     free(gpu);
 }

@@ -108,7 +108,7 @@ static bool worked(cudaError_t status) {
 template <class T> static bool make_room(T **block, size_t *room, size_t wanted) {
     if (wanted <= *room)
         return true;
-    gpu_release(*block);
+    gpu_free(*block);
     *block = NULL;
     *room = wanted + wanted / 2;
     if (!worked(cudaMalloc(block, *room * sizeof(T))) &&
@@ -180,14 +180,14 @@ static bool join(struct device_context *dp, struct state_run first, struct state
 }
 
 static void release(struct buffer *buffer) {
-    gpu_release(buffer->states);
+    gpu_free(buffer->states);
     *buffer = {};
 }
 
 static void close_lists(struct device_context *dp) {
     release(&dp->spare);
-    gpu_release(dp->summary);
-    gpu_release(dp->tables);
+    gpu_free(dp->summary);
+    gpu_free(dp->tables);
     free(dp);
 }
 

@@ -30,7 +30,7 @@ struct join_gpu {
 static bool reserve(struct device_array *array, size_t bytes, struct error *error) {
     if (bytes <= array->bytes)
         return true;
-    gpu_release(array->start);
+    gpu_free(array->start);
     *array = {NULL, 0};
     if (!CUDA_OK(cudaMalloc(&array->start, bytes)))
         return false;
@@ -164,11 +164,11 @@ static bool run(void *state, struct bytes orders, struct span pieces, struct wor
 
 static void close_gpu(void *state) {
     struct join_gpu *gpu = (struct join_gpu *)state;
-    gpu_release(gpu->block.start);
-    gpu_release(gpu->memory.start);
-    gpu_release(gpu->counts.start);
-    gpu_release(gpu->pairs.start);
-    gpu_release(gpu->unfinished.start);
+    gpu_free(gpu->block.start);
+    gpu_free(gpu->memory.start);
+    gpu_free(gpu->counts.start);
+    gpu_free(gpu->pairs.start);
+    gpu_free(gpu->unfinished.start);
     free(gpu);
 }
 

@@ -100,7 +100,7 @@ static void close_launcher(void *state) {
     void *buffers[] = {on_card.plan,     on_card.epoch,   on_card.scratch,
                        on_card.findings, on_card.results, on_card.next};
     for (void *buffer : buffers)
-        gpu_release(buffer);
+        gpu_free(buffer);
     free(launcher);
 }
 

@@ -409,9 +409,9 @@ static bool run(void *state, const struct task *task, struct outcome *outcome,
 
 static void close_gpu(void *state) {
     struct tabu_gpu *gpu = (struct tabu_gpu *)state;
-    gpu_release(gpu->pool);
-    gpu_release(gpu->epoch);
-    gpu_release(gpu->findings);
+    gpu_free(gpu->pool);
+    gpu_free(gpu->epoch);
+    gpu_free(gpu->findings);
     free(gpu->host_findings);
     free(gpu);
 }
