@@ -72,23 +72,23 @@ def core(options: argparse.Namespace) -> None:
         row(task, own / 1e6, peer / 1e6, round(own / peer))
 
 
-def search_seconds(task: str, population: int, threads: int) -> float:
-    size = ("--population", population, "--generations", 1, "--threads", threads)
-    steps = 200 if task == "halfcheetah" else 50 if task != "humanoid" else 1000
+def search_seconds(task: str, threads: int) -> float:
+    generations = 6 if task == "humanoid" else 1  # its first episodes are short
+    size = ("--population", 256, "--generations", generations, "--threads", threads)
+    steps = {"halfcheetah": 300, "pusher": 200, "standup": 80}.get(task, 1000)
     result = pareto(task, *size, *MUJOCO, "--set", f"steps={steps}", "--backend", "threads")
     return float(result["seconds"]["search"])
 
 
 def scaling(options: argparse.Namespace) -> None:
-    """Separate processes, one on each core, show what the machine itself allows."""
-    cores, each = len(os.sched_getaffinity(0)), 128
+    """The same run in a process on each core shows what the machine itself allows."""
+    cores = len(os.sched_getaffinity(0))
     header("Task", "One core, s", f"Speed-up on {cores}", "That of separate processes")
     for task in chosen(options, ["halfcheetah", *SPATIAL]):
-        alone = partial(search_seconds, task, each)
-        one = statistics.median(on_one_core(1, alone, [1] * 3))
-        threads = statistics.median(search_seconds(task, each * cores, cores) for _ in range(3))
-        apart = statistics.mean(on_one_core(cores, alone, [1] * cores))
-        row(task, one, cores * one / threads, cores * one / apart)
+        run = partial(search_seconds, task)
+        one, threads = run(1), statistics.median(run(cores) for _ in range(5))
+        apart = statistics.mean(on_one_core(cores, run, [1] * cores))
+        row(task, one, one / threads, cores * one / apart)
 
 
 def nudged_model(options: argparse.Namespace, task: str) -> Path:
@@ -121,6 +121,24 @@ def agreement(options: argparse.Namespace) -> None:
         row(task, steps, *shares, *(f"{100 * share:.1f}" for share in kept))
 
 
+def last_bit(options: argparse.Namespace) -> None:
+    """For each seed, the share of its hypervolume that a front keeps after a change of simulator."""
+    header("Task", "From planar to MuJoCo, %", "From MuJoCo to MuJoCo nudged, %")
+    for task in chosen(options, ["halfcheetah", "hopper", "walker2d"]):
+        path, cells = options.folder / "last-bit.json", []
+        nudge = ("--set", f"model={nudged_model(options, task)}")
+        for evolving, scoring in (((), MUJOCO), (MUJOCO, (*MUJOCO, *nudge))):
+            shares = []
+            for seed in range(1, options.repeats + 1):
+                size = ("--population", 256, "--generations", 100, "--method", options.method)
+                words = ("--problem", f"mo-{task}", *size, *evolving, "--seed", seed, "--quiet")
+                output_of(MOCHILA, "pareto", *words, "--output", path)
+                scored = pareto(task, "--evaluate", path, *scoring, "--seed", seed)["hypervolume"]
+                shares.append(f"{100 * scored / json.loads(path.read_text())['hypervolume']:.0f}")
+            cells.append(", ".join(shares))
+        row(task, *cells)
+
+
 def methods(options: argparse.Namespace) -> None:
     """Mean hypervolumes of 256 policies after 40 generations."""
     header("Task", *METHODS)
@@ -144,4 +162,4 @@ if __name__ == "__main__":
     parser.add_argument("--method", default="nsga3", choices=METHODS)
     parser.add_argument("--backend", default="cuda")
     parser.add_argument("--repeats", type=int, default=3)
-    main(parser, [evolve, core, scaling, agreement, methods])
+    main(parser, [evolve, core, scaling, agreement, last_bit, methods])

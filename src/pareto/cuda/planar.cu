@@ -8,8 +8,8 @@
 #include <initializer_list>
 #include <new>
 
-/* Blocks of one warp spread a small population over all multiprocessors. */
-enum { EPISODE_THREADS = 32, STEPS_BETWEEN_LOOKS = 128 };
+/* A warp for each scheduler of a multiprocessor. */
+enum { EPISODE_THREADS = 128, STEPS_BETWEEN_LOOKS = 128 };
 
 static const double LONGEST_PAUSE = 2e-4;
 
@@ -28,9 +28,9 @@ template <robot_task task>
 static __global__ void __launch_bounds__(EPISODE_THREADS)
     episodes_kernel(const __grid_constant__ planar_job job, const volatile uint32_t *abandoned) {
     episodes own = {};
-    float weights[MAX_PLANAR_POLICY];
+    float weights[MAX_PLANAR_POLICY] = {};
     for (uint32_t step = 1; advance_episodes(task, &job, &own, weights); step++)
-        if (step % STEPS_BETWEEN_LOOKS == 0 && *abandoned)
+        if (step % STEPS_BETWEEN_LOOKS == 0 && in_any_thread(*abandoned))
             return;
 }
 

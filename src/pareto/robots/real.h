@@ -40,13 +40,14 @@ SHARED_INLINE truth bits_if(truth condition, int32_t bits) {
     return condition & bits;
 }
 
-/** The union of all elements' bits. */
-SHARED_INLINE int32_t bits_of_any(truth bits) {
-    int32_t all = 0;
+/** Whether any element has a bit set. */
+SHARED_INLINE bool in_any(truth bits) {
+    typedef int64_t pairs __attribute__((vector_size(4 * ELEMENTS)));
+    int64_t all = 0;
     UNROLLED
-    for (int i = 0; i < ELEMENTS; i++)
-        all |= bits[i];
-    return all;
+    for (int i = 0; i < ELEMENTS / 2; i++)
+        all |= ((pairs)bits)[i];
+    return all != 0;
 }
 
 SHARED_INLINE real size_of(real x) {
@@ -75,8 +76,8 @@ SHARED_INLINE truth bits_if(truth condition, int32_t bits) {
     return condition ? bits : 0;
 }
 
-SHARED_INLINE int32_t bits_of_any(truth bits) {
-    return bits;
+SHARED_INLINE bool in_any(truth bits) {
+    return bits != 0;
 }
 
 SHARED_INLINE real size_of(real x) {

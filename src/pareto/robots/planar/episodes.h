@@ -46,6 +46,15 @@ SHARED_INLINE void end_episode(enum robot_task task, const struct planar_job *jo
     episodes->steps_left[element] = 0;
 }
 
+/** Whether it holds for any thread of a GPU's block, all of which must ask. */
+SHARED_INLINE bool in_any_thread(bool condition) {
+#ifdef __CUDA_ARCH__
+    return __syncthreads_or(condition);
+#else
+    return condition;
+#endif
+}
+
 /** Gives whether each episode goes on. */
 SHARED_INLINE truth control_step(enum robot_task task, const struct planar_job *job,
                                  struct episodes *episodes, const real *weights) {
@@ -54,8 +63,12 @@ SHARED_INLINE truth control_step(enum robot_task task, const struct planar_job *
     observe_joints(task, state->q, state->v, seen);
     real effort = act(task, weights, job->paper_inputs, seen, actions);
     ROLLED
-    for (int i = 0; i < sizes_of(task).skip; i++)
+    for (int i = 0; i < sizes_of(task).skip; i++) {
+        /* A step's code outgrows the instruction cache, so warps that drifted apart would each wait
+         * for it to be fetched. */
+        (void)in_any_thread(true);
         planar_step(task, &job->model, actions, state);
+    }
     real speed = (state->q[0] - before) / ((float)sizes_of(task).skip * job->model.time_step);
     truth goes_on = reward_planar(task, state->q, state->v, speed, effort, rewards);
     FOR_CHAIN (k, sizes_of(task).returns)
@@ -63,7 +76,7 @@ SHARED_INLINE truth control_step(enum robot_task task, const struct planar_job *
     return goes_on;
 }
 
-/** One control step for each episode. False if there was none to run. */
+/** One control step for each episode. False if there was none to run, in a whole block of a GPU. */
 SHARED_INLINE bool advance_episodes(enum robot_task task, const struct planar_job *job,
                                     struct episodes *episodes, real *weights) {
     bool runs = false;
@@ -72,7 +85,7 @@ SHARED_INLINE bool advance_episodes(enum robot_task task, const struct planar_jo
             begin_episode(task, job, episodes, weights, element);
         runs |= episodes->steps_left[element] > 0;
     }
-    if (!runs)
+    if (!in_any_thread(runs))
         return false;
     truth goes_on = control_step(task, job, episodes, weights);
     truth blown_up = has_blown_up(task, episodes->state.v);

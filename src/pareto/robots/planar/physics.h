@@ -61,8 +61,15 @@ SHARED_INLINE int contact_number(struct skeleton skeleton, int link, int end) {
 SHARED_INLINE void find_contact(struct pose *pose, int number, const struct planar_link *link,
                                 struct vector end, real height, struct motion velocity) {
     real depth = link->radius - (height + end.y);
-    pose->touching.contacts |= bits_if(depth > 0, ALL_CONTACT_ROWS << CONTACT_ROWS * number);
     struct contact *contact = &pose->contacts[number];
+    if (!in_any(depth > 0)) {
+        const real zero = {0};
+        const struct contact none = {{zero, zero}, {zero, zero}, zero};
+        *contact = none;
+        return;
+    }
+    pose->any_contacts |= 1 << CONTACT_ROWS * number;
+    pose->touching.contacts |= bits_if(depth > 0, ALL_CONTACT_ROWS << CONTACT_ROWS * number);
     contact->arm.x = end.x;
     contact->arm.y = -0.5F * depth - height;
     velocity = motion_at(velocity, contact->arm);
@@ -73,6 +80,11 @@ SHARED_INLINE void find_contact(struct pose *pose, int number, const struct plan
 SHARED_INLINE void find_limit(struct pose *pose, int number, const struct planar_joint *joint,
                               real q, real v) {
     truth high = q > joint->high;
+    if (!in_any(high | (q < joint->low))) {
+        pose->limits[number].weight = pose->limits[number].wanted = as_real(0);
+        return;
+    }
+    pose->any_limits |= 1 << number;
     real away = choose(high, as_real(-1), as_real(1));
     real depth = choose(high, q - joint->high, joint->low - q);
     pose->touching.limits |= bits_if(depth > 0, 1 << number);
@@ -221,9 +233,9 @@ SHARED_INLINE void find_accelerations(struct skeleton skeleton, const struct pla
     struct row_set rows = {pose->touching.contacts & ~slack->contacts,
                            pose->touching.limits & ~slack->limits};
     int steps = 0;
-    for (int32_t changes = 1; changes && steps < MOST_NEWTON_STEPS; steps++) {
+    for (bool changes = true; changes && steps < MOST_NEWTON_STEPS; steps++) {
         struct row_set next = newton_step(skeleton, model, pose, rows, a);
-        changes = bits_of_any((next.contacts ^ rows.contacts) | (next.limits ^ rows.limits));
+        changes = in_any((next.contacts ^ rows.contacts) | (next.limits ^ rows.limits));
         rows = next;
     }
     slack->contacts = pose->touching.contacts & ~rows.contacts;
@@ -256,6 +268,7 @@ SHARED_INLINE void planar_step(enum robot_task task, const struct planar_model *
     struct pose pose;
     real a[MAX_JOINTS];
     pose.touching.contacts = pose.touching.limits = pose.at_high_limit = none;
+    pose.any_contacts = pose.any_limits = 0;
     pose_links(skeleton, model, state, &pose);
     FOR_CHAIN (i, skeleton.slides + skeleton.links) {
         const struct planar_joint *joint = &model->joints[i];
@@ -267,8 +280,6 @@ SHARED_INLINE void planar_step(enum robot_task task, const struct planar_model *
                                    : force;
         find_limit(&pose, i, joint, state->q[i], state->v[i]);
     }
-    pose.any_contacts = bits_of_any(pose.touching.contacts);
-    pose.any_limits = bits_of_any(pose.touching.limits);
     find_accelerations(skeleton, model, &pose, &state->slack, a);
     damp_implicitly(skeleton, model, &pose, a);
     FOR_CHAIN (i, skeleton.slides + skeleton.links) {
