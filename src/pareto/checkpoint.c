@@ -80,17 +80,25 @@ static void warn_once(struct front_checkpoint *checkpoint, const struct island_r
     checkpoint->has_failed = !ok;
 }
 
-void checkpoint_send_state(struct front_checkpoint *checkpoint, struct island_run *run) {
+/* The island keeps it, to resume from should its card fail. */
+static void note_state(struct front_checkpoint *checkpoint, struct island_run *run) {
     struct word_list state = {0};
     struct error error;
-    if (!run->island.settings.is_saved || !run->search->save)
-        return;
-    if (!run->search->save(run->state, &state, &error)) {
+    double began = clock_seconds();
+    if (!run->search->save(run->state, &state, &error) ||
+        (state.out_of_memory && !out_of_memory(&error))) {
         warn_once(checkpoint, run, false, &error);
         state.count = 0;
     }
-    send_state(run->session->comm, MASTER, &state);
-    keep_newer(&run->island.saved, &state); /* to resume from, should the card fail */
+    keep_newer(&run->island.saved, &state);
+    checkpoint->next_note = clock_seconds() + policy_state_interval(clock_seconds() - began);
+}
+
+void checkpoint_send_state(struct front_checkpoint *checkpoint, struct island_run *run) {
+    if (!run->island.settings.is_saved || !run->search->save)
+        return;
+    note_state(checkpoint, run);
+    send_state(run->session->comm, MASTER, &run->island.saved);
 }
 
 static void take_states(struct front_checkpoint *checkpoint, struct island_run *run) {
@@ -144,6 +152,10 @@ void checkpoint_attend(struct front_checkpoint *checkpoint, struct island_run *r
     const struct pareto_settings *settings = &run->island.settings;
     if (!settings->is_saved)
         return;
+    /* A stop leaves the other methods in mid-generation, with nothing to save but their last note.
+     */
+    if (!is_evolutionary(settings->method) && clock_seconds() >= checkpoint->next_note)
+        note_state(checkpoint, run);
     if (!is_master(run->session)) {
         const struct message *request = inbox_queue(&run->inbox, TAG_SAVE)->first;
         if (request && *(const uint32_t *)body_of(request) <= run->migrations) {

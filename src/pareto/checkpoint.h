@@ -7,8 +7,10 @@
 
 #include "pareto/island_run.h"
 
-/** Only the master's has anything in it. */
 struct front_checkpoint {
+    double next_note; /* when the island is to take down its state again */
+
+    /* The master's. */
     struct word_list *states, *pieces; /* of each island: the last whole one, and the next */
     bool *awaited, is_gathering, has_news, has_failed;
     uint32_t migrations; /* before those states */

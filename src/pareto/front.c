@@ -107,6 +107,21 @@ bool front_sort(struct front *front, struct error *error) {
     return ok;
 }
 
+void add_front_words(struct word_list *words, const struct front *front) {
+    add_word(words, front->count);
+    add_words(words, front->points, front->count * front->objectives);
+    add_words(words, front->solutions, front->count * front->solution_size / sizeof(uint64_t));
+}
+
+bool read_front_words(struct word_cursor *cursor, struct front *front, struct error *error) {
+    struct front stored = *front;
+    stored.count = min_u64(next_word(cursor), UINT32_MAX);
+    stored.points = (int64_t *)next_words(cursor, stored.count * front->objectives);
+    stored.solutions =
+        (unsigned char *)next_words(cursor, stored.count * front->solution_size / sizeof(uint64_t));
+    return cursor->overrun || stored.count == 0 || front_append(front, &stored, error);
+}
+
 void front_free(struct front *front) {
     free(front->points);
     free(front->solutions);

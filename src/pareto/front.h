@@ -4,6 +4,7 @@
 
 #include "core/brake.h"
 #include "core/error.h"
+#include "core/word_list.h"
 #include "pareto/keyed.h"
 
 struct front {
@@ -61,5 +62,11 @@ bool front_prune(struct front *front, struct brake brake, struct error *error);
 
 /** By the first objective, best first, then by the second, and so on. */
 bool front_sort(struct front *front, struct error *error);
+
+/** Its count, its points, and then its solutions. */
+void add_front_words(struct word_list *words, const struct front *front);
+
+/** Appends to a front of the same shape. If there are too few words, the cursor is overrun. */
+bool read_front_words(struct word_cursor *cursor, struct front *front, struct error *error);
 
 void front_free(struct front *front);

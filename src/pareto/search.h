@@ -52,10 +52,11 @@ struct front_search {
      * have none. */
     bool (*collect)(void *state, struct front *front, struct error *error);
     void (*close)(void *state);
+    /** Between two turns, and before `collect`: fills an empty list with what `open` can resume, or
+     * leaves it empty if the brake may have cut a turn short. */
+    bool (*save)(void *state, struct word_list *words, struct error *error);
 
     /* Only evolution has these. */
-    /** Between two turns, and before `collect`: fills an empty list with what `open` can resume. */
-    bool (*save)(void *state, struct word_list *words, struct error *error);
     bool (*emigrate)(void *state, uint32_t turn, struct word_list *emigrants, struct error *error);
     bool (*immigrate)(void *state, const void *immigrants, size_t size, struct error *error);
 };
@@ -70,6 +71,10 @@ static inline bool goes_on(enum batch_state state, struct front_progress *progre
     if (state == BATCH_CANCELLED)
         progress->stop = PARETO_SIGNAL;
     return state != BATCH_FAILED;
+}
+
+static inline bool state_is_damaged(struct error *error) {
+    return FAIL(error, ERROR_INPUT, "the checkpoint is damaged: an island's state makes no sense");
 }
 
 /** Refuses a population whose `need` of bytes is over the `room` that `holder` has. */

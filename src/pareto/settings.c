@@ -71,10 +71,10 @@ static bool fill_evolution_defaults(const struct pareto_problem *problem,
 
 static bool check_costly_options(const struct pareto_problem *problem,
                                  const struct pareto_settings *settings, struct error *error) {
-    if ((settings->is_saved || settings->migration) && !is_evolutionary(settings->method))
+    if (settings->migration && !is_evolutionary(settings->method))
         return FAIL(error, ERROR_INPUT,
-                    "--%s is for the methods nsga3, moead, hype, rvea and random, not %s",
-                    settings->is_saved ? "checkpoint" : "migrate",
+                    "--migrate is for the methods nsga3, moead, hype, rvea and random, not %s",
+
                     pareto_method_names[settings->method]);
     if (settings->spreads && !is_costly(problem->kind))
         return FAIL(error, ERROR_INPUT,

@@ -1,4 +1,4 @@
-"""Checkpoints, starts and scoring, for the evolutionary methods."""
+"""Checkpoints, starts and scoring."""
 
 import shutil
 import signal
@@ -33,8 +33,10 @@ def test_more_generations_extend_a_run(words, method, tmp_path):
 def until_done(words, **options):
     """Each run gets more time, so that a slow machine ends too."""
     for turn in range(1, 100):
-        result = run_json(*words, "--time-limit", f"{0.002 * 1.5**turn:.3f}", **options)
-        if result["stop"] == "generations":
+        done = run(*words, "--time-limit", f"{0.002 * 1.5**turn:.3f}", "--json", **options)
+        assert done.returncode in (0, 3), done.stderr
+        result = parse(done.stdout)
+        if result["stop"] != "time":
             assert turn > 1
             return result
     raise AssertionError("it never ended")
@@ -46,6 +48,40 @@ def test_runs_that_are_cut_short_add_up_to_a_whole_one(method, tmp_path):
     words += ("--samples", 500) if method == "hype" else ()
     resumed, whole = until_done((*words, "--checkpoint", tmp_path / "saved")), run_json(*words)
     assert (outcome(resumed), resumed["history"]) == (outcome(whole), whole["history"])
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        ("--generations", 25),
+        ("--generations", 12, "--population", 150),
+        ("--generations", 7, "--method", "exact"),
+        ("--generations", 7, "--method", "exact", "--population", 40),
+    ],
+    ids=["grasp", "thinned", "exact", "full"],
+)
+def test_the_methods_for_knapsacks_resume_too(options, tmp_path):
+    words, saving = (*KNAPSACK[:2], *options), ("--checkpoint", tmp_path / "saved")
+    whole = run_json(*words)
+    for resumed in (
+        until_done((*words, *saving)),
+        run_json(*words, *saving, "--time-limit", "1e-9"),
+    ):
+        assert outcome(resumed) == outcome(whole)
+        assert (resumed["stop"], resumed["generations"]) == (whole["stop"], whole["generations"])
+
+
+@pytest.mark.parametrize(
+    ("rule", "status"), [("count >= 1", "optimal"), ("count >= 30", "infeasible")]
+)
+def test_a_checkpoint_keeps_a_proof(rule, status, tmp_path):
+    words = ("pareto", ROOT / "instances/projects.csv", "--maximize", "value", "--minimize", "cost")
+    words += ("--rule", "staff <= 6", "--rule", rule, "--json", "--checkpoint", tmp_path / "saved")
+    run(*words, "--generations", 1)
+    first, again = parse(run(*words).stdout), parse(run(*words).stdout)
+    assert outcome(first) == outcome(again) == outcome(parse(run(*words[:-2]).stdout))
+    assert first["status"] == again["status"] == status
+    assert_refused(run(*words, "--rule", "count <= 3"), "another problem")
 
 
 def test_a_killed_run_resumes(tmp_path):
@@ -110,6 +146,14 @@ def test_a_stored_checkpoint_still_resumes(method, options, tmp_path):
     assert run_json(*words, "--checkpoint", saved, "--time-limit", "1e-9")["generations"] >= 12
     resumed, whole = run_json(*words, "--checkpoint", saved), run_json(*words)
     assert (outcome(resumed), resumed.get("history")) == (outcome(whole), whole.get("history"))
+
+
+@pytest.mark.parametrize("method", ["grasp", "exact"])
+def test_a_stored_checkpoint_of_a_knapsack_still_resumes(method, tmp_path):
+    saved = shutil.copy(DATA / f"stored/pareto-{method}-format-1.checkpoint", tmp_path)
+    words = ("pareto", DATA / "pareto/eight.mobkp", "--method", method)
+    resumed = run_json(*words, "--checkpoint", saved)
+    assert (resumed["stop"], outcome(resumed)) == ("proof", outcome(run_json(*words)))
 
 
 @pytest.mark.parametrize(

@@ -65,7 +65,7 @@ bool save_evolution(void *state, struct word_list *words, struct error *error) {
     size_t costs = head.evaluated * p->objectives;
     add_words(words, run->costs, words_for(costs));
     if (head.finished == 0)
-        return !words->out_of_memory || out_of_memory(error);
+        return true;
     struct saved_array arrays[SAVED_ARRAYS];
     struct front members = empty_member_list(p);
     bool ok = true;
@@ -119,10 +119,6 @@ static bool is_order(const uint32_t *order, uint32_t members, uint32_t rows) {
     return true;
 }
 
-static bool damaged(struct error *error) {
-    return FAIL(error, ERROR_INPUT, "the checkpoint is damaged: a population makes no sense");
-}
-
 static bool restore_members(struct evolution *run, struct saved_head head,
                             struct word_cursor *cursor, struct error *error) {
     struct machine *machine = run->machine;
@@ -134,14 +130,14 @@ static bool restore_members(struct evolution *run, struct saved_head head,
     list_arrays(p, arrays);
     for (size_t i = 0; i < SAVED_ARRAYS; i++) {
         if (!(array = next_array(p, cursor, arrays[i].count, arrays[i].content)))
-            return damaged(error);
+            return state_is_damaged(error);
         if (!machine->copy(machine, arrays[i].at, array, arrays[i].count * sizeof *array, error))
             return false;
     }
     bool is_full = p->method == PARETO_MOEAD || p->method == PARETO_RVEA || members.end == p->size;
     if (members.end == 0 || !is_full || !is_order(order, members.end, p->rows) ||
         !(array = next_genes(p, cursor, members.end)))
-        return damaged(error);
+        return state_is_damaged(error);
     for (size_t first = 0, end; first < members.end; first = end) {
         for (end = first + 1; end < members.end && order[end] == order[end - 1] + 1;)
             end++;
@@ -160,16 +156,16 @@ bool restore_evolution(struct evolution *run, const struct word_list *words, str
     const struct saved_head *head = (const void *)next_words(&cursor, WORDS_IN(*head));
     if (!head || head->finished > UNLIMITED_GENERATIONS || head->members > p->size ||
         head->newcomers > p->size || head->evaluated > (run->costs ? p->size : 0))
-        return damaged(error);
+        return state_is_damaged(error);
     const uint32_t *newcomers = next_genes(p, &cursor, head->newcomers);
     const uint32_t *costs = next_array(p, &cursor, head->evaluated * p->objectives, OBJECTIVES);
     if (!newcomers || !costs)
-        return damaged(error);
+        return state_is_damaged(error);
     if (!gene_rows_create(&run->newcomers, p, (uint32_t)head->newcomers, error))
         return false;
     memcpy(run->newcomers.words, newcomers, head->newcomers * row_size(p));
     if (run->costs)
         memcpy(run->costs, costs, head->evaluated * p->objectives * sizeof *costs);
     return (head->finished == 0 || restore_members(run, *head, &cursor, error)) &&
-           (cursor.left == 0 || damaged(error));
+           (cursor.left == 0 || state_is_damaged(error));
 }

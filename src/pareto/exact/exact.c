@@ -36,7 +36,7 @@ struct exact_search {
     struct zones zones;
     uint32_t generation;
     size_t new_by_sums; /* points, in the last generation */
-    bool has_enumerated, is_full;
+    bool has_enumerated, is_full, is_complete;
 
     struct query queries[2 * MOST_ZONES];
     size_t query_count;
@@ -53,6 +53,61 @@ static void close_search(void *state) {
     zones_free(&search->zones);
 }
 
+static void measure_extents(struct exact_search *search) {
+    for (uint32_t k = 0; k < search->members.objectives; k++) {
+        int64_t low = INT64_MAX, high = INT64_MIN;
+        for (size_t i = 0; i < search->members.count; i++) {
+            low = min_i64(low, front_point(&search->members, i)[k]);
+            high = max_i64(high, front_point(&search->members, i)[k]);
+        }
+        search->extents.lows[k] = low;
+        search->extents.highs[k] = high;
+    }
+}
+
+/** What a checkpoint holds before the members and the zones. */
+struct exact_head {
+    uint64_t generation, new_by_sums, has_enumerated, is_full, is_complete, has_lost_zones;
+    struct front_band band;
+};
+
+static bool save(void *state, struct word_list *words, struct error *error) {
+    const struct exact_search *search = state;
+    struct exact_head head = {search->generation, search->new_by_sums, search->has_enumerated,
+                              search->is_full,    search->is_complete, search->zones.lost,
+                              search->band};
+    (void)error;
+    if (must_stop(search->island->brake))
+        return true;
+    add_words(words, &head, WORDS_IN(head));
+    add_front_words(words, &search->members);
+    add_front_words(words, &search->zones.open);
+    add_front_words(words, &search->zones.empty);
+    return true;
+}
+
+static bool restore(struct exact_search *search, struct error *error) {
+    struct word_cursor cursor = cursor_at_start(&search->island->saved);
+    const struct exact_head *head = (const void *)next_words(&cursor, WORDS_IN(*head));
+    if (!head)
+        return state_is_damaged(error);
+    search->generation = (uint32_t)head->generation;
+    search->new_by_sums = head->new_by_sums;
+    search->has_enumerated = head->has_enumerated;
+    search->is_full = head->is_full;
+    search->is_complete = head->is_complete;
+    search->band = head->band;
+    search->zones = no_zones(search->members.objectives, head->band.end);
+    search->zones.lost = head->has_lost_zones;
+    bool ok = read_front_words(&cursor, &search->members, error) &&
+              read_front_words(&cursor, &search->zones.open, error) &&
+              read_front_words(&cursor, &search->zones.empty, error) &&
+              ((!cursor.overrun && cursor.left == 0) || state_is_damaged(error));
+    if (search->members.count > 0)
+        measure_extents(search);
+    return ok;
+}
+
 static bool open_search(void *state, const struct island *island, struct error *error) {
     struct exact_search *search = state;
     const struct model *model = &island->problem->knapsack->model;
@@ -63,7 +118,8 @@ static bool open_search(void *state, const struct island *island, struct error *
         search->least[k] = least_value(model, k);
     double entry = (double)(search->members.solution_size + point_size(&search->members));
     return check_memory(island, 3 * entry * island->settings.population, island->memory,
-                        "this process", error);
+                        "this process", error) &&
+           (island->saved.count == 0 || restore(search, error));
 }
 
 static struct subproblem *add_query(struct exact_search *search, enum aim aim, uint32_t failures) {
@@ -215,18 +271,6 @@ static bool learn(struct exact_search *search, size_t i, struct error *error) {
     return zones_rule_out(&search->zones, query->subproblem.floors, error);
 }
 
-static void measure_extents(struct exact_search *search) {
-    for (uint32_t k = 0; k < search->members.objectives; k++) {
-        int64_t low = INT64_MAX, high = INT64_MIN;
-        for (size_t i = 0; i < search->members.count; i++) {
-            low = min_i64(low, front_point(&search->members, i)[k]);
-            high = max_i64(high, front_point(&search->members, i)[k]);
-        }
-        search->extents.lows[k] = low;
-        search->extents.highs[k] = high;
-    }
-}
-
 /* Every island has found the same first points, and takes an equal part of their range. */
 static int64_t border(const struct exact_search *search, uint32_t island) {
     uint32_t count = search->island->count;
@@ -275,28 +319,38 @@ static bool try_enumeration(struct exact_search *search, bool *complete, struct 
                            &search->members, complete, error);
 }
 
-static bool advance(void *state, struct front_progress *progress, struct error *error) {
-    struct exact_search *search = state;
-    if (!plan_queries(search, error))
-        return false;
-    if (search->query_count == 0) {
-        progress->stop = PARETO_PROOF;
-        progress->band = search->band;
-        return true;
-    }
+static enum pareto_stop natural_stop(const struct exact_search *search) {
+    return search->is_complete                                          ? PARETO_PROOF
+           : search->is_full                                            ? PARETO_EXHAUSTED
+           : search->generation >= search->island->settings.generations ? PARETO_GENERATIONS
+                                                                        : PARETO_RUNNING;
+}
+
+static bool take_turn(struct exact_search *search, struct error *error) {
     if (!run_generation(search, error))
         return false;
-    bool complete = search->members.count == 0 && search->queries[0].answer.proved;
-    if (!search->is_full && !try_enumeration(search, &complete, error))
+    search->is_complete = search->members.count == 0 && search->queries[0].answer.proved;
+    if (!search->is_full && !try_enumeration(search, &search->is_complete, error))
         return false;
+    if (!must_stop(search->island->brake)) /* or the generation may be unfinished */
+        search->generation++;
+    return true;
+}
+
+static bool advance(void *state, struct front_progress *progress, struct error *error) {
+    struct exact_search *search = state;
+    bool goes_further = !natural_stop(search); /* a checkpoint may be of a run that has ended */
+    if (goes_further &&
+        (!plan_queries(search, error) || (search->query_count > 0 && !take_turn(search, error))))
+        return false;
+    progress->generations = search->generation;
     progress->points = search->members.count;
     progress->thinned = search->is_full;
-    if (!must_stop(search->island->brake)) /* or the generation may be unfinished */
-        progress->generations = ++search->generation;
-    if (complete || search->is_full)
-        progress->stop = complete ? PARETO_PROOF : PARETO_EXHAUSTED;
-    else if (progress->generations == search->island->settings.generations)
-        progress->stop = PARETO_GENERATIONS;
+    progress->stop = natural_stop(search);
+    if (goes_further && search->query_count == 0) {
+        progress->stop = PARETO_PROOF;
+        progress->band = search->band;
+    }
     return true;
 }
 
@@ -304,5 +358,5 @@ static bool collect(void *state, struct front *front, struct error *error) {
     return front_append(front, &((struct exact_search *)state)->members, error);
 }
 
-const struct front_search exact_search = {sizeof(struct exact_search), open_search, advance,
-                                          collect, .close = close_search};
+const struct front_search exact_search = {
+    sizeof(struct exact_search), open_search, advance, collect, close_search, .save = save};

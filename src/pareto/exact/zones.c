@@ -34,10 +34,14 @@ static bool add_zone(struct front *list, const struct zone *zone, struct error *
     return true;
 }
 
+struct zones no_zones(uint32_t objectives, int64_t end) {
+    size_t size = sizeof(struct zone_details) + objectives * sizeof(int64_t);
+    return (struct zones){empty_front(objectives, size), empty_front(objectives, 0), .end = end};
+}
+
 bool zones_open(struct zones *zones, uint32_t objectives, const int64_t *floors, int64_t end,
                 struct error *error) {
-    size_t size = sizeof(struct zone_details) + objectives * sizeof(int64_t);
-    *zones = (struct zones){empty_front(objectives, size), empty_front(objectives, 0), .end = end};
+    *zones = no_zones(objectives, end);
     struct zone whole = {.tries = 0};
     for (uint32_t k = 0; k < objectives; k++) {
         whole.floors[k] = floors[k];

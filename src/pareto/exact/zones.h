@@ -31,6 +31,8 @@ struct zones {
     bool lost;   /* they were given up, so nothing can be proved */
 };
 
+struct zones no_zones(uint32_t objectives, int64_t end);
+
 /** Begins with one zone. Call zones_free either way. */
 bool zones_open(struct zones *zones, uint32_t objectives, const int64_t *floors, int64_t end,
                 struct error *error);

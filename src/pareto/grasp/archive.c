@@ -1,7 +1,7 @@
 #include "pareto/grasp/archive.h"
 
 #include "core/arrays.h"
-#include "pareto/solution.h"
+#include "pareto/search.h"
 
 #include <math.h>
 
@@ -152,6 +152,12 @@ static bool take_in(struct archive *archive, const struct front *newcomers, bool
                             error);
 }
 
+static void average_gaps(struct archive *archive) {
+    archive->mean_gap = 0;
+    for (size_t i = 0; i < archive->members.count; i++)
+        archive->mean_gap += gap_of(archive, i) / (double)archive->members.count;
+}
+
 bool archive_admit(struct archive *archive, const struct front *newcomers, struct brake brake,
                    struct error *error) {
     if (newcomers->count == 0)
@@ -159,8 +165,55 @@ bool archive_admit(struct archive *archive, const struct front *newcomers, struc
     bool *flags = calloc(archive->members.count + newcomers->count, sizeof *flags);
     bool ok = flags ? take_in(archive, newcomers, flags, brake, error) : out_of_memory(error);
     free(flags);
-    archive->mean_gap = 0;
-    for (size_t i = 0; i < archive->members.count; i++)
-        archive->mean_gap += gap_of(archive, i) / (double)archive->members.count;
+    average_gaps(archive);
     return ok;
+}
+
+struct archive_array {
+    void *at;
+    size_t words;
+};
+
+enum { ARCHIVE_ARRAYS = 5 };
+
+static void list_arrays(struct archive *archive, struct archive_array arrays[ARCHIVE_ARRAYS]) {
+    size_t directions = archive->scalarisations.weights.count;
+    const struct archive_array list[ARCHIVE_ARRAYS] = {
+        {&archive->cell, 1},
+        {archive->margins, archive->members.objectives},
+        {archive->bounds, directions},
+        {archive->prices, directions * archive->scalarisations.matrix.rows},
+        {archive->cores, directions * archive->core_size}};
+    memcpy(arrays, list, sizeof list);
+}
+
+void archive_save(struct archive *archive, struct word_list *words) {
+    struct archive_array arrays[ARCHIVE_ARRAYS];
+    list_arrays(archive, arrays);
+    for (size_t i = 0; i < ARCHIVE_ARRAYS; i++)
+        add_words(words, arrays[i].at, arrays[i].words);
+    add_front_words(words, &archive->members);
+}
+
+bool archive_restore(struct archive *archive, struct word_cursor *cursor, struct error *error) {
+    struct front *members = &archive->members;
+    struct archive_array arrays[ARCHIVE_ARRAYS];
+    size_t directions = archive->scalarisations.weights.count;
+    list_arrays(archive, arrays);
+    for (size_t i = 0; i < ARCHIVE_ARRAYS; i++) {
+        const uint64_t *stored = next_words(cursor, arrays[i].words);
+        if (stored)
+            memcpy(arrays[i].at, stored, arrays[i].words * sizeof *stored);
+    }
+    if (!read_front_words(cursor, members, error))
+        return false;
+    bool is_sound = !cursor->overrun && archive->cell >= 0;
+    for (size_t i = 0; i < directions * archive->core_size; i++)
+        is_sound &= archive->cores[i].item < archive->scalarisations.matrix.items;
+    for (size_t i = 0; i < members->count; i++)
+        is_sound &= ((struct archive_member *)front_solution(members, i))->direction < directions;
+    average_gaps(archive);
+    return (is_sound || state_is_damaged(error)) &&
+           (members->count == 0 || cover_tree_build(&archive->tree, members->points, members->count,
+                                                    members->objectives, error));
 }

@@ -60,3 +60,7 @@ void archive_assign_direction(const struct archive *archive, struct archive_memb
  * any. If the brake stops it, some newcomers may be lost, and only `members` may still be used. */
 bool archive_admit(struct archive *archive, const struct front *newcomers, struct brake brake,
                    struct error *error);
+
+/** For a checkpoint, and back into an archive that is new. */
+void archive_save(struct archive *archive, struct word_list *words);
+bool archive_restore(struct archive *archive, struct word_cursor *cursor, struct error *error);

@@ -21,6 +21,8 @@ struct grasp {
     struct archive archive;
     struct front seeds;
     size_t turns; /* of seed_archive that are done */
+    uint64_t generations;
+    bool is_complete;
     struct explorer **explorers;
     struct visit visits[MOST_VISITS];
     uint32_t visit_count;
@@ -37,6 +39,27 @@ static void close_grasp(void *state) {
     front_free(&grasp->moves);
     front_free(&grasp->newcomers);
     archive_free(&grasp->archive);
+}
+
+static bool save(void *state, struct word_list *words, struct error *error) {
+    struct grasp *grasp = state;
+    (void)error;
+    if (must_stop(grasp->island->brake))
+        return true;
+    add_words(words, (uint64_t[]){grasp->generations, grasp->turns, grasp->is_complete}, 3);
+    add_front_words(words, &grasp->seeds);
+    archive_save(&grasp->archive, words);
+    return true;
+}
+
+static bool restore(struct grasp *grasp, struct error *error) {
+    struct word_cursor cursor = cursor_at_start(&grasp->island->saved);
+    grasp->generations = next_word(&cursor);
+    grasp->turns = next_word(&cursor);
+    grasp->is_complete = next_word(&cursor);
+    return read_front_words(&cursor, &grasp->seeds, error) &&
+           archive_restore(&grasp->archive, &cursor, error) &&
+           (cursor.left == 0 || state_is_damaged(error));
 }
 
 static bool open_grasp(void *state, const struct island *island, struct error *error) {
@@ -56,7 +79,7 @@ static bool open_grasp(void *state, const struct island *island, struct error *e
     bool ok = (grasp->explorers = calloc(threads, sizeof(struct explorer *))) != NULL;
     for (uint32_t i = 0; ok && i < threads; i++)
         ok = (grasp->explorers[i] = explorer_create(&grasp->archive)) != NULL;
-    return ok || out_of_memory(error);
+    return (ok || out_of_memory(error)) && (island->saved.count == 0 || restore(grasp, error));
 }
 
 static bool is_seeding(const struct grasp *grasp) {
@@ -201,27 +224,34 @@ static bool run_generation(struct grasp *grasp, struct error *error) {
             seed_again(grasp, error));
 }
 
+static enum pareto_stop natural_stop(const struct grasp *grasp) {
+    return grasp->is_complete                                          ? PARETO_PROOF
+           : grasp->generations >= grasp->island->settings.generations ? PARETO_GENERATIONS
+                                                                       : PARETO_RUNNING;
+}
+
 static bool advance(void *state, struct front_progress *progress, struct error *error) {
     struct grasp *grasp = state;
     if (is_seeding(grasp)) {
         progress->points = grasp->seeds.count;
         return seed_next_directions(grasp, error);
     }
-    plan_visits(grasp);
-    if (grasp->visit_count == 0) {
-        progress->stop = PARETO_EXHAUSTED;
-        return true;
+    bool goes_further = !natural_stop(grasp); /* a checkpoint may be of a run that has ended */
+    if (goes_further)
+        plan_visits(grasp);
+    bool is_exhausted = goes_further && grasp->visit_count == 0;
+    if (goes_further && !is_exhausted) {
+        if (!run_generation(grasp, error))
+            return false;
+        if (!must_stop(grasp->island->brake)) { /* or the generation may be unfinished */
+            grasp->generations++;
+            grasp->is_complete = grasp->visits[0].covered_all && grasp->archive.cell == 0;
+        }
     }
-    if (!run_generation(grasp, error))
-        return false;
+    progress->generations = grasp->generations;
     progress->points = grasp->archive.members.count;
     progress->thinned = grasp->archive.cell > 0;
-    if (must_stop(grasp->island->brake)) /* and so the generation may be unfinished */
-        return true;
-    if (++progress->generations == grasp->island->settings.generations)
-        progress->stop = PARETO_GENERATIONS;
-    if (grasp->visits[0].covered_all && grasp->archive.cell == 0)
-        progress->stop = PARETO_PROOF;
+    progress->stop = is_exhausted ? PARETO_EXHAUSTED : natural_stop(grasp);
     return true;
 }
 
@@ -238,5 +268,5 @@ static bool collect(void *state, struct front *front, struct error *error) {
     return true;
 }
 
-const struct front_search grasp_search = {sizeof(struct grasp), open_grasp, advance, collect,
-                                          .close = close_grasp};
+const struct front_search grasp_search = {sizeof(struct grasp), open_grasp,  advance, collect,
+                                          close_grasp,          .save = save};
