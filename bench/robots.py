@@ -122,7 +122,7 @@ def agreement(options: argparse.Namespace) -> None:
 
 
 def last_bit(options: argparse.Namespace) -> None:
-    """For each seed, the share of its hypervolume that a front keeps after a change of simulator."""
+    """For each seed, the share of its hypervolume that a front keeps in another simulator."""
     header("Task", "From planar to MuJoCo, %", "From MuJoCo to MuJoCo nudged, %")
     for task in chosen(options, ["halfcheetah", "hopper", "walker2d"]):
         path, cells = options.folder / "last-bit.json", []

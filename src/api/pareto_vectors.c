@@ -2,6 +2,7 @@
 #include "api/pareto_handles.h"
 #include "core/arrays.h"
 #include "io/read_vectors.h"
+#include "pareto/problem_kinds.h"
 
 #include <float.h>
 

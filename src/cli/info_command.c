@@ -2,7 +2,7 @@
 #include "cli/commands.h"
 #include "core/text.h"
 #include "mochila/version.h"
-#include "pareto/robots/simulators.h"
+#include "pareto/robots/mujoco_version.h"
 #include "report/json.h"
 #include "session/advice.h"
 

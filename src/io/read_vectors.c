@@ -48,7 +48,7 @@ static bool read_solution(struct vector_reader *reader, json_object *solution,
 static bool read_result(struct vector_reader *reader, struct error *error) {
     const char *path = reader->wanted.file.path;
     json_object *document, *solutions = NULL;
-    struct error fault;
+    struct error fault = {0};
     bool ok =
         json_document_load(&document, path, error) &&
         ((json_object_object_get_ex(document, "solutions", &solutions) &&

@@ -5,6 +5,7 @@
 #include "core/input.h"
 #include "io/output.h"
 #include "io/words.h"
+#include "pareto/problem_kinds.h"
 #include "pareto/robots/robot.h"
 #include "presolve/identity.h"
 

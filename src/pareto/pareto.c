@@ -25,7 +25,7 @@ struct pareto_run {
     struct pareto_result *result;
     struct front_progress progress;
     struct front_checkpoint checkpoint;
-    struct spread spread;
+    struct spreading spread;
     struct exchange exchange;
 
     /* For the progress that is shown. */

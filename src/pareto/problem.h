@@ -47,16 +47,6 @@ struct pareto_problem {
     struct vectors given; /* to start from, or to evaluate */
 };
 
-struct variable_bounds {
-    float lower, upper;
-};
-
-/** Of a real variable. */
-C_LINKAGE struct variable_bounds bounds_of(const struct pareto_problem *problem, uint32_t variable);
-
-/** As --problem takes it, or NULL. */
-C_LINKAGE const char *built_in_name(const struct pareto_problem *problem);
-
 enum pareto_method {
     PARETO_GRASP,
     PARETO_NSGA3,

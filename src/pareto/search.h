@@ -22,7 +22,7 @@ struct island {
     struct word_list saved;        /* the state to resume from, or nothing */
     uint32_t next_migration;       /* the generation after which the search pauses, or 0 */
     struct front_history *history; /* to add each generation to, or NULL */
-    struct spread *spread;         /* if other ranks share its evaluations, or NULL */
+    struct spreading *spread;      /* if other ranks share its evaluations, or NULL */
 };
 
 /** The points whose second objective is from `start` to before `end`. */

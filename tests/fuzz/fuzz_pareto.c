@@ -7,7 +7,7 @@
 #include "io/read_vectors.h"
 #include "memory_file.h"
 #include "pareto/pareto.h"
-#include "pareto/robots/planar/model.h"
+#include "pareto/robots/planar/compile.h"
 #include "pareto/selections.h"
 #include "reading.h"
 

@@ -1,5 +1,6 @@
 #include "support/robot_case.h"
 
+#include "pareto/costly/own_evaluator.h"
 #include "pareto/robots/planar/physics.h"
 
 #include <stdio.h>

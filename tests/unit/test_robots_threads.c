@@ -1,6 +1,7 @@
 /* The simulators against plain versions, and against each other. */
+#include "pareto/robots/mujoco_version.h"
 #include "pareto/robots/planar/episodes.h"
-#include "pareto/robots/simulators.h"
+#include "pareto/robots/planar/evaluators.h"
 #include "support/robot_case.h"
 
 enum { POLICIES = 21 };

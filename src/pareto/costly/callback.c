@@ -1,7 +1,6 @@
 #include "pareto/costly/callback.h"
 
 #include "mochila/mochila_pareto.h"
-#include "pareto/search.h"
 
 struct callback_evaluator {
     struct evaluator evaluator;

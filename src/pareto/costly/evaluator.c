@@ -1,19 +1,9 @@
 #include "pareto/costly/evaluator.h"
 
-#include "pareto/costly/callback.h"
-#include "pareto/robots/simulators.h"
-#include "pareto/search.h"
+#include "backends/gpu.h"
 
-struct evaluator *evaluator_open(const struct island *island, struct error *error) {
-    const struct pareto_problem *problem = island->problem;
-    struct evaluator *evaluator = problem->kind == PROBLEM_ROBOT ? simulator_open(island, error)
-                                                                 : callback_open(island, error);
-    if (evaluator) {
-        evaluator->variables = problem->variables;
-        evaluator->objectives = problem->objectives;
-    }
-    return evaluator;
-}
+#include <math.h>
+#include <stdlib.h>
 
 static void free_copy(float *copy, bool on_device) {
     if (on_device)

@@ -4,8 +4,6 @@
 
 #include "core/error.h"
 
-struct island;
-
 /** Both arrays must last until the batch is done, or its evaluator closed. */
 struct evaluation_batch {
     uint32_t count;
@@ -30,9 +28,6 @@ struct evaluator {
     float *copy; /* of variables that came in the other memory */
     size_t copy_size;
 };
-
-/** The island's own, which is NULL after a failure. It calls nothing yet. */
-struct evaluator *evaluator_open(const struct island *island, struct error *error);
 
 /** `evaluator` may be NULL. */
 void evaluator_close(struct evaluator *evaluator);

@@ -1,6 +1,7 @@
 #include "pareto/costly/spread.h"
 
 #include "core/arrays.h"
+#include "pareto/costly/own_evaluator.h"
 
 /* The master evaluates in turns this short, as others may be waiting for it to deal. */
 static const double MASTER_TURN = 0.01, LONGEST_PAUSE = 0.001;
@@ -21,26 +22,27 @@ static uint32_t lane_of(uint32_t rank) {
     return rank * LANES_PER_RANK;
 }
 
-bool spread_open(struct spread *spread, struct session *session, struct inbox *inbox,
+bool spread_open(struct spreading *spread, struct session *session, struct inbox *inbox,
                  struct error *error) {
-    *spread = (struct spread){.session = session, .inbox = inbox};
+    *spread = (struct spreading){.session = session, .inbox = inbox};
     return !is_master(session) || dealer_open(&spread->dealer, SCHEDULE_DYNAMIC, NULL,
                                               lane_of(session->comm->size), 0, NULL, error);
 }
 
-void spread_close(struct spread *spread) {
+void spread_close(struct spreading *spread) {
     dealer_close(&spread->dealer);
     span_set_free(&spread->done);
 }
 
-static void report(const struct spread *spread, struct lease lease) {
+static void report(const struct spreading *spread, struct lease lease) {
     struct costs_head head = {lease, spread->pace};
     comm_send_joined(spread->session->comm, MASTER, TAG_COSTS, &head, sizeof head, spread->costs,
                      span_size(lease.span) * spread->own->objectives * sizeof *spread->costs);
 }
 
 /* The first pace is a guess, which gets the rank as much as fills it once. */
-static bool start_serving(struct spread *spread, const struct island *island, struct error *error) {
+static bool start_serving(struct spreading *spread, const struct island *island,
+                          struct error *error) {
     if (!(spread->own = evaluator_open(island, error)))
         return false;
     spread->pace = (struct lane_pace){spread->own->width, spread->own->width, 0};
@@ -48,14 +50,14 @@ static bool start_serving(struct spread *spread, const struct island *island, st
     return true;
 }
 
-static void stop_serving(struct spread *spread) {
+static void stop_serving(struct spreading *spread) {
     evaluator_close(spread->own);
     free(spread->costs);
     spread->own = NULL;
     spread->costs = NULL;
 }
 
-static bool begin_range(struct spread *spread, const struct solutions_head *head,
+static bool begin_range(struct spreading *spread, const struct solutions_head *head,
                         struct error *error) {
     uint32_t count = (uint32_t)span_size(head->lease.span);
     size_t numbers = (size_t)count * spread->own->objectives;
@@ -69,7 +71,7 @@ static bool begin_range(struct spread *spread, const struct solutions_head *head
                            false, error);
 }
 
-static void end_range(struct spread *spread, struct lease lease) {
+static void end_range(struct spreading *spread, struct lease lease) {
     double seconds = fmax(clock_seconds() - spread->began, 1e-6);
     uint64_t count = span_size(lease.span);
     spread->pace.rate = (double)count / seconds;
@@ -82,7 +84,8 @@ static void end_range(struct spread *spread, struct lease lease) {
 }
 
 /* One turn on the range at hand, or a pause if there is none. It is never BATCH_DONE. */
-static enum batch_state serve(struct spread *spread, bool news, double until, struct error *error) {
+static enum batch_state serve(struct spreading *spread, bool news, double until,
+                              struct error *error) {
     const struct message *message = inbox_queue(spread->inbox, TAG_SOLUTIONS)->first;
     if (!message) {
         pump_wait(&spread->session->pump, news, 0, LONGEST_PAUSE);
@@ -98,7 +101,7 @@ static enum batch_state serve(struct spread *spread, bool news, double until, st
 }
 
 static bool begin_round(struct evaluator *evaluator, struct error *error) {
-    struct spread *spread = (struct spread *)evaluator;
+    struct spreading *spread = (struct spreading *)evaluator;
     (void)error;
     span_set_free(&spread->done);
     spread->done = (struct span_set){0};
@@ -107,7 +110,8 @@ static bool begin_round(struct evaluator *evaluator, struct error *error) {
     return true;
 }
 
-static bool hear_costs(struct spread *spread, const struct message *message, struct error *error) {
+static bool hear_costs(struct spreading *spread, const struct message *message,
+                       struct error *error) {
     const struct costs_head *head = body_of(message);
     struct span span = head->lease.span;
     size_t objectives = spread->evaluator.objectives;
@@ -120,7 +124,7 @@ static bool hear_costs(struct spread *spread, const struct message *message, str
     return span_set_add(&spread->done, span) || out_of_memory(error);
 }
 
-static void send_range(const struct spread *spread, uint32_t rank, struct lease lease) {
+static void send_range(const struct spreading *spread, uint32_t rank, struct lease lease) {
     const struct evaluation_batch *batch = &spread->evaluator.batch;
     size_t variables = spread->evaluator.variables;
     struct solutions_head head = {lease, batch->generation,
@@ -131,7 +135,7 @@ static void send_range(const struct spread *spread, uint32_t rank, struct lease 
 }
 
 /* The lowest ranks have the cards. They come last, so that each gets its share in one launch. */
-static void deal(struct spread *spread) {
+static void deal(struct spreading *spread) {
     struct comm *comm = spread->session->comm;
     double now = clock_seconds();
     if (comm_presence_changed(comm, &spread->presence_changes))
@@ -148,7 +152,7 @@ static void deal(struct spread *spread) {
 }
 
 static enum batch_state run_round(struct evaluator *evaluator, double until, struct error *error) {
-    struct spread *spread = (struct spread *)evaluator;
+    struct spreading *spread = (struct spreading *)evaluator;
     struct pump *pump = &spread->session->pump;
     enum batch_state state;
     do {
@@ -166,11 +170,11 @@ static enum batch_state run_round(struct evaluator *evaluator, double until, str
 }
 
 static void close_rounds(struct evaluator *evaluator) {
-    stop_serving((struct spread *)evaluator);
+    stop_serving((struct spreading *)evaluator);
 }
 
 struct evaluator *open_island_evaluator(const struct island *island, struct error *error) {
-    struct spread *spread = island->spread;
+    struct spreading *spread = island->spread;
     if (!spread)
         return evaluator_open(island, error);
     spread->evaluator =
@@ -180,12 +184,12 @@ struct evaluator *open_island_evaluator(const struct island *island, struct erro
 }
 
 static bool open_serving(void *state, const struct island *island, struct error *error) {
-    *(struct spread **)state = island->spread;
+    *(struct spreading **)state = island->spread;
     return start_serving(island->spread, island, error);
 }
 
 static bool advance_serving(void *state, struct front_progress *progress, struct error *error) {
-    struct spread *spread = *(struct spread **)state;
+    struct spreading *spread = *(struct spreading **)state;
     bool news = pump_poll(&spread->session->pump);
     if (inbox_has(spread->inbox, TAG_OVER)) {
         progress->stop = PARETO_GENERATIONS;
@@ -200,8 +204,9 @@ static bool collect_nothing(void *state, struct front *front, struct error *erro
 }
 
 static void close_serving(void *state) {
-    stop_serving(*(struct spread **)state);
+    stop_serving(*(struct spreading **)state);
 }
 
-const struct front_search serving_search = {sizeof(struct spread *), open_serving, advance_serving,
-                                            collect_nothing, .close = close_serving};
+const struct front_search serving_search = {sizeof(struct spreading *), open_serving,
+                                            advance_serving, collect_nothing,
+                                            .close = close_serving};

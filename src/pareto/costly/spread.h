@@ -8,7 +8,7 @@
 #include "pareto/search.h"
 
 /** It outlasts the evaluators, which are opened again if a card fails. */
-struct spread {
+struct spreading {
     struct evaluator evaluator; /* as the master's population sees all ranks */
     struct session *session;
     struct inbox *inbox;
@@ -26,9 +26,9 @@ struct spread {
 };
 
 /** Call spread_close either way. */
-bool spread_open(struct spread *spread, struct session *session, struct inbox *inbox,
+bool spread_open(struct spreading *spread, struct session *session, struct inbox *inbox,
                  struct error *error);
-void spread_close(struct spread *spread);
+void spread_close(struct spreading *spread);
 
 /** For the master's search: that of all ranks if the island has a spread, and otherwise its own. */
 struct evaluator *open_island_evaluator(const struct island *island, struct error *error);

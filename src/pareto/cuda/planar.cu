@@ -3,7 +3,7 @@
 #include "backends/cuda/checked.h"
 #include "core/clock.h"
 #include "pareto/robots/planar/episodes.h"
-#include "pareto/robots/simulators.h"
+#include "pareto/robots/planar/evaluators.h"
 
 #include <initializer_list>
 #include <new>

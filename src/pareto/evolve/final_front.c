@@ -2,6 +2,7 @@
 
 #include "pareto/benchmark.h"
 #include "pareto/evolve/members.h"
+#include "pareto/problem_kinds.h"
 #include "pareto/selections.h"
 
 struct decoding {

@@ -2,6 +2,7 @@
 
 #include "core/arrays.h"
 #include "pareto/evolve/generation.h"
+#include "pareto/problem_kinds.h"
 
 enum { MOST_EMIGRANTS = 64, MEMBERS_PER_EMIGRANT = 10 };
 

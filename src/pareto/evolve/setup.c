@@ -1,6 +1,7 @@
 #include "pareto/evolve/setup.h"
 
 #include "pareto/benchmark.h"
+#include "pareto/problem_kinds.h"
 #include "pareto/robots/task.h"
 #include "pareto/scalarisations.h"
 

@@ -1,8 +1,10 @@
 /* The result format of docs/pareto.md. Keys may be added, never changed or removed. */
 #include "master/request.h"
 #include "mochila/version.h"
+#include "pareto/problem_kinds.h"
 #include "pareto/report/report.h"
-#include "pareto/robots/simulators.h"
+#include "pareto/robots/mujoco_version.h"
+#include "pareto/robots/robot.h"
 #include "report/parts.h"
 
 /* A volume can be a whole number of 16 digits, or past every number that there is. */

@@ -1,5 +1,6 @@
 /* The front as SVG: a scatter for two or three objectives, and parallel coordinates beyond. */
 #include "io/gnuplot.h"
+#include "pareto/problem_kinds.h"
 #include "pareto/report/report.h"
 
 #include <math.h>

@@ -1,6 +1,7 @@
 #include "core/text.h"
 #include "pareto/report/report.h"
-#include "pareto/robots/simulators.h"
+#include "pareto/robots/mujoco_version.h"
+#include "pareto/robots/robot.h"
 #include "report/parts.h"
 #include "report/result.h"
 

@@ -106,10 +106,13 @@ SHARED_INLINE real act(enum robot_task task, const network_weight *policy, bool 
 }
 
 SHARED_INLINE truth hopper_is_up(const real *q, const real *v) {
-    truth up = (R(1.25) + q[1] > R(0.7)) & (size_of(q[2]) < R(0.2));
+    truth up = R(1.25) + q[1] > R(0.7);
+    up &= size_of(q[2]) < R(0.2);
     UNROLLED
-    for (int i = 0; i < 6; i++)
-        up &= (size_of(v[i]) < 100) & (size_of(q[i < 2 ? 2 : i]) < 100);
+    for (int i = 0; i < 6; i++) {
+        up &= size_of(v[i]) < 100;
+        up &= size_of(q[i < 2 ? 2 : i]) < 100;
+    }
     return up;
 }
 

@@ -2,7 +2,8 @@
 
 #include "io/load.h"
 #include "pareto/robots/brax_wheel.h"
-#include "pareto/robots/simulators.h"
+#include "pareto/robots/mujoco_version.h"
+#include "pareto/robots/planar/compile.h"
 
 #include <stdio.h>
 #include <stdlib.h>

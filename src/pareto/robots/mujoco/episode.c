@@ -93,7 +93,8 @@ void episode_step(const struct mujoco_scene *scene, struct mujoco_episode *episo
     enum robot_task task = robot->task;
     mjData *data = episode->data;
     const double *q = data->qpos, duration = sizes_of(task).skip * scene->model->opt.timestep;
-    double seen[MAX_INPUTS], rewards[MAX_RETURNS] = {0}, before = forward_position(scene, data);
+    double seen[MAX_INPUTS] = {0}, rewards[MAX_RETURNS] = {0},
+           before = forward_position(scene, data);
     observe(scene, data, seen);
     double effort = act(task, policy, robot->paper_inputs, seen, data->ctrl);
     if (task == PUSHER) { /* its distances are those before the step */

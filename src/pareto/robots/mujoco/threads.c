@@ -1,9 +1,7 @@
-/* Episodes on MuJoCo, each taken by the first thread that is free. An episode waits from one turn
- * to the next, so threads are idle only at the end of a batch. */
-#include "backends/team.h"
+#include "pareto/robots/mujoco/threads.h"
+
 #include "core/clock.h"
 #include "pareto/robots/mujoco/episode.h"
-#include "pareto/robots/simulators.h"
 
 #include <pthread.h>
 #include <setjmp.h>
@@ -113,10 +111,6 @@ static void close_threads(struct evaluator *evaluator) {
         mj_deleteData(threads->places[i].episode.data);
     mj_deleteModel(threads->scene.model);
     free(threads);
-}
-
-const char *mujoco_version(void) {
-    return mj_versionString();
 }
 
 struct evaluator *mujoco_open(const struct robot *robot, const struct starting_state *start,

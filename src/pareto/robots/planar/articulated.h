@@ -8,7 +8,7 @@
 
 /** A loop that the compiler unrolls, so that a GPU can keep the arrays in registers. */
 #define FOR_CHAIN(name, count) \
-    UNROLLED for (int name = 0, name##_count = (count); (name) < name##_count; (name)++)
+    UNROLLED for (int name##_count = (count), (name) = 0; (name) < name##_count; (name)++)
 
 struct vector {
     real x, y;

@@ -59,7 +59,8 @@ SHARED_INLINE bool in_any_thread(bool condition) {
 SHARED_INLINE truth control_step(enum robot_task task, const struct planar_job *job,
                                  struct episodes *episodes, const real *weights) {
     struct planar_state *state = &episodes->state;
-    real seen[MAX_PLANAR_INPUTS], actions[MAX_JOINTS], rewards[MAX_RETURNS], before = state->q[0];
+    real seen[MAX_PLANAR_INPUTS] = {0}, actions[MAX_JOINTS], rewards[MAX_RETURNS],
+         before = state->q[0];
     observe_joints(task, state->q, state->v, seen);
     real effort = act(task, weights, job->paper_inputs, seen, actions);
     ROLLED

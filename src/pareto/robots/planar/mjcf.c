@@ -134,36 +134,37 @@ static struct mjcf_parts *parts_for(struct mjcf *mjcf, const char *element) {
                                            : NULL;
 }
 
-/* What the element's attributes fill, or NULL. */
-static void *open_element(struct mjcf_reader *reader, const char *element) {
+/* False if it has no place here. `fields` are what its attributes fill. */
+static bool open_element(struct mjcf_reader *reader, const char *element, void **fields) {
     struct mjcf *mjcf = reader->mjcf;
     struct mjcf_parts *parts = parts_for(mjcf, element);
-    if (strcmp(element, "default") == 0) /* a default applies only to what follows it */
-        return ++reader->default_depth == 1 && mjcf->geoms.count + mjcf->motors.count == 0 ? mjcf
-                                                                                           : NULL;
+    *fields = mjcf;
+    if (strcmp(element, "default") == 0) /* here it would apply only to what follows it */
+        return ++reader->default_depth == 1 && mjcf->geoms.count + mjcf->motors.count == 0;
     if (!parts)
-        return is_among(element, GROUPS) ? mjcf : NULL;
-    if (reader->default_depth > 0)
-        return parts == &mjcf->bodies ? NULL : &parts->usual;
-    if (parts->count == MAX_MJCF_PARTS)
-        return NULL;
-    struct mjcf_part *part = &parts->at[parts->count++];
+        return is_among(element, GROUPS);
+    *fields = &parts->usual;
+    if (reader->default_depth > 0 || parts->count == MAX_MJCF_PARTS)
+        return reader->default_depth > 0 && parts != &mjcf->bodies;
+    struct mjcf_part *part = *fields = &parts->at[parts->count++];
     *part = parts->usual;
     part->at = place_of(reader);
     part->body = reader->body;
     if (parts == &mjcf->bodies)
         reader->body = parts->count - 1;
-    return part;
+    return true;
 }
 
 static void on_open(void *context, const char *element, const char **attributes) {
     struct mjcf_reader *reader = context;
-    if (!reader->ok ||
-        (reader->idle_depth += reader->idle_depth || is_among(element, IDLE_ELEMENTS)))
+    void *fields;
+    if (reader->idle_depth > 0 || is_among(element, IDLE_ELEMENTS))
+        reader->idle_depth++;
+    if (!reader->ok || reader->idle_depth > 0)
         return;
-    char *fields = open_element(reader, element);
-    reader->ok = fields || mjcf_refuse(reader->mjcf, place_of(reader), reader->error,
-                                       "this <%.40s>", element);
+    reader->ok =
+        open_element(reader, element, &fields) ||
+        mjcf_refuse(reader->mjcf, place_of(reader), reader->error, "this <%.40s>", element);
     for (; reader->ok && *attributes; attributes += 2)
         reader->ok = read_attribute(reader, element, attributes[0], attributes[1], fields);
 }

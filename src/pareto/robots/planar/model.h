@@ -2,7 +2,6 @@
  * is forward, y is up or to the left, and angles are anticlockwise. */
 #pragma once
 
-#include "core/error.h"
 #include "pareto/robots/task.h"
 
 enum { MAX_LINKS = 7, MAX_JOINTS = 9, CAPSULE_ENDS = 2, MAX_PLANAR_INPUTS = 17 };
@@ -65,9 +64,3 @@ struct planar_model {
     struct planar_joint joints[MAX_JOINTS];
     struct planar_link links[MAX_LINKS];
 };
-
-struct source;
-
-/** Takes the constants from an MJCF text, or refuses what the simulator could not follow. */
-C_LINKAGE bool planar_model_read(struct planar_model *model, enum robot_task task,
-                                 const struct source *source, struct error *error);

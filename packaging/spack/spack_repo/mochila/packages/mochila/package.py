@@ -37,6 +37,7 @@ class Mochila(CMakePackage, CudaPackage):  # type: ignore[misc]
         arguments = [
             self.define("BUILD_TESTING", False),
             self.define("MOCHILA_DOWNLOAD", True),  # as Spack has no libcsv
+            self.define("MOCHILA_MUJOCO", False),
             self.define_from_variant("MOCHILA_MPI", "mpi"),
             self.define_from_variant("MOCHILA_CUDA", "cuda"),
         ]

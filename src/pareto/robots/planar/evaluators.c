@@ -1,8 +1,11 @@
-/* The choice of a simulator, and the planar one on threads. */
-#include "pareto/robots/simulators.h"
+#include "pareto/robots/planar/evaluators.h"
 
+#include "backends/team.h"
 #include "core/cpu.h"
-#include "pareto/search.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum { WIDEST_VECTOR = 8 };
 
@@ -60,8 +63,8 @@ static void close_episodes(struct evaluator *evaluator) {
     free(evaluator);
 }
 
-static struct evaluator *planar_cpu_open(const struct planar_job *job, struct team *team,
-                                         struct error *error) {
+struct evaluator *planar_cpu_open(const struct planar_job *job, struct team *team,
+                                  struct error *error) {
     struct planar_cpu *cpu = aligned_alloc(_Alignof(struct planar_cpu),
                                            sizeof *cpu + team_size(team) * sizeof *cpu->rooms);
     if (!cpu) {
@@ -73,30 +76,4 @@ static struct evaluator *planar_cpu_open(const struct planar_job *job, struct te
                                *job,
                                .team = team};
     return &cpu->evaluator;
-}
-
-#ifndef MOCHILA_MUJOCO
-const char *mujoco_version(void) {
-    return NULL;
-}
-#endif
-
-struct evaluator *simulator_open(const struct island *island, struct error *error) {
-    const struct robot *robot = island->problem->robot;
-    struct starting_state start =
-        draw_starting_state(robot->task, robot->noisy, island->problem->robot_seed);
-    if (robot->simulator == SIMULATOR_MUJOCO) {
-#ifdef MOCHILA_MUJOCO
-        return mujoco_open(robot, &start, island->team, error);
-#else
-        error_set(error, ERROR_INPUT, "this mochila was built without MuJoCo");
-        return NULL;
-#endif
-    }
-    struct planar_job job = planar_job_for(robot, &start);
-#ifdef MOCHILA_CUDA
-    if (island->device != NO_DEVICE)
-        return planar_gpu_open(&job, island->device, error);
-#endif
-    return planar_cpu_open(&job, island->team, error);
 }

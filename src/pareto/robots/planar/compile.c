@@ -1,4 +1,5 @@
-/* From a model file to the simulator's constants, by the rules of MuJoCo's compiler. */
+#include "pareto/robots/planar/compile.h"
+
 #include "pareto/robots/planar/articulated.h"
 #include "pareto/robots/planar/mjcf.h"
 
@@ -296,9 +297,9 @@ static float mobility(const struct compilation *c, int joint, int link, int axis
         costs[i] = inertia_cost(&model->links[i], centres[i]);
     }
     for (int i = 0; i < MAX_JOINTS; i++)
-        joints[i] = (struct joint_cost){model->joints[i].armature, i == joint};
+        joints[i] = (struct joint_cost){model->joints[i].armature, i == joint ? 1.0F : 0};
     if (joint < 0)
-        add_force(&costs[link], centres[link], axis == 0, axis == 1);
+        add_force(&costs[link], centres[link], (float)(1 - axis), (float)axis);
     minimise(c->skeleton, model, arms, costs, joints, links, a);
     struct motion centre = motion_at(links[link], centres[link]);
     return joint >= 0 ? a[joint] : axis == 0 ? centre.x : centre.y;

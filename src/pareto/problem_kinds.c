@@ -1,4 +1,4 @@
-#include "pareto/problem.h"
+#include "pareto/problem_kinds.h"
 
 #include "pareto/benchmark.h"
 #include "pareto/robots/robot.h"
