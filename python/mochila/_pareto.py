@@ -17,7 +17,7 @@ from ._errors import InputError
 from ._frames import Table, is_frame, new_frame, take_frame
 from ._matrix import as_rows
 from ._numbers import checked_numbers, for_each
-from ._options import ParetoOptions, set_options
+from ._options import ParetoOptions, set_options, texts_of
 from ._result import Status, counts_in
 from ._running import Call
 from ._showing import Section, as_html, as_text
@@ -144,6 +144,16 @@ def open_function(
     return _native.open_pareto(call.messages, evaluate, lower, upper, count)
 
 
+def score_as_made(result: Any, options: dict[str, Any]) -> None:
+    """A robot's front keeps its seed and settings, but for those that the caller gives."""
+    if "simulator" in result:
+        own = options.get("set")
+        made = [f"{name}={result['problem'][name]}" for name in ("inputs", "steps", "noise")]
+        options["set"] = made + ([] if own is None else texts_of("set", own))
+        if options.get("seed") is None:
+            options["seed"] = result["seed"]
+
+
 def take_vectors(options: dict[str, Any]) -> tuple[str, Any] | None:
     """Removes a `start` or an `evaluate` that is no file."""
     given = [name for name in ("start", "evaluate") if options.get(name) is not None]
@@ -151,6 +161,8 @@ def take_vectors(options: dict[str, Any]) -> tuple[str, Any] | None:
         raise InputError("evaluate runs no search, so start has no place")
     if not given or isinstance(options[given[0]], str | os.PathLike):
         return None
+    if given[0] == "evaluate" and isinstance(front := options["evaluate"], Front):
+        score_as_made(json.loads(front.to_json()), options)
     return given[0], options.pop(given[0])
 
 

@@ -4,6 +4,7 @@
 #include "api/handles.h"
 #include "api/pareto_options.h"
 #include "io/options.h"
+#include "io/read_vectors.h"
 #include "mochila/mochila_pareto.h"
 #include "pareto/report/report.h"
 
@@ -13,7 +14,8 @@ struct mochila_pareto {
     struct option_value own[PARETO_OPTION_COUNT];
     struct objective_columns senses; /* in the order in which they were set */
     struct input input;
-    struct pareto_report report; /* as much of it as is known before a search */
+    struct pareto_report report;  /* as much of it as is known before a search */
+    struct recorded_run recorded; /* in the result that is evaluated */
     uint32_t batch;
     bool evaluates; /* its given vectors, in place of starting from them */
     mochila_pareto_progress_callback *on_progress;

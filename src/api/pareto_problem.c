@@ -71,6 +71,7 @@ static void unload(mochila_pareto *problem) {
     problem->report.reference = (struct points){0};
     problem->report.path = NULL;
     problem->evaluates = false;
+    problem->recorded = (struct recorded_run){0};
 }
 
 void mochila_pareto_free(mochila_pareto *problem) {
@@ -185,12 +186,30 @@ static bool choose_robot(mochila_pareto *problem, enum robot_task task, struct e
     if (own[PARETO_OPTION_OBJECTIVES].given || own[PARETO_OPTION_VARIABLES].given)
         return FAIL(error, ERROR_INPUT, "%s has its own %d objectives and %u variables",
                     task_names[task].name, sizes.returns, policy_size(task));
-    problem->problem =
-        (struct pareto_problem){PROBLEM_ROBOT, (uint32_t)sizes.returns, policy_size(task),
-                                .robot = robot_load(task, own[PARETO_OPTION_SET], error)};
-    return problem->problem.robot &&
-           names_add_all(&problem->input.objective_names, task_names[task].objectives,
+    problem->problem = (struct pareto_problem){PROBLEM_ROBOT, (uint32_t)sizes.returns,
+                                               .variables = policy_size(task)};
+    return names_add_all(&problem->input.objective_names, task_names[task].objectives,
                          problem->problem.objectives, error);
+}
+
+/* A result that is evaluated is scored as it was made, but for what the caller has set. */
+static bool load_robot(mochila_pareto *problem, enum robot_task task, struct error *error) {
+    const struct option_spec *spec = &pareto_option_specs[PARETO_OPTION_SET];
+    const struct option_value *given = &problem->own[PARETO_OPTION_SET];
+    const struct recorded_run *recorded = &problem->recorded;
+    struct option_value settings = {0}, *seed = &problem->options->values[OPTION_SEED];
+    if (task == TASK_COUNT)
+        return !given->given ||
+               FAIL(error, ERROR_INPUT, "--set is for the robots, such as --problem mo-hopper");
+    bool ok = seed->given || !*recorded->seed ||
+              option_set(shared_option(OPTION_SEED), recorded->seed, seed, error);
+    for (size_t i = 0; ok && i < COUNT_OF(recorded->settings); i++)
+        ok = !*recorded->settings[i] || option_set(spec, recorded->settings[i], &settings, error);
+    for (uint32_t use = 0; ok && use < given->use_count; use++)
+        ok = option_set(spec, given->uses[use], &settings, error);
+    ok = ok && (problem->problem.robot = robot_load(task, settings, error));
+    options_free(&settings, 1);
+    return ok;
 }
 
 static bool choose_benchmark(mochila_pareto *problem, struct error *error) {
@@ -286,9 +305,8 @@ static bool load(mochila_pareto *problem, const char *path, const struct input_o
     enum robot_task task = path ? TASK_COUNT : find_task(own[PARETO_OPTION_PROBLEM].text);
     bool ok =
         (path ? load_file(problem, path, *wishes, error) : choose_built_in(problem, task, error)) &&
-        (task < TASK_COUNT || !own[PARETO_OPTION_SET].given ||
-         FAIL(error, ERROR_INPUT, "--set is for the robots, such as --problem mo-hopper")) &&
-        load_vectors(problem, error) && load_reference(problem, error) &&
+        load_vectors(problem, error) && load_robot(problem, task, error) &&
+        load_reference(problem, error) &&
         check_corner(corner, problem->problem.objectives, error) &&
         measure_reference(&problem->report, corner, error);
     if (!ok)

@@ -44,7 +44,8 @@ static struct pareto_settings share_settings(struct comm *comm, struct pareto_se
 
 static bool check_evaluation(const mochila_pareto *problem, struct error *error) {
     for (enum pareto_option option = 0; option <= PARETO_OPTION_HISTORY; option++)
-        if (problem->own[option].given && option != PARETO_OPTION_SPREAD)
+        if (problem->own[option].given && option != PARETO_OPTION_SPREAD &&
+            (option != PARETO_OPTION_HISTORY || problem->own[option].number))
             return FAIL(error, ERROR_INPUT, "--evaluate runs no search, so --%s has no place",
                         pareto_option_specs[option].name);
     return !problem->options->values[OPTION_CHECKPOINT].given ||

@@ -1,7 +1,6 @@
 /* Solutions that a caller gives: to start from, or to evaluate. */
 #include "api/pareto_handles.h"
 #include "core/arrays.h"
-#include "io/read_vectors.h"
 #include "pareto/problem_kinds.h"
 
 #include <float.h>
@@ -50,7 +49,8 @@ bool load_vectors(mochila_pareto *problem, struct error *error) {
                                 (enum decimal_mark)shared[OPTION_DECIMAL_MARK].number},
                                problem->problem.variables,
                                check_variable,
-                               &(struct vector_use){&problem->problem, scored != NULL}};
+                               &(struct vector_use){&problem->problem, scored != NULL},
+                               scored ? &problem->recorded : NULL};
     struct vectors vectors = {0};
     bool ok = check_real(problem, start ? "--start" : "--evaluate", error) &&
               read_vectors(file, &warnings, &vectors, error);

@@ -6,6 +6,7 @@
 #include "cli/outputs.h"
 #include "cli/signals.h"
 #include "core/arrays.h"
+#include "core/text.h"
 #include "io/output.h"
 #include "pareto/report/comparison.h"
 #include "pareto/robots/robot.h"
@@ -56,7 +57,7 @@ struct experiment {
 
 struct compared_run {
     uint32_t method, seed;
-    char stem[PATH_MAX - 16], label[48]; /* of its files, and of its progress */
+    char stem[PATH_MAX - 32], label[48]; /* of its files, and of its progress */
     mochila_pareto *problem;
     mochila_front *front;
     struct display display;
@@ -87,6 +88,9 @@ static bool plan(struct experiment *experiment, struct error *error) {
     if (!problem || !(experiment->folder = own[COMPARE_OUT].text) || !*experiment->folder)
         return FAIL(error, ERROR_INPUT, "give --problem NAME and --out DIR");
     enum robot_task task = find_task(problem);
+    if (task == TASK_COUNT && experiment->comm->size > 1)
+        return FAIL(error, ERROR_INPUT, "only a robot is compared on several ranks, not \"%.40s\"",
+                    problem);
     experiment->comparison = (struct front_comparison){
         problem, task < TASK_COUNT ? task_names[task].objectives : NULL,
         experiment->arguments->options[OPTION_SEED].number, (uint32_t)own[COMPARE_REPEATS].number,
@@ -110,7 +114,10 @@ static bool set_up(const struct experiment *experiment, struct compared_run *run
     snprintf(seed, sizeof seed, "%" PRIu64, comparison->first_seed + run->seed);
     snprintf(run->stem, sizeof run->stem, "%s/%s-%s", experiment->folder, method, seed);
     snprintf(run->label, sizeof run->label, "%s, seed %s: ", method, seed);
-    snprintf(checkpoint, sizeof checkpoint, "%s.checkpoint", run->stem);
+    snprintf(checkpoint, sizeof checkpoint, "%s", run->stem);
+    if (comparison->methods[run->method].method == PARETO_RVEA) /* which cannot be extended */
+        text_append(checkpoint, sizeof checkpoint, "-of-%u", comparison->generations);
+    text_append(checkpoint, sizeof checkpoint, ".checkpoint");
     const char *settings[][2] = {{"method", method},
                                  {"seed", seed},
                                  {"checkpoint", checkpoint},

@@ -57,8 +57,7 @@ static bool open_files(void *context, struct error *error) {
         {"the file of --evaluate", .path = own[PARETO_OPTION_EVALUATE].text}};
     struct named_file outputs[] = {
         {"--output", run->arguments->options[OPTION_OUTPUT].text,
-         "a result is saved as .json or .csv", .extensions = {".json", ".csv"},
-         .may_replace = own[PARETO_OPTION_START].text},
+         "a result is saved as .json or .csv", .extensions = {".json", ".csv"}},
         {"--plot", .path = plot},
         {"--checkpoint", .path = run->arguments->options[OPTION_CHECKPOINT].text}};
     return check_outputs_of(run->arguments, outputs, COUNT_OF(outputs), inputs, COUNT_OF(inputs),

@@ -45,6 +45,17 @@ static bool read_solution(struct vector_reader *reader, json_object *solution,
     return true;
 }
 
+static void note_run(json_object *document, struct recorded_run *recorded) {
+    static const char *const names[] = {"inputs", "steps", "noise"};
+    json_object *value, *problem = json_object_object_get(document, "problem");
+    if (json_object_object_get_ex(document, "seed", &value) && value)
+        snprintf(recorded->seed, sizeof recorded->seed, "%s", json_object_get_string(value));
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (json_object_object_get_ex(problem, names[i], &value) && value)
+            snprintf(recorded->settings[i], sizeof recorded->settings[i], "%s=%s", names[i],
+                     json_object_get_string(value));
+}
+
 static bool read_result(struct vector_reader *reader, struct error *error) {
     const char *path = reader->wanted.file.path;
     json_object *document, *solutions = NULL;
@@ -58,6 +69,8 @@ static bool read_result(struct vector_reader *reader, struct error *error) {
     for (size_t i = 0; ok && i < json_object_array_length(solutions); i++)
         ok = read_solution(reader, json_object_array_get_idx(solutions, i), &fault) ||
              FAIL(error, fault.kind, "%s: solution %zu: %.800s", path, i + 1, fault.message);
+    if (ok && reader->wanted.recorded)
+        note_run(document, reader->wanted.recorded);
     json_object_put(document);
     return ok;
 }

@@ -8,11 +8,17 @@
 typedef bool variable_check(const void *context, uint32_t variable, double value,
                             struct error *error);
 
+/** What a robot's returns depend on, as options take it. A text is empty if it is not known. */
+struct recorded_run {
+    char seed[24], settings[3][32];
+};
+
 struct vector_file {
     struct sheet_file file;
     uint32_t variables;
     variable_check *check;
     const void *context;
+    struct recorded_run *recorded; /* for a result to fill in; or NULL */
 };
 
 /** One vector a row. Under a header with x1, x2 and so on those columns are read, and otherwise all

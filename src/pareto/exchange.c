@@ -87,7 +87,11 @@ enum pareto_stop exchange_stop(const struct exchange *exchange, uint32_t ranks) 
     int64_t proved_until = INT64_MIN;
     for (uint32_t rank = 0; rank < ranks; rank++) {
         const struct front_progress *ending = &exchange->endings[rank];
-        if (ending->stop != PARETO_PROOF && !first_unproved)
+        /* While the limit has cut any island short, a checkpoint has more to do. */
+        if (ending->stop == PARETO_TIME && first_unproved != PARETO_SIGNAL &&
+            first_unproved != PARETO_LOSS)
+            first_unproved = PARETO_TIME;
+        else if (ending->stop != PARETO_PROOF && !first_unproved)
             first_unproved = ending->stop ? ending->stop : PARETO_LOSS;
         else if (ending->stop == PARETO_PROOF && ending->band.start <= proved_until)
             proved_until = max_i64(proved_until, ending->band.end);

@@ -227,8 +227,9 @@ static bool gather_fronts(struct pareto_run *run, bool ok, struct error *error) 
     }
     ok &= exchange_finish(&run->exchange, &run->own, &result->front, &run->progress,
                           ok ? error : &later);
-    result->stop = is_master(run->own.session) ? exchange_stop(&run->exchange, result->rank_count)
-                                               : run->progress.stop;
+    result->stop = is_master(run->own.session)
+                       ? exchange_stop(&run->exchange, run->own.island.count)
+                       : run->progress.stop;
     if (pump->halt && run->own.session->comm->size > 1) /* some island may have been cut short */
         result->stop = PARETO_SIGNAL;
     if (is_master(run->own.session)) {

@@ -218,3 +218,5 @@ def test_a_start_carries_a_front_on(method, tmp_path):
     )
     assert float(parse(done.stdout)["hypervolume"]) > 0.9 * float(first["hypervolume"]) > 0
     assert "a population of 40 takes an even sample" in done.stderr
+    stopped = run_json(*words, "--time-limit", "1e-9", "--start", tmp_path / "front.csv")
+    assert (stopped["generations"], outcome(stopped)) == (0, outcome(first))

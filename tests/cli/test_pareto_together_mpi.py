@@ -1,7 +1,7 @@
 """Ranks that work together on a front: by migration, by one checkpoint, and on one population."""
 
 import pytest
-from program import assert_refused, needs_mpi, run, run_json
+from program import SANITIZED, assert_refused, needs_mpi, parse, run, run_json
 from robots import SIMULATORS, needs_models, outcome, robot
 from test_pareto_resume import DTLZ, KNAPSACK, until_done
 
@@ -73,3 +73,18 @@ def test_a_comparison_does_not_depend_on_the_ranks(tmp_path):
     words = ("compare", *HOPPER[1:], "--generations", 3, "--repeats", 1, "--out")
     assert run(*words, tmp_path / "a").returncode == run(*words, tmp_path / "b", ranks=2).returncode
     assert (tmp_path / "a/history.csv").read_text() == (tmp_path / "b/history.csv").read_text()
+
+
+@needs_models
+@pytest.mark.skipif(SANITIZED, reason="runs in the optimised build")
+def test_a_spread_run_keeps_the_finished_part_of_a_range(tmp_path):
+    """The first range is 32 episodes, which a thread takes a few at a time. Each limit is a half
+    longer than the last, so one of them falls between its first and its last."""
+    words = (*robot("halfcheetah", steps=2 * 10**5), "--threads", 1, "--spread", "--json")
+    for turn in range(9):
+        saving = ("--checkpoint", tmp_path / "saved", "--time-limit", 1.5**turn)
+        result = parse(run(*words, *saving, "--front-only", ranks=2).stdout)
+        if result["points"] > 0:
+            break
+    assert result["points"] > 0 and (tmp_path / "saved").exists()
+    assert [rank["evaluations"] for rank in result["ranks"]] == [0, 0]

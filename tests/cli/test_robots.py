@@ -149,6 +149,8 @@ def test_a_front_repeats_and_scores_the_same_again(simulator, saved, tmp_path):
     scored = run_json(*words, "--evaluate", tmp_path / saved)
     assert (scored["objectives"], scored["hypervolume"]) == (result["front"], result["hypervolume"])
     assert run_json(*words[:-1], 6, "--evaluate", tmp_path / saved)["objectives"] != result["front"]
+    unprompted = run_json(*robot("hopper", simulator=simulator), "--evaluate", tmp_path / saved)
+    assert (unprompted["objectives"] == result["front"]) == saved.endswith(".json")
 
 
 def test_expected_utility_is_the_mean_of_the_best_weighted_sums():
@@ -167,8 +169,9 @@ def test_expected_utility_is_the_mean_of_the_best_weighted_sums():
 def test_a_start_from_a_saved_front_loses_none_of_it(tmp_path):
     words, saved = (*robot("walker2d", steps=80), "--population", 40), tmp_path / "front.csv"
     first = run_json(*words, "--generations", 15, "--output", saved)
-    again = run_json(*words, "--generations", 1, "--start", saved, "--history", "--output", saved)
+    again = run_json(*words, "--generations", 1, "--start", saved, "--history")
     assert again["history"][0]["hypervolume"] >= first["hypervolume"] > 0
+    assert_refused(run(*words, "--start", saved, "--output", saved), "would overwrite the start")
 
 
 @SIMULATORS
@@ -193,7 +196,7 @@ def test_a_stop_leaves_the_last_scores_empty():
 def test_compare_plots_the_five_methods_and_goes_on_where_it_stopped(tmp_path):
     words = ("compare", *robot("swimmer", steps=50)[1:], "--population", 16, "--repeats", 2)
     out, fresh = tmp_path / "a/b", tmp_path / "fresh"
-    assert run(*words, "--generations", 3, "--methods", "hype,random", "--out", out).returncode == 0
+    assert run(*words, "--generations", 3, "--methods", "hype,rvea", "--out", out).returncode == 0
     done = run(*words, "--generations", 6, "--out", out)
     assert run(*words, "--generations", 6, "--out", fresh).returncode == done.returncode == 0
     assert (out / "history.csv").read_text() == (fresh / "history.csv").read_text()

@@ -119,4 +119,7 @@ def test_a_robot_takes_its_settings_as_a_dict():
         raise
     assert resting.names == ["distance", "speed"]
     assert np.allclose(resting.scores, [[3 * (10 - 0.8**2), 30]])
+    made = mochila.pareto("mo-idp", set="steps=9", seed=4, generations=2)
+    again = mochila.pareto("mo-idp", evaluate=made, history=False)
+    assert np.array_equal(again.scores, made.objectives)
     assert resting.expected_utility == pytest.approx(resting.scores.mean())

@@ -50,7 +50,7 @@ float *run_policies(const struct pareto_problem *problem, struct vectors policie
     while ((state = evaluator->work(evaluator, clock_seconds() + 2e-4, &error)) == BATCH_UNDER_WAY)
         continue;
     assert_ok(state == BATCH_DONE, &error);
-    assert_int_equal(count_known(costs, policies.count, problem->objectives).all, policies.count);
+    assert_int_equal(count_known(costs, policies.count, problem->objectives), policies.count);
     evaluator_close(evaluator);
     team_close(island.team);
     return costs;

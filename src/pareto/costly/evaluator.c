@@ -42,15 +42,17 @@ bool evaluator_begin(struct evaluator *evaluator, struct evaluation_batch batch,
            evaluator->begin(evaluator, error);
 }
 
-struct known_costs count_known(const float *costs, uint32_t count, uint32_t objectives) {
-    struct known_costs known = {0, 0};
-    for (uint32_t i = 0; i < count; i++) {
-        bool is_known = true;
-        for (uint32_t k = 0; k < objectives; k++)
-            is_known &= !isnan(*costs++);
-        known.all += is_known;
-        known.leading += known.all == i + 1;
-    }
+bool is_known(const float *costs, uint32_t objectives) {
+    bool has_all = true;
+    for (uint32_t k = 0; k < objectives; k++)
+        has_all &= !isnan(costs[k]);
+    return has_all;
+}
+
+uint32_t count_known(const float *costs, uint32_t count, uint32_t objectives) {
+    uint32_t known = 0;
+    for (size_t i = 0; i < count; i++)
+        known += is_known(costs + i * objectives, objectives);
     return known;
 }
 

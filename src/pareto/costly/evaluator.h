@@ -35,11 +35,7 @@ void evaluator_close(struct evaluator *evaluator);
 bool evaluator_begin(struct evaluator *evaluator, struct evaluation_batch batch,
                      bool variables_on_device, struct error *error);
 
-/** Of the first `count` solutions: how many have their costs, and how many at the front do. */
-struct known_costs {
-    uint32_t all, leading;
-};
-
-struct known_costs count_known(const float *costs, uint32_t count, uint32_t objectives);
-
+/** Whether a solution has all of its costs. */
+bool is_known(const float *costs, uint32_t objectives);
+uint32_t count_known(const float *costs, uint32_t count, uint32_t objectives);
 void mark_unknown(float *costs, size_t count);

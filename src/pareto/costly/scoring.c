@@ -22,11 +22,15 @@ static bool open_scoring(void *state, const struct island *island, struct error 
     return (scoring->evaluator = open_island_evaluator(island, error)) != NULL;
 }
 
-static struct known_costs known_so_far(const struct scoring *scoring) {
+/* Up to the first that has no costs yet. */
+static uint32_t scored_count(const struct scoring *scoring) {
     const struct pareto_problem *problem = scoring->island->problem;
-    return scoring->evaluator
-               ? count_known(scoring->costs, problem->given.count, problem->objectives)
-               : (struct known_costs){problem->given.count, problem->given.count};
+    size_t count = 0;
+    while (count < problem->given.count &&
+           (!scoring->evaluator ||
+            is_known(scoring->costs + count * problem->objectives, problem->objectives)))
+        count++;
+    return (uint32_t)count;
 }
 
 static bool advance(void *state, struct front_progress *progress, struct error *error) {
@@ -41,7 +45,7 @@ static bool advance(void *state, struct front_progress *progress, struct error *
     enum batch_state batch =
         evaluator ? evaluator->work(evaluator, clock_seconds() + TURN_SECONDS, error) : BATCH_DONE;
     progress->evaluations = given.count;
-    progress->points = progress->evaluated = known_so_far(scoring).all;
+    progress->points = progress->evaluated = scored_count(scoring);
     progress->stop = batch == BATCH_DONE ? PARETO_GENERATIONS : PARETO_RUNNING;
     return goes_on(batch, progress);
 }
@@ -49,7 +53,7 @@ static bool advance(void *state, struct front_progress *progress, struct error *
 static bool collect(void *state, struct front *front, struct error *error) {
     const struct scoring *scoring = state;
     const struct pareto_problem *problem = scoring->island->problem;
-    if (!front_extend(front, known_so_far(scoring).leading, error))
+    if (!front_extend(front, scored_count(scoring), error))
         return false;
     for (size_t i = 0; i < front->count; i++) {
         memcpy(front_solution(front, i), problem->given.at + i * problem->variables,

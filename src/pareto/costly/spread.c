@@ -9,12 +9,14 @@ static const double MASTER_TURN = 0.01, LONGEST_PAUSE = 0.001;
 /** The variables follow. */
 struct solutions_head {
     struct lease lease;
-    uint32_t generation, first;
+    uint32_t round, generation, first;
 };
 
-/** The costs follow. With an empty lease it only tells the pace. */
+/** The costs of `count` solutions follow. Before their range is done, some are NaN, and the lease
+ * is empty. Those keep the progress and the checkpoint up to date. */
 struct costs_head {
-    struct lease lease;
+    struct solutions_head range;
+    uint32_t count;
     struct lane_pace pace;
 };
 
@@ -34,10 +36,12 @@ void spread_close(struct spreading *spread) {
     span_set_free(&spread->done);
 }
 
-static void report(const struct spreading *spread, struct lease lease) {
-    struct costs_head head = {lease, spread->pace};
+static void report(struct spreading *spread, struct solutions_head range, bool is_done) {
+    struct costs_head head = {range, (uint32_t)span_size(range.lease.span), spread->pace};
+    head.range.lease = is_done ? range.lease : (struct lease){0};
     comm_send_joined(spread->session->comm, MASTER, TAG_COSTS, &head, sizeof head, spread->costs,
-                     span_size(lease.span) * spread->own->objectives * sizeof *spread->costs);
+                     (size_t)head.count * spread->own->objectives * sizeof *spread->costs);
+    spread->last_report = clock_seconds();
 }
 
 /* The first pace is a guess, which gets the rank as much as fills it once. */
@@ -46,7 +50,7 @@ static bool start_serving(struct spreading *spread, const struct island *island,
     if (!(spread->own = evaluator_open(island, error)))
         return false;
     spread->pace = (struct lane_pace){spread->own->width, spread->own->width, 0};
-    report(spread, (struct lease){0});
+    report(spread, (struct solutions_head){0}, false);
     return true;
 }
 
@@ -71,13 +75,13 @@ static bool begin_range(struct spreading *spread, const struct solutions_head *h
                            false, error);
 }
 
-static void end_range(struct spreading *spread, struct lease lease) {
+static void end_range(struct spreading *spread, struct solutions_head range) {
     double seconds = fmax(clock_seconds() - spread->began, 1e-6);
-    uint64_t count = span_size(lease.span);
+    uint64_t count = span_size(range.lease.span);
     spread->pace.rate = (double)count / seconds;
     spread->pace.latency = seconds / (double)divide_up(count, spread->pace.width);
     spread->session->summary.iterations += count;
-    report(spread, lease);
+    report(spread, range, true);
     free(spread->costs);
     spread->costs = NULL;
     free(inbox_take(spread->inbox, TAG_SOLUTIONS));
@@ -96,7 +100,9 @@ static enum batch_state serve(struct spreading *spread, bool news, double until,
         return BATCH_FAILED;
     enum batch_state state = spread->own->work(spread->own, until, error);
     if (state == BATCH_DONE)
-        end_range(spread, head->lease);
+        end_range(spread, *head);
+    else if (clock_seconds() >= spread->last_report + TURN_SECONDS)
+        report(spread, *head, false);
     return state == BATCH_DONE ? BATCH_UNDER_WAY : state;
 }
 
@@ -105,30 +111,38 @@ static bool begin_round(struct evaluator *evaluator, struct error *error) {
     (void)error;
     span_set_free(&spread->done);
     spread->done = (struct span_set){0};
+    spread->round++;
     dealer_restart(&spread->dealer);
     dealer_open_round(&spread->dealer, (struct span){0, evaluator->batch.count}, &spread->done);
     return true;
 }
 
+/* Costs of this round hold whichever lease they had. */
+static void take_costs(const struct spreading *spread, const struct costs_head *head) {
+    const float *costs = (const float *)(head + 1);
+    uint32_t objectives = spread->evaluator.objectives;
+    for (size_t i = 0; head->range.round == spread->round && i < head->count; i++)
+        if (is_known(costs + i * objectives, objectives))
+            memcpy(spread->evaluator.batch.costs + (head->range.first + i) * objectives,
+                   costs + i * objectives, objectives * sizeof *costs);
+}
+
 static bool hear_costs(struct spreading *spread, const struct message *message,
                        struct error *error) {
     const struct costs_head *head = body_of(message);
-    struct span span = head->lease.span;
-    size_t objectives = spread->evaluator.objectives;
+    struct lease lease = head->range.lease;
+    take_costs(spread, head);
     dealer_set_pace(&spread->dealer, lane_of(message->from), head->pace);
-    if (dealer_hear(&spread->dealer, lane_of(message->from), head->lease, clock_seconds()) !=
-        ACCEPTED)
-        return true;
-    memcpy(spread->evaluator.batch.costs + span.first * objectives, head + 1,
-           span_size(span) * objectives * sizeof(float));
-    return span_set_add(&spread->done, span) || out_of_memory(error);
+    return dealer_hear(&spread->dealer, lane_of(message->from), lease, clock_seconds()) !=
+               ACCEPTED ||
+           span_set_add(&spread->done, lease.span) || out_of_memory(error);
 }
 
 static void send_range(const struct spreading *spread, uint32_t rank, struct lease lease) {
     const struct evaluation_batch *batch = &spread->evaluator.batch;
     size_t variables = spread->evaluator.variables;
-    struct solutions_head head = {lease, batch->generation,
-                                  batch->first + (uint32_t)lease.span.first};
+    struct solutions_head head = {lease, spread->round, batch->generation,
+                                  (uint32_t)lease.span.first};
     comm_send_joined(spread->session->comm, rank, TAG_SOLUTIONS, &head, sizeof head,
                      batch->variables + lease.span.first * variables,
                      span_size(lease.span) * variables * sizeof(float));

@@ -16,11 +16,12 @@ struct spreading {
     /* Each rank's work, the master's too. The range at hand is the first in the inbox. */
     struct evaluator *own;
     float *costs; /* NULL unless it is under way */
-    double began;
+    double began, last_report;
     struct lane_pace pace;
 
     /* The master's. */
     struct dealer dealer;
+    uint32_t round;
     struct span_set done;
     uint64_t presence_changes;
 };

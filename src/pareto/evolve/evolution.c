@@ -27,6 +27,8 @@ static void close_evolution(void *state) {
         run->machine->close(run->machine);
     free(run->newcomers.words);
     free(run->costs);
+    free(run->batch_costs);
+    free(run->batch_children);
 }
 
 static size_t cost_count(const struct population *p) {
@@ -91,7 +93,9 @@ static bool open_evolution(void *state, const struct island *island, struct erro
     if (!run->machine || !population_create(p, run->machine, island, error) ||
         (costly && !(run->evaluator = open_island_evaluator(island, error))))
         return false;
-    if (costly && !NEW_ARRAY(run->costs, cost_count(p)))
+    if (costly &&
+        (!NEW_ARRAY(run->costs, cost_count(p)) || !NEW_ARRAY(run->batch_costs, cost_count(p)) ||
+         !NEW_ARRAY(run->batch_children, p->size)))
         return out_of_memory(error);
     mark_unknown(run->costs, costly ? cost_count(p) : 0);
     if (island->saved.count > 0
@@ -133,7 +137,7 @@ static bool run_batch(struct evolution *run, uint32_t most, struct error *error)
     return close_generations(run, error);
 }
 
-static struct known_costs known_children(const struct evolution *run) {
+static uint32_t known_children(const struct evolution *run) {
     return count_known(run->costs, run->population.size, run->population.objectives);
 }
 
@@ -142,18 +146,36 @@ static bool store_costs(const struct evolution *run, struct error *error) {
                               cost_count(&run->population) * sizeof *run->costs, error);
 }
 
-/* Children are bred alike every time, so those whose costs a checkpoint has kept are passed over.
- * Reading the progress waits for the breeding. */
+/* Children are bred alike every time, so those whose costs a checkpoint has kept are left out, and
+ * the others move up. */
+static bool gather_unknown(struct evolution *run, uint32_t *count, struct error *error) {
+    const struct population *p = &run->population;
+    size_t size = p->variables * sizeof *p->trials;
+    for (size_t child = *count = 0; child < p->size; child++) {
+        if (is_known(run->costs + child * p->objectives, p->objectives))
+            continue;
+        if (child != *count &&
+            !run->machine->copy(run->machine, p->trials + (size_t)*count * p->variables,
+                                p->trials + child * p->variables, size, error))
+            return false;
+        run->batch_children[(*count)++] = (uint32_t)child;
+    }
+    mark_unknown(run->batch_costs, cost_count(p));
+    return true;
+}
+
+/* Reading the progress waits for the breeding. */
 static enum batch_state begin_evaluation(struct evolution *run, struct error *error) {
     const struct population *p = &run->population;
-    size_t known = known_children(run).leading;
+    struct evaluation_batch batch = {.variables = p->trials,
+                                     run->batch_costs,
+                                     .generation = p->is_initial ? 0 : run->generations + 1};
     if (!make_children_with(run->machine, p, run->newcomers, error) || !read_progress(run, error))
         return BATCH_FAILED;
     if (!p->is_initial && must_stop(run->island->brake))
         return BATCH_UNDER_WAY;
-    struct evaluation_batch batch = {p->size - (uint32_t)known, p->trials + known * p->variables,
-                                     run->costs + known * p->objectives,
-                                     p->is_initial ? 0 : run->generations + 1, (uint32_t)known};
+    if (!gather_unknown(run, &batch.count, error))
+        return BATCH_FAILED;
     if (batch.count == 0)
         return BATCH_DONE;
     run->is_evaluating = evaluator_begin(run->evaluator, batch, run->machine->on_device, error);
@@ -161,12 +183,15 @@ static enum batch_state begin_evaluation(struct evolution *run, struct error *er
 }
 
 static enum batch_state evaluate_for_a_turn(struct evolution *run, struct error *error) {
+    size_t objectives = run->population.objectives;
     enum batch_state state = run->is_evaluating ? BATCH_UNDER_WAY : begin_evaluation(run, error);
     for (bool works = run->is_evaluating; works;) {
         state = run->evaluator->work(run->evaluator, clock_seconds() + TURN_SECONDS, error);
+        for (size_t i = 0; i < run->evaluator->batch.count; i++)
+            memcpy(run->costs + run->batch_children[i] * objectives,
+                   run->batch_costs + i * objectives, objectives * sizeof *run->costs);
         works = state == BATCH_UNDER_WAY && run->population.is_initial &&
-                clock_seconds() < run->began + FIRST_SOLUTION_SECONDS &&
-                known_children(run).all == 0;
+                clock_seconds() < run->began + FIRST_SOLUTION_SECONDS && known_children(run) == 0;
     }
     return state;
 }
@@ -176,7 +201,7 @@ static bool run_turn(struct evolution *run, struct front_progress *progress, str
     enum batch_state state = evaluate_for_a_turn(run, error);
     if (state != BATCH_DONE || p->is_initial) {
         progress->evaluations = p->size;
-        progress->evaluated = known_children(run).all;
+        progress->evaluated = known_children(run);
     }
     if (state != BATCH_DONE)
         return goes_on(state, progress);
@@ -214,27 +239,36 @@ static uint32_t initial_members_within(const struct population *p, uint32_t vari
     return min_u32(min_u32(p->size, MOST_INITIAL_MEMBERS), 1 + variables / (p->variables + 1));
 }
 
-/* In place of a first population that was abandoned. Costly children that were not reached get
- * the worst costs, and so lose to any that was. */
-static bool make_some_members(struct evolution *run, struct error *error) {
-    struct population few = run->population;
-    few.size = !run->evaluator                ? initial_members_within(&few, VARIABLES_TO_MAKE)
-               : known_children(run).all == 0 ? 0
-                                              : few.size;
+/* Children that were not reached get the worst costs, and so lose to any that was. */
+static bool keep_evaluated(struct evolution *run, struct population *few, struct error *error) {
+    few->size = known_children(run) > 0 ? few->size : 0;
     evaluator_close(run->evaluator);
     run->evaluator = NULL;
-    if ((run->members = few.size) == 0)
-        return true;
-    for (size_t child = 0; run->costs && child < few.size; child++) {
-        float *costs = run->costs + child * few.objectives;
-        for (uint32_t k = count_known(costs, 1, few.objectives).all ? 0 : few.objectives; k-- > 0;)
+    for (size_t child = 0; child < few->size; child++) {
+        float *costs = run->costs + child * few->objectives;
+        bool is_reached = is_known(costs, few->objectives);
+        for (uint32_t k = 0; !is_reached && k < few->objectives; k++)
             costs[k] = LARGEST_OBJECTIVE;
     }
+    return store_costs(run, error);
+}
+
+static bool make_few(struct evolution *run, struct population *few, struct error *error) {
+    few->size = run->newcomers.count ? run->newcomers.count
+                                     : initial_members_within(few, VARIABLES_TO_MAKE);
+    few->has_children = run->newcomers.count > 0;
+    return !few->has_children || make_children_with(run->machine, few, run->newcomers, error);
+}
+
+/* In place of a first population that was abandoned. */
+static bool make_some_members(struct evolution *run, struct error *error) {
+    struct population few = run->population;
     run->cutoff.island = NULL;
     run->cutoff.passed = false;
-    if (run->costs && !store_costs(run, error))
+    if (!(run->costs ? keep_evaluated : make_few)(run, &few, error))
         return false;
-    score_initial_members(run->machine, &few);
+    if ((run->members = few.size) > 0)
+        score_initial_members(run->machine, &few);
     return true;
 }
 
@@ -243,7 +277,7 @@ static bool collect(void *state, struct front *front, struct error *error) {
     if (run->population.is_initial && !make_some_members(run, error))
         return false;
     uint32_t members = run->members;
-    if (run->generations == 0 && !run->costs)
+    if (run->generations == 0 && !run->costs && run->island->problem->given.count == 0)
         members = min_u32(members, initial_members_within(&run->population, VARIABLES_TO_CHECK));
     return members == 0 ||
            collect_final_front(run->machine, &run->population, members, run->island, front, error);

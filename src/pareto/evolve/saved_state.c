@@ -3,7 +3,7 @@
 #include "pareto/evolve/evolution.h"
 
 /* What each 32 bits of an array must be, so that no file can lead a generation astray. */
-enum content { ANY_BITS, ROW_NUMBERS, OBJECTIVES, FRACTIONS };
+enum content { ANY_BITS, ROW_NUMBERS, OBJECTIVES, COSTS_SO_FAR, FRACTIONS };
 
 struct saved_array {
     void *at;
@@ -14,8 +14,8 @@ struct saved_array {
 enum { SAVED_ARRAYS = 8 };
 
 struct saved_head {
-    uint64_t finished; /* generations, with the first population as one */
-    uint64_t members, newcomers, evaluated;
+    uint64_t finished;                     /* generations, with the first population as one */
+    uint64_t members, newcomers, children; /* the last are all or none, and come as their costs */
 };
 
 static void list_arrays(const struct population *p, struct saved_array arrays[SAVED_ARRAYS]) {
@@ -57,12 +57,12 @@ bool save_evolution(void *state, struct word_list *words, struct error *error) {
                             error))
         return false;
     head.members = head.finished ? run->members : 0;
-    head.evaluated = run->costs ? count_known(run->costs, p->size, p->objectives).leading : 0;
-    if (head.finished == 0 && head.evaluated == 0)
+    head.children = run->costs && count_known(run->costs, p->size, p->objectives) ? p->size : 0;
+    if (head.finished == 0 && head.children == 0)
         return true;
     add_words(words, &head, WORDS_IN(head));
     add_words(words, run->newcomers.words, words_for(head.newcomers * p->row_words));
-    size_t costs = head.evaluated * p->objectives;
+    size_t costs = head.children * p->objectives;
     add_words(words, run->costs, words_for(costs));
     if (head.finished == 0)
         return true;
@@ -80,10 +80,11 @@ bool save_evolution(void *state, struct word_list *words, struct error *error) {
 
 static bool fits(const struct population *p, uint32_t bits, enum content content) {
     float number = float_of_bits(bits);
-    return content == ROW_NUMBERS  ? bits < p->rows
-           : content == OBJECTIVES ? fabsf(number) <= LARGEST_OBJECTIVE
-           : content == FRACTIONS  ? number >= 0 && number <= 1
-                                   : true;
+    return content == ROW_NUMBERS    ? bits < p->rows
+           : content == OBJECTIVES   ? fabsf(number) <= LARGEST_OBJECTIVE
+           : content == COSTS_SO_FAR ? !(fabsf(number) > LARGEST_OBJECTIVE)
+           : content == FRACTIONS    ? number >= 0 && number <= 1
+                                     : true;
 }
 
 /* NULL if there are too few, or one is amiss. */
@@ -155,17 +156,17 @@ bool restore_evolution(struct evolution *run, const struct word_list *words, str
     struct word_cursor cursor = cursor_at_start(words);
     const struct saved_head *head = (const void *)next_words(&cursor, WORDS_IN(*head));
     if (!head || head->finished > UNLIMITED_GENERATIONS || head->members > p->size ||
-        head->newcomers > p->size || head->evaluated > (run->costs ? p->size : 0))
+        head->newcomers > p->size || head->children > (run->costs ? p->size : 0))
         return state_is_damaged(error);
     const uint32_t *newcomers = next_genes(p, &cursor, head->newcomers);
-    const uint32_t *costs = next_array(p, &cursor, head->evaluated * p->objectives, OBJECTIVES);
+    const uint32_t *costs = next_array(p, &cursor, head->children * p->objectives, COSTS_SO_FAR);
     if (!newcomers || !costs)
         return state_is_damaged(error);
     if (!gene_rows_create(&run->newcomers, p, (uint32_t)head->newcomers, error))
         return false;
     memcpy(run->newcomers.words, newcomers, head->newcomers * row_size(p));
     if (run->costs)
-        memcpy(run->costs, costs, head->evaluated * p->objectives * sizeof *costs);
+        memcpy(run->costs, costs, head->children * p->objectives * sizeof *costs);
     return (head->finished == 0 || restore_members(run, *head, &cursor, error)) &&
            (cursor.left == 0 || state_is_damaged(error));
 }
