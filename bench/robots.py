@@ -73,9 +73,9 @@ def core(options: argparse.Namespace) -> None:
 
 
 def search_seconds(task: str, threads: int) -> float:
-    generations = 6 if task == "humanoid" else 1  # its first episodes are short
+    generations = 14 if task == "humanoid" else 2  # its first episodes are short
     size = ("--population", 256, "--generations", generations, "--threads", threads)
-    steps = {"halfcheetah": 300, "pusher": 200, "standup": 80}.get(task, 1000)
+    steps = 600 if task in ("halfcheetah", "pusher") else 200
     result = pareto(task, *size, *MUJOCO, "--set", f"steps={steps}", "--backend", "threads")
     return float(result["seconds"]["search"])
 
@@ -86,7 +86,7 @@ def scaling(options: argparse.Namespace) -> None:
     header("Task", "One core, s", f"Speed-up on {cores}", "That of separate processes")
     for task in chosen(options, ["halfcheetah", *SPATIAL]):
         run = partial(search_seconds, task)
-        one, threads = run(1), statistics.median(run(cores) for _ in range(5))
+        one, threads = run(1), statistics.median(run(cores) for _ in range(3))
         apart = statistics.mean(on_one_core(cores, run, [1] * cores))
         row(task, one, one / threads, cores * one / apart)
 

@@ -36,7 +36,7 @@ struct exact_search {
     struct zones zones;
     uint32_t generation;
     size_t new_by_sums; /* points, in the last generation */
-    bool has_enumerated, is_full, is_complete;
+    bool has_enumerated, is_full, is_complete, is_cut_short;
 
     struct query queries[2 * MOST_ZONES];
     size_t query_count;
@@ -321,6 +321,7 @@ static bool try_enumeration(struct exact_search *search, bool *complete, struct 
 
 static enum pareto_stop natural_stop(const struct exact_search *search) {
     return search->is_complete                                          ? PARETO_PROOF
+           : search->is_cut_short                                       ? PARETO_RUNNING
            : search->is_full                                            ? PARETO_EXHAUSTED
            : search->generation >= search->island->settings.generations ? PARETO_GENERATIONS
                                                                         : PARETO_RUNNING;
@@ -332,7 +333,9 @@ static bool take_turn(struct exact_search *search, struct error *error) {
     search->is_complete = search->members.count == 0 && search->queries[0].answer.proved;
     if (!search->is_full && !try_enumeration(search, &search->is_complete, error))
         return false;
-    if (!must_stop(search->island->brake)) /* or the generation may be unfinished */
+    if (must_stop(search->island->brake)) /* the generation may be unfinished, and not repeat */
+        search->is_cut_short = true;
+    else
         search->generation++;
     return true;
 }
