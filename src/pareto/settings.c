@@ -105,13 +105,13 @@ bool pareto_fill_defaults(const struct pareto_problem *problem, struct pareto_se
     return ok;
 }
 
-/* A card runs up to some 20,000 episodes in the time of one, and a core 8 in a third of that. */
+/* A card takes as long for a few episodes as for thousands, and a core runs 100 in that time. */
 static bool worth_episodes_on_a_gpu(const struct pareto_problem *problem,
                                     const struct pareto_settings *settings, uint32_t threads) {
     double episodes = settings->evaluates ? problem->given.count : settings->population;
     double rounds = settings->evaluates ? 1 : settings->generations;
-    double core_seconds = episodes * problem->robot->steps * problem->variables * 2e-9;
-    return episodes > 32.0 * threads && core_seconds * rounds > threads &&
+    double core_seconds = episodes * problem->robot->steps * problem->variables * 1e-9;
+    return episodes > 100.0 * threads && core_seconds * rounds > threads &&
            settings->time_limit >= 1;
 }
 

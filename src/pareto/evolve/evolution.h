@@ -16,8 +16,8 @@ struct evolution {
     /* For a costly problem. */
     struct evaluator *evaluator;
     float *costs;             /* of those children, as far as they are known */
-    uint32_t *batch_children; /* those that the evaluator has been given, */
-    float *batch_costs;       /* and what it has found */
+    uint32_t *batch_children; /* those that the evaluator has been given */
+    float *batch_costs;       /* what it has found of them */
     bool is_evaluating;
 };
 
