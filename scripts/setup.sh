@@ -42,11 +42,9 @@ install_packages() {
         apt-get install -qq -y --no-install-recommends "${missing[@]}" </dev/null >&2
 }
 
-# MuJoCo is optional, and Ubuntu 22.04 lacks it. Without it three of the robots are left out.
+# MuJoCo is optional, and not every release of Ubuntu has it.
 install_mujoco() {
-    if is_installed libmujoco-dev || apt-cache show libmujoco-dev &>/dev/null; then
-        install_packages libmujoco-dev || true
-    fi
+    install_packages libmujoco-dev || echo "Going on without MuJoCo, and three of the robots" >&2
 }
 
 # quietly COMMAND...: if it succeeds, shows only our notices, such as that of a build without CUDA.
