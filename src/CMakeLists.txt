@@ -57,9 +57,11 @@ foreach(loop ${hot_loops})
     add_variant(methods/${loop}.c ${function}_avx2 ${avx2})
   endif()
 endforeach()
-add_variant(pareto/robots/planar/episodes.c planar_episodes_portable -fno-math-errno)
+# Clang takes many minutes to instrument the unrolled physics, which no fuzzer runs.
+set(planar -fno-math-errno $<$<BOOL:${MOCHILA_FUZZ}>:-fno-sanitize=all>)
+add_variant(pareto/robots/planar/episodes.c planar_episodes_portable ${planar})
 if(has_avx2)
-  add_variant(pareto/robots/planar/episodes.c planar_episodes_avx2 -fno-math-errno ${avx2})
+  add_variant(pareto/robots/planar/episodes.c planar_episodes_avx2 ${planar} ${avx2})
   add_variant(methods/classic/batch.c classic_batch_avx2_pdep ${avx2} -DUSE_PDEP)
 endif()
 
