@@ -49,8 +49,8 @@ MOCHILA_API size_t mochila_pareto_objectives(const mochila_pareto *problem);
  * neighbours, samples, seed, time-limit, backend, threads, memory-limit, checkpoint,
  * checkpoint-interval, migrate and start, and spread, history and front-only as "yes" or "no". An
  * empty problem also takes those that say what to load and how to measure its front. One with an
- * evaluator takes hypervolume-from, and "batch", the most solutions in one call. Between calls a
- * run shows its progress, is saved, and can stop.
+ * evaluator takes evaluate, hypervolume-from, and "batch", the most solutions in one call. Between
+ * calls a run shows its progress, is saved, and can stop.
  *
  * With "arrays" set to "device" in place of "host", the search runs on a GPU and the evaluator's
  * arrays are in that card's memory. The card is then the thread's current CUDA device. The
