@@ -136,10 +136,11 @@ static bool set_option(mochila_pareto *problem, const char *name, const char *va
         return set_switch(name, memories, value, &problem->problem.callback.on_device, error);
     if (evaluates && strcmp(name, "batch") == 0) {
         struct option_spec spec = {name, .type = TYPE_WHOLE, .least = 1, .most = UINT32_MAX};
-        uint64_t batch = problem->batch;
-        bool ok = option_parse(&spec, value, &batch, error);
-        problem->batch = ok ? (uint32_t)batch : problem->batch;
-        return ok;
+        uint64_t batch;
+        if (!option_parse(&spec, value, &batch, error))
+            return false;
+        problem->batch = (uint32_t)batch;
+        return true;
     }
     return FAIL(error, ERROR_INPUT, "a search for a front has no option \"%.60s\"%s", name,
                 empty || evaluates ? "" : " once its problem is loaded");

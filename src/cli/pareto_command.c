@@ -14,13 +14,6 @@ struct pareto_command {
     struct display display;
 };
 
-static void pass_own_option(mochila_pareto *problem, size_t option, const char *text,
-                            struct error *error) {
-    const struct option_spec *spec = &pareto_option_specs[option];
-    mochila_pareto_set(problem, spec->name, spec->type == TYPE_FLAG ? "yes" : text,
-                       &error->as_public);
-}
-
 /* Objectives come in the order in which they were typed, which only the words still show. */
 static bool pass_own_options(const struct arguments *arguments, mochila_pareto *problem,
                              struct error *error) {
@@ -32,7 +25,8 @@ static bool pass_own_options(const struct arguments *arguments, mochila_pareto *
         for (size_t i = 0; error->kind == ERROR_NONE && i < COUNT_OF(passed); i++)
             if (names_option(*word, &pareto_option_specs[i]) &&
                 passed[i] < arguments->own[i].use_count)
-                pass_own_option(problem, i, arguments->own[i].uses[passed[i]++], error);
+                mochila_pareto_set(problem, pareto_option_specs[i].name,
+                                   arguments->own[i].uses[passed[i]++], &error->as_public);
     return error->kind == ERROR_NONE;
 }
 

@@ -128,17 +128,23 @@ enum gnuplot_end gnuplot_run(const char *commands, const char *folder, char **ou
     return end;
 }
 
-bool gnuplot_save(const char *path, file_writer *write, const void *content, struct error *error) {
+char *gnuplot_draw(file_writer *write, const void *content, struct error *error) {
     char *commands = NULL, *picture = NULL;
     size_t size;
     FILE *script = open_memstream(&commands, &size);
-    if (!script)
-        return out_of_memory(error);
-    write(script, content);
-    bool ok = (fclose(script) == 0 || out_of_memory(error)) &&
-              gnuplot_run(commands, NULL, &picture, error) == GNUPLOT_DONE &&
-              output_write_packed(path, write_string, picture, error);
+    if (script)
+        write(script, content);
+    if (script && fclose(script) == 0)
+        gnuplot_run(commands, NULL, &picture, error);
+    else
+        out_of_memory(error);
     free(commands);
+    return picture;
+}
+
+bool gnuplot_save(const char *path, file_writer *write, const void *content, struct error *error) {
+    char *picture = gnuplot_draw(write, content, error);
+    bool ok = picture && output_write_packed(path, write_string, picture, error);
     free(picture);
     return ok;
 }

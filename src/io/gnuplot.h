@@ -15,5 +15,8 @@ enum gnuplot_end { GNUPLOT_DONE, GNUPLOT_MISSING, GNUPLOT_FAILED };
 enum gnuplot_end gnuplot_run(const char *commands, const char *folder, char **output,
                              struct error *error);
 
-/** Runs the commands that `write` gives, and saves what they draw. */
+/** What the commands that `write` gives draw, which the caller frees. NULL on failure. */
+char *gnuplot_draw(file_writer *write, const void *content, struct error *error);
+
+/** Saves that picture. */
 bool gnuplot_save(const char *path, file_writer *write, const void *content, struct error *error);

@@ -74,7 +74,6 @@ static bool check_costly_options(const struct pareto_problem *problem,
     if (settings->migration && !is_evolutionary(settings->method))
         return FAIL(error, ERROR_INPUT,
                     "--migrate is for the methods nsga3, moead, hype, rvea and random, not %s",
-
                     pareto_method_names[settings->method]);
     if (settings->spreads && !is_costly(problem->kind))
         return FAIL(error, ERROR_INPUT,

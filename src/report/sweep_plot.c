@@ -1,8 +1,6 @@
 #include "io/gnuplot.h"
 #include "report/what_ifs.h"
 
-#include <stdlib.h>
-
 static void write_point(FILE *script, mochila_what_if what_if, int64_t value, int places) {
     char limit[DECIMAL_TEXT_SIZE], height[DECIMAL_TEXT_SIZE];
     fprintf(script, "%s %s\n", decimal_format(what_if.limit, what_if.limit_decimals, limit),
@@ -28,8 +26,8 @@ static uint32_t write_series(FILE *script, const struct solve_report *report, bo
     return count;
 }
 
-/* False if there is nothing to draw. */
-static bool write_script(FILE *script, const struct solve_report *report) {
+static void write_script(FILE *script, const void *content) {
+    const struct solve_report *report = content;
     const struct sweep *sweep = &report->answer->what_ifs.sweep;
     const char *value_title = name_at(&report->input->objective_names, 0);
     fputs("set encoding utf8\n"
@@ -50,19 +48,12 @@ static bool write_script(FILE *script, const struct solve_report *report) {
         bounds
             ? "title 'best found', $bounds with points pt 2 ps 0.6 lc rgb '#d55e00' title 'bound'"
             : "notitle");
-    return values > 0;
 }
 
 char *draw_sweep(const struct solve_report *report, struct error *error) {
-    char *commands = NULL, *picture = NULL;
-    size_t size;
-    FILE *script = open_memstream(&commands, &size);
-    bool has_points = script && write_script(script, report);
-    bool ok = ((script && fclose(script) == 0) || out_of_memory(error)) &&
-              (has_points || FAIL(error, ERROR_INPUT, "no limit of a sweep has a value to plot")) &&
-              gnuplot_run(commands, NULL, &picture, error) == GNUPLOT_DONE;
-    free(commands);
-    if (!ok)
-        free(picture);
-    return ok ? picture : NULL;
+    for (uint32_t place = 0; place < report->answer->what_ifs.sweep.count; place++)
+        if (what_if_at(report->answer, place).value != MOCHILA_NO_VALUE)
+            return gnuplot_draw(write_script, report, error);
+    error_set(error, ERROR_INPUT, "no limit of a sweep has a value to plot");
+    return NULL;
 }

@@ -146,7 +146,6 @@ static bool restore_members(struct evolution *run, struct saved_head head,
                            (end - first) * row_size(p), error))
             return false;
     }
-    run->population.is_initial = false;
     return machine->copy(machine, &p->state->generation, &finished, sizeof finished, error) &&
            machine->copy(machine, &p->state->members, &members, sizeof members, error);
 }

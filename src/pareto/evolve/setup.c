@@ -118,8 +118,8 @@ static struct population describe(const struct island *island, uint32_t lanes) {
         p.packing.constraints = problem->knapsack->model.row_count;
         p.packing.order_count = repair_order_count(objectives);
     }
-    if (problem->kind ==
-        PROBLEM_ROBOT) { /* as in the paper, by Glorot's rule for the whole matrix */
+    if (problem->kind == PROBLEM_ROBOT) {
+        /* As in the paper, by Glorot's rule for the whole matrix. */
         p.first_deviation = sqrtf(2 / ((float)p.size + (float)variables)) / (2 * WEIGHT_LIMIT);
         p.search_deviation = SEARCH_DEVIATION / (2 * WEIGHT_LIMIT);
     }

@@ -28,7 +28,7 @@ static void put_knapsack(struct json *json, const struct pareto_report *report) 
 }
 
 static void put_robot(struct json *json, const struct robot *robot) {
-    json_put_text(json, "inputs", robot->paper_inputs ? "paper" : "raw");
+    json_put_text(json, "inputs", input_names[robot->paper_inputs]);
     json_put_count(json, "steps", robot->steps);
     json_put_count(json, "noise", robot->noisy);
     json_put_text(json, "model", robot->model_name);
@@ -127,29 +127,31 @@ static void put_history(struct json *json, const struct front_history *history) 
     json_close_list(json);
 }
 
-static void put_scores(struct json *json, const struct pareto_report *report) {
+typedef const char *objective_formatter(const struct pareto_report *report, size_t point,
+                                        uint32_t k, char text[OBJECTIVE_TEXT_SIZE]);
+
+static void put_points(struct json *json, const struct pareto_report *report, size_t count,
+                       objective_formatter *format) {
     char text[OBJECTIVE_TEXT_SIZE];
-    json_open_list(json, "objectives");
-    for (size_t i = 0; i < report->result->scores.count; i++) {
+    for (size_t i = 0; i < count; i++) {
         json_open_list(json, NULL);
         for (uint32_t k = 0; k < report->problem->objectives; k++)
-            json_put_raw(json, NULL, format_score(report, i, k, text));
+            json_put_raw(json, NULL, format(report, i, k, text));
         json_close_list(json);
     }
+}
+
+static void put_scores(struct json *json, const struct pareto_report *report) {
+    json_open_list(json, "objectives");
+    put_points(json, report, report->result->scores.count, format_score);
     for (size_t i = report->result->scores.count; i < report->problem->given.count; i++)
         json_put_null(json, NULL);
     json_close_list(json);
 }
 
 static void put_front(struct json *json, const struct pareto_report *report) {
-    char text[OBJECTIVE_TEXT_SIZE];
     json_open_list(json, "front");
-    for (size_t i = 0; i < report->result->front.count; i++) {
-        json_open_list(json, NULL);
-        for (uint32_t k = 0; k < report->problem->objectives; k++)
-            json_put_raw(json, NULL, format_objective(report, i, k, text));
-        json_close_list(json);
-    }
+    put_points(json, report, report->result->front.count, format_objective);
     json_close_list(json);
 }
 

@@ -37,7 +37,7 @@ static void print_robot(FILE *file, const struct robot *robot) {
     bool is_own = robot->simulator == SIMULATOR_PLANAR;
     fprintf(file, "robot        %s on %s%s; %s inputs, %u step%s%s\n", task_names[robot->task].name,
             is_own ? "the planar simulator" : "MuJoCo ", is_own ? "" : mujoco_version(),
-            robot->paper_inputs ? "paper" : "raw", robot->steps, plural(robot->steps),
+            input_names[robot->paper_inputs], robot->steps, plural(robot->steps),
             robot->noisy ? "" : ", no noise");
 }
 

@@ -12,8 +12,7 @@
 #include <zlib.h>
 
 const char *const simulator_names[] = {"planar", "mujoco", NULL};
-
-static const char *const input_names[] = {"raw", "paper", NULL};
+const char *const input_names[] = {"raw", "paper", NULL};
 
 enum robot_setting { SET_INPUTS, SET_STEPS, SET_NOISE, SET_SIMULATOR, SET_MODEL, SETTING_COUNT };
 

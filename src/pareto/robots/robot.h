@@ -9,6 +9,9 @@ enum simulator { SIMULATOR_PLANAR, SIMULATOR_MUJOCO };
 /** In the order of their enumeration, then NULL. */
 C_LINKAGE const char *const simulator_names[];
 
+/** By `paper_inputs`, then NULL. */
+C_LINKAGE const char *const input_names[];
+
 /** Episodes differ in length, so a batch must have several for each that runs at once. */
 enum { EPISODES_PER_PLACE = 4 };
 

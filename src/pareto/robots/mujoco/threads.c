@@ -47,16 +47,6 @@ static void set_handlers(void) {
     mju_user_error = mju_user_error ? mju_user_error : leave_mujoco;
 }
 
-typedef void place_work(struct mujoco_threads *threads, struct mujoco_place *place);
-
-static void run_guarded(place_work *work, struct mujoco_threads *threads,
-                        struct mujoco_place *place) {
-    escape.error = &place->failure;
-    if (setjmp(escape.place) == 0)
-        work(threads, place);
-    escape.error = NULL;
-}
-
 static void run_episodes(struct mujoco_threads *threads, struct mujoco_place *place) {
     const struct evaluator *evaluator = &threads->evaluator;
     const struct evaluation_batch *batch = &evaluator->batch;
@@ -77,11 +67,18 @@ static void run_episodes(struct mujoco_threads *threads, struct mujoco_place *pl
     } while (clock_seconds() < threads->until);
 }
 
+static void run_guarded(struct mujoco_threads *threads, struct mujoco_place *place) {
+    escape.error = &place->failure;
+    if (setjmp(escape.place) == 0)
+        run_episodes(threads, place);
+    escape.error = NULL;
+}
+
 static void run_places(void *context, size_t place, size_t end, uint32_t member) {
     struct mujoco_threads *threads = context;
     (void)member;
     for (; place < end; place++)
-        run_guarded(run_episodes, threads, &threads->places[place]);
+        run_guarded(threads, &threads->places[place]);
 }
 
 static bool begin_batch(struct evaluator *evaluator, struct error *error) {
